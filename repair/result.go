@@ -1,0 +1,113 @@
+package repair
+
+import "slices"
+
+// schema is the version of the Result format. Fields may be added without changing it.
+const schema = 1
+
+// Result is what `darn heal --json` writes.
+type Result struct {
+	Schema int `json:"schema"`
+	// Patch is a unified diff of the changes that are proved and accepted, relative to the project.
+	Patch string `json:"patch"`
+	// Runs counts the times that the test framework was started to run tests.
+	Runs  int        `json:"runs"`
+	Model ModelUsage `json:"model"`
+	// Tests holds the tests that failed, and any that a repair showed to be passing over a bug.
+	Tests []Test `json:"tests"`
+	// Changes holds one entry for each cause: those in Patch, and those that are only suggested.
+	Changes []Change `json:"changes"`
+	// AlsoRan names the passing tests that were rerun because they use an edited definition.
+	AlsoRan []string `json:"also_ran,omitempty"`
+	// Notices are said once for the whole run: a shared cause, a missing baseline, a model that is down.
+	Notices []string `json:"notices,omitempty"`
+}
+
+// ModelUsage counts what was asked of the model.
+type ModelUsage struct {
+	Calls        int `json:"calls"`
+	PromptTokens int `json:"prompt_tokens"`
+}
+
+// Verdict is what darn concluded about one test.
+type Verdict string
+
+// The verdicts.
+const (
+	Repaired    Verdict = "repaired"    // patched and proved
+	Suggested   Verdict = "suggested"   // passes with a change that a person must accept
+	Bug         Verdict = "bug"         // the app looks broken
+	Removed     Verdict = "removed"     // the control or feature is gone
+	Flaky       Verdict = "flaky"       // passes unchanged
+	Environment Verdict = "environment" // login wall, wrong locale, server error, setup failure
+	Unrepaired  Verdict = "unrepaired"  // ambiguous, unsupported or out of budget
+)
+
+// Proof says how much a passing rerun shows.
+type Proof string
+
+// The strengths of a proof.
+const (
+	Strong Proof = "strong" // the test fails when a repaired action is skipped
+	Weak   Proof = "weak"   // it passes even then, or that was not tried
+)
+
+// Test is the outcome for one test in one browser project. Its texts are plain, and may quote the page.
+type Test struct {
+	Title   string  `json:"title"`
+	File    string  `json:"file"`
+	Line    int     `json:"line,omitempty"`
+	Project string  `json:"project"`
+	Verdict Verdict `json:"verdict"`
+	Proof   Proof   `json:"proof,omitempty"`
+	Reason  string  `json:"reason"`
+	// Evidence lists what was seen: console errors, failed requests, values, the runner-up.
+	Evidence []string `json:"evidence,omitempty"`
+	// Next is what a person should do, if anything.
+	Next string `json:"next,omitempty"`
+	// Runs counts the times that this test was run.
+	Runs int `json:"runs"`
+	// Changes holds indexes into Result.Changes.
+	Changes []int `json:"changes,omitempty"`
+}
+
+// Change is the repair of one cause.
+type Change struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	// Kind is "locator", or "wording" for text in an expectation.
+	Kind   string `json:"kind"`
+	Before string `json:"before"`
+	After  string `json:"after"`
+	Reason string `json:"reason"`
+	// By is "match", "diff" (the app's change shows the rename) or "model".
+	By string `json:"by"`
+	// Confidence is the matcher's probability, from 0 to 1, that the new element is the old one.
+	Confidence float64 `json:"confidence"`
+	RunnerUp   string  `json:"runner_up,omitempty"`
+	// Cause is the line of the app's change behind this one, if the app's diff shows it.
+	Cause *AppLine `json:"cause,omitempty"`
+	// Suggested is set when the change is left out of Result.Patch until a person accepts it.
+	Suggested bool   `json:"suggested,omitempty"`
+	Edits     []Edit `json:"edits"`
+}
+
+// AppLine is a line of the app's diff. File is relative to the repository.
+type AppLine struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	Text string `json:"text"`
+}
+
+// Edit replaces Old, which starts at a byte offset of a file in the project, with New.
+type Edit struct {
+	Path   string `json:"path"`
+	Offset int    `json:"offset"`
+	Old    string `json:"old"`
+	New    string `json:"new"`
+}
+
+// Resolved reports whether every failure is repaired or flaky.
+func (r *Result) Resolved() bool {
+	return !slices.ContainsFunc(r.Tests, func(t Test) bool { return t.Verdict != Repaired && t.Verdict != Flaky })
+}
