@@ -1,0 +1,229 @@
+package vcs
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/go-git/go-git/v5"
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/object"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	maxDiffFile = 1 << 20 // bytes of one file, before or after
+	maxDiff     = 4 << 20 // bytes of the whole diff
+	// maxMeanLine is the mean length of a line, in bytes, past which a file counts as minified.
+	maxMeanLine = 1000
+)
+
+// Diff returns the change of the repository that holds dir, as a git-style unified diff with paths
+// relative to the repository's root. It runs from the merge base of ref and HEAD (from ref itself when
+// the history at hand shows none) to the working tree, so it includes uncommitted and untracked files.
+//
+// Binary, lock and minified files, files over 1 MiB and changes of encoding or line ends are left out,
+// as are files that would take the diff past 4 MiB. prefix is dir relative to the root, with forward
+// slashes and no trailing one; it is empty for the root itself.
+func Diff(ctx context.Context, dir, ref string) (diff, prefix string, err error) {
+	repo, root, prefix, err := openEnclosing(dir)
+	if err != nil {
+		return "", "", err
+	}
+	base, err := diffBase(ctx, repo, ref)
+	if err != nil {
+		return "", "", err
+	}
+	before, err := committedFiles(base)
+	if err != nil {
+		return "", "", fmt.Errorf("read the files of %s: %w", ref, err)
+	}
+	after, err := workingFiles(ctx, repo, root)
+	if err != nil {
+		return "", "", fmt.Errorf("read the working tree %s: %w", root, err)
+	}
+	diff, err = render(ctx, repo, root, before, after)
+	return diff, prefix, err
+}
+
+// openEnclosing opens the repository that holds dir.
+func openEnclosing(dir string) (repo *git.Repository, root, prefix string, err error) {
+	abs, err := filepath.Abs(dir)
+	if err == nil {
+		abs, err = filepath.EvalSymlinks(abs)
+	}
+	if err != nil {
+		return nil, "", "", fmt.Errorf("find %s: %w", dir, err)
+	}
+	repo, err = git.PlainOpenWithOptions(abs, &git.PlainOpenOptions{DetectDotGit: true, EnableDotGitCommonDir: true})
+	if errors.Is(err, git.ErrRepositoryNotExists) {
+		return nil, "", "", fmt.Errorf("%s is not in a git repository: run darn in a clone, or leave out --base", dir)
+	}
+	if err != nil {
+		return nil, "", "", fmt.Errorf("open the git repository of %s: %w", dir, err)
+	}
+	tree, err := repo.Worktree()
+	if err != nil {
+		return nil, "", "", fmt.Errorf("open the git repository of %s: %w", dir, err)
+	}
+	root = tree.Filesystem.Root()
+	if prefix, err = filepath.Rel(root, abs); prefix == "." {
+		prefix = ""
+	}
+	return repo, root, filepath.ToSlash(prefix), err
+}
+
+// diffBase returns the commit that a diff against ref starts from.
+func diffBase(ctx context.Context, repo *git.Repository, ref string) (*object.Commit, error) {
+	target, err := resolve(repo, ref)
+	if err != nil {
+		return nil, fmt.Errorf("git ref %q is not in this clone: check its spelling, or fetch it first (%w)", ref, err)
+	}
+	head, err := resolve(repo, "HEAD")
+	if err != nil {
+		return nil, fmt.Errorf("the repository has no commit checked out: check one out, or leave out --base (%w)", err)
+	}
+	if base := mergeBase(ctx, repo, target, head); base != nil {
+		return base, nil
+	}
+	return target, ctx.Err()
+}
+
+func resolve(repo *git.Repository, ref string) (*object.Commit, error) {
+	hash, err := repo.ResolveRevision(plumbing.Revision(ref))
+	if err != nil {
+		return nil, err
+	}
+	return repo.CommitObject(*hash)
+}
+
+// mergeBase returns the newest common ancestor of a and b, or nil. Unlike go-git's own, it stops at
+// the first one, and so works in a shallow clone that is deep enough.
+func mergeBase(ctx context.Context, repo *git.Repository, a, b *object.Commit) *object.Commit {
+	const fromA, fromB = 1, 2
+	reached := map[plumbing.Hash]int{a.Hash: fromA}
+	reached[b.Hash] |= fromB
+	queue := []*object.Commit{a, b}
+	for len(queue) > 0 && ctx.Err() == nil {
+		slices.SortStableFunc(queue, func(x, y *object.Commit) int { return y.Committer.When.Compare(x.Committer.When) })
+		commit := queue[0]
+		queue = queue[1:]
+		sides := reached[commit.Hash]
+		if sides == fromA|fromB {
+			return commit
+		}
+		for _, hash := range commit.ParentHashes {
+			if reached[hash]&sides != 0 {
+				continue
+			}
+			reached[hash] |= sides
+			if parent, err := repo.CommitObject(hash); err == nil { // an error is the edge of a shallow clone
+				queue = append(queue, parent)
+			}
+		}
+	}
+	return nil
+}
+
+// render writes the difference between two sets of blobs; those in after are read from root.
+func render(ctx context.Context, repo *git.Repository, root string, before, after blobs) (string, error) {
+	gone := map[plumbing.Hash]string{}
+	for _, name := range slices.Sorted(maps.Keys(before)) {
+		if _, kept := after[name]; !kept {
+			gone[before[name]] = name
+		}
+	}
+	sections := map[string]string{}
+	moved := map[string]bool{}
+	var changed []string
+	for _, name := range slices.Sorted(maps.Keys(after)) {
+		old, existed := before[name]
+		if from, ok := gone[after[name]]; ok && !existed && !moved[from] {
+			moved[from] = true
+			sections[name] = fmt.Sprintf("diff --git a/%s b/%s\nsimilarity index 100%%\nrename from %[1]s\nrename to %[2]s\n", from, name)
+		} else if old != after[name] {
+			changed = append(changed, name)
+		}
+	}
+	for name := range before {
+		if _, kept := after[name]; !kept && !moved[name] {
+			changed = append(changed, name)
+		}
+	}
+	slices.Sort(changed)
+
+	size := 0
+	for _, name := range changed {
+		if err := ctx.Err(); err != nil {
+			return "", err
+		}
+		section, err := fileDiff(repo, root, name, before[name], after[name])
+		if err != nil {
+			return "", fmt.Errorf("compare %s: %w", name, err)
+		}
+		if size+len(section) <= maxDiff {
+			sections[name] = section
+			size += len(section)
+		}
+	}
+	var out strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(sections)) {
+		if out.Len()+len(sections[name]) <= maxDiff {
+			out.WriteString(sections[name])
+		}
+	}
+	return out.String(), nil
+}
+
+// fileDiff returns one file's section of a diff, or "" if it is left out. A zero hash is an absent file.
+func fileDiff(repo *git.Repository, root, name string, before, after plumbing.Hash) (string, error) {
+	var oldData, newData []byte
+	var err error
+	oldLabel, newLabel, mode := "a/"+name, "b/"+name, ""
+	if before.IsZero() {
+		oldLabel, mode = "/dev/null", "new file mode 100644\n"
+	} else if oldData, err = readBlob(repo, before); err != nil {
+		return "", err
+	}
+	if after.IsZero() {
+		newLabel, mode = "/dev/null", "deleted file mode 100644\n"
+	} else if newData, err = readWorking(root, name); err != nil {
+		return "", err
+	}
+	oldText, oldOK := sourceText(oldData)
+	newText, newOK := sourceText(newData)
+	if !oldOK || !newOK || oldText == newText {
+		return "", nil
+	}
+	hunks, err := udiff.ToUnified(oldLabel, newLabel, oldText, udiff.Lines(oldText, newText), udiff.DefaultContextLines)
+	return fmt.Sprintf("diff --git a/%s b/%[1]s\n%s%s", name, mode, hunks), err
+}
+
+// sourceText returns data as UTF-8 with LF line ends, and whether it looks like text that a person wrote.
+func sourceText(data []byte) (string, bool) {
+	if len(data) > maxDiffFile {
+		return "", false
+	}
+	data, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	if err != nil || bytes.IndexByte(data, 0) >= 0 || len(data) > maxMeanLine*(bytes.Count(data, []byte("\n"))+1) {
+		return "", false
+	}
+	return strings.ReplaceAll(string(data), "\r\n", "\n"), true
+}
+
+// diffable reports whether a file of this name can tell anything about the interface.
+func diffable(name string) bool {
+	base := strings.ToLower(path.Base(name))
+	generated := slices.ContainsFunc(
+		[]string{".lock", ".lockb", "-lock.json", "-lock.yaml", ".lock.json", "npm-shrinkwrap.json", "go.sum", ".min.js", ".min.mjs", ".min.css", ".js.map", ".css.map"},
+		func(suffix string) bool { return strings.HasSuffix(base, suffix) })
+	return !generated && !strings.Contains("/"+name, "/node_modules/") && !strings.ContainsAny(name, "\r\n\t")
+}

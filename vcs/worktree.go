@@ -1,0 +1,162 @@
+package vcs
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/go-git/go-git/v5"
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+	"github.com/go-git/go-git/v5/plumbing/format/index"
+	"github.com/go-git/go-git/v5/plumbing/object"
+)
+
+// blobs maps the path of each regular, diffable file to the hash of its content.
+type blobs map[string]plumbing.Hash
+
+func committedFiles(commit *object.Commit) (blobs, error) {
+	tree, err := commit.Tree()
+	if err != nil {
+		return nil, err
+	}
+	walker := object.NewTreeWalker(tree, true, nil)
+	defer walker.Close()
+	files := blobs{}
+	for {
+		name, entry, err := walker.Next()
+		if errors.Is(err, io.EOF) {
+			return files, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		if entry.Mode.IsFile() && entry.Mode != filemode.Symlink && diffable(name) {
+			files[name] = entry.Hash
+		}
+	}
+}
+
+// workingFiles lists the tracked files and the untracked ones that are not ignored. It stands in for
+// go-git's Status, which walks ignored folders too.
+func workingFiles(ctx context.Context, repo *git.Repository, root string) (blobs, error) {
+	idx, err := repo.Storer.Index()
+	if err != nil {
+		return nil, err
+	}
+	tracked := map[string]*index.Entry{}
+	for _, entry := range idx.Entries {
+		tracked[entry.Name] = entry
+	}
+	names, err := unignored(ctx, root, "", ignorePatterns(filepath.Join(root, ".git", "info", "exclude"), nil))
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		if tracked[name] == nil {
+			tracked[name] = &index.Entry{}
+		}
+	}
+
+	files := blobs{}
+	for name, entry := range tracked {
+		if !diffable(name) {
+			continue
+		}
+		info, err := os.Lstat(filepath.Join(root, name))
+		switch {
+		case entry.SkipWorktree: // outside a sparse checkout, not deleted
+			files[name] = entry.Hash
+		case err != nil || !info.Mode().IsRegular():
+		case info.Size() == int64(entry.Size) && info.ModTime().Equal(entry.ModifiedAt) && info.ModTime().Before(idx.ModTime):
+			files[name] = entry.Hash
+		default:
+			data, err := readWorking(root, name)
+			if err != nil {
+				return nil, err
+			}
+			files[name] = plumbing.ComputeHash(plumbing.BlobObject, data)
+		}
+	}
+	return files, nil
+}
+
+// unignored lists the files under dir that no .gitignore excludes. Nested repositories are not entered.
+func unignored(ctx context.Context, root, dir string, patterns []gitignore.Pattern) ([]string, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	entries, err := os.ReadDir(filepath.Join(root, dir))
+	if err != nil && !errors.Is(err, fs.ErrPermission) {
+		return nil, err
+	}
+	var domain []string
+	if dir != "" {
+		if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" }) {
+			return nil, nil
+		}
+		domain = strings.Split(dir, "/")
+	}
+	patterns = slices.Concat(patterns, ignorePatterns(filepath.Join(root, dir, ".gitignore"), domain))
+	matcher := gitignore.NewMatcher(patterns)
+	var names []string
+	for _, entry := range entries {
+		name := path.Join(dir, entry.Name())
+		switch {
+		case entry.Name() == ".git", entry.Name() == "node_modules", matcher.Match(strings.Split(name, "/"), entry.IsDir()):
+		case entry.IsDir():
+			below, err := unignored(ctx, root, name, patterns)
+			if err != nil {
+				return nil, err
+			}
+			names = append(names, below...)
+		default:
+			names = append(names, name)
+		}
+	}
+	return names, nil
+}
+
+// ignorePatterns reads an ignore file. As in git, one that cannot be read ignores nothing.
+func ignorePatterns(file string, domain []string) []gitignore.Pattern {
+	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	data, _ := readWorking(filepath.Split(file))
+	text, _ := sourceText(data)
+	var patterns []gitignore.Pattern
+	for line := range strings.SplitSeq(text, "\n") {
+		if strings.TrimSpace(line) != "" && !strings.HasPrefix(line, "#") {
+			patterns = append(patterns, gitignore.ParsePattern(line, domain))
+		}
+	}
+	return patterns
+}
+
+func readWorking(root, name string) ([]byte, error) {
+	return readCapped(os.Open(filepath.Join(root, name)))
+}
+
+func readBlob(repo *git.Repository, hash plumbing.Hash) ([]byte, error) {
+	blob, err := repo.BlobObject(hash)
+	if err != nil {
+		return nil, err
+	}
+	return readCapped(blob.Reader())
+}
+
+// readCapped reads a file that was just opened, up to one byte more than a diff takes, and closes it.
+func readCapped(file io.ReadCloser, err error) ([]byte, error) {
+	if err != nil {
+		return nil, err
+	}
+	data, err := io.ReadAll(io.LimitReader(file, maxDiffFile+1))
+	return data, errors.Join(err, file.Close())
+}
