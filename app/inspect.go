@@ -1,0 +1,121 @@
+package app
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"github.com/darn-ci/darn/repair"
+)
+
+func inspectCommand() *cobra.Command {
+	var jsonPath string
+	cmd := &cobra.Command{
+		Use:   "inspect PATH...",
+		Short: "Show what darn reads in test reports",
+		Long: `Show what darn reads in test reports: Playwright JSON and JUnit XML, as files or
+inside folders and zips. A test that several reports or retries name is listed once.
+
+Exits 0 when the reports could be read, even if tests failed in them.`,
+		Example: "  darn inspect results.json\n  darn inspect artifacts/ --json -",
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			inspection, err := repair.Inspect(paths...)
+			if err != nil {
+				return err
+			}
+			if jsonPath != "" {
+				if err := saveInspection(cmd.OutOrStdout(), jsonPath, inspection); err != nil {
+					return fmt.Errorf("write --json: %w", err)
+				}
+			}
+			if jsonPath != "-" {
+				_, err = io.WriteString(cmd.OutOrStdout(), formatInspection(inspection))
+			}
+			return err
+		},
+	}
+	cmd.Flags().StringVar(&jsonPath, "json", "", "write the tests as JSON to `FILE`; - prints only that")
+	return cmd
+}
+
+func saveInspection(stdout io.Writer, path string, inspection *repair.Inspection) error {
+	data, err := json.MarshalIndent(inspection, "", "  ")
+	if err != nil {
+		return err
+	}
+	data = append(data, '\n')
+	if path == "-" {
+		_, err = stdout.Write(data)
+		return err
+	}
+	return os.WriteFile(path, data, 0o644)
+}
+
+// formatInspection lists every test, with the start of its errors, then the counts.
+func formatInspection(inspection *repair.Inspection) string {
+	var lines []string
+	counts := map[string]int{}
+	for _, t := range inspection.Tests {
+		counts[t.Status]++
+		lines = append(lines, fmt.Sprintf("%-8s %s", t.Status, reportedName(t)))
+		lines = append(lines, messageExcerpt(t.Message)...)
+	}
+	for _, message := range inspection.Errors {
+		lines = append(lines, "error    outside any test")
+		lines = append(lines, messageExcerpt(message)...)
+	}
+	var totals []string
+	for _, status := range []string{"failed", "flaky", "passed", "skipped"} {
+		if counts[status] > 0 {
+			totals = append(totals, fmt.Sprintf("%d %s", counts[status], status))
+		}
+	}
+	if len(totals) == 0 {
+		totals = []string{"The reports list no tests."}
+	}
+	if len(lines) > 0 {
+		lines = append(lines, "")
+	}
+	return strings.Join(append(lines, strings.Join(totals, ", ")), "\n") + "\n"
+}
+
+// reportedName names a test as Playwright does, on one line that cannot drive the terminal.
+func reportedName(t repair.ReportedTest) string {
+	var parts []string
+	if t.Project != "" {
+		parts = append(parts, "["+t.Project+"]")
+	}
+	if t.File != "" && t.Line > 0 {
+		parts = append(parts, fmt.Sprintf("%s:%d", t.File, t.Line))
+	} else if t.File != "" {
+		parts = append(parts, t.File)
+	}
+	parts = append(append(parts, t.Groups...), t.Title)
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, strings.Join(parts, " › "))
+}
+
+// messageExcerpt returns the first lines of a message that are not blank, indented.
+func messageExcerpt(message string) []string {
+	const most, indent = 6, "           "
+	var lines []string
+	for line := range strings.Lines(message) {
+		if line = strings.TrimSpace(line); line == "" {
+			continue
+		}
+		if len(lines) == most {
+			return append(lines, indent+"… (--json has the rest)")
+		}
+		lines = append(lines, indent+fmt.Sprintf("%.160s", line))
+	}
+	return lines
+}

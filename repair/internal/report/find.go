@@ -1,0 +1,240 @@
+package report
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// finder looks for reports in files, folders and zips.
+type finder struct {
+	limits
+	runs []run
+	// What was passed over, to explain finding nothing.
+	blob, html string
+	unreadable error
+}
+
+// file is a file on disk or an entry of a zip.
+type file struct {
+	io.Reader
+	name  string
+	size  int64 // 0 for a pipe
+	named bool  // by the caller, who so claims that it is a report or a zip
+	zips  int   // how many enclose it
+}
+
+func (f *finder) path(name string) error {
+	info, err := os.Stat(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("read report %s: %w; name a report, or a folder or zip that holds one", name, fs.ErrNotExist)
+	}
+	if err != nil {
+		return fmt.Errorf("read report: %w", err)
+	}
+	if !info.IsDir() {
+		return f.open(name, true)
+	}
+	// The separator makes WalkDir enter a folder that is named through a link.
+	root := filepath.Clean(name) + string(filepath.Separator)
+	return filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return f.cannotRead(file{name: name, named: name == root}, err)
+		}
+		if err := f.files.spend(1); err != nil {
+			return fmt.Errorf("read %s: %w", root, err)
+		}
+		switch {
+		case entry.IsDir() && name != root && foreign(entry.Name()):
+			return fs.SkipDir
+		case entry.Type().IsRegular():
+			return f.open(name, false)
+		}
+		return nil
+	})
+}
+
+// foreign reports whether a folder of this name holds other projects' files.
+func foreign(folder string) bool {
+	return folder == "node_modules" || folder == ".git"
+}
+
+// cannotRead handles a file that failed before it was known to be a report.
+func (f *finder) cannotRead(in file, err error) error {
+	err = fmt.Errorf("read %s: %w", in.name, err)
+	if in.named || errors.Is(err, errLimit) {
+		return err
+	}
+	if f.unreadable == nil {
+		f.unreadable = err
+	}
+	return nil
+}
+
+func (f *finder) open(name string, named bool) error {
+	in := file{name: name, named: named}
+	r, err := os.Open(name)
+	if err != nil {
+		return f.cannotRead(in, errors.Unwrap(err))
+	}
+	defer r.Close()
+	in.Reader = r
+	if info, err := r.Stat(); err == nil && info.Mode().IsRegular() {
+		in.size = info.Size()
+	}
+	return f.file(in)
+}
+
+func (f *finder) file(in file) error {
+	head, err := io.ReadAll(io.LimitReader(in, headSize))
+	if err == nil && in.zips > 0 {
+		err = f.unpacked.spend(int64(len(head)))
+	}
+	if errors.Is(err, errLimit) {
+		return f.cannotRead(in, err)
+	}
+	if isZip(head) && err == nil {
+		return f.zip(in, head)
+	}
+	switch kind := sniff(head); {
+	case kind == blobReport:
+		f.blob = in.name
+	case kind == htmlReport:
+		f.html = in.name
+	case kind == maybeReport || in.named:
+		if err == nil {
+			err = f.report(in, head)
+		}
+		if err != nil {
+			return fmt.Errorf("read report %s: %w", in.name, err)
+		}
+	case err != nil:
+		return f.cannotRead(in, err)
+	}
+	return nil
+}
+
+// report reads the rest of a file that may be a report.
+func (f *finder) report(in file, head []byte) error {
+	if err := f.checkSize(in.size); err != nil {
+		return err
+	}
+	if err := f.unpackRest(in, head); err != nil {
+		return err
+	}
+	data := bytes.NewBuffer(head)
+	if _, err := data.ReadFrom(io.LimitReader(in, f.reportSize)); err != nil {
+		return err
+	}
+	if err := f.checkSize(int64(data.Len())); err != nil {
+		return err
+	}
+	text := decode(data.Bytes())
+	runs, err := parse(text, &f.limits)
+	var damage *damageError
+	if errors.As(err, &damage) && !in.named && quotes(in.name, text) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if len(runs) == 0 && in.named {
+		what := "not a Playwright JSON report, JUnit XML or a zip"
+		if len(bytes.TrimSpace(text)) == 0 {
+			what = "the file is empty"
+		}
+		return fmt.Errorf("%s; %s", what, howToReport)
+	}
+	f.runs = append(f.runs, runs...)
+	return nil
+}
+
+// quotes reports whether a file may be prose or code that only quotes part of a report.
+func quotes(name string, text []byte) bool {
+	ext := strings.ToLower(path.Ext(name))
+	text = bytes.TrimSpace(text)
+	return ext != ".json" && ext != ".xml" && !bytes.HasPrefix(text, []byte("{")) && !bytes.HasPrefix(text, []byte("<"))
+}
+
+// unpackRest pays for what follows the head before it is unpacked.
+// archive/zip fails an entry that outgrows its declared size.
+func (f *finder) unpackRest(in file, head []byte) error {
+	if in.zips == 0 {
+		return nil
+	}
+	return f.unpacked.spend(in.size - int64(len(head)))
+}
+
+func (f *finder) zip(in file, head []byte) error {
+	if in.zips >= maxZipDepth {
+		return f.cannotRead(in, fmt.Errorf("%w: zips nested more than %d deep; unpack the outer ones", errLimit, maxZipDepth))
+	}
+	if r, ok := in.Reader.(io.ReaderAt); ok && in.size > 0 {
+		return f.entries(in, r, in.size)
+	}
+	if len(head) < headSize {
+		return f.entries(in, bytes.NewReader(head), int64(len(head)))
+	}
+	if err := f.unpackRest(in, head); err != nil {
+		return f.cannotRead(in, err)
+	}
+	// A zip is read from its end, so a long stream goes through the disk.
+	spool, err := os.CreateTemp("", "darn-report-*.zip")
+	if err != nil {
+		return fmt.Errorf("unpack %s: %w", in.name, err)
+	}
+	defer os.Remove(spool.Name())
+	defer spool.Close()
+	size, err := io.Copy(spool, io.MultiReader(bytes.NewReader(head), io.LimitReader(in, f.unpacked.max)))
+	if err != nil {
+		return f.cannotRead(in, err)
+	}
+	return f.entries(in, spool, size)
+}
+
+func (f *finder) entries(in file, r io.ReaderAt, size int64) error {
+	archive, err := zip.NewReader(r, size)
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // No entry is written to its path.
+		return f.cannotRead(in, fmt.Errorf("the zip is damaged or cut off (%w); download it again", err))
+	}
+	if slices.ContainsFunc(archive.File, isTraceLog) {
+		return nil // Its resources are the app's responses, which can look like anything.
+	}
+	if err := f.files.spend(int64(len(archive.File))); err != nil {
+		return f.cannotRead(in, err)
+	}
+	for _, entry := range archive.File {
+		parts := strings.Split(slashes(entry.Name), "/")
+		// Traces are most of an artifact's bytes, so those with the usual name are not even unpacked.
+		if !entry.Mode().IsRegular() || slices.ContainsFunc(parts, foreign) || parts[len(parts)-1] == "trace.zip" {
+			continue
+		}
+		if err := f.entry(in, entry); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *finder) entry(archive file, entry *zip.File) error {
+	in := file{name: archive.name + "/" + oneLine(entry.Name), size: int64(entry.UncompressedSize64), zips: archive.zips + 1}
+	r, err := entry.Open()
+	if err != nil {
+		return f.cannotRead(in, err)
+	}
+	defer r.Close()
+	in.Reader = r
+	return f.file(in)
+}
+
+func isTraceLog(entry *zip.File) bool {
+	return !strings.Contains(entry.Name, "/") && (entry.Name == "test.trace" || strings.HasSuffix(entry.Name, "trace.trace"))
+}

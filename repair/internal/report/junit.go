@@ -1,0 +1,222 @@
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/xml"
+	"errors"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// titleSeparator joins a test's groups and title in Playwright's JUnit.
+const titleSeparator = " › "
+
+var (
+	markupStart = regexp.MustCompile(`(?m)(?:^|\r)(?:[ \t]|\x1b\[[0-9;?]*[A-Za-z])*<(?:\?xml|!--|!DOCTYPE|[A-Za-z][\w:.-]*(?:[\s/]|>\s*[<\n]))`)
+	junitRoot   = regexp.MustCompile(`^(?s:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\])?\s*>)*<testsuites?[\s/>]`)
+	scriptFile  = regexp.MustCompile(`\.[cm]?[jt]sx?$`)
+)
+
+// junitStart returns the offset of the first XML in text if its root is JUnit's, else -1.
+func junitStart(text []byte) int {
+	if !bytes.Contains(text, []byte("<testsuite")) {
+		return -1
+	}
+	found := markupStart.FindIndex(text)
+	if found == nil {
+		return -1
+	}
+	start := found[0] + bytes.IndexByte(text[found[0]:], '<')
+	if !junitRoot.Match(text[start:min(len(text), start+headSize)]) {
+		return -1
+	}
+	return start
+}
+
+// junitScope is what a suite passes down to its cases.
+type junitScope struct {
+	suites     []string
+	host, file string
+}
+
+// junitParser reads the dialects of Playwright, Surefire, pytest, Robot Framework and WebdriverIO.
+type junitParser struct {
+	*xmlReader
+	limits *limits
+	run    run
+	hosts  []string // of each result
+}
+
+func parseJUnit(text []byte, start int, l *limits) (run, error) {
+	p := junitParser{xmlReader: newXMLReader(text[start:]), limits: l}
+	root, err := p.root()
+	// Reports that were joined end to end have several roots.
+	for err == nil {
+		if err = p.suite(root, junitScope{}); err != nil {
+			break
+		}
+		if root, err = p.root(); err != nil || !isSuite(root) {
+			p.nameProjects()
+			return p.run, nil
+		}
+	}
+	if errors.Is(err, errLimit) {
+		return run{}, err
+	}
+	line, _ := p.decoder.InputPos()
+	var syntax *xml.SyntaxError
+	if errors.As(err, &syntax) {
+		err = errors.New(syntax.Msg)
+	}
+	return run{}, &damageError{"JUnit report", bytes.Count(text[:start], []byte("\n")) + line, err}
+}
+
+func isSuite(e xml.StartElement) bool {
+	return e.Name.Local == "testsuite" || e.Name.Local == "testsuites"
+}
+
+// nameProjects keeps the same test on two hosts from looking like a retry.
+func (p *junitParser) nameProjects() {
+	if !slices.ContainsFunc(p.hosts, func(host string) bool { return host != p.hosts[0] }) {
+		return
+	}
+	for i, host := range p.hosts {
+		p.run.results[i].Project = host
+	}
+}
+
+func (p *junitParser) suite(e xml.StartElement, scope junitScope) error {
+	if name := attr(e, "name"); name != "" && e.Name.Local == "testsuite" {
+		scope.suites = append(slices.Clip(scope.suites), name)
+	}
+	scope.host = cmp.Or(attr(e, "hostname"), scope.host)
+	scope.file = cmp.Or(attr(e, "file"), attr(e, "filepath"), scope.file)
+	return p.children(func(child xml.StartElement) error {
+		switch child.Name.Local {
+		case "testsuite", "testsuites":
+			return p.suite(child, scope)
+		case "testcase":
+			return p.testCase(child, scope)
+		case "properties":
+			return p.children(func(property xml.StartElement) error {
+				if attr(property, "name") == "file" {
+					scope.file = attr(property, "value")
+				}
+				return p.skip()
+			})
+		case "error", "failure":
+			message, err := p.problem(child)
+			p.run.errors = append(p.run.errors, cmp.Or(message, "an error with no message"))
+			return err
+		}
+		return p.skip()
+	})
+}
+
+func (p *junitParser) testCase(e xml.StartElement, scope junitScope) error {
+	res := identify(e, scope)
+	if err := p.limits.admit(res); err != nil {
+		return err
+	}
+	var failed, flaked, skipped bool
+	var stderr string
+	err := p.children(func(child xml.StartElement) (err error) {
+		switch child.Name.Local {
+		case "failure", "error":
+			failed = true
+		case "flakyFailure", "flakyError", "rerunFailure", "rerunError":
+			flaked = true
+		case "system-err":
+			stderr, err = p.text()
+			return err
+		case "skipped":
+			skipped = true
+			return p.skip()
+		default:
+			return p.skip()
+		}
+		message, err := p.problem(child)
+		res.messages = append(res.messages, message)
+		return err
+	})
+	switch {
+	case failed:
+		res.Status = Failed
+		// WebdriverIO puts the stack there.
+		if len(res.messages) == 1 && strings.Contains(stderr, res.messages[0]) {
+			res.messages[0] = plain(stderr)
+		}
+	case skipped:
+		res.Status, res.messages = Skipped, nil
+	case flaked:
+		res.Status = Flaky
+	default:
+		res.Status = Passed
+	}
+	if res.Line == 0 && len(res.messages) > 0 {
+		res.Line = declaredAt(res.messages[0], res.File)
+	}
+	p.run.results, p.hosts = append(p.run.results, res), append(p.hosts, scope.host)
+	return err
+}
+
+// identify names the test of a testcase element.
+func identify(e xml.StartElement, scope junitScope) result {
+	name, class := attr(e, "name"), attr(e, "classname")
+	var res result
+	if line, err := strconv.Atoi(attr(e, "line")); err == nil && line > 0 {
+		res.Line = line
+	}
+	file := cmp.Or(attr(e, "file"), scope.file)
+	if scriptFile.MatchString(class) { // Playwright: the class is the file, and the host the project.
+		titles := strings.Split(strings.TrimPrefix(name, "["+scope.host+"] "), titleSeparator)
+		res.Title, res.Project = titles[len(titles)-1], scope.host
+		if len(titles) > 1 {
+			res.Groups = titles[:len(titles)-1]
+		}
+		file = cmp.Or(file, class)
+	} else {
+		res.Title, res.Groups = name, scope.suites
+		if class != "" && !slices.Contains(scope.suites, class) {
+			res.Groups = append(slices.Clip(scope.suites), class)
+		}
+	}
+	if file != "" {
+		res.File = path.Clean(strings.TrimPrefix(slashes(file), "file://"))
+	}
+	res.listed = res.File
+	return res
+}
+
+// problem reads a failure or error element.
+func (p *junitParser) problem(e xml.StartElement) (string, error) {
+	summary := plain(attr(e, "message"))
+	text, err := p.text()
+	text = plain(text)
+	if strings.Contains(text, summary) || attr(e, "type") == "FAILURE" && text != "" { // That type's summary is only the test's name.
+		return text, err
+	}
+	return strings.TrimSpace(summary + "\n\n" + text), err
+}
+
+var position = regexp.MustCompile(`^:(\d+):\d+ › `)
+
+// declaredAt finds the test's line in the heading that Playwright gives a failure:
+// "[chromium] › cart.spec.ts:5:3 › adds a product".
+func declaredAt(message, file string) int {
+	heading, _, _ := strings.Cut(message, "\n")
+	_, rest, _ := strings.Cut(slashes(heading), file)
+	m := position.FindStringSubmatch(rest)
+	if m == nil {
+		return 0
+	}
+	line, err := strconv.Atoi(m[1])
+	if err != nil {
+		return 0
+	}
+	return line
+}

@@ -1,0 +1,74 @@
+package report
+
+import (
+	"errors"
+	"fmt"
+)
+
+const (
+	mib = 1 << 20
+	// headSize is how much of a file is read to tell what it is.
+	headSize = mib
+	// maxDepth bounds the nesting of suites and of XML elements.
+	maxDepth = 100
+	// maxZipDepth counts the outermost zip.
+	maxZipDepth = 3
+	// maxObjects keeps a JSON report of tiny objects from taking many times its size in memory.
+	maxObjects = 5_000_000
+)
+
+// errLimit marks the errors that end a read whatever file they come from.
+var errLimit = errors.New("over a limit")
+
+var errTooDeep = fmt.Errorf("%w: nested more than %d deep", errLimit, maxDepth)
+
+// limits holds the budgets of one Read.
+type limits struct {
+	reportSize int64
+	files      budget
+	unpacked   budget
+	results    budget
+	names      budget
+}
+
+func defaultLimits() limits {
+	return limits{
+		reportSize: 256 * mib,
+		files:      budget{max: 200_000, unit: "files and zip entries"},
+		unpacked:   budget{max: 2048 * mib, unit: "bytes unpacked from zips"},
+		results:    budget{max: 500_000, unit: "test results"},
+		names:      budget{max: 128 * mib, unit: "bytes of test names"},
+	}
+}
+
+type budget struct {
+	used, max int64
+	unit      string
+}
+
+func (b *budget) spend(n int64) error {
+	if n < 0 || n > b.max-b.used {
+		return fmt.Errorf("%w: more than %d %s; name only the reports of the run that failed", errLimit, b.max, b.unit)
+	}
+	b.used += n
+	return nil
+}
+
+// admit counts a result against the budgets.
+func (l *limits) admit(r result) error {
+	size := len(r.Title) + len(r.File) + len(r.Project)
+	for _, group := range r.Groups {
+		size += len(group)
+	}
+	if err := l.results.spend(1); err != nil {
+		return err
+	}
+	return l.names.spend(int64(size))
+}
+
+func (l *limits) checkSize(size int64) error {
+	if size > l.reportSize {
+		return fmt.Errorf("%w: larger than %d MiB; shard the run, or attach files by path rather than by body", errLimit, l.reportSize/mib)
+	}
+	return nil
+}

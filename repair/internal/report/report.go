@@ -1,0 +1,103 @@
+// Package report reads the test reports that CI leaves behind: Playwright's
+// JSON and JUnit XML, as files or inside folders and zips.
+//
+// Reports are untrusted. One call of Read refuses:
+//   - a report over 256 MiB, or a JSON report with over 5,000,000 objects;
+//   - suites or XML elements nested over 100 deep;
+//   - over 500,000 test results, or 128 MiB of test names;
+//   - over 200,000 files and zip entries;
+//   - zips nested over 3 deep, or over 2 GiB unpacked from them.
+//
+// In a folder or zip, a report must start within its file's first MiB.
+package report
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// Status is how a test ended.
+type Status string
+
+// The statuses.
+const (
+	Passed  Status = "passed" // an expected failure too
+	Failed  Status = "failed"
+	Flaky   Status = "flaky"   // failed, then passed in the same run
+	Skipped Status = "skipped" // also when the run ended before the test did
+)
+
+// Report is what a set of report files says.
+type Report struct {
+	// Tests holds each test once for each project, in the order first seen.
+	Tests []Test
+	// Errors holds failures outside any test, such as in global setup.
+	Errors []string
+}
+
+// Test is the outcome of one test in one project.
+type Test struct {
+	// Title is the test's own, without its groups.
+	Title string
+	// Groups names the enclosing describe blocks or suites, outermost first.
+	Groups []string
+	// File has forward slashes. It is relative to the folder of Playwright's config
+	// where the report tells (JSON does), else as reported: Playwright's JUnit gives
+	// it relative to testDir, and other JUnit may not give it. It is not confined.
+	File string
+	// Line is where File declares the test, or 0 if the report does not tell.
+	Line int
+	// Project is the browser project, if any.
+	Project string
+	Status  Status
+	// Message holds the distinct errors of every attempt, without terminal codes.
+	Message string
+}
+
+// ErrNotFound is wrapped by Read's error when the paths hold no report.
+var ErrNotFound = errors.New("no test report found")
+
+// Read reads every report in paths, which name files, folders or zips. Reports
+// are known by their content. In folders and zips, other files, symbolic links,
+// node_modules and .git are passed over.
+//
+// A test that several reports name is listed once. If any of them has it
+// failing for good, it is Failed: a pass elsewhere may be another platform's.
+//
+// It is an error when no report is found at all, when a report is damaged or
+// over a limit, or when a file named in paths is neither a report nor a zip.
+func Read(paths ...string) (*Report, error) {
+	return read(defaultLimits(), paths)
+}
+
+func read(l limits, paths []string) (*Report, error) {
+	f := finder{limits: l}
+	for _, path := range paths {
+		if err := f.path(path); err != nil {
+			return nil, err
+		}
+	}
+	if len(f.runs) == 0 {
+		return nil, f.notFound(paths)
+	}
+	return merge(f.runs), nil
+}
+
+const howToReport = "have Playwright write one with `--reporter=json` and PLAYWRIGHT_JSON_OUTPUT_NAME=results.json"
+
+func (f *finder) notFound(paths []string) error {
+	why := "darn reads Playwright JSON and JUnit XML; " + howToReport
+	switch {
+	case len(paths) == 0:
+		return fmt.Errorf("%w: name a report, or a folder or zip that holds one", ErrNotFound)
+	case f.blob != "":
+		why = f.blob + " is a Playwright blob report, which darn does not read; convert it with " +
+			"`npx playwright merge-reports --reporter=json FOLDER > results.json`, where FOLDER holds the blob zips"
+	case f.html != "":
+		why = f.html + " is a Playwright HTML report, which darn does not read; " + howToReport
+	case f.unreadable != nil:
+		why = f.unreadable.Error()
+	}
+	return fmt.Errorf("%w in %s: %s", ErrNotFound, strings.Join(paths, ", "), why)
+}

@@ -1,0 +1,135 @@
+package report
+
+import (
+	"bytes"
+	"encoding/xml"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// escapeStandIn, a noncharacter, carries ESC through the XML decoder so that
+// terminal codes can be removed whole afterwards.
+const escapeStandIn = '\uFDD0'
+
+// xmlReader walks XML as test tools write it: with whatever bytes the tests printed.
+// It expands no entity that the document defines.
+type xmlReader struct {
+	decoder *xml.Decoder
+	depth   int
+}
+
+var characterReference = regexp.MustCompile(`&#(?:[0-9]+|x[0-9A-Fa-f]+);`)
+
+// newXMLReader reads text, which is UTF-8 whatever it declares.
+func newXMLReader(text []byte) *xmlReader {
+	text = characterReference.ReplaceAllFunc(bytes.Map(legalRune, text), legalReference)
+	decoder := xml.NewDecoder(bytes.NewReader(text))
+	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
+	decoder.Entity = xml.HTMLEntity
+	return &xmlReader{decoder: decoder}
+}
+
+// legalRune drops the characters that XML forbids.
+func legalRune(r rune) rune {
+	switch {
+	case r == '\x1b':
+		return escapeStandIn
+	case r < ' ' && r != '\t' && r != '\n' && r != '\r', r == 0xFFFE, r == 0xFFFF:
+		return -1
+	}
+	return r
+}
+
+func legalReference(reference []byte) []byte {
+	digits, base := string(reference[2:len(reference)-1]), 10
+	if digits[0] == 'x' {
+		digits, base = digits[1:], 16
+	}
+	code, err := strconv.ParseInt(digits, base, 32)
+	switch r := legalRune(rune(code)); {
+	case err != nil, r < 0:
+		return nil
+	case r == escapeStandIn:
+		return []byte(string(r))
+	}
+	return reference
+}
+
+func restoreEscapes(s string) string {
+	return strings.ReplaceAll(s, string(escapeStandIn), "\x1b")
+}
+
+func attr(e xml.StartElement, name string) string {
+	for _, a := range e.Attr {
+		if a.Name.Local == name {
+			return restoreEscapes(a.Value)
+		}
+	}
+	return ""
+}
+
+func (x *xmlReader) token() (xml.Token, error) {
+	token, err := x.decoder.Token()
+	switch token.(type) {
+	case xml.StartElement:
+		if x.depth++; x.depth > maxDepth {
+			return nil, errTooDeep
+		}
+	case xml.EndElement:
+		x.depth--
+	}
+	return token, err
+}
+
+// root opens the next element at the top level.
+func (x *xmlReader) root() (xml.StartElement, error) {
+	for {
+		token, err := x.token()
+		if e, ok := token.(xml.StartElement); ok || err != nil {
+			return e, err
+		}
+	}
+}
+
+// children reads to the end of the open element. visit must read to the end of each child.
+func (x *xmlReader) children(visit func(xml.StartElement) error) error {
+	for {
+		token, err := x.token()
+		switch token := token.(type) {
+		case xml.StartElement:
+			err = visit(token)
+		case xml.EndElement:
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// skip reads to the end of the open element.
+func (x *xmlReader) skip() error {
+	return x.children(func(xml.StartElement) error { return x.skip() })
+}
+
+// text reads to the end of the open element and returns the text in it, but for captured output.
+func (x *xmlReader) text() (string, error) {
+	var text strings.Builder
+	for depth := x.depth; x.depth >= depth; {
+		token, err := x.token()
+		switch token := token.(type) {
+		case xml.CharData:
+			text.Write(token)
+		case xml.StartElement:
+			if strings.HasPrefix(token.Name.Local, "system-") {
+				err = x.skip()
+			}
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	return restoreEscapes(text.String()), nil
+}
