@@ -53,16 +53,17 @@ type junitParser struct {
 
 func parseJUnit(text []byte, start int, l *limits) (run, error) {
 	p := junitParser{xmlReader: newXMLReader(text[start:]), limits: l}
-	root, err := p.root()
-	// Reports that were joined end to end have several roots.
-	for err == nil {
-		if err = p.suite(root, junitScope{}); err != nil {
-			break
+	var err error
+	// Reports that were joined end to end have several roots; anything else that follows is a log.
+	for err == nil && p.ahead("<testsuite") {
+		var root xml.StartElement
+		if root, err = p.root(); err == nil {
+			err = p.suite(root, junitScope{})
 		}
-		if root, err = p.root(); err != nil || !isSuite(root) {
-			p.nameProjects()
-			return p.run, nil
-		}
+	}
+	if err == nil {
+		p.nameProjects()
+		return p.run, nil
 	}
 	if errors.Is(err, errLimit) {
 		return run{}, err
@@ -73,10 +74,6 @@ func parseJUnit(text []byte, start int, l *limits) (run, error) {
 		err = errors.New(syntax.Msg)
 	}
 	return run{}, &damageError{"JUnit report", bytes.Count(text[:start], []byte("\n")) + line, err}
-}
-
-func isSuite(e xml.StartElement) bool {
-	return e.Name.Local == "testsuite" || e.Name.Local == "testsuites"
 }
 
 // nameProjects keeps the same test on two hosts from looking like a retry.

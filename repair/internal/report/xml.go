@@ -16,6 +16,7 @@ const escapeStandIn = '\uFDD0'
 // xmlReader walks XML as test tools write it: with whatever bytes the tests printed.
 // It expands no entity that the document defines.
 type xmlReader struct {
+	source  []byte
 	decoder *xml.Decoder
 	depth   int
 }
@@ -28,7 +29,7 @@ func newXMLReader(text []byte) *xmlReader {
 	decoder := xml.NewDecoder(bytes.NewReader(text))
 	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
 	decoder.Entity = xml.HTMLEntity
-	return &xmlReader{decoder: decoder}
+	return &xmlReader{source: text, decoder: decoder}
 }
 
 // legalRune drops the characters that XML forbids.
@@ -81,6 +82,11 @@ func (x *xmlReader) token() (xml.Token, error) {
 		x.depth--
 	}
 	return token, err
+}
+
+// ahead reports whether s occurs in what is still to be read.
+func (x *xmlReader) ahead(s string) bool {
+	return bytes.Contains(x.source[x.decoder.InputOffset():], []byte(s))
 }
 
 // root opens the next element at the top level.
