@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Takes every measurement, and fails at the end if any did: a wrong repair is a failure.
+set -uo pipefail
+. scripts/lib.sh
+python=${PYTHON:-python3}
+failed=0
+
+measure() {
+  printf '\n== %s\n' "$1"
+  shift
+  "$@" || failed=1
+}
+
+sets=()
+if [ -n "${MATCH_DATA:-}" ]; then
+  sets=("$MATCH_DATA"/*.jsonl.gz)
+  [ -f "${sets[0]}" ] || die "MATCH_DATA is $MATCH_DATA, which holds no SET.jsonl.gz. bench/README.md describes the files."
+fi
+
+measure "Repairs, with a baseline" "$python" bench/score_corpus.py ./darn --kinds locator index
+measure "Repairs, with no baseline" "$python" bench/score_corpus.py ./darn --kinds locator index --no-baseline
+measure "Speed" go test -p 1 -run '^$' -bench . -benchmem ./...
+
+if [ ${#sets[@]} -eq 0 ]; then
+  measure "Matcher" echo "Left out: its labelled page pairs belong to others and are not in this repository. Set MATCH_DATA to a folder of them; see bench/README.md."
+else
+  for set in "${sets[@]}"; do
+    set=$(basename "$set" .jsonl.gz)
+    measure "Matcher, $set" "$python" bench/score_match.py --data "$MATCH_DATA" --set "$set"
+  done
+fi
+exit $failed

@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# need.sh [go] [cc] [node]: fails with the remedy when a prerequisite is missing.
+set -euo pipefail
+. scripts/lib.sh
+
+for tool in "$@"; do
+  case $tool in
+    go)
+      has go || die "Go is not on PATH. Install Go $(sed -n 's/^go //p' go.mod) or later."
+      ;;
+    cc)
+      [ "$(go env CGO_ENABLED)" = 1 ] && has "$(go env CC | cut -d ' ' -f 1)" ||
+        die "darn's source parser needs cgo. Install gcc or clang, and do not set CGO_ENABLED=0."
+      ;;
+    node)
+      has node && has npm || die "Node.js or npm is not on PATH. Install Node.js 20.19 or later."
+      node -e 'const [major, minor] = process.versions.node.split(".").map(Number); process.exit(major > 20 || major == 20 && minor >= 19 ? 0 : 1)' ||
+        die "Node.js $(node --version) is too old. Install 20.19 or later."
+      ;;
+    *) die "need.sh does not know $tool." ;;
+  esac
+done
