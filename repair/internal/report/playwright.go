@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"path"
 	"regexp"
 	"slices"
@@ -83,6 +84,10 @@ func parsePlaywright(text []byte, before int, l *limits) ([]run, error) {
 		isReport := doc.Suites != nil && (doc.Config != nil || bytes.Contains(object, []byte(`"specs"`)) && doc.hasTests())
 		switch {
 		case err != nil && (reportStart.Match(object) || bytes.Contains(object, []byte(`"expectedStatus"`))):
+			var mismatch *json.UnmarshalTypeError
+			if errors.As(err, &mismatch) {
+				at, err = start+int(mismatch.Offset), fmt.Errorf("%s cannot be a %s", strings.ToLower(mismatch.Field), mismatch.Value)
+			}
 			return nil, damaged("Playwright JSON report", text, at, err)
 		case err == nil && isReport:
 			r, err := doc.run(l)
@@ -102,16 +107,13 @@ func decodeObject(text []byte, doc *jsonReport) (int, error) {
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	err := decoder.Decode(doc)
 	var syntax *json.SyntaxError
-	var mismatch *json.UnmarshalTypeError
 	switch {
-	case err == nil:
-		return int(decoder.InputOffset()), nil
-	case errors.As(err, &mismatch):
-		return int(decoder.InputOffset()), fmt.Errorf("%s cannot be a %s", mismatch.Field, mismatch.Value)
 	case errors.As(err, &syntax):
 		return max(1, int(syntax.Offset)-1), err
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return len(text), err
 	}
-	return len(text), err
+	return int(decoder.InputOffset()), err
 }
 
 func (doc *jsonReport) hasTests() bool {
