@@ -16,7 +16,7 @@ import (
 const titleSeparator = " › "
 
 var (
-	markupStart = regexp.MustCompile(`(?m)(?:^|\r)(?:[ \t]|\x1b\[[0-9;?]*[A-Za-z])*<(?:\?xml|!--|!DOCTYPE|[A-Za-z][\w:.-]*(?:[\s/]|>\s*[<\n]))`)
+	markupStart = regexp.MustCompile(`(?m)(?:^|\r)(?:[ \t]|\x1b\[[0-9;?]*[A-Za-z])*<(?:\?xml|!--|!DOCTYPE|testsuites?>|[A-Za-z][\w:.-]*(?:[\s/]|>\s*[<\n]))`)
 	junitRoot   = regexp.MustCompile(`^(?s:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\])?\s*>)*<testsuites?[\s/>]`)
 	scriptFile  = regexp.MustCompile(`\.[cm]?[jt]sx?$`)
 )

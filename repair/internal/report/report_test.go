@@ -134,6 +134,7 @@ func TestBadInputNamesTheCause(t *testing.T) {
 		"cut JSON":            {beside("shard", sampleJSON[:70]), "shard: the Playwright JSON report is damaged or cut off at line 4"},
 		"cut JSON after logs": {beside("r.json", "starting\n"+sampleJSON[:400]), "damaged or cut off at line 9"},
 		"cut JUnit":           {beside("z.zip", files{"j": sampleJUnit[:150]}.zip(t)), "z.zip/j: the JUnit report is damaged or cut off at line 4"},
+		"cut after the root":  {beside("j", "<testsuites>\n"), "damaged or cut off at line 2"},
 		"cut second root":     {saved(t, "<testsuite/>\n<testsuite na"), "damaged or cut off at line 2"},
 		"wrong type":          {saved(t, strings.Replace(sampleJSON, `"line": 5`, `"line": "5"`, 1)), "line 7 (suites.suites.specs.line cannot be a string)"},
 		"unknown status":      {saved(t, strings.Replace(sampleJSON, "unexpected", "odd", 1)), `unknown status "odd"`},
