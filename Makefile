@@ -32,10 +32,11 @@ test: lint setup ## Run the linters, the type checkers and every test
 
 lint: lint-go lint-js lint-python ## Run the linters and the type checkers
 
+# A cache shared between clones would report findings under another clone's paths.
 lint-go: need-go $(GOLANGCI_LINT)
 	scripts/check-gofmt.sh
 	go vet ./...
-	$(GOLANGCI_LINT) run
+	GOLANGCI_LINT_CACHE="$(CURDIR)/.tools/golangci-cache" $(GOLANGCI_LINT) run
 
 lint-js: $(NODE_MODULES)
 	node_modules/.bin/eslint --max-warnings 0 .
