@@ -1,104 +1,117 @@
 package match
 
-import (
-	"math"
-	"slices"
-	"strings"
-	"unicode"
-)
+import "slices"
 
-// Matcher answers searches on one pair of screens.
+// Matcher answers searches on one pair of screens. It is not safe for concurrent use.
 type Matcher struct {
-	current []Element
-	owner   map[int]string
+	*landmarks
+	renaming
+	elements   []Element // of the old screen
+	vocabulary *vocabulary
+	rarity     [fieldCount]rarity
+	links      map[string]int // the most visible units of one screen that have each link
+	weights    weights
 }
 
-// New pairs up the elements that did not change.
-func New(old, current []Element, _ ...Rename) *Matcher {
-	m := &Matcher{current: current, owner: map[int]string{}}
-	key := func(e Element) string { return e.Tag + "|" + e.Label + "|" + e.Text + "|" + e.Row }
-	olds, news := map[string][]int{}, map[string][]int{}
-	for i, e := range old {
-		olds[key(e)] = append(olds[key(e)], i)
-	}
-	for i, e := range current {
-		news[key(e)] = append(news[key(e)], i)
-	}
-	for k, is := range olds {
-		if len(is) == 1 && len(news[k]) == 1 {
-			m.owner[news[k][0]] = old[is[0]].XPath
-		}
-	}
+// New pairs up the elements that did not change. old is the whole old screen, a few of its elements,
+// or nil if there is no baseline. Neither slice may change while the Matcher is in use.
+func New(old, current []Element, renames ...Rename) *Matcher {
+	m := &Matcher{vocabulary: newVocabulary(), weights: shipped()}
+	screen := newScreen(current, m.vocabulary)
+	m.renaming = newRenaming(renames, screen)
+	m.pairWith(old, screen)
 	return m
 }
 
-func overlap(a, b string) float64 {
-	split := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	x, y := strings.FieldsFunc(strings.ToLower(a), split), strings.FieldsFunc(strings.ToLower(b), split)
-	n := 0.0
-	for _, w := range x {
-		if slices.Contains(y, w) {
-			n++
+func (m *Matcher) pairWith(old []Element, current *screen) {
+	m.elements = old
+	m.landmarks = pairUp(newScreen(old, m.vocabulary), current)
+	for f := range fieldCount {
+		steepness := 0.5
+		if f == rowField {
+			steepness = 1.5 // what several rows say tells none of them apart
+		}
+		m.rarity[f] = newRarity(len(m.vocabulary.tokens), m.old.counts[f], current.counts[f], steepness)
+	}
+	for token, word := range m.vocabulary.tokens {
+		if isNumber(word) {
+			m.rarity[rowField][token] *= 0.3 // amounts and dates change while the record stays
 		}
 	}
-	return n / float64(max(len(x), len(y), 1))
-}
-
-// Find ranks the counterparts of target.
-func (m *Matcher) Find(t Element, o Options) Ranking {
-	var r Ranking
-	total := math.Exp(7)
-	for i, e := range m.current {
-		if p, ok := m.owner[i]; !o.allows(i) || ok && p != t.XPath {
-			continue
-		}
-		s := 4*overlap(t.ID, e.ID) + 4*overlap(t.TestID, e.TestID) + 3*overlap(t.Name, e.Name) + 2*overlap(t.Class, e.Class) +
-			2*overlap(t.Tag, e.Tag) + overlap(t.Role, e.Role) + 2*overlap(t.NeighborText, e.NeighborText) + 2*overlap(t.XPath, e.XPath)
-		if !o.Blind {
-			s += 4*overlap(t.Label, e.Label) + 3*overlap(t.Text, e.Text) + 3*overlap(t.Row, e.Row)
-		}
-		total += math.Exp(s)
-		r.Candidates = append(r.Candidates, Candidate{Index: i, Probability: math.Exp(s), Why: []string{"similar attributes"}})
-	}
-	slices.SortStableFunc(r.Candidates, func(a, b Candidate) int { return int(math.Copysign(1, b.Probability-a.Probability)) })
-	r.Candidates = r.Candidates[:min(len(r.Candidates), maxCandidates)]
-	for i := range r.Candidates {
-		r.Candidates[i].Probability /= total
-	}
-	r.None = math.Exp(7) / total
-	r.Sure = len(r.Candidates) > 0 && r.Candidates[0].Probability > 0.85
-	return r
-}
-
-// FindAll ranks the counterparts of a list.
-func (m *Matcher) FindAll(targets []Element, o Options) Ranking {
-	if len(targets) == 0 {
-		return Ranking{None: 1}
-	}
-	return m.grouped(m.Find(targets[0], o), o)
-}
-
-func (m *Matcher) grouped(r Ranking, o Options) Ranking {
-	for k, c := range r.Candidates {
-		for i, e := range m.current {
-			if first := m.current[c.Index]; o.allows(i) && e.Tag == first.Tag && e.Class == first.Class {
-				r.Candidates[k].Group = append(r.Candidates[k].Group, i)
+	m.links = map[string]int{}
+	for _, s := range []*screen{m.old.screen, current} {
+		counts := map[string]int{}
+		for _, u := range s.units {
+			if link := u.head.link; link != "" && !u.head.Hidden {
+				counts[link]++
+				m.links[link] = max(m.links[link], counts[link])
 			}
 		}
 	}
-	return r
 }
 
-// Infer ranks the elements that a clue may mean.
-func (m *Matcher) Infer(c Clue, o Options) Ranking {
-	if c.List {
-		return m.grouped(m.Find(c.Element, o), o)
+// known returns the bag of those words that either screen has.
+func (m *Matcher) known(ws []string) bag {
+	return m.vocabulary.bag(slices.DeleteFunc(ws, func(w string) bool {
+		n, ok := m.vocabulary.numbers[w]
+		return !ok || int(n) >= len(m.rarity[labelField])
+	}))
+}
+
+// view returns the matcher to search with, and the targets' nodes in it. That is m itself, unless a
+// target must be added to the old screen or its text be struck from it.
+func (m *Matcher) view(targets []Element, blind bool) (*Matcher, []*node) {
+	old := slices.Clip(m.elements)
+	indexes := make([]int, len(targets))
+	for i, target := range targets {
+		if n := m.old.byPath[target.XPath]; n != nil && n.Element != nil {
+			indexes[i] = n.index
+		} else {
+			indexes[i], old = len(old), append(old, target)
+		}
 	}
-	return m.Find(c.Element, o)
+	nodesIn := func(m *Matcher) []*node {
+		nodes := make([]*node, len(indexes))
+		for i, index := range indexes {
+			nodes[i] = m.old.nodes[index]
+		}
+		return nodes
+	}
+	with := func(old []Element) *Matcher {
+		view := *m
+		view.pairWith(old, m.current.screen)
+		return &view
+	}
+	if len(old) > len(m.elements) {
+		m = with(old)
+	}
+	if blind {
+		m = with(blinded(m.old.screen, nodesIn(m)))
+	}
+	return m, nodesIn(m)
 }
 
-// Same reports whether the current element at index is evidently still target.
+// Same reports whether the current element at index is evidently still target: the same control, or
+// the same holder of a value, whatever that now is.
 func (m *Matcher) Same(target Element, index int) bool {
-	e := m.current[index]
-	return e.Label == target.Label && e.Text == target.Text
+	if index < 0 || index >= len(m.current.nodes) {
+		return false
+	}
+	m, targets := m.view([]Element{target}, false)
+	t, c := targets[0], m.current.nodes[index]
+	switch partner := m.old.partner[t.unit.number]; {
+	case partner == c.unit:
+		return true
+	case m.taken(t, c), partner != nil && !t.container && !c.contains(partner.head):
+		return false
+	}
+	p := m.probe(t, false)
+	if t.unit.head.kind != plain || c.unit.head.kind != plain {
+		return p.doubt(c) == "" && (p.labelled() || p.identified(c) || t.attributes == c.attributes)
+	}
+	if like, known := p.likeRow(c); known && like < sameRow {
+		return false
+	}
+	return p.identified(c) || p.labelled() && p.wording(c) >= renumbered || m.sharing(t, c, false) >= 0.5 ||
+		t.attributes == c.attributes && t.Class == c.Class && (t.path == c.path || t.unit.before.key == c.unit.before.key)
 }

@@ -30,6 +30,7 @@ type Ranking struct {
 	Candidates []Candidate
 	None       float64 // the probability that the screen has no counterpart
 	Sure       bool    // the first candidate can be acted on without asking anyone
+	Doubt      string  // why the first candidate is not sure, as a short phrase; empty if it is
 }
 
 // Candidate is one possible counterpart.

@@ -1,0 +1,344 @@
+package match
+
+import (
+	"math"
+	"slices"
+	"strings"
+)
+
+// The features of a pair of elements. Each lies between 0 and 1.
+const (
+	fBias = iota
+	fSameLabel
+	fLikeLabel
+	fOtherLabel
+	fOtherMeaning
+	fLostLabel
+	fNoLabels
+	fLikeContent
+	fSameKey
+	fOtherKey
+	fRenamed
+	fLikeNames
+	fRareName
+	fOtherNames
+	fSameLink
+	fLikeLink
+	fOtherLink
+	fSameAttributes
+	fLikeClasses
+	fLikeStyle
+	fSameTag
+	fSameRole
+	fOtherKind
+	fOtherVisibility
+	fNear
+	fSamePlace
+	fLikeSize
+	fLikePath
+	fLikeNeighbours
+	fSameBefore
+	fSameRow
+	fOtherRow
+	fOtherSection
+	fSameCompany
+	fSameSpot
+	fBetween
+	fSameContents
+	fLandmark
+	featureCount
+)
+
+type vector [featureCount]float64
+
+// features gives each feature its name in a Model, the weight that training starts from and whose
+// sign it keeps, and the phrase that explains it.
+var features = [featureCount]struct {
+	name  string
+	prior float64
+	why   string
+}{
+	fBias:            {"bias", -8, ""},
+	fSameLabel:       {"same_label", 2, "same label"},
+	fLikeLabel:       {"like_label", 2, "similar label"},
+	fOtherLabel:      {"other_label", -1, ""},
+	fOtherMeaning:    {"other_meaning", -2, ""},
+	fLostLabel:       {"lost_label", -1, ""},
+	fNoLabels:        {"no_labels", 1, ""},
+	fLikeContent:     {"like_content", 2, "similar content"},
+	fSameKey:         {"same_key", 3, "same identifying attribute"},
+	fOtherKey:        {"other_key", -0.5, ""},
+	fRenamed:         {"renamed", 3, "renamed in the app's diff"},
+	fLikeNames:       {"like_names", 2, "similar attribute names"},
+	fRareName:        {"rare_name", 1, "shares a name that nothing else has"},
+	fOtherNames:      {"other_names", -1, ""},
+	fSameLink:        {"same_link", 2, "same link target"},
+	fLikeLink:        {"like_link", 1, "similar link target"},
+	fOtherLink:       {"other_link", -1, ""},
+	fSameAttributes:  {"same_attributes", 2, "same attributes"},
+	fLikeClasses:     {"like_classes", 1, "same classes"},
+	fLikeStyle:       {"like_style", 1, "similar classes"},
+	fSameTag:         {"same_tag", 1, ""},
+	fSameRole:        {"same_role", 1, "same role"},
+	fOtherKind:       {"other_kind", -2, ""},
+	fOtherVisibility: {"other_visibility", -4, ""},
+	fNear:            {"near", 2, "near its old place"},
+	fSamePlace:       {"same_place", 1, "same place on the screen"},
+	fLikeSize:        {"like_size", 1, ""},
+	fLikePath:        {"like_path", 1, ""},
+	fLikeNeighbours:  {"like_neighbours", 1, "same text around it"},
+	fSameBefore:      {"same_before", 1, "follows the same text"},
+	fSameRow:         {"same_row", 2, "same row"},
+	fOtherRow:        {"other_row", -4, ""},
+	fOtherSection:    {"other_section", -2, ""},
+	fSameCompany:     {"same_company", 1, "beside the same unchanged elements"},
+	fSameSpot:        {"same_spot", 1, "same position in the same container"},
+	fBetween:         {"between", 1, "between the same unchanged elements"},
+	fSameContents:    {"same_contents", 4, "holds the same elements"},
+	fLandmark:        {"landmark", 1, "nothing else fits it"},
+}
+
+// probe is an old node, with all that can be worked out before looking at a candidate.
+type probe struct {
+	*node
+	m             *Matcher
+	blind         bool
+	record        bool // its row is a table row, a list item or an article, not just a repeated box
+	home          *node
+	places        []point // where it would be, had it moved as the landmarks near it did
+	before, after int     // see landmarks.flanks
+	around        bag
+	names         bag
+	rare          []string // see Matcher.rareNames
+	renames       []Rename
+	wordings      map[*phrase]wording
+}
+
+func (m *Matcher) probe(n *node, blind bool) *probe {
+	p := &probe{node: n, m: m, blind: blind, home: m.old.home(n.unit), before: -1, after: -1, wordings: map[*phrase]wording{}}
+	p.around = m.known(words(n.NeighborText))
+	if m.old.whole {
+		p.before, p.after = m.flanks(n.unit)
+		p.around = n.unit.around
+	}
+	for at := n; at.Element != nil && at.row == n.row; at = at.parent {
+		p.record = p.record || at.Role == "row" || at.Role == "listitem" || at.Role == "article"
+	}
+	at := p.anchor(n)
+	for _, shift := range m.shifts(n) {
+		p.places = append(p.places, point{at.x + shift.x, at.y + shift.y})
+	}
+	p.names = n.bags[nameField]
+	if len(n.label.words) <= maxLabelWords {
+		p.names = union(p.names, n.label.bag)
+	}
+	p.rare, p.renames = m.rareNames(n, m.old.screen), m.renamesOf(n)
+	return p
+}
+
+// anchor returns the point by which a node's place is judged. The width of an asserted element
+// follows from its text, so only its corner counts.
+func (p *probe) anchor(n *node) point {
+	if p.blind {
+		return point{float64(n.X), float64(n.Y)}
+	}
+	return centre(n.Element)
+}
+
+func flag(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func (p *probe) measure(c *node) (f vector) {
+	f[fBias] = 1
+	p.measureLabel(c, &f)
+	p.measureAttributes(c, &f)
+	p.measurePlace(c, &f)
+	p.measureContext(c, &f)
+	return f
+}
+
+// labelled reports whether the target has a name, as opposed to nothing or the text of its contents.
+func (p *probe) labelled() bool {
+	return p.label.key != "" && (!p.container || p.label.key != p.text.key && p.role != "row")
+}
+
+// wording compares the target's label with the candidate's, and each with the other's caption.
+func (p *probe) wording(c *node) wording {
+	w, ok := p.wordings[c.label]
+	if !ok {
+		w = unrelated
+		if _, rarest := p.m.rarity[labelField].overlap(p.label.bag, c.label.bag); rarest > 0 || p.label.key == c.label.key ||
+			len(c.label.words) <= maxLabelWords && (p.label.senses != 0 && c.label.senses != 0 || strings.Contains(p.label.key+c.label.key, "un")) {
+			w = compare(p.label, c.label, p.section.words)
+		}
+		p.wordings[c.label] = w
+	}
+	if w != opposed && w < trimmed && (p.label.key == c.caption.key && !p.blind || p.caption.key != "" && p.caption.key == c.label.key) {
+		return trimmed
+	}
+	return w
+}
+
+func (p *probe) measureLabel(c *node, f *vector) {
+	words := p.m.rarity[labelField]
+	if p.container && !p.blind {
+		f[fLikeContent] = words.dice(p.text.bag, c.text.bag)
+	}
+	switch {
+	case !p.labelled():
+		f[fNoLabels] = flag(!p.blind && p.label.key == "" && c.label.key == "")
+	case c.label.key == "":
+		f[fLostLabel] = 1
+	default:
+		f[fLikeLabel] = words.dice(p.label.bag, c.label.bag)
+		switch w := p.wording(c); w {
+		case identical:
+			f[fSameLabel], f[fLikeLabel] = 1, 1
+		case trimmed, synonymous:
+			f[fSameLabel], f[fLikeLabel] = 0.5, max(f[fLikeLabel], 0.8)
+		case renumbered:
+		default:
+			f[fOtherLabel], f[fOtherMeaning] = 1, flag(w == opposed || w == qualified && !p.identified(c))
+		}
+	}
+}
+
+func (p *probe) measureAttributes(c *node, f *vector) {
+	r := &p.m.rarity
+	_, f[fSameKey] = r[keyField].overlap(p.bags[keyField], c.bags[keyField])
+	f[fRenamed] = p.renamed(c)
+	f[fOtherKey] = flag(f[fSameKey] == 0 && f[fRenamed] == 0 && len(p.firm) > 0 && len(c.firm) > 0)
+
+	f[fLikeNames], f[fRareName] = r[nameField].overlap(p.bags[nameField], c.bags[nameField])
+	if len(c.label.words) <= maxLabelWords && !p.blind && f[fSameLabel] == 0 {
+		// A word may move between a label and an attribute, as when a text button becomes an icon.
+		_, labelled := r[nameField].overlap(p.bags[nameField], c.label.bag)
+		_, named := r[nameField].overlap(p.names, c.bags[nameField])
+		f[fRareName] = max(labelled, named)
+	}
+	f[fOtherNames] = flag(f[fRenamed] == 0 && f[fSameLabel] == 0 && p.namedApart(c))
+
+	if p.link != "" && c.link != "" {
+		f[fLikeLink] = r[linkField].dice(p.bags[linkField], c.bags[linkField])
+		f[fSameLink] = flag(p.link == c.link) / math.Sqrt(float64(max(p.m.links[c.link], 1)))
+		f[fOtherLink] = 1 - f[fLikeLink]
+	}
+	f[fSameAttributes] = flag(p.attributes == c.attributes && (len(p.Attrs) > 0 || p.Type != "" || p.Name != "" || p.TestID != ""))
+	f[fLikeClasses] = r[classField].dice(p.bags[classField], c.bags[classField])
+	f[fLikeStyle] = r[styleField].dice(p.bags[styleField], c.bags[styleField])
+	f[fSameTag] = flag(p.Tag == c.Tag)
+	f[fSameRole] = flag(p.role == c.role && p.role != "")
+	f[fOtherKind] = kindDistance(p.unit.head.kind, c.unit.head.kind)
+	f[fOtherVisibility] = flag(p.Hidden != c.Hidden)
+}
+
+func kindDistance(a, b kind) float64 {
+	switch a, b = min(a, b), max(a, b); {
+	case a == b || a == pressable && b == selectable:
+		return 0
+	case b == editable:
+		return 1
+	default:
+		return 0.5
+	}
+}
+
+// Distances, in pixels, over which the evidence of a place fades.
+const (
+	nearScale  = 250
+	placeScale = 30
+)
+
+func (p *probe) measurePlace(c *node, f *vector) {
+	f[fLikePath] = likePath(p.node, c)
+	if p.Width == 0 || c.Width == 0 {
+		f[fNear] = 0.5 * flag(p.Width == c.Width)
+		return
+	}
+	at := p.anchor(c)
+	distance := at.distance(p.anchor(p.node))
+	for _, place := range p.places {
+		distance = min(distance, at.distance(place))
+	}
+	f[fNear], f[fSamePlace] = 1/(1+distance/nearScale), math.Exp(-distance/placeScale)
+	if !p.blind {
+		ratio := func(a, b int) float64 { return float64(max(min(a, b), 1)) / float64(max(a, b, 1)) }
+		f[fLikeSize] = math.Sqrt(ratio(p.Width, c.Width) * ratio(p.Height, c.Height))
+	}
+}
+
+// likePath compares the last steps of two paths: half a point for a tag, half for its index.
+func likePath(a, b *node) float64 {
+	const steps = 4
+	var score float64
+	for i := 0; i < steps && a.parent != nil && b.parent != nil; i, a, b = i+1, a.parent, b.parent {
+		if a.step() == b.step() {
+			score++
+		} else if tagOf(a.step()) == tagOf(b.step()) {
+			score += 0.5
+		}
+	}
+	return score / steps
+}
+
+func tagOf(step string) string {
+	tag, _, _ := strings.Cut(step, "[")
+	return tag
+}
+
+func (p *probe) measureContext(c *node, f *vector) {
+	m := p.m
+	// The candidate's neighbours are read from its screen: recordings give NeighborText to some elements only.
+	f[fLikeNeighbours] = m.rarity[labelField].cover(c.unit.around, p.around)
+	f[fSameBefore] = flag(m.old.whole && p.unit.before.key != "" && p.unit.before.key == c.unit.before.key)
+	if like, known := p.likeRow(c); known {
+		f[fSameRow], f[fOtherRow] = like, flag(like < sameRow)
+	}
+	if p.section.key != "" && p.section.key != c.section.key {
+		f[fOtherSection] = 1 - m.rarity[labelField].dice(p.section.bag, c.section.bag)
+	}
+	if home := m.current.home(c.unit); home.parent != nil && p.home.parent != nil {
+		f[fSameCompany] = m.sharing(p.home, home, true)
+		f[fSameSpot] = f[fSameCompany] * flag(p.path[len(p.home.path):] == c.path[len(home.path):])
+	}
+	// No other landmark may lie between a flank and the candidate.
+	top, marks := c.unit.top(), m.current.before
+	if p.before >= 0 && p.before < top.pre && marks[top.pre]-marks[p.before] <= 1 {
+		f[fBetween] += 0.5
+	}
+	if p.after >= top.end && marks[p.after] == marks[top.end] {
+		f[fBetween] += 0.5
+	}
+	if p.end-p.pre > len(p.unit.members) || p.container {
+		f[fSameContents] = m.sharing(p.node, c, false)
+	}
+	f[fLandmark] = flag(m.old.partner[p.unit.number] == c.unit)
+}
+
+// sameRow is the likeness from which two rows are taken to show the same record.
+const sameRow = 0.6
+
+// likeRow compares the rows around two nodes by the words that tell rows apart.
+// It is known only if both are in rows that say more than the nodes themselves, and the row matters:
+// it is a record, or the label alone does not tell one element from another.
+func (p *probe) likeRow(c *node) (like float64, known bool) {
+	if p.row.key == "" || c.row.key == "" || p.row.key == p.text.key || c.row.key == c.text.key {
+		return 0, false
+	}
+	if !p.record && p.label.key != "" && p.m.old.labels[p.label.key] < 2 && p.m.current.labels[c.label.key] < 2 {
+		return 0, false
+	}
+	if p.row == c.row {
+		return 1, true
+	}
+	rest := func(n *node, buffer bag) bag {
+		return slices.DeleteFunc(append(buffer, n.row.bag...), n.unit.head.text.bag.has)
+	}
+	var x, y [maxWords + 1]int32
+	a, b := rest(p.node, x[:0]), rest(c, y[:0])
+	return p.m.rarity[rowField].dice(a, b), len(a) > 0 && len(b) > 0
+}
