@@ -1,12 +1,9 @@
 package app
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -29,8 +26,8 @@ Exits 0 when the reports could be read, even if tests failed in them.`,
 				return err
 			}
 			if jsonPath != "" {
-				if err := saveInspection(cmd.OutOrStdout(), jsonPath, inspection); err != nil {
-					return fmt.Errorf("write --json: %w", err)
+				if err := writeJSON(cmd.OutOrStdout(), jsonPath, inspection); err != nil {
+					return err
 				}
 			}
 			if jsonPath != "-" {
@@ -41,19 +38,6 @@ Exits 0 when the reports could be read, even if tests failed in them.`,
 	}
 	cmd.Flags().StringVar(&jsonPath, "json", "", "write the tests as JSON to `FILE`; - prints only that")
 	return cmd
-}
-
-func saveInspection(stdout io.Writer, path string, inspection *repair.Inspection) error {
-	data, err := json.MarshalIndent(inspection, "", "  ")
-	if err != nil {
-		return err
-	}
-	data = append(data, '\n')
-	if path == "-" {
-		_, err = stdout.Write(data)
-		return err
-	}
-	return os.WriteFile(path, data, 0o644)
 }
 
 // formatInspection lists every test, with the start of its errors, then the counts.
@@ -96,12 +80,7 @@ func reportedName(t repair.ReportedTest) string {
 		parts = append(parts, t.File)
 	}
 	parts = append(append(parts, t.Groups...), t.Title)
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, strings.Join(parts, " › "))
+	return oneLine(strings.Join(parts, " › "))
 }
 
 // messageExcerpt returns the first lines of a message that are not blank, indented.

@@ -1,0 +1,119 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/darn-ci/darn/config"
+	"github.com/darn-ci/darn/repair"
+	"github.com/darn-ci/darn/vcs"
+)
+
+// healFlags holds the flags of heal that are not options of the pipeline.
+type healFlags struct {
+	base, json string
+	write      bool
+}
+
+func healCommand() *cobra.Command {
+	var o repair.Options
+	var flags healFlags
+	cmd := &cobra.Command{
+		Use:   "heal [DIR] --url URL",
+		Short: "Repair the failing tests in DIR against a deployment",
+		Long: `Repair the failing Playwright tests in DIR (default: this folder) against a deployment,
+prove each repair by rerunning, and print the diff and the reasons. The tests run in a
+temporary copy, and DIR changes only with --write.
+
+Exits 0 when every failure is repaired or flaky, 1 when some are not, and 2 when darn
+could not do its work.`,
+		Example: `  darn heal --url http://localhost:3000
+  darn heal e2e --url https://pr-7.example.com --base-url https://main.example.com \
+      --base main --report results.json --write`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			o.Dir = append(args, ".")[0]
+			err := heal(cmd, o, flags)
+			if errors.Is(err, context.Canceled) {
+				return fmt.Errorf("interrupted; %s is as it was", o.Dir)
+			}
+			return err
+		},
+	}
+	f := cmd.Flags()
+	f.SortFlags = false
+	f.StringVar(&o.URL, "url", "", "`URL` of the deployment where the tests fail")
+	f.StringVar(&o.BaseURL, "base-url", "", "`URL` of a deployment where they still pass")
+	f.StringVar(&flags.base, "base", "", "git `REF` that the app's diff is taken against")
+	f.StringArrayVar(&o.Reports, "report", nil, "`PATH` of a CI report, folder or zip (repeatable); without it the suite is run")
+	f.BoolVar(&flags.write, "write", false, "apply the verified patch to DIR")
+	f.BoolVar(&o.AcceptWording, "accept-wording", false, "include suggested changes of wording")
+	f.BoolVar(&o.AcceptAll, "accept-all", false, "include every suggestion")
+	f.StringVar(&o.Hint, "hint", "", "`TEXT` of advice for the model")
+	f.StringArrayVar(&o.IgnorePaths, "ignore-path", nil, "leave alone the files that match a `GLOB` (repeatable)")
+	f.StringArrayVar(&o.IgnoreTags, "ignore-tag", nil, "leave alone the tests with a `TAG`, besides "+repair.IgnoreTag+" (repeatable)")
+	f.StringVar(&flags.json, "json", "", "write the result as JSON to `FILE`; - prints only that")
+	return cmd
+}
+
+func heal(cmd *cobra.Command, o repair.Options, flags healFlags) error {
+	if o.URL == "" {
+		return errors.New("--url is missing; name the deployment where the tests fail, as in: darn heal --url http://localhost:3000")
+	}
+	if info, err := os.Stat(filepath.Dir(flags.json)); err != nil || !info.IsDir() {
+		return fmt.Errorf("--json names a file in %s, which is not a folder; create it first", filepath.Dir(flags.json))
+	}
+	model, err := config.ModelFromEnv(os.Getenv)
+	if err != nil {
+		return err
+	}
+	if flags.base != "" {
+		if o.AppDiff, _, err = vcs.Diff(cmd.Context(), o.Dir, flags.base); err != nil {
+			return err
+		}
+	}
+	o.Model, o.Browser, o.Env, o.Progress = repair.Model(model), os.Getenv("CHROME_BIN"), os.Environ(), progress(cmd.ErrOrStderr())
+	result, err := repair.Heal(cmd.Context(), o)
+	if err != nil {
+		return err
+	}
+
+	// The result is shown whatever cannot be written, so that no work is lost.
+	var failed error
+	if flags.write {
+		if failed = repair.Write(o.Dir, result); failed != nil {
+			failed = fmt.Errorf("the patch was not written: %w; apply the diff above by hand, or run again", failed)
+		}
+	}
+	if flags.json != "-" {
+		_, err = io.WriteString(cmd.OutOrStdout(), formatResult(result, flags.write && failed == nil))
+		failed = errors.Join(failed, err)
+	}
+	if flags.json != "" {
+		failed = errors.Join(failed, writeJSON(cmd.OutOrStdout(), flags.json, result))
+	}
+	if failed == nil && !result.Resolved() {
+		return errUnresolved
+	}
+	return failed
+}
+
+// progress prints each line with the time since the start.
+func progress(w io.Writer) func(string) {
+	var mu sync.Mutex
+	start := time.Now()
+	return func(line string) {
+		mu.Lock()
+		defer mu.Unlock()
+		elapsed := int(time.Since(start).Seconds())
+		_, _ = fmt.Fprintf(w, "%d:%02d %s\n", elapsed/60, elapsed%60, oneLine(line))
+	}
+}

@@ -1,0 +1,121 @@
+package app
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fatih/color"
+
+	"github.com/darn-ci/darn/repair"
+)
+
+// verdicts are in the order in which they are counted.
+var verdicts = []repair.Verdict{repair.Repaired, repair.Suggested, repair.Bug, repair.Removed, repair.Flaky, repair.Environment, repair.Unrepaired}
+
+func tint(v repair.Verdict) *color.Color {
+	switch v {
+	case repair.Repaired:
+		return color.New(color.FgGreen, color.Bold)
+	case repair.Bug, repair.Removed:
+		return color.New(color.FgRed, color.Bold)
+	}
+	return color.New(color.FgYellow, color.Bold)
+}
+
+// formatResult shows the diff, the suggestions and each test's verdict. Colour is left out when
+// stdout is no terminal or NO_COLOR is set.
+func formatResult(r *repair.Result, written bool) string {
+	if len(r.Tests) == 0 {
+		return "No test fails, so there is nothing to repair.\n"
+	}
+	var b strings.Builder
+	b.WriteString("\n")
+	if r.Patch != "" {
+		b.WriteString(formatDiff(r.Patch) + "\n")
+	}
+	for _, t := range r.Tests {
+		formatTest(&b, r, t)
+	}
+	for _, notice := range r.Notices {
+		fmt.Fprintf(&b, "%s\n", oneLine(notice))
+	}
+	b.WriteString(color.New(color.Bold).Sprint(summary(r)) + "\n")
+	if written && r.Patch != "" {
+		b.WriteString("The patch is written.\n")
+	} else if r.Patch != "" {
+		b.WriteString("Nothing is written; add --write to apply the patch.\n")
+	}
+	return b.String()
+}
+
+func formatDiff(diff string) string {
+	var b strings.Builder
+	for line := range strings.Lines(diff) {
+		line = printable(strings.TrimRight(line, "\r\n"))
+		switch {
+		case strings.HasPrefix(line, "--- a/"), strings.HasPrefix(line, "+++ b/"):
+			line = color.New(color.Bold).Sprint(line)
+		case strings.HasPrefix(line, "@@"):
+			line = color.CyanString("%s", line)
+		case strings.HasPrefix(line, "-"):
+			line = color.RedString("%s", line)
+		case strings.HasPrefix(line, "+"):
+			line = color.GreenString("%s", line)
+		}
+		b.WriteString(line + "\n")
+	}
+	return b.String()
+}
+
+func formatTest(b *strings.Builder, r *repair.Result, t repair.Test) {
+	where := t.File
+	if t.Line > 0 {
+		where += fmt.Sprint(":", t.Line)
+	}
+	if t.Project != "" {
+		where += ", " + t.Project
+	}
+	if t.Proof != "" {
+		where += ", " + string(t.Proof) + " proof"
+	}
+	fmt.Fprintf(b, "%s %s %s\n", tint(t.Verdict).Sprintf("%-11s", t.Verdict), oneLine(t.Title), color.New(color.Faint).Sprintf("(%s)", oneLine(where)))
+	// A cause that many tests share is given once, among the notices.
+	if t.Verdict == repair.Environment && slices.ContainsFunc(r.Notices, func(n string) bool { return strings.Contains(n, t.Reason) }) {
+		return
+	}
+	detail := func(format string, args ...any) {
+		fmt.Fprintf(b, "%12s%s\n", "", oneLine(fmt.Sprintf(format, args...)))
+	}
+	detail("%s", t.Reason)
+	for _, i := range t.Changes {
+		c := r.Changes[i]
+		if c.Suggested {
+			detail("- change at %s:%d: %s → %s", c.File, c.Line, c.Before, c.After)
+		}
+		if c.Cause != nil {
+			detail("- caused by %s:%d: %.100s", c.Cause.File, c.Cause.Line, c.Cause.Text)
+		}
+	}
+	for _, line := range t.Evidence {
+		detail("- %s", line)
+	}
+	if t.Next != "" {
+		detail("Next: %s", t.Next)
+	}
+	b.WriteString("\n")
+}
+
+func summary(r *repair.Result) string {
+	counts := map[repair.Verdict]int{}
+	for _, t := range r.Tests {
+		counts[t.Verdict]++
+	}
+	var parts []string
+	for _, v := range verdicts {
+		if counts[v] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[v], v))
+		}
+	}
+	return fmt.Sprintf("%s (runs: %d, model calls: %d)", strings.Join(parts, ", "), r.Runs, r.Model.Calls)
+}

@@ -1,0 +1,139 @@
+package repair
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/probe"
+	"github.com/darn-ci/darn/repair/internal/report"
+	"github.com/darn-ci/darn/repair/internal/runner"
+)
+
+// collect finds the failing tests, in the reports or by running the suite.
+func (j *job) collect(ctx context.Context) (err error) {
+	var reported *report.Report
+	if len(j.Reports) > 0 {
+		if reported, err = report.Read(j.Reports...); err != nil {
+			return err
+		}
+	}
+	if j.tests, err = j.suite.List(ctx); err != nil {
+		return err
+	}
+	for _, t := range j.tests {
+		j.session.Tests[t.ID] = t
+	}
+	if reported != nil {
+		err = j.collectReported(reported)
+	} else {
+		err = j.collectByRunning(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	// Tests that never started behind a failing one have to run once that is repaired.
+	failed := func(id string) bool { _, ok := j.session.Errors[id]; return ok }
+	for _, t := range j.tests {
+		if !t.Skipped && !j.passed[t.ID] && !failed(t.ID) && slices.ContainsFunc(t.After, failed) {
+			j.cases = append(j.cases, &testCase{Test: t, blocked: true})
+		}
+	}
+	for _, c := range j.open(func(*testCase) bool { return true }) {
+		if why := j.optedOut(c.Test); why != "" {
+			c.settle(&probe.Finding{Reason: "it is opted out of repairs by " + why, Next: "Repair it by hand, or drop the opt-out."})
+		}
+	}
+	return nil
+}
+
+func (j *job) fail(t runner.Test, log string) *testCase {
+	c := &testCase{Test: t}
+	j.cases, j.session.Errors[t.ID] = append(j.cases, c), log
+	return c
+}
+
+func (j *job) collectByRunning(ctx context.Context) error {
+	j.say("Running %s against %s", plural(len(j.tests), "test"), j.URL)
+	outcome, err := j.run(ctx, j.URL, j.tests, nil)
+	if err != nil {
+		return err
+	}
+	for _, t := range j.tests {
+		switch result, ran := outcome.Results[t.ID]; {
+		case result.Passed:
+			j.passed[t.ID] = true
+		case ran:
+			j.fail(t, result.Error)
+		case len(outcome.Results) == 0 && len(outcome.Errors) > 0 && !t.Skipped:
+			j.fail(t, outcome.Errors[0]).settle(j.session.NotRun(t, outcome))
+		}
+	}
+	return nil
+}
+
+func (j *job) collectReported(r *report.Report) error {
+	byTitle := map[string][]runner.Test{}
+	for _, t := range j.tests {
+		byTitle[t.Title] = append(byTitle[t.Title], t)
+	}
+	unknown := 0
+	for _, reported := range r.Tests {
+		tests := named(reported, byTitle[reported.Title])
+		if len(tests) == 0 && reported.Status == report.Failed {
+			unknown++
+			stray := runner.Test{ID: fmt.Sprint("reported ", unknown), Title: reported.Title, File: reported.File, Line: reported.Line, Project: reported.Project}
+			j.fail(stray, reported.Message).settle(&probe.Finding{
+				Reason: "the suite has no such test", Next: "Check that the report is from this suite and this commit.",
+			})
+		}
+		for _, t := range tests {
+			if _, known := j.session.Errors[t.ID]; reported.Status == report.Failed && !known {
+				j.fail(t, reported.Message)
+			}
+			j.passed[t.ID] = j.passed[t.ID] || reported.Status == report.Passed || reported.Status == report.Flaky
+		}
+	}
+	switch {
+	case unknown > 0 && unknown == len(j.cases):
+		return fmt.Errorf("none of the report's failing tests, such as %q in %s, is in %s; give a report of this suite at this commit", j.cases[0].Title, j.cases[0].File, j.Dir)
+	case len(j.cases) == 0 && len(r.Errors) > 0:
+		line, _, _ := strings.Cut(r.Errors[0], "\n")
+		return fmt.Errorf("the reported run failed outside its tests (%s); fix that, since there is no failing test to repair", line)
+	}
+	j.say("The reports name %s", plural(len(j.cases), "failing test"))
+	return nil
+}
+
+// named returns the tests, among those of its title, that a report's entry can mean.
+func named(r report.Test, tests []runner.Test) []runner.Test {
+	tests = slices.DeleteFunc(slices.Clone(tests), func(t runner.Test) bool {
+		a, b := "/"+strings.ToLower(t.File), "/"+strings.ToLower(strings.TrimLeft(r.File, "./"))
+		return !strings.HasSuffix(a, b) && !strings.HasSuffix(b, a) || !slices.Equal(t.Groups, r.Groups)
+	})
+	// Some reports give no project or line, so these only narrow a choice.
+	for _, same := range []func(runner.Test) bool{
+		func(t runner.Test) bool { return t.Project == r.Project },
+		func(t runner.Test) bool { return t.File == r.File },
+		func(t runner.Test) bool { return t.Line == r.Line },
+	} {
+		if slices.ContainsFunc(tests, same) {
+			tests = slices.DeleteFunc(tests, func(t runner.Test) bool { return !same(t) })
+		}
+	}
+	return tests
+}
+
+// optedOut returns what opts the test out of repairs, if anything does.
+func (j *job) optedOut(t runner.Test) string {
+	for _, tag := range append([]string{IgnoreTag}, j.IgnoreTags...) {
+		if tag = "@" + strings.TrimPrefix(tag, "@"); slices.Contains(t.Tags, tag) {
+			return "its tag " + tag
+		}
+	}
+	if j.protected(t.File) {
+		return "its path"
+	}
+	return ""
+}

@@ -1,0 +1,152 @@
+package repair
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/patch"
+	"github.com/darn-ci/darn/repair/internal/probe"
+)
+
+// result writes up the verdicts.
+func (j *job) result() (*Result, error) {
+	accepted := fixesOf(j.withVerdict(Repaired))
+	fixes := union(accepted, fixesOf(j.withVerdict(Suggested)))
+	slices.SortStableFunc(fixes, func(a, b *probe.Fix) int {
+		return cmp.Or(strings.Compare(a.Site.File, b.Site.File), a.Site.Line-b.Site.Line)
+	})
+	diff, err := patch.Diff(j.files, editsOf(accepted))
+	if err != nil {
+		return nil, fmt.Errorf("the tests changed while darn was at work; run it again: %w", err)
+	}
+	r := &Result{Schema: schema, Patch: diff, Runs: j.runs, Tests: []Test{}, Changes: []Change{}}
+	for _, fix := range fixes {
+		r.Changes = append(r.Changes, j.change(fix, !slices.Contains(accepted, fix)))
+	}
+	for _, c := range j.cases {
+		// A test that was only held up has nothing to say once it runs.
+		if c.blocked && c.Finding == nil && !slices.ContainsFunc(c.Needs, func(f *probe.Fix) bool { return !j.inherited(c, f) }) {
+			j.alsoRan = append(j.alsoRan, c.Test)
+			continue
+		}
+		r.Tests = append(r.Tests, j.outcome(c, fixes))
+	}
+	for _, t := range j.alsoRan {
+		if len(fixes) > 0 && !slices.Contains(r.AlsoRan, t.Title) {
+			r.AlsoRan = append(r.AlsoRan, t.Title)
+		}
+	}
+	r.Notices = slices.Concat(sharedCauses(r.Tests), slices.Compact(slices.Sorted(slices.Values(j.notices))))
+	if model := j.session.Model; model != nil {
+		r.Model.Calls, r.Model.PromptTokens = model.Usage()
+		if err := model.Down(); err != nil {
+			r.Notices = append(r.Notices, sentence(err.Error()))
+		}
+	}
+	for i, notice := range r.Notices {
+		r.Notices[i] = j.session.Secrets.Redact(notice)
+	}
+	return r, nil
+}
+
+// inherited reports whether a test needs a fix because one that runs before it does.
+func (j *job) inherited(c *testCase, fix *probe.Fix) bool {
+	return slices.ContainsFunc(j.cases, func(other *testCase) bool {
+		return slices.Contains(c.After, other.ID) && slices.Contains(other.Needs, fix)
+	})
+}
+
+func (j *job) change(fix *probe.Fix, suggested bool) Change {
+	redact := j.session.Secrets.Redact
+	c := Change{
+		File: fix.Site.File, Line: fix.Site.Line, Kind: "locator", Before: redact(fix.Before), After: redact(fix.After()),
+		Reason: redact(fix.Reason), By: string(fix.By), Confidence: float64(int(fix.Confidence*1000)) / 1000,
+		RunnerUp: redact(fix.RunnerUp), Suggested: suggested,
+	}
+	if wording, _ := fix.Wording(); wording {
+		c.Kind = "wording"
+	}
+	if fix.Cause != nil {
+		c.Cause = &AppLine{File: fix.Cause.File, Line: fix.Cause.Line, Text: redact(strings.TrimSpace(fix.Cause.Text))}
+	}
+	for _, e := range fix.Edits() {
+		c.Edits = append(c.Edits, Edit(e))
+	}
+	return c
+}
+
+func (j *job) outcome(c *testCase, fixes []*probe.Fix) Test {
+	t := Test{Title: c.Title, File: c.File, Line: c.Line, Project: c.Project, Verdict: c.verdict, Runs: j.runsOf[c.ID]}
+	switch c.verdict {
+	case Flaky:
+		t.Reason, t.Next = "it passes unchanged", "Look for a race or for shared data in the test."
+	case Repaired, Suggested:
+		j.explainRepair(&t, c, fixes)
+	default:
+		t.Reason, t.Evidence, t.Next = c.Finding.Reason, slices.Clone(c.Finding.Evidence), c.Finding.Next
+		for _, fix := range c.Needs {
+			if !slices.Contains(fixes, fix) && fix.By != probe.ByModel && c.verdict != Environment {
+				t.Evidence = append(t.Evidence, fmt.Sprintf("on the way, and not in the patch: %s → %s at %s", fix.Before, fix.After(), fix.Site))
+			}
+		}
+	}
+	t.Reason = j.session.Secrets.Redact(t.Reason)
+	for i, line := range t.Evidence {
+		t.Evidence[i] = j.session.Secrets.Redact(line)
+	}
+	return t
+}
+
+func (j *job) explainRepair(t *Test, c *testCase, fixes []*probe.Fix) {
+	var reasons []string
+	t.Proof = Strong
+	onlyWording := true
+	for _, fix := range c.Needs {
+		reasons, t.Changes = append(reasons, fix.Reason), append(t.Changes, slices.Index(fixes, fix))
+		if why := j.reservation(fix); why != "" {
+			t.Evidence = append(t.Evidence, "only suggested: "+why)
+			_, unshown := fix.Wording()
+			onlyWording = onlyWording && unshown && fix.Doubt == ""
+		}
+		failed, tried := c.knockedOut[fix]
+		switch {
+		case !observable(c):
+			t.Proof = Weak
+		case !slices.Contains(c.Acted, fix):
+			if fix.Doubt != "" {
+				t.Proof = Weak
+			}
+		case !tried:
+			t.Proof, t.Evidence = Weak, append(t.Evidence, "no run was left to knock out the action on "+fix.After())
+		case !failed:
+			t.Proof, t.Evidence = Weak, append(t.Evidence, "the test passes even when the action on "+fix.After()+" is skipped")
+			t.Next = "Check the element by eye, and consider asserting what the action does."
+		}
+	}
+	t.Reason = strings.Join(slices.Compact(reasons), "; ")
+	if t.Verdict == Suggested {
+		flag := map[bool]string{true: "--accept-wording", false: "--accept-all"}[onlyWording]
+		t.Next = "If the change is right, run again with " + flag + "."
+	}
+}
+
+// sharedCauses says once what stops several tests from outside.
+func sharedCauses(tests []Test) (notices []string) {
+	counts := map[string]int{}
+	for _, t := range tests {
+		if t.Verdict == Environment {
+			counts[t.Reason]++
+		}
+	}
+	for _, t := range tests {
+		if n := counts[t.Reason]; n > 1 {
+			notices = append(notices, fmt.Sprintf("%d tests fail for one cause: %s. %s", n, t.Reason, t.Next))
+			delete(counts, t.Reason)
+		}
+	}
+	return notices
+}
+
+func sentence(s string) string { return strings.ToUpper(s[:1]) + s[1:] + "." }

@@ -1,0 +1,205 @@
+// Package repair is darn's pipeline: it finds out why UI tests fail, repairs those that the
+// interface's change broke, and proves each repair. It knows no GitHub, queue or database.
+package repair
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/darn-ci/darn/repair/internal/appdiff"
+	"github.com/darn-ci/darn/repair/internal/llm"
+	"github.com/darn-ci/darn/repair/internal/page"
+	"github.com/darn-ci/darn/repair/internal/probe"
+	"github.com/darn-ci/darn/repair/internal/runner"
+	"github.com/darn-ci/darn/repair/internal/secret"
+	"github.com/darn-ci/darn/repair/internal/source"
+	"github.com/darn-ci/darn/repair/internal/workspace"
+)
+
+// IgnoreTag opts a test out of repairs in every project.
+const IgnoreTag = "@darn-ignore"
+
+// Options say what to heal. Dir and URL are required.
+type Options struct {
+	Dir     string
+	URL     string
+	BaseURL string   // a deployment where the tests pass
+	AppDiff string   // the app's change, as a unified diff
+	Reports []string // without any, the suite is run
+	Hint    string
+
+	AcceptWording bool
+	AcceptAll     bool
+	// IgnorePaths are globs, relative to Dir, of files that are neither edited nor repaired.
+	IgnorePaths []string
+	IgnoreTags  []string
+
+	Browser string // found if empty
+	Model   Model
+	// Env is the environment of the tests. darn's own settings are taken out of it.
+	Env []string
+	// Progress, if set, is given a line for each stage and each find. It may be called concurrently.
+	Progress func(line string)
+}
+
+// Model names an OpenAI-compatible model. None is called if Name is empty.
+type Model struct{ URL, Name, Key string }
+
+// job is one heal.
+type job struct {
+	Options
+	files     fs.FS // the user's own, which are only read
+	workspace *workspace.Workspace
+	suite     runner.Suite
+	session   *probe.Session
+
+	tests   []runner.Test
+	passed  map[string]bool // the tests known to pass without a patch
+	cases   []*testCase
+	alsoRan []runner.Test
+	notices []string
+	runs    int
+	runsOf  map[string]int
+}
+
+// testCase is a failing test on its way to a verdict.
+type testCase struct {
+	runner.Test
+	// blocked is set if the test only failed to start, behind one that failed.
+	blocked bool
+	probe.Account
+	// knockedOut holds, for each fix that was tried, whether the test failed when its action was skipped.
+	knockedOut map[*probe.Fix]bool
+	verdict    Verdict
+}
+
+func (c *testCase) settle(f *probe.Finding) {
+	c.Finding = f
+	c.verdict = map[probe.Cause]Verdict{probe.Undecided: Unrepaired, probe.Broken: Bug, probe.Gone: Removed, probe.Environment: Environment}[f.Cause]
+}
+
+// Heal works on a copy of o.Dir, and changes nothing there; see Write. A failure that cannot be
+// repaired is a verdict in the result. An error means that darn could not find out.
+func Heal(ctx context.Context, o Options) (_ *Result, err error) {
+	j := &job{Options: o, files: os.DirFS(o.Dir), passed: map[string]bool{}, runsOf: map[string]int{}}
+	secrets := secret.FromEnv(o.Env)
+	secrets.Add(o.Model.Key)
+	defer func() {
+		if j.workspace != nil {
+			err = errors.Join(err, j.workspace.Close())
+		}
+		if ctx.Err() != nil {
+			err = ctx.Err()
+		} else if err != nil {
+			err = errors.New(secrets.Redact(err.Error()))
+		}
+	}()
+	if err := j.prepare(ctx, secrets); err != nil {
+		return nil, err
+	}
+	for _, stage := range []func(context.Context) error{j.collect, j.recordBaseline, j.probe, j.knockOut, j.prove} {
+		if err := stage(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return j.result()
+}
+
+// prepare checks the input, cheapest first, and sets up the copy that the tests run in.
+func (j *job) prepare(ctx context.Context, secrets *secret.Set) error {
+	if info, err := os.Stat(j.Dir); err != nil || !info.IsDir() {
+		return fmt.Errorf("%s is not a folder; name the one that holds the Playwright config", j.Dir)
+	}
+	for _, glob := range j.IgnorePaths {
+		if !doublestar.ValidatePattern(glob) {
+			return fmt.Errorf("%q is not a valid path pattern; write it like tests/legacy/**", glob)
+		}
+	}
+	diff, err := appdiff.Parse(j.AppDiff)
+	if err != nil {
+		return fmt.Errorf("read the app's diff: %w", err)
+	}
+	if j.Browser, err = page.FindChromium(j.Browser); err != nil {
+		return err
+	}
+	if err := reach(ctx, "--url", j.URL); err != nil {
+		return err
+	}
+	if j.BaseURL != "" {
+		if err := checkURL("--base-url", j.BaseURL); err != nil {
+			return err
+		}
+	}
+	if j.workspace, err = workspace.Copy(ctx, j.Dir); err != nil {
+		return err
+	}
+	env := slices.DeleteFunc(slices.Clone(j.Env), func(v string) bool { return strings.HasPrefix(v, "DARN_") })
+	j.suite, err = runner.Detect(ctx, runner.Setup{Dir: j.workspace.Dir, Name: j.Dir, Scratch: j.workspace.Scratch, URL: j.URL, Browser: j.Browser, Env: env})
+	if err != nil {
+		return err
+	}
+	j.session = &probe.Session{
+		URL: j.URL, Project: source.Open(j.files), Diff: diff, Secrets: secrets, Hint: j.Hint,
+		Tests: map[string]runner.Test{}, Errors: map[string]string{}, Protected: j.protected,
+		Found: func(site fmt.Stringer, before, after string) { j.say("  %s: %s → %s", site, before, after) },
+	}
+	if j.Model.Name != "" {
+		j.session.Model = llm.New(j.Model.URL, j.Model.Name, j.Model.Key, secrets.Redact)
+	}
+	return nil
+}
+
+func (j *job) protected(file string) bool {
+	return slices.ContainsFunc(j.IgnorePaths, func(glob string) bool {
+		glob = strings.TrimSuffix(strings.TrimPrefix(glob, "./"), "/")
+		return doublestar.MatchUnvalidated(glob, file) || doublestar.MatchUnvalidated(glob+"/**", file)
+	})
+}
+
+func (j *job) say(format string, args ...any) {
+	if j.Progress != nil {
+		j.Progress(j.session.Secrets.Redact(fmt.Sprintf(format, args...)))
+	}
+}
+
+// run runs tests once, and counts that.
+func (j *job) run(ctx context.Context, url string, tests []runner.Test, observer runner.Observer) (*runner.Outcome, error) {
+	outcome, err := j.suite.Run(ctx, runner.Run{URL: url, Tests: tests, Observer: observer, Finished: func(id string, r runner.Result) {
+		j.say("  %s %s", map[bool]string{true: "passed", false: "failed"}[r.Passed], j.session.Tests[id].Title)
+	}})
+	if err != nil {
+		return nil, fmt.Errorf("run the tests: %w", err)
+	}
+	j.runs++
+	for id := range outcome.Results {
+		j.runsOf[id]++
+	}
+	return outcome, nil
+}
+
+// open returns the cases that have no verdict yet and pass the test.
+func (j *job) open(test func(*testCase) bool) []*testCase {
+	return slices.DeleteFunc(slices.Clone(j.cases), func(c *testCase) bool { return c.verdict != "" || !test(c) })
+}
+
+func testsOf(cases []*testCase) []runner.Test {
+	tests := make([]runner.Test, len(cases))
+	for i, c := range cases {
+		tests[i] = c.Test
+	}
+	return tests
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,166 @@
+package locator
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/repair/match"
+)
+
+const (
+	// A mended selector that costs this much says less than the old one did, and a new strategy is better.
+	poor        = 10
+	maxMendings = 24
+)
+
+// mending is a set of changes to a selector. The lower its cost, the closer it is to the original.
+type mending struct {
+	splices []splice
+	cost    float64
+}
+
+// combine returns the cheapest ways to take one mending from each list.
+func combine(a, b []mending) []mending {
+	var all []mending
+	for _, x := range a {
+		for _, y := range b {
+			all = append(all, mending{slices.Concat(x.splices, y.splices), x.cost + y.cost})
+		}
+	}
+	slices.SortStableFunc(all, func(x, y mending) int { return cmp.Compare(x.cost, y.cost) })
+	return all[:min(len(all), maxMendings)]
+}
+
+// mend returns the selector with its broken conditions changed to fit element i: first those that
+// are as good as the original, then the poor ones.
+func (g Goal) mend(selector string, i int) (good, rest []string) {
+	compounds := parseSelector(selector)
+	if len(compounds) == 0 {
+		return nil, nil
+	}
+	e := g.Screen.Elements[i]
+	all := g.mendCompound(compounds[len(compounds)-1], e, !g.List && e.Label != "" && g.Screen.Control(i) >= 0)
+	for _, c := range compounds[:len(compounds)-1] {
+		all = combine(all, g.mendOuter(c, i))
+	}
+	for _, m := range all {
+		if text := applySplices(selector, m.splices); m.cost < poor {
+			good = append(good, text)
+		} else {
+			rest = append(rest, text)
+		}
+	}
+	return good, rest
+}
+
+// mendOuter returns the ways to mend conditions on something around element i.
+func (g Goal) mendOuter(c compound, i int) []mending {
+	// Left as it is, it may be right about a sibling.
+	options := []mending{{cost: 0}}
+	if c.whole.to > c.whole.from {
+		options = append(options, mending{[]splice{{c.whole, ""}}, 3})
+	}
+	for at := range g.Screen.Lineage(g.Screen.Nodes[i].Parent) {
+		e := g.Screen.Elements[at]
+		if !slices.ContainsFunc(c.mentions, func(m mention) bool { return !m.holds(e) }) {
+			return options
+		}
+		if slices.ContainsFunc(c.mentions, func(m mention) bool { return m.about != aboutTag }) {
+			options = append(options, g.mendCompound(c, e, true)...)
+		}
+	}
+	options = combine(options, []mending{{}})
+	return options[:min(len(options), 5)]
+}
+
+// mendCompound returns the ways to make the conditions true of e. With picky set, there is
+// likely a better way to name the element than by a class that is unlike the old one.
+func (g Goal) mendCompound(c compound, e match.Element, picky bool) []mending {
+	var kept []string
+	for _, m := range c.mentions {
+		if m.about != aboutTag && m.about != aboutIndex && m.holds(e) {
+			kept = append(kept, m.value)
+		}
+	}
+	all := []mending{{}}
+	for _, m := range c.mentions {
+		if m.holds(e) {
+			continue
+		}
+		options := g.substitutes(m, e, kept, picky)
+		if m.whole != (span{}) && len(kept) > 0 {
+			cost := 2.0
+			if picky && m.about != aboutTag && !strings.Contains(strings.Join(kept, " "), m.value) {
+				cost = poor
+			}
+			options = append(options, mending{[]splice{{m.whole, ""}}, cost})
+		}
+		all = combine(all, options)
+	}
+	return all
+}
+
+// substitutes returns what e has in place of the thing that m mentions.
+func (g Goal) substitutes(m mention, e match.Element, kept []string, picky bool) []mending {
+	var options []mending
+	offer := func(value string, penalty float64) {
+		if value != "" && len(value) <= maxWords && !slices.Contains(kept, value) {
+			options = append(options, mending{[]splice{m.setValue(value)}, 1 - likeness(m.value, value) + penalty})
+		}
+	}
+	if m.nameAt != (span{}) {
+		for _, name := range append(slices.Sorted(maps.Keys(e.Attrs)), "data-testid") {
+			renamed := m
+			if renamed.about = name; renamed.holds(e) && (m.op != "" || likeness(name, m.about) >= 0.5) {
+				options = append(options, mending{[]splice{{m.nameAt, name}}, 1 - likeness(name, m.about)})
+			}
+		}
+	}
+	value, _ := attribute(e, m.about)
+	switch {
+	case m.op == "":
+	case m.about == "class" && m.op == "=":
+		if len(stableClasses(e)) == len(strings.Fields(value)) {
+			offer(value, 0)
+		}
+	case m.about == "class":
+		classes := stableClasses(e)
+		for _, class := range classes {
+			if likeness(m.value, class) >= 0.6 || (!picky && len(classes) == 1) {
+				offer(class, 0)
+			} else {
+				offer(class, poor)
+			}
+		}
+	case m.about == "id" && !stable(value) && g.parameter(value) == "":
+	case g.List && m.about != aboutTag && m.op != "=":
+		offer(g.commonPrefix(m.about), 0)
+	default:
+		offer(value, 0)
+	}
+	return options
+}
+
+// commonPrefix returns how an attribute starts on all the goal's elements, up to a separator.
+func (g Goal) commonPrefix(name string) string {
+	prefix, _ := attribute(g.Screen.Elements[g.Elements[0]], name)
+	for _, i := range g.Elements[1:] {
+		value, _ := attribute(g.Screen.Elements[i], name)
+		for !strings.HasPrefix(value, prefix) {
+			prefix = prefix[:strings.LastIndexAny(prefix[:len(prefix)-1], "-_/: ")+1]
+		}
+	}
+	return prefix
+}
+
+// parameter returns the first of the template's values that s contains.
+func (g Goal) parameter(s string) string {
+	for _, p := range g.Params {
+		if p != "" && strings.Contains(s, p) {
+			return p
+		}
+	}
+	return ""
+}

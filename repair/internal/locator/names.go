@@ -1,0 +1,54 @@
+package locator
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/darn-ci/darn/repair/match"
+)
+
+var (
+	// generated names come from a build or a counter, and change with the next one.
+	generated = regexp.MustCompile(`\d{3}|\d[a-zA-Z]+\d|[-_:][a-zA-Z]*\d+[a-zA-Z]*$|[a-z]\d+$|^(css|sc|jsx|svelte|emotion|ng|radix|headlessui|mui)-|^_|__[a-zA-Z\d]*([A-Z]{2}|\d)[a-zA-Z\d]*$`)
+	// styling classes say how an element looks or what state it is in, and not what it is.
+	styling = regexp.MustCompile(`^(flex|grid|block|inline|hidden|relative|absolute|fixed|border|rounded|shadow|truncate|clearfix|row|col)$` +
+		`|^(p|m)[trblxy]?-(\d|auto)|^(w|h|z|d|u|bg|gap|flex|grid|font|text|items|justify|border|rounded|shadow|is|has)-` +
+		`|(^|[-_])(active|selected|open|focus|focused|hover|disabled|enabled|checked|visible|shown?)$`)
+	nameParts = regexp.MustCompile(`\p{Lu}+\p{Ll}*|\p{Ll}+|\p{L}+|\d+`)
+)
+
+// stable reports whether an id or a class is fit to be written into a test.
+func stable(name string) bool { return plainIdent.MatchString(name) && !generated.MatchString(name) }
+
+func stableClasses(e match.Element) []string {
+	return slices.DeleteFunc(strings.Fields(e.Class), func(c string) bool { return !stable(c) || styling.MatchString(c) })
+}
+
+// parts splits a name into lower-case words.
+func parts(name string) []string {
+	words := nameParts.FindAllString(name, -1)
+	for i, w := range words {
+		words[i] = strings.ToLower(w)
+	}
+	return words
+}
+
+// likeness says from 0 to 1 how alike two names are, by their letters or by their words.
+func likeness(a, b string) float64 {
+	pa, pb := parts(a), parts(b)
+	if len(pa) == 0 || len(pb) == 0 {
+		return 0
+	}
+	shared := 0
+	for _, p := range pa {
+		if slices.Contains(pb, p) {
+			shared++
+		}
+	}
+	la, lb := strings.Join(pa, ""), strings.Join(pb, "")
+	letters := 1 - float64(levenshtein.ComputeDistance(la, lb))/float64(max(len(la), len(lb)))
+	return max(letters, min(1, 2*float64(shared)/float64(len(pa)+len(pb))))
+}

@@ -1,0 +1,235 @@
+package locator
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/page"
+	"github.com/darn-ci/darn/repair/match"
+)
+
+// maxWords is the longest text, in bytes, that is written into a locator.
+const maxWords = 100
+
+// Goal is what a link should hit.
+type Goal struct {
+	Screen *page.Screen
+	// Elements holds the nodes of one control, best first; or, if List is set, all the members.
+	Elements []int
+	// List asks for a link that names a kind of element, and nothing about one member.
+	List bool
+	// Scope is what the links before this one hit.
+	Scope []int
+	// Rivals are the other elements that the link hits now.
+	Rivals []int
+	// Params are the values in the link that differ from one use to the next.
+	Params []string
+}
+
+// Propose returns replacements for a link that may hit the goal, best first. The later rounds are
+// longer locators, for when none of an earlier round will do. All must be checked on the page.
+func Propose(old Link, g Goal) (rounds [][]Chain) {
+	old.Stack = nil
+	if old.Positional() {
+		return [][]Chain{g.reindexed(old)}
+	}
+	nodes := g.Elements[:min(len(g.Elements), 3)]
+	if g.List {
+		nodes = nodes[:1]
+	}
+	var same, fresh, poorer []Link
+	for _, i := range nodes {
+		good, rest := g.sameStrategy(old, i)
+		same, poorer = append(same, good...), append(poorer, rest...)
+		fresh = append(fresh, g.fresh(old, i)...)
+	}
+	plain := slices.Concat(g.narrowed(old), same, fresh, poorer)
+	if len(g.Params) > 0 {
+		// A form that takes the parameter as it is will also serve the template's other callers.
+		slices.SortStableFunc(plain, func(a, b Link) int { return cmp.Compare(alters(old, a), alters(old, b)) })
+	}
+
+	frames, seen := g.frames(), map[string]bool{Chain{old}.String(): true}
+	round := func(containers []Chain, links []Link) (chains []Chain) {
+		for _, l := range links {
+			for _, container := range containers {
+				for _, frame := range frames {
+					if c, ok := inFormOf(old, slices.Concat(frame, container, Chain{l})); ok && !seen[c.String()] {
+						seen[c.String()] = true
+						chains = append(chains, c)
+					}
+				}
+			}
+		}
+		return chains
+	}
+	scoped := slices.Concat([]Link{old}, plain[:min(len(plain), 14)])
+	// In a frame, the old link itself may still be right.
+	return [][]Chain{round([]Chain{nil}, append([]Link{old}, plain...)), round(g.containers(), scoped)}
+}
+
+// alters is 1 if the link looks for other words than the old one.
+func alters(old, l Link) int {
+	was := Chain{old}.Words()
+	for _, w := range (Chain{l}).Words() {
+		if len(was) > 0 && !slices.ContainsFunc(was, func(v Value) bool { return v.Text == w.Text }) {
+			return 1
+		}
+	}
+	return 0
+}
+
+// Positional reports whether the link picks by position among what the chain hits so far.
+func (l Link) Positional() bool {
+	return l.Method == "nth" || l.Method == "first" || l.Method == "last"
+}
+
+// Selects reports whether the link picks among what the chain hits so far, as opposed to looking inside it.
+func (l Link) Selects() bool {
+	return l.Positional() || slices.Contains([]string{"filter", "and", "visible"}, l.Method)
+}
+
+func (g Goal) reindexed(old Link) []Chain {
+	at := slices.IndexFunc(g.Scope, func(i int) bool { return i >= 0 && g.Screen.Within(g.Elements[0], i) })
+	if at < 0 {
+		return nil
+	}
+	if old.Method == "last" || strings.HasPrefix(old.Arg.Text, "-") {
+		at -= len(g.Scope)
+	}
+	return []Chain{{{Method: "nth", Arg: Number(at)}}}
+}
+
+// inFormOf fits a chain to the place of the old link, where the source may take only a selector.
+func inFormOf(old Link, c Chain) (Chain, bool) {
+	last := &c[len(c)-1]
+	if old.Method == "locator" && last.Method == "locator" && last.Options == nil {
+		last.Options = old.Options
+	} else if old.Method == "locator" && old.Options != nil && last.Method != "locator" {
+		c = append(c, Link{Method: "filter", Options: old.Options})
+	}
+	if n := len(c); n > 1 && isCSS(c[n-2]) && c[n-2].Options == nil && isCSS(c[n-1]) {
+		c[n-1].Arg.Text = c[n-2].Arg.Text + " " + c[n-1].Arg.Text
+		c = slices.Delete(c, n-2, n-1)
+	}
+	last = &c[len(c)-1]
+	switch {
+	case old.Via != "":
+		last.Via = old.Via
+		return c, len(c) == 1 && last.Method == "locator" && last.Options == nil
+	case old.Method == "frameLocator" && last.Method == "locator":
+		last.Method = "frameLocator"
+	}
+	return c, (old.Method == "frameLocator") == (last.Method == "frameLocator")
+}
+
+var notCSS = regexp.MustCompile(`^\s*([\w:-]+\s*=|[(/"']|\.\.)|,|>>`)
+
+func isCSS(l Link) bool {
+	return l.Method == "locator" && l.Arg.Kind == String && !notCSS.MatchString(l.Arg.Text)
+}
+
+// subjects says what the argument of each getBy method is compared with.
+var subjects = map[string]string{
+	"getByText": aboutText, "getByLabel": aboutName, "getByPlaceholder": "placeholder",
+	"getByAltText": "alt", "getByTitle": "title", "getByTestId": "data-testid",
+}
+
+// sameStrategy returns the link with only what broke changed.
+func (g Goal) sameStrategy(old Link, i int) (good, rest []Link) {
+	e := g.Screen.Elements[i]
+	withArg := func(v Value) Link { l := old; l.Arg = v; return l }
+	switch subject := subjects[old.Method]; {
+	case old.Method == "getByRole" && e.Role != "":
+		l := withArg(Text(e.Role))
+		if l.Option("level").Kind != "" {
+			l = l.With("level", level(e))
+		}
+		good = append(good, l)
+		if name := old.Option("name"); name.Kind != "" && fits(e.Label) {
+			l = l.With("name", like(name, e.Label))
+			good = append(good, l, l.exact())
+		}
+	case subject != "":
+		if value, _ := attribute(e, subject); fits(value) {
+			l := withArg(like(old.Arg, value))
+			good = append(good, l, l.exact())
+		}
+	case old.Method == "filter" && old.Option("hasText").Kind != "" && fits(e.Text):
+		good = append(good, old.With("hasText", like(old.Option("hasText"), e.Text)))
+	case old.Arg.Kind == String && (old.Method == "locator" || old.Method == "frameLocator"):
+		mended, poorly := g.mend(old.Arg.Text, i)
+		for _, s := range append(mended, g.moved(old.Arg.Text)...) {
+			good = append(good, withArg(Text(s)))
+		}
+		for _, s := range poorly {
+			rest = append(rest, withArg(Text(s)))
+		}
+		if text := old.Option("hasText"); text.Kind != "" && fits(e.Text) && !g.List {
+			rest = append(rest, old.With("hasText", like(text, e.Text)))
+		}
+	}
+	return good, rest
+}
+
+// moved returns the selector with its last index changed, unless it is a path from the root.
+func (g Goal) moved(selector string) (selectors []string) {
+	var indexes []mention
+	for _, c := range parseSelector(selector) {
+		indexes = append(indexes, slices.DeleteFunc(c.mentions, func(m mention) bool { return m.about != aboutIndex })...)
+	}
+	if len(indexes) != 1 || !g.Screen.Fixed(g.Elements[0]) || strings.Contains(selector, "/body") {
+		return nil
+	}
+	for n := 1; n <= 20; n++ {
+		selectors = append(selectors, applySplices(selector, []splice{indexes[0].setValue(strconv.Itoa(n))}))
+	}
+	return selectors
+}
+
+func fits(words string) bool { return words != "" && len(words) <= maxWords }
+
+// like returns the words as the same kind of value as old.
+func like(old Value, words string) Value {
+	if old.Kind != Regexp {
+		return Text(words)
+	}
+	if strings.Contains(old.Flags, "i") && old.Text == strings.ToLower(old.Text) {
+		words = strings.ToLower(words)
+	}
+	pattern := strings.ReplaceAll(regexp.QuoteMeta(words), "/", `\/`)
+	if strings.HasPrefix(old.Text, "^") {
+		pattern = "^" + pattern
+	}
+	if strings.HasSuffix(old.Text, "$") {
+		pattern += "$"
+	}
+	return Value{Kind: Regexp, Text: pattern, Flags: old.Flags}
+}
+
+var yes = Value{Kind: Literal, Text: "true"}
+
+// exact returns the link matching whole words only, where it has that option.
+func (l Link) exact() Link {
+	words := l.Arg
+	if l.Method == "getByRole" {
+		words = l.Option("name")
+	} else if subjects[l.Method] == "" || l.Method == "getByTestId" {
+		return l
+	}
+	if words.Kind != String {
+		return l
+	}
+	return l.With("exact", yes)
+}
+
+func level(e match.Element) Value {
+	n, err := strconv.Atoi(cmp.Or(e.Attrs["aria-level"], strings.TrimPrefix(e.Tag, "h")))
+	if err != nil {
+		return Value{}
+	}
+	return Number(n)
+}

@@ -1,0 +1,170 @@
+package page
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/remote"
+)
+
+const (
+	maxElements     = 50_000
+	maxFrameDepth   = 5
+	snapshotTimeout = 30 * time.Second
+)
+
+//go:embed snapshot.js
+var snapshotScript string
+
+// Tab is a Chromium tab that a test has open.
+type Tab struct {
+	Port   int    `json:"port"` // of the DevTools protocol, on loopback
+	Target string `json:"target"`
+	TestID string `json:"testId"` // the attribute that the suite reads test ids from
+}
+
+// Snapshot reads the tab without disturbing the test. With sealed set it also reads closed shadow
+// roots, which costs much more. It fails on a page of more than 50,000 elements.
+func (t Tab) Snapshot(ctx context.Context, sealed bool) (*Screen, error) {
+	ctx, cancel := context.WithTimeout(ctx, snapshotTimeout)
+	defer cancel()
+	ctx, disconnect := remote.NewAllocator(ctx, fmt.Sprintf("http://127.0.0.1:%d", t.Port))
+	defer disconnect()
+	quiet := func(string, ...any) {}
+	ctx, detach := chromedp.NewContext(ctx, chromedp.WithTargetID(target.ID(t.Target)),
+		chromedp.WithDetachOnCancel(), chromedp.WithLogf(quiet), chromedp.WithErrorf(quiet))
+	defer detach()
+
+	r := reader{screen: new(Screen), testID: t.TestID}
+	document, err := chromedp.Run(ctx, chromedp.Evaluate[*runtime.RemoteObject]("document"))
+	if err == nil {
+		err = r.read(ctx, document.ObjectID, -1, 0)
+	}
+	if err == nil && sealed {
+		err = r.readSealed(ctx, document.ObjectID)
+	}
+	if err != nil && strings.Contains(err.Error(), "too many elements") {
+		return nil, fmt.Errorf("the page has more than %d elements, the most that darn reads", maxElements)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read the page: %w", err)
+	}
+	return r.screen, nil
+}
+
+type reader struct {
+	screen *Screen
+	testID string
+}
+
+func call[T any](ctx context.Context, this runtime.RemoteObjectID, function string, args ...any) (T, error) {
+	on := func(p *runtime.CallFunctionOnParams) { p.ObjectID = this }
+	return chromedp.Run(ctx, chromedp.CallFunctionOn[T](function, on, args...))
+}
+
+// read appends a document or shadow root to the screen, under the element parent.
+func (r reader) read(ctx context.Context, root runtime.RemoteObjectID, parent, depth int) error {
+	s, first := r.screen, len(r.screen.Elements)
+	at := map[string]any{"first": first, "limit": maxElements - first, "testId": r.testID, "xpath": "", "x": 0, "y": 0}
+	if parent >= 0 {
+		host := s.Elements[parent]
+		at["xpath"], at["hidden"] = host.XPath, host.Hidden
+		if s.IsFrame(parent) {
+			at["x"], at["y"] = host.X, host.Y
+		}
+	}
+	text, err := call[string](ctx, root, snapshotScript, at)
+	if err != nil {
+		return err
+	}
+	var part Screen
+	if err := json.Unmarshal([]byte(text), &part); err != nil {
+		return err
+	}
+	if parent < 0 {
+		s.URL, s.Title, s.Lang = part.URL, part.Title, part.Lang
+	}
+	for i, n := range part.Nodes {
+		if n.Parent < 0 {
+			part.Nodes[i].Parent = parent
+		} else {
+			part.Nodes[i].Parent += first
+		}
+	}
+	s.Elements, s.Nodes = append(s.Elements, part.Elements...), append(s.Nodes, part.Nodes...)
+
+	for i, frames := first, 0; i < first+len(part.Nodes) && depth < maxFrameDepth; i++ {
+		if !s.IsFrame(i) {
+			continue
+		}
+		// A frame that is loading or gone has no content to read, and the rest of the screen stands.
+		if inner, err := frameDocument(ctx, root, frames); err == nil {
+			_ = r.read(ctx, inner, i, depth+1)
+		}
+		frames++
+	}
+	return ctx.Err()
+}
+
+// frameDocument goes through the protocol, since a script cannot enter a frame of another origin.
+func frameDocument(ctx context.Context, root runtime.RemoteObjectID, n int) (runtime.RemoteObjectID, error) {
+	frame, err := call[*runtime.RemoteObject](ctx, root, `function (n) { return window[Symbol.for('darn.screen')].frames[n] }`, n)
+	if err != nil {
+		return "", err
+	}
+	described, err := chromedp.Call(ctx, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: frame.ObjectID})
+	if err != nil {
+		return "", err
+	}
+	if described.Node.ContentDocument == nil {
+		return "", fmt.Errorf("frame %d has no document", n)
+	}
+	return resolve(ctx, described.Node.ContentDocument)
+}
+
+func resolve(ctx context.Context, n *cdp.Node) (runtime.RemoteObjectID, error) {
+	resolved, err := chromedp.Call(ctx, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: n.BackendNodeID})
+	if err != nil {
+		return "", err
+	}
+	return resolved.Object.ObjectID, nil
+}
+
+func (r reader) readSealed(ctx context.Context, document runtime.RemoteObjectID) error {
+	tree, err := chromedp.Call(ctx, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: document, Depth: new(int64(-1)), Pierce: new(true)})
+	if err != nil {
+		return err
+	}
+	first := len(r.screen.Nodes)
+	for queue := []*cdp.Node{tree.Node}; len(queue) > 0; queue = queue[1:] {
+		n := queue[0]
+		queue = append(append(queue, n.Children...), n.ShadowRoots...)
+		if n.ShadowRootType != cdp.ShadowRootTypeClosed {
+			continue
+		}
+		root, err := resolve(ctx, n)
+		if err != nil {
+			return err
+		}
+		host, err := call[int](ctx, root, `function () { return window[Symbol.for('darn.screen')].numbers.get(this.host) ?? 0 }`)
+		if err != nil {
+			return err
+		}
+		if err := r.read(ctx, root, min(max(host, 0), len(r.screen.Nodes)-1), 0); err != nil {
+			return err
+		}
+	}
+	for i := first; i < len(r.screen.Nodes); i++ {
+		r.screen.Nodes[i].Sealed = true
+	}
+	return nil
+}

@@ -1,0 +1,153 @@
+// Package page turns what a browser shows into elements that can be matched.
+package page
+
+import (
+	"bytes"
+	"compress/flate"
+	"encoding/gob"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/repair/match"
+)
+
+// Screen is a page at one moment, with the content of its frames and open shadow roots.
+type Screen struct {
+	URL   string `json:"url"`
+	Title string `json:"title"`
+	Lang  string `json:"lang"`
+	// Elements are in document order, those of a frame after those of the page around it.
+	Elements []match.Element `json:"elements"`
+	Nodes    []Node          `json:"nodes"` // one for each element
+}
+
+// Node holds what is known of an element besides the features that are matched.
+type Node struct {
+	Parent   int  `json:"parent"` // -1 at the top; a frame's root has the frame as its parent
+	Editable bool `json:"editable"`
+	Pointer  bool `json:"pointer"` // drawn with the cursor of something to click
+	Sealed   bool `json:"-"`       // inside a closed shadow root, where no locator reaches
+}
+
+// Lineage yields element i and then its ancestors, nearest first.
+func (s *Screen) Lineage(i int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for at := i; at >= 0 && yield(at); at = s.Nodes[at].Parent {
+		}
+	}
+}
+
+// Within reports whether element i is one of the containers, or inside one.
+func (s *Screen) Within(i int, containers ...int) bool {
+	return s.Closest(i, func(at int) bool { return slices.Contains(containers, at) }) >= 0
+}
+
+// Closest returns the nearest of element i and its ancestors that passes the test, or -1.
+func (s *Screen) Closest(i int, test func(int) bool) int {
+	for at := range s.Lineage(i) {
+		if test(at) {
+			return at
+		}
+	}
+	return -1
+}
+
+// IsFrame reports whether element i holds a document of its own.
+func (s *Screen) IsFrame(i int) bool {
+	return s.Elements[i].Tag == "iframe" || s.Elements[i].Tag == "frame"
+}
+
+func (s *Screen) hasRole(roles ...string) func(int) bool {
+	return func(i int) bool { return slices.Contains(roles, s.Elements[i].Role) }
+}
+
+var (
+	menuRoles  = []string{"menuitem", "menuitemcheckbox", "menuitemradio", "tab"}
+	fieldRoles = []string{"textbox", "searchbox", "combobox", "listbox", "spinbutton", "slider", "checkbox", "radio", "switch"}
+	clickRoles = []string{"button", "link", "option", "treeitem"}
+	allRoles   = slices.Concat(menuRoles, fieldRoles, clickRoles)
+)
+
+// Control returns the button, link, field or menu item that element i is or belongs to, or -1.
+func (s *Screen) Control(i int) int { return s.Closest(i, s.hasRole(allRoles...)) }
+
+// InData reports whether element i is in a row, list item or card, as opposed to a menu or a
+// form. There the wording and the order come from the app's data.
+func (s *Screen) InData(i int) bool {
+	if s.Elements[i].Row == "" || s.Closest(i, s.hasRole(menuRoles...)) >= 0 ||
+		s.Closest(i, s.hasRole("navigation", "menu", "menubar", "toolbar", "tablist")) >= 0 {
+		return false
+	}
+	if s.Closest(i, s.hasRole("row", "listitem", "article")) >= 0 {
+		return true
+	}
+	// Look-alike wrappers are also how a form is laid out, but there each field has its own label.
+	e := s.Elements[i]
+	return !slices.Contains(fieldRoles, e.Role) || e.Label == "" || s.count(e.Role, e.Label) > 1
+}
+
+func (s *Screen) count(role, label string) (n int) {
+	for _, e := range s.Elements {
+		if e.Role == role && e.Label == label {
+			n++
+		}
+	}
+	return n
+}
+
+// Fixed reports whether element i is a control that the design of the app puts where it is.
+func (s *Screen) Fixed(i int) bool {
+	c := s.Control(i)
+	return c >= 0 && s.Elements[c].Role != "option" && s.Elements[c].Role != "treeitem" && !s.InData(c)
+}
+
+// Describe names element i for a person: its role or tag, and its label or text.
+func (s *Screen) Describe(i int) string {
+	e := s.Elements[i]
+	if c := s.Control(i); c >= 0 && e.Label == "" {
+		e = s.Elements[c]
+	}
+	kind := e.Role
+	if kind == "" {
+		kind = "<" + e.Tag + ">"
+	}
+	for _, words := range []string{e.Label, e.Text} {
+		if r := []rune(words); len(r) > 60 {
+			return fmt.Sprintf("%s %q", kind, string(r[:60])+"…")
+		} else if words != "" {
+			return fmt.Sprintf("%s %q", kind, words)
+		}
+	}
+	if e.ID != "" {
+		return kind + " #" + e.ID
+	}
+	if classes := strings.Fields(e.Class); len(classes) > 0 {
+		return kind + " ." + classes[0]
+	}
+	return kind
+}
+
+// Packed is a compressed Screen. A baseline holds one for each step of each test.
+type Packed []byte
+
+// Pack compresses the screen.
+func (s *Screen) Pack() (Packed, error) {
+	var b bytes.Buffer
+	w, err := flate.NewWriter(&b, flate.BestSpeed)
+	if err != nil {
+		return nil, err
+	}
+	if err := gob.NewEncoder(w).Encode(s); err != nil {
+		return nil, err
+	}
+	err = w.Close()
+	return b.Bytes(), err
+}
+
+// Unpack restores the screen.
+func (p Packed) Unpack() (*Screen, error) {
+	s := new(Screen)
+	return s, gob.NewDecoder(flate.NewReader(bytes.NewReader(p))).Decode(s)
+}

@@ -1,0 +1,145 @@
+package probe
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/runner"
+)
+
+// Account is what a run showed about one test.
+type Account struct {
+	// Needs holds the fixes without which the test would not have come as far.
+	Needs []*Fix
+	// Acted holds those of them through which the test acted on the page.
+	Acted []*Fix
+	// Finding is why the test stays red, or nil if it does not.
+	Finding *Finding
+	// Again is set if another run could show more; Ask, if that takes the model.
+	Again, Ask bool
+	// Skipped is set if an action was knocked out.
+	Skipped bool
+}
+
+// Accounts concludes a run, with an account for each of the tests. It withdraws the model's picks
+// that did not get a test to pass, so that the next run asks again with the error in hand.
+func (p *Probe) Accounts(tests []runner.Test, outcome *runner.Outcome) map[string]Account {
+	accounts := map[string]Account{}
+	for _, test := range tests {
+		a := p.account(test, outcome)
+		for _, fix := range a.Needs {
+			if fix.talk != nil && a.Finding == nil && p.mode.Heal[test.ID] {
+				fix.talk.proved = true
+			}
+		}
+		accounts[test.ID] = a
+	}
+	for _, test := range tests {
+		if a := accounts[test.ID]; a.Finding != nil && p.mode.Heal[test.ID] {
+			accounts[test.ID] = p.followUp(a, outcome.Results[test.ID])
+		}
+	}
+	return accounts
+}
+
+func (p *Probe) account(test runner.Test, outcome *runner.Outcome) Account {
+	t := p.trails.of(test.ID)
+	now := t.past()
+	a := Account{Needs: t.needs, Skipped: t.skipped}
+	for _, fix := range a.Needs {
+		if slices.ContainsFunc(now.actions, func(act action) bool { return slices.Contains(act.fixes, fix) }) {
+			a.Acted = append(a.Acted, fix)
+		}
+	}
+	result, ran := outcome.Results[test.ID]
+	switch unserved := p.unserved(test.ID, now); {
+	case !ran:
+		a.Finding = p.NotRun(test, outcome)
+		return a
+	case unserved != nil && (!result.Passed || len(unserved.Evidence) == 0):
+		a.Finding = unserved
+	case result.Passed:
+		if p.mode.Heal[test.ID] {
+			a.Finding = p.compareEffects(test.ID, now)
+		}
+	default:
+		a.Finding, a.Again = firstFinding(t.findings, result.Error), t.again
+	}
+	if a.Finding != nil && a.Finding.Cause != Environment {
+		trouble, _ := p.trouble(test.ID, now)
+		a.Finding.Evidence = slices.Concat(a.Finding.Evidence, t.notes, trouble)
+	}
+	return a
+}
+
+// followUp decides what to do about a failed test when a model has had, or could have, a say.
+func (p *Probe) followUp(a Account, result runner.Result) Account {
+	if t := a.Finding.talk; t != nil {
+		a.Ask = p.Model != nil && p.Model.Down() == nil && t.Open() && !p.mode.Ask
+		a.Finding.Evidence = append(a.Finding.Evidence, t.said...)
+		if p.Model == nil && a.Finding.Next == nextByHand {
+			a.Finding.Next = "Update the locator by hand, or name a model in DARN_LLM_MODEL to decide."
+		}
+	}
+	for _, fix := range slices.Backward(a.Needs) {
+		if t := fix.talk; t != nil && !t.proved {
+			p.book.remove(fix)
+			t.Failed(result.Error + "\n" + a.Finding.Reason)
+			t.said = append(t.said, fmt.Sprintf("the model's pick %s was tried: %s", fix.After(), a.Finding.Reason))
+			// The pick may be at fault, so the failure says nothing about the app.
+			a.Finding = &Finding{Reason: "no element that the model picked for " + fix.Before + " made the test pass", Evidence: slices.Clone(t.said), Next: nextByHand}
+			a.Ask = t.Open() && p.Model.Down() == nil
+			break
+		}
+	}
+	return a
+}
+
+var (
+	unreachable = regexp.MustCompile(`net::ERR_\w+|ECONN\w+|ENOTFOUND|Executable doesn't exist|Host system is missing dependencies|browserType\.launch`)
+	comparison  = regexp.MustCompile(`(?m)^\s*(Expected|Received)[\w ]*:.*$`)
+)
+
+func firstFinding(findings []*Finding, log string) *Finding {
+	for _, optional := range []bool{false, true} {
+		if i := slices.IndexFunc(findings, func(f *Finding) bool { return f.optional == optional }); i >= 0 && (!optional || !unreachable.MatchString(log)) {
+			return findings[i]
+		}
+	}
+	return FromLog(log)
+}
+
+// FromLog explains a failure by its error alone.
+func FromLog(log string) *Finding {
+	switch cause := unreachable.FindString(log); {
+	case strings.HasPrefix(cause, "net::"), strings.HasPrefix(cause, "EC"), cause == "ENOTFOUND":
+		return &Finding{Cause: Environment, Reason: "a server could not be reached (" + cause + ")", Evidence: []string{headline(log)}, Next: "Check that the deployment is up, and run again."}
+	case cause != "":
+		return &Finding{Cause: Environment, Reason: "the test's browser does not start", Evidence: []string{headline(log)}, Next: "Install it with npx playwright install --with-deps, or set CHROME_BIN to one that runs."}
+	case strings.Contains(log, "expect("):
+		f := &Finding{Cause: Broken, Reason: "a check fails: " + headline(log), Next: nextBug}
+		for _, line := range comparison.FindAllString(log, 4) {
+			f.Evidence = append(f.Evidence, clip(strings.Join(strings.Fields(line), " ")))
+		}
+		return f
+	}
+	return &Finding{Reason: "the test fails, but not on a locator: " + headline(log), Next: "Read the test's error; darn repairs only locators and wording."}
+}
+
+// NotRun explains why a test that was asked for has no result.
+func (s *Session) NotRun(test runner.Test, outcome *runner.Outcome) *Finding {
+	if len(outcome.Errors) > 0 {
+		return &Finding{Cause: Environment, Reason: "the run failed outside the tests: " + headline(outcome.Errors[0]), Next: "Fix the suite's setup, and run again."}
+	}
+	for _, id := range test.After {
+		if result, ran := outcome.Results[id]; ran && !result.Passed {
+			return &Finding{
+				Cause: Environment, Reason: fmt.Sprintf("it did not run, because %q failed before it", s.Tests[id].Title),
+				Evidence: []string{headline(result.Error)}, Next: "Get that test to pass, and run again.",
+			}
+		}
+	}
+	return &Finding{Reason: "it did not run: it was skipped or not selected", Next: "Check the suite for test.skip and test.only, and run again."}
+}

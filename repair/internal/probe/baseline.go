@@ -1,0 +1,143 @@
+package probe
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/page"
+	"github.com/darn-ci/darn/repair/internal/runner"
+	"github.com/darn-ci/darn/repair/internal/secret"
+)
+
+// afterAction gives an action's requests time to leave before the test can end.
+const afterAction = 60 * time.Millisecond
+
+// sighting is one step as it went on the base deployment.
+type sighting struct {
+	screen page.Packed
+	hits   map[string][]int // of the chain, each of its beginnings, and its operands
+	waited time.Duration    // for the element to appear
+	action int              // its place among the test's actions, if it is one
+}
+
+// baseline holds the steps that succeeded on the base deployment.
+type baseline struct {
+	trails    trails
+	mu        sync.Mutex
+	sightings map[string][]*sighting // by test and step, in order of occurrence
+}
+
+// find returns the sighting of a step, or nil. A step that now recurs more often gets the last one.
+func (b *baseline) find(step *runner.Step, occurrence int) *sighting {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	all := b.sightings[step.Test+key(step)]
+	if len(all) == 0 {
+		return nil
+	}
+	return all[min(occurrence, len(all)-1)]
+}
+
+func (b *baseline) add(step *runner.Step, s *sighting) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.sightings == nil {
+		b.sightings = map[string][]*sighting{}
+	}
+	k := step.Test + key(step)
+	b.sightings[k] = append(b.sightings[k], s)
+}
+
+// recorder observes the run on the base deployment.
+type recorder struct{ *Session }
+
+// Recorder returns the observer for the run on the base deployment.
+func (s *Session) Recorder() runner.Observer { return recorder{s} }
+
+func (r recorder) Event(test string, event runner.Event) { r.baseline.trails.of(test).add(event) }
+
+// Step records an action's screen before it is done, and an assertion's once it holds.
+func (r recorder) Step(ctx context.Context, step *runner.Step, live runner.Live) {
+	if step.Kind == runner.Absence {
+		return
+	}
+	w, t := newWatch(step, live), r.baseline.trails.of(step.Test)
+	var seen *sighting
+	var plan runner.Plan
+	if step.Kind == runner.Act {
+		found, _ := w.until(ctx, step.Timeout(), func() bool { return w.resolves(ctx, step.Chain) }, func(runner.Activity) bool { return false })
+		waited := w.elapsed()
+		if found {
+			// What is still loading around the element would later look new.
+			w.until(ctx, waited+time.Second, never, func(a runner.Activity) bool { return a.Requests == 0 && !a.Busy && a.QuietMS >= 100 })
+			seen = r.sight(ctx, step, live, waited)
+		} else {
+			plan.TimeoutMS = briefMS
+		}
+		if seen != nil {
+			seen.action = len(t.past().actions)
+		}
+		t.acting(step, action{seen: seen})
+	}
+	if effect, err := live.Perform(ctx, plan); err != nil || !effect.OK {
+		return
+	}
+	if step.Kind == runner.Act {
+		sleep(ctx, afterAction)
+	} else {
+		seen = r.sight(ctx, step, live, w.elapsed())
+	}
+	if seen != nil {
+		r.baseline.add(step, seen)
+	}
+}
+
+// sight returns nil if the page cannot be read, and the step then has no baseline.
+func (r recorder) sight(ctx context.Context, step *runner.Step, live runner.Live, waited time.Duration) *sighting {
+	screen, err := live.Snapshot(ctx, false)
+	if err != nil {
+		return nil
+	}
+	chains := beginnings(step.Chain)
+	hits, err := live.Resolve(ctx, chains...)
+	if err != nil {
+		return nil
+	}
+	seen := &sighting{hits: map[string][]int{}, waited: waited}
+	for i, chain := range chains {
+		seen.hits[chain.String()] = known(indexes(hits[i]))
+	}
+	r.noteSecret(step, screen, seen.hits[step.Chain.String()])
+	if seen.screen, err = screen.Pack(); err != nil {
+		return nil
+	}
+	return seen
+}
+
+// beginnings returns the chain cut after each of its links, and the same for its operands.
+func beginnings(c locator.Chain) (all []locator.Chain) {
+	for i := range c {
+		all = append(all, c[:i+1])
+		for _, operand := range c.Operands(i) {
+			all = append(all, beginnings(operand)...)
+		}
+	}
+	return all
+}
+
+// noteSecret remembers what a step types, if its locator or its element suggests a secret.
+func (s *Session) noteSecret(step *runner.Step, screen *page.Screen, hits []int) {
+	if step.Typed == "" {
+		return
+	}
+	names := step.Chain.String()
+	for _, i := range hits {
+		e := screen.Elements[i]
+		names += " " + e.Type + " " + e.Name + " " + e.Label
+	}
+	if secret.Sensitive(names) {
+		s.Secrets.Add(step.Typed)
+	}
+}

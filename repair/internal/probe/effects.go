@@ -1,0 +1,72 @@
+package probe
+
+import (
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/runner"
+)
+
+var (
+	// identifier is a part of a path that differs between deployments for the same action.
+	identifier = regexp.MustCompile(`/[\w-]*\d[\w-]*`)
+	telemetry  = regexp.MustCompile(`(?i)[/.](collect|track(ing)?|analytics|telemetry|beacon|metrics|envelope|rum|vitals|insights)([/.]|$)`)
+)
+
+// writes returns the requests among events that change something on a server.
+func writes(events []runner.Event) (all []string) {
+	for _, e := range events {
+		sent := e.Kind == runner.Request || e.Kind == runner.Navigation
+		if sent && !slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, e.Method) && !telemetry.MatchString(e.URL) {
+			all = append(all, e.Method+" "+identifier.ReplaceAllString(pathOf(e.URL), "/*"))
+		}
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+func without(all, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(all), func(s string) bool { return slices.Contains(others, s) })
+}
+
+func navigates(events []runner.Event) bool {
+	return slices.ContainsFunc(events, func(e runner.Event) bool { return e.Kind == runner.Navigation })
+}
+
+// compareEffects holds what each repaired action caused against what it caused on the base
+// deployment. A request may come a step early or late, so the rest of the test counts too.
+func (p *Probe) compareEffects(test string, now past) *Finding {
+	before := p.baseline.trails.of(test).past()
+	for i, act := range now.actions {
+		if len(act.fixes) == 0 || act.seen == nil {
+			continue
+		}
+		was, is, since := before.during(act.seen.action), now.during(i), now.events[act.event:]
+		missing, extra := without(writes(was), writes(since)), without(writes(is), writes(before.events))
+		var doubt string
+		switch {
+		case len(missing) > 0 && len(extra) > 0:
+			doubt = fmt.Sprintf("it now sends %s in place of %s", strings.Join(extra, ", "), strings.Join(missing, ", "))
+		case len(missing) > 0:
+			doubt = "it no longer sends " + strings.Join(missing, ", ")
+		case len(extra) > 0:
+			doubt = "it now also sends " + strings.Join(extra, ", ")
+		case navigates(was) && !navigates(since):
+			doubt = "it no longer leads to another page"
+		default:
+			continue
+		}
+		for _, fix := range act.fixes {
+			p.book.doubt(fix, "the action has another effect than before: "+doubt)
+		}
+		if len(missing) > 0 && len(writes(since)) == 0 {
+			return &Finding{
+				Cause: Broken, Next: nextBug, Reason: fmt.Sprintf("the test would pass with a new locator, but the %s looks dead: %s", act.what, doubt),
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,167 @@
+package probe
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/page"
+	"github.com/darn-ci/darn/repair/internal/runner"
+)
+
+var (
+	signInPlace = regexp.MustCompile(`(?i)(^|[^a-z])(log[-_]?[io]n|sign[-_]?in|sso|o?auth\w*|access)($|[^a-z])`)
+	signInWords = regexp.MustCompile(`(?i)\b(log ?in|sign[ -]?in|authenticat|access denied|unauthori[sz]ed|protected)`)
+	aboutSignIn = regexp.MustCompile(`(?i)log(s|ged)?[-_ ]?(in|out)|sign(s|ed)?[-_ ]?(in|up|out)|password|user-?name|auth`)
+)
+
+func pathOf(address string) string {
+	if u, err := url.Parse(address); err == nil && u.Path != "" {
+		return u.Path
+	}
+	return "/"
+}
+
+func hostOf(address string) string {
+	if u, err := url.Parse(address); err == nil {
+		return strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(u.Host), ":443"), ":80")
+	}
+	return ""
+}
+
+// environment returns a finding if the deployment, and not the app's interface, stops the test.
+// The reason says nothing of the test, so that tests with one cause get one message.
+func (s *stop) environment() *Finding {
+	now := s.trail.past()
+	if f := s.unserved(s.step.Test, now); f != nil || s.screen == nil {
+		return f
+	}
+	if s.walled(now) {
+		return &Finding{
+			Cause: Environment, Reason: "the deployment shows a sign-in wall in place of the app",
+			Evidence: []string{fmt.Sprintf("the browser is at %s%s, titled %q", hostOf(s.screen.URL), pathOf(s.screen.URL), clip(s.screen.Title))},
+			Next:     "Give the tests access to the deployment, or turn its protection off, and run again.",
+		}
+	}
+	if s.old == nil {
+		return nil
+	}
+	if was, is := language(s.old.Lang), language(s.screen.Lang); was != "" && is != "" && was != is {
+		return wrongLocale(fmt.Sprintf("the page is served in another language (%s) than on the base deployment (%s)", s.screen.Lang, s.old.Lang))
+	}
+	if translated(s.old, s.screen) {
+		return wrongLocale("every label on the page differs from the base deployment's, so it seems to be served in another language")
+	}
+	return nil
+}
+
+// unserved returns a finding if the test never got the app's page from the deployment.
+func (s *Session) unserved(test string, now past) *Finding {
+	var last runner.Event
+	var hosts []string
+	for _, e := range now.events {
+		if e.Kind == runner.Loaded {
+			last = e
+		}
+		if host := hostOf(e.URL); e.Kind == runner.Navigation && host != "" {
+			hosts = append(hosts, host)
+		}
+	}
+	if len(hosts) > 0 && !slices.Contains(hosts, hostOf(s.URL)) {
+		return &Finding{
+			Cause: Environment, Reason: fmt.Sprintf("the test opens %s, and not the deployment under test", hosts[0]),
+			Next: "Use paths relative to baseURL, or read BASE_URL, in place of a fixed address.",
+		}
+	}
+	expected := slices.ContainsFunc(s.baseline.trails.of(test).past().events, func(e runner.Event) bool { return e.Status == last.Status })
+	if expected || slices.Contains(now.lately(), last) && len(now.actions) > 0 {
+		return nil // after an action it is the app that answers so
+	}
+	f := &Finding{
+		Cause: Environment, Reason: fmt.Sprintf("the deployment answers %d %s", last.Status, http.StatusText(last.Status)),
+		Evidence: []string{fmt.Sprintf("%s %s", last.Method, pathOf(last.URL))},
+	}
+	switch {
+	case last.Status >= 500, last.Status == http.StatusTooManyRequests:
+		f.Next = "Check that the deployment is up, and run again."
+	case last.Status == http.StatusUnauthorized, last.Status == http.StatusForbidden:
+		f.Reason += ": a sign-in wall stands in front of the app"
+		f.Next = "Give the tests access to the deployment, or turn its protection off, and run again."
+	default:
+		return nil
+	}
+	return f
+}
+
+// walled reports whether a sign-in page stands where the test expects the app.
+func (s *stop) walled(now past) bool {
+	if len(now.actions) > 0 {
+		return false
+	}
+	var asked string
+	if i := slices.IndexFunc(now.events, func(e runner.Event) bool { return e.Kind == runner.Navigation && hostOf(e.URL) != "" }); i >= 0 {
+		asked = now.events[i].URL
+	}
+	elsewhere := hostOf(s.screen.URL) != hostOf(s.URL)
+	sent := elsewhere || pathOf(asked) != pathOf(s.screen.URL)
+	wall := asksToSignIn(s.screen) || (sent && signInPlace.MatchString(pathOf(s.screen.URL)))
+	if s.old != nil {
+		left := elsewhere && slices.ContainsFunc(s.baseline.trails.of(s.step.Test).past().events, func(e runner.Event) bool {
+			return e.Kind == runner.Navigation && pathOf(e.URL) == pathOf(asked) && hostOf(e.URL) == hostOf(s.old.URL)
+		})
+		return (wall || left) && !asksToSignIn(s.old) && (!signInPlace.MatchString(pathOf(s.old.URL)) || left)
+	}
+	test := s.Tests[s.step.Test]
+	return (wall || elsewhere) && !aboutSignIn.MatchString(fmt.Sprint(test.Title, s.step.Stack, s.step.Chain, s.Project.TestSource(test.File, test.Line)))
+}
+
+func asksToSignIn(screen *page.Screen) bool {
+	for _, e := range screen.Elements {
+		if !e.Hidden && e.Tag == "h1" && signInWords.MatchString(e.Text) {
+			return true
+		}
+	}
+	return signInWords.MatchString(screen.Title)
+}
+
+func language(tag string) string {
+	primary, _, _ := strings.Cut(strings.ToLower(strings.ReplaceAll(tag, "_", "-")), "-")
+	return primary
+}
+
+func wrongLocale(reason string) *Finding {
+	return &Finding{Cause: Environment, Reason: reason, Next: "Set the deployment's or the browser's locale to the one that the tests are written for."}
+}
+
+// foreignLocale is the check for the language where there is no baseline. A suite may be written in
+// the page's language, so it applies only while none of the test's words have been found.
+func (s *stop) foreignLocale(now past) *Finding {
+	locale := s.Tests[s.step.Test].Locale
+	if is := language(s.screen.Lang); is == "" || is == language(locale) || now.worded || len(s.step.Chain.Words()) == 0 {
+		return nil
+	}
+	return wrongLocale(fmt.Sprintf("the page is served in another language (%s) than the browser asks for (%s)", s.screen.Lang, locale))
+}
+
+// translated reports whether the page is built as it was, with nearly all its labels changed.
+func translated(old, now *page.Screen) bool {
+	const fewest = 6
+	labels := map[string]string{}
+	for _, e := range old.Elements {
+		if !e.Hidden && e.Label != "" && e.Row == "" {
+			labels[e.XPath+e.ID+e.Class] = e.Label
+		}
+	}
+	paired, changed := 0, 0
+	for _, e := range now.Elements {
+		if label, ok := labels[e.XPath+e.ID+e.Class]; ok {
+			if paired++; label != e.Label {
+				changed++
+			}
+		}
+	}
+	return pathOf(old.URL) == pathOf(now.URL) && paired >= fewest && paired*10 >= len(labels)*9 && changed*10 >= paired*8
+}

@@ -1,0 +1,169 @@
+package probe
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/darn-ci/darn/repair/internal/appdiff"
+	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/patch"
+	"github.com/darn-ci/darn/repair/internal/source"
+)
+
+// Basis is what a fix rests on.
+type Basis string
+
+// The bases of a fix.
+const (
+	ByMatch Basis = "match"
+	ByDiff  Basis = "diff"
+	ByModel Basis = "model"
+)
+
+// Fix is the repair of one definition. Its exported parts may be read between runs.
+type Fix struct {
+	Site       locator.Site
+	Before     string
+	Reason     string
+	By         Basis
+	Confidence float64
+	RunnerUp   string
+	Cause      *appdiff.Line
+	// Tentative says why the fix counts only if a test fails without its action.
+	Tentative string
+	// Doubt says why a person must accept the fix, whatever the proof shows.
+	Doubt string
+
+	// forms are the ways to write the fix that were right at every use so far, best first.
+	forms []form
+	talk  *talk
+}
+
+// form is one way to write a fix.
+type form struct {
+	edits []patch.Edit
+	after string
+	links locator.Chain
+	// wording is set if an expectation's words change, and unshown if the app's diff does not show that.
+	wording, unshown bool
+}
+
+// Edits returns the fix's edits.
+func (f *Fix) Edits() []patch.Edit { return f.forms[0].edits }
+
+// After returns what takes the place of Before.
+func (f *Fix) After() string { return f.forms[0].after }
+
+// Wording reports whether the fix changes the words of an expectation, and whether it does so
+// with no evidence from the app's diff.
+func (f *Fix) Wording() (changed, unshown bool) { return f.forms[0].wording, f.forms[0].unshown }
+
+// book holds the fixes of a session. Every step runs with them, as it would on the patched source.
+type book struct {
+	mu    sync.Mutex
+	fixes []*Fix
+}
+
+// touching returns the fix that bears on a link, if any, and its forms.
+func (b *book) touching(p *source.Project, l locator.Link) (*Fix, []form) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.find(p, l)
+}
+
+func (b *book) find(p *source.Project, l locator.Link) (*Fix, []form) {
+	if len(l.Stack) == 0 {
+		return nil, nil
+	}
+	for _, fix := range b.fixes {
+		for _, f := range fix.forms {
+			if _, touched := patch.Preview(p, f.edits, l); touched {
+				return fix, fix.forms
+			}
+		}
+	}
+	return nil, nil
+}
+
+// add enters a fix for a link, and reports whether it was the first: another test may have been quicker.
+func (b *book) add(p *source.Project, l locator.Link, fix *Fix) (after string, added bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if earlier, _ := b.find(p, l); earlier != nil {
+		return "", false
+	}
+	b.fixes = append(b.fixes, fix)
+	return fix.After(), true
+}
+
+// first returns the first fix that passes the test, and its best form.
+func (b *book) first(test func(*Fix, form) bool) (*Fix, form) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, fix := range b.fixes {
+		if test(fix, fix.forms[0]) {
+			return fix, fix.forms[0]
+		}
+	}
+	return nil, form{}
+}
+
+// keep narrows a fix to some of its forms, unless none of them is left.
+func (b *book) keep(fix *Fix, forms []form) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	left := slices.DeleteFunc(slices.Clone(fix.forms), func(f form) bool {
+		return !slices.ContainsFunc(forms, func(k form) bool { return k.after == f.after })
+	})
+	if len(left) > 0 {
+		fix.forms = left
+	}
+	return len(left) > 0
+}
+
+func (b *book) doubt(fix *Fix, why string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	fix.Doubt = why
+}
+
+func (b *book) remove(fix *Fix) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.fixes = slices.DeleteFunc(b.fixes, func(f *Fix) bool { return f == fix })
+}
+
+// patched returns the chain that the patched source would build, and the fixes that bear on it.
+func (s *Session) patched(c locator.Chain) (chain locator.Chain, fixes []*Fix) {
+	for _, l := range c {
+		links := locator.Chain{l}
+		if fix, forms := s.book.touching(s.Project, l); fix != nil {
+			links, fixes = s.preview(forms[0], l), append(fixes, fix)
+		}
+		for _, l := range links {
+			l, inner := s.patchedOperands(l)
+			chain, fixes = append(chain, l), append(fixes, inner...)
+		}
+	}
+	return chain, fixes
+}
+
+func (s *Session) patchedOperands(l locator.Link) (locator.Link, []*Fix) {
+	var fixes []*Fix
+	l.Arg.Chain, fixes = s.patched(l.Arg.Chain)
+	for _, o := range l.Options {
+		if o.Value.Kind == locator.Nested {
+			var inner []*Fix
+			o.Value.Chain, inner = s.patched(o.Value.Chain)
+			l, fixes = l.With(o.Name, o.Value), append(fixes, inner...)
+		}
+	}
+	return l, fixes
+}
+
+func (s *Session) preview(f form, l locator.Link) locator.Chain {
+	if links, touched := patch.Preview(s.Project, f.edits, l); touched {
+		return links
+	}
+	return locator.Chain{l}
+}

@@ -1,0 +1,154 @@
+package probe
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/patch"
+	"github.com/darn-ci/darn/repair/internal/runner"
+	"github.com/darn-ci/darn/repair/match"
+)
+
+var (
+	numbers = regexp.MustCompile(`\d+`)
+	letters = regexp.MustCompile(`[\p{L}\p{N}]+`)
+)
+
+func wordsOf(e match.Element) string { return cmp.Or(e.Label, e.Text) }
+
+// bears reports whether the element still shows the words, in any of the places where words go.
+func bears(e match.Element, words string) bool {
+	all := strings.Join([]string{e.Label, e.Text, e.Title, e.Placeholder, e.Alt, e.AriaLabel}, "\n")
+	return strings.Contains(strings.ToLower(all), strings.ToLower(strings.Join(strings.Fields(words), " ")))
+}
+
+// meansOtherwise returns a finding if the counterpart of a link lacks the link's words in a way that
+// shows other data, and not other wording. No form of locator may then follow it.
+func (s *stop) meansOtherwise(q search, pick int) *Finding {
+	e := s.screen.Elements[pick]
+	if c := s.screen.Control(pick); c >= 0 && wordsOf(e) == "" {
+		e = s.screen.Elements[c]
+	}
+	if q.through != q.at && !q.chain[q.through].Selects() {
+		if at := s.screen.Closest(pick, func(i int) bool { return s.screen.Elements[i].Row == s.screen.Elements[i].Text }); at >= 0 && s.screen.InData(pick) {
+			e = s.screen.Elements[at]
+		} else {
+			return nil
+		}
+	}
+	for _, value := range q.chain[q.at : q.at+1].Words() {
+		words := value.Plain()
+		if bears(e, words) || q.link().Option("hasNotText").Text == value.Text {
+			continue
+		}
+		if _, shown := s.Diff.Shows(words, wordsOf(e)); shown && !patch.Turns(words, wordsOf(e)) {
+			continue
+		}
+		lost := func(data string) bool { return len(data) > 1 && strings.Contains(words, data) && !bears(e, data) }
+		if slices.ContainsFunc(s.trail.past().typed, lost) ||
+			slices.ContainsFunc(numbers.FindAllString(words, -1), func(n string) bool { return !slices.Contains(numbers.FindAllString(wordsOf(e), -1), n) }) ||
+			(s.screen.InData(pick) && e.Role != "button" && e.Role != "textbox" && !s.repeated(q)) ||
+			patch.Turns(words, wordsOf(e)) {
+			return wrongValue(s.where(), words, wordsOf(e))
+		}
+	}
+	return nil
+}
+
+// repeated reports whether the old element's label stood in several rows, and so was no row's data.
+func (s *stop) repeated(q search) bool {
+	if len(q.was) == 0 {
+		return false
+	}
+	old := s.old.Elements[q.was[0]]
+	return s.old.Control(q.was[0]) >= 0 && slices.ContainsFunc(s.old.Elements, func(e match.Element) bool {
+		return e.Label == old.Label && e.Role == old.Role && e.Row != old.Row
+	})
+}
+
+// notWording returns a finding unless an element's new text is the app's own wording of the old.
+// The guard has ruled out numbers, names and a turn of sense; this adds what only the page can tell.
+func (s *stop) notWording(ctx context.Context, element int, old string, replacement []locator.Value) *Finding {
+	e := s.screen.Elements[element]
+	now := wordsOf(e)
+	if i := slices.IndexFunc(replacement, func(v locator.Value) bool { return v.Plain() != old }); i >= 0 {
+		now = replacement[i].Plain()
+	}
+	if _, shown := s.Diff.Shows(old, now); shown {
+		return nil
+	}
+	finding := wrongValue(s.where(), old, now)
+	before, after := letters.FindAllString(strings.ToLower(old), -1), letters.FindAllString(strings.ToLower(now), -1)
+	dropped := slices.DeleteFunc(slices.Clone(before), func(w string) bool { return slices.Contains(after, w) })
+	added := slices.DeleteFunc(slices.Clone(after), func(w string) bool { return slices.Contains(before, w) })
+
+	// A heading or a control may get another name. Any other text must still say mostly the same.
+	named := slices.Contains([]string{"heading", "button", "tab", "link", "menuitem", "columnheader"}, e.Role) || e.Tag == "label"
+	alike := len(before) > 2 && 2*len(dropped) <= len(before)
+	if len(dropped)+len(added) > 0 && (!alike && (!named || s.seen == nil) || s.screen.InData(element) && e.Role != "button" && e.Role != "columnheader") {
+		return finding
+	}
+	// Words that the test typed, or that the page fetched, are data.
+	fetched, _ := s.live.Fetched(ctx)
+	data := strings.ToLower(strings.Join(append(fetched, s.trail.past().typed...), "\n"))
+	for _, phrase := range [][]string{dropped, added} {
+		if text := strings.Join(phrase, " "); len(text) > 2 && regexp.MustCompile(`(^|[^\p{L}])`+regexp.QuoteMeta(text)+`($|[^\p{L}"]|"[^:])`).MatchString(data) {
+			return finding
+		}
+	}
+	return nil
+}
+
+// reword enters a fix for an expected text that the app now words differently, and reports whether it did.
+func (s *stop) reword(ctx context.Context, effect runner.Effect) bool {
+	hits := s.hits(ctx, s.step.Chain)
+	if fix, _ := s.reworded(); fix != nil || s.step.Wording == "" || len(effect.Received) != 1 || len(hits) != 1 || hits[0].Index < 0 || s.environment() != nil {
+		return false
+	}
+	old, now := s.step.Wording, strings.Join(strings.Fields(effect.Received[0]), " ")
+	if was := s.was(s.step.Chain); len(was) > 0 {
+		// Where only a part was expected, the rest is not for the test to take on.
+		now = sameSpan(s.old.Elements[was[0]].Text, old, now)
+	}
+	if now == "" || s.Secrets.In(now) || s.notWording(ctx, hits[0].Index, old, []locator.Value{locator.Text(now)}) != nil {
+		return false
+	}
+	edits, err := patch.Reword(s.Project, s.step.Stack, old, now)
+	if err != nil || len(edits) == 0 {
+		return false
+	}
+	f, err := s.admit(form{edits: edits, after: locator.Text(now).String()})
+	if err != nil {
+		return false
+	}
+	fix := &Fix{
+		Site: s.siteOf(edits[0]), Before: locator.Text(old).String(), By: ByMatch, Confidence: 1, forms: []form{f},
+		Reason: fmt.Sprintf("the same element now reads %q in place of %q", clip(now), clip(old)),
+	}
+	if line, shown := s.Diff.Shows(old, now); shown {
+		fix.By, fix.Cause = ByDiff, &line
+	}
+	s.enter(&proposal{fix: fix})
+	return true
+}
+
+func (s *stop) siteOf(e patch.Edit) locator.Site {
+	text, _ := fs.ReadFile(s.Project.FS(), e.Path) // the edit has just been made from it
+	return locator.Site{File: e.Path, Line: 1 + bytes.Count(text[:min(e.Offset, len(text))], []byte("\n"))}
+}
+
+// sameSpan returns the part of now that stands where part stood in whole, or now if that is unclear.
+func sameSpan(whole, part, now string) string {
+	before, after, found := strings.Cut(whole, part)
+	if found && len(now) > len(before)+len(after) && strings.HasPrefix(now, before) && strings.HasSuffix(now, after) {
+		return now[len(before) : len(now)-len(after)]
+	}
+	return now
+}

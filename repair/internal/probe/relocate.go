@@ -1,0 +1,327 @@
+package probe
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/patch"
+	"github.com/darn-ci/darn/repair/internal/runner"
+	"github.com/darn-ci/darn/repair/match"
+)
+
+// maxForms is how many ways to write a fix are kept, in case the best fails at another use.
+const maxForms = 8
+
+var errNoLocator = errors.New("no locator that is fit for a test singles it out")
+
+// relocate finds what a broken link should hit, by the cheapest step that is sure.
+func (s *stop) relocate(ctx context.Context, q search) (*proposal, *Finding) {
+	if finding := s.environment(); finding != nil {
+		return nil, finding
+	}
+	if s.seen != nil && len(s.was(s.step.Chain)) > 0 && len(q.was) == 0 {
+		return nil, s.decline(ctx, q, match.Ranking{None: 1})
+	}
+	if q.link().Positional() && (len(q.was) == 0 || !s.old.Fixed(q.was[0])) {
+		return nil, s.tooFew(q)
+	}
+	ranking := s.rank(q)
+	if ranking.Sure {
+		p, finding := s.propose(ctx, q, ranking, 0, ByMatch)
+		if p != nil || q.at == len(q.chain)-1 {
+			return p, finding
+		}
+		if p, _ = s.fromInside(ctx, q); p != nil {
+			return p, nil
+		}
+		return nil, finding
+	}
+	if p, finding := s.fromInside(ctx, q); p != nil || finding != nil {
+		return p, finding
+	}
+	if p, finding := s.fromDiff(ctx, q, ranking); p != nil || finding != nil {
+		return p, finding
+	}
+	return s.consult(ctx, q, ranking, s.decline(ctx, q, ranking))
+}
+
+// fromInside heals a container by way of the step's own element, where that is easier to recognise.
+func (s *stop) fromInside(ctx context.Context, q search) (*proposal, *Finding) {
+	last := len(q.chain) - 1
+	inner := q
+	inner.through, inner.was, inner.list, inner.visible = last, s.was(q.chain), false, s.step.Visible
+	if q.through == last || len(inner.was) != 1 || q.link().Selects() {
+		return nil, nil
+	}
+	container := s.old.Closest(inner.was[0], func(i int) bool { return slices.Contains(q.was, i) })
+	if container < 0 || (s.old.InData(container) && slices.ContainsFunc(q.chain[q.at:], locator.Link.Positional)) {
+		return nil, nil
+	}
+	probe := inner
+	probe.chain = slices.Clone(q.chain)
+	probe.chain[q.at].Method = "locator" // the element is no frame, whatever holds it
+	ranking := s.rank(probe)
+	if !ranking.Sure {
+		return nil, nil
+	}
+	return s.propose(ctx, inner, ranking, 0, ByMatch)
+}
+
+// fromDiff follows a rename in the app's diff, where the matcher is not sure but does not object.
+func (s *stop) fromDiff(ctx context.Context, q search, r match.Ranking) (*proposal, *Finding) {
+	for _, token := range (locator.Chain{q.link()}).Tokens() {
+		for _, rename := range s.Diff.Renames(token) {
+			renamed := q.link().Renamed(token, rename.New)
+			hits := indexes(s.hits(ctx, q.chain[:q.through+1].Replace(q.at, locator.Chain{renamed})))
+			if len(hits) == 0 || slices.Contains(hits, -1) || (len(hits) > 1 && !q.list) {
+				continue
+			}
+			pick := match.Candidate{Index: hits[0], Group: hits}
+			if len(r.Candidates) > 0 && slices.Contains(nodes(r.Candidates[0]), hits[0]) {
+				pick.Probability = r.Candidates[0].Probability
+			} else if len(q.was) > 0 {
+				continue
+			}
+			return s.propose(ctx, q, match.Ranking{Candidates: []match.Candidate{pick}}, 0, ByDiff, locator.Chain{renamed})
+		}
+	}
+	return nil, nil
+}
+
+// infer ranks what a link may mean, from its own words and the names around it.
+func (s *stop) infer(q search, options match.Options) match.Ranking {
+	l := q.link()
+	if q.rivals != nil {
+		return s.exactRival(q)
+	}
+	if l.Selects() {
+		return match.Ranking{None: 1}
+	}
+	clue := match.Clue{Element: l.Element(), List: q.list}
+	if definition, err := s.Project.Define(l); err == nil {
+		clue.Hints = definition.Names
+	}
+	if q.at == len(q.chain)-1 {
+		if clue.Action = "expect"; s.step.Kind == runner.Act {
+			clue.Action = s.step.Action
+		}
+	}
+	options.Blind = options.Blind && len(q.chain[q.at:q.at+1].Words()) == 0
+	ranking := s.match().Infer(clue, options)
+	ranking.Sure = ranking.Sure && l.Surrounds(s.screen, ranking.Candidates[0].Index)
+	return ranking
+}
+
+// exactRival is sure only if one element alone has the very words that the others merely contain.
+func (s *stop) exactRival(q search) (r match.Ranking) {
+	words := q.chain[q.at : q.at+1].Words()
+	exact := 0
+	for _, i := range q.rivals[:min(len(q.rivals), 10)] {
+		c := match.Candidate{Index: i, Probability: 1 / float64(len(q.rivals))}
+		if e := s.screen.Elements[i]; len(words) == 1 && (e.Label == words[0].Text || e.Text == words[0].Text) {
+			c.Why = []string{"the only one with exactly these words"}
+			r.Candidates, exact = slices.Insert(r.Candidates, 0, c), exact+1
+		} else {
+			r.Candidates = append(r.Candidates, c)
+		}
+	}
+	if r.Sure = exact == 1 && len(q.rivals) <= 10; r.Sure {
+		r.Candidates = r.Candidates[:1]
+		r.Candidates[0].Probability = 1
+	}
+	return r
+}
+
+// propose writes a fix that points a link at one of a ranking's candidates. Replacements that the
+// caller has in mind go before darn's own.
+func (s *stop) propose(ctx context.Context, q search, r match.Ranking, choice int, by Basis, given ...locator.Chain) (*proposal, *Finding) {
+	l, pick := q.link(), r.Candidates[choice]
+	if finding := s.meansOtherwise(q, pick.Index); finding != nil {
+		return nil, finding
+	}
+	if fix, _ := s.book.touching(s.Project, l); fix != nil {
+		return nil, s.unwritable(q, pick, fmt.Errorf("its definition at %s also serves other elements, and no one locator is right for all", fix.Site))
+	}
+	definition, err := s.Project.Define(l)
+	if err != nil {
+		return nil, s.unwritable(q, pick, err)
+	}
+	goal := s.goal(q, pick)
+	goal.Params = definition.Params
+	rounds := locator.Propose(l, goal)
+	rounds[0] = append(given, rounds[0]...)
+	err = errNoLocator
+	for _, round := range rounds {
+		right, resolveErr := s.check(ctx, q, round, nodes(pick))
+		if resolveErr != nil {
+			return nil, unreadable(resolveErr)
+		}
+		forms, writeErr := s.write(l, right)
+		if len(forms) > 0 && forms[0].wording {
+			if finding := s.notWording(ctx, pick.Index, q.chain[q.at : q.at+1].Words()[0].Plain(), forms[0].links.Words()); finding != nil {
+				return nil, finding
+			}
+		}
+		if len(forms) > 0 {
+			return &proposal{s.explain(q, r, choice, &Fix{Site: definition.Site, Before: l.String(), By: by, forms: forms}), l}, nil
+		}
+		if writeErr != nil {
+			err = writeErr
+		}
+	}
+	return nil, s.unwritable(q, pick, err)
+}
+
+// goal says what the link itself should hit. That is a container if the pick is further down the chain.
+func (s *stop) goal(q search, pick match.Candidate) locator.Goal {
+	l := q.link()
+	g := locator.Goal{Screen: s.screen, Elements: nodes(pick), Scope: q.scope, List: q.list || l.Option("hasText").Kind != "" || l.Option("has").Kind != ""}
+	g.Rivals = slices.DeleteFunc(slices.Clone(q.rivals), func(i int) bool { return slices.Contains(g.Elements, i) })
+	if l.Positional() || !slices.ContainsFunc(q.chain[q.at+1:q.through+1], func(l locator.Link) bool { return !l.Selects() }) {
+		return g
+	}
+	around := slices.Collect(s.screen.Lineage(s.screen.Nodes[pick.Index].Parent))
+	around = slices.DeleteFunc(around, func(i int) bool {
+		return (l.Method == "frameLocator") != s.screen.IsFrame(i) || s.screen.Elements[i].Tag == "html" || s.screen.Elements[i].Tag == "body"
+	})
+	var likely []int
+	if was := s.was(q.chain[:q.at+1]); len(was) > 0 && len(q.was) > 0 {
+		if old := s.old.Closest(q.was[0], func(i int) bool { return slices.Contains(was, i) }); old >= 0 {
+			for _, c := range s.match().Find(s.old.Elements[old], match.Options{Allowed: func(i int) bool { return slices.Contains(around, i) }}).Candidates {
+				likely = append(likely, c.Index)
+			}
+		}
+	}
+	if len(likely) == 0 {
+		likely = around
+	}
+	if len(likely) > 0 {
+		g.Elements, g.Rivals = likely, nil
+		g.List = g.List || q.chain[q.at+1].Selects()
+	}
+	return g
+}
+
+// check returns the replacements that make the chain hit just the given elements on the live page.
+func (s *stop) check(ctx context.Context, q search, replacements []locator.Chain, elements []int) (right []locator.Chain, err error) {
+	worded := len(q.chain[q.at:q.at+1].Words()) > 0
+	var chains []locator.Chain
+	replacements = slices.DeleteFunc(replacements, func(c locator.Chain) bool {
+		// Without its words, a link that a position follows would count among other elements than it did.
+		return s.Secrets.In(c.String()) || (worded && len(c.Words()) == 0 && q.at+1 < len(q.chain) && q.chain[q.at+1].Positional() && q.list)
+	})
+	for _, links := range replacements {
+		chain, _ := s.patched(q.chain[:q.through+1].Replace(q.at, links))
+		chains = append(chains, chain)
+	}
+	all, err := s.live.Resolve(ctx, chains...)
+	for i, hits := range all {
+		if s.reaches(q, indexes(hits), elements) && (!q.visible || hits[0].Visible) {
+			right = append(right, replacements[i])
+		}
+	}
+	return right, err
+}
+
+// write turns replacements into edits that the guard allows. Those that keep an expectation's words
+// are preferred to the exclusion of the rest. With none, the error is the first obstacle.
+func (s *stop) write(l locator.Link, replacements []locator.Chain) ([]form, error) {
+	var keeping, rewording []form
+	var obstacle error
+	for _, links := range replacements {
+		edits, err := patch.Relink(s.Project, l, links)
+		f := form{edits: edits, after: links.String(), links: links}
+		if err == nil {
+			f, err = s.admit(f)
+		}
+		switch {
+		case err != nil && obstacle == nil:
+			obstacle = err
+		case err != nil:
+		case f.wording:
+			rewording = append(rewording, f)
+		default:
+			keeping = append(keeping, f)
+		}
+		if len(keeping) == maxForms {
+			break
+		}
+	}
+	if len(keeping) > 0 {
+		return keeping, nil
+	}
+	return rewording[:min(len(rewording), maxForms)], obstacle
+}
+
+// admit puts a form before the guard, and notes whether it changes an expectation's words.
+func (s *stop) admit(f form) (form, error) {
+	for _, e := range f.edits {
+		if s.Protected(e.Path) {
+			return f, fmt.Errorf("%s is opted out of repairs", e.Path)
+		}
+	}
+	err := patch.Guard(s.Project, f.edits, nil, patch.Allow{})
+	if f.wording = errors.Is(err, patch.ErrWording); !f.wording {
+		return f, err
+	}
+	f.unshown = patch.Guard(s.Project, f.edits, s.Diff, patch.Allow{}) != nil
+	return f, nil
+}
+
+// explain fills in why the fix is made.
+func (s *stop) explain(q search, r match.Ranking, choice int, fix *Fix) *Fix {
+	pick := r.Candidates[choice]
+	fix.Confidence = pick.Probability
+	if len(r.Candidates) > 1 {
+		other := r.Candidates[0]
+		if choice == 0 {
+			other = r.Candidates[1]
+		}
+		fix.RunnerUp = s.weigh(other)
+	}
+	now := s.screen.Describe(pick.Index)
+	switch was := s.describeOld(q); {
+	case q.rivals != nil:
+		fix.Reason = fmt.Sprintf("%d elements match now, and the test means %s", len(q.rivals), now)
+	case q.list:
+		fix.Reason = fmt.Sprintf("it no longer matches the elements like %s", now)
+	case q.link().Positional():
+		fix.Reason = fmt.Sprintf("%s has moved to another position", now)
+	case len(q.was) == 0:
+		fix.Reason = fmt.Sprintf("it matches nothing now, and its words point to %s", now)
+	case was == now:
+		fix.Reason = fmt.Sprintf("%s is still there, but the locator no longer finds it", now)
+	default:
+		fix.Reason = fmt.Sprintf("%s is now %s", was, now)
+	}
+	if len(pick.Why) > 0 {
+		fix.Reason += " (" + strings.Join(pick.Why[:min(len(pick.Why), 3)], ", ") + ")"
+	}
+	before, after := locator.Chain{q.link()}.Tokens(), fix.forms[0].links.Tokens()
+	gone := slices.DeleteFunc(slices.Clone(before), func(t string) bool { return slices.Contains(after, t) })
+	if len(gone) == 0 {
+		gone = before
+	}
+	if line, ok := s.Diff.Cite(gone, after); ok {
+		fix.Cause = &line
+	}
+	if len(q.was) == 0 && q.rivals == nil && s.step.Kind == runner.Act && !q.link().Names(s.screen.Elements[pick.Index]) {
+		fix.Tentative = "there is no baseline to show that it is the same element"
+	}
+	return fix
+}
+
+func (s *stop) describeOld(q search) string {
+	if len(q.was) == 0 {
+		return q.link().String()
+	}
+	return s.old.Describe(q.was[0])
+}
+
+func (s *stop) weigh(c match.Candidate) string {
+	return fmt.Sprintf("%s (%.0f%%)", s.screen.Describe(c.Index), 100*c.Probability)
+}

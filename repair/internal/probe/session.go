@@ -1,0 +1,75 @@
+// Package probe follows tests while they run. On the base deployment it records what each locator
+// hits. On the new one it heals in flight, so that one run finds every break, or says why it will not.
+// A healed run only proposes: nothing here is proof.
+package probe
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/darn-ci/darn/repair/internal/appdiff"
+	"github.com/darn-ci/darn/repair/internal/llm"
+	"github.com/darn-ci/darn/repair/internal/runner"
+	"github.com/darn-ci/darn/repair/internal/secret"
+	"github.com/darn-ci/darn/repair/internal/source"
+)
+
+// Session holds what the runs of one heal share.
+type Session struct {
+	URL     string
+	Project *source.Project
+	Diff    *appdiff.Diff // nil if unknown
+	Model   *llm.Client   // nil if there is none
+	Secrets *secret.Set
+	Hint    string
+	Tests   map[string]runner.Test
+	// Errors holds each failing test's error, by id.
+	Errors map[string]string
+	// Protected reports whether a file must not be edited.
+	Protected func(file string) bool
+	// Found is told of each new fix.
+	Found func(site fmt.Stringer, before, after string)
+
+	baseline baseline
+	book     book
+	talks    sync.Map // of *talk, by broken link
+}
+
+// Mode says what a run may do. The zero Mode only applies the fixes that are known.
+type Mode struct {
+	// Heal names the tests whose breaks are healed.
+	Heal map[string]bool
+	// Ask lets the model decide what matching cannot.
+	Ask bool
+	// Impatient heals on a page that never stops loading. A first run waits, and then gives up.
+	Impatient bool
+	// Skip names, for each test, the fix whose actions are knocked out.
+	Skip map[string]*Fix
+}
+
+// Probe observes one run on the new deployment.
+type Probe struct {
+	*Session
+	mode   Mode
+	trails trails
+}
+
+// Probe returns the observer for a run.
+func (s *Session) Probe(mode Mode) *Probe { return &Probe{Session: s, mode: mode} }
+
+// Event implements runner.Observer.
+func (p *Probe) Event(test string, event runner.Event) { p.trails.of(test).add(event) }
+
+// Step implements runner.Observer.
+func (p *Probe) Step(ctx context.Context, step *runner.Step, live runner.Live) {
+	t := p.trails.of(step.Test)
+	s := &stop{Probe: p, trail: t, watch: newWatch(step, live)}
+	s.seen = p.baseline.find(step, t.occurrence(step))
+	s.noteSecret(step, nil, nil)
+	if p.mode.Heal[step.Test] {
+		s.heal(ctx)
+	} else {
+		s.replay(ctx)
+	}
+}

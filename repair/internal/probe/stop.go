@@ -1,0 +1,292 @@
+package probe
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/page"
+	"github.com/darn-ci/darn/repair/internal/patch"
+	"github.com/darn-ci/darn/repair/internal/runner"
+	"github.com/darn-ci/darn/repair/match"
+)
+
+// stop is a test paused at one step.
+type stop struct {
+	*Probe
+	watch
+	trail *trail
+	seen  *sighting // nil without a baseline
+
+	// What look last saw.
+	old, screen *page.Screen
+	matcher     *match.Matcher
+
+	lingered bool
+	failed   bool // the assertion has been tried, and did not hold
+}
+
+// proposal is a fix that has not been entered yet.
+type proposal struct {
+	fix  *Fix
+	link locator.Link
+}
+
+func (s *stop) chain() locator.Chain {
+	chain, _ := s.patched(s.step.Chain)
+	return chain
+}
+
+// heal carries out the step, mending its locator first if that is broken.
+func (s *stop) heal(ctx context.Context) {
+	var finding *Finding
+	switch {
+	case s.step.Kind == runner.Absence:
+		s.followRenames(s.step.Chain)
+	case s.step.Kind == runner.Glance && len(s.was(s.step.Chain)) == 0:
+	case s.seen == nil && s.Project.Optional(s.step.Stack):
+		// It may never have matched anything.
+	default:
+		finding = s.locate(ctx)
+	}
+	if finding != nil {
+		s.perform(ctx, runner.Plan{TimeoutMS: briefMS}, finding)
+		return
+	}
+	effect := s.perform(ctx, runner.Plan{}, nil)
+	if effect.OK {
+		return
+	}
+	if s.step.Kind == runner.Assert {
+		s.failed = true
+		if s.look(ctx) == nil && s.reconsider(ctx, effect) {
+			if effect = s.perform(ctx, runner.Plan{}, nil); effect.OK {
+				return
+			}
+		}
+	}
+	s.report(s.failure(effect))
+}
+
+// reconsider looks for a cause of a failed assertion that a repair may address: the locator hits
+// another control than it did, or the element's wording has changed.
+func (s *stop) reconsider(ctx context.Context, effect runner.Effect) bool {
+	if p, _ := s.examine(ctx, s.step.Chain, true); p != nil {
+		s.enter(p)
+		return true
+	}
+	return s.reword(ctx, effect)
+}
+
+// locate waits for the step's element, and heals the chain link by link. It returns nil when the
+// step can go ahead.
+func (s *stop) locate(ctx context.Context) *Finding {
+	resolves := func() bool { return s.resolves(ctx, s.chain()) }
+	var usual time.Duration
+	if s.seen != nil {
+		usual = s.seen.waited * 3 / 2
+	}
+	var first *Finding
+	for range 2*len(beginnings(s.step.Chain)) + 2 {
+		found, settled := s.until(ctx, longestWait+usual, resolves, s.settled(usual))
+		if _, fixes := s.patched(s.step.Chain); found && len(fixes) == 0 && (s.seen == nil || s.step.Kind != runner.Act) {
+			return nil
+		}
+		if !settled && !s.mode.Impatient && !s.lingered {
+			s.trail.with(func() { s.trail.again = true })
+			return s.stillLoading()
+		}
+		if err := s.look(ctx); err != nil {
+			if found {
+				return nil
+			}
+			return unreadable(err)
+		}
+		p, finding := s.examine(ctx, s.step.Chain, true)
+		if p == nil && finding == nil {
+			return nil
+		}
+		if finding != nil && (finding.Cause == Environment || s.lingered) {
+			// What was there at first says more than what is left after a message has faded.
+			return firstOf(first, finding)
+		}
+		if !s.lingered && !found {
+			// The element may only be late. A look-alike must not win because it came first.
+			s.lingered = true
+			limit := sureWait
+			if p == nil {
+				limit = longestWait
+			}
+			if arrived, _ := s.until(ctx, limit+usual, resolves, s.idle(usual+time.Second)); arrived {
+				continue
+			}
+			s.trail.with(func() { s.trail.again = s.trail.again || (p != nil && s.elapsed() > restless) })
+		}
+		s.lingered = true
+		if first = finding; p != nil {
+			s.enter(p)
+		}
+	}
+	return first
+}
+
+func firstOf(a, b *Finding) *Finding {
+	if a != nil && b.Cause != Environment && a.talk == nil && b.talk == nil {
+		return a
+	}
+	return b
+}
+
+func (s *stop) enter(p *proposal) {
+	if after, added := s.book.add(s.Project, p.link, p.fix); added {
+		s.trail.need(p.fix)
+		s.Found(p.fix.Site, p.fix.Before, after)
+	}
+}
+
+// look takes a snapshot, to compare with the baseline's.
+func (s *stop) look(ctx context.Context) (err error) {
+	if s.seen != nil && s.old == nil {
+		if s.old, err = s.seen.screen.Unpack(); err != nil {
+			return err
+		}
+	}
+	screen, err := s.live.Snapshot(ctx, false)
+	if err == nil {
+		s.screen, s.matcher = screen, nil
+	}
+	return err
+}
+
+// match returns the matcher for the screens of the last look.
+func (s *stop) match() *match.Matcher {
+	if s.matcher == nil {
+		var old []match.Element
+		if s.old != nil {
+			old = s.old.Elements
+		}
+		var renames []match.Rename
+		for _, token := range s.step.Chain.Tokens() {
+			for _, r := range s.Diff.Renames(token) {
+				renames = append(renames, match.Rename{Old: r.Old, New: r.New})
+			}
+		}
+		s.matcher = match.New(old, s.screen.Elements, renames...)
+	}
+	return s.matcher
+}
+
+// was returns what a chain hit on the base deployment.
+func (s *stop) was(c locator.Chain) []int {
+	if s.seen == nil {
+		return nil
+	}
+	return s.seen.hits[c.String()]
+}
+
+// hits returns what a chain hits now, with the known fixes applied.
+func (s *stop) hits(ctx context.Context, c locator.Chain) []runner.Hit {
+	if len(c) == 0 {
+		return nil
+	}
+	c, _ = s.patched(c)
+	all, err := s.live.Resolve(ctx, c)
+	if err != nil {
+		return nil
+	}
+	return all[0]
+}
+
+// perform carries out the step as the patched source would. If it fails, finding is why.
+func (s *stop) perform(ctx context.Context, plan runner.Plan, finding *Finding) runner.Effect {
+	chain, fixes := s.patched(s.step.Chain)
+	if len(fixes) > 0 {
+		plan.Chain = chain
+	}
+	if fix, wording := s.reworded(); fix != nil {
+		plan.Wording = wording
+		s.trail.need(fix)
+	}
+	if s.step.Kind == runner.Act {
+		s.trail.acting(s.step, action{what: s.step.Action + " on " + chain.String(), seen: s.seen, fixes: fixes})
+	}
+	effect, err := s.live.Perform(ctx, plan)
+	switch {
+	case err != nil:
+		effect.Error = err.Error()
+	case effect.OK && (finding == nil || s.step.Kind != runner.Glance):
+		s.trail.succeeded(s.step)
+		if s.step.Kind == runner.Act && len(fixes) > 0 {
+			sleep(ctx, afterAction)
+		}
+	case finding != nil:
+		s.report(finding)
+	}
+	return effect
+}
+
+func (s *stop) report(f *Finding) {
+	f.step, f.optional = key(s.step), s.step.Kind == runner.Glance || s.Project.Optional(s.step.Stack)
+	s.trail.with(func() { s.trail.findings = append(s.trail.findings, f) })
+}
+
+// followRenames gives an absence check the fix that another copy of its locator got. Left as it
+// is, it would pass whatever the page showed.
+func (s *stop) followRenames(c locator.Chain) {
+	for _, l := range c {
+		if fix, _ := s.book.touching(s.Project, l); fix != nil {
+			s.trail.need(fix)
+			continue
+		}
+		var copied Fix
+		twin, f := s.book.first(func(fix *Fix, f form) bool { copied = *fix; return fix.Before == l.String() && f.links != nil })
+		if twin == nil {
+			continue
+		}
+		definition, err := s.Project.Define(l)
+		if forms, _ := s.write(l, []locator.Chain{f.links}); err == nil && len(forms) > 0 {
+			copied.Site, copied.forms = definition.Site, forms
+			s.enter(&proposal{&copied, l})
+		}
+	}
+}
+
+// reworded returns the fix that bears on the step's expected text, if any, and the new text.
+func (s *stop) reworded() (fix *Fix, wording string) {
+	if s.step.Wording == "" {
+		return nil, ""
+	}
+	fix, _ = s.book.first(func(_ *Fix, f form) (touched bool) {
+		wording, touched = patch.PreviewExpected(s.Project, f.edits, s.step.Stack, s.step.Wording)
+		return touched
+	})
+	return fix, wording
+}
+
+// replay carries out the step with the known fixes, and heals nothing.
+func (s *stop) replay(ctx context.Context) {
+	_, fixes := s.patched(s.step.Chain)
+	var skipped bool
+	s.trail.with(func() { skipped = s.trail.skipped })
+	switch {
+	case s.step.Kind == runner.Act && slices.Contains(fixes, s.mode.Skip[s.step.Test]):
+		s.trail.with(func() { s.trail.skipped = true })
+		_, _ = s.live.Perform(ctx, runner.Plan{Skip: true}) // a test that is gone needs no skipping
+	case !skipped || s.step.Kind == runner.Glance:
+		if effect := s.perform(ctx, runner.Plan{}, nil); !effect.OK {
+			finding := s.failure(effect)
+			finding.Uncovered = s.step.Kind == runner.Absence && len(fixes) > 0
+			s.report(finding)
+		}
+	// After a knock-out the test should fail, and there is no need to wait out its timeouts.
+	case s.step.Kind == runner.Act:
+		var plan runner.Plan
+		if found, _ := s.until(ctx, s.step.Timeout(), func() bool { return s.resolves(ctx, s.chain()) }, s.idle(time.Second)); !found {
+			plan.TimeoutMS = briefMS
+		}
+		s.perform(ctx, plan, nil)
+	default:
+		s.until(ctx, s.step.Timeout(), func() bool { return s.perform(ctx, runner.Plan{TimeoutMS: briefMS}, nil).OK }, s.idle(time.Second))
+	}
+}

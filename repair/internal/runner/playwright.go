@@ -1,0 +1,165 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+//go:embed playwright/*.cjs
+var playwrightShims embed.FS
+
+// oldestPlaywright is the minor version from which the shims are tested.
+const oldestPlaywright = 45
+
+// playwright runs Playwright Test through a wrapper config, a preload and a reporter.
+type playwright struct {
+	Setup
+	install struct{ CLI, Test, Core, Version string }
+	config  string // the wrapper
+	shims   string
+}
+
+func playwrightConfig(dir string) string {
+	for _, ext := range []string{".ts", ".js", ".mts", ".mjs", ".cts", ".cjs"} {
+		if _, err := os.Stat(filepath.Join(dir, "playwright.config"+ext)); err == nil {
+			return "playwright.config" + ext
+		}
+	}
+	return ""
+}
+
+func newPlaywright(ctx context.Context, setup Setup, config string) (*playwright, error) {
+	p := &playwright{Setup: setup, shims: filepath.Join(setup.Scratch, "shims")}
+	shims, _ := fs.Sub(playwrightShims, "playwright")
+	if err := os.CopyFS(p.shims, shims); err != nil {
+		return nil, err
+	}
+	found, err := execute(ctx, p.Dir, p.Env, "node", filepath.Join(p.shims, "locate.cjs"))
+	if errors.Is(err, exec.ErrNotFound) {
+		return nil, errors.New("node is not on PATH; install Node.js, which Playwright needs")
+	} else if err != nil {
+		return nil, err
+	}
+	if json.Unmarshal([]byte(found[strings.LastIndex(found, "\n")+1:]), &p.install) != nil {
+		return nil, fmt.Errorf("the suite's dependencies are not installed; run npm install (or your package manager's install) in %s", p.Name)
+	}
+	var major, minor int
+	if _, err := fmt.Sscanf(p.install.Version, "%d.%d", &major, &minor); err == nil && major == 1 && minor < oldestPlaywright {
+		return nil, fmt.Errorf("the suite has Playwright %s, and darn needs 1.%d or later; upgrade @playwright/test", p.install.Version, oldestPlaywright)
+	}
+	return p, p.writeConfig(config)
+}
+
+// writeConfig puts the wrapper beside the user's config, since paths in it resolve from there.
+func (p *playwright) writeConfig(config string) error {
+	const override = "globalThis[Symbol.for('darn.config')]"
+	ext, text := ".cjs", "module.exports = "+override+"({});\n"
+	switch {
+	case config == "":
+	case strings.HasSuffix(config, ".cjs"):
+		text = fmt.Sprintf("module.exports = %s(require('./%s'));\n", override, config)
+	default:
+		ext, text = filepath.Ext(config), fmt.Sprintf("import base from './%s';\nexport default %s(base);\n", config, override)
+	}
+	p.config = filepath.Join(p.Dir, "darn-harness.config"+ext)
+	return os.WriteFile(p.config, []byte(text), 0o600)
+}
+
+func (p *playwright) List(ctx context.Context) ([]Test, error) {
+	log, err := p.start(ctx, Run{URL: p.URL}, "--list")
+	if err != nil {
+		return nil, err
+	}
+	if len(log.errors) > 0 && !strings.Contains(log.errors[0], "No tests found") {
+		return nil, fmt.Errorf("the tests in %s do not load; fix this first, or install what is missing:\n%s", p.Name, log.errors[0])
+	}
+	if len(log.tests) == 0 {
+		return nil, fmt.Errorf("no tests found in %s; check testDir and testMatch in the Playwright config", p.Name)
+	}
+	return log.tests, nil
+}
+
+func (p *playwright) Run(ctx context.Context, run Run) (*Outcome, error) {
+	// Only --last-failed selects single tests, generated ones too, on every version.
+	var ids []string
+	for _, t := range run.Tests {
+		ids = append(append(ids, t.After...), t.ID)
+	}
+	slices.Sort(ids)
+	selection, err := json.Marshal(map[string]any{"status": "failed", "failedTests": slices.Compact(ids)})
+	if err != nil {
+		return nil, err
+	}
+	output := filepath.Join(p.Scratch, "output")
+	if err := os.MkdirAll(output, 0o700); err != nil {
+		return nil, err
+	}
+	if err := os.WriteFile(filepath.Join(output, ".last-run.json"), selection, 0o600); err != nil {
+		return nil, err
+	}
+	log, err := p.start(ctx, run, "--last-failed", "--retries=0", "--output="+output)
+	if err != nil {
+		return nil, err
+	}
+	return &Outcome{Results: log.results, Errors: log.errors}, nil
+}
+
+func (p *playwright) start(ctx context.Context, run Run, args ...string) (*runLog, error) {
+	log := &runLog{results: map[string]Result{}, finished: run.Finished, tidy: p.tidy}
+	bridge, err := openBridge(ctx, run.Observer, log.add)
+	if err != nil {
+		return nil, err
+	}
+	settings, err := json.Marshal(map[string]any{
+		"url": run.URL, "browser": p.Browser, "root": p.Dir, "test": p.install.Test, "core": p.install.Core,
+		"bridge": bridge.address(), "observe": run.Observer != nil,
+	})
+	if err != nil {
+		bridge.close()
+		return nil, err
+	}
+	env := slices.DeleteFunc(slices.Clone(p.Env), divertsPlaywright)
+	env = append(env, "DARN_HARNESS="+string(settings), "BASE_URL="+run.URL, "PLAYWRIGHT_TEST_BASE_URL="+run.URL,
+		"TMPDIR="+p.Scratch, "FORCE_COLOR=0",
+		fmt.Sprintf("NODE_OPTIONS=%s --require %q", lookup(env, "NODE_OPTIONS"), filepath.Join(p.shims, "harness.cjs")))
+	args = append([]string{p.install.CLI, "test", "--config=" + p.config, "--reporter=" + filepath.Join(p.shims, "reporter.cjs")}, args...)
+	output, err := execute(ctx, p.Dir, env, "node", args...)
+	bridge.close()
+	if err != nil {
+		return nil, err
+	}
+	if !log.ended {
+		log.errors = append(log.errors, cmp.Or(p.tidy(output), "Playwright stopped before the end of the run"))
+	}
+	return log, nil
+}
+
+// divertsPlaywright reports whether a variable would send the run elsewhere, or pause it.
+func divertsPlaywright(variable string) bool {
+	name, _, _ := strings.Cut(variable, "=")
+	return slices.Contains([]string{"PWDEBUG", "PW_TEST_REPORTER", "PW_TEST_CONNECT_WS_ENDPOINT", "PLAYWRIGHT_LAST_RUN_OUTPUT_FILE"}, name)
+}
+
+func lookup(env []string, name string) (value string) {
+	for _, variable := range env {
+		if v, ok := strings.CutPrefix(variable, name+"="); ok {
+			value = v
+		}
+	}
+	return value
+}
+
+// tidy makes a message plain, with paths relative to the project.
+func (p *playwright) tidy(message string) string {
+	return strings.NewReplacer("file://"+p.Dir+"/", "", p.Dir+"/", "").Replace(plain(message))
+}

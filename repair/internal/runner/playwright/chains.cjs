@@ -1,0 +1,81 @@
+// Remembers the calls that built each locator, and builds locators from such calls.
+const path = require('node:path');
+const { fileURLToPath } = require('node:url');
+const { types } = require('node:util');
+const { settings } = require('./bridge.cjs');
+
+/** @typedef {{file: string, line: number, column: number}} Site */
+/** @typedef {{kind: string, text?: string, flags?: string, chain?: Link[]}} Value */
+/** @typedef {{method: string, via?: string, arg?: Value, options?: {name: string, value: Value}[], stack?: Site[]}} Link */
+
+/** @type {WeakMap<object, {root: any, chain: Link[]}>} */
+const origins = new WeakMap();
+
+/**
+ * The project's own frames of the current stack. Playwright has mapped them to the source.
+ * @returns {Site[]}
+ */
+function callers() {
+  const limit = Error.stackTraceLimit;
+  Error.stackTraceLimit = 30;
+  const stack = new Error().stack ?? '';
+  Error.stackTraceLimit = limit;
+  return stack.split('\n').flatMap((line) => {
+    const frame = /^\s*at (?:async )?(?:.*? \()?((?:file:\/\/)?\/.*):(\d+):(\d+)\)?$/.exec(line);
+    if (!frame) return [];
+    const file = path.relative(settings.root, frame[1].startsWith('file:') ? fileURLToPath(frame[1]) : frame[1]);
+    if (file.startsWith('..') || file.split(path.sep).includes('node_modules')) return [];
+    return [{ file, line: Number(frame[2]), column: Number(frame[3]) }];
+  });
+}
+
+/**
+ * @param {any} value
+ * @returns {Value}
+ */
+function encode(value) {
+  if (typeof value === 'string') return { kind: 'string', text: value };
+  if (types.isRegExp(value)) return { kind: 'regexp', text: value.source, flags: value.flags };
+  if (typeof value === 'number' || typeof value === 'boolean') return { kind: 'literal', text: String(value) };
+  const origin = origins.get(value);
+  if (!origin) throw new TypeError('not a value that a locator takes');
+  return { kind: 'nested', chain: origin.chain };
+}
+
+/**
+ * Describes a call, or returns nothing if its arguments are beyond us.
+ * @param {string} method
+ * @param {any[]} args
+ * @returns {Link | undefined}
+ */
+function link(method, args) {
+  const [arg, options] = method === 'filter' ? [undefined, args[0]] : args;
+  try {
+    return {
+      method, arg: arg === undefined ? undefined : encode(arg), stack: callers(),
+      options: Object.entries(options ?? {}).filter(([, v]) => v !== undefined).map(([name, v]) => ({ name, value: encode(v) })),
+    };
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * @param {any} root a page or frame
+ * @param {Link[]} chain
+ * @returns {any}
+ */
+function build(root, chain) {
+  /** @param {Value} value */
+  const decode = ({ kind, text = '', flags, chain: nested = [] }) => {
+    if (kind === 'nested') return build(root, nested);
+    if (kind === 'regexp') return new RegExp(text, flags);
+    return kind === 'literal' ? JSON.parse(text) : text;
+  };
+  return chain.reduce((on, { method, arg, options }) => on[method](
+    ...(arg ? [decode(arg)] : []),
+    ...(options?.length ? [Object.fromEntries(options.map(({ name, value }) => [name, decode(value)]))] : []),
+  ), root);
+}
+
+module.exports = { origins, callers, link, build };

@@ -1,0 +1,79 @@
+// Preloaded into every Node process of a run. Sets the URL and the browser, and nothing else,
+// unless darn asks to observe the run.
+const fs = require('node:fs');
+const Module = require('node:module');
+const net = require('node:net');
+const path = require('node:path');
+const vm = require('node:vm');
+const { settings } = require('./bridge.cjs');
+
+/** @param {object} [use] */
+const aim = (use) => ({ ...use, baseURL: settings.url, connectOptions: undefined, trace: 'off', video: 'off', screenshot: 'off' });
+
+/**
+ * Called by the wrapper config with the user's own.
+ * @param {any} loaded
+ */
+async function configure(loaded) {
+  const base = await (loaded?.default ?? loaded);
+  return {
+    ...base, use: aim(base.use), webServer: undefined, shard: null, maxFailures: 0, globalTimeout: 0, repeatEach: 1,
+    updateSnapshots: 'none', captureGitInfo: { commit: false, diff: false },
+    projects: base.projects?.map((/** @type {any} */ project) => ({ ...project, use: aim(project.use), repeatEach: 1 })),
+  };
+}
+Object.assign(globalThis, { [Symbol.for('darn.config')]: configure });
+
+/**
+ * Loads a shim under a name inside playwright-core, so that errors point at the test and not at us.
+ * @param {string} name
+ * @returns {any}
+ */
+function loadHidden(name) {
+  const module = { exports: {} };
+  const source = fs.readFileSync(path.join(__dirname, name), 'utf8');
+  vm.compileFunction(source, ['module', 'require'], { filename: path.join(settings.core, 'lib', `darn-${name}`) })(module, require);
+  return module.exports;
+}
+
+/** @returns {Promise<number>} */
+function freePort() {
+  return new Promise((resolve, reject) => {
+    const server = net.createServer().on('error', reject).listen(0, '127.0.0.1', () => {
+      const { port } = /** @type {net.AddressInfo} */ (server.address());
+      server.close(() => resolve(port));
+    });
+  });
+}
+
+/** @param {any} playwright */
+function harness(playwright) {
+  const { chromium } = playwright;
+  const observer = settings.observe ? loadHidden('steps.cjs') : undefined;
+  for (const [method, at] of Object.entries({ launch: 0, launchPersistentContext: 1 })) {
+    const launch = chromium[method];
+    chromium[method] = async (/** @type {any[]} */ ...args) => {
+      // The runner calls launch() bare, and keeps the user's options aside.
+      const options = { ...(playwright._defaultLaunchOptions ?? chromium._defaultLaunchOptions), ...args[at] };
+      args[at] = { ...options, executablePath: settings.browser, channel: undefined, headless: true };
+      if (!observer) return launch.apply(chromium, args);
+      // With every frame in the page's own process, one connection reads them all.
+      const port = await freePort();
+      const own = (options.args ?? []).filter((/** @type {string} */ arg) => !arg.startsWith('--remote-debugging-port'));
+      args[at].args = [...own, `--remote-debugging-port=${port}`, '--disable-site-isolation-trials'];
+      return observer.observe(await launch.apply(chromium, args), port);
+    };
+  }
+}
+
+const harnessed = new WeakSet();
+const modules = /** @type {any} */ (Module);
+const load = modules._load;
+modules._load = function (/** @type {string} */ request, /** @type {unknown[]} */ ...rest) {
+  const loaded = load.call(this, request, ...rest);
+  if (request === 'playwright-core' && loaded.chromium && !harnessed.has(loaded)) {
+    harnessed.add(loaded);
+    harness(loaded);
+  }
+  return loaded;
+};

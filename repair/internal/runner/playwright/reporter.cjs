@@ -1,0 +1,75 @@
+// Tells darn which tests there are and how each one ends.
+const path = require('node:path');
+const { settings, send, converse } = require('./bridge.cjs');
+
+/** @typedef {import('@playwright/test/reporter').TestCase} TestCase */
+/** @typedef {import('@playwright/test/reporter').Suite} Suite */
+
+/** @param {import('@playwright/test/reporter').TestError} error */
+function describe({ message, value, location }) {
+  const text = (message ?? value ?? '').slice(0, 8000);
+  return location ? `${text.trimEnd()}\n    at ${location.file}:${location.line}` : text;
+}
+
+/**
+ * The tests that must pass first: those of the projects that it depends on, and of its serial group.
+ * @param {TestCase} test
+ * @param {Suite} root
+ */
+function after(test, root) {
+  const needs = test.parent.project()?.dependencies ?? [];
+  const setup = root.suites.filter((project) => needs.includes(project.title)).flatMap((project) => project.allTests());
+  /** @type {TestCase[]} */
+  let group = [];
+  for (let /** @type {any} */ suite = test.parent; suite; suite = suite.parent) {
+    if (suite._parallelMode === 'serial') group = suite.allTests();
+  }
+  return [...setup, ...group.slice(0, Math.max(group.indexOf(test), 0))].map((t) => t.id);
+}
+
+class Reporter {
+  printsToStdio() {
+    return true; // or Playwright adds a reporter that does
+  }
+
+  /**
+   * @param {unknown} _config
+   * @param {Suite} root
+   */
+  onBegin(_config, root) {
+    for (const test of root.allTests()) {
+      const { name = '', use = {} } = test.parent.project() ?? {};
+      let file = test.parent;
+      while (file.type !== 'file' && file.parent) file = file.parent;
+      const spec = file.location?.file ?? test.location.file;
+      send({ log: { tests: [{
+        id: test.id, title: test.title, groups: test.titlePath().slice(3, -1).filter(Boolean), tags: test.tags,
+        file: path.relative(settings.root, spec).split(path.sep).join('/'),
+        line: spec === test.location.file ? test.location.line : 0,
+        project: name, browser: use.browserName ?? use.defaultBrowserType ?? 'chromium', locale: use.locale ?? 'en-US',
+        skipped: test.expectedStatus === 'skipped', after: after(test, root),
+      }] } });
+    }
+  }
+
+  /**
+   * @param {TestCase} test
+   * @param {import('@playwright/test/reporter').TestResult} result
+   */
+  onTestEnd(test, result) {
+    if (result.status === 'skipped' || result.status === 'interrupted') return;
+    send({ log: { id: test.id, result: { passed: result.status === test.expectedStatus, error: result.errors.map(describe).join('\n\n') } } });
+  }
+
+  /** @param {import('@playwright/test/reporter').TestError} error */
+  onError(error) {
+    send({ log: { error: describe(error) } });
+  }
+
+  // Waiting for an answer makes sure that darn has read everything before this process exits.
+  async onExit() {
+    await converse({ log: { end: true } }).next();
+  }
+}
+
+module.exports = Reporter;

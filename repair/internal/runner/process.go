@@ -1,0 +1,51 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"os/exec"
+	"regexp"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// grace is how long an interrupted framework gets to close its browsers.
+const grace = 10 * time.Second
+
+// execute runs a command in its own process group, and leaves nothing of that group running.
+// It returns the end of the output. A failing exit status is not an error: tests fail.
+func execute(ctx context.Context, dir string, env []string, name string, args ...string) (string, error) {
+	var output tail
+	cmd := exec.CommandContext(ctx, name, args...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, env, &output, &output
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGINT) }
+	cmd.WaitDelay = grace
+	if err := cmd.Start(); err != nil {
+		return "", err
+	}
+	err := cmd.Wait()
+	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // usually nothing is left to kill
+	if _, failed := errors.AsType[*exec.ExitError](err); failed || errors.Is(err, exec.ErrWaitDelay) {
+		err = nil
+	}
+	if ctx.Err() != nil {
+		err = ctx.Err()
+	}
+	return plain(string(output)), err
+}
+
+// tail keeps the last of what is written to it.
+type tail []byte
+
+func (t *tail) Write(p []byte) (int, error) {
+	const size = 4096
+	*t = append(*t, p...)
+	*t = (*t)[max(len(*t)-size, 0):]
+	return len(p), nil
+}
+
+var terminalCodes = regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f]`)
+
+func plain(s string) string { return strings.TrimSpace(terminalCodes.ReplaceAllString(s, "")) }

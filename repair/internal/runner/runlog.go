@@ -1,0 +1,46 @@
+package runner
+
+import "sync"
+
+// logEntry is what a framework's reporter sends over the bridge. One kind of field is set.
+type logEntry struct {
+	Tests  []Test  `json:"tests"`
+	ID     string  `json:"id"`
+	Result *Result `json:"result"`
+	Error  string  `json:"error"`
+	End    bool    `json:"end"`
+}
+
+// runLog collects the entries of one run.
+type runLog struct {
+	finished func(id string, result Result)
+	tidy     func(string) string
+
+	mu      sync.Mutex
+	tests   []Test
+	results map[string]Result
+	errors  []string
+	ended   bool
+}
+
+func (l *runLog) add(e logEntry) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.tests = append(l.tests, e.Tests...)
+	l.ended = l.ended || e.End
+	if e.Error != "" {
+		l.errors = append(l.errors, l.tidy(e.Error))
+	}
+	if e.Result == nil {
+		return
+	}
+	// A file can ask for retries of its own. A pass after a failure is no pass.
+	if earlier, ok := l.results[e.ID]; ok && !earlier.Passed {
+		return
+	}
+	e.Result.Error = l.tidy(e.Result.Error)
+	l.results[e.ID] = *e.Result
+	if l.finished != nil {
+		l.finished(e.ID, *e.Result)
+	}
+}

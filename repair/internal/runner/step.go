@@ -1,0 +1,118 @@
+package runner
+
+import (
+	"context"
+	"time"
+
+	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/page"
+)
+
+// Observer follows the tests of a run. Its methods are called concurrently.
+type Observer interface {
+	// Step is called in place of each use of a locator, and the test waits until it returns.
+	// The test then gets the result of the last live.Perform; without one, the step runs as written.
+	Step(ctx context.Context, step *Step, live Live)
+	// Event is called in order with the starts of the test's steps, and must not block.
+	Event(test string, event Event)
+}
+
+// Kind is what a step does with its element.
+type Kind string
+
+// The kinds of Step.
+const (
+	Act     Kind = "act"     // clicks, types and the like
+	Assert  Kind = "assert"  // waits for the element, and checks or reads it
+	Glance  Kind = "glance"  // reads whatever is there now, even nothing
+	Absence Kind = "absence" // succeeds when nothing is there
+)
+
+// Step is one use of a locator.
+type Step struct {
+	Test   string         `json:"test"`
+	Kind   Kind           `json:"kind"`
+	Action string         `json:"action"` // click, fill, to.have.text
+	Chain  locator.Chain  `json:"chain"`
+	Stack  []locator.Site `json:"stack"`
+
+	Strict  bool `json:"strict"`  // several matches are an error
+	List    bool `json:"list"`    // it takes all matches
+	Visible bool `json:"visible"` // a hidden element will not do
+	Negated bool `json:"negated"`
+
+	Expected []string `json:"expected"` // for a person to read
+	// Wording is the expected value, if that is one plain text that the element should show.
+	Wording string `json:"wording"`
+	Typed   string `json:"typed"`
+	// TimeoutMS is how long the test would wait for the element.
+	TimeoutMS int `json:"timeout"`
+}
+
+// Timeout is how long the test would wait for the element.
+func (s *Step) Timeout() time.Duration { return time.Duration(s.TimeoutMS) * time.Millisecond }
+
+// Live is the page of a test that is paused at a step.
+type Live interface {
+	// Snapshot reads the screen; see page.Tab.Snapshot.
+	Snapshot(ctx context.Context, sealed bool) (*page.Screen, error)
+	// Resolve returns what each chain hits now, as the framework itself resolves it.
+	Resolve(ctx context.Context, chains ...locator.Chain) ([][]Hit, error)
+	// Activity says whether the page is still at work.
+	Activity(ctx context.Context) (Activity, error)
+	// Fetched returns the bodies of the data that the page has fetched.
+	Fetched(ctx context.Context) ([]string, error)
+	// Perform carries out the step. It may be called again after an assertion.
+	Perform(ctx context.Context, plan Plan) (Effect, error)
+}
+
+// Hit is an element that a locator resolves to.
+type Hit struct {
+	Index   int  `json:"index"` // in the latest snapshot, or -1 if the element is newer than that
+	Visible bool `json:"visible"`
+}
+
+// Activity is what a page may still be waiting for.
+type Activity struct {
+	Requests int  `json:"requests"` // in flight
+	Busy     bool `json:"busy"`     // it is loading, or marks a part as busy
+	QuietMS  int  `json:"quiet"`    // since the document last changed
+	TimerMS  int  `json:"timer"`    // until the last of its short timers fires; 0 with none
+}
+
+// Plan is how to carry out a step. The zero Plan does it as written.
+type Plan struct {
+	Chain     locator.Chain `json:"chain,omitempty"`
+	Wording   string        `json:"wording,omitempty"`
+	TimeoutMS int           `json:"timeout,omitempty"`
+	Skip      bool          `json:"skip,omitempty"` // do nothing, and report success
+}
+
+// Effect is the result of a step.
+type Effect struct {
+	OK       bool     `json:"ok"`
+	Error    string   `json:"error"`
+	Received []string `json:"received"` // what a failed assertion saw
+}
+
+// EventKind is a kind of Event.
+type EventKind string
+
+// The kinds of Event.
+const (
+	Request    EventKind = "request"    // a script sent one
+	Navigation EventKind = "navigation" // the page asked for a document, or changed its address
+	Loaded     EventKind = "loaded"     // it got a document, with Status
+	Failure    EventKind = "failure"    // a request failed, with Status or Text
+	Crash      EventKind = "crash"      // an exception was not caught
+	Console    EventKind = "console"    // an error was logged
+)
+
+// Event is something that a page did.
+type Event struct {
+	Kind   EventKind `json:"kind"`
+	Method string    `json:"method"`
+	URL    string    `json:"url"` // without credentials, query or fragment
+	Status int       `json:"status"`
+	Text   string    `json:"text"`
+}

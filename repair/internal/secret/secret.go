@@ -1,0 +1,71 @@
+// Package secret keeps passwords and tokens out of prompts, results and patches.
+package secret
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Shorter values are too likely to be ordinary words or numbers.
+const (
+	shortestTyped    = 4
+	shortestVariable = 8
+)
+
+var (
+	sensitive = regexp.MustCompile(`(?i)passw|passphrase|passcode|secret|token|credential|(^|[^a-z])(pass|pwd|pin|otp|cvv|cvc|key|apikey)($|[^a-z])`)
+	// shapes finds, as group 2, secrets that show by their form or by what stands before them.
+	shapes = regexp.MustCompile(`(?i)((?:password|passwd|secret|token|api_?key)['"]?\s*[:=]\s*['"]` +
+		`|(?:password|secret|token)[^\n;]{0,60}?(?:\.(?:fill|type|pressSequentially)\(|',)\s*['"]` +
+		`|[?&](?:token|key|secret|sig|signature|code|x-vercel-protection-bypass)=|\bbearer\s+|://[^/\s:@]+:)([^'"\s&@]{4,})`)
+)
+
+// Set holds the values that must not be shown. It is safe for concurrent use.
+type Set struct {
+	mu     sync.Mutex
+	values []string
+}
+
+// FromEnv returns a set of the values of variables whose names suggest a secret.
+func FromEnv(env []string) *Set {
+	s := new(Set)
+	for _, variable := range env {
+		name, value, _ := strings.Cut(variable, "=")
+		if name != "PWD" && len(value) >= shortestVariable && Sensitive(name) {
+			s.Add(value)
+		}
+	}
+	return s
+}
+
+// Sensitive reports whether a name or label suggests that its value is a secret.
+func Sensitive(name string) bool { return sensitive.MatchString(name) }
+
+// Add notes a secret.
+func (s *Set) Add(value string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(value) >= shortestTyped && !slices.Contains(s.values, value) {
+		s.values = append(s.values, value)
+		slices.SortFunc(s.values, func(a, b string) int { return len(b) - len(a) })
+	}
+}
+
+// In reports whether text holds a known secret.
+func (s *Set) In(text string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.ContainsFunc(s.values, func(v string) bool { return strings.Contains(text, v) })
+}
+
+// Redact replaces the secrets in text, known or evident.
+func (s *Set) Redact(text string) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, v := range s.values {
+		text = strings.ReplaceAll(text, v, "***")
+	}
+	return shapes.ReplaceAllString(text, "$1***")
+}

@@ -1,0 +1,168 @@
+package repair
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/darn-ci/darn/repair/internal/probe"
+)
+
+const (
+	// maxProbes allows a first look, a second at a slow page, and the model's three attempts.
+	maxProbes = 5
+	// maxKnockOuts is how many of a test's repaired actions are knocked out, one in each run.
+	maxKnockOuts = 4
+)
+
+// observable reports whether darn can look into the test's browser.
+func observable(c *testCase) bool { return c.Browser == "chromium" }
+
+// recordBaseline runs the failing tests where they pass, and notes what each locator hits.
+func (j *job) recordBaseline(ctx context.Context) error {
+	cases := j.open(observable)
+	if len(cases) == 0 || j.BaseURL == "" {
+		return nil
+	}
+	if err := reach(ctx, "--base-url", j.BaseURL); err != nil {
+		j.notices = append(j.notices, "There is no baseline: "+err.Error()+".")
+		return ctx.Err()
+	}
+	j.say("Recording %s on %s", plural(len(cases), "test"), j.BaseURL)
+	outcome, err := j.run(ctx, j.BaseURL, testsOf(cases), j.session.Recorder())
+	if err != nil {
+		return err
+	}
+	if red := len(slices.DeleteFunc(cases, func(c *testCase) bool { return outcome.Results[c.ID].Passed })); red > 0 {
+		j.notices = append(j.notices, fmt.Sprintf("%s did not pass on the base deployment either, so the baseline has gaps.", plural(red, "test")))
+	}
+	return nil
+}
+
+// probe reruns the failing tests with healing. The model is asked only in a later run, about what
+// is still broken then: a test that was merely flaky costs no call.
+func (j *job) probe(ctx context.Context) error {
+	var mode probe.Mode
+	cases := j.open(observable)
+	for round := 1; len(cases) > 0 && round <= maxProbes; round++ {
+		switch {
+		case round == 1:
+			j.say("Looking for what broke in %s", plural(len(cases), "test"))
+		case mode.Ask:
+			j.say("Asking the model about %s", plural(len(cases), "test"))
+		default:
+			j.say("Looking again at %s", plural(len(cases), "test"))
+		}
+		mode.Heal = map[string]bool{}
+		for _, c := range cases {
+			mode.Heal[c.ID] = true
+		}
+		observer := j.session.Probe(mode)
+		outcome, err := j.run(ctx, j.URL, testsOf(cases), observer)
+		if err != nil {
+			return err
+		}
+		accounts := observer.Accounts(testsOf(cases), outcome)
+		again := map[string]bool{}
+		for _, c := range cases {
+			c.Account = accounts[c.ID]
+			again[c.ID] = c.Ask || (c.Again && round == 1)
+			mode.Ask = mode.Ask || c.Ask
+		}
+		mode.Impatient = true
+		cases = slices.DeleteFunc(cases, func(c *testCase) bool {
+			return !again[c.ID] && !slices.ContainsFunc(c.After, func(id string) bool { return again[id] })
+		})
+	}
+	for _, c := range j.open(observable) {
+		if c.Finding != nil {
+			c.settle(c.Finding)
+		}
+	}
+	return j.shareFixes(ctx)
+}
+
+// shareFixes gives a test the fixes of those that must pass before it, and those of its twin in
+// Chromium if it runs in a browser that darn cannot look into. One that needs none was flaky.
+func (j *job) shareFixes(ctx context.Context) error {
+	var alone []*testCase
+	for _, c := range j.open(func(*testCase) bool { return true }) {
+		for _, other := range j.cases {
+			twin := !observable(c) && observable(other) && other.File == c.File && other.Title == c.Title && slices.Equal(other.Groups, c.Groups)
+			if twin && other.Finding != nil && c.verdict == "" {
+				c.settle(other.Finding)
+			}
+			if twin || (c.blocked && slices.Contains(c.After, other.ID)) {
+				c.Needs = union(c.Needs, other.Needs)
+			}
+		}
+		switch {
+		case c.verdict != "" || len(c.Needs) > 0:
+		case observable(c):
+			c.verdict = Flaky
+		default:
+			alone = append(alone, c)
+		}
+	}
+	if len(alone) == 0 {
+		return nil
+	}
+	j.say("Rerunning %s in other browsers", plural(len(alone), "test"))
+	outcome, err := j.run(ctx, j.URL, testsOf(alone), nil)
+	if err != nil {
+		return err
+	}
+	for _, c := range alone {
+		switch result, ran := outcome.Results[c.ID]; {
+		case result.Passed:
+			c.verdict = Flaky
+		case !ran:
+			c.settle(j.session.NotRun(c.Test, outcome))
+		case probe.FromLog(result.Error).Cause == probe.Environment:
+			c.settle(probe.FromLog(result.Error))
+		default:
+			c.settle(&probe.Finding{Reason: "it fails only in " + c.Browser + ", and darn looks into Chromium alone", Next: "Repair it by hand."})
+		}
+	}
+	return nil
+}
+
+func union(a, b []*probe.Fix) []*probe.Fix {
+	return append(slices.Clone(a), slices.DeleteFunc(slices.Clone(b), func(f *probe.Fix) bool { return slices.Contains(a, f) })...)
+}
+
+// knockOut skips each repaired action in turn. A test that passes even so does not show that the
+// right element was found.
+func (j *job) knockOut(ctx context.Context) error {
+	for range maxKnockOuts {
+		skip := map[string]*probe.Fix{}
+		cases := j.open(func(c *testCase) bool {
+			next := slices.IndexFunc(c.Acted, func(f *probe.Fix) bool { _, tried := c.knockedOut[f]; return !tried })
+			// A test cannot start while one before it is knocked out.
+			if next < 0 || slices.ContainsFunc(c.After, func(id string) bool { return skip[id] != nil }) {
+				return false
+			}
+			skip[c.ID] = c.Acted[next]
+			return true
+		})
+		if len(cases) == 0 {
+			break
+		}
+		j.say("Knocking out a repaired action in %s, which should then fail", plural(len(cases), "test"))
+		observer := j.session.Probe(probe.Mode{Skip: skip})
+		outcome, err := j.run(ctx, j.URL, testsOf(cases), observer)
+		if err != nil {
+			return err
+		}
+		accounts := observer.Accounts(testsOf(cases), outcome)
+		for _, c := range cases {
+			if result, ran := outcome.Results[c.ID]; ran {
+				if c.knockedOut == nil {
+					c.knockedOut = map[*probe.Fix]bool{}
+				}
+				c.knockedOut[skip[c.ID]] = accounts[c.ID].Skipped && !result.Passed
+			}
+		}
+	}
+	return nil
+}
