@@ -1,0 +1,82 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const maxKeyFile = 64 << 10
+
+// Service holds the settings of `darn serve`.
+type Service struct {
+	AppID int64
+	// PrivateKey is the App's key as PEM text.
+	PrivateKey    []byte
+	WebhookSecret string
+	// GitHubURL is the root of the REST API, with no trailing slash.
+	GitHubURL string
+	// Database is the path of the SQLite file.
+	Database string
+	Listen   string
+	Model    Model
+}
+
+// ServiceFromEnv reads the service's settings and the key file. The error names every setting that is
+// missing or wrong, one on each line.
+func ServiceFromEnv(getenv func(string) string) (Service, error) {
+	s := Service{
+		WebhookSecret: setting(getenv, "DARN_WEBHOOK_SECRET"),
+		Database:      cmp.Or(setting(getenv, "DARN_DATABASE"), "darn.db"),
+		Listen:        cmp.Or(setting(getenv, "DARN_LISTEN"), ":8080"),
+	}
+	var errs []error
+	var err error
+	if s.AppID, err = strconv.ParseInt(setting(getenv, "DARN_APP_ID"), 10, 64); err != nil || s.AppID <= 0 {
+		errs = append(errs, errors.New(`set DARN_APP_ID to the number shown as "App ID" on the App's settings page`))
+	}
+	s.PrivateKey, err = readKey(setting(getenv, "DARN_PRIVATE_KEY_FILE"))
+	errs = append(errs, err)
+	if s.WebhookSecret == "" {
+		errs = append(errs, errors.New("set DARN_WEBHOOK_SECRET to the App's webhook secret: without it anyone could start a job"))
+	}
+	s.GitHubURL, err = apiRoot("DARN_GITHUB_URL", cmp.Or(setting(getenv, "DARN_GITHUB_URL"), "https://api.github.com"), "https://github.example.com/api/v3")
+	errs = append(errs, err)
+	if strings.Contains(s.Database, "://") {
+		errs = append(errs, errors.New("DARN_DATABASE must be the path of a SQLite file: database URLs are not supported"))
+	}
+	if _, _, err := net.SplitHostPort(s.Listen); err != nil {
+		errs = append(errs, fmt.Errorf("DARN_LISTEN is %q: give an address such as :8080 or 127.0.0.1:8080", s.Listen))
+	}
+	s.Model, err = ModelFromEnv(getenv)
+	return s, errors.Join(append(errs, err)...)
+}
+
+// readKey reads a PEM file, which an editor may have saved with a byte order mark or as UTF-16.
+func readKey(path string) ([]byte, error) {
+	if path == "" || strings.Contains(path, "PRIVATE KEY") { // the key itself must not reach an error
+		return nil, errors.New("set DARN_PRIVATE_KEY_FILE to the path of the .pem file generated on the App's settings page")
+	}
+	info, err := os.Stat(path)
+	if err == nil && (info.IsDir() || info.Size() > maxKeyFile) {
+		err = fmt.Errorf("%s is not a key file", path)
+	}
+	var data []byte
+	if err == nil {
+		data, err = os.ReadFile(path)
+	}
+	if err == nil {
+		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("DARN_PRIVATE_KEY_FILE must name the App's .pem file: %w", err)
+	}
+	return data, nil
+}

@@ -1,0 +1,221 @@
+package vcs_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/darn-ci/darn/vcs"
+	"github.com/darn-ci/darn/vcs/githubtest"
+)
+
+type files = githubtest.Files
+
+func setUp(t *testing.T) (*githubtest.Server, *githubtest.Repo, *vcs.Client) {
+	t.Helper()
+	server := githubtest.New(t)
+	repo := server.AddRepo("acme", "shop")
+	repo.Push("main", "Start", files{"app.js": "one\n", "run.sh": "#!/bin/sh\n", "link.js": "-> app.js"})
+	app, err := vcs.NewApp(server.URL, githubtest.AppID, server.PrivateKey)
+	check(t, err)
+	return server, repo, app.Client(repo.Repo)
+}
+
+func TestCheckoutHoldsTheCommitItsBaseAndNoCredential(t *testing.T) {
+	_, repo, client := setUp(t)
+	base := repo.Head("main")
+	repo.Push("main", "Move on", files{"other.js": "x\n"})
+	repo.Git("branch", "feature/a", base)
+	sha := repo.Push("feature/a", "Change", files{"app.js": "two\n"})
+	repo.Push("feature/a", "Push again", files{"app.js": "three\n"})
+
+	found, err := client.MergeBase(t.Context(), "main", sha)
+	if err != nil || found != base {
+		t.Fatalf("merge base %q, %v; want %s", found, err, base)
+	}
+	checkout, err := client.Checkout(t.Context(), t.TempDir(), sha, base)
+	check(t, err)
+	if diff := (clone{t, checkout.Dir}).diff(base); !strings.HasSuffix(diff, "-one\n+two\n") || strings.Count(diff, "diff --git") != 1 {
+		t.Errorf("diff:\n%s", diff)
+	}
+	check(t, filepath.WalkDir(checkout.Dir, func(path string, _ fs.DirEntry, err error) error {
+		if data, _ := os.ReadFile(path); bytes.Contains(data, []byte("ghs_")) {
+			t.Errorf("%s holds the token", path)
+		}
+		return err
+	}))
+	for _, path := range []string{"link.js", "new.js", "../app.js", ".git/config"} {
+		if _, err := checkout.Edited(path, nil); err == nil {
+			t.Errorf("%s can be edited", path)
+		}
+	}
+}
+
+func TestCommitKeepsModesBytesAndOtherFiles(t *testing.T) {
+	_, repo, client := setUp(t)
+	parent := repo.Head("main")
+	checkout, err := client.Checkout(t.Context(), t.TempDir(), parent, "")
+	check(t, err)
+	const content = "\xff\xfea\x00\r\x00"
+	file, err := checkout.Edited("run.sh", []byte(content))
+	check(t, err)
+	sha, err := client.Commit(t.Context(), parent, "Repair", []vcs.File{file})
+	check(t, err)
+	check(t, client.CreateBranch(t.Context(), "darn/a#b/c", sha))
+
+	if head, err := client.BranchHead(t.Context(), "darn/a#b/c"); err != nil || head != sha {
+		t.Errorf("the branch is at %q, %v", head, err)
+	}
+	if got := repo.Git("diff", "--raw", parent, sha); !strings.HasPrefix(got, ":100755 100755") || strings.Contains(got, "\n") {
+		t.Errorf("the commit changes:\n%s", got)
+	}
+	if got := repo.Git("show", sha+":run.sh"); got != content {
+		t.Errorf("content %q", got)
+	}
+	if author := repo.Git("log", "-1", "--format=%an", sha); author != githubtest.Bot {
+		t.Errorf("author %q", author)
+	}
+}
+
+func TestArtifactsArePagedAndTheNewestOfANameWins(t *testing.T) {
+	server, repo, client := setUp(t)
+	run := repo.StartRun(githubtest.Trigger{Workflow: "CI", Branch: "main"})
+	for i, name := range []string{"b", "a", "c", "d", "a"} {
+		run.UploadRaw(name, fmt.Append(nil, name, i))
+	}
+	artifacts, err := client.Artifacts(t.Context(), run.ID)
+	check(t, err)
+	var got bytes.Buffer
+	for _, artifact := range artifacts {
+		check(t, client.Download(t.Context(), artifact, &got, 100))
+	}
+	if got.String() != "a4b0c2d3" {
+		t.Errorf("downloaded %q", &got)
+	}
+
+	tampered, understated := artifacts[0], artifacts[0]
+	tampered.Digest, understated.Size = artifacts[1].Digest, 1
+	if err := client.Download(t.Context(), tampered, io.Discard, 100); err == nil || !strings.Contains(err.Error(), "digest") {
+		t.Errorf("with a wrong digest: %v", err)
+	}
+	if err := client.Download(t.Context(), understated, io.Discard, 1); !errors.Is(err, vcs.ErrTooLarge) {
+		t.Errorf("over the limit: %v", err)
+	}
+	server.FailOnce(githubtest.Fault{Operation: "GET /repos/{owner}/{repo}/actions/artifacts/{artifact_id}/{archive_format}", Status: 429})
+	if _, limited := vcs.RetryAfter(client.Download(t.Context(), artifacts[0], io.Discard, 100)); !limited {
+		t.Error("a rate limit on a download is not recognised")
+	}
+	run.ExpireArtifacts()
+	if err := client.Download(t.Context(), artifacts[0], io.Discard, 100); !errors.Is(err, vcs.ErrExpired) {
+		t.Errorf("after it expired: %v", err)
+	}
+}
+
+func TestProductionIsNeverAPreview(t *testing.T) {
+	_, repo, client := setUp(t)
+	sha := repo.Head("main")
+	previews := []string{"Preview", "Preview – prod-shop", "staging", "pre-production", "products"}
+	for _, environment := range append([]string{"Production", "Production – web", "shop-prod", "github-pages", "live"}, previews...) {
+		repo.Deploy(sha, environment, false).SetStatus("success", "https://site.example")
+	}
+	repo.Deploy(sha, "eu-west", true).SetStatus("success", "https://site.example")
+	repo.Deploy(sha, "failed", false).SetStatus("failure", "https://site.example")
+	repo.Deploy(sha, "no site", false).SetStatus("success", "file:///etc/passwd")
+
+	found, err := client.Deployments(t.Context(), sha)
+	check(t, err)
+	var got []string
+	for _, preview := range found.Previews {
+		got = append([]string{preview.Environment}, got...)
+	}
+	if d := cmp.Diff(previews, got); d != "" || !found.Production || found.Pending {
+		t.Errorf("%+v\n%s", found, d)
+	}
+}
+
+func TestAnInactivePreviewCountsOnlyWhileItsAddressIsItsOwn(t *testing.T) {
+	_, repo, client := setUp(t)
+	old := repo.Head("main")
+	next := repo.Push("main", "Next", files{"app.js": "two\n"})
+	repo.Deploy(old, "Preview", false).SetStatus("success", "https://old.example")
+	repo.Deploy(next, "Preview", false).SetStatus("success", "https://next.example")
+	repo.Deploy(old, "staging", false).SetStatus("success", "https://staging.example")
+	repo.Deploy(next, "staging", false).SetStatus("success", "https://staging.example")
+	destroyed := repo.Deploy(old, "pr-1", false)
+	destroyed.SetStatus("success", "https://pr-1.example")
+	destroyed.SetStatus("inactive", "")
+	repo.Deploy(old, "slow", false).SetStatus("in_progress", "")
+
+	found, err := client.Deployments(t.Context(), old)
+	check(t, err)
+	want := vcs.Deployments{Previews: []vcs.Preview{{Environment: "Preview", URL: "https://old.example"}}, Pending: true}
+	if d := cmp.Diff(want, found); d != "" {
+		t.Error(d)
+	}
+}
+
+func TestSetCommentEditsOnlyTheAppsOwn(t *testing.T) {
+	_, repo, client := setUp(t)
+	repo.Push("feature", "Change", files{"app.js": "two\n"})
+	number := repo.OpenPull(githubtest.Pull{Head: "feature", Base: "main"})
+	const copied = "<!-- darn:comment -->\ncopied"
+	for range 3 {
+		repo.Comment(number, "developer", copied)
+	}
+	check(t, client.SetComment(t.Context(), number, "first"))
+	check(t, client.SetComment(t.Context(), number, "second"))
+	comments := repo.Pulls()[0].Comments
+	if len(comments) != 4 || comments[2].Body != copied || !strings.HasSuffix(comments[3].Body, "\nsecond") {
+		t.Errorf("comments: %+v", comments)
+	}
+}
+
+func TestRateLimitsAndRefusalsAreToldApart(t *testing.T) {
+	reset := fmt.Sprint(time.Now().Add(time.Hour).Unix())
+	for name, tc := range map[string]struct {
+		fault   githubtest.Fault
+		wait    time.Duration
+		refused bool
+	}{
+		"primary":           {githubtest.Fault{Status: 403, Header: http.Header{"X-Ratelimit-Remaining": {"0"}, "X-Ratelimit-Reset": {reset}}}, time.Hour, false},
+		"primary as 429":    {githubtest.Fault{Status: 429, Header: http.Header{"X-Ratelimit-Remaining": {"0"}, "X-Ratelimit-Reset": {reset}}}, time.Hour, false},
+		"secondary":         {githubtest.Fault{Status: 403, Header: http.Header{"Retry-After": {"1200"}}}, 20 * time.Minute, false},
+		"secondary, unsaid": {githubtest.Fault{Status: 403, Message: "You have exceeded a secondary rate limit."}, time.Minute, false},
+		"permission":        {githubtest.Fault{Status: 403, Message: "Resource not accessible by integration"}, 0, true},
+		"outage":            {githubtest.Fault{Status: 502}, 0, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			server, _, client := setUp(t)
+			tc.fault.Operation = "GET /repos/{owner}/{repo}/git/ref/{ref}"
+			server.FailOnce(tc.fault)
+			_, err := client.BranchHead(t.Context(), "main")
+			wait, limited := vcs.RetryAfter(err)
+			_, refused := vcs.Refusal(err)
+			if err == nil || refused != tc.refused || limited != (tc.wait > 0) || (limited && (wait > tc.wait || wait < tc.wait/2)) {
+				t.Errorf("%v: wait %v, limited %v, refused %v", err, wait, limited, refused)
+			}
+		})
+	}
+}
+
+func TestAnExpiredTokenIsReplaced(t *testing.T) {
+	server, _, client := setUp(t)
+	_, err := client.BranchHead(t.Context(), "main")
+	check(t, err)
+	server.ExpireTokens()
+	if _, err := client.BranchHead(t.Context(), "main"); err == nil {
+		t.Fatal("the old token still works")
+	}
+	_, err = client.BranchHead(t.Context(), "main")
+	check(t, err)
+}

@@ -1,0 +1,115 @@
+package githubtest
+
+import (
+	"cmp"
+	"hash/crc32"
+	"time"
+)
+
+// Trigger says what a workflow runs on.
+type Trigger struct {
+	Workflow string
+	// Branch may be empty, as for a run that a deployment starts. SHA defaults to its tip.
+	Branch, SHA string
+	// Fork is the owner of the fork that the commit comes from, if it comes from one.
+	Fork string
+}
+
+// Run is a workflow run.
+type Run struct {
+	ID int64
+
+	trigger    Trigger
+	repo       *Repo
+	checkSuite int64
+	attempt    int
+	conclusion string
+	updated    time.Time
+	jobs       []job
+	artifacts  []*artifact
+}
+
+type job struct {
+	id               int64
+	name, conclusion string
+}
+
+// StartRun starts a workflow run.
+func (r *Repo) StartRun(trigger Trigger) *Run {
+	defer r.server.lock()()
+	trigger.SHA = cmp.Or(trigger.SHA, r.head(trigger.Branch))
+	run := &Run{ID: r.server.newID(), trigger: trigger, repo: r, checkSuite: r.server.newID(), attempt: 1, updated: time.Now()}
+	r.runs = append(r.runs, run)
+	return run
+}
+
+// EndJob ends one job with a conclusion such as "failure", and sends its check_run webhook. The run goes on.
+func (run *Run) EndJob(name, conclusion string) {
+	defer run.repo.server.lock()()
+	j := job{id: run.repo.server.newID(), name: name, conclusion: conclusion}
+	run.jobs = append(run.jobs, j)
+	run.repo.queue("check_run", object{"action": "completed", "check_run": object{
+		"id": j.id, "name": name, "head_sha": run.trigger.SHA, "status": "completed", "conclusion": conclusion,
+		"app": object{"slug": "github-actions"}, "check_suite": object{"id": run.checkSuite, "head_sha": run.trigger.SHA},
+	}})
+}
+
+// End ends the run with a conclusion, as if that had happened some time ago.
+func (run *Run) End(conclusion string, ago time.Duration) {
+	defer run.repo.server.lock()()
+	run.conclusion, run.updated = conclusion, time.Now().Add(-ago)
+}
+
+// Rerun starts the next attempt. As with "re-run failed jobs", the earlier artifacts stay.
+func (run *Run) Rerun() {
+	defer run.repo.server.lock()()
+	run.attempt, run.conclusion, run.jobs, run.updated = run.attempt+1, "", nil, time.Now()
+}
+
+func nullable(s string) any {
+	if s == "" {
+		return nil
+	}
+	return s
+}
+
+func (run *Run) json() object {
+	r, status := run.repo, "completed"
+	if run.conclusion == "" {
+		status = "in_progress"
+	}
+	return resource(r.apiURL("/actions/runs/%d", run.ID), "artifacts cancel check_suite html jobs logs rerun workflow", object{
+		"id": run.ID, "name": run.trigger.Workflow, "display_title": run.trigger.Workflow, "path": ".github/workflows/ci.yml",
+		"workflow_id": crc32.ChecksumIEEE([]byte(run.trigger.Workflow)), "check_suite_id": run.checkSuite, "event": "push",
+		"run_number": run.ID, "run_attempt": run.attempt, "status": status, "conclusion": nullable(run.conclusion),
+		"head_sha": run.trigger.SHA, "head_branch": nullable(run.trigger.Branch), "head_commit": nil, "pull_requests": []object{},
+		"repository": r.json(""), "head_repository": r.json(run.trigger.Fork), "created_at": run.updated, "updated_at": run.updated,
+	})
+}
+
+func listRuns(c *call) reply {
+	return page(c, "workflow_runs", newestFirst(c.repo.runs, func(run *Run) bool {
+		return c.selects("head_sha", run.trigger.SHA) && c.selects("check_suite_id", run.checkSuite)
+	}), (*Run).json)
+}
+
+// run returns the run that the path names, or nil.
+func (c *call) run() *Run {
+	return find(c.repo.runs, func(run *Run) bool { return run.ID == c.number("run_id") })
+}
+
+func listJobs(c *call) reply {
+	run := c.run()
+	if run == nil {
+		return notFound()
+	}
+	return page(c, "jobs", run.jobs, func(j job) object {
+		o := resource(c.repo.apiURL("/actions/jobs/%d", j.id), "check_run html run", object{
+			"id": j.id, "run_id": run.ID, "name": j.name, "status": "completed", "conclusion": j.conclusion,
+			"head_sha": run.trigger.SHA, "labels": []string{}, "steps": []object{},
+		})
+		fill(o, run.updated, "created_at started_at completed_at")
+		fill(o, nil, "head_branch runner_id runner_name runner_group_id runner_group_name workflow_name")
+		return o
+	})
+}

@@ -1,0 +1,208 @@
+package githubtest
+
+import (
+	"cmp"
+	"encoding/base64"
+	"net/http"
+	"strings"
+	"time"
+)
+
+func (r *Repo) gitCommitJSON(sha string, signed bool) object {
+	fields := strings.SplitN(r.must("", "show", "--no-patch", "--format=%T%n%P%n%an%n%aI%n%B", sha)+"\n\n\n\n", "\n", 5)
+	parents := []object{}
+	for parent := range strings.FieldsSeq(fields[1]) {
+		parents = append(parents, resource(r.apiURL("/git/commits/%s", parent), "html", object{"sha": parent}))
+	}
+	date, err := time.Parse(time.RFC3339, fields[3])
+	r.server.fail(err)
+	person := object{"name": fields[2], "email": "noreply@example.com", "date": date}
+	verification := object{"verified": signed, "reason": "unsigned"}
+	if fill(verification, nil, "signature payload verified_at"); signed {
+		verification["reason"] = "valid"
+	}
+	return resource(r.apiURL("/git/commits/%s", sha), "html", object{
+		"sha": sha, "message": strings.TrimSpace(fields[4]), "author": person, "committer": person, "parents": parents, "comment_count": 0,
+		"tree": object{"sha": fields[0], "url": r.apiURL("/git/trees/%s", fields[0])}, "verification": verification,
+	})
+}
+
+func (r *Repo) commitJSON(sha string) object {
+	commit := r.gitCommitJSON(sha, false)
+	return resource(r.apiURL("/commits/%s", sha), "html comments", object{
+		"sha": sha, "commit": commit, "parents": commit["parents"], "author": nil, "committer": nil,
+	})
+}
+
+func listCommits(c *call) reply {
+	sha := c.repo.resolve(cmp.Or(c.URL.Query().Get("sha"), c.repo.DefaultBranch))
+	if sha == "" {
+		return notFound()
+	}
+	return page(c, "", strings.Fields(c.repo.must("", "rev-list", sha)), c.repo.commitJSON)
+}
+
+func listBranchesAt(c *call) reply {
+	sha := c.repo.resolve(c.PathValue("commit_sha"))
+	if sha == "" {
+		return unprocessable("No commit found for SHA: " + c.PathValue("commit_sha"))
+	}
+	branches := []object{}
+	for name := range strings.FieldsSeq(c.repo.must("", "for-each-ref", "--format=%(refname:lstrip=2)", "--points-at", sha, "refs/heads")) {
+		branches = append(branches, object{"name": name, "protected": false, "commit": object{"sha": sha, "url": c.repo.apiURL("/commits/%s", sha)}})
+	}
+	return ok(branches)
+}
+
+func compare(c *call) reply {
+	r := c.repo
+	baseName, headName, _ := strings.Cut(c.PathValue("basehead"), "...")
+	base, head := r.resolve(baseName), r.resolve(headName)
+	common, err := r.git("", "merge-base", base, head)
+	if err != nil {
+		return notFound()
+	}
+	ahead, behind := strings.Fields(r.must("", "rev-list", "--reverse", base+".."+head)), strings.Fields(r.must("", "rev-list", head+".."+base))
+	status := "diverged"
+	switch {
+	case base == head:
+		status = "identical"
+	case len(behind) == 0:
+		status = "ahead"
+	case len(ahead) == 0:
+		status = "behind"
+	}
+	answer := page(c, "", ahead, r.commitJSON)
+	answer.body = resource(r.apiURL("/compare/%s...%s", base, head), "html permalink diff patch", object{
+		"base_commit": r.commitJSON(base), "merge_base_commit": r.commitJSON(common), "commits": answer.body,
+		"status": status, "ahead_by": len(ahead), "behind_by": len(behind), "total_commits": len(ahead),
+	})
+	return answer
+}
+
+func getCommit(c *call) reply {
+	sha := c.repo.resolve(c.PathValue("commit_sha"))
+	if sha == "" {
+		return notFound()
+	}
+	return ok(c.repo.gitCommitJSON(sha, false))
+}
+
+func createBlob(c *call) reply {
+	var request struct{ Content, Encoding string }
+	if !c.decode(&request) {
+		return unparsable()
+	}
+	if request.Encoding == "base64" {
+		data, err := base64.StdEncoding.DecodeString(request.Content)
+		if err != nil {
+			return unprocessable("content is not valid Base64")
+		}
+		request.Content = string(data)
+	}
+	sha := c.repo.must(request.Content, "hash-object", "-w", "--stdin")
+	return created(object{"sha": sha, "url": c.repo.apiURL("/git/blobs/%s", sha)})
+}
+
+func createTree(c *call) reply {
+	var request struct {
+		Base string      `json:"base_tree"`
+		Tree []treeEntry `json:"tree"`
+	}
+	if !c.decode(&request) {
+		return unparsable()
+	}
+	for _, entry := range request.Tree {
+		if strings.HasPrefix(entry.Path, ".github/workflows/") && c.server.permissions["workflows"] != "write" {
+			return refuse(http.StatusForbidden, "Resource not accessible by integration")
+		}
+	}
+	sha, err := c.repo.writeTree(request.Base, request.Tree)
+	if err != nil {
+		return unprocessable("GitRPC::BadObjectState")
+	}
+	entries := []object{}
+	for line := range strings.Lines(c.repo.must("", "ls-tree", sha)) {
+		about, path, _ := strings.Cut(strings.TrimSpace(line), "\t")
+		fields := strings.Fields(about)
+		entries = append(entries, object{"path": path, "mode": fields[0], "type": fields[1], "sha": fields[2]})
+	}
+	return created(object{"sha": sha, "url": c.repo.apiURL("/git/trees/%s", sha), "tree": entries, "truncated": false})
+}
+
+// createCommit calls a commit verified, as GitHub does, only if the App named no author or committer.
+// It adds no real signature.
+func createCommit(c *call) reply {
+	var request struct {
+		Message, Tree     string
+		Parents           []string
+		Author, Committer *struct{ Name string }
+	}
+	if !c.decode(&request) {
+		return unparsable()
+	}
+	author := Bot
+	if request.Author != nil {
+		author = request.Author.Name
+	}
+	sha, err := c.repo.writeCommit(author, request.Message, request.Tree, request.Parents)
+	if err != nil {
+		return unprocessable("Tree or parent SHA does not exist")
+	}
+	return created(c.repo.gitCommitJSON(sha, request.Author == nil && request.Committer == nil))
+}
+
+func (r *Repo) refJSON(ref, sha string) object {
+	return resource(r.apiURL("/git/%s", ref), "", object{
+		"ref": ref, "object": object{"type": "commit", "sha": sha, "url": r.apiURL("/git/commits/%s", sha)},
+	})
+}
+
+func getRef(c *call) reply {
+	ref := "refs/" + c.PathValue("ref")
+	sha := c.repo.resolve(ref)
+	if sha == "" {
+		return notFound()
+	}
+	return ok(c.repo.refJSON(ref, sha))
+}
+
+func createRef(c *call) reply {
+	var request struct{ Ref, SHA string }
+	switch {
+	case !c.decode(&request):
+		return unparsable()
+	case !strings.HasPrefix(request.Ref, "refs/"):
+		return unprocessable("Reference name must start with 'refs/'")
+	case c.repo.resolve(request.Ref) != "":
+		return unprocessable("Reference already exists")
+	}
+	return c.repo.setRef(request.Ref, request.SHA, created)
+}
+
+func updateRef(c *call) reply {
+	var request struct {
+		SHA   string
+		Force bool
+	}
+	ref := "refs/" + c.PathValue("ref")
+	switch old := c.repo.resolve(ref); {
+	case !c.decode(&request):
+		return unparsable()
+	case old == "":
+		return unprocessable("Reference does not exist")
+	case !request.Force && !c.repo.isAncestor(old, request.SHA):
+		return unprocessable("Update is not a fast forward")
+	}
+	return c.repo.setRef(ref, request.SHA, ok)
+}
+
+func (r *Repo) setRef(ref, sha string, answer func(any) reply) reply {
+	if r.resolve(sha) == "" {
+		return unprocessable("Object does not exist")
+	}
+	if _, err := r.git("", "update-ref", ref, sha); err != nil {
+		return unprocessable("Reference update failed")
+	}
+	return answer(r.refJSON(ref, sha))
+}

@@ -1,0 +1,228 @@
+package githubtest
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+	"unicode/utf8"
+)
+
+const (
+	maxBody     = 65536
+	bodyTooLong = "Body is too long (maximum is 65536 characters)"
+)
+
+// Pull is a pull request. Repo's methods return copies.
+type Pull struct {
+	Number            int
+	User, Title, Body string
+	Head, Base        string
+	// Fork is the owner of the fork that Head is in, if it is in one. The stand-in keeps that branch in
+	// the repository itself.
+	Fork           string
+	Closed, Merged bool
+	Comments       []Comment
+
+	// closedAt is the tip of Head when the pull request was closed.
+	closedAt string
+}
+
+// Comment is a comment in a pull request's conversation.
+type Comment struct {
+	ID         int64
+	User, Body string
+}
+
+// OpenPull opens a pull request as a person, and returns its number.
+func (r *Repo) OpenPull(pull Pull) int {
+	defer r.server.lock()()
+	pull.User = cmp.Or(pull.User, "developer")
+	return r.addPull(pull).Number
+}
+
+// ClosePull closes a pull request. To merge it, its base is fast-forwarded.
+func (r *Repo) ClosePull(number int, merge bool) {
+	defer r.server.lock()()
+	pull := r.pulls[number-1]
+	pull.Closed, pull.Merged, pull.closedAt = true, merge, r.head(pull.Head)
+	if merge {
+		r.must("", "update-ref", "refs/heads/"+pull.Base, pull.closedAt)
+	}
+}
+
+// Pulls returns every pull request, oldest first.
+func (r *Repo) Pulls() []Pull {
+	defer r.server.lock()()
+	var pulls []Pull
+	for _, pull := range r.pulls {
+		clone := *pull
+		clone.Comments = slices.Clone(pull.Comments)
+		pulls = append(pulls, clone)
+	}
+	return pulls
+}
+
+// Comment comments on a pull request as user, and sends the webhook.
+func (r *Repo) Comment(number int, user, body string) {
+	defer r.server.lock()()
+	r.addComment(r.pulls[number-1], user, body)
+}
+
+func (r *Repo) addPull(pull Pull) *Pull {
+	pull.Number = len(r.pulls) + 1
+	r.pulls = append(r.pulls, &pull)
+	return &pull
+}
+
+func (r *Repo) addComment(pull *Pull, user, body string) Comment {
+	comment := Comment{ID: r.server.newID(), User: user, Body: body}
+	pull.Comments = append(pull.Comments, comment)
+	r.announce("created", pull, comment)
+	return comment
+}
+
+// announce queues the webhook for a comment. The App's own come back to it too.
+func (r *Repo) announce(action string, pull *Pull, comment Comment) {
+	r.queue("issue_comment", object{
+		"action": action, "comment": r.commentJSON(comment), "sender": r.server.user(comment.User),
+		"issue": object{"number": pull.Number, "pull_request": object{"url": r.apiURL("/pulls/%d", pull.Number)}},
+	})
+}
+
+func (r *Repo) commentJSON(comment Comment) object {
+	return resource(r.apiURL("/issues/comments/%d", comment.ID), "html issue", object{
+		"id": comment.ID, "body": comment.Body, "user": r.server.user(comment.User), "created_at": time.Now(), "updated_at": time.Now(),
+	})
+}
+
+func (p *Pull) state() string {
+	if p.Closed {
+		return "closed"
+	}
+	return "open"
+}
+
+func (r *Repo) pullJSON(p *Pull) object {
+	end := func(fork, branch, sha string) object {
+		owner := cmp.Or(fork, r.Owner)
+		return object{"label": owner + ":" + branch, "ref": branch, "sha": sha, "repo": r.json(fork), "user": r.server.user(owner)}
+	}
+	url, links := r.apiURL("/pulls/%d", p.Number), object{}
+	fill(links, object{"href": url}, "comments commits statuses html issue review_comments review_comment self")
+	o := resource(url, "comments commits diff issue patch review_comment review_comments statuses", object{
+		"id": p.Number, "number": p.Number, "title": p.Title, "body": p.Body, "user": r.server.user(p.User), "state": p.state(), "merged": p.Merged,
+		"head": end(p.Fork, p.Head, cmp.Or(p.closedAt, r.head(p.Head))), "base": end("", p.Base, r.head(p.Base)),
+		"html_url": fmt.Sprintf("%s/pull/%d", r.WebURL, p.Number), "_links": links, "labels": []object{}, "comments": len(p.Comments),
+		"created_at": time.Now(), "updated_at": time.Now(), "author_association": "NONE", "mergeable_state": "unknown",
+	})
+	fill(o, nil, "assignee auto_merge closed_at merge_commit_sha mergeable merged_at merged_by milestone")
+	fill(o, false, "locked maintainer_can_modify")
+	fill(o, 0, "additions changed_files commits deletions review_comments")
+	if p.Merged {
+		o["merged_at"] = time.Now()
+	}
+	return o
+}
+
+// pull returns the pull request that a path parameter names, or nil.
+func (c *call) pull(parameter string) *Pull {
+	return find(c.repo.pulls, func(p *Pull) bool { return int64(p.Number) == c.number(parameter) })
+}
+
+func listPulls(c *call) reply {
+	state := cmp.Or(c.URL.Query().Get("state"), "open")
+	return page(c, "", newestFirst(c.repo.pulls, func(p *Pull) bool {
+		return (state == "all" || state == p.state()) && c.selects("head", cmp.Or(p.Fork, c.repo.Owner)+":"+p.Head) && c.selects("base", p.Base)
+	}), c.repo.pullJSON)
+}
+
+func getPull(c *call) reply {
+	pull := c.pull("pull_number")
+	if pull == nil {
+		return notFound()
+	}
+	return ok(c.repo.pullJSON(pull))
+}
+
+func tooLong(body string) bool { return utf8.RuneCountInString(body) > maxBody }
+
+func createPull(c *call) reply {
+	r := c.repo
+	var request struct{ Title, Body, Head, Base string }
+	if !c.decode(&request) {
+		return unparsable()
+	}
+	head, base := r.head(request.Head), r.head(request.Base)
+	switch {
+	case head == "" || base == "" || request.Title == "":
+		return invalid("head, base or title is invalid")
+	case tooLong(request.Body):
+		return invalid(bodyTooLong)
+	case find(r.pulls, func(p *Pull) bool {
+		return !p.Closed && p.Fork == "" && p.Head == request.Head && p.Base == request.Base
+	}) != nil:
+		return invalid(fmt.Sprintf("A pull request already exists for %s:%s.", r.Owner, request.Head))
+	case r.isAncestor(head, base):
+		return invalid(fmt.Sprintf("No commits between %s and %s", request.Base, request.Head))
+	}
+	return created(r.pullJSON(r.addPull(Pull{User: Bot, Title: request.Title, Body: request.Body, Head: request.Head, Base: request.Base})))
+}
+
+func editPull(c *call) reply {
+	var request struct{ Title, Body string }
+	pull := c.pull("pull_number")
+	switch {
+	case pull == nil:
+		return notFound()
+	case !c.decode(&request):
+		return unparsable()
+	case tooLong(request.Body):
+		return invalid(bodyTooLong)
+	}
+	pull.Title, pull.Body = cmp.Or(request.Title, pull.Title), cmp.Or(request.Body, pull.Body)
+	return ok(c.repo.pullJSON(pull))
+}
+
+func listComments(c *call) reply {
+	pull := c.pull("issue_number")
+	if pull == nil {
+		return notFound()
+	}
+	return page(c, "", pull.Comments, c.repo.commentJSON)
+}
+
+// withCommentBody answers with do, unless the request holds no body that a comment can have.
+func (c *call) withCommentBody(do func(body string) reply) reply {
+	var request struct{ Body string }
+	switch {
+	case !c.decode(&request):
+		return unparsable()
+	case request.Body == "":
+		return invalid("Body cannot be blank")
+	case tooLong(request.Body):
+		return invalid(bodyTooLong)
+	}
+	return do(request.Body)
+}
+
+func createComment(c *call) reply {
+	pull := c.pull("issue_number")
+	if pull == nil {
+		return notFound()
+	}
+	return c.withCommentBody(func(body string) reply { return created(c.repo.commentJSON(c.repo.addComment(pull, Bot, body))) })
+}
+
+func editComment(c *call) reply {
+	for _, pull := range c.repo.pulls {
+		if i := slices.IndexFunc(pull.Comments, func(comment Comment) bool { return comment.ID == c.number("comment_id") }); i >= 0 {
+			return c.withCommentBody(func(body string) reply {
+				pull.Comments[i].Body = body
+				c.repo.announce("edited", pull, pull.Comments[i])
+				return ok(c.repo.commentJSON(pull.Comments[i]))
+			})
+		}
+	}
+	return notFound()
+}

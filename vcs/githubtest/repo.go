@@ -1,0 +1,210 @@
+package githubtest
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/cgi"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/darn-ci/darn/vcs"
+)
+
+// Repo is a repository that the App is installed on. Its default branch is "main".
+type Repo struct {
+	vcs.Repo
+
+	server      *Server
+	dir         string
+	commits     int64
+	access      map[string]string
+	pulls       []*Pull
+	runs        []*Run
+	deployments []*Deployment
+}
+
+// AddRepo creates an empty repository.
+func (s *Server) AddRepo(owner, name string) *Repo {
+	defer s.lock()()
+	web := s.URL + "/" + owner + "/" + name
+	r := &Repo{
+		Repo:   vcs.Repo{Installation: Installation, ID: s.newID(), Owner: owner, Name: name, DefaultBranch: "main", WebURL: web, CloneURL: web + ".git"},
+		server: s, dir: filepath.Join(s.dir, owner, name+".git"), access: map[string]string{},
+	}
+	s.repos = append(s.repos, r)
+	s.fail(os.MkdirAll(r.dir, 0o750))
+	r.must("", "init", "--bare", "--initial-branch=main", "--template=")
+	r.must("", "config", "uploadpack.allowReachableSHA1InWant", "true")
+	return r
+}
+
+// Files maps paths to contents. A content that starts with "#!" is made executable, one that starts
+// with "-> " is a link to the rest, and an empty one deletes the file.
+type Files map[string]string
+
+// Push commits files to a branch as a person, and returns the commit. A new branch starts from main.
+func (r *Repo) Push(branch, message string, files Files) string {
+	defer r.server.lock()()
+	parent := cmp.Or(r.head(branch), r.head(r.DefaultBranch))
+	var entries []treeEntry
+	for path, content := range files {
+		entry := treeEntry{Path: path, Mode: "100644"}
+		if target, isLink := strings.CutPrefix(content, "-> "); isLink {
+			entry.Mode, content = "120000", target
+		} else if strings.HasPrefix(content, "#!") {
+			entry.Mode = "100755"
+		}
+		if content != "" {
+			entry.SHA = r.must(content, "hash-object", "-w", "--stdin")
+		}
+		entries = append(entries, entry)
+	}
+	tree, err := r.writeTree(parent, entries)
+	r.server.fail(err)
+	sha, err := r.writeCommit("developer", message, tree, strings.Fields(parent))
+	r.server.fail(err)
+	r.must("", "update-ref", "refs/heads/"+branch, sha)
+	return sha
+}
+
+// Head returns the commit at the tip of a branch, or "" if there is no such branch.
+func (r *Repo) Head(branch string) string {
+	defer r.server.lock()()
+	return r.head(branch)
+}
+
+// Git runs git in the bare repository and returns its output, without the last line end.
+func (r *Repo) Git(args ...string) string {
+	defer r.server.lock()()
+	return r.must("", args...)
+}
+
+func (r *Repo) apiURL(format string, args ...any) string {
+	return r.server.URL + "/repos/" + r.String() + fmt.Sprintf(format, args...)
+}
+
+func (r *Repo) head(branch string) string { return r.resolve("refs/heads/" + branch) }
+
+// resolve returns the commit that a name stands for, or "".
+func (r *Repo) resolve(name string) string {
+	sha, _ := r.git("", "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")
+	return sha
+}
+
+func (r *Repo) isAncestor(ancestor, of string) bool {
+	_, err := r.git("", "merge-base", "--is-ancestor", ancestor, of)
+	return err == nil
+}
+
+// treeEntry is a change to a tree. One with no SHA deletes its path.
+type treeEntry struct {
+	Path string `json:"path"`
+	Mode string `json:"mode"`
+	SHA  string `json:"sha"`
+}
+
+// writeTree applies entries to base, or to an empty tree if base is "".
+func (r *Repo) writeTree(base string, entries []treeEntry) (string, error) {
+	if _, err := r.git("", "read-tree", cmp.Or(base, "--empty")); err != nil {
+		return "", err
+	}
+	var changes strings.Builder
+	for _, entry := range entries {
+		if entry.SHA == "" {
+			entry.Mode, entry.SHA = "0", strings.Repeat("0", 40)
+		}
+		fmt.Fprintf(&changes, "%s %s\t%s\x00", entry.Mode, entry.SHA, entry.Path)
+	}
+	if _, err := r.git(changes.String(), "update-index", "-z", "--index-info"); err != nil {
+		return "", err
+	}
+	return r.git("", "write-tree")
+}
+
+func (r *Repo) writeCommit(author, message, tree string, parents []string) (string, error) {
+	r.commits++
+	args := []string{"-c", "user.name=" + author, "-c", "user.email=noreply@example.com", "commit-tree", tree}
+	for _, parent := range parents {
+		args = append(args, "-p", parent)
+	}
+	return r.git(message, args...)
+}
+
+// gitEnv keeps the user's own git settings out.
+func gitEnv() []string {
+	return []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + os.DevNull}
+}
+
+func (r *Repo) git(stdin string, args ...string) (string, error) {
+	// Each commit is a minute newer than the last, so that their order is plain.
+	date := fmt.Sprintf("%d +0000", 1_700_000_000+60*r.commits)
+	cmd := exec.CommandContext(context.Background(), "git", args...)
+	cmd.Env = append(gitEnv(), "GIT_DIR="+r.dir, "GIT_AUTHOR_DATE="+date, "GIT_COMMITTER_DATE="+date)
+	var stderr bytes.Buffer
+	cmd.Dir, cmd.Stdin, cmd.Stderr = r.dir, strings.NewReader(stdin), &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("git %s: %w: %s", strings.Join(args, " "), err, &stderr)
+	}
+	return strings.TrimSuffix(string(out), "\n"), nil
+}
+
+// must runs git where failing is the fault of the stand-in or of its user.
+func (r *Repo) must(stdin string, args ...string) string {
+	out, err := r.git(stdin, args...)
+	r.server.fail(err)
+	return out
+}
+
+// serveGit serves fetches through git's own HTTP back end.
+func (s *Server) serveGit(w http.ResponseWriter, r *http.Request) {
+	_, password, _ := r.BasicAuth()
+	unlock := s.lock()
+	_, refusal := s.reach(password, r.PathValue("owner")+"/"+strings.TrimSuffix(r.PathValue("repo"), ".git"), "contents:read")
+	git, err := exec.LookPath("git")
+	s.fail(err)
+	unlock()
+	if refusal.status != 0 {
+		w.WriteHeader(refusal.status)
+		return
+	}
+	backend := cgi.Handler{
+		Path: git, Args: []string{"http-backend"}, Stderr: io.Discard,
+		Env: append(gitEnv(), "GIT_PROJECT_ROOT="+s.dir, "GIT_HTTP_EXPORT_ALL=1"),
+	}
+	backend.ServeHTTP(w, r)
+}
+
+// json returns the repository, or with a fork's owner, that user's fork of it.
+func (r *Repo) json(fork string) object {
+	owner, id := cmp.Or(fork, r.Owner), r.ID
+	if fork != "" {
+		id += 1_000_000
+	}
+	o := resource(r.server.URL+"/repos/"+owner+"/"+r.Name,
+		`archive assignees blobs branches collaborators comments commits compare contents contributors deployments downloads events
+		forks git git_commits git_refs git_tags hooks issue_comment issue_events issues keys labels languages merges milestones
+		mirror notifications pulls releases ssh stargazers statuses subscribers subscription svn tags teams trees`,
+		object{
+			"id": id, "name": r.Name, "full_name": owner + "/" + r.Name, "owner": r.server.user(owner), "fork": fork != "",
+			"default_branch": r.DefaultBranch, "html_url": r.WebURL, "clone_url": r.CloneURL, "created_at": time.Unix(0, 0),
+		})
+	fill(o, nil, "description homepage language license pushed_at updated_at")
+	fill(o, false, "private archived disabled has_downloads has_issues has_pages has_projects has_wiki")
+	fill(o, 0, "forks forks_count open_issues open_issues_count size stargazers_count watchers watchers_count")
+	return o
+}
+
+// fill gives one value to fields that GitHub always sends and darn never reads.
+func fill(o object, value any, names string) {
+	for name := range strings.FieldsSeq(names) {
+		o[name] = value
+	}
+}

@@ -1,0 +1,91 @@
+package vcs
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/google/go-github/v60/github"
+)
+
+// Run is a workflow run, as of its latest attempt.
+type Run struct {
+	ID       int64
+	Attempt  int
+	Workflow int64
+	Name     string
+	URL      string
+	SHA      string
+	// Branch is empty or the SHA for some triggers, such as deployment_status.
+	Branch string
+	// Fork is set when the commit comes from another repository.
+	Fork bool
+	// Conclusion is empty until the run has ended.
+	Conclusion string
+	Updated    time.Time
+}
+
+// Failed reports whether the conclusion of a check, job or step can mean failing tests.
+func Failed(conclusion string) bool {
+	return conclusion == "failure" || conclusion == "timed_out"
+}
+
+func (c *Client) run(r *github.WorkflowRun) Run {
+	run := Run{
+		ID: r.GetID(), Attempt: r.GetRunAttempt(), Workflow: r.GetWorkflowID(), Name: r.GetName(), URL: r.GetHTMLURL(),
+		SHA: r.GetHeadSHA(), Branch: r.GetHeadBranch(), Fork: r.GetHeadRepository().GetID() != c.repo.ID, Updated: r.GetUpdatedAt().Time,
+	}
+	if r.GetStatus() == "completed" {
+		run.Conclusion = cmp.Or(r.GetConclusion(), "neutral")
+	}
+	return run
+}
+
+// RunsOfSuite returns the workflow run behind a check suite. There is none for another App's checks.
+func (c *Client) RunsOfSuite(ctx context.Context, checkSuite int64) ([]Run, error) {
+	return c.runs(ctx, github.ListWorkflowRunsOptions{CheckSuiteID: checkSuite})
+}
+
+// RunsOfCommit returns the workflow runs of a commit, newest first.
+func (c *Client) RunsOfCommit(ctx context.Context, sha string) ([]Run, error) {
+	return c.runs(ctx, github.ListWorkflowRunsOptions{HeadSHA: sha})
+}
+
+func (c *Client) runs(ctx context.Context, filter github.ListWorkflowRunsOptions) ([]Run, error) {
+	runs, err := allPages(func(page github.ListOptions) (runs []Run, _ *github.Response, _ error) {
+		filter.ListOptions = page
+		list, resp, err := c.api.Actions.ListRepositoryWorkflowRuns(ctx, c.repo.Owner, c.repo.Name, &filter)
+		if err != nil {
+			return nil, nil, fmt.Errorf("list workflow runs: %w", err)
+		}
+		for _, r := range list.WorkflowRuns {
+			runs = append(runs, c.run(r))
+		}
+		return runs, resp, nil
+	})
+	slices.SortFunc(runs, func(a, b Run) int { return cmp.Compare(b.ID, a.ID) })
+	return runs, err
+}
+
+// FailedSteps returns the names of the failed jobs of a run, and of their failed steps.
+func (c *Client) FailedSteps(ctx context.Context, run int64) ([]string, error) {
+	return allPages(func(page github.ListOptions) (names []string, _ *github.Response, _ error) {
+		list, resp, err := c.api.Actions.ListWorkflowJobs(ctx, c.repo.Owner, c.repo.Name, run, &github.ListWorkflowJobsOptions{ListOptions: page})
+		if err != nil {
+			return nil, nil, fmt.Errorf("list the jobs of run %d: %w", run, err)
+		}
+		for _, job := range list.Jobs {
+			if Failed(job.GetConclusion()) {
+				names = append(names, job.GetName())
+			}
+			for _, step := range job.Steps {
+				if Failed(step.GetConclusion()) {
+					names = append(names, step.GetName())
+				}
+			}
+		}
+		return names, resp, nil
+	})
+}
