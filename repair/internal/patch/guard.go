@@ -1,0 +1,208 @@
+package patch
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/appdiff"
+	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/source"
+)
+
+// Allow holds what a person has accepted.
+type Allow struct {
+	// Wording admits changes of expected wording that the app's diff does not show.
+	Wording bool
+}
+
+// ErrWording is wrapped by Guard's error when the edits would pass with Allow.Wording.
+var ErrWording = errors.New("the app's diff does not show this change of wording, so a person has to accept it")
+
+// Guard returns nil if the edits change only what docs/guard.md allows, and otherwise the reason.
+// It judges the syntax trees before and after, whoever made the edits. The diff may be nil.
+func Guard(p *source.Project, edits []Edit, diff *appdiff.Diff, allow Allow) error {
+	if _, err := Apply(p.FS(), edits); err != nil {
+		return err
+	}
+	for _, e := range edits {
+		if !p.IsTestCode(e.Path) {
+			return notTestCode(e.Path)
+		}
+	}
+	revision, err := p.Revise(toSource(edits))
+	if err != nil {
+		return err
+	}
+	effects, err := revision.Effects()
+	if err != nil {
+		return err
+	}
+	var needsPerson error
+	for _, e := range effects {
+		j := judge{Effect: e, diff: diff}
+		err := j.check()
+		if err == nil && j.unshown != "" && onlyDenied(effects, e) {
+			err = fmt.Errorf("%s, in a check for absence, which any other wording would pass", j.unshown)
+		}
+		if err == nil && e.Use.Kind == source.Locates && onlyDenied(effects, e) && !j.renamed() {
+			err = errors.New("the locator is only checked for absence, which any wrong locator would pass, and the app's diff shows no such rename")
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", e.Site, err)
+		}
+		if j.unshown != "" && !allow.Wording && needsPerson == nil {
+			needsPerson = fmt.Errorf("%s: %s: %w", e.Site, j.unshown, ErrWording)
+		}
+	}
+	return needsPerson
+}
+
+// onlyDenied reports whether a change takes effect only in checks that something is not there.
+func onlyDenied(effects []source.Effect, of source.Effect) bool {
+	return !slices.ContainsFunc(effects, func(e source.Effect) bool {
+		denied := e.Use.Kind == source.Excludes ||
+			len(e.Consumers) > 0 && !slices.ContainsFunc(e.Consumers, func(u source.Use) bool { return u.Kind != source.Absent })
+		return e.Site == of.Site && !denied
+	})
+}
+
+// judge applies the rules to one effect.
+type judge struct {
+	source.Effect
+	diff     *appdiff.Diff
+	unshown  string // a change of wording that the diff does not show
+	reworded bool   // there is one that it does show
+}
+
+func (j *judge) check() error {
+	switch {
+	case j.Ignored:
+		return errors.New("the change affects a line that is marked darn:ignore")
+	case j.Use.Kind == source.Locates:
+		return j.locator()
+	case j.Use.Kind != source.Expects && j.Use.Kind != source.Excludes:
+		return fmt.Errorf("this value may not change: it is %s", j.Use.Describe())
+	case j.Old.Kind != j.New.Kind || j.Old.Flags != j.New.Flags || j.Old.Kind == locator.Literal:
+		return errors.New("an expectation may change its wording, but not how it compares")
+	}
+	return j.reword(newWord(j.Old, false), newWord(j.New, false))
+}
+
+func (j *judge) locator() error {
+	before, after := summarize(j.Before), summarize(j.After)
+	switch {
+	case after.positions > before.positions:
+		return errors.New("picking by position (first, last, nth) may not be added: it hides an ambiguity")
+	case strings.ContainsFunc(before.all, func(r rune) bool { return source.IsUnknown(r) && !strings.ContainsRune(after.all, r) }):
+		return errLostParameter
+	case after.alternatives > before.alternatives:
+		return errors.New("an alternative may not be added to a locator: it would match more than one thing")
+	case len(j.Consumers) > 0 && !slices.ContainsFunc(j.Consumers, func(u source.Use) bool { return u.Kind != source.Acted }):
+		return nil
+	case after.catchAll && !before.catchAll:
+		return errors.New("an asserted locator may not become one that matches any page")
+	case after.hidden && !before.hidden:
+		return errors.New("an asserted locator may not start to match hidden elements")
+	}
+	for _, state := range before.states {
+		if !slices.Contains(after.states, state) {
+			return fmt.Errorf("an asserted locator may not drop or change the state that it requires (%s)", state)
+		}
+	}
+	if from, to := opposites(before.names, after.names); from != "" {
+		return fmt.Errorf("an asserted locator may not turn from %q to %q", from, to)
+	}
+	return j.words(before.words, after.words)
+}
+
+// words checks that each word of an asserted locator is kept or merely reworded.
+func (j *judge) words(before, after []word) error {
+	var gone []word
+	for _, old := range before {
+		i := slices.IndexFunc(after, func(w word) bool { return w.text == old.text && w.negated == old.negated })
+		if i < 0 {
+			gone = append(gone, old)
+			continue
+		}
+		if err := old.loosenedTo(after[i]); err != nil {
+			return err
+		}
+		after = slices.Delete(after, i, i+1)
+	}
+	for _, old := range gone {
+		i := slices.IndexFunc(after, func(w word) bool { return w.negated == old.negated })
+		if i < 0 {
+			return fmt.Errorf("%s is expected wording, and may not be dropped from an asserted locator", show(old.text))
+		}
+		if err := j.reword(old, after[i]); err != nil {
+			return err
+		}
+		if j.isExpected(after[i]) && !j.isExpected(old) {
+			return circular(after[i])
+		}
+		after = slices.Delete(after, i, i+1)
+	}
+	for _, gained := range after {
+		if j.isExpected(gained) {
+			return circular(gained)
+		}
+	}
+	return nil
+}
+
+func circular(w word) error {
+	return fmt.Errorf("an asserted locator may not look for %s, the value that is expected of it", show(w.text))
+}
+
+func (j *judge) isExpected(w word) bool {
+	return slices.ContainsFunc(j.Consumers, func(u source.Use) bool { return slices.ContainsFunc(u.Expected, w.overlaps) })
+}
+
+func (j *judge) reword(from, to word) error {
+	if err := from.loosenedTo(to); err != nil || from.text == to.text {
+		return err
+	}
+	if err := Rewording(from.text, to.text); err != nil {
+		return fmt.Errorf("%s may not become %s: %w", show(from.text), show(to.text), err)
+	}
+	for _, typed := range j.Typed {
+		if containsWords(from.text, typed) && !containsWords(to.text, typed) {
+			return fmt.Errorf("%q is data that the test types, not wording", typed)
+		}
+	}
+	if _, shown := j.diff.Shows(from.text, to.text); shown {
+		j.reworded = true
+		return nil
+	}
+	if !from.exact && len(tokens(to.text)) < len(tokens(from.text)) && containsWords(from.text, to.text) {
+		return fmt.Errorf("%s may not be cut down to %s: that is a weaker check", show(from.text), show(to.text))
+	}
+	j.unshown = fmt.Sprintf("expected %s becomes %s", show(from.text), show(to.text))
+	return nil
+}
+
+// renamed reports whether the app's diff explains all that is new in the locator.
+func (j *judge) renamed() bool {
+	before, after := summarize(j.Before).names, summarize(j.After).names
+	explained := slices.Clone(before)
+	for _, name := range before {
+		for _, rename := range j.diff.Renames(name) {
+			explained = append(explained, namePattern.FindAllString(rename.New, -1)...)
+		}
+	}
+	changed := j.reworded || slices.ContainsFunc(after, func(name string) bool { return !slices.Contains(before, name) })
+	return changed && len(j.After) <= len(j.Before) &&
+		!slices.ContainsFunc(after, func(name string) bool { return !slices.Contains(explained, name) })
+}
+
+// show quotes text for a message.
+func show(text string) string {
+	return fmt.Sprintf("%q", strings.Map(func(r rune) rune {
+		if source.IsUnknown(r) {
+			return '…'
+		}
+		return r
+	}, text))
+}

@@ -1,0 +1,205 @@
+package patch
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/darn-ci/darn/repair/internal/source"
+)
+
+var (
+	tokenPattern  = regexp.MustCompile(`[\pL\pM]+(?:['’]\pL+)*|\pN+`)
+	amountPattern = regexp.MustCompile(`(?:\B[-−+(]\s?)?\p{Sc}?\pN+(?:[.,:/-]\pN+)*|[\p{Sc}%]|\pL+`)
+	// dataPattern matches addresses, file names, quotations and symbols such as a tick or a cross.
+	dataPattern  = regexp.MustCompile(`\S+@[\w.-]*\w|\w+://\S*\w|[\w-]+\.[a-z][a-z0-9]{1,4}\b|\p{So}`)
+	quotePattern = regexp.MustCompile(`["“„«]([^"“”„«»]+)["”“»]`)
+	camelPattern = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+)
+
+func tokens(text string) []string { return tokenPattern.FindAllString(text, -1) }
+
+// Rewording returns nil if to is merely other wording for from, and otherwise why it is not: a
+// number, an amount, a date or a name differs, or the sense turns. It knows English, and a few
+// negations and words of failure in other languages. In doubt it refuses.
+func Rewording(from, to string) error {
+	switch {
+	case from == to:
+		return nil
+	case !strings.ContainsFunc(to, unicode.IsLetter) || !strings.ContainsFunc(from, unicode.IsLetter):
+		return errors.New("one of the texts has no words")
+	case !slices.Equal(amounts(from), amounts(to)):
+		return errors.New("a number, an amount or a date differs")
+	case !slices.Equal(data(from), data(to)):
+		return errors.New("a quoted, inserted or symbolic value differs")
+	}
+	if err := sameSense(senseWords(from), senseWords(to)); err != nil {
+		return fmt.Errorf("the sense turns: %w", err)
+	}
+	if name := cmp.Or(lostName(from, to, true), lostName(to, from, false)); name != "" {
+		return fmt.Errorf("%q may be a proper name", name)
+	}
+	return nil
+}
+
+// amounts returns the numbers, currencies, units and dates in a text, in order.
+func amounts(text string) []string {
+	var found []string
+	afterNumber := false
+	for _, token := range amountPattern.FindAllString(text, -1) {
+		lower := strings.ToLower(token)
+		isWord := unicode.IsLetter(firstRune(token))
+		if !isWord || quantities[lower] || afterNumber && units[strings.TrimSuffix(lower, "s")] || token == "May" && len(found) > 0 {
+			found = append(found, strings.TrimPrefix(lower, "("))
+		}
+		afterNumber = !isWord
+	}
+	return found
+}
+
+func data(text string) []string {
+	found := dataPattern.FindAllString(text, -1)
+	for _, m := range quotePattern.FindAllStringSubmatch(text, -1) {
+		found = append(found, m[1])
+	}
+	for _, r := range text {
+		if source.IsUnknown(r) {
+			found = append(found, string(r))
+		}
+	}
+	slices.Sort(found)
+	return found
+}
+
+// lostName returns a capitalised word of text that is not an everyday one and is not in other.
+func lostName(text, other string, evenFirst bool) string {
+	others := tokens(strings.ToLower(other))
+	for _, at := range tokenPattern.FindAllStringIndex(text, -1) {
+		token, before := text[at[0]:at[1]], strings.TrimSpace(text[:at[0]])
+		first := before == "" || strings.ContainsAny(before[len(before)-1:], ".!?")
+		lower := strings.ToLower(token)
+		if token != lower && (evenFirst || !first) && !slices.Contains(others, lower) && !isEveryday(lower) {
+			return token
+		}
+	}
+	return ""
+}
+
+func isEveryday(word string) bool {
+	word, _, _ = strings.Cut(strings.ReplaceAll(word, "’", "'"), "'")
+	return slices.ContainsFunc(stems(word), func(stem string) bool {
+		return everyday[stem] || negations[stem] || failures[stem] || sides[stem] != nil
+	})
+}
+
+// stems returns the word and what it may be an inflection of.
+func stems(word string) []string {
+	all := []string{word}
+	for _, suffix := range []string{"s", "es", "d", "ed", "ing", "ly", "ies", "ied"} {
+		if stem, ok := strings.CutSuffix(word, suffix); ok && len(stem) > 2 {
+			all = append(all, stem)
+			switch last := len(stem) - 1; {
+			case suffix == "ies" || suffix == "ied":
+				all = append(all, stem+"y")
+			case stem[last] == stem[last-1]:
+				all = append(all, stem[:last])
+			case suffix == "ing":
+				all = append(all, stem+"e")
+			}
+		}
+	}
+	return all
+}
+
+var (
+	inability   = regexp.MustCompile(`\b(?:could ?n[o']t|can ?not|can't|unable|went wrong)\b`)
+	contraction = regexp.MustCompile(`n't\b`)
+	signing     = regexp.MustCompile(`\b(?:sign|log)(?:ged|ed)?[ -]?(in|out|up|on|off)\b`)
+)
+
+func senseWords(text string) []string {
+	text = strings.ToLower(strings.ReplaceAll(text, "’", "'"))
+	text = contraction.ReplaceAllString(inability.ReplaceAllString(text, "fail"), " not")
+	words := tokens(signing.ReplaceAllString(text, "log$1"))
+	for _, mark := range unspacedMarks {
+		if strings.Contains(text, mark) {
+			words = append(words, mark)
+		}
+	}
+	return words
+}
+
+func sameSense(from, to []string) error {
+	count := func(words []string, list map[string]bool) (n int) {
+		for _, w := range words {
+			if slices.ContainsFunc(stems(w), func(stem string) bool { return list[stem] }) {
+				n++
+			}
+		}
+		return n
+	}
+	switch {
+	case count(from, negations) != count(to, negations):
+		return errors.New("one text denies what the other says")
+	case (count(from, failures) > 0) != (count(to, failures) > 0):
+		return errors.New("only one text speaks of a failure")
+	}
+	if a, b := opposites(from, to); a != "" {
+		return fmt.Errorf("from %q to %q", a, b)
+	}
+	for _, pair := range [][2][]string{{from, to}, {to, from}} {
+		for _, w := range pair[0] {
+			for _, s := range sidesOf(w) {
+				if s.marked && !slices.ContainsFunc(pair[1], func(w string) bool { return slices.Contains(sidesOf(w), s) }) {
+					return fmt.Errorf("only one text says %q", w)
+				}
+			}
+			// Saving is not saved.
+			if stem, ok := strings.CutSuffix(w, "ing"); ok && slices.Contains(pair[1], stem+"ed") && !slices.Contains(pair[1], w) {
+				return fmt.Errorf("between %q and %q", w, stem+"ed")
+			}
+		}
+	}
+	return nil
+}
+
+func sidesOf(word string) []side {
+	for _, stem := range stems(word) {
+		if sides[stem] != nil {
+			return sides[stem]
+		}
+	}
+	return nil
+}
+
+// opposites returns a word that only from has and its opposite that only to has, or empty strings.
+// The words may be identifiers, such as alert-success or uploadFailed.
+func opposites(from, to []string) (string, string) {
+	split := func(names []string) []string {
+		return tokens(strings.ToLower(camelPattern.ReplaceAllString(strings.Join(names, " "), "$1 $2")))
+	}
+	from, to = split(from), split(to)
+	for _, a := range from {
+		for _, b := range to {
+			if !slices.Contains(to, a) && !slices.Contains(from, b) && opposed(a, b) {
+				return a, b
+			}
+		}
+	}
+	return "", ""
+}
+
+func opposed(a, b string) bool {
+	for _, prefix := range []string{"un", "dis", "in", "de", "non", "im"} {
+		if min(len(a), len(b)) > 3 && (a == prefix+b || b == prefix+a) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(sidesOf(a), func(x side) bool {
+		return slices.ContainsFunc(sidesOf(b), func(y side) bool { return x.axis == y.axis && x.index != y.index })
+	})
+}
