@@ -172,6 +172,10 @@ func (p pair) align() []int {
 	if len(a) > maxTokens || len(b) > maxTokens {
 		return match
 	}
+	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+		match[len(a)] = len(b)
+	}
 	width := len(b) + 1
 	longest := make([]uint16, (len(a)+1)*width)
 	for i := len(a) - 1; i >= 0; i-- {

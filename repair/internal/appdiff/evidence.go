@@ -28,7 +28,9 @@ func (d *Diff) pairsWith(test func(line) bool) iter.Seq[pair] {
 }
 
 // Renames returns what an id, class, test id, attribute name or text became, once for each new value.
-func (d *Diff) Renames(token string) []Rename {
+func (d *Diff) Renames(token string) []Rename { return d.renames(token, false) }
+
+func (d *Diff) renames(token string, onlyWording bool) []Rename {
 	wanted := textSide(token)
 	if len(wanted.tokens) == 0 {
 		return nil
@@ -36,6 +38,13 @@ func (d *Diff) Renames(token string) []Rename {
 	var renames []Rename
 	for p := range d.pairsWith(func(l line) bool { return strings.Contains(l.plain, wanted.tokens[0]) }) {
 		for _, at := range p.old.find(wanted) {
+			if onlyWording && !p.old.isWording(at) {
+				continue
+			}
+			p, at := p.narrow(at)
+			if at+len(wanted.tokens) > len(p.old.tokens) {
+				continue
+			}
 			from, to := p.successor(at, at+len(wanted.tokens))
 			text := p.new.slice(from, to)
 			if text != "" && !slices.Equal(p.new.tokens[from:to], wanted.tokens) &&
@@ -45,6 +54,25 @@ func (d *Diff) Renames(token string) []Rename {
 		}
 	}
 	return renames
+}
+
+// narrow cuts a pair down to the attribute that holds an old token, if each side has it once, since
+// attributes may change places. It returns the token's new index.
+func (p pair) narrow(at int) (pair, int) {
+	name := textSide(p.old.attribute(at) + "=")
+	olds, news := p.old.find(name), p.new.find(name)
+	if p.old.attribute(at) == "" || len(olds) != 1 || len(news) != 1 {
+		return p, at
+	}
+	cut := func(s side, from int) side {
+		to := min(from+3, len(s.tokens))
+		for to < len(s.tokens) && s.tokens[to] != strings.Replace(s.tokens[from+2], "{", "}", 1) {
+			to++
+		}
+		to = min(to+1, len(s.tokens))
+		return side{s.text, s.tokens[from:to], s.spans[from:to], s.lines[from:to]}
+	}
+	return pair{cut(p.old, olds[0]), cut(p.new, news[0])}, at - olds[0]
 }
 
 // successor returns the range of new tokens that stands in place of a range of old ones. It is empty
@@ -58,7 +86,7 @@ func (p pair) successor(from, to int) (int, int) {
 	}
 	unchanged := !slices.Contains(match[from:to], -1) && match[to-1]-match[from] == to-from-1
 	switch {
-	case unchanged && (p.inAttribute(from, "class", "className") || g.from != from || g.to != to || !p.isWholeText(from, to)):
+	case unchanged && (strings.HasPrefix(p.old.attribute(from), "class") || g.from != from || g.to != to || !p.isWholeText(from, to)):
 		return 0, 0
 	case g.from == from && g.to == to:
 		return g.newFrom, g.newTo
@@ -98,75 +126,6 @@ func (p pair) isWholeText(from, to int) bool {
 		return i < 0 || i >= len(p.old.tokens) || strings.Contains("<>\"'`", p.old.tokens[i])
 	}
 	return edge(from-1) && edge(to)
-}
-
-func (p pair) inAttribute(at int, names ...string) bool {
-	for at > 0 && !isMarkup(p.old.tokens[at-1]) {
-		at--
-	}
-	return at >= 3 && p.old.tokens[at-2] == "=" && slices.Contains(names, p.old.tokens[at-3])
-}
-
-// Shows returns the added line that changes wording as from changes into to. They may be whole
-// sentences as rendered, of which the source has only parts, or a part of the source's sentence.
-func (d *Diff) Shows(from, to string) (Line, bool) {
-	old, wanted := textSide(from), textSide(to)
-	if slices.Equal(old.tokens, wanted.tokens) {
-		return Line{}, false
-	}
-	for _, r := range d.Renames(from) {
-		if slices.Equal(textSide(r.New).tokens, wanted.tokens) {
-			return r.At, true
-		}
-	}
-	mentions := func(l line) bool {
-		return slices.ContainsFunc(old.tokens, func(t string) bool { return len(t) > 1 && strings.Contains(l.plain, t) })
-	}
-	var first Line
-	current := old
-	for p := range d.pairsWith(mentions) {
-		for _, phrase := range p.phrases() {
-			if slices.Equal(phrase.new.tokens, wanted.tokens) && len(phrase.old.find(old)) > 0 && len(phrase.new.find(old)) == 0 {
-				return phrase.new.lines[0], true
-			}
-			at := current.find(phrase.old)
-			if len(at) == 0 || len(wanted.find(phrase.new)) == 0 {
-				continue
-			}
-			if first.File == "" {
-				first = phrase.new.lines[0]
-			}
-			current = side{tokens: slices.Concat(current.tokens[:at[0]], phrase.new.tokens, current.tokens[at[0]+len(phrase.old.tokens):])}
-			if slices.Equal(current.tokens, wanted.tokens) {
-				return first, true
-			}
-		}
-	}
-	return Line{}, false
-}
-
-// phrases returns the changed stretches of wording between markup. They have only tokens and lines.
-func (p pair) phrases() []pair {
-	var found []pair
-	match := p.align()
-	bounds := func(tokens []string, i int) bool {
-		return isMarkup(tokens[i]) || tokens[i] == "$" && i+1 < len(tokens) && tokens[i+1] == "{"
-	}
-	for from := 0; from < len(match); from++ {
-		to := from
-		for to < len(match) && !bounds(p.old.tokens, to) {
-			to++
-		}
-		if to > from {
-			g := p.around(match, from, to)
-			start, end := p.firstWording(g.newFrom, g.newTo, p.old.tokens[from:to])
-			if g.from == from && g.to == to && start < end && !slices.Equal(p.old.tokens[from:to], p.new.tokens[start:end]) {
-				found = append(found, pair{side{tokens: p.old.tokens[from:to]}, side{tokens: p.new.tokens[start:end], lines: p.new.lines[start:end]}})
-			}
-		}
-		from = to
-	}
-	return found
 }
 
 // Deleted returns the removed line on which a token stood, if nothing took its place and it was not

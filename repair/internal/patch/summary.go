@@ -24,7 +24,8 @@ type summary struct {
 
 var (
 	quotedPattern   = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`)
-	textPattern     = regexp.MustCompile(`(^|>>)\s*text\s*=(?:[^>]|>[^>])*`)
+	stepPattern     = regexp.MustCompile(`(?s)(?:"(?:[^"\\]|\\.)*"|.)+?(?:>>|$)`)
+	textPattern     = regexp.MustCompile(`(?s)^text\s*=.*`)
 	namePattern     = regexp.MustCompile(`[\pL_][\pL\pN_-]*`)
 	positionPattern = regexp.MustCompile(`nth\s*=|:nth-|:(?:first|last)\b|\[\s*(?:\d+\s*\]|last\(\)|position\(\))`)
 	functionPattern = regexp.MustCompile(`(?:contains|starts-with|concat|translate|substring[a-z-]*|:nth-match|:text-matches|:near)\((?:[^()]|\([^()]*\))*\)`)
@@ -33,7 +34,7 @@ var (
 	statePattern    = regexp.MustCompile(`(:not\(\s*)?(?::(checked|disabled|enabled|focus|invalid|valid|empty)\b|` +
 		`\[\s*@?(?:aria-)?(checked|disabled|expanded|pressed|selected|invalid|current|busy|open|data-state|data-status)\s*(?:=\s*["']?([\w-]+)["']?\s*)?\])`)
 	// looseStart matches the end of what precedes a word that may be only a part of the element's text.
-	looseStart = regexp.MustCompile(`(?:(?::has-text\(|:text\(|:text-matches\(|[*^$~|]=|,)\s*["']?|(?:^|>>)\s*text\s*=\s*)$`)
+	looseStart = regexp.MustCompile(`(?:(?::has-text\(|:text\(|:text-matches\(|[*^$~|]=|,)\s*["']?|^text\s*=\s*)$`)
 )
 
 func summarize(chain locator.Chain) summary {
@@ -54,7 +55,9 @@ func (s *summary) add(chain locator.Chain, negated bool) {
 		case "or":
 			s.alternatives++
 		case "locator", "frameLocator":
-			s.addSelector(link.Arg.Text, negated)
+			for _, step := range stepPattern.FindAllString(link.Arg.Text, -1) {
+				s.addSelector(strings.TrimSpace(strings.TrimSuffix(step, ">>")), negated)
+			}
 		case "getByTestId", "getByRole":
 			s.names = append(s.names, namePattern.FindAllString(link.Arg.Text, -1)...)
 			if link.Arg.Kind == locator.Regexp && newWord(link.Arg, false).shape != "" {
@@ -119,7 +122,7 @@ func (s *summary) addSelector(selector string, negated bool) {
 		}
 		s.states = append(s.states, m[2]+m[3]+"="+value)
 	}
-	structure := textPattern.ReplaceAllString(quotedPattern.ReplaceAllString(selector, `""`), "$1")
+	structure := textPattern.ReplaceAllString(quotedPattern.ReplaceAllString(selector, `""`), "")
 	s.positions += len(positionPattern.FindAllString(structure, -1))
 	s.alternatives += len(choicePattern.FindAllString(functionPattern.ReplaceAllString(structure, ""), -1))
 }

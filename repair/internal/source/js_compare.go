@@ -1,8 +1,10 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -56,7 +58,7 @@ func (r *Revision) compare(a, b *node) error {
 		return r.compare(baseA, baseB)
 	case shape(a) != nil && shape(b) != nil:
 		had, has := r.stock(), r.stock()
-		if err := errors.Join(had.value(a), has.value(b), has.within(had)); err != nil {
+		if err := cmp.Or(had.value(a), has.value(b), r.reconcile(had, has)); err != nil {
 			return fmt.Errorf("%s: %w", siteOf(a), err)
 		}
 		r.changes, r.forms[a] = append(r.changes, change{before: a, after: b}), b
@@ -98,23 +100,23 @@ func (r *Revision) checkChain(base *node, before, after []*node) error {
 	}
 	had, has := r.stock(), r.stock()
 	had.bases[base.Text()] = true
-	return errors.Join(had.links(before), has.links(after), has.within(had))
+	return cmp.Or(had.links(before), has.links(after), r.reconcile(had, has))
 }
 
 // stock counts the code, as opposed to literals, in some links or a form.
 type stock struct {
 	*graph
-	code  map[string]int
+	code  map[string][]*node
 	fixed map[string]bool // it may have effects or hide options, so it can be neither dropped nor repeated
 	bases map[string]bool // what nested locators start from
 }
 
 func (r *Revision) stock() stock {
-	return stock{r.graph, map[string]int{}, map[string]bool{}, map[string]bool{}}
+	return stock{r.graph, map[string][]*node{}, map[string]bool{}, map[string]bool{}}
 }
 
 func (s stock) keep(n *node) {
-	s.code[n.Text()]++
+	s.code[n.Text()] = append(s.code[n.Text()], n)
 	s.fixed[n.Text()] = true
 }
 
@@ -167,8 +169,8 @@ func (s stock) value(n *node) error {
 	}
 	f := shape(unwrap(n))
 	if f == nil {
-		s.code[n.Text()]++
-		s.fixed[n.Text()] = !s.isPure(n)
+		s.code[n.Text()] = append(s.code[n.Text()], n)
+		s.fixed[n.Text()] = s.fixed[n.Text()] || !s.isPure(n)
 		return nil
 	}
 	for _, part := range f.Parts {
@@ -184,22 +186,47 @@ func (s stock) value(n *node) error {
 	return nil
 }
 
-// within fails unless the stock can be made from the old one by changing literals.
-func (s stock) within(old stock) error {
-	for code := range s.code {
-		if old.code[code] == 0 {
+// reconcile fails unless a stock can be made from the old one by changing literals.
+func (r *Revision) reconcile(old, s stock) error {
+	for _, code := range slices.Sorted(maps.Keys(s.code)) {
+		if old.code[code] != nil {
+			continue
+		}
+		was := r.origin(s.code[code], old, s)
+		if was == nil {
 			return fmt.Errorf("new code may not appear in a locator or a text: %.60q", code)
 		}
+		r.origins[s.code[code][0]], s.code[was.Text()] = was, s.code[code]
 	}
 	for base := range s.bases {
-		if !old.bases[base] && old.code[base] == 0 && base != "page" && base != "this.page" {
+		if !old.bases[base] && old.code[base] == nil && base != "page" && base != "this.page" {
 			return fmt.Errorf("new code may not appear in a locator: %.60q", base)
 		}
 	}
 	for code, fixed := range old.fixed {
-		if fixed && s.code[code] != old.code[code] {
+		if fixed && len(s.code[code]) != len(old.code[code]) {
 			return fmt.Errorf("%.60q may not be dropped or repeated", code)
 		}
+	}
+	return nil
+}
+
+// origin returns the vanished expression that a new one is made from by changing the literals in it,
+// as row('b') is from row('a'), and records those changes.
+func (r *Revision) origin(added []*node, old, s stock) *node {
+	for _, code := range slices.Sorted(maps.Keys(old.code)) {
+		was := old.code[code]
+		if len(added) > 1 || len(was) > 1 || s.code[code] != nil || was[0].Kind != added[0].Kind || was[0].Parent.Is("object") {
+			continue
+		}
+		mark := len(r.changes)
+		if r.compare(was[0], added[0]) == nil {
+			return was[0]
+		}
+		for _, c := range r.changes[mark:] {
+			delete(r.forms, c.before)
+		}
+		r.changes = r.changes[:mark]
 	}
 	return nil
 }

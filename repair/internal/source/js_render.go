@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/darn-ci/darn/repair/internal/locator"
@@ -79,6 +80,7 @@ func (w *renderer) nested(v locator.Value) locator.Value {
 
 // expression returns the value of an expression in the edited source, or the zero Value.
 func (w *renderer) expression(n *node, known map[string]*Text) locator.Value {
+	n = cmp.Or(w.origins[n], n)
 	if f := shape(unwrap(n)); f != nil && (known[n.Text()] == nil || known[n.Text()].Form != nil) {
 		return join(f, func(hole *Text) locator.Value { return w.expression(hole.expr, known) })
 	}

@@ -83,7 +83,7 @@ func (f *Form) Rewrite(to *Form) ([]Edit, error) {
 func (w *writer) form(from, to *Form) {
 	mark := len(w.edits)
 	sameHoles := slices.EqualFunc(from.Holes(), to.Holes(), func(a, b *Text) bool { return a.Code() == b.Code() })
-	inPlace := sameHoles && from.Kind == to.Kind && from.Flags == to.Flags && bare(to) == nil
+	inPlace := sameHoles && from.Kind == to.Kind && from.Flags == to.Flags && (len(to.Holes()) == 0 || literalOf(to.Parts) != "")
 	for i, run := range runs(from) {
 		inPlace = inPlace && w.run(run, literalOf(runs(to)[i]))
 	}

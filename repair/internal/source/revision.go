@@ -18,6 +18,7 @@ type Revision struct {
 	edits   map[string][]Edit
 	changes []change
 	forms   map[*node]*node // a changed form to its new self
+	origins map[*node]*node // an expression whose literals changed to its old self
 }
 
 // change is a chain or a form, before and after.
@@ -43,7 +44,7 @@ func (p *Project) Revise(edits []Edit) (*Revision, error) {
 }
 
 func (p *Project) revise(edits []Edit) (*Revision, error) {
-	r := &Revision{project: p, graph: p.graph(), edits: ByFile(edits), forms: map[*node]*node{}}
+	r := &Revision{project: p, graph: p.graph(), edits: ByFile(edits), forms: map[*node]*node{}, origins: map[*node]*node{}}
 	for _, name := range slices.Sorted(maps.Keys(r.edits)) {
 		before, err := p.file(name)
 		if err != nil {
