@@ -30,6 +30,7 @@ type region struct {
 	parts              []part
 	actions            []part // the buttons of a form or dialog, or of each row
 	name               string
+	note               bool // it has a message under its title
 	plain              bool // it is no dialog, form or section to assistive technology
 	bare               bool // its parts have no attribute that names them
 }
@@ -51,7 +52,7 @@ var (
 	titles     = strings.Split(`Account,Delivery,Invoice,Workspace,Contact,Review,Library,Schedule,Members,Storage,Overview,Drafts`, ",")
 	pools      = map[string][]string{
 		"nav": places, "tabs": places, "toolbar": commands, "icons": commands, "menu": commands,
-		"form": fields, "dialog": fields, "table": records, "chips": records, "summary": amounts,
+		"form": fields, "dialog": fields, "table": records, "chips": records, "summary": amounts, "status": amounts, "inputs": fields,
 	}
 )
 
@@ -89,6 +90,7 @@ func (g *generator) app() []region {
 	widgets := slices.Sorted(maps.Keys(pools))
 	for _, title := range g.Perm(len(titles))[:3+g.IntN(4)] {
 		r := region{widget: pick(g, widgets), key: g.key(), title: titles[title], bare: g.chance(0.5), plain: g.chance(0.4)}
+		r.note = g.chance(0.5)
 		r.name = slug(r.title) + "-" + r.widget
 		for range 2 + g.IntN(4) {
 			r.parts = g.grow(r.parts, pools[r.widget], nil)
@@ -158,9 +160,17 @@ func (g *generator) release(regions []region) []region {
 		if g.chance(0.15) {
 			r.title = pick(g, []string{"Your " + r.title, r.title + " details", "General"})
 		}
+		r.note = r.note != g.chance(0.15)
 		r.plain = r.plain != g.chance(0.15)
 		r.bare = r.bare != g.chance(0.15)
 		out = append(out, r)
+	}
+	for i, r := range out {
+		if last := len(r.parts) - 1; last > 0 && slices.Contains([]string{"nav", "tabs", "toolbar", "menu"}, r.widget) && g.chance(0.25) {
+			out[i].parts = r.parts[:last]
+			out = append(out, region{widget: pick(g, []string{"nav", "toolbar", "menu"}), key: g.key(), title: "More", name: "more",
+				parts: r.parts[last:], bare: r.bare, plain: true})
+		}
 	}
 	if g.chance(0.15) {
 		g.Shuffle(len(out), func(i, j int) { out[i], out[j] = out[j], out[i] })
@@ -185,7 +195,7 @@ func generate(seed uint64, apps int) []trial {
 			if asked == targetsPerApp || len(t.accept) > 0 && reflect.DeepEqual(t.target, t.current[t.accept[0]]) {
 				continue
 			}
-			if t.blind = strings.HasSuffix(key, "-value") || g.chance(0.25); t.blind {
+			if t.blind = strings.HasSuffix(key, "-value") || g.chance(0.3); t.blind {
 				t.set = "generated, blind"
 			}
 			if t.blind && strings.Contains(key, "row") {

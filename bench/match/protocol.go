@@ -31,6 +31,8 @@ type reply struct {
 	ID      string `json:"id"`
 	Ranking []int  `json:"ranking"`
 	Sure    bool   `json:"sure"`
+
+	probability float64 // of the first
 }
 
 // question asks for the counterpart of target, which is one of old.
@@ -74,6 +76,7 @@ func darn(model *match.Model) method {
 		for i, c := range found.Candidates {
 			r.Ranking = append(r.Ranking, c.Index)
 			if i == 0 {
+				r.probability = c.Probability
 				// The protocol ranks nodes, and a candidate is a control of several.
 				r.Ranking = append(r.Ranking, c.Group[:min(len(c.Group), 2)]...)
 			}

@@ -27,7 +27,7 @@ var (
 	attributes = []string{"id", "class", "data-testid", "data-action", "data-command"}
 	buttons    = []string{`button`, `button type="button"`, `div role="button"`, `a href="#"`}
 	classWords = map[string][]string{
-		"button": {"btn", "button"}, "box": {"panel", "card"}, "item": {"item", "entry"}, "chip": {"tag", "chip"}, "value": {"value", "amount"},
+		"button": {"btn", "button"}, "box": {"panel", "card"}, "item": {"item", "entry"}, "chip": {"tag", "chip"}, "title": {"title", "heading"}, "note": {"message", "hint"}, "value": {"value", "amount"},
 	}
 )
 
@@ -72,7 +72,7 @@ func (t theme) element(tag, sort, key, name, content string) string {
 	switch {
 	case name == "":
 	case t.attribute == "class":
-		class += " " + name
+		class += " " + strings.TrimPrefix(t.prefix+"-", "css-") + name
 	default:
 		own = fmt.Sprintf(" %s=%q", t.attribute, name)
 	}
@@ -135,7 +135,10 @@ func (t theme) region(r region) string {
 			body += t.part(r, p, name(p), fmt.Sprintf(":r%d:", t.salt%7+10*len(r.key)+i)+r.key)
 		}
 	}
-	heading, tag := "<h2>"+r.title+"</h2>", "section"
+	heading, tag := t.element("h2", "title", r.key+"-title", "", r.title), "section"
+	if r.note {
+		heading += t.element("p", "note", r.key+"-note-value", "", "Updated "+r.name)
+	}
 	switch r.widget {
 	case "table":
 		body = "<table>" + body + "</table>"
@@ -174,6 +177,10 @@ func (t theme) part(r region, p part, name, id string) string {
 		}
 		input := t.element(fmt.Sprintf("input id=%q", id), "input", p.key, name, "")
 		return t.element("div", "field", "", "", fmt.Sprintf("<label for=%q>%s</label>%s", id, p.label, input))
+	case "inputs":
+		return t.element("div", "field", "", "", "<span>"+p.label+"</span>"+t.element("input", "input", p.key, name, ""))
+	case "status":
+		return t.element("span", "value", p.key+"-value", p.name, p.value)
 	case "chips":
 		return t.element("span", "chip", "row"+p.key, "", p.label)
 	case "summary":

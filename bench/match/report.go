@@ -38,15 +38,36 @@ func (s tally) String() string {
 		percent(s.sureRight, s.present), percent(s.sureWrong, s.present), percent(s.refused, s.gone))
 }
 
-// report prints a Markdown table of every method's figures on every set, and on generated apps that
-// training has not seen.
+// calibration counts first picks, and the right ones, in bands of probability.
+type calibration [5]struct{ picks, right int }
+
+func (c *calibration) add(t trial, r reply) reply {
+	if len(r.Ranking) > 0 {
+		band := &c[min(int(r.probability*float64(len(c))), len(c)-1)]
+		band.picks++
+		band.right += count(slices.Contains(t.accept, r.Ranking[0]))
+	}
+	return r
+}
+
+func (c *calibration) String() string {
+	table := "| Probability of the first pick | Picks | Right |\n| --- | --- | --- |\n"
+	for i, band := range c {
+		table += fmt.Sprintf("| %d to %d%% | %d | %d%% |\n", 100*i/len(c), 100*(i+1)/len(c), band.picks, 100*band.right/max(band.picks, 1))
+	}
+	return table
+}
+
+// report prints, in Markdown, every method's figures on every set and on generated apps that
+// training has not seen, then how well the cross-validated probabilities hold.
 func report(out io.Writer, trials []trial) error {
 	held := crossValidate(trials)
+	var bands calibration
 	rows := []struct {
 		name   string
 		answer func(trial) reply
 	}{
-		{"darn, cross-validated", func(t trial) reply { return darn(held[t.site])(t.question) }},
+		{"darn, cross-validated", func(t trial) reply { return bands.add(t, darn(held[t.site])(t.question)) }},
 		{"darn, shipped weights", func(t trial) reply { return darn(nil)(t.question) }},
 		{"Similo", func(t trial) reply { return similo(t.question) }},
 		{"XPath edit distance", func(t trial) reply { return xpathDistance(t.question) }},
@@ -70,6 +91,6 @@ func report(out io.Writer, trials []trial) error {
 			fmt.Fprintf(&table, "| %s (%d, %d) | %s | %s |\n", set, s.present, s.gone, row.name, s)
 		}
 	}
-	_, err := io.WriteString(out, table.String())
+	_, err := io.WriteString(out, table.String()+"\n"+bands.String())
 	return err
 }

@@ -21,6 +21,14 @@ func union(a, b bag) bag {
 	return slices.Compact(out)
 }
 
+func (b bag) hash() uint64 {
+	h := uint64(1)
+	for _, token := range b {
+		h = h*1_000_003 + uint64(token)
+	}
+	return h
+}
+
 func (b bag) has(token int32) bool {
 	_, ok := slices.BinarySearch(b, token)
 	return ok
@@ -51,7 +59,7 @@ func (v *vocabulary) bag(tokens []string) bag {
 	for i, token := range tokens {
 		n, ok := v.numbers[token]
 		if !ok {
-			n = int32(len(v.tokens)) //nolint:gosec // a screen has far fewer than 2^31 tokens
+			n = int32(len(v.tokens))
 			v.numbers[token], v.tokens = n, append(v.tokens, token)
 		}
 		b[i] = n
@@ -63,8 +71,11 @@ func (v *vocabulary) bag(tokens []string) bag {
 // phrase returns the same phrase for the same text. An empty text gives one with no words.
 func (v *vocabulary) phrase(text string) *phrase {
 	p, ok := v.phrases[text]
+	if !ok && masked(text) {
+		return &phrase{key: text}
+	}
 	if !ok {
-		p = newPhrase(strings.TrimSpace(text), words(text))
+		p = newPhrase(text)
 		p.bag = v.bag(p.words)
 		v.phrases[text] = p
 	}
@@ -113,7 +124,7 @@ func newRarity(size int, old, current census, steepness float64) rarity {
 	r := make(rarity, size)
 	for i := range r {
 		r[i] = 1
-		if n := max(old.of(int32(i)), current.of(int32(i))); n > 1 { //nolint:gosec // i is a token
+		if n := max(old.of(int32(i)), current.of(int32(i))); n > 1 {
 			r[i] = math.Pow(float64(n), -steepness)
 		}
 	}

@@ -3,24 +3,42 @@ package match
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 )
 
+// maskMark starts a text that stands in for one that must not be looked at. A mask has no words and
+// equals only masks of the same text, so the tree keeps its units and containers.
+const maskMark = "\x00"
+
+func masked(text string) bool { return strings.HasPrefix(text, maskMark) }
+
 // blinded returns the elements of a screen without the text of the targets, wherever it shows.
-// Nothing computed from them can follow that text. The controls within a target keep their labels:
-// they are its structure, not its value.
+// The controls within a target keep their labels: they are its structure, not its value.
 func blinded(s *screen, targets []*node) []Element {
 	out := make([]Element, len(s.nodes))
 	for i, n := range s.nodes {
 		out[i] = *n.Element
 	}
+	masks, rows := map[string]string{"": ""}, map[*phrase]bool{}
+	hide := func(n *node) {
+		if _, ok := masks[n.text.key]; !ok {
+			masks[n.text.key] = maskMark + strconv.Itoa(len(masks))
+		}
+		e := &out[n.index]
+		if e.Label == e.Text || n.role == "row" {
+			e.Label = ""
+		}
+		e.Text, rows[n.row] = masks[n.text.key], true
+	}
 	for _, t := range targets {
 		if t.text.key == "" {
 			continue
 		}
+		text := strings.ToLower(t.text.raw)
 		strike := func(fields ...*string) {
 			for _, f := range fields {
-				if strings.Contains(strings.ToLower(*f), strings.ToLower(t.text.raw)) {
+				if *f != "" && strings.Contains(strings.ToLower(*f), text) {
 					*f = ""
 				}
 			}
@@ -29,15 +47,14 @@ func blinded(s *screen, targets []*node) []Element {
 			if n.Element == nil {
 				continue
 			}
-			e := &out[n.index]
 			if n.unit.head.kind == plain || n.text.key == t.text.key {
-				if e.Label == e.Text {
-					e.Label = ""
-				}
-				e.Text = ""
+				hide(n)
 			}
-			strike(&e.Label, &e.AriaLabel, &e.Title, &e.Alt, &e.Section, &e.NeighborText)
-			e.Row = ""
+			e := &out[n.index]
+			strike(&e.Label, &e.AriaLabel, &e.Title, &e.Alt, &e.Section)
+			if n != t || !s.whole {
+				strike(&e.NeighborText)
+			}
 			for name, value := range e.Attrs {
 				if value == t.text.raw {
 					e.Attrs = withoutAttribute(e.Attrs, name)
@@ -46,10 +63,15 @@ func blinded(s *screen, targets []*node) []Element {
 		}
 		for n := t.parent; n != nil; n = n.parent {
 			if n.Element != nil {
+				hide(n)
 				e := &out[n.index]
-				e.Text, e.Row = "", ""
 				strike(&e.Label, &e.AriaLabel, &e.Title, &e.Section)
 			}
+		}
+	}
+	for i, n := range s.nodes {
+		if rows[n.row] {
+			out[i].Row = ""
 		}
 	}
 	return out
@@ -73,10 +95,17 @@ func twins(n *node, s *screen) []*node {
 	return out
 }
 
-// reordered reports whether c has another rank among its twins than the target had among as many.
-// To follow an asserted element there would hide a wrong order.
-func (p *probe) reordered(c *node, o Options) bool {
+// doubtAmongTwins is doubt for an asserted element that only its text and place told from others.
+func (p *probe) doubtAmongTwins(c *node, o Options) string {
 	was, now := twins(p.node, p.m.old.screen), twins(c, p.m.current.screen)
-	rank := slices.Index(was, p.node)
-	return len(was) == len(now) && now[rank] != c && o.allows(now[rank].index) && now[rank].parent != c.parent
+	// To follow a row to another rank would hide a wrong order.
+	if rank := slices.Index(was, p.node); len(was) == len(now) && now[rank] != c && o.allows(now[rank].index) && now[rank].parent != c.parent {
+		return "the order of its list has changed"
+	}
+	kind := p.unit.head.kind
+	rivals := slices.DeleteFunc(now, func(n *node) bool { return !o.allows(n.index) })
+	if (kind == pressable || kind == selectable) && len(was) > 1 && len(rivals) > 1 && !p.labelled() && !p.identified(c) && !p.keepsRareName(c) {
+		return "only its text told it from the controls beside it"
+	}
+	return ""
 }

@@ -2,21 +2,36 @@ package match
 
 import "slices"
 
+// contradicts reports whether c, however like the target, shows that it is something else.
+func (p *probe) contradicts(c *node) bool {
+	if p.inOtherRow(c, sameRow/2) {
+		return true
+	}
+	if !p.labelled() || c.label.key == "" {
+		return false
+	}
+	w := p.wording(c)
+	return w == opposed || w == qualified && !p.identified(c)
+}
+
 // doubt returns the reason never to act on c unasked, however well it scores, or "".
 // Scores come from likeness; these rules are for the look-alikes that likeness cannot tell apart.
 func (p *probe) doubt(c *node) string {
 	if c.Hidden && !p.Hidden {
 		return "it is hidden"
 	}
-	if like, known := p.likeRow(c); known && like < sameRow && !p.keyed(c) {
+	if p.inOtherRow(c, sameRow) {
 		return "it is in another row"
 	}
-	if p.container && p.row.key == p.text.key && p.row.key != "" && !p.identified(c) &&
-		p.m.rarity[rowField].dice(p.text.bag, c.text.bag) < sameRow {
-		return "it is another row"
+	if p.container && !p.identified(c) && !p.holdsTheSame(c) {
+		return "it holds other things"
 	}
 	if kindDistance(p.unit.head.kind, c.unit.head.kind) == 1 && !p.identified(c) && (!p.labelled() || p.wording(c) < trimmed) {
 		return "it is another kind of element"
+	}
+	if p.unit.head.kind != plain && c.unit.head.kind == plain && !p.identified(c) && !p.sharesRareName(c) &&
+		p.m.rarity[styleField].dice(p.bags[styleField], c.bags[styleField]) == 0 {
+		return "it is not a control"
 	}
 	if p.labelled() && c.label.key != "" {
 		return p.doubtLabel(c)
@@ -28,8 +43,12 @@ func (p *probe) doubt(c *node) string {
 		return "its attributes name something else"
 	case p.renamed(c) == 1:
 		return ""
+	case p.captioned() && !p.keepsRareName(c) && compare(p.unit.before, c.unit.before, nil) < renumbered:
+		return "the text before it differs"
+	case p.blind && p.unit.head.kind != plain && len(p.rare) > 0 && !p.keepsRareName(c):
+		return "its attributes no longer name it"
 	case p.blind:
-		return p.doubtBlind(c)
+		return ""
 	case p.labelled() && !p.sharesRareName(c):
 		return "it has no label"
 	case !p.container && p.namedApart(c):
@@ -38,18 +57,14 @@ func (p *probe) doubt(c *node) string {
 	return ""
 }
 
-// doubtBlind is for what a new element in the target's place would show, its text aside.
-func (p *probe) doubtBlind(c *node) string {
-	if len(p.rare) > 0 && len(without(p.rare, p.m.rareNames(c, p.m.current.screen))) < len(p.rare) {
-		return ""
+// inOtherRow reports whether the two rows are less alike than the bound, with nothing to outweigh that.
+func (p *probe) inOtherRow(c *node, bound float64) bool {
+	like, known := p.likeRow(c)
+	if !known || like >= bound || p.keyed(c) || p.linked(c) {
+		return false
 	}
-	if p.unit.captioned && !p.container && compare(p.unit.before, c.unit.before, nil) < renumbered {
-		return "the text before it differs"
-	}
-	if p.unit.head.kind != plain && len(p.rare) > 0 {
-		return "its attributes no longer name it"
-	}
-	return ""
+	_, rarest := p.m.rarity[nameField].overlap(p.bags[nameField], c.bags[nameField])
+	return p.record || rarest < 1
 }
 
 func (p *probe) doubtLabel(c *node) string {
@@ -68,7 +83,7 @@ func (p *probe) doubtLabel(c *node) string {
 // identified reports whether something that a developer chose, and that nothing else has, ties c to the target.
 func (p *probe) identified(c *node) bool {
 	m := p.m
-	if p.renamedItself(c) || p.keyed(c) || p.link != "" && p.link == c.link && (m.links[c.link] == 1 || p.Href == c.Href && p.likeWords(c)) {
+	if p.renamedItself(c) || p.keyed(c) || p.linked(c) {
 		return true
 	}
 	// Each row repeats the keys of its controls.
@@ -88,13 +103,27 @@ func (p *probe) identified(c *node) bool {
 // keyed reports whether the two nodes share an id, test id, name or attribute value that nothing else has.
 // In a lone row that shows another record, such a key only names the column.
 func (p *probe) keyed(c *node) bool {
+	own := func(a, b *node, s *screen) bool {
+		return slices.ContainsFunc(a.firm, func(key int32) bool { return !b.firm.has(key) && s.counts[keyField].of(key) == 1 })
+	}
+	if p.labelled() && c.label.key != "" && p.wording(c) < related && own(p.node, c, p.m.old.screen) && own(c, p.node, p.m.current.screen) {
+		return false // its label and another of its keys say otherwise
+	}
 	like, known := p.likeRow(c)
 	return slices.ContainsFunc(p.firm, func(key int32) bool {
-		return c.firm.has(key) && p.m.unique(keyField, key) && (!known || like >= sameRow/2 || p.m.old.labels[p.label.key] > 1)
+		return c.firm.has(key) && p.m.unique(keyField, key) && (!known || like >= sameRow || !p.lone)
 	})
 }
 
-func (p *probe) likeWords(c *node) bool { return !p.labelled() || p.wording(c) > unrelated }
+// linked reports whether the two nodes lead to one place: where nothing else does, or with like labels.
+func (p *probe) linked(c *node) bool {
+	if p.link == "" || p.link != c.link {
+		return false
+	}
+	_, inRow := p.likeRow(c)
+	same := p.unit.head.Href == c.unit.head.Href
+	return p.m.links[c.link] == 1 && (same || !inRow) || same && !inRow && (!p.labelled() || p.wording(c) > unrelated)
+}
 
 // labelCarriedBy reports whether c has, in its label or attributes, every word that both the
 // target's label and its attributes had.
@@ -127,12 +156,14 @@ func (m *Matcher) rareNames(n *node, s *screen) []string {
 func (p *probe) sharesRareName(c *node) bool {
 	_, named := p.m.rarity[nameField].overlap(p.names, c.bags[nameField])
 	_, labelled := p.m.rarity[nameField].overlap(p.bags[nameField], c.label.bag)
-	return max(named, labelled) >= 0.5
+	return max(named, labelled) >= 0.4
 }
 
 // namedApart reports whether each node has a name of its own that the other lacks, as icon-print and icon-share do.
+// After a change of library, classes name nothing but the icons of buttons.
 func (p *probe) namedApart(c *node) bool {
-	if len(p.rare) == 0 {
+	if len(p.rare) == 0 || p.restyled && len(p.firm) == 0 && p.unit.head.kind != pressable &&
+		p.m.rarity[styleField].dice(p.bags[styleField], c.bags[styleField]) == 0 {
 		return false
 	}
 	theirs := p.m.rareNames(c, p.m.current.screen)
@@ -160,15 +191,40 @@ func (p *probe) oneOfSeries(c *node) bool {
 	return alike(p.node, p.m.old.screen) || alike(c, p.m.current.screen)
 }
 
-// strayed reports whether c is under another heading although the target's own is still there, and
-// has a label that any part of a screen may have: the Save of another form.
+// strayed reports whether c is in another dialog, form or region, and has a label that any of them
+// may have: the Save of another form.
 func (p *probe) strayed(c *node) bool {
-	if p.section.key == "" || c.section.key == "" || p.section.key == c.section.key ||
-		slices.ContainsFunc(p.label.words, func(w string) bool { return senseOf[w] == 0 && !looseWords[w] }) && p.wording(c) == identical {
+	distinct := slices.ContainsFunc(p.label.words, func(w string) bool { return senseOf[w] == 0 && !looseWords[w] })
+	if p.section.key == "" || c.section.key == "" || compare(p.section, c.section, nil) >= synonymous ||
+		distinct && p.wording(c) == identical && !p.m.old.repeats(p.node) {
 		return false
 	}
-	if p.m.sharing(p.home, p.m.current.home(c.unit), true) >= 0.5 && compare(p.section, c.section, nil) >= related {
-		return false
+	section := func(n *node) *node {
+		at := n
+		for at.parent != nil && (at.Element == nil || at.section == n.section) {
+			at = at.parent
+		}
+		return at
 	}
-	return compare(p.section, c.section, nil) < synonymous
+	return p.m.contents(section(p.node), section(c)) <= 0.5
+}
+
+// doubled reports whether a target that was one of a kind now has two counterparts that only their places tell apart.
+func (p *probe) doubled(a, b *node) bool {
+	m, x, y := p.m, a.unit.head, b.unit.head
+	return m.old.whole && p.labelled() && !m.old.repeats(p.node) && x.label.key == y.label.key && x.Hidden == y.Hidden &&
+		x.attributes == y.attributes && x.ID == y.ID && x.Class == y.Class && x.row == y.row && m.current.home(a.unit) == m.current.home(b.unit)
+}
+
+// holdsTheSame reports whether c is the target container by its own name or by what is inside it.
+func (p *probe) holdsTheSame(c *node) bool {
+	if p.row.key == p.text.key && p.row.key != "" {
+		return p.m.likeRecord(p.text.bag, c.text.bag) >= sameRow
+	}
+	return p.m.old.named.in(p.node) == 0 || p.m.contents(p.node, c) >= 0.5 || p.keepsRareName(c) ||
+		p.m.rarity[labelField].dice(p.text.bag, c.text.bag) >= 0.7 || p.labelled() && p.wording(c) >= renumbered || p.renamed(c) == 1
+}
+
+func (p *probe) keepsRareName(c *node) bool {
+	return len(without(p.rare, p.m.rareNames(c, p.m.current.screen))) < len(p.rare)
 }

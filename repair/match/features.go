@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -10,9 +11,9 @@ import (
 const (
 	fBias = iota
 	fSameLabel
+	fOnlyLabel
 	fLikeLabel
 	fOtherLabel
-	fOtherMeaning
 	fLostLabel
 	fNoLabels
 	fLikeContent
@@ -37,7 +38,6 @@ const (
 	fLikeSize
 	fLikePath
 	fLikeNeighbours
-	fSameBefore
 	fSameRow
 	fOtherRow
 	fOtherSection
@@ -46,6 +46,12 @@ const (
 	fBetween
 	fSameContents
 	fLandmark
+	fLastLeft
+	fNearTwin
+	fSameLayer
+	fSameCaption
+	fOtherCaption
+	fControl
 	featureCount
 )
 
@@ -60,9 +66,9 @@ var features = [featureCount]struct {
 }{
 	fBias:            {"bias", -8, ""},
 	fSameLabel:       {"same_label", 2, "same label"},
+	fOnlyLabel:       {"only_label", 1, ""},
 	fLikeLabel:       {"like_label", 2, "similar label"},
 	fOtherLabel:      {"other_label", -1, ""},
-	fOtherMeaning:    {"other_meaning", -2, ""},
 	fLostLabel:       {"lost_label", -1, ""},
 	fNoLabels:        {"no_labels", 1, ""},
 	fLikeContent:     {"like_content", 2, "similar content"},
@@ -87,7 +93,6 @@ var features = [featureCount]struct {
 	fLikeSize:        {"like_size", 1, ""},
 	fLikePath:        {"like_path", 1, ""},
 	fLikeNeighbours:  {"like_neighbours", 1, "same text around it"},
-	fSameBefore:      {"same_before", 1, "follows the same text"},
 	fSameRow:         {"same_row", 2, "same row"},
 	fOtherRow:        {"other_row", -4, ""},
 	fOtherSection:    {"other_section", -2, ""},
@@ -96,6 +101,12 @@ var features = [featureCount]struct {
 	fBetween:         {"between", 1, "between the same unchanged elements"},
 	fSameContents:    {"same_contents", 4, "holds the same elements"},
 	fLandmark:        {"landmark", 1, "nothing else fits it"},
+	fLastLeft:        {"last_left", 1, "the only changed control in its container"},
+	fNearTwin:        {"near_twin", -4, ""},
+	fSameLayer:       {"same_layer", 1, ""},
+	fSameCaption:     {"same_caption", 2, "same caption"},
+	fOtherCaption:    {"other_caption", -2, ""},
+	fControl:         {"control", -0.5, ""},
 }
 
 // probe is an old node, with all that can be worked out before looking at a candidate.
@@ -104,6 +115,8 @@ type probe struct {
 	m             *Matcher
 	blind         bool
 	record        bool // its row is a table row, a list item or an article, not just a repeated box
+	lone          bool // that row has no siblings
+	restyled      bool // none of its classes is on the current screen
 	home          *node
 	places        []point // where it would be, had it moved as the landmarks near it did
 	before, after int     // see landmarks.flanks
@@ -116,16 +129,19 @@ type probe struct {
 
 func (m *Matcher) probe(n *node, blind bool) *probe {
 	p := &probe{node: n, m: m, blind: blind, home: m.old.home(n.unit), before: -1, after: -1, wordings: map[*phrase]wording{}}
-	p.around = m.known(words(n.NeighborText))
+	p.around = n.neighbours.bag
 	if m.old.whole {
 		p.before, p.after = m.flanks(n.unit)
 		p.around = n.unit.around
 	}
 	for at := n; at.Element != nil && at.row == n.row; at = at.parent {
-		p.record = p.record || at.Role == "row" || at.Role == "listitem" || at.Role == "article"
+		if at.Role == "row" || at.Role == "listitem" || at.Role == "article" && len(at.parent.children) > 1 {
+			p.record, p.lone = true, len(at.parent.children) == 1
+		}
 	}
+	p.restyled = !slices.ContainsFunc(n.bags[classField], func(class int32) bool { return m.current.counts[classField].of(class) > 0 })
 	at := p.anchor(n)
-	for _, shift := range m.shifts(n) {
+	for _, shift := range m.shifts(n, at) {
 		p.places = append(p.places, point{at.x + shift.x, at.y + shift.y})
 	}
 	p.names = n.bags[nameField]
@@ -153,7 +169,7 @@ func flag(b bool) float64 {
 }
 
 func (p *probe) measure(c *node) (f vector) {
-	f[fBias] = 1
+	f[fBias], f[fControl] = 1, flag(p.unit.head.kind != plain)
 	p.measureLabel(c, &f)
 	p.measureAttributes(c, &f)
 	p.measurePlace(c, &f)
@@ -162,8 +178,10 @@ func (p *probe) measure(c *node) (f vector) {
 }
 
 // labelled reports whether the target has a name, as opposed to nothing or the text of its contents.
+// A few words with no control among them are a name: such a box may be a menu item with no role.
 func (p *probe) labelled() bool {
-	return p.label.key != "" && (!p.container || p.label.key != p.text.key && p.role != "row")
+	const few = 6
+	return p.label.key != "" && (!p.container || p.role != "row" && (p.label.key != p.text.key || !p.operable && len(p.label.words) <= few))
 }
 
 // wording compares the target's label with the candidate's, and each with the other's caption.
@@ -195,15 +213,16 @@ func (p *probe) measureLabel(c *node, f *vector) {
 		f[fLostLabel] = 1
 	default:
 		f[fLikeLabel] = words.dice(p.label.bag, c.label.bag)
-		switch w := p.wording(c); w {
+		switch p.wording(c) {
 		case identical:
 			f[fSameLabel], f[fLikeLabel] = 1, 1
 		case trimmed, synonymous:
 			f[fSameLabel], f[fLikeLabel] = 0.5, max(f[fLikeLabel], 0.8)
 		case renumbered:
 		default:
-			f[fOtherLabel], f[fOtherMeaning] = 1, flag(w == opposed || w == qualified && !p.identified(c))
+			f[fOtherLabel] = 1
 		}
+		f[fOnlyLabel] = flag(f[fSameLabel] > 0 && !p.m.old.repeats(p.node) && !p.m.current.repeats(c))
 	}
 }
 
@@ -220,6 +239,7 @@ func (p *probe) measureAttributes(c *node, f *vector) {
 		_, named := r[nameField].overlap(p.names, c.bags[nameField])
 		f[fRareName] = max(labelled, named)
 	}
+	f[fRareName] *= f[fRareName]
 	f[fOtherNames] = flag(f[fRenamed] == 0 && f[fSameLabel] == 0 && p.namedApart(c))
 
 	if p.link != "" && c.link != "" {
@@ -230,6 +250,10 @@ func (p *probe) measureAttributes(c *node, f *vector) {
 	f[fSameAttributes] = flag(p.attributes == c.attributes && (len(p.Attrs) > 0 || p.Type != "" || p.Name != "" || p.TestID != ""))
 	f[fLikeClasses] = r[classField].dice(p.bags[classField], c.bags[classField])
 	f[fLikeStyle] = r[styleField].dice(p.bags[styleField], c.bags[styleField])
+	if twin := p.m.old.partner[p.unit.number]; twin != nil && twin != c.unit {
+		f[fNearTwin] = flag(twin.head.attributes == p.unit.head.attributes && c.unit.head.attributes != p.unit.head.attributes)
+	}
+	f[fSameLayer] = flag(cmp.Compare(p.pre, p.unit.head.pre) == cmp.Compare(c.pre, c.unit.head.pre))
 	f[fSameTag] = flag(p.Tag == c.Tag)
 	f[fSameRole] = flag(p.role == c.role && p.role != "")
 	f[fOtherKind] = kindDistance(p.unit.head.kind, c.unit.head.kind)
@@ -256,7 +280,7 @@ const (
 func (p *probe) measurePlace(c *node, f *vector) {
 	f[fLikePath] = likePath(p.node, c)
 	if p.Width == 0 || c.Width == 0 {
-		f[fNear] = 0.5 * flag(p.Width == c.Width)
+		f[fNear], f[fLikeSize] = flag(p.Width == c.Width), flag(p.Width == c.Width && !p.blind)
 		return
 	}
 	at := p.anchor(c)
@@ -294,7 +318,13 @@ func (p *probe) measureContext(c *node, f *vector) {
 	m := p.m
 	// The candidate's neighbours are read from its screen: recordings give NeighborText to some elements only.
 	f[fLikeNeighbours] = m.rarity[labelField].cover(c.unit.around, p.around)
-	f[fSameBefore] = flag(m.old.whole && p.unit.before.key != "" && p.unit.before.key == c.unit.before.key)
+	if m.old.whole && p.NeighborText != "" {
+		f[fLikeNeighbours] = max(f[fLikeNeighbours], m.rarity[labelField].dice(p.neighbours.bag, c.neighbours.bag))
+	}
+	if p.captioned() {
+		f[fSameCaption] = flag(p.unit.before.key == c.unit.before.key)
+		f[fOtherCaption] = 1 - max(f[fSameCaption], m.rarity[labelField].dice(p.unit.before.bag, c.unit.before.bag))
+	}
 	if like, known := p.likeRow(c); known {
 		f[fSameRow], f[fOtherRow] = like, flag(like < sameRow)
 	}
@@ -302,21 +332,30 @@ func (p *probe) measureContext(c *node, f *vector) {
 		f[fOtherSection] = 1 - m.rarity[labelField].dice(p.section.bag, c.section.bag)
 	}
 	if home := m.current.home(c.unit); home.parent != nil && p.home.parent != nil {
-		f[fSameCompany] = m.sharing(p.home, home, true)
+		f[fSameCompany] = m.sharing(p.home, home)
 		f[fSameSpot] = f[fSameCompany] * flag(p.path[len(p.home.path):] == c.path[len(home.path):])
+		if p.unit.head.kind != plain && c.unit.head.kind != plain && f[fOtherLabel] == 0 && m.old.whole &&
+			m.old.changed.in(p.home) == 1 && m.current.changed.in(home) == 1 && m.current.partner[c.unit.number] == nil {
+			f[fLastLeft] = f[fSameCompany]
+		}
 	}
 	// No other landmark may lie between a flank and the candidate.
-	top, marks := c.unit.top(), m.current.before
+	top, marks := c.unit.top(), m.current.paired
 	if p.before >= 0 && p.before < top.pre && marks[top.pre]-marks[p.before] <= 1 {
 		f[fBetween] += 0.5
 	}
 	if p.after >= top.end && marks[p.after] == marks[top.end] {
 		f[fBetween] += 0.5
 	}
-	if p.end-p.pre > len(p.unit.members) || p.container {
-		f[fSameContents] = m.sharing(p.node, c, false)
+	if p.container {
+		f[fSameContents] = m.contents(p.node, c)
 	}
 	f[fLandmark] = flag(m.old.partner[p.unit.number] == c.unit)
+}
+
+// captioned reports whether the target is a value or a bare field that only the text before it names.
+func (p *probe) captioned() bool {
+	return p.m.old.whole && p.unit.captioned && !p.container && (p.label.key == "" || p.label.numeric())
 }
 
 // sameRow is the likeness from which two rows are taken to show the same record.
@@ -329,16 +368,28 @@ func (p *probe) likeRow(c *node) (like float64, known bool) {
 	if p.row.key == "" || c.row.key == "" || p.row.key == p.text.key || c.row.key == c.text.key {
 		return 0, false
 	}
-	if !p.record && p.label.key != "" && p.m.old.labels[p.label.key] < 2 && p.m.current.labels[c.label.key] < 2 {
+	if !p.record && !p.m.old.repeats(p.node) && !p.m.current.repeats(c) {
 		return 0, false
 	}
 	if p.row == c.row {
 		return 1, true
 	}
 	rest := func(n *node, buffer bag) bag {
-		return slices.DeleteFunc(append(buffer, n.row.bag...), n.unit.head.text.bag.has)
+		return slices.DeleteFunc(append(buffer, n.row.bag...), func(word int32) bool {
+			return n.unit.head.text.bag.has(word) || n.kind != pressable && n.label.bag.has(word)
+		})
 	}
 	var x, y [maxWords + 1]int32
 	a, b := rest(p.node, x[:0]), rest(c, y[:0])
-	return p.m.rarity[rowField].dice(a, b), len(a) > 0 && len(b) > 0
+	return p.m.likeRecord(a, b), len(a) > 0 && len(b) > 0
+}
+
+// likeRecord compares the words of two rows. Rows that share only what other rows say too are unlike.
+func (m *Matcher) likeRecord(a, b bag) float64 {
+	dice, shared := m.rarity[rowField].overlap(a, b)
+	if dice == 0 {
+		return 0
+	}
+	_, rarest := m.rarity[rowField].overlap(a, a)
+	return dice * shared / rarest
 }

@@ -14,6 +14,12 @@ const (
 	lead          = 5
 )
 
+// The best maxChecked options are checked for contradictions, which leave them contradictedOdds at most.
+const (
+	maxChecked       = 200
+	contradictedOdds = 0.2
+)
+
 // option is a current unit as a possible counterpart.
 type option struct {
 	best *node   // the unit's likeliest node
@@ -45,8 +51,11 @@ func (m *Matcher) Find(target Element, o Options) Ranking {
 		return r.judged("", o)
 	}
 	doubt := p.doubt(options[0].best)
-	if doubt == "" && o.Blind && p.reordered(options[0].best, o) {
-		doubt = "the order of its list has changed"
+	if doubt == "" && len(options) > 1 && p.doubled(options[0].best, options[1].best) {
+		doubt = "another element fits about as well"
+	}
+	if doubt == "" && o.Blind {
+		doubt = p.doubtAmongTwins(options[0].best, o)
 	}
 	return r.judged(doubt, o)
 }
@@ -81,12 +90,12 @@ func (p *probe) options(open func(*node) bool) []option {
 	for _, u := range p.m.current.units {
 		var o option
 		for _, c := range u.members {
-			if !open(c) {
+			if !open(c) || (c.Tag == "html" || c.Tag == "body") && c.Tag != p.Tag {
 				continue
 			}
 			odds := p.odds(c)
 			o.odds += odds
-			if o.best == nil || odds > o.peak {
+			if o.best == nil || cmp.Or(flag(p.sameSort(c))-flag(p.sameSort(o.best)), odds-o.peak) > 0 {
 				o.best, o.peak = c, odds
 			}
 		}
@@ -95,7 +104,29 @@ func (p *probe) options(open func(*node) bool) []option {
 		}
 	}
 	sortOptions(out)
+	for i, o := range out {
+		if o.odds <= contradictedOdds || i == maxChecked {
+			break
+		}
+		if p.contradicts(o.best) {
+			out[i].odds = contradictedOdds / float64(i+1)
+		}
+	}
+	sortOptions(out)
 	return out
+}
+
+// sameSort reports whether c has the target's role or, if that has none, its tag. Among divs and
+// spans, it tells a box with a class from a bare wrapper.
+func (p *probe) sameSort(c *node) bool {
+	switch {
+	case p.role != "":
+		return p.role == c.role
+	case p.Tag != "div" && p.Tag != "span":
+		return p.Tag == c.Tag
+	default:
+		return p.Class+p.ID+p.TestID != "" && c.Class+c.ID+c.TestID != ""
+	}
 }
 
 func sortOptions(options []option) {
@@ -141,6 +172,7 @@ func (p *probe) why(c *node) []string {
 			f[strong] = 0
 		}
 	}
+	f[fRareName] *= flag(f[fRareName] >= 1)
 	var found []int
 	for i, feature := range features {
 		if feature.why != "" && f[i] >= 0.5 && w[i] > 0 {

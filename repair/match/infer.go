@@ -47,9 +47,6 @@ type demand struct {
 
 func identifierDemand(raw string) demand {
 	d := demand{raw: raw}
-	if counterID.MatchString(raw) && len(tellingWords(raw)) == 0 {
-		return d
-	}
 	for _, w := range identifierWords(raw) {
 		if family := familyOf(w); family >= 0 {
 			d.families = append(d.families, family)
@@ -57,7 +54,7 @@ func identifierDemand(raw string) demand {
 			d.informative = append(d.informative, w)
 		}
 	}
-	if !slices.ContainsFunc(d.informative, func(w string) bool { return !isNumber(w) }) && !isNumber(raw) {
+	if !slices.ContainsFunc(d.informative, func(w string) bool { return !isNumber(w) }) && len(d.families) > 0 {
 		d.informative = nil // btn-7 says nothing
 	}
 	return d
@@ -66,6 +63,9 @@ func identifierDemand(raw string) demand {
 // identifierWords is like tellingWords, but keeps numbers and states: row-2 is not row-3.
 func identifierWords(raw string) []string {
 	telling := tellingWords(raw)
+	if len(telling) == 0 && hasDigit(raw) && !strings.HasPrefix(raw, "css-") {
+		return nameWords(raw) // a code, like A-12
+	}
 	return joinCompounds(slices.DeleteFunc(nameWords(raw), func(w string) bool {
 		return !slices.Contains(telling, w) && !stateWords[w] && (!isNumber(w) || slices.ContainsFunc(strings.FieldsFunc(raw, isSeparator), hashed))
 	}))
@@ -76,11 +76,14 @@ func isSeparator(r rune) bool { return strings.ContainsRune("-_ ./:", r) }
 func demandsOf(e Element) []demand {
 	var out []demand
 	for _, s := range [...]string{e.Label, e.AriaLabel, e.Text, e.Placeholder, e.Alt, e.Title} {
-		if p := newPhrase(strings.TrimSpace(s), words(s)); p.key != "" {
+		if p := newPhrase(s); p.key != "" {
 			out = append(out, demand{raw: s, label: p, informative: p.words})
 		}
 	}
-	raws := []string{e.ID, e.TestID, e.Name, e.Href}
+	raws := []string{e.TestID, e.Name, e.Href}
+	if !counterID.MatchString(e.ID) || len(tellingWords(e.ID)) > 0 {
+		raws = append(raws, e.ID)
+	}
 	for class := range strings.FieldsSeq(e.Class) {
 		if !utilityClass.MatchString(class) {
 			raws = append(raws, class)
@@ -229,7 +232,7 @@ func (in *inference) guess(n *node) guess {
 func (in *inference) renamedTo(d demand, n *node) bool {
 	for _, spelling := range in.to[d.raw] {
 		if in.bearers[spelling][n.unit] && slices.Contains(spellings(n.Element), spelling) &&
-			(d.label == nil || !in.options.Blind && compare(d.label, newPhrase(spelling, words(spelling)), nil) != opposed) {
+			(d.label == nil || !in.options.Blind && compare(d.label, newPhrase(spelling), nil) != opposed) {
 			return true
 		}
 	}

@@ -16,17 +16,33 @@ type landmarks struct {
 type side struct {
 	*screen
 	partner []*unit // by unit number
-	before  []int   // by pre: how many landmarks come earlier
+	// paired counts the landmarks, changed the visible controls that are none, and named the units
+	// that have a label to be paired by.
+	paired, changed, named tally
 }
 
-// count returns the number of landmarks in the subtree of n.
-func (s *side) count(n *node) int { return s.before[n.end] - s.before[n.pre] }
+// tally gives, for each place in document order, how many units of some sort come earlier.
+type tally []int
+
+// in returns the number of those units in the subtree of n.
+func (t tally) in(n *node) int { return t[n.end] - t[n.pre] }
+
+func (s *side) tally(counts func(head *node, paired bool) bool) tally {
+	t := make(tally, len(s.order)+1)
+	for i, n := range s.order {
+		t[i+1] = t[i]
+		if n.unit != nil && n.unit.head == n && counts(n, s.partner[n.unit.number] != nil) {
+			t[i+1]++
+		}
+	}
+	return t
+}
 
 // home returns the nearest ancestor that holds a landmark outside the unit, or else the root.
 func (s *side) home(u *unit) *node {
 	n := u.top()
-	own := s.count(n)
-	for n.parent != nil && s.count(n) == own {
+	own := s.paired.in(n)
+	for n.parent != nil && s.paired.in(n) == own {
 		n = n.parent
 	}
 	return n
@@ -37,18 +53,22 @@ type signature struct {
 	label, link, class, row, section, before, id string
 	attributes                                   uint64
 	kind                                         kind
-	hidden                                       bool
+	hidden, container, anyKind                   bool
+}
+
+// unchanged is the signature of all that a unit says of itself.
+func unchanged(n *node) (signature, bool) {
+	s := signature{label: n.label.key, class: n.Class, row: n.row.key, section: n.section.key, attributes: n.attributes}
+	if n.ID != "" && !counterID.MatchString(n.ID) {
+		s.id = n.ID
+	}
+	s.attributes += n.bags[nameField].hash() // they include the name of an icon inside it
+	return s, n.label.key != "" || n.Type != "" || len(n.bags[keyField])+len(n.bags[nameField]) > 0
 }
 
 // passes give signatures, from the strictest to the loosest. A unit for which one returns false sits it out.
 var passes = []func(n *node) (signature, bool){
-	func(n *node) (signature, bool) {
-		s := signature{label: n.label.key, class: n.Class, row: n.row.key, section: n.section.key, attributes: n.attributes}
-		if !counterID.MatchString(n.ID) {
-			s.id = n.ID
-		}
-		return s, n.label.key != "" || len(n.bags[keyField])+len(n.bags[nameField]) > 0
-	},
+	unchanged,
 	func(n *node) (signature, bool) {
 		return signature{label: n.label.key, row: n.row.key, section: n.section.key, attributes: n.attributes}, named(n)
 	},
@@ -62,28 +82,36 @@ var passes = []func(n *node) (signature, bool){
 		return signature{label: n.label.key, before: n.unit.before.key}, n.label.key != "" && n.unit.before.key != ""
 	},
 	func(n *node) (signature, bool) { return signature{label: n.label.key}, named(n) },
+	func(n *node) (signature, bool) {
+		return signature{label: n.label.key, anyKind: true}, named(n) && n.kind != editable && n.role != "heading"
+	},
 }
 
 func named(n *node) bool { return n.label.key != "" && !n.label.numeric() }
 
-func pairUp(old, current *screen) *landmarks {
+func pairUp(old, current *screen, v *vocabulary) *landmarks {
 	l := &landmarks{
 		old:     side{screen: old, partner: make([]*unit, len(old.units))},
 		current: side{screen: current, partner: make([]*unit, len(current.units))},
 		inside:  map[*node][]int{},
 	}
-	for i, pass := range passes {
-		l.pairBy(pass, i == 0 && old.whole)
+	for _, pass := range passes {
+		l.pairBy(pass, false)
 	}
-	l.pairByKey()
-	for _, s := range []*side{&l.old, &l.current} {
-		s.before = make([]int, len(s.order)+1)
-		for i, n := range s.order {
-			s.before[i+1] = s.before[i]
-			if n.unit != nil && n.unit.head == n && s.partner[n.unit.number] != nil {
-				s.before[i+1]++
-			}
+	l.pairByToken(keyField, func(n *node) bag { return n.firm })
+	l.pairByToken(nameField, func(n *node) bag {
+		if named(n) || n != n.unit.head {
+			return nil
 		}
+		return slices.DeleteFunc(slices.Clone(n.bags[nameField]), func(word int32) bool { return sortWords[v.tokens[word]] })
+	})
+	l.pairBy(unchanged, old.whole)
+	for _, s := range []*side{&l.old, &l.current} {
+		s.paired = s.tally(func(_ *node, paired bool) bool { return paired })
+		s.changed = s.tally(func(n *node, paired bool) bool { return !paired && n.kind != plain && !n.Hidden })
+		s.named = s.tally(func(n *node, paired bool) bool {
+			return paired || !n.container && !n.Hidden && named(n) && !s.repeats(n)
+		})
 	}
 	return l
 }
@@ -97,7 +125,8 @@ func (l *landmarks) pair(old, current *unit) {
 // pairBy pairs the free units whose signature occurs once on each screen. With inOrder it also
 // pairs runs of twins, if both screens have equally many.
 func (l *landmarks) pairBy(sign func(*node) (signature, bool), inOrder bool) {
-	groups := map[signature]*[2][]*unit{}
+	numbers := map[signature]int{}
+	var groups [][2][]*unit
 	for i, s := range []*side{&l.old, &l.current} {
 		for _, u := range s.units {
 			if s.partner[u.number] != nil {
@@ -107,17 +136,17 @@ func (l *landmarks) pairBy(sign func(*node) (signature, bool), inOrder bool) {
 			if !ok {
 				continue
 			}
-			key.kind, key.hidden = u.head.kind, u.head.Hidden
-			if key.kind == selectable {
-				key.kind = pressable
+			key.hidden = u.head.Hidden
+			if !key.anyKind {
+				key.kind, key.container = u.head.kind, u.head.container
 			}
-			group := groups[key]
-			if group == nil && i == 0 {
-				group = new([2][]*unit)
-				groups[key] = group
+			at, known := numbers[key]
+			if !known && i == 0 {
+				at, known, groups = len(groups), true, append(groups, [2][]*unit{})
+				numbers[key] = at
 			}
-			if group != nil {
-				group[i] = append(group[i], u)
+			if known {
+				groups[at][i] = append(groups[at][i], u)
 			}
 		}
 	}
@@ -130,17 +159,28 @@ func (l *landmarks) pairBy(sign func(*node) (signature, bool), inOrder bool) {
 	}
 }
 
-// pairByKey pairs the free units that alone have some id, test id or name on their screens.
-func (l *landmarks) pairByKey() {
+// pairByToken pairs the free units that alone have some token on their screens. Of the words in
+// names, the current unit must have all that were the old one's own.
+func (l *landmarks) pairByToken(f field, tokens func(*node) bag) {
 	holders := map[int32]*unit{}
 	for _, n := range l.current.nodes {
-		for _, key := range n.firm {
-			holders[key] = n.unit
+		if l.current.partner[n.unit.number] == nil {
+			for _, token := range tokens(n) {
+				holders[token] = n.unit
+			}
 		}
 	}
 	for _, n := range l.old.nodes {
-		for _, key := range n.firm {
-			if u := holders[key]; u != nil && l.unique(keyField, key) && (u.head.kind == plain) == (n.unit.head.kind == plain) {
+		if l.old.partner[n.unit.number] != nil {
+			continue
+		}
+		own := tokens(n)
+		for _, token := range own {
+			u := holders[token]
+			if u == nil || !l.unique(f, token) || (u.head.kind == plain) != (n.unit.head.kind == plain) {
+				continue
+			}
+			if f == keyField || !slices.ContainsFunc(own, func(t int32) bool { return l.old.counts[f].of(t) == 1 && holders[t] != u }) {
 				l.pair(n.unit, u)
 			}
 		}
@@ -169,8 +209,18 @@ func (l *landmarks) taken(target, candidate *node) bool {
 }
 
 // sharing returns how far an old and a current subtree hold the same landmarks, from 0 to 1.
-// The landmarks that are the roots themselves count only with roots set.
-func (l *landmarks) sharing(old, current *node, roots bool) float64 {
+func (l *landmarks) sharing(old, current *node) float64 {
+	shared := l.shared(old, current)
+	return float64(shared) / float64(max(l.old.paired.in(old)+l.current.paired.in(current)-shared, 1))
+}
+
+// contents returns the share of what an old container held that a current one holds, less for
+// each landmark that the current one holds besides.
+func (l *landmarks) contents(old, current *node) float64 {
+	return l.sharing(old, current) * float64(l.shared(old, current)) / float64(max(l.old.named.in(old), 1))
+}
+
+func (l *landmarks) shared(old, current *node) int {
 	places, ok := l.inside[old]
 	if !ok {
 		for _, n := range l.old.order[old.pre:old.end] {
@@ -183,14 +233,7 @@ func (l *landmarks) sharing(old, current *node, roots bool) float64 {
 	}
 	from, _ := slices.BinarySearch(places, current.pre)
 	to, _ := slices.BinarySearch(places, current.end)
-	shared, all := to-from, len(places)+l.current.count(current)-(to-from)
-	if !roots && old.unit != nil && l.old.partner[old.unit.number] == current.unit && shared > 0 {
-		shared, all = shared-1, all-1
-	}
-	if shared == 0 {
-		return 0
-	}
-	return float64(shared) / float64(all)
+	return to - from
 }
 
 // flanks returns the current places of the landmarks just before and after an old unit; -1 if there is none.
@@ -207,8 +250,8 @@ func (l *landmarks) flanks(u *unit) (before, after int) {
 	return find(u.top().pre-1, -1), find(u.top().end, 1)
 }
 
-// shifts returns how the landmarks nearest to an old node have moved.
-func (l *landmarks) shifts(n *node) []point {
+// shifts returns how the landmarks nearest to an old node, which is at place, have moved.
+func (l *landmarks) shifts(n *node, place point) []point {
 	const nearest = 3
 	type move struct {
 		distance float64
@@ -221,7 +264,7 @@ func (l *landmarks) shifts(n *node) []point {
 			continue
 		}
 		a, b := centre(from.Element), centre(partner.head.Element)
-		m := move{a.distance(centre(n.Element)), point{b.x - a.x, b.y - a.y}}
+		m := move{a.distance(place), point{b.x - a.x, b.y - a.y}}
 		at := len(moves)
 		for at > 0 && m.distance < moves[at-1].distance {
 			at--

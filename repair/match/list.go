@@ -72,24 +72,27 @@ func (m *Matcher) findList(targets []Element, o Options) Ranking {
 		doubts[c.Index] = seed.probe.doubt(seed.best)
 		r.Candidates = append(r.Candidates, c)
 	}
-	slices.SortStableFunc(r.Candidates, func(a, b Candidate) int { return cmp.Compare(b.Probability, a.Probability) })
-	r.normalize()
+	r.normalize(len(targets))
 	if len(r.Candidates) == 0 {
 		return r.judged("", o)
 	}
 	return r.judged(doubts[r.Candidates[0].Index], o)
 }
 
-// normalize gives None what the candidates leave, and scales them down if they leave nothing.
-func (r *Ranking) normalize() {
-	var total float64
-	for _, c := range r.Candidates {
-		total += c.Probability
+// normalize gives None what the groups leave, and shares the rest among them. A group counts for
+// more the more of the old list's members it could account for.
+func (r *Ranking) normalize(members int) {
+	var total, weighted float64
+	for i, c := range r.Candidates {
+		size := float64(min(len(c.Group), members))
+		r.Candidates[i].Probability *= size * size
+		total, weighted = total+c.Probability, weighted+r.Candidates[i].Probability
 	}
 	for i := range r.Candidates {
-		r.Candidates[i].Probability /= max(total, 1)
+		r.Candidates[i].Probability *= min(total, 1) / weighted
 	}
 	r.None = max(1-total, 0)
+	slices.SortStableFunc(r.Candidates, func(a, b Candidate) int { return cmp.Compare(b.Probability, a.Probability) })
 }
 
 // spread picks the samples evenly, from the targets that are landmarks if there are any.

@@ -1,6 +1,9 @@
 package match
 
-import "slices"
+import (
+	"reflect"
+	"slices"
+)
 
 // Matcher answers searches on one pair of screens. It is not safe for concurrent use.
 type Matcher struct {
@@ -25,7 +28,7 @@ func New(old, current []Element, renames ...Rename) *Matcher {
 
 func (m *Matcher) pairWith(old []Element, current *screen) {
 	m.elements = old
-	m.landmarks = pairUp(newScreen(old, m.vocabulary), current)
+	m.landmarks = pairUp(newScreen(old, m.vocabulary), current, m.vocabulary)
 	for f := range fieldCount {
 		steepness := 0.5
 		if f == rowField {
@@ -50,14 +53,6 @@ func (m *Matcher) pairWith(old []Element, current *screen) {
 	}
 }
 
-// known returns the bag of those words that either screen has.
-func (m *Matcher) known(ws []string) bag {
-	return m.vocabulary.bag(slices.DeleteFunc(ws, func(w string) bool {
-		n, ok := m.vocabulary.numbers[w]
-		return !ok || int(n) >= len(m.rarity[labelField])
-	}))
-}
-
 // view returns the matcher to search with, and the targets' nodes in it. That is m itself, unless a
 // target must be added to the old screen or its text be struck from it.
 func (m *Matcher) view(targets []Element, blind bool) (*Matcher, []*node) {
@@ -66,7 +61,7 @@ func (m *Matcher) view(targets []Element, blind bool) (*Matcher, []*node) {
 	for i, target := range targets {
 		if n := m.old.byPath[target.XPath]; n != nil && n.Element != nil {
 			indexes[i] = n.index
-		} else {
+		} else if indexes[i] = slices.IndexFunc(old, func(e Element) bool { return e.XPath == "" && reflect.DeepEqual(e, target) }); indexes[i] < 0 {
 			indexes[i], old = len(old), append(old, target)
 		}
 	}
@@ -112,6 +107,6 @@ func (m *Matcher) Same(target Element, index int) bool {
 	if like, known := p.likeRow(c); known && like < sameRow {
 		return false
 	}
-	return p.identified(c) || p.labelled() && p.wording(c) >= renumbered || m.sharing(t, c, false) >= 0.5 ||
+	return p.identified(c) || p.labelled() && p.wording(c) >= renumbered || m.contents(t, c) >= 0.5 ||
 		t.attributes == c.attributes && t.Class == c.Class && (t.path == c.path || t.unit.before.key == c.unit.before.key)
 }

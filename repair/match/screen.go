@@ -16,6 +16,7 @@ type node struct {
 	children []*node
 	pre, end int // the subtree is order[pre:end]
 	unit     *unit
+	operable bool // there is a control in the subtree
 }
 
 // contains reports whether other is n or lies within it.
@@ -46,7 +47,7 @@ type screen struct {
 	units  []*unit
 	whole  bool // it is a full recording, not a sample of elements
 	counts [fieldCount]census
-	labels map[string]int // the number of visible units that have each label
+	looks  map[look]int // the number of visible units that have each
 }
 
 func newScreen(elements []Element, v *vocabulary) *screen {
@@ -109,19 +110,18 @@ func (s *screen) number(n *node) {
 
 // formUnits gives every recorded node its unit.
 func (s *screen) formUnits() {
-	heads := make([]*node, len(s.order))   // by pre: the head of the node's unit
-	within := make([]*node, len(s.order))  // by pre: the nearest control above
-	operable := make([]bool, len(s.order)) // by pre: there is a control in the subtree
+	heads := make([]*node, len(s.order))  // by pre: the head of the node's unit
+	within := make([]*node, len(s.order)) // by pre: the nearest control above
 	for _, n := range slices.Backward(s.order[1:]) {
-		operable[n.pre] = operable[n.pre] || n.kind != plain
-		operable[n.parent.pre] = operable[n.parent.pre] || operable[n.pre]
+		n.operable = n.operable || n.kind != plain
+		n.parent.operable = n.parent.operable || n.operable
 	}
 	for _, n := range s.order[1:] {
 		within[n.pre] = within[n.parent.pre]
 		if n.parent.kind != plain {
 			within[n.pre] = n.parent
 		}
-		if control := within[n.pre]; n.Element != nil && control != nil && !operable[n.pre] && decorates(n, control) {
+		if control := within[n.pre]; n.Element != nil && control != nil && !n.operable && decorates(n, control) {
 			heads[n.pre] = control
 		}
 	}
@@ -130,7 +130,7 @@ func (s *screen) formUnits() {
 			continue
 		}
 		heads[n.pre] = n
-		if child := wrapped(n, operable); child != nil {
+		if child := wrapped(n); child != nil {
 			heads[n.pre] = heads[child.pre]
 		}
 	}
@@ -162,7 +162,7 @@ func decorates(n, control *node) bool {
 }
 
 // wrapped returns the one node that n merely wraps, or nil.
-func wrapped(n *node, operable []bool) *node {
+func wrapped(n *node) *node {
 	if n.kind != plain {
 		return nil
 	}
@@ -174,7 +174,7 @@ func wrapped(n *node, operable []bool) *node {
 		switch {
 		case child.Element == nil:
 			return nil
-		case child.Hidden != n.Hidden, len(n.children) > 1 && child.text.key == "" && !operable[child.pre]:
+		case child.Hidden != n.Hidden, len(n.children) > 1 && child.text.key == "" && !child.operable:
 		case only != nil:
 			return nil
 		default:
@@ -217,12 +217,28 @@ func (s *screen) readSurroundings(v *vocabulary) {
 	}
 }
 
+// look is what a user tells units apart by: the label or, with none, the tag and the names.
+type look struct {
+	label string
+	names uint64
+}
+
+func lookOf(n *node) look {
+	if n.label.key != "" {
+		return look{label: n.label.key}
+	}
+	return look{n.Tag, n.bags[nameField].hash()}
+}
+
+// repeats reports whether several visible units look like that of n.
+func (s *screen) repeats(n *node) bool { return s.looks[lookOf(n.unit.head)] > 1 }
+
 func (s *screen) count() {
 	rows := map[*phrase]bool{}
-	s.labels = map[string]int{}
+	s.looks = map[look]int{}
 	for _, u := range s.units {
 		if !u.head.Hidden {
-			s.labels[u.head.label.key]++
+			s.looks[lookOf(u.head)]++
 		}
 		var all [fieldCount]bag
 		for _, n := range u.members {

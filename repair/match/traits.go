@@ -39,7 +39,7 @@ type traits struct {
 	container bool // its text is that of several things inside it
 	// label is what a user calls the element. caption is a second name, such as the visible text
 	// under an aria-label, or a placeholder.
-	label, caption, text, row, section *phrase
+	label, caption, text, row, section, neighbours *phrase
 
 	link       string // without scheme, query or closing slash
 	bags       [fieldCount]bag
@@ -57,7 +57,7 @@ var (
 	tagRoles = map[string]string{
 		"a": "link", "button": "button", "summary": "button", "select": "combobox", "textarea": "textbox", "option": "option",
 		"h1": "heading", "h2": "heading", "h3": "heading", "h4": "heading", "h5": "heading", "h6": "heading",
-		"imagebutton": "button", "edittext": "textbox", "checkbox": "checkbox", "radiobutton": "radio", "switch": "switch",
+		"iframe": "iframe", "imagebutton": "button", "edittext": "textbox", "checkbox": "checkbox", "radiobutton": "radio", "switch": "switch",
 	}
 	inputRoles = map[string]string{
 		"submit": "button", "button": "button", "reset": "button", "image": "button", "checkbox": "checkbox", "radio": "radio",
@@ -81,7 +81,7 @@ func roleOf(e *Element) string {
 }
 
 func describe(e *Element, v *vocabulary) traits {
-	t := traits{role: roleOf(e), text: v.phrase(e.Text), row: v.phrase(e.Row), section: v.phrase(e.Section)}
+	t := traits{role: roleOf(e), text: v.phrase(e.Text), row: v.phrase(e.Row), section: v.phrase(e.Section), neighbours: v.phrase(e.NeighborText)}
 	t.kind = roleKinds[t.role]
 	names := [...]string{e.Label, e.AriaLabel, e.Text, e.Alt, e.Placeholder, e.Title}
 	if t.kind == editable {
@@ -90,7 +90,7 @@ func describe(e *Element, v *vocabulary) traits {
 	t.label, t.caption = v.phrase(""), v.phrase("")
 	for _, name := range names {
 		switch {
-		case name == "":
+		case name == "" || masked(name):
 		case t.label.key == "":
 			t.label = v.phrase(name)
 		case t.caption.key == "" && v.phrase(name).key != t.label.key:
@@ -124,7 +124,8 @@ func describe(e *Element, v *vocabulary) traits {
 
 // sortWords say what sort of thing an element is, or how it looks, but not which one it is.
 var sortWords = setOf(`btn button link action cta control input field text label icon item row cell entry option tab menu nav
-	toolbar dialog modal footer header main primary secondary small medium large sm md lg left right top bottom wrapper container`)
+	toolbar dialog modal footer header main primary secondary small medium large sm md lg left right top bottom wrapper container
+	title caption heading content body`)
 
 func (s wordSet) all(ws []string) bool {
 	return !slices.ContainsFunc(ws, func(w string) bool { return !s[w] })
@@ -206,7 +207,7 @@ func linkOf(href string) string {
 // shareTraits lets each node of a unit be known by the label, link and names of its control.
 func (u *unit) shareTraits() {
 	head := u.head
-	head.container = head.kind == plain && holdsTexts(head)
+	head.container = head.kind == plain && (holdsTexts(head) || head.Tag == "iframe")
 	for _, n := range u.members {
 		if n == head || !head.contains(n) {
 			continue
@@ -239,7 +240,7 @@ func (u *unit) shareTraits() {
 func holdsTexts(n *node) bool {
 	count := 0
 	for _, child := range n.children {
-		if child.Element == nil || child.text.key != "" || child.kind != plain {
+		if child.Element == nil || child.text.key != "" || child.operable {
 			count++
 		}
 	}

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -96,7 +97,18 @@ type phrase struct {
 	bag    bag
 }
 
-func newPhrase(raw string, ws []string) *phrase {
+// shortcut matches the keys that a menu or a tooltip shows after a label.
+var shortcut = regexp.MustCompile(`[ (\[]+(((?i:ctrl|cmd|alt|shift|meta|mod) ?[-+] ?|[⌘⇧⌥⌃] ?\+? ?)+\S+)$`)
+
+func newPhrase(text string) *phrase {
+	raw := strings.TrimSpace(text)
+	text = raw
+	if len(raw) <= maxIdentifier && strings.ContainsAny(raw, "+-⌘⇧⌥⌃") {
+		if at := shortcut.FindStringIndex(raw); at != nil {
+			text = raw[:at[0]]
+		}
+	}
+	ws := words(text)
 	if len(ws) == 0 && raw != "" {
 		ws = []string{raw} // a symbol, like + or ×
 	}
@@ -106,6 +118,7 @@ func newPhrase(raw string, ws []string) *phrase {
 		p.senses = sensesIn(p.words)
 	}
 	var key strings.Builder
+	key.Grow(len(text))
 	for i, w := range p.words {
 		if i > 0 && isNumber(w) && isNumber(p.words[i-1]) {
 			key.WriteByte('.')
@@ -171,7 +184,7 @@ func compare(a, b *phrase, context []string) wording {
 		return unrelated
 	case len(gained) == 0 && heads(b, a), len(lost) == 0 && heads(a, b):
 		return trimmed
-	case scopeWords.any(changed) || len(lost) == 0 || len(gained) == 0:
+	case scopeWords.any(a.words) || scopeWords.any(b.words) || len(lost) == 0 || len(gained) == 0:
 		return qualified
 	default:
 		return related
@@ -205,16 +218,16 @@ func interchangeable(lost, gained []string) bool {
 	return sensesIn(lost) != 0 && sensesIn(lost) == sensesIn(gained) && !slices.ContainsFunc(lost, plain) && !slices.ContainsFunc(gained, plain)
 }
 
-// heads reports whether short is the distinctive start of long: what follows it is an aside, like a
-// shortcut in brackets, or a tail that adds neither a scope nor another action to a name that stands alone.
+// heads reports whether short is the distinctive start of long: what follows it is an aside after a
+// dash, or a tail that adds neither a scope nor another action to a name that stands alone.
 func heads(short, long *phrase) bool {
 	n := len(short.words)
 	if n >= len(long.words) || !slices.Equal(short.words, long.words[:n]) {
 		return false
 	}
 	tail := long.words[n:]
-	for _, mark := range []string{" - ", " – ", " — ", " | ", ". ", "Ctrl", "Cmd", "Alt+", "Shift+", "⌘"} {
-		if head, _, ok := strings.Cut(long.raw, mark); ok && len(words(head)) == n && (len(tail) > 1 || mark == "⌘") {
+	for _, mark := range []string{" - ", " – ", " — ", " | "} {
+		if head, _, ok := strings.Cut(long.raw, mark); ok && len(words(head)) == n && len(tail) > 1 {
 			return true
 		}
 	}

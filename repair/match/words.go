@@ -17,7 +17,7 @@ func words(s string) []string { return split(s, false) }
 func nameWords(s string) []string { return split(s, true) }
 
 func split(s string, humps bool) []string {
-	var out []string
+	out := make([]string, 0, min(len(s)/4+1, maxWords))
 	start, last := -1, rune(0)
 	flush := func(end int) {
 		if start >= 0 {
@@ -90,9 +90,10 @@ var (
 	// counterID matches ids that a framework hands out in render order, so that equal ones mean nothing.
 	counterID = regexp.MustCompile(`[:«_]r_?[0-9a-z]{1,4}[:»_]|[-_:]\d+$|^(ember|ext-gen|yui|gwt-uid|id|el)\d+`)
 	// utilityClass matches classes that set one style.
-	utilityClass = regexp.MustCompile(`[:\[/]|^-?([mp][trblxyse]?|[wh]|z|d|gap|col|bg|text|font|flex|grid|justify|items|align|border|` +
-		`rounded|shadow|space|min|max|leading|tracking|opacity|overflow|cursor|ring|float|pull)-|` +
-		`^(flex|grid|block|inline|inline-block|inline-flex|relative|absolute|fixed|border|rounded|shadow|clearfix|truncate)$`)
+	utilityClass = regexp.MustCompile(`[:\[/]|^(inline|block|flex|grid|relative|absolute|fixed|border|rounded|shadow|clearfix|truncate)$|` +
+		`^(bg|font|justify|rounded|shadow|leading|tracking|opacity|overflow|cursor|inline|float|pull)-|` +
+		`^-?([mp][trblxyse]?|[whzd]|gap|col|text|flex|grid|items|align|border|space|min|max|ring)(-[a-z]+)?-` +
+		`([\d.]+|\d?x[sl]|sm|md|lg|auto|full|none|center|start|end|left|right|flex|block|col|row|wrap|white|black|muted)$`)
 	// stateWords name a passing state of an element, not its identity.
 	stateWords = setOf(`active selected current focus focused hover hovered checked disabled expanded collapsed
 		odd even first last dirty pristine touched untouched true false`)

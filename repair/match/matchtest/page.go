@@ -93,8 +93,10 @@ func (b *builder) walk(parent *html.Node, above match.Element, section string) {
 		counts[n.Data]++
 		e := b.describe(n)
 		e.XPath = fmt.Sprintf("%s/%s[%d]", above.XPath, n.Data, counts[n.Data])
+		e.NeighborText = strings.TrimSpace(beside(n, func(n *html.Node) *html.Node { return n.PrevSibling }) + " " +
+			beside(n, func(n *html.Node) *html.Node { return n.NextSibling }))
 		e.Hidden, e.Row, e.Section = e.Hidden || above.Hidden, above.Row, section
-		if e.Text != "" && (e.Role == "row" || e.Role == "listitem" || e.Role == "article") {
+		if e.Text != "" && (e.Role == "row" || e.Role == "listitem" || e.Role == "article" || e.Role == "" && repeated(n)) {
 			e.Row = e.Text
 		}
 		inner := section
@@ -199,6 +201,38 @@ func text(n *html.Node, spoken bool) string {
 	}
 	s := strings.Join(strings.Fields(strings.Join(parts, " ")), " ")
 	return s[:min(len(s), maxText)]
+}
+
+// repeated reports whether n is a box of several elements with a sibling of the same class.
+func repeated(n *html.Node) bool {
+	children, twins := 0, 0
+	for child := range n.ChildNodes() {
+		if child.Type == html.ElementNode {
+			children++
+		}
+	}
+	for sibling := range n.Parent.ChildNodes() {
+		if class := attribute(n, "class"); class != "" && attribute(sibling, "class") == class {
+			twins++
+		}
+	}
+	return children > 1 && twins > 1
+}
+
+// beside returns the nearest text on one side of n, looking a few levels up.
+func beside(n *html.Node, next func(*html.Node) *html.Node) string {
+	for level := 0; n != nil && level < 4; level, n = level+1, n.Parent {
+		for at := next(n); at != nil; at = next(at) {
+			s := text(at, false)
+			if at.Type == html.TextNode {
+				s = strings.TrimSpace(at.Data)
+			}
+			if s != "" && !hidden(at) {
+				return s[:min(len(s), 60)]
+			}
+		}
+	}
+	return ""
 }
 
 func heading(n *html.Node) string {
