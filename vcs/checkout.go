@@ -18,67 +18,77 @@ import (
 
 const fetchTimeout = 10 * time.Minute
 
-// Checkout is a commit in a folder.
+// Checkout is a commit in a folder. No remote or credential is ever written there.
 type Checkout struct {
 	Dir string
 	// Files lists the commit's regular files in order, without lock files and minified ones.
 	Files []string
-	tree  *object.Tree
+
+	client *Client
+	repo   *git.Repository
+	tree   *object.Tree
 }
 
-// Checkout fetches a commit into a new repository in dir and checks it out. The commit base, unless
-// it is empty, is fetched too, so that Diff can take it as its ref. Neither comes with its history.
-// No remote or credential is written to the folder.
-func (c *Client) Checkout(ctx context.Context, dir, sha, base string) (*Checkout, error) {
-	checkout, err := c.checkout(ctx, dir, sha, base)
-	if errors.Is(err, transport.ErrAuthenticationRequired) || errors.Is(err, transport.ErrAuthorizationFailed) {
-		c.app.forgetToken(c.repo)
-	}
+// Checkout fetches a commit, without its history, into a new repository in dir and checks it out.
+func (c *Client) Checkout(ctx context.Context, dir, sha string) (*Checkout, error) {
+	repo, err := git.PlainInit(dir, false)
 	if err != nil {
-		return nil, fmt.Errorf("fetch %s of %s: %w", sha, c.repo, err)
+		return nil, fmt.Errorf("create a repository in %s: %w", dir, err)
+	}
+	checkout := &Checkout{Dir: dir, client: c, repo: repo}
+	if err := checkout.Fetch(ctx, sha); err != nil {
+		return nil, err
+	}
+	if err := checkout.write(plumbing.NewHash(sha)); err != nil {
+		return nil, fmt.Errorf("check out %s of %s: %w", sha, c.repo, err)
 	}
 	return checkout, nil
 }
 
-func (c *Client) checkout(ctx context.Context, dir, sha, base string) (*Checkout, error) {
+// Fetch adds a commit, without its history, so that Diff can take it as its ref. It ignores an empty sha.
+func (c *Checkout) Fetch(ctx context.Context, sha string) error {
+	if sha == "" {
+		return nil
+	}
 	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
-	token, err := c.app.token(ctx, c.repo)
+	app, source := c.client.app, c.client.repo
+	token, err := app.token(ctx, source)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	repo, err := git.PlainInit(dir, false)
-	if err != nil {
-		return nil, err
-	}
-	wanted := []config.RefSpec{config.RefSpec(sha + ":refs/darn/head")}
-	if base != "" && base != sha {
-		wanted = append(wanted, config.RefSpec(base+":refs/darn/base"))
-	}
-	remote := git.NewRemote(repo.Storer, &config.RemoteConfig{Name: git.DefaultRemoteName, URLs: []string{c.repo.CloneURL}})
+	remote := git.NewRemote(c.repo.Storer, &config.RemoteConfig{Name: git.DefaultRemoteName, URLs: []string{source.CloneURL}})
 	err = remote.FetchContext(ctx, &git.FetchOptions{
-		RefSpecs: wanted, Depth: 1, Tags: git.NoTags, Auth: &githttp.BasicAuth{Username: "x-access-token", Password: token},
+		RefSpecs: []config.RefSpec{config.RefSpec(sha + ":refs/darn/" + sha)}, Depth: 1, Tags: git.NoTags,
+		Auth: &githttp.BasicAuth{Username: "x-access-token", Password: token},
 	})
-	if err != nil {
-		return nil, err
+	if errors.Is(err, transport.ErrAuthenticationRequired) || errors.Is(err, transport.ErrAuthorizationFailed) {
+		app.forgetToken(source)
 	}
-	commit, err := repo.CommitObject(plumbing.NewHash(sha))
-	if err != nil {
-		return nil, err
+	if err != nil && !errors.Is(err, git.NoErrAlreadyUpToDate) {
+		return fmt.Errorf("fetch %s of %s: %w", sha, source, err)
 	}
-	worktree, err := repo.Worktree()
+	return nil
+}
+
+func (c *Checkout) write(hash plumbing.Hash) error {
+	commit, err := c.repo.CommitObject(hash)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := worktree.Checkout(&git.CheckoutOptions{Hash: commit.Hash, Force: true}); err != nil {
-		return nil, err
+	if c.tree, err = commit.Tree(); err != nil {
+		return err
 	}
 	files, err := committedFiles(commit)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	tree, err := commit.Tree()
-	return &Checkout{Dir: dir, Files: slices.Sorted(maps.Keys(files)), tree: tree}, err
+	c.Files = slices.Sorted(maps.Keys(files))
+	worktree, err := c.repo.Worktree()
+	if err != nil {
+		return err
+	}
+	return worktree.Checkout(&git.CheckoutOptions{Hash: hash, Force: true})
 }
 
 // Edited returns a file of the commit with new content and the mode that it has now. It refuses a

@@ -43,8 +43,9 @@ func TestCheckoutHoldsTheCommitItsBaseAndNoCredential(t *testing.T) {
 	if err != nil || found != base {
 		t.Fatalf("merge base %q, %v; want %s", found, err, base)
 	}
-	checkout, err := client.Checkout(t.Context(), t.TempDir(), sha, base)
+	checkout, err := client.Checkout(t.Context(), t.TempDir(), sha)
 	check(t, err)
+	check(t, checkout.Fetch(t.Context(), base))
 	if diff := (clone{t, checkout.Dir}).diff(base); !strings.HasSuffix(diff, "-one\n+two\n") || strings.Count(diff, "diff --git") != 1 {
 		t.Errorf("diff:\n%s", diff)
 	}
@@ -64,7 +65,7 @@ func TestCheckoutHoldsTheCommitItsBaseAndNoCredential(t *testing.T) {
 func TestCommitKeepsModesBytesAndOtherFiles(t *testing.T) {
 	_, repo, client := setUp(t)
 	parent := repo.Head("main")
-	checkout, err := client.Checkout(t.Context(), t.TempDir(), parent, "")
+	checkout, err := client.Checkout(t.Context(), t.TempDir(), parent)
 	check(t, err)
 	const content = "\xff\xfea\x00\r\x00"
 	file, err := checkout.Edited("run.sh", []byte(content))

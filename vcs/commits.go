@@ -61,10 +61,10 @@ func (c *Client) Ancestors(ctx context.Context, sha string, limit int) ([]string
 
 // File is the new content of a file that exists. Path is relative to the repository.
 type File struct {
-	Path string `json:"path"`
+	Path string
 	// Mode is git's: "100644" or "100755".
-	Mode    string `json:"mode"`
-	Content []byte `json:"content"`
+	Mode    string
+	Content []byte
 }
 
 // Commit makes a commit that changes files on top of parent, and returns its SHA. No branch is moved.

@@ -70,7 +70,7 @@ func (s *Store) Attempted(ctx context.Context, repo int64, inputs string) (bool,
 	return found, err
 }
 
-// Finish records how a repair ended. It drops the outcome, which holds the repository's source.
+// Finish records how a repair ended. It drops the outcome, which quotes the repository's source and pages.
 func (s *Store) Finish(ctx context.Context, r Repair, summary string) error {
 	_, err := s.DB.ExecContext(ctx, `UPDATE repairs SET summary = $3, finished_at = $4, outcome = NULL WHERE repo_id = $1 AND cause = $2`,
 		r.Repo, r.Cause, summary, time.Now().Unix())

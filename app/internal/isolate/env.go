@@ -1,0 +1,66 @@
+package isolate
+
+import (
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// passed names, in upper case, the variables that a child inherits. They match in any case, as npm's
+// and the proxy variables do.
+var passed = []string{
+	"PATH", "LANG", "LC_ALL", "TZ", "CHROME_BIN", "PLAYWRIGHT_BROWSERS_PATH",
+	"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY",
+	"NPM_CONFIG_PROXY", "NPM_CONFIG_HTTPS_PROXY", "NPM_CONFIG_NOPROXY", "YARN_HTTP_PROXY", "YARN_HTTPS_PROXY",
+	"NPM_CONFIG_REGISTRY", "YARN_REGISTRY", "YARN_NPM_REGISTRY_SERVER", "COREPACK_NPM_REGISTRY",
+	"NODE_EXTRA_CA_CERTS", "NPM_CONFIG_CAFILE", "SSL_CERT_FILE", "SSL_CERT_DIR", "GIT_SSL_CAINFO",
+}
+
+// cleanEnv returns a child's environment. Its home and temporary folder are made in scratch, so that
+// it reads no dotfile of the service's user and shares no cache with another job.
+func cleanEnv(environ []string, scratch string) ([]string, error) {
+	home, temp := filepath.Join(scratch, "home"), filepath.Join(scratch, "tmp")
+	for _, dir := range []string{home, temp} {
+		if err := os.Mkdir(dir, 0o700); err != nil {
+			return nil, fmt.Errorf("prepare the job's folder: %w", err)
+		}
+	}
+	env := []string{
+		"HOME=" + home, "TMPDIR=" + temp, "CI=true", "NO_COLOR=1",
+		"PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD=1", "COREPACK_ENABLE_DOWNLOAD_PROMPT=0", "npm_config_update_notifier=false",
+	}
+	// With a home of its own, the child would not find a browser that Playwright installed for the
+	// service's user. An inherited setting comes later, and so wins.
+	if cache, err := os.UserCacheDir(); err == nil {
+		env = append(env, "PLAYWRIGHT_BROWSERS_PATH="+filepath.Join(cache, "ms-playwright"))
+	}
+	for _, variable := range environ {
+		if name, _, _ := strings.Cut(variable, "="); slices.Contains(passed, strings.ToUpper(name)) {
+			env = append(env, variable)
+		}
+	}
+	return env, nil
+}
+
+// hiding returns pairs of a text that must not be published and its replacement: the job's folders,
+// and the credentials in proxy and registry URLs.
+func hiding(job Job, env []string) []string {
+	pairs := []string{job.Checkout + string(filepath.Separator), "", job.Checkout, ".", job.Scratch, "$JOB"}
+	for _, report := range job.Reports {
+		pairs = append(pairs, report, "artifacts")
+	}
+	for _, variable := range env {
+		_, value, _ := strings.Cut(variable, "=")
+		if u, err := url.Parse(value); err == nil && u.User != nil {
+			pairs = append(pairs, u.User.String()+"@", "***@")
+		}
+	}
+	return pairs
+}
+
+func hide(pairs []string, text string) string {
+	return strings.NewReplacer(pairs...).Replace(text)
+}

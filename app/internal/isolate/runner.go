@@ -1,0 +1,161 @@
+// Package isolate runs a repository's code for the service: the install of its dependencies, and
+// `darn heal`. Each is a child process that is handed none of the service's secrets. There is no
+// sandbox: a child has the rights of the service's user.
+package isolate
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"time"
+
+	"github.com/darn-ci/darn/config"
+	"github.com/darn-ci/darn/repair"
+)
+
+const (
+	installTimeout = 15 * time.Minute
+	healTimeout    = 45 * time.Minute
+	maxResult      = 16 << 20
+)
+
+// Runner runs jobs on this machine.
+type Runner struct {
+	// Darn is the path of the darn binary.
+	Darn string
+	// Environ is the service's environment. Children get only the variables on a fixed list.
+	Environ []string
+	// Model is reached by jobs through a relay, which keeps its key and holds them to a budget.
+	Model config.Model
+}
+
+// Job is the input of one run of `darn heal`. Its folders are absolute.
+type Job struct {
+	// Checkout is the repository, and Suite the folder in it that holds the tests' config.
+	Checkout, Suite string
+	// Scratch is an empty folder outside the checkout, which the caller removes afterwards.
+	Scratch string
+	Reports []string
+	URL     string
+	// BaseURL and Base, a commit, may be empty.
+	BaseURL, Base string
+}
+
+// Stage is a part of a job.
+type Stage string
+
+// The stages.
+const (
+	Install Stage = "install"
+	Heal    Stage = "heal"
+)
+
+// Failure is a job's own failure, which running it again would repeat.
+type Failure struct {
+	Stage Stage
+	// Command is what was run, in short, and Cause how it ended: "exited with status 1".
+	Command, Cause string
+	// Log is the end of its output.
+	Log string
+}
+
+func (f *Failure) Error() string { return f.Command + " " + f.Cause }
+
+// Heal installs the suite's dependencies and runs `darn heal` on it. The result is untrusted, and so
+// is the checkout afterwards. An error that is not a *Failure is the machine's or the context's.
+func (r Runner) Heal(ctx context.Context, job Job) (*repair.Result, error) {
+	env, err := cleanEnv(r.Environ, job.Scratch)
+	if err != nil {
+		return nil, err
+	}
+	install, err := installCommand(job.Checkout, job.Suite)
+	if err != nil {
+		return nil, err
+	}
+	hidden := hiding(job, env)
+	err = process{stage: Install, argv: install.argv, dir: install.dir, env: env, timeout: installTimeout, hidden: hidden}.run(ctx)
+	if err != nil {
+		return nil, err
+	}
+
+	if r.Model.Name != "" {
+		relay, err := startRelay(ctx, r.Model, jobBudget)
+		if err != nil {
+			return nil, err
+		}
+		defer relay.close()
+		env = append(env, "DARN_LLM_URL="+relay.url, "DARN_LLM_MODEL="+r.Model.Name, "DARN_LLM_KEY="+relay.token)
+		hidden = append(hidden, relay.token, "***")
+	}
+	resultFile := filepath.Join(job.Scratch, "result.json")
+	heal := process{stage: Heal, argv: r.healArgs(job, resultFile), dir: job.Suite, env: env, timeout: healTimeout, hidden: hidden, okStatus: 1}
+	if err := heal.run(ctx); err != nil {
+		return nil, err
+	}
+	result, err := readResult(resultFile, hidden)
+	if err != nil {
+		return nil, &Failure{Stage: Heal, Command: "darn heal", Cause: "left no readable result", Log: hide(hidden, err.Error())}
+	}
+	return result, nil
+}
+
+func (r Runner) healArgs(job Job, resultFile string) []string {
+	argv := []string{r.Darn, "heal", job.Suite, "--url=" + job.URL, "--json=" + resultFile}
+	if job.BaseURL != "" {
+		argv = append(argv, "--base-url="+job.BaseURL)
+	}
+	if job.Base != "" {
+		argv = append(argv, "--base="+job.Base)
+	}
+	for _, report := range job.Reports {
+		argv = append(argv, "--report="+report)
+	}
+	return argv
+}
+
+func readResult(name string, hidden []string) (*repair.Result, error) {
+	data, err := readRegular(name, maxResult)
+	if err != nil {
+		return nil, err
+	}
+	var result repair.Result
+	if err := json.Unmarshal([]byte(hide(hidden, string(data))), &result); err != nil {
+		return nil, err
+	}
+	if result.Schema != 1 {
+		return nil, fmt.Errorf("the result has schema %d, not 1", result.Schema)
+	}
+	return &result, nil
+}
+
+// readRegular reads a file that repository code may have made. It refuses links, pipes and large files.
+func readRegular(name string, limit int64) ([]byte, error) {
+	info, err := os.Lstat(name)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() || info.Size() > limit {
+		return nil, fmt.Errorf("%s is not a regular file of at most %d MiB", filepath.Base(name), limit>>20)
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	data, err := io.ReadAll(io.LimitReader(file, limit))
+	return data, errors.Join(err, file.Close())
+}
+
+// Check reports a tool that every job needs and this machine lacks.
+func Check() error {
+	for _, tool := range []string{"node", "npm"} {
+		if _, err := exec.LookPath(tool); err != nil {
+			return fmt.Errorf("%s is not on PATH: install Node.js 20 or later, which jobs need to run tests", tool)
+		}
+	}
+	return nil
+}

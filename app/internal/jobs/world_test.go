@@ -1,0 +1,265 @@
+package jobs
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/darn-ci/darn/app/internal/isolate"
+	"github.com/darn-ci/darn/app/internal/store"
+	"github.com/darn-ci/darn/repair"
+	"github.com/darn-ci/darn/vcs"
+	"github.com/darn-ci/darn/vcs/githubtest"
+	"github.com/darn-ci/darn/webhook"
+)
+
+type files = githubtest.Files
+
+const (
+	workflow = "End-to-end tests"
+	specFile = "web/tests/cart.spec.ts"
+	spec     = `import { test, expect } from '@playwright/test';
+
+test('adds a product', async ({ page }) => {
+  await page.getByTestId('add').click();
+  await expect(page.getByTestId('total')).toHaveText('12');
+});
+`
+	redReport = `<testsuites><testsuite name="cart.spec.ts" hostname="chromium">
+<testcase name="adds a product" classname="cart.spec.ts"><failure message="not found"/></testcase></testsuite></testsuites>`
+	// fakeHeal stands in for `darn heal`. It notes its arguments, runs the test's own lines and leaves
+	// the result that the test chose.
+	fakeHeal = `#!/bin/sh
+here=$(dirname "$0")
+echo "$*" >> "$here/calls"
+for arg; do case $arg in --json=*) cp "$here/result.json" "${arg#*=}";; esac; done
+. "$here/extra"
+`
+	longAgo = time.Hour
+)
+
+// world is a service, and a repository whose pull request 1 from "feature" broke a test.
+type world struct {
+	t      *testing.T
+	github *githubtest.Server
+	repo   *githubtest.Repo
+	store  *store.Store
+	dir    string
+	// stop stops the service.
+	stop func()
+	// green is the commit on main, where the tests passed, and baseline its preview.
+	green, baseline string
+}
+
+func newWorld(t *testing.T) *world {
+	t.Parallel()
+	w := &world{t: t, github: githubtest.New(t), dir: t.TempDir()}
+	w.repo = w.github.AddRepo("acme", "shop")
+	w.repo.SetAccess("developer", "write")
+	w.repo.SetAccess("reader", "read")
+	w.green = w.repo.Push("main", "Start", files{
+		"web/package.json": "{}", "web/playwright.config.ts": "export default {};\n", specFile: spec, "web/app.html": `<button data-testid="add">` + "\n",
+		"admin/playwright.config.js": "module.exports = {};\n", "admin/tests/users.spec.js": "// another suite\n",
+	})
+	w.repo.StartRun(githubtest.Trigger{Workflow: workflow, Branch: "main"}).End("success", longAgo)
+	w.baseline = w.deploy(w.green, "Preview")
+	w.repo.Push("feature", "Rename the button", files{"web/app.html": `<button data-testid="buy">` + "\n"})
+	w.repo.OpenPull(githubtest.Pull{Head: "feature", Base: "main"})
+	w.write("darn", fakeHeal)
+	w.write("extra", "")
+	w.write("calls", "")
+	w.healWith("'add'", "'buy'")
+	w.start()
+	return w
+}
+
+func (w *world) check(err error) {
+	w.t.Helper()
+	if err != nil {
+		w.t.Fatal(err)
+	}
+}
+
+func (w *world) start() {
+	log := slog.New(slog.NewTextHandler(w.t.Output(), nil))
+	ctx, cancel := context.WithCancel(w.t.Context())
+	db, err := store.Open(ctx, filepath.Join(w.dir, "darn.db"))
+	w.check(err)
+	app, err := vcs.NewApp(w.github.URL, githubtest.AppID, w.github.PrivateKey)
+	w.check(err)
+	queue, err := New(ctx, db, app, isolate.Runner{Darn: filepath.Join(w.dir, "darn"), Environ: []string{"PATH=" + os.Getenv("PATH")}}, log)
+	w.check(err)
+	stopped, err := queue.Start(ctx)
+	w.check(err)
+	server := httptest.NewServer(webhook.Handler{Secret: w.github.WebhookSecret, Store: queue.Add, Log: log})
+	w.github.SendWebhooksTo(server.URL)
+	w.store, w.stop = db, func() {
+		server.Close()
+		cancel()
+		<-stopped
+		w.check(db.Close())
+	}
+	w.t.Cleanup(w.stop)
+}
+
+// restartAfter changes the stopped service's database, and starts it again.
+func (w *world) restartAfter(statement string) {
+	db, err := store.Open(w.t.Context(), filepath.Join(w.dir, "darn.db"))
+	w.check(err)
+	_, err = db.DB.Exec(statement)
+	w.check(errors.Join(err, db.Close()))
+	w.start()
+}
+
+func (w *world) write(name, content string) {
+	w.check(os.WriteFile(filepath.Join(w.dir, name), []byte(content), 0o755))
+}
+
+// healWith makes the fake heal say that replacing one text of the spec repaired its test.
+func (w *world) healWith(old, replacement string) {
+	w.healEdit(repair.Edit{Path: "tests/cart.spec.ts", Offset: strings.Index(spec, old), Old: old, New: replacement})
+}
+
+func (w *world) healEdit(edit repair.Edit) {
+	w.healResult(repair.Result{
+		Tests:   []repair.Test{{Title: "adds a product", File: "tests/cart.spec.ts", Verdict: repair.Repaired, Proof: repair.Strong, Changes: []int{0}}},
+		Changes: []repair.Change{{File: edit.Path, Line: 4, Kind: "locator", Before: edit.Old, After: edit.New, Edits: []repair.Edit{edit}}},
+	})
+}
+
+func (w *world) healResult(result repair.Result) {
+	result.Schema = 1
+	data, err := json.Marshal(result)
+	w.check(err)
+	w.write("result.json", string(data))
+}
+
+// holdHeal makes the fake heal wait until release is called.
+func (w *world) holdHeal() (release func()) {
+	w.write("extra", `until [ -e "$here/go" ]; do sleep 0.05; done`)
+	return func() { w.write("go", "") }
+}
+
+func (w *world) read(name string) string {
+	data, err := os.ReadFile(filepath.Join(w.dir, name))
+	w.check(err)
+	return string(data)
+}
+
+// calls returns the arguments of each run of the fake heal.
+func (w *world) calls() []string {
+	return strings.FieldsFunc(w.read("calls"), func(r rune) bool { return r == '\n' })
+}
+
+// site starts a site that answers with a status.
+func (w *world) site(status int) string {
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) }))
+	w.t.Cleanup(site.Close)
+	return site.URL
+}
+
+func (w *world) deploy(sha, environment string) string {
+	url := w.site(http.StatusOK)
+	w.repo.Deploy(sha, environment, false).SetStatus("success", url)
+	return url
+}
+
+// redRun returns a run that has failed and uploaded its report, but whose webhook is not yet sent.
+func (w *world) redRun(trigger githubtest.Trigger) *githubtest.Run {
+	run := w.repo.StartRun(trigger)
+	run.Upload("results", files{"junit.xml": redReport})
+	run.End("failure", longAgo)
+	return run
+}
+
+// fail deploys the tip of a branch and fails its tests.
+func (w *world) fail(branch string) {
+	w.deploy(w.repo.Head(branch), "Preview")
+	w.redRun(githubtest.Trigger{Workflow: workflow, Branch: branch}).EndJob("test", "failure")
+}
+
+func (w *world) until(what string, done func() bool) {
+	w.t.Helper()
+	for deadline := time.Now().Add(3 * time.Minute); !done(); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			w.t.Fatalf("still waiting until %s", what)
+		}
+	}
+}
+
+func (w *world) count(from string) (n int) {
+	w.check(w.store.DB.QueryRow("SELECT count(*) FROM " + from).Scan(&n))
+	return n
+}
+
+// settle waits until no job is left.
+func (w *world) settle() {
+	w.t.Helper()
+	w.until("every job has ended", func() bool { return w.count("river_job WHERE finalized_at IS NULL") == 0 })
+}
+
+// snoozed waits until a job has chosen to wait once more.
+func (w *world) snoozed() {
+	w.t.Helper()
+	total := func() (n int) {
+		w.check(w.store.DB.QueryRow(`SELECT coalesce(sum(metadata ->> 'snoozes'), 0) FROM river_job`).Scan(&n))
+		return n
+	}
+	before := total()
+	w.until("a job waits", func() bool { return total() > before })
+}
+
+// state is what darn has done.
+type state struct{ heals, pulls, comments int }
+
+// expect settles, checks the counts, and returns darn's newest pull request and comment.
+func (w *world) expect(want state) (pull githubtest.Pull, comment string) {
+	w.t.Helper()
+	w.settle()
+	got := state{heals: len(w.calls())}
+	for _, p := range w.repo.Pulls() {
+		if p.User == githubtest.Bot {
+			got.pulls, pull = got.pulls+1, p
+		}
+		for _, c := range p.Comments {
+			if c.User == githubtest.Bot {
+				got.comments, comment = got.comments+1, c.Body
+			}
+		}
+	}
+	if got != want {
+		w.t.Fatalf("got %+v, want %+v; last comment:\n%s", got, want, comment)
+	}
+	return pull, comment
+}
+
+func (w *world) contains(text string, parts ...any) {
+	w.t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, fmt.Sprint(part)) {
+			w.t.Errorf("%q is not in:\n%s", part, text)
+		}
+	}
+}
+
+// repairs checks that darn's branch is the failing branch plus one commit that edits the spec.
+func (w *world) repairs(branch, replacement string) {
+	w.t.Helper()
+	ours := "darn/" + branch
+	if parent := w.repo.Git("rev-parse", ours+"^"); parent != w.repo.Head(branch) {
+		w.t.Errorf("the repair is on top of %s, not of %s", parent, branch)
+	}
+	changed, got := w.repo.Git("diff", "--name-only", branch, ours), w.repo.Git("show", ours+":"+specFile)+"\n"
+	if changed != specFile || got != strings.Replace(spec, "'add'", replacement, 1) {
+		w.t.Errorf("the repair changes %s:\n%s", changed, got)
+	}
+}

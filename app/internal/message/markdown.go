@@ -1,0 +1,189 @@
+package message
+
+import (
+	"fmt"
+	"net/url"
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+// The lengths, in characters, to which untrusted text is cut.
+const (
+	maxText = 400
+	maxCode = 200
+	// maxBlockLines is the most lines that a code block shows of one text.
+	maxBlockLines = 15
+)
+
+var (
+	terminalCode = regexp.MustCompile(`\x1b\[[0-9;?]*[ -/]*[@-~]`)
+	punctuation  = regexp.MustCompile("[\\\\`*_\\[\\]<>|~&$]")
+	blockStart   = regexp.MustCompile(`^(\d*)([#+=.)-])`)
+	// live matches the start of what GitHub makes a mention, reference, link or emoji of, even when it
+	// is escaped. The two groups are parted by a space of no width.
+	live      = regexp.MustCompile(`(?i)(@)([a-z0-9])|(#)(\d)|(\bgh-)(\d)|(:)(//|[a-z0-9+\\_-]+:)|(www)(\.)`)
+	backticks = regexp.MustCompile("`+")
+)
+
+// printable returns one line of untrusted text without terminal codes, control characters and the
+// invisible ones that reorder text, cut to limit characters.
+func printable(s string, limit int) string {
+	runes := []rune(strings.Map(func(r rune) rune {
+		switch {
+		case r != '\t' && unicode.IsSpace(r):
+			return ' '
+		case r != '\t' && unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r):
+			return -1
+		}
+		return r
+	}, terminalCode.ReplaceAllString(s, "")))
+	if len(runes) > limit {
+		return string(runes[:limit-1]) + "…"
+	}
+	return string(runes)
+}
+
+func oneLine(s string, limit int) string {
+	return strings.TrimSpace(printable(strings.Join(strings.Fields(s), " "), limit))
+}
+
+// text returns Markdown that shows s as it is, on one line, and does nothing else.
+func text(s string) string {
+	s = punctuation.ReplaceAllString(oneLine(s, maxText), `\$0`)
+	// Matches can overlap, as in ":a:b:".
+	for parted := ""; parted != s; {
+		parted, s = s, live.ReplaceAllString(s, "$1$3$5$7$9\u200b$2$4$6$8$10")
+	}
+	return blockStart.ReplaceAllString(s, `$1\$2`)
+}
+
+// code returns a code span that shows s on one line.
+func code(s string) string {
+	s = oneLine(s, maxCode)
+	if s == "" {
+		return "` `"
+	}
+	if !strings.Contains(s, "`") {
+		return "`" + s + "`"
+	}
+	fence := fenceFor(s, 1)
+	return fence + " " + s + " " + fence
+}
+
+// block returns a fenced code block of lines that blockLines returned.
+func block(language string, lines []string) string {
+	content := strings.Join(lines, "\n")
+	fence := fenceFor(content, 3)
+	return fence + language + "\n" + content + "\n" + fence
+}
+
+// blockLines returns up to limit lines of s, each after prefix.
+func blockLines(prefix, s string, limit int) []string {
+	var lines []string
+	for line := range strings.Lines(s) {
+		if len(lines) == min(limit, maxBlockLines) {
+			return append(lines, prefix+"…")
+		}
+		lines = append(lines, strings.TrimRight(prefix+printable(line, maxText), " "))
+	}
+	return lines
+}
+
+// fenceFor returns a run of backticks that is longer than any in s.
+func fenceFor(s string, atLeast int) string {
+	for _, run := range backticks.FindAllString(s, -1) {
+		atLeast = max(atLeast, len(run)+1)
+	}
+	return strings.Repeat("`", atLeast)
+}
+
+// link returns label, which is Markdown, as a link. For a target that is not a web address it returns
+// the label alone.
+func link(label, target string) string {
+	u, err := url.Parse(target)
+	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || len(target) > 1000 {
+		return label
+	}
+	return fmt.Sprintf("[%s](%s)", label, strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", `\`, "%5C", "`", "%60").Replace(u.String()))
+}
+
+// shellWord quotes s for a POSIX shell where it needs it.
+func shellWord(s string) string {
+	if s != "" && !strings.ContainsFunc(s, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./:", r)
+	}) {
+		return s
+	}
+	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+}
+
+// count returns "1 test" or "2 tests".
+func count(n int, noun string) string {
+	return fmt.Sprintf("%d %s", n, pick(n, noun, noun+"s"))
+}
+
+func pick(n int, one, many string) string {
+	if n == 1 {
+		return one
+	}
+	return many
+}
+
+// firstOf renders up to limit items, and then says how many are left out.
+func firstOf[T any](items []T, limit int, more string, render func(T) string) []string {
+	var out []string
+	for _, item := range items[:min(limit, len(items))] {
+		out = append(out, render(item))
+	}
+	if len(items) > limit {
+		out = append(out, fmt.Sprintf(more, len(items)-limit))
+	}
+	return out
+}
+
+// paragraphs joins the blocks that are not empty.
+func paragraphs(blocks ...string) string {
+	var kept []string
+	for _, b := range blocks {
+		if b != "" {
+			kept = append(kept, b)
+		}
+	}
+	return strings.Join(kept, "\n\n")
+}
+
+// section returns a heading and its blocks, or nothing if there are none.
+func section(heading string, blocks ...string) string {
+	if body := paragraphs(blocks...); body != "" {
+		return "### " + heading + "\n\n" + body
+	}
+	return ""
+}
+
+// bullets returns a list of the items that are not empty.
+func bullets(items ...string) string {
+	var lines []string
+	for _, item := range items {
+		if item != "" {
+			lines = append(lines, "- "+strings.ReplaceAll(item, "\n", "\n  "))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func folded(summary, body string) string {
+	return "<details>\n<summary>" + summary + "</summary>\n\n" + body + "\n\n</details>"
+}
+
+// maxBody is the size in bytes to which a body is held. GitHub refuses one over 65,536 characters.
+const maxBody = 60_000
+
+// fit renders with lists of ever fewer items until the text is short enough for GitHub.
+func fit(render func(limit int) string) string {
+	for limit := 30; ; limit = limit * 2 / 3 {
+		if body := render(limit); len(body) <= maxBody || limit == 0 {
+			return body
+		}
+	}
+}

@@ -1,0 +1,79 @@
+package app
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/darn-ci/darn/config"
+	"github.com/darn-ci/darn/vcs/githubtest"
+)
+
+func serviceSettings(t *testing.T) config.Service {
+	github := githubtest.New(t)
+	return config.Service{
+		AppID: githubtest.AppID, PrivateKey: github.PrivateKey, WebhookSecret: github.WebhookSecret,
+		GitHubURL: github.URL, Database: filepath.Join(t.TempDir(), "darn.db"), Listen: "127.0.0.1:0",
+	}
+}
+
+func TestServeRefusesToStartWithoutASecret(t *testing.T) {
+	t.Setenv("DARN_WEBHOOK_SECRET", "")
+	cmd := serveCommand()
+	if err := cmd.RunE(cmd, nil); !strings.Contains(fmt.Sprint(err), "set DARN_WEBHOOK_SECRET") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestServeRefusesToStartWithWrongCredentials(t *testing.T) {
+	otherApp, noKey := serviceSettings(t), serviceSettings(t)
+	otherApp.AppID++
+	noKey.PrivateKey = []byte("a client secret")
+	for want, settings := range map[string]config.Service{"check DARN_APP_ID": otherApp, "DARN_PRIVATE_KEY_FILE must name": noKey} {
+		if err := serve(t.Context(), settings, slog.New(slog.DiscardHandler)); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestServeAnswersItsRoutesAndStopsCleanly(t *testing.T) {
+	settings := serviceSettings(t)
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	logged, log := io.Pipe()
+	done := make(chan error, 1)
+	go func() {
+		defer log.Close()
+		done <- serve(ctx, settings, slog.New(slog.NewTextHandler(log, nil)))
+	}()
+	address := ""
+	for lines := bufio.NewScanner(logged); address == "" && lines.Scan(); {
+		_, address, _ = strings.Cut(lines.Text(), "address=")
+	}
+	logged.Close()
+	if address == "" {
+		t.Fatal(<-done)
+	}
+
+	for route, want := range map[string]int{"GET /healthz": 200, "GET /readyz": 200, "POST /webhook": 401, "GET /webhook": 405, "GET /": 404} {
+		method, path, _ := strings.Cut(route, " ")
+		req, _ := http.NewRequest(method, "http://"+address+path, nil)
+		resp, err := http.DefaultClient.Do(req)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if resp.Body.Close(); resp.StatusCode != want {
+			t.Errorf("%s: %d, want %d", route, resp.StatusCode, want)
+		}
+	}
+	stop()
+	if err := <-done; err != nil {
+		t.Error(err)
+	}
+}
