@@ -20,6 +20,16 @@ func (p *probe) doubt(c *node) string {
 	if c.Hidden && !p.Hidden {
 		return "it is hidden"
 	}
+	return p.doubtIdentity(c)
+}
+
+// hiddenAs reports whether c is evidently the target, but no longer rendered.
+func (p *probe) hiddenAs(c *node) bool {
+	return c.Hidden && !p.Hidden && p.doubtIdentity(c) == "" &&
+		(p.identified(c) || p.keepsRareName(c) || p.labelled() && p.wording(c) >= trimmed)
+}
+
+func (p *probe) doubtIdentity(c *node) string {
 	if p.inOtherRow(c, sameRow) {
 		return "it is in another row"
 	}
@@ -29,8 +39,8 @@ func (p *probe) doubt(c *node) string {
 	if kindDistance(p.unit.head.kind, c.unit.head.kind) == 1 && !p.identified(c) && (!p.labelled() || p.wording(c) < trimmed) {
 		return "it is another kind of element"
 	}
-	if p.unit.head.kind != plain && c.unit.head.kind == plain && !p.identified(c) && !p.sharesRareName(c) &&
-		p.m.rarity[styleField].dice(p.bags[styleField], c.bags[styleField]) == 0 {
+	if p.unit.head.kind != plain && c.unit.head.kind == plain && !p.identified(c) &&
+		p.m.rarity[nameField].dice(p.bags[nameField], c.bags[nameField]) == 0 {
 		return "it is not a control"
 	}
 	if p.labelled() && c.label.key != "" {

@@ -3,7 +3,6 @@ package match
 import (
 	"cmp"
 	"math"
-	"slices"
 	"strings"
 )
 
@@ -32,6 +31,7 @@ const (
 	fSameTag
 	fSameRole
 	fOtherKind
+	fOtherBuild
 	fOtherVisibility
 	fNear
 	fSamePlace
@@ -87,6 +87,7 @@ var features = [featureCount]struct {
 	fSameTag:         {"same_tag", 1, ""},
 	fSameRole:        {"same_role", 1, "same role"},
 	fOtherKind:       {"other_kind", -2, ""},
+	fOtherBuild:      {"other_build", -1, ""},
 	fOtherVisibility: {"other_visibility", -4, ""},
 	fNear:            {"near", 2, "near its old place"},
 	fSamePlace:       {"same_place", 1, "same place on the screen"},
@@ -107,58 +108,6 @@ var features = [featureCount]struct {
 	fSameCaption:     {"same_caption", 2, "same caption"},
 	fOtherCaption:    {"other_caption", -2, ""},
 	fControl:         {"control", -0.5, ""},
-}
-
-// probe is an old node, with all that can be worked out before looking at a candidate.
-type probe struct {
-	*node
-	m             *Matcher
-	blind         bool
-	record        bool // its row is a table row, a list item or an article, not just a repeated box
-	lone          bool // that row has no siblings
-	restyled      bool // none of its classes is on the current screen
-	home          *node
-	places        []point // where it would be, had it moved as the landmarks near it did
-	before, after int     // see landmarks.flanks
-	around        bag
-	names         bag
-	rare          []string // see Matcher.rareNames
-	renames       []Rename
-	wordings      map[*phrase]wording
-}
-
-func (m *Matcher) probe(n *node, blind bool) *probe {
-	p := &probe{node: n, m: m, blind: blind, home: m.old.home(n.unit), before: -1, after: -1, wordings: map[*phrase]wording{}}
-	p.around = n.neighbours.bag
-	if m.old.whole {
-		p.before, p.after = m.flanks(n.unit)
-		p.around = n.unit.around
-	}
-	for at := n; at.Element != nil && at.row == n.row; at = at.parent {
-		if at.Role == "row" || at.Role == "listitem" || at.Role == "article" && len(at.parent.children) > 1 {
-			p.record, p.lone = true, len(at.parent.children) == 1
-		}
-	}
-	p.restyled = !slices.ContainsFunc(n.bags[classField], func(class int32) bool { return m.current.counts[classField].of(class) > 0 })
-	at := p.anchor(n)
-	for _, shift := range m.shifts(n, at) {
-		p.places = append(p.places, point{at.x + shift.x, at.y + shift.y})
-	}
-	p.names = n.bags[nameField]
-	if len(n.label.words) <= maxLabelWords {
-		p.names = union(p.names, n.label.bag)
-	}
-	p.rare, p.renames = m.rareNames(n, m.old.screen), m.renamesOf(n)
-	return p
-}
-
-// anchor returns the point by which a node's place is judged. The width of an asserted element
-// follows from its text, so only its corner counts.
-func (p *probe) anchor(n *node) point {
-	if p.blind {
-		return point{float64(n.X), float64(n.Y)}
-	}
-	return centre(n.Element)
 }
 
 func flag(b bool) float64 {
@@ -257,6 +206,7 @@ func (p *probe) measureAttributes(c *node, f *vector) {
 	f[fSameTag] = flag(p.Tag == c.Tag)
 	f[fSameRole] = flag(p.role == c.role && p.role != "")
 	f[fOtherKind] = kindDistance(p.unit.head.kind, c.unit.head.kind)
+	f[fOtherBuild] = flag(p.m.old.whole && p.container != c.container)
 	f[fOtherVisibility] = flag(p.Hidden != c.Hidden)
 }
 
@@ -356,40 +306,4 @@ func (p *probe) measureContext(c *node, f *vector) {
 // captioned reports whether the target is a value or a bare field that only the text before it names.
 func (p *probe) captioned() bool {
 	return p.m.old.whole && p.unit.captioned && !p.container && (p.label.key == "" || p.label.numeric())
-}
-
-// sameRow is the likeness from which two rows are taken to show the same record.
-const sameRow = 0.6
-
-// likeRow compares the rows around two nodes by the words that tell rows apart.
-// It is known only if both are in rows that say more than the nodes themselves, and the row matters:
-// it is a record, or the label alone does not tell one element from another.
-func (p *probe) likeRow(c *node) (like float64, known bool) {
-	if p.row.key == "" || c.row.key == "" || p.row.key == p.text.key || c.row.key == c.text.key {
-		return 0, false
-	}
-	if !p.record && !p.m.old.repeats(p.node) && !p.m.current.repeats(c) {
-		return 0, false
-	}
-	if p.row == c.row {
-		return 1, true
-	}
-	rest := func(n *node, buffer bag) bag {
-		return slices.DeleteFunc(append(buffer, n.row.bag...), func(word int32) bool {
-			return n.unit.head.text.bag.has(word) || n.kind != pressable && n.label.bag.has(word)
-		})
-	}
-	var x, y [maxWords + 1]int32
-	a, b := rest(p.node, x[:0]), rest(c, y[:0])
-	return p.m.likeRecord(a, b), len(a) > 0 && len(b) > 0
-}
-
-// likeRecord compares the words of two rows. Rows that share only what other rows say too are unlike.
-func (m *Matcher) likeRecord(a, b bag) float64 {
-	dice, shared := m.rarity[rowField].overlap(a, b)
-	if dice == 0 {
-		return 0
-	}
-	_, rarest := m.rarity[rowField].overlap(a, a)
-	return dice * shared / rarest
 }

@@ -57,7 +57,9 @@ func (m *Matcher) Find(target Element, o Options) Ranking {
 	if doubt == "" && o.Blind {
 		doubt = p.doubtAmongTwins(options[0].best, o)
 	}
-	return r.judged(doubt, o)
+	r = r.judged(doubt, o)
+	r.Hidden = !r.Sure && slices.ContainsFunc(options[:len(r.Candidates)], func(o option) bool { return p.hiddenAs(o.best) })
+	return r
 }
 
 // judged sets Sure and Doubt, given what speaks against the first candidate.

@@ -2,7 +2,6 @@ package match
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 )
@@ -22,83 +21,6 @@ const (
 	extendsOdds  = 12
 	partialOdds  = 0.5 // for all the words, in a form that may mean something else
 )
-
-// families are the words in identifiers that name a sort of element. One may replace another of its line.
-var families = []wordSet{
-	setOf("btn button link cta action trigger toggle"),
-	setOf("input field textbox textarea txt box select dropdown combobox checkbox radio editor"),
-	setOf("item row entry card tile listitem menuitem option tab li tr"),
-	setOf("list table grid container wrapper wrap panel group section area bar ul"),
-	setOf("dialog modal popup"),
-	setOf("icon img image svg"),
-}
-
-func familyOf(word string) int {
-	return slices.IndexFunc(families, func(f wordSet) bool { return f[word] })
-}
-
-// demand is one thing that a locator says: a label, or an identifier.
-type demand struct {
-	raw         string
-	label       *phrase  // nil for an identifier
-	informative []string // the words that must be found
-	families    []int
-}
-
-func identifierDemand(raw string) demand {
-	d := demand{raw: raw}
-	for _, w := range identifierWords(raw) {
-		if family := familyOf(w); family >= 0 {
-			d.families = append(d.families, family)
-		} else {
-			d.informative = append(d.informative, w)
-		}
-	}
-	if !slices.ContainsFunc(d.informative, func(w string) bool { return !isNumber(w) }) && len(d.families) > 0 {
-		d.informative = nil // btn-7 says nothing
-	}
-	return d
-}
-
-// identifierWords is like tellingWords, but keeps numbers and states: row-2 is not row-3.
-func identifierWords(raw string) []string {
-	telling := tellingWords(raw)
-	if len(telling) == 0 && hasDigit(raw) && !strings.HasPrefix(raw, "css-") {
-		return nameWords(raw) // a code, like A-12
-	}
-	return joinCompounds(slices.DeleteFunc(nameWords(raw), func(w string) bool {
-		return !slices.Contains(telling, w) && !stateWords[w] && (!isNumber(w) || slices.ContainsFunc(strings.FieldsFunc(raw, isSeparator), hashed))
-	}))
-}
-
-func isSeparator(r rune) bool { return strings.ContainsRune("-_ ./:", r) }
-
-func demandsOf(e Element) []demand {
-	var out []demand
-	for _, s := range [...]string{e.Label, e.AriaLabel, e.Text, e.Placeholder, e.Alt, e.Title} {
-		if p := newPhrase(s); p.key != "" {
-			out = append(out, demand{raw: s, label: p, informative: p.words})
-		}
-	}
-	raws := []string{e.TestID, e.Name, e.Href}
-	if !counterID.MatchString(e.ID) || len(tellingWords(e.ID)) > 0 {
-		raws = append(raws, e.ID)
-	}
-	for class := range strings.FieldsSeq(e.Class) {
-		if !utilityClass.MatchString(class) {
-			raws = append(raws, class)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(e.Attrs)) {
-		raws = append(raws, cmp.Or(e.Attrs[name], name))
-	}
-	for _, raw := range raws {
-		if raw != "" {
-			out = append(out, identifierDemand(raw))
-		}
-	}
-	return out
-}
 
 // inference is one search from a clue.
 type inference struct {
@@ -303,7 +225,8 @@ func (in *inference) fit(d demand, n *node) fit {
 		if d.label != nil {
 			best = max(best, labelFit(d.label, name, n))
 		} else if len(name.words) <= maxLabelWords {
-			best = max(best, in.wordsFit(d, slices.DeleteFunc(slices.Clone(name.words), func(w string) bool { return looseWords[w] && !slices.Contains(d.informative, w) }), n, true))
+			loose := func(w string) bool { return (looseWords[w] || vagueNouns[w]) && !slices.Contains(d.informative, w) }
+			best = max(best, in.wordsFit(d, slices.DeleteFunc(slices.Clone(name.words), loose), n, true))
 		}
 	}
 	if d.label != nil || len(n.bags[nameField])+len(n.bags[keyField]) == 0 {
@@ -340,12 +263,13 @@ func labelFit(want, have *phrase, n *node) fit {
 	return misses
 }
 
-// wordsFit compares an identifier from the locator with one name of n, given as words.
+// wordsFit compares an identifier from the locator with the words of one of n's identifiers or labels.
+// A label may add less than an identifier: its words are not a mere prefix or suffix.
 func (in *inference) wordsFit(d demand, have []string, n *node, label bool) fit {
-	if !slices.ContainsFunc(have, func(w string) bool {
+	overlaps := func(w string) bool {
 		return slices.ContainsFunc(d.informative, func(want string) bool { return strings.Contains(want, w) || strings.Contains(w, want) })
-	}) ||
-		!familyFits(d, have, n) {
+	}
+	if !slices.ContainsFunc(have, overlaps) || !familyFits(d, have, n) {
 		return misses
 	}
 	own := slices.DeleteFunc(slices.Clone(have), func(w string) bool { return familyOf(w) >= 0 })

@@ -2,6 +2,7 @@ package match
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -182,7 +183,7 @@ func (s *listSearch) group(seed *node) []*node {
 		return alike
 	}
 	// The old members were one line of siblings, or one column. So are the new ones, at the level that
-	// holds the most picks of the samples; failing that, at the level nearest to the old one.
+	// holds the most picks of the samples; failing that, at the old level.
 	picked := map[*unit]bool{}
 	for _, sample := range s.samples {
 		if len(sample.ranked) > 0 && sample.ranked[0].odds > sample.total/2 {
@@ -203,12 +204,14 @@ func (s *listSearch) group(seed *node) []*node {
 		return alike // the list was split into several
 	}
 	best := level
-	for at := range lines {
-		gap := func(at int) int { return max(at-level, level-at) }
-		if len(lines[best]) == 0 && (picks[at] > 0 || len(seed.bags[classField]) > 0 || s.samples[0].blind) ||
-			len(lines[best]) > 0 && cmp.Or(picks[at]-picks[best], gap(best)-gap(at), best-at) > 0 {
+	gap := func(at int) int { return max(at-level, level-at) }
+	for _, at := range slices.Sorted(maps.Keys(lines)) {
+		if picks[at] > picks[best] || picks[at] == picks[best] && picks[at] > 0 && gap(at) < gap(best) {
 			best = at
 		}
+	}
+	if len(lines[best]) == 0 && len(lines) > 0 && (len(s.targets) == 1 || len(seed.bags[classField]) > 0 && len(lines) == 1) {
+		best = slices.Min(slices.Collect(maps.Keys(lines))) // the old list does not show where the new one repeats
 	}
 	members := append(lines[best], seed)
 	slices.SortFunc(members, func(a, b *node) int { return a.pre - b.pre })

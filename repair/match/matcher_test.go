@@ -46,6 +46,19 @@ func TestLandmarksAreNeverCandidates(t *testing.T) {
 	}
 }
 
+func TestHiddenTellsAHiddenControlFromARemovedOne(t *testing.T) {
+	old := app(toolbar("Print", "Share|key=t"))
+	for page, want := range map[string]bool{
+		toolbar("Print") + `<div hidden>` + menu("p", "Export", "Share") + `</div>`: true,
+		toolbar("Print") + `<div hidden>` + menu("p", "Export", "Quit") + `</div>`:  false,
+		toolbar("Print", "Share") + `<div hidden>` + menu("p", "Share") + `</div>`:  false,
+	} {
+		if r := match.New(old.Elements, app(page).Elements).Find(keyed(old)[0], match.Options{}); r.Hidden != want {
+			t.Errorf("%s: got %+v", page, r)
+		}
+	}
+}
+
 func TestAllowedNarrowsTheAnswers(t *testing.T) {
 	old, current := app(toolbar("Send|id=send key=t")), app(toolbar("Send", "Send|key=t"))
 	r := match.New(old.Elements, current.Elements).Find(keyed(old)[0], match.Options{Allowed: func(i int) bool { return i == current.Keys["t"][0] }})
