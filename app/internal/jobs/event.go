@@ -79,8 +79,9 @@ func (a *repairArgs) fromFailure(ctx context.Context, github *vcs.Client, failur
 	}
 	if !namesBranch(run) {
 		branches, err := github.BranchesAt(ctx, run.SHA)
+		branches = slices.DeleteFunc(branches, func(name string) bool { return strings.HasPrefix(name, branchPrefix) })
 		if err != nil || len(branches) == 0 {
-			return "the commit is not the tip of a branch", err
+			return "the commit is the tip of no branch, or only of darn's own", err
 		}
 		run.Branch = branches[max(0, slices.Index(branches, a.Repo.DefaultBranch))]
 	}

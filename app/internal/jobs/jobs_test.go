@@ -210,6 +210,7 @@ func TestThePreviewThatIsNamedLikeTheSuiteIsChosen(t *testing.T) {
 	w := newWorld(t)
 	want := w.deploy(w.repo.Head("feature"), "Preview – web")
 	w.deploy(w.repo.Head("feature"), "Preview – admin")
+	w.repo.Deploy(w.repo.Head("feature"), "never starts", false)
 	w.redRun(onFeature).EndJob("test", "failure")
 	pull, _ := w.expect(delivered)
 	w.contains(w.calls()[0], "--url="+want)

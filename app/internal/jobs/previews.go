@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// missingPatience is how long after a run's end a deployment may still appear, and pendingPatience
-	// how long a job waits for one that is being built.
+	// missingPatience is how long after a run's end a first or a further preview may still appear, and
+	// pendingPatience how long a job that has none waits for one that is being built.
 	missingPatience = 5 * time.Minute
 	pendingPatience = 30 * time.Minute
 	maxAncestors    = 20
@@ -25,9 +25,10 @@ const (
 // ended is when the run ended.
 func (t *task) awaitPreviews(ctx context.Context, ended time.Time) (vcs.Deployments, error) {
 	found, err := t.github.Deployments(ctx, t.SHA)
-	building := found.Pending && min(time.Since(ended), time.Since(t.created)) < pendingPatience
-	missing := len(found.Previews) == 0 && !found.Production && time.Since(ended) < missingPatience
-	if err == nil && (building || missing) {
+	none := len(found.Previews) == 0
+	building := none && found.Pending && min(time.Since(ended), time.Since(t.created)) < pendingPatience
+	mayCome := (found.Pending || (none && !found.Production)) && time.Since(ended) < missingPatience
+	if err == nil && (building || mayCome) {
 		err = errWaiting
 	}
 	return found, err

@@ -193,8 +193,10 @@ func (t *task) comment(ctx context.Context, text string) error {
 	return t.github.SetComment(ctx, number, text)
 }
 
-// digest returns a short hash of strings, numbers, and structs and slices of them.
+// digest returns a short hash of strings, numbers, and structs and slices of them. Digests are stored, in the
+// database and in pull requests, so the encoding must not change.
 func digest(values ...any) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%#v", values))
+	data, _ := json.Marshal(values) // such values always encode
+	sum := sha256.Sum256(data)
 	return fmt.Sprintf("%x", sum[:12])
 }

@@ -10,7 +10,7 @@ import (
 func (r Report) Comment(pull int) string {
 	return fit(func(limit int) string {
 		if pull == 0 {
-			return paragraphs(r.summary()+" So there is no repair pull request.", r.notices(limit), r.left(limit), r.suggestions(limit), r.footer())
+			return paragraphs(r.summary()+" There are no edits to merge for this commit.", r.notices(limit), r.left(limit), r.suggestions(limit), r.footer())
 		}
 		return paragraphs(fmt.Sprintf("%s Merge #%d to bring the repair into this branch.", r.summary(), pull), r.left(limit), r.footer())
 	})
