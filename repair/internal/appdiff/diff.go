@@ -56,6 +56,9 @@ func Parse(unified string) (*Diff, error) {
 	if strings.TrimSpace(text) == "" {
 		return d, nil
 	}
+	if !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
 	text = strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n") + "\n"
 	files, err := diff.ParseMultiFileDiff([]byte(text))
 	if err != nil {

@@ -141,6 +141,7 @@ func TestParseReadsDiffsAsTheyAreSaved(t *testing.T) {
 	}
 	for name, text := range map[string]string{
 		"clean": clean, "BOM": "\ufeff" + clean, "CRLF": strings.ReplaceAll(clean, "\n", "\r\n"), "UTF-16": wide,
+		"CR":              strings.ReplaceAll(clean, "\n", "\r"),
 		"no last newline": strings.TrimSpace(clean),
 		"quoted name":     strings.NewReplacer("a/é.html", `"a/\303\251.html"`, "b/é.html", `"b/\303\251.html"`).Replace(clean),
 		"after other kinds of change": "diff --git a/x.png b/x.png\nindex 1..2 100644\nBinary files a/x.png and b/x.png differ\n" +

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Rename says that New stands on an added line where Old stood on the removed line before it.
@@ -138,11 +139,12 @@ func (d *Diff) Deleted(token string) (Line, bool) {
 	}
 	var found []Line
 	for _, b := range d.blocks {
+		pairs := sync.OnceValue(b.pairs)
 		for _, l := range b.removed {
 			if !has(l) {
 				continue
 			}
-			if b.survives(l, wanted) {
+			if b.survives(pairs(), l, wanted) {
 				return Line{}, false
 			}
 			found = append(found, l.Line)
@@ -155,8 +157,8 @@ func (d *Diff) Deleted(token string) (Line, bool) {
 }
 
 // survives reports whether the thing that had the token on a removed line is still there.
-func (b block) survives(l line, wanted side) bool {
-	for _, p := range b.pairs() {
+func (b block) survives(pairs []pair, l line, wanted side) bool {
+	for _, p := range pairs {
 		for _, at := range p.old.find(wanted) {
 			if p.old.lines[at] != l.Line {
 				continue

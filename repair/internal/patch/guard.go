@@ -49,6 +49,9 @@ func Guard(p *source.Project, edits []Edit, diff *appdiff.Diff, allow Allow) err
 		if err == nil && e.Use.Kind == source.Locates && onlyDenied(effects, e) && !j.renamed() {
 			err = errors.New("the locator is only checked for absence, which any wrong locator would pass, and the app's diff shows no such rename")
 		}
+		if err == nil && reorders(effects, e) {
+			err = errors.New("the order of an expected list may not change")
+		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", e.Site, err)
 		}
@@ -65,6 +68,13 @@ func onlyDenied(effects []source.Effect, of source.Effect) bool {
 		denied := e.Use.Kind == source.Excludes ||
 			len(e.Consumers) > 0 && !slices.ContainsFunc(e.Consumers, func(u source.Use) bool { return u.Kind != source.Absent })
 		return e.Site == of.Site && !denied
+	})
+}
+
+// reorders reports whether one item of an expected list takes on the text that another had.
+func reorders(effects []source.Effect, of source.Effect) bool {
+	return of.Use.Kind == source.Expects && slices.ContainsFunc(effects, func(e source.Effect) bool {
+		return e.Use.Site == of.Use.Site && e.Site != of.Site && e.Old.Text == of.New.Text && e.Old.Text != of.Old.Text
 	})
 }
 
@@ -145,6 +155,9 @@ func (j *judge) words(before, after []word) error {
 		after = slices.Delete(after, i, i+1)
 	}
 	for _, gained := range after {
+		if strings.Trim(gained.text, wildcard+" ") == "" {
+			return errors.New("an asserted locator may not look for any text at all")
+		}
 		if j.isExpected(gained) {
 			return circular(gained)
 		}
@@ -167,7 +180,7 @@ func (j *judge) reword(from, to word) error {
 	if err := Rewording(from.text, to.text); err != nil {
 		return fmt.Errorf("%s may not become %s: %w", show(from.text), show(to.text), err)
 	}
-	for _, typed := range j.Typed {
+	for _, typed := range j.Typed() {
 		if containsWords(from.text, typed) && !containsWords(to.text, typed) {
 			return fmt.Errorf("%q is data that the test types, not wording", typed)
 		}

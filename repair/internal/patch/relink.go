@@ -83,7 +83,7 @@ func counterpart(old locator.Link, links locator.Chain) int {
 			score = 4
 		case l.Method == old.Method && source.SameValue(l.Arg, old.Arg):
 			score = 3
-		case l.Method == old.Method:
+		case l.Method == old.Method && l.Arg.Kind != locator.String:
 			score = 2
 		case l.Arg.Kind == locator.String || l.Arg.Kind == locator.Regexp:
 			score = 1

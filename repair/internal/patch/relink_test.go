@@ -245,6 +245,7 @@ func TestRelinkWithConstants(t *testing.T) {
 		c("table leaves sight", "locator(T.save)", css("#save"), css("#b"), "expect(await names()).toEqual(T);", "other than a locator"),
 		c("constant in a hole", "locator(`${T.list} li`)", css(".list li"), css(".list-box li"), "", "'.list'", "'.list-box'"),
 		c("builder's literal argument", "locator(qa('go'))", css("[data-qa=go]"), css("[data-qa=run]"), "top function qa(id) { return `[data-qa=${id}]`; }", "'go'", "'run'"),
+		c("known only at run time", "getByText(process.env.LABEL)", link("getByText", "Go"), link("getByText", "Run"), "", "not spelled out"),
 		c("text beside a constant", "locator(`${T.list} li`)", css(".list li"), css(".list > a"), "", "} li`", "} > a`"),
 		{
 			name: "the app uses it too", stack: list("getByText("), old: link("getByText", "Go"), to: chain(link("getByText", "Run")), refusal: "not test code",

@@ -48,7 +48,7 @@ type rewriter struct {
 func (r *rewriter) change(t *source.Text, v locator.Value, holeOnly bool) error {
 	f := t.Form
 	if f == nil {
-		return fmt.Errorf("%w: %s is %q here, and that is not spelled out in one place in the tests", errLostParameter, t.Code(), t.Value)
+		return fmt.Errorf("%s is %q here, and that is not spelled out in one place in the tests", t.Code(), t.Value)
 	}
 	holes, used := holesOf(f), map[string]bool{}
 	if len(holes) == 0 || !holeOnly {

@@ -30,8 +30,11 @@ var (
 	positionPattern = regexp.MustCompile(`nth\s*=|:nth-|:(?:first|last)\b|\[\s*(?:\d+\s*\]|last\(\)|position\(\))`)
 	functionPattern = regexp.MustCompile(`(?:contains|starts-with|concat|translate|substring[a-z-]*|:nth-match|:text-matches|:near)\((?:[^()]|\([^()]*\))*\)`)
 	choicePattern   = regexp.MustCompile(`,|\|[^=]|\sor\s`)
-	catchAllPattern = regexp.MustCompile(`^(?:css=|xpath=)?[\s./>]*(?:\*|html|body|div|span|:root|:scope|:visible|)(?::visible)?\s*$`)
-	statePattern    = regexp.MustCompile(`(:not\(\s*)?(?::(checked|disabled|enabled|focus|invalid|valid|empty)\b|` +
+	catchAllPattern = regexp.MustCompile(`^(?:css=|xpath=)?[\s./>]*(?:\*|div|span|:scope|:visible|)(?::visible)?\s*$`)
+	rootPattern     = regexp.MustCompile(`^(?:css=|xpath=)?[\s./>]*(?:html|body|:root)(?::[\w-]+(?:\([^()]*\))?)*$`)
+	// figurePattern matches an attribute that holds a figure, which is as much an expected value as its text.
+	figurePattern = regexp.MustCompile(`(?:data|aria)-[\w-]*(?:count|total|value|valuenow|amount|price|qty|quantity)\s*=\s*["']?([^"'\]]+)`)
+	statePattern  = regexp.MustCompile(`(:not\(\s*)?(?::(checked|disabled|enabled|focus|invalid|valid|empty)\b|` +
 		`\[\s*@?(?:aria-)?(checked|disabled|expanded|pressed|selected|invalid|current|busy|open|data-state|data-status)\s*(?:=\s*["']?([\w-]+)["']?\s*)?\])`)
 	// looseStart matches the end of what precedes a word that may be only a part of the element's text.
 	looseStart = regexp.MustCompile(`(?:(?::has-text\(|:text\(|:text-matches\(|[*^$~|]=|,)\s*["']?|^text\s*=\s*)$`)
@@ -40,9 +43,15 @@ var (
 func summarize(chain locator.Chain) summary {
 	var s summary
 	s.add(chain, false)
-	if len(chain) > 0 && len(s.words) == 0 {
-		last := chain[len(chain)-1]
-		s.catchAll = last.Method == "locator" && len(last.Options) == 0 && catchAllPattern.MatchString(last.Arg.Text)
+	framed := false
+	for _, link := range chain {
+		if link.Method == "locator" {
+			// The body of a frame is a thing in itself, as in a rich text editor.
+			s.catchAll = rootPattern.MatchString(link.Arg.Text) && !framed || len(s.words) == 0 && catchAllPattern.MatchString(link.Arg.Text)
+		} else if link.Method != "filter" {
+			s.catchAll = s.catchAll && link.Arg.Kind != locator.String && link.Arg.Kind != locator.Regexp
+		}
+		framed = link.Method == "frameLocator" || link.Method == "contentFrame"
 	}
 	return s
 }
@@ -121,6 +130,9 @@ func (s *summary) addSelector(selector string, negated bool) {
 			value = "not " + value
 		}
 		s.states = append(s.states, m[2]+m[3]+"="+value)
+	}
+	for _, m := range figurePattern.FindAllStringSubmatch(selector, -1) {
+		s.states = append(s.states, "value="+m[1])
 	}
 	structure := textPattern.ReplaceAllString(quotedPattern.ReplaceAllString(selector, `""`), "")
 	s.positions += len(positionPattern.FindAllString(structure, -1))

@@ -16,6 +16,7 @@ var (
 	// readers, like actions, take a selector first when they are called on a page.
 	readers = set(`waitForSelector $ $$ $eval $$eval textContent innerText innerHTML inputValue getAttribute
 		isVisible isHidden isEnabled isDisabled isChecked isEditable`)
+	takesValue   = set(`fill type press selectOption setInputFiles dispatchEvent getAttribute`)
 	typing       = set(`fill type pressSequentially insertText selectOption`)
 	textMatchers = set(`toHaveText toContainText toHaveTitle toHaveAccessibleName toHaveAccessibleDescription toHaveAccessibleErrorMessage`)
 	// wordAttributes hold wording, so toHaveAttribute with one of them is a text matcher.

@@ -75,12 +75,17 @@ func (g *graph) memberOfParameter(n *node) bool {
 }
 
 // isLink reports whether a call is Playwright's, and builds a locator.
-func (g *graph) isLink(n *node) bool { return looksLikeLink(n) && !g.resolved[n] }
+func (g *graph) isLink(n *node) bool {
+	return looksLikeLink(n) && !g.resolved[n] && g.holds(n, g.locator)
+}
 
 // takesSelector reports whether a call is page.click(selector) or its like.
 func (g *graph) takesSelector(n *node) bool {
 	name := method(n)
 	if name == "" || g.resolved[n] || len(arguments(n)) == 0 {
+		return false
+	}
+	if second := argument(n, 1); takesValue[name] && (second == nil || second.Is("object") && name != "selectOption") {
 		return false
 	}
 	return name[0] == '$' && readers[name] || name == "waitForSelector" ||

@@ -162,8 +162,8 @@ type Effect struct {
 	Consumers     []Use
 	// Old and New are the wording, if Use expects or excludes.
 	Old, New locator.Value
-	// Typed holds what is typed in the tests where this takes effect.
-	Typed []string
+	// Typed returns what is typed in the tests where this takes effect.
+	Typed func() []string
 }
 
 // Effects returns all consequences of the revision. It fails if it cannot work one of them out.
@@ -219,8 +219,11 @@ func (r *Revision) effect(c change, use Use) (Effect, bool) {
 	default:
 		return e, true
 	}
-	for _, test := range distinct(tests) {
-		e.Typed = append(e.Typed, r.typed(test)...)
+	e.Typed = func() (values []string) {
+		for _, test := range distinct(tests) {
+			values = append(values, r.typed(test)...)
+		}
+		return values
 	}
 	return e, c.chain || w.shown[c.before]
 }

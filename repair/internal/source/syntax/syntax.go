@@ -81,7 +81,7 @@ func Parse(name string, source []byte) (*File, error) {
 
 	f := &File{Path: name, Source: string(source), lines: []int{0}}
 	for i, b := range source {
-		if b == '\n' {
+		if b == '\n' || b == '\r' && !bytes.HasPrefix(source[i:], []byte("\r\n")) {
 			f.lines = append(f.lines, i+1)
 		}
 	}
