@@ -5,9 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -51,34 +51,10 @@ func Diff(ctx context.Context, dir, ref string) (diff, prefix string, err error)
 		return "", "", fmt.Errorf("read the working tree %s: %w", root, err)
 	}
 	diff, err = render(ctx, repo, root, before, after)
+	if errors.Is(err, plumbing.ErrObjectNotFound) {
+		err = fmt.Errorf("%w: in a partial clone, run `git diff %s` once so that git fetches the old files", err, base.Hash)
+	}
 	return diff, prefix, err
-}
-
-// openEnclosing opens the repository that holds dir.
-func openEnclosing(dir string) (repo *git.Repository, root, prefix string, err error) {
-	abs, err := filepath.Abs(dir)
-	if err == nil {
-		abs, err = filepath.EvalSymlinks(abs)
-	}
-	if err != nil {
-		return nil, "", "", fmt.Errorf("find %s: %w", dir, err)
-	}
-	repo, err = git.PlainOpenWithOptions(abs, &git.PlainOpenOptions{DetectDotGit: true, EnableDotGitCommonDir: true})
-	if errors.Is(err, git.ErrRepositoryNotExists) {
-		return nil, "", "", fmt.Errorf("%s is not in a git repository: run darn in a clone, or leave out --base", dir)
-	}
-	if err != nil {
-		return nil, "", "", fmt.Errorf("open the git repository of %s: %w", dir, err)
-	}
-	tree, err := repo.Worktree()
-	if err != nil {
-		return nil, "", "", fmt.Errorf("open the git repository of %s: %w", dir, err)
-	}
-	root = tree.Filesystem.Root()
-	if prefix, err = filepath.Rel(root, abs); prefix == "." {
-		prefix = ""
-	}
-	return repo, root, filepath.ToSlash(prefix), err
 }
 
 // diffBase returns the commit that a diff against ref starts from.
@@ -195,7 +171,10 @@ func fileDiff(repo *git.Repository, root, name string, before, after plumbing.Ha
 	}
 	if after.IsZero() {
 		newLabel, mode = "/dev/null", "deleted file mode 100644\n"
-	} else if newData, err = readWorking(root, name); err != nil {
+	} else if newData, err = readWorking(root, name); errors.Is(err, fs.ErrNotExist) {
+		newData, err = readBlob(repo, after) // outside a sparse checkout
+	}
+	if err != nil {
 		return "", err
 	}
 	oldText, oldOK := sourceText(oldData)

@@ -192,6 +192,24 @@ func TestDiffInShallowClonesAndWorktrees(t *testing.T) {
 	}
 }
 
+func TestDiffInSparseAndPartialClones(t *testing.T) {
+	origin := newClone(t, map[string]string{"app/a.js": "old\n", "e2e/a.ts": "x\n"})
+	origin.commit(map[string]string{"app/a.js": "new\n"})
+	origin.git("config", "uploadpack.allowFilter", "true")
+	partial := clone{t, t.TempDir()}
+	partial.git("clone", "--filter=blob:none", "file://"+origin.dir, ".")
+	if _, _, err := vcs.Diff(t.Context(), partial.dir, "HEAD~1"); !strings.Contains(fmt.Sprint(err), "run `git diff") {
+		t.Errorf("in a partial clone: %v", err)
+	}
+	partial.git("diff", "HEAD~1")
+	origin.git("sparse-checkout", "set", "e2e")
+	for _, c := range []clone{origin, partial} {
+		if diff := c.diff("HEAD~1"); !strings.HasSuffix(diff, "@@\n-old\n+new\n") {
+			t.Errorf("got:\n%s", diff)
+		}
+	}
+}
+
 func TestDiffErrorsNameTheRemedy(t *testing.T) {
 	for _, tc := range []struct{ dir, ref, want string }{
 		{t.TempDir(), "main", "is not in a git repository: run darn in a clone"},

@@ -53,14 +53,14 @@ func (r Report) reruns(limit int) string {
 		items = append(items, fmt.Sprintf("**Strong proof** for %d: %s when the repaired action is skipped.", n, pick(n, "it fails", "each fails")))
 	}
 	if len(weak) > 0 {
-		items = append(items, fmt.Sprintf("**Weak proof** for %d, so read %s with care: %s. Skipping the repaired step did not make %s fail, or could not be tried.",
-			len(weak), pick(len(weak), "its edit", "their edits"), strings.Join(firstOf(weak, min(limit, 5), "and %d more", r.title), "; "), pick(len(weak), "it", "them")))
+		items = append(items, fmt.Sprintf("**Weak proof** for %d (%s): no failure was seen with the repaired step skipped, so read %s edits with care.",
+			len(weak), strings.Join(firstOf(weak, min(limit, 5), "and %d more", r.title), "; "), pick(len(weak), "its", "their")))
 	}
 	if n := len(r.Result.AlsoRan); n > 0 {
 		items = append(items, fmt.Sprintf("%s the edited code and %s rerun too.", count(n, "other test")+pick(n, " uses", " use"), pick(n, "was", "were")))
 	}
 	if r.Baseline.URL != "" {
-		items = append(items, fmt.Sprintf("The old elements were seen on %s of %s, where the tests passed.", link("the preview", r.Baseline.URL), r.commit(r.Green)))
+		items = append(items, fmt.Sprintf("darn looked up the old elements on %s of %s, where the tests passed.", link("the preview", r.Baseline.URL), r.commit(r.Green)))
 	} else {
 		items = append(items, "No earlier passing commit has a live preview, so the old elements were inferred from the tests and the app's diff.")
 	}

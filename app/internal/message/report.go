@@ -180,12 +180,12 @@ func (r Report) suggestions(limit int) string {
 
 // command returns the command that does the same work in a clone.
 func (r Report) command(flags string) string {
-	line := "darn heal " + shellWord(r.Suite) + " --url " + shellWord(r.Preview.URL)
+	line := "darn heal " + shellWord(r.Suite) + flags + " --url " + shellWord(r.Preview.URL)
 	if r.Baseline.URL != "" {
 		line += " --base-url " + shellWord(r.Baseline.URL)
 	}
 	if r.Base != "" {
 		line += " --base " + r.Base[:min(12, len(r.Base))]
 	}
-	return block("sh", []string{printable(line+flags, 2000)})
+	return block("sh", []string{printable(line, 2000)})
 }
