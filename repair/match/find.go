@@ -97,7 +97,7 @@ func (p *probe) options(open func(*node) bool) []option {
 			}
 			odds := p.odds(c)
 			o.odds += odds
-			if o.best == nil || cmp.Or(flag(p.sameSort(c))-flag(p.sameSort(o.best)), odds-o.peak) > 0 {
+			if o.best == nil || cmp.Or(p.standing(c)-p.standing(o.best), odds-o.peak) > 0 {
 				o.best, o.peak = c, odds
 			}
 		}
@@ -116,6 +116,13 @@ func (p *probe) options(open func(*node) bool) []option {
 	}
 	sortOptions(out)
 	return out
+}
+
+// standing ranks the nodes of one unit, which share their names and so score much alike: first the
+// one that itself has the target's id or test id, then those of its sort.
+func (p *probe) standing(c *node) float64 {
+	own := p.ID != "" && p.ID == c.ID && !counterID.MatchString(p.ID) || p.TestID != "" && p.TestID == c.TestID
+	return 2*flag(own && p.role == c.role) + flag(p.sameSort(c))
 }
 
 // sameSort reports whether c has the target's role or, if that has none, its tag. Among divs and

@@ -304,6 +304,8 @@ func TestFindBlind(t *testing.T) {
 		{name: "success banner becomes an error banner", old: `<div class="alert alert-success" key=t>Saved</div>`, current: `<div class="alert alert-error">Saved</div>`, want: unsure},
 		{name: "named control replaced", old: toolbar("Print", "Download|id=download key=t"), current: toolbar("Print", "Share"), want: unsure},
 		{name: "one of several bare controls", old: toolbar("Print", "Download|key=t"), current: toolbar("Print", "Share"), want: unsure},
+		{name: "badge inside a link", old: `<a href="/inbox" class="nav"><span id="unread" key=t>3</span></a>`,
+			current: `<a href="/inbox" class="menu"><b><span id="unread" key=t>4</span></b></a>`},
 		{name: "cell of a table", old: names("name", "Apple|1|key=t", "Pear|2"), current: names("title", "Apple|1|key=t", "Pear|2")},
 	})
 	t.Run("does not follow a row that a broken sort moved", func(t *testing.T) {

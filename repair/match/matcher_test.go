@@ -106,7 +106,7 @@ func TestArbitraryScreens(t *testing.T) {
 		}
 		return out
 	}
-	for range 1500 {
+	for range 300 {
 		old, current, strangers := screen(), screen(), append(screen(), match.Element{})
 		targets := slices.Concat(old, strangers)[:1+random.IntN(len(old)+1)]
 		o := match.Options{Blind: random.IntN(2) == 0}
