@@ -13,9 +13,9 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/darn-ci/darn/internal/chromium"
 	"github.com/darn-ci/darn/repair/internal/appdiff"
 	"github.com/darn-ci/darn/repair/internal/llm"
-	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/probe"
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/internal/secret"
@@ -126,7 +126,7 @@ func (j *job) prepare(ctx context.Context, secrets *secret.Set) error {
 	if err != nil {
 		return fmt.Errorf("read the app's diff: %w", err)
 	}
-	if j.Browser, err = page.FindChromium(j.Browser); err != nil {
+	if j.Browser, err = chromium.Find(j.Browser); err != nil {
 		return err
 	}
 	if err := reach(ctx, "--url", j.URL); err != nil {

@@ -8,7 +8,7 @@ starts() { "$1" --version >/dev/null 2>&1; }
 
 find_chrome() {
   local candidate
-  for candidate in chromium chromium-browser google-chrome google-chrome-stable \
+  for candidate in chromium-headless-shell chromium chromium-browser google-chrome google-chrome-stable \
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" \
     "/Applications/Chromium.app/Contents/MacOS/Chromium"; do
     if starts "$candidate"; then
@@ -28,7 +28,7 @@ find_chrome() {
 }
 
 install_chrome() {
-  apt_install chromium fonts-liberation && return
+  apt_install chromium chromium-headless-shell fonts-liberation && return
   say "Downloading Playwright's Chromium."
   node node_modules/@playwright/test/cli.js install --no-shell chromium >&2 || return 1
   find_chrome >/dev/null ||

@@ -6,8 +6,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"testing"
+
+	"github.com/darn-ci/darn/internal/chromium"
 )
 
 // start is the test binary's first working directory, so that Root still
@@ -48,58 +49,12 @@ func NodeModules(t testing.TB) string {
 	return dir
 }
 
-// Chrome returns the absolute path of a Chromium: CHROME_BIN, else the first
-// on PATH, else the one most recently put in Playwright's cache.
+// Chrome returns the absolute path of the browser that darn would use.
 func Chrome(t testing.TB) string {
 	t.Helper()
-	if name := os.Getenv("CHROME_BIN"); name != "" {
-		path, err := program(name)
-		if err != nil {
-			t.Fatalf("CHROME_BIN: %v: point it at a Chromium, or unset it", err)
-		}
-		return path
-	}
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable"} {
-		if path, err := program(name); err == nil {
-			return path
-		}
-	}
-	if path := cachedChrome(); path != "" {
-		return path
-	}
-	t.Fatal("no Chromium found: set CHROME_BIN, or run `make setup` to install one")
-	return ""
-}
-
-func program(name string) (string, error) {
-	path, err := exec.LookPath(name)
+	path, err := chromium.Find(os.Getenv("CHROME_BIN"))
 	if err != nil {
-		return "", err
+		t.Fatalf("%v; `make setup` installs one", err)
 	}
-	return filepath.Abs(path)
-}
-
-func cachedChrome() string {
-	cache := os.Getenv("PLAYWRIGHT_BROWSERS_PATH")
-	if cache == "" {
-		dir, err := os.UserCacheDir()
-		if err != nil {
-			return ""
-		}
-		cache = filepath.Join(dir, "ms-playwright")
-	}
-	pattern := "chromium-*/chrome-linux*/chrome"
-	if runtime.GOOS == "darwin" {
-		pattern = "chromium-*/chrome-mac*/*.app/Contents/MacOS/*"
-	}
-	paths, _ := filepath.Glob(filepath.Join(cache, pattern)) // A bad pattern finds nothing.
-	var newest string
-	var newestInfo os.FileInfo
-	for _, path := range paths {
-		info, err := os.Stat(path)
-		if err == nil && (newestInfo == nil || info.ModTime().After(newestInfo.ModTime())) {
-			newest, newestInfo = path, info
-		}
-	}
-	return newest
+	return path
 }

@@ -35,7 +35,7 @@ func (g Goal) fresh(old Link, i int) []Link {
 	if !g.List {
 		// The old words go first: where they still do, an asserted locator has to keep them.
 		for _, words := range (Chain{old}).Words() {
-			if old.Method != "locator" || old.Options == nil {
+			if old.Method != "locator" || len(old.Options) == 0 {
 				named, selected := g.worded(e, words, old.Option("exact"))
 				calls, selectors = append(calls, named...), append(selectors, selected...)
 			}

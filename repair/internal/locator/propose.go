@@ -106,12 +106,12 @@ func (g Goal) reindexed(old Link) []Chain {
 // inFormOf fits a chain to the place of the old link, where the source may take only a selector.
 func inFormOf(old Link, c Chain) (Chain, bool) {
 	last := &c[len(c)-1]
-	if old.Method == "locator" && last.Method == "locator" && last.Options == nil {
+	if old.Method == "locator" && last.Method == "locator" && len(last.Options) == 0 {
 		last.Options = old.Options
-	} else if old.Method == "locator" && old.Options != nil && last.Method != "locator" {
+	} else if old.Method == "locator" && len(old.Options) > 0 && last.Method != "locator" {
 		c = append(c, Link{Method: "filter", Options: old.Options})
 	}
-	if n := len(c); n > 1 && isCSS(c[n-2]) && c[n-2].Options == nil && isCSS(c[n-1]) {
+	if n := len(c); n > 1 && isCSS(c[n-2]) && len(c[n-2].Options) == 0 && isCSS(c[n-1]) {
 		c[n-1].Arg.Text = c[n-2].Arg.Text + " " + c[n-1].Arg.Text
 		c = slices.Delete(c, n-2, n-1)
 	}
@@ -119,7 +119,7 @@ func inFormOf(old Link, c Chain) (Chain, bool) {
 	switch {
 	case old.Via != "":
 		last.Via = old.Via
-		return c, len(c) == 1 && last.Method == "locator" && last.Options == nil
+		return c, len(c) == 1 && last.Method == "locator" && len(last.Options) == 0
 	case old.Method == "frameLocator" && last.Method == "locator":
 		last.Method = "frameLocator"
 	}

@@ -1,6 +1,7 @@
 package locator
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 )
@@ -45,10 +46,14 @@ func (c Chain) Words() []Value {
 
 func selectorWords(selector string) []Value {
 	var words []Value
+	// Each part gets a separator of its own, since a match takes those on both its sides.
+	selector = partEnd.ReplaceAllStringFunc(selector, func(s string) string { return cmp.Or(map[string]string{">>": ">> >>"}[s], s) })
 	for _, m := range wordsInSelector.FindAllStringSubmatch(selector, -1) {
 		text := strings.Join(m[1:], "")
 		if end := strings.LastIndex(text, "/"); m[len(m)-1] != "" && strings.HasPrefix(text, "/") && end > 0 {
 			words = append(words, Value{Kind: Regexp, Text: text[1:end], Flags: text[end+1:]})
+		} else if strings.HasPrefix(m[0], ":text-matches") {
+			words = append(words, Value{Kind: Regexp, Text: unescape(text)})
 		} else if text != "" {
 			words = append(words, Text(unescape(text)))
 		}

@@ -91,7 +91,7 @@ function snapshot(at) {
       || tidy(el instanceof HTMLInputElement && role === 'button' ? el.getAttribute('value') : '')
       || tidy(el.getAttribute('alt') ?? caption?.textContent)
       || tidy(NAMED_BY_CONTENT.test(role) ? content(el) : '')
-      || tidy(el.getAttribute('title') ?? el.getAttribute('placeholder'));
+      || tidy(el.getAttribute('title') || el.getAttribute('placeholder'));
   }
 
   /** @param {Element} el */

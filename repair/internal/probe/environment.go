@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ import (
 var (
 	signInPlace = regexp.MustCompile(`(?i)(^|[^a-z])(log[-_]?[io]n|sign[-_]?in|sso|o?auth\w*|access)($|[^a-z])`)
 	signInWords = regexp.MustCompile(`(?i)\b(log ?in|sign[ -]?in|authenticat|access denied|unauthori[sz]ed|protected)`)
-	aboutSignIn = regexp.MustCompile(`(?i)log(s|ged)?[-_ ]?(in|out)|sign(s|ed)?[-_ ]?(in|up|out)|password|user-?name|auth`)
+	aboutSignIn = regexp.MustCompile(`(?i)log(s|ged)?[-_ ]?(in|out)|sign(s|ed)?[-_ ]?(in|up|out)|password|user-?name|e-?mail|auth`)
 )
 
 func pathOf(address string) string {
@@ -114,8 +115,11 @@ func (s *stop) walled(now past) bool {
 		})
 		return (wall || left) && !asksToSignIn(s.old) && (!signInPlace.MatchString(pathOf(s.old.URL)) || left)
 	}
-	test := s.Tests[s.step.Test]
-	return (wall || elsewhere) && !aboutSignIn.MatchString(fmt.Sprint(test.Title, s.step.Stack, s.step.Chain, s.Project.TestSource(test.File, test.Line)))
+	about := s.Tests[s.step.Test].Title + " " + s.step.Chain.String()
+	for _, site := range s.step.Stack {
+		about += " " + path.Base(site.File)
+	}
+	return (wall || elsewhere) && !aboutSignIn.MatchString(about)
 }
 
 func asksToSignIn(screen *page.Screen) bool {

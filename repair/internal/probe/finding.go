@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -118,6 +119,11 @@ func (s *stop) decline(ctx context.Context, q search, r match.Ranking) *Finding 
 	was, now := s.describeOld(q), s.trail.past()
 	_, severe := s.trouble(s.step.Test, now)
 	deleted := s.deletion(q.link())
+	if len(q.was) == 0 && q.rivals == nil {
+		if found := cmp.Or(s.foreignLocale(now), s.contradicted(q)); found != nil {
+			return found
+		}
+	}
 	switch {
 	case q.rivals != nil:
 		f.Reason = fmt.Sprintf("%s matches %d elements, and nothing shows which one the test means", s.where(), len(q.rivals))
@@ -135,7 +141,7 @@ func (s *stop) decline(ctx context.Context, q search, r match.Ranking) *Finding 
 	case deleted != "" && r.None >= 0.5:
 		f.Cause, f.Reason = Gone, fmt.Sprintf("the app's change deletes %s", was)
 		f.Evidence, f.Next = append(f.Evidence, deleted), "If that is intended, delete the test. If not, restore it in the app."
-	case len(r.Candidates) > 0 && r.None < 0.5:
+	case len(r.Candidates) > 0 && r.Candidates[0].Probability >= plausibly:
 		f.Reason = fmt.Sprintf("%s may now be %s, but that is not certain enough", was, s.screen.Describe(r.Candidates[0].Index))
 		if len(r.Candidates) > 1 && r.Candidates[1].Probability >= plausibly {
 			f.Reason = fmt.Sprintf("%s may now be %s or %s, and neither is certain", was, s.screen.Describe(r.Candidates[0].Index), s.screen.Describe(r.Candidates[1].Index))
@@ -144,9 +150,6 @@ func (s *stop) decline(ctx context.Context, q search, r match.Ranking) *Finding 
 	case len(q.was) == 0:
 		f.Reason += ", and without a baseline darn cannot tell what it used to match"
 		f.Next = "Run again with --base-url, naming a deployment where the test passes."
-		if foreign := s.foreignLocale(now); foreign != nil {
-			return foreign
-		}
 	case s.step.Kind != runner.Act:
 		f.Cause, f.Reason, f.Next = Broken, fmt.Sprintf("the test expects %s, and nothing on the page takes its place", was), nextBug
 	case s.inert(ctx, now) && s.revealed(q, now):

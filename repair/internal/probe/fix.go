@@ -48,6 +48,8 @@ type form struct {
 	wording, unshown bool
 }
 
+func (f form) same(other form) bool { return slices.Equal(f.edits, other.edits) }
+
 // Edits returns the fix's edits.
 func (f *Fix) Edits() []patch.Edit { return f.forms[0].edits }
 
@@ -113,7 +115,7 @@ func (b *book) keep(fix *Fix, forms []form) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	left := slices.DeleteFunc(slices.Clone(fix.forms), func(f form) bool {
-		return !slices.ContainsFunc(forms, func(k form) bool { return k.after == f.after })
+		return !slices.ContainsFunc(forms, f.same)
 	})
 	if len(left) > 0 {
 		fix.forms = left

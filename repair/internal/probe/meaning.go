@@ -62,6 +62,24 @@ func (s *stop) meansOtherwise(q search, pick int) *Finding {
 	return nil
 }
 
+// contradicted returns a finding if the page says the opposite of the words that a check looks for.
+func (s *stop) contradicted(q search) *Finding {
+	words := q.chain[q.at : q.at+1].Words()
+	if s.step.Kind == runner.Act || len(words) == 0 {
+		return nil
+	}
+	expected := words[0].Plain()
+	own := letters.FindAllString(expected, -1)
+	// From the end, so that an element comes before those around it.
+	for _, e := range slices.Backward(s.screen.Elements) {
+		related := slices.ContainsFunc(own, func(w string) bool { return len(w) > 3 && bears(e, w) })
+		if !e.Hidden && related && len(e.Text) <= 3*len(expected) && patch.Turns(expected, e.Text) {
+			return wrongValue(s.where(), expected, e.Text)
+		}
+	}
+	return nil
+}
+
 // repeated reports whether the old element's label stood in several rows, and so was no row's data.
 func (s *stop) repeated(q search) bool {
 	if len(q.was) == 0 {

@@ -8,13 +8,9 @@ import (
 	"strings"
 
 	"github.com/darn-ci/darn/repair/internal/locator"
-	"github.com/darn-ci/darn/repair/internal/patch"
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/match"
 )
-
-// maxForms is how many ways to write a fix are kept, in case the best fails at another use.
-const maxForms = 8
 
 var errNoLocator = errors.New("no locator that is fit for a test singles it out")
 
@@ -225,51 +221,6 @@ func (s *stop) check(ctx context.Context, q search, replacements []locator.Chain
 		}
 	}
 	return right, err
-}
-
-// write turns replacements into edits that the guard allows. Those that keep an expectation's words
-// are preferred to the exclusion of the rest. With none, the error is the first obstacle.
-func (s *stop) write(l locator.Link, replacements []locator.Chain) ([]form, error) {
-	var keeping, rewording []form
-	var obstacle error
-	for _, links := range replacements {
-		edits, err := patch.Relink(s.Project, l, links)
-		f := form{edits: edits, after: links.String(), links: links}
-		if err == nil {
-			f, err = s.admit(f)
-		}
-		switch {
-		case err != nil && obstacle == nil:
-			obstacle = err
-		case err != nil:
-		case f.wording:
-			rewording = append(rewording, f)
-		default:
-			keeping = append(keeping, f)
-		}
-		if len(keeping) == maxForms {
-			break
-		}
-	}
-	if len(keeping) > 0 {
-		return keeping, nil
-	}
-	return rewording[:min(len(rewording), maxForms)], obstacle
-}
-
-// admit puts a form before the guard, and notes whether it changes an expectation's words.
-func (s *stop) admit(f form) (form, error) {
-	for _, e := range f.edits {
-		if s.Protected(e.Path) {
-			return f, fmt.Errorf("%s is opted out of repairs", e.Path)
-		}
-	}
-	err := patch.Guard(s.Project, f.edits, nil, patch.Allow{})
-	if f.wording = errors.Is(err, patch.ErrWording); !f.wording {
-		return f, err
-	}
-	f.unshown = patch.Guard(s.Project, f.edits, s.Diff, patch.Allow{}) != nil
-	return f, nil
 }
 
 // explain fills in why the fix is made.

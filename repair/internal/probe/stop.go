@@ -2,6 +2,7 @@ package probe
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -41,9 +42,10 @@ func (s *stop) chain() locator.Chain {
 // heal carries out the step, mending its locator first if that is broken.
 func (s *stop) heal(ctx context.Context) {
 	var finding *Finding
+	var plan runner.Plan
 	switch {
 	case s.step.Kind == runner.Absence:
-		s.followRenames(s.step.Chain)
+		plan.Chain = s.followRenames()
 	case s.step.Kind == runner.Glance && len(s.was(s.step.Chain)) == 0:
 	case s.seen == nil && s.Project.Optional(s.step.Stack):
 		// It may never have matched anything.
@@ -54,7 +56,7 @@ func (s *stop) heal(ctx context.Context) {
 		s.perform(ctx, runner.Plan{TimeoutMS: briefMS}, finding)
 		return
 	}
-	effect := s.perform(ctx, runner.Plan{}, nil)
+	effect := s.perform(ctx, plan, nil)
 	if effect.OK {
 		return
 	}
@@ -201,7 +203,7 @@ func (s *stop) hits(ctx context.Context, c locator.Chain) []runner.Hit {
 // perform carries out the step as the patched source would. If it fails, finding is why.
 func (s *stop) perform(ctx context.Context, plan runner.Plan, finding *Finding) runner.Effect {
 	chain, fixes := s.patched(s.step.Chain)
-	if len(fixes) > 0 {
+	if len(fixes) > 0 && plan.Chain == nil {
 		plan.Chain = chain
 	}
 	if fix, wording := s.reworded(); fix != nil {
@@ -232,15 +234,19 @@ func (s *stop) report(f *Finding) {
 }
 
 // followRenames gives an absence check the fix that another copy of its locator got. Left as it
-// is, it would pass whatever the page showed.
-func (s *stop) followRenames(c locator.Chain) {
-	for _, l := range c {
+// is, it would pass whatever the page showed. Where the guard allows no such edit, the check is
+// at least made as it was meant, with the chain that is returned.
+func (s *stop) followRenames() (meant locator.Chain) {
+	for i, l := range s.step.Chain {
 		if fix, _ := s.book.touching(s.Project, l); fix != nil {
 			s.trail.need(fix)
 			continue
 		}
 		var copied Fix
-		twin, f := s.book.first(func(fix *Fix, f form) bool { copied = *fix; return fix.Before == l.String() && f.links != nil })
+		twin, f := s.book.first(func(fix *Fix, f form) bool {
+			copied = *fix
+			return fix.Before == l.String() && f.links != nil && slices.Contains(s.trail.past().needs, fix)
+		})
 		if twin == nil {
 			continue
 		}
@@ -248,8 +254,12 @@ func (s *stop) followRenames(c locator.Chain) {
 		if forms, _ := s.write(l, []locator.Chain{f.links}); err == nil && len(forms) > 0 {
 			copied.Site, copied.forms = definition.Site, forms
 			s.enter(&proposal{&copied, l})
+			continue
 		}
+		meant, _ = s.patched(s.step.Chain.Replace(i, f.links))
+		s.book.doubt(twin, fmt.Sprintf("%s would still look for the old name, and pass whatever the page shows", s.where()))
 	}
+	return meant
 }
 
 // reworded returns the fix that bears on the step's expected text, if any, and the new text.

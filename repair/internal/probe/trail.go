@@ -105,11 +105,14 @@ type past struct {
 	events  []runner.Event
 	actions []action
 	typed   []string
+	needs   []*Fix
 	worded  bool
 }
 
 func (t *trail) past() (p past) {
-	t.with(func() { p = past{slices.Clone(t.events), slices.Clone(t.actions), slices.Clone(t.typed), t.worded} })
+	t.with(func() {
+		p = past{slices.Clone(t.events), slices.Clone(t.actions), slices.Clone(t.typed), slices.Clone(t.needs), t.worded}
+	})
 	return p
 }
 

@@ -19,7 +19,8 @@ var (
 	// shapes finds, as group 2, secrets that show by their form or by what stands before them.
 	shapes = regexp.MustCompile(`(?i)((?:password|passwd|secret|token|api_?key)['"]?\s*[:=]\s*['"]` +
 		`|(?:password|secret|token)[^\n;]{0,60}?(?:\.(?:fill|type|pressSequentially)\(|',)\s*['"]` +
-		`|[?&](?:token|key|secret|sig|signature|code|x-vercel-protection-bypass)=|\bbearer\s+|://[^/\s:@]+:)([^'"\s&@]{4,})`)
+		`|[?&](?:token|key|secret|sig|signature|code|x-vercel-protection-bypass)=|\bbearer\s+)([^'"\s&]{4,})`)
+	urlPassword = regexp.MustCompile(`(://[^/\s:@]+:)[^/\s@]+@`)
 )
 
 // Set holds the values that must not be shown. It is safe for concurrent use.
@@ -67,5 +68,5 @@ func (s *Set) Redact(text string) string {
 	for _, v := range s.values {
 		text = strings.ReplaceAll(text, v, "***")
 	}
-	return shapes.ReplaceAllString(text, "$1***")
+	return shapes.ReplaceAllString(urlPassword.ReplaceAllString(text, "$1***@"), "$1***")
 }

@@ -186,9 +186,11 @@ func (w *Workspace) Overlay(files map[string][]byte) error {
 	}
 	w.originals = map[string][]byte{}
 	for name, content := range files {
-		if w.originals[name], err = root.ReadFile(name); err != nil {
+		original, err := root.ReadFile(name)
+		if err != nil {
 			return err
 		}
+		w.originals[name] = original
 		if err := root.WriteFile(name, content, 0o600); err != nil {
 			return err
 		}

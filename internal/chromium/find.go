@@ -1,4 +1,5 @@
-package page
+// Package chromium finds the browser that tests run in.
+package chromium
 
 import (
 	"errors"
@@ -8,9 +9,10 @@ import (
 	"path/filepath"
 )
 
-// FindChromium returns the browser to run tests in: named, if that is not empty; otherwise one on
-// PATH, in Playwright's cache or in the macOS applications folder.
-func FindChromium(named string) (string, error) {
+// Find returns the absolute path of named, if that is not empty; otherwise of a browser on PATH, in
+// Playwright's cache or in the macOS applications folder. In each place it prefers the headless
+// shell, which Playwright itself uses and which starts about twice as fast.
+func Find(named string) (string, error) {
 	if named != "" {
 		path, err := exec.LookPath(named)
 		if err != nil {
@@ -18,13 +20,15 @@ func FindChromium(named string) (string, error) {
 		}
 		return filepath.Abs(path)
 	}
-	places := []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable"}
+	places := []string{"chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable"}
 	cache := os.Getenv("PLAYWRIGHT_BROWSERS_PATH")
 	if dir, err := os.UserCacheDir(); cache == "" && err == nil {
 		cache = filepath.Join(dir, "ms-playwright")
 	}
-	for _, pattern := range []string{"chromium-*/chrome-linux*/chrome", "chromium-*/chrome-mac*/*.app/Contents/MacOS/*",
-		"chromium_headless_shell-*/*/chrome-headless-shell", "chromium_headless_shell-*/*/headless_shell"} {
+	for _, pattern := range []string{
+		"chromium_headless_shell-*/*/chrome-headless-shell", "chromium_headless_shell-*/*/headless_shell",
+		"chromium-*/chrome-linux*/chrome", "chromium-*/chrome-mac*/*.app/Contents/MacOS/*",
+	} {
 		if found, _ := filepath.Glob(filepath.Join(cache, pattern)); len(found) > 0 {
 			places = append(places, found[len(found)-1])
 		}

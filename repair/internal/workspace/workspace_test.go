@@ -1,0 +1,55 @@
+package workspace
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"testing"
+	"testing/fstest"
+)
+
+func TestCopySeesItsSurroundingsAndLeavesTheOriginalAlone(t *testing.T) {
+	repo := t.TempDir()
+	err := errors.Join(os.CopyFS(repo, fstest.MapFS{
+		"package.json": {}, "node_modules/hoisted.js": {Data: []byte("hoisted")}, "shared/ids.ts": {Data: []byte("ids")},
+		"apps/e2e/a.spec.ts": {Data: []byte("old")}, "apps/e2e/node_modules/own.js": {Data: []byte("own")},
+	}), os.Symlink(filepath.Join(repo, "apps/e2e/a.spec.ts"), filepath.Join(repo, "apps/e2e/alias.ts")), os.Symlink("nowhere", filepath.Join(repo, "apps/e2e/dangling")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	w, err := Copy(t.Context(), filepath.Join(repo, "apps/e2e"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	holds := func(dir, name, want string) {
+		t.Helper()
+		if got, err := os.ReadFile(filepath.Join(dir, name)); string(got) != want {
+			t.Errorf("%s holds %q, want %q (%v)", name, got, want, err)
+		}
+	}
+	holds(w.Dir, "../../node_modules/hoisted.js", "hoisted")
+	holds(w.Dir, "../../shared/ids.ts", "ids")
+	holds(w.Dir, "node_modules/own.js", "own")
+
+	if err := w.Overlay(map[string][]byte{"a.spec.ts": []byte("new")}); err != nil {
+		t.Fatal(err)
+	}
+	holds(w.Dir, "alias.ts", "new")
+	holds(repo, "apps/e2e/a.spec.ts", "old")
+	if err := w.Overlay(map[string][]byte{"node_modules/own.js": nil}); err == nil {
+		t.Error("an overlay wrote through a link")
+	}
+	if err := w.Overlay(nil); err != nil {
+		t.Fatal(err)
+	}
+	holds(w.Dir, "a.spec.ts", "old")
+
+	if err := w.Close(); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := os.Stat(w.Scratch); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("the workspace is left: %v", err)
+	}
+	holds(repo, "apps/e2e/node_modules/own.js", "own")
+}
