@@ -31,9 +31,10 @@ type option struct {
 // A target that is not there is added to it.
 func (m *Matcher) Find(target Element, o Options) Ranking {
 	view, targets := m.view([]Element{target}, o.Blind)
-	p := view.probe(targets[0], o.Blind)
+	p := view.probe(view.subject(targets[0], o), o.Blind)
 	options := p.options(func(c *node) bool { return o.allows(c.index) && !view.taken(p.node, c) })
 	p.yieldToRivals(options, func(u *unit) bool { return u == p.unit })
+	p.weighWholeScreens(options)
 
 	total := totalOdds(options)
 	r := Ranking{None: 1 / total}
@@ -51,6 +52,9 @@ func (m *Matcher) Find(target Element, o Options) Ranking {
 		return r.judged("", o)
 	}
 	doubt := p.doubt(options[0].best)
+	if doubt != "" && p.rewordedInPlace(options[0].best) {
+		doubt, r.Reworded = "", true
+	}
 	if doubt == "" && len(options) > 1 && p.doubled(options[0].best, options[1].best) {
 		doubt = "another element fits about as well"
 	}

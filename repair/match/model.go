@@ -47,7 +47,7 @@ func (m *Matcher) Use(model Model) { m.weights = model.weights() }
 // A candidate's odds against "none of these" are e to the power of their weighted sum.
 func (m *Matcher) Measure(target Element, o Options) [][]float64 {
 	view, targets := m.view([]Element{target}, o.Blind)
-	p := view.probe(targets[0], o.Blind)
+	p := view.probe(view.subject(targets[0], o), o.Blind)
 	rows := make([][]float64, len(m.current.nodes))
 	for _, c := range m.current.nodes {
 		if o.allows(c.index) && !view.taken(p.node, c) {

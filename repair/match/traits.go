@@ -71,6 +71,9 @@ func roleOf(e *Element) string {
 	if e.Role != "" && e.Role != "generic" && e.Role != "none" && e.Role != "presentation" {
 		return e.Role
 	}
+	if role := e.Attrs["role"]; role == "none" || role == "presentation" {
+		return ""
+	}
 	if e.Tag == "input" {
 		return cmp.Or(inputRoles[e.Type], "textbox")
 	}

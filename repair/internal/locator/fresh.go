@@ -1,6 +1,7 @@
 package locator
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -118,9 +119,11 @@ func (g Goal) marks(e match.Element) (selectors []string) {
 	if fits(e.Href) && e.Href != "#" && !g.List {
 		selectors = append(selectors, e.Tag+has("href", e.Href))
 	}
-	// The longest class is usually the one that says most.
+	// The longest class usually says most, unless it is a modifier, which says how it looks.
 	classes := stableClasses(e)
-	slices.SortStableFunc(classes, func(a, b string) int { return len(b) - len(a) })
+	slices.SortStableFunc(classes, func(a, b string) int {
+		return cmp.Or(strings.Count(a, "--")-strings.Count(b, "--"), len(b)-len(a))
+	})
 	for _, class := range classes[:min(len(classes), 3)] {
 		selectors = append(selectors, "."+class)
 	}

@@ -128,7 +128,7 @@ func (g Goal) substitutes(m mention, e match.Element, kept []string, picky bool)
 	case m.about == "class":
 		classes := stableClasses(e)
 		for _, class := range classes {
-			if likeness(m.value, class) >= 0.6 || (!picky && len(classes) == 1) {
+			if likeness(m.value, class) >= alike || (!picky && len(classes) == 1) {
 				offer(class, 0)
 			} else {
 				offer(class, poor)

@@ -36,6 +36,9 @@ func parts(name string) []string {
 	return words
 }
 
+// alike is the likeness from which one name is taken for a new spelling of another.
+const alike = 0.6
+
 // likeness says from 0 to 1 how alike two names are, by their letters or by their words.
 func likeness(a, b string) float64 {
 	pa, pb := parts(a), parts(b)
@@ -50,5 +53,8 @@ func likeness(a, b string) float64 {
 	}
 	la, lb := strings.Join(pa, ""), strings.Join(pb, "")
 	letters := 1 - float64(levenshtein.ComputeDistance(la, lb))/float64(max(len(la), len(lb)))
+	if last := pa[len(pa)-1]; last == pb[len(pb)-1] && len(last) > 4 {
+		letters = max(letters, alike) // a new prefix before the word that says what it is
+	}
 	return max(letters, min(1, 2*float64(shared)/float64(len(pa)+len(pb))))
 }

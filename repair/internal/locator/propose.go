@@ -41,8 +41,11 @@ func Propose(old Link, g Goal) (rounds [][]Chain) {
 		nodes = nodes[:1]
 	}
 	var same, fresh, poorer []Link
-	for _, i := range nodes {
+	for n, i := range nodes {
 		good, rest := g.sameStrategy(old, i)
+		if n > 0 && len(Chain{old}.Words()) == 0 {
+			good, rest = nil, append(good, rest...) // another node's class is no new name of this one's
+		}
 		same, poorer = append(same, good...), append(poorer, rest...)
 		fresh = append(fresh, g.fresh(old, i)...)
 	}

@@ -28,7 +28,7 @@ func (c Chain) Words() []Value {
 		switch l.Method {
 		case "getByText", "getByLabel", "getByPlaceholder", "getByAltText", "getByTitle":
 			words = append(words, l.Arg)
-		case "locator", "frameLocator":
+		case "locator": // nobody reads a frame's title
 			words = append(words, selectorWords(l.Arg.Text)...)
 		}
 		words = append(words, l.Arg.Chain.Words()...)

@@ -85,7 +85,7 @@ function snapshot(at) {
     const ids = el.getAttribute('aria-labelledby')?.split(/\s+/) ?? [];
     const labels = [...(/** @type {HTMLInputElement} */ (el).labels ?? [])];
     const caption = el.matches('fieldset,table') ? el.querySelector(':scope > legend, :scope > caption') : null;
-    return tidy(ids.map((id) => root.getElementById(id)).map((by) => (by ? content(by) : '')).join(' '))
+    return tidy(ids.map((id) => root.getElementById(id)).map((by) => (by ? by.getAttribute('aria-label') ?? content(by) : '')).join(' '))
       || tidy(el.getAttribute('aria-label'))
       || tidy(labels.map(content).join(' '))
       || tidy(el instanceof HTMLInputElement && role === 'button' ? el.getAttribute('value') : '')
@@ -184,8 +184,12 @@ function snapshot(at) {
     const heading = () => tidy(el.querySelector('h1,h2,h3,h4,h5,h6,[role=heading]')?.textContent);
     sections[i] = ((SECTIONS.test(out.role) || out.tag === 'section') && (out.label || heading())) || out.section;
   });
+  const attributes = new Set(seen.map((s) => s.out.attrs));
   return JSON.stringify({
     url: location.href, title: doc.title, lang: doc.documentElement?.lang ?? '',
     elements: seen.map((s) => s.out), nodes: seen.map((s) => s.node),
-  }, (_, value) => (value === '' || value === false ? undefined : value));
+  }, function (_, value) {
+    // Empty fields are left out, but an empty attribute is one that is set.
+    return (value === '' || value === false) && !attributes.has(this) ? undefined : value;
+  });
 }

@@ -64,8 +64,12 @@ func (s *summary) add(chain locator.Chain, negated bool) {
 		case "or":
 			s.alternatives++
 		case "locator", "frameLocator":
+			words := len(s.words)
 			for _, step := range stepPattern.FindAllString(link.Arg.Text, -1) {
 				s.addSelector(strings.TrimSpace(strings.TrimSuffix(step, ">>")), negated)
+			}
+			if link.Method == "frameLocator" {
+				s.words = s.words[:words] // a frame's title is not shown, so it is no expected value
 			}
 		case "getByTestId", "getByRole":
 			s.names = append(s.names, namePattern.FindAllString(link.Arg.Text, -1)...)
@@ -111,9 +115,6 @@ func (s *summary) addSelector(selector string, negated bool) {
 				before, after = selector[:i+1], selector[i+1+len(v.Text):]
 				break
 			}
-		}
-		if strings.HasSuffix(strings.TrimRight(before, `"' `), ":text-matches(") {
-			v.Kind = locator.Regexp
 		}
 		caseless := strings.HasPrefix(strings.TrimLeft(after, `"' `), "i]")
 		w := newWord(v, !looseStart.MatchString(before) && !caseless)

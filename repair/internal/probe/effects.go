@@ -32,8 +32,15 @@ func without(all, others []string) []string {
 	return slices.DeleteFunc(slices.Clone(all), func(s string) bool { return slices.Contains(others, s) })
 }
 
-func navigates(events []runner.Event) bool {
-	return slices.ContainsFunc(events, func(e runner.Event) bool { return e.Kind == runner.Navigation })
+// leaves reports whether the page goes to another path during events, which follow those before.
+func leaves(before, events []runner.Event) bool {
+	var at string
+	for _, e := range before {
+		if e.Kind == runner.Navigation {
+			at = pathOf(e.URL)
+		}
+	}
+	return slices.ContainsFunc(events, func(e runner.Event) bool { return e.Kind == runner.Navigation && pathOf(e.URL) != at })
 }
 
 // compareEffects holds what each repaired action caused against what it caused on the base
@@ -54,7 +61,7 @@ func (p *Probe) compareEffects(test string, now past) *Finding {
 			doubt = "it no longer sends " + strings.Join(missing, ", ")
 		case len(extra) > 0:
 			doubt = "it now also sends " + strings.Join(extra, ", ")
-		case navigates(was) && !navigates(since):
+		case leaves(before.events[:before.actions[act.seen.action].event], was) && !leaves(now.events[:act.event], since):
 			doubt = "it no longer leads to another page"
 		default:
 			continue

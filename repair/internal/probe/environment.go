@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	signInPlace = regexp.MustCompile(`(?i)(^|[^a-z])(log[-_]?[io]n|sign[-_]?in|sso|o?auth\w*|access)($|[^a-z])`)
+	signInPlace = regexp.MustCompile(`(?i)(^|[^a-z])(log[-_]?[io]n|sign[-_]?in|sso|o?auth(2|orize|enticate)?)($|[^a-z])`)
 	signInWords = regexp.MustCompile(`(?i)\b(log ?in|sign[ -]?in|authenticat|access denied|unauthori[sz]ed|protected)`)
 	aboutSignIn = regexp.MustCompile(`(?i)log(s|ged)?[-_ ]?(in|out)|sign(s|ed)?[-_ ]?(in|up|out)|password|user-?name|e-?mail|auth`)
 )
@@ -113,7 +113,7 @@ func (s *stop) walled(now past) bool {
 		left := elsewhere && slices.ContainsFunc(s.baseline.trails.of(s.step.Test).past().events, func(e runner.Event) bool {
 			return e.Kind == runner.Navigation && pathOf(e.URL) == pathOf(asked) && hostOf(e.URL) == hostOf(s.old.URL)
 		})
-		return (wall || left) && !asksToSignIn(s.old) && (!signInPlace.MatchString(pathOf(s.old.URL)) || left)
+		return left || (wall && !asksToSignIn(s.old) && (sent && pathOf(s.old.URL) != pathOf(s.screen.URL) || asksToSignIn(s.screen)))
 	}
 	about := s.Tests[s.step.Test].Title + " " + s.step.Chain.String()
 	for _, site := range s.step.Stack {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/runner"
@@ -24,6 +25,11 @@ type search struct {
 }
 
 func (q search) link() locator.Link { return q.chain[q.at] }
+
+// container reports whether the link hits something around the element that is searched for.
+func (q search) container() bool {
+	return slices.ContainsFunc(q.chain[q.at+1:q.through+1], func(l locator.Link) bool { return !l.Selects() })
+}
 
 // examine goes through a chain on the last screen, and returns a fix for its first broken link, or
 // why there is none. Both are nil if the chain is sound. own is unset for an operand of the step's chain.
@@ -98,53 +104,25 @@ func (s *stop) newSearch(c locator.Chain, i int, own bool, scope []runner.Hit) s
 	return q
 }
 
-// rank returns the counterparts of what a link used to hit.
-func (s *stop) rank(q search) match.Ranking {
-	scope, blind := known(q.scope), s.step.Kind != runner.Act
-	shown := q.visible || (len(q.was) > 0 && !s.old.Elements[q.was[0]].Hidden)
-	options := match.Options{Blind: blind, Allowed: func(i int) bool {
-		switch {
-		case q.rivals != nil:
-			return slices.Contains(q.rivals, i)
-		case shown && s.screen.Elements[i].Hidden, (q.link().Method == "frameLocator") && !s.screen.IsFrame(i):
-			return false
-		}
-		return q.at == 0 || s.screen.Within(i, scope...) && (q.link().Selects() || !slices.Contains(scope, i))
-	}}
-	if len(q.was) == 0 {
-		return s.infer(q, options)
-	}
-	var targets []match.Element
-	for _, i := range q.was {
-		targets = append(targets, s.old.Elements[i])
-	}
-	find := func() match.Ranking {
-		if q.list {
-			return s.match().FindAll(targets, options)
-		}
-		return s.match().Find(targets[0], options)
-	}
-	ranking := find()
-	if blind && !ranking.Sure && !s.expectsText() {
-		// The words that the test looks for are then part of what the element is.
-		options.Blind = false
-		if sighted := find(); sighted.Sure {
-			return sighted
-		}
-	}
-	return ranking
-}
-
-// expectsText reports whether the step compares what its element holds with a value.
-func (s *stop) expectsText() bool {
-	return len(s.step.Expected) > 0 || len(s.step.Chain.Words()) == 0 || s.step.Kind == runner.Glance ||
-		slices.Contains([]string{"textContent", "innerText", "innerHTML", "inputValue", "evaluate"}, s.step.Action)
-}
-
 // nodes returns the elements that a candidate stands for.
 func nodes(c match.Candidate) []int {
 	others := slices.DeleteFunc(slices.Clone(c.Group), func(i int) bool { return i == c.Index })
 	return append([]int{c.Index}, others...)
+}
+
+// standIns returns the nodes of a candidate that would serve the step as well as its first. A box around
+// a control shows the same text, but it is neither clicked nor disabled as the control is.
+func (s *stop) standIns(q search, c match.Candidate) []int {
+	all := nodes(c)
+	switch action := s.step.Action; {
+	case q.list || q.through < len(q.chain)-1:
+		return all
+	case s.step.Kind == runner.Act:
+		return slices.DeleteFunc(all, func(i int) bool { return !s.screen.Within(i, c.Index) && s.screen.Control(c.Index) >= 0 })
+	case strings.Contains(strings.ToLower(action), "text"), strings.HasPrefix(action, "waitFor"), action == "to.be.visible":
+		return all
+	}
+	return all[:1]
 }
 
 // reaches reports whether hits are just the given elements: all of a list, or one node of a control.

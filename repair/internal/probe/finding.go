@@ -142,7 +142,7 @@ func (s *stop) decline(ctx context.Context, q search, r match.Ranking) *Finding 
 		f.Cause, f.Reason = Gone, fmt.Sprintf("the app's change deletes %s", was)
 		f.Evidence, f.Next = append(f.Evidence, deleted), "If that is intended, delete the test. If not, restore it in the app."
 	case len(r.Candidates) > 0 && r.Candidates[0].Probability >= plausibly:
-		f.Reason = fmt.Sprintf("%s may now be %s, but that is not certain enough", was, s.screen.Describe(r.Candidates[0].Index))
+		f.Reason = fmt.Sprintf("%s may now be %s, but %s", was, s.screen.Describe(r.Candidates[0].Index), cmp.Or(r.Doubt, "nothing confirms that"))
 		if len(r.Candidates) > 1 && r.Candidates[1].Probability >= plausibly {
 			f.Reason = fmt.Sprintf("%s may now be %s or %s, and neither is certain", was, s.screen.Describe(r.Candidates[0].Index), s.screen.Describe(r.Candidates[1].Index))
 		}
@@ -179,8 +179,7 @@ func (s *stop) hiddenNow(q search) bool {
 	if len(q.was) == 0 || s.old.Elements[q.was[0]].Hidden {
 		return false
 	}
-	r := s.match().Find(s.old.Elements[q.was[0]], match.Options{})
-	return r.Sure && s.screen.Elements[r.Candidates[0].Index].Hidden
+	return s.match().Find(s.old.Elements[q.was[0]], match.Options{}).Hidden
 }
 
 // sealed reports whether the counterpart is inside a closed shadow root.

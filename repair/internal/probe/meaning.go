@@ -36,11 +36,16 @@ func (s *stop) meansOtherwise(q search, pick int) *Finding {
 	if c := s.screen.Control(pick); c >= 0 && wordsOf(e) == "" {
 		e = s.screen.Elements[c]
 	}
-	if q.through != q.at && !q.chain[q.through].Selects() {
+	if q.container() {
 		if at := s.screen.Closest(pick, func(i int) bool { return s.screen.Elements[i].Row == s.screen.Elements[i].Text }); at >= 0 && s.screen.InData(pick) {
 			e = s.screen.Elements[at]
 		} else {
 			return nil
+		}
+	}
+	if len(q.was) > 0 && s.step.Kind == runner.Act && s.old.Control(q.was[0]) >= 0 && s.screen.Control(pick) >= 0 && !q.list {
+		if was, now := s.old.Elements[s.old.Control(q.was[0])].Label, s.screen.Elements[s.screen.Control(pick)].Label; patch.Turns(was, now) {
+			return wrongValue(s.where(), was, now)
 		}
 	}
 	for _, value := range q.chain[q.at : q.at+1].Words() {
@@ -108,7 +113,7 @@ func (s *stop) notWording(ctx context.Context, element int, old string, replacem
 	added := slices.DeleteFunc(slices.Clone(after), func(w string) bool { return slices.Contains(before, w) })
 
 	// A heading or a control may get another name. Any other text must still say mostly the same.
-	named := slices.Contains([]string{"heading", "button", "tab", "link", "menuitem", "columnheader"}, e.Role) || e.Tag == "label"
+	named := slices.Contains([]string{"heading", "button", "tab", "link", "menuitem", "columnheader", "dialog", "form", "region"}, e.Role) || e.Tag == "label"
 	alike := len(before) > 2 && 2*len(dropped) <= len(before)
 	if len(dropped)+len(added) > 0 && (!alike && (!named || s.seen == nil) || s.screen.InData(element) && e.Role != "button" && e.Role != "columnheader") {
 		return finding

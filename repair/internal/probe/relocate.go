@@ -88,50 +88,6 @@ func (s *stop) fromDiff(ctx context.Context, q search, r match.Ranking) (*propos
 	return nil, nil
 }
 
-// infer ranks what a link may mean, from its own words and the names around it.
-func (s *stop) infer(q search, options match.Options) match.Ranking {
-	l := q.link()
-	if q.rivals != nil {
-		return s.exactRival(q)
-	}
-	if l.Selects() {
-		return match.Ranking{None: 1}
-	}
-	clue := match.Clue{Element: l.Element(), List: q.list}
-	if definition, err := s.Project.Define(l); err == nil {
-		clue.Hints = definition.Names
-	}
-	if q.at == len(q.chain)-1 {
-		if clue.Action = "expect"; s.step.Kind == runner.Act {
-			clue.Action = s.step.Action
-		}
-	}
-	options.Blind = options.Blind && len(q.chain[q.at:q.at+1].Words()) == 0
-	ranking := s.match().Infer(clue, options)
-	ranking.Sure = ranking.Sure && l.Surrounds(s.screen, ranking.Candidates[0].Index)
-	return ranking
-}
-
-// exactRival is sure only if one element alone has the very words that the others merely contain.
-func (s *stop) exactRival(q search) (r match.Ranking) {
-	words := q.chain[q.at : q.at+1].Words()
-	exact := 0
-	for _, i := range q.rivals[:min(len(q.rivals), 10)] {
-		c := match.Candidate{Index: i, Probability: 1 / float64(len(q.rivals))}
-		if e := s.screen.Elements[i]; len(words) == 1 && (e.Label == words[0].Text || e.Text == words[0].Text) {
-			c.Why = []string{"the only one with exactly these words"}
-			r.Candidates, exact = slices.Insert(r.Candidates, 0, c), exact+1
-		} else {
-			r.Candidates = append(r.Candidates, c)
-		}
-	}
-	if r.Sure = exact == 1 && len(q.rivals) <= 10; r.Sure {
-		r.Candidates = r.Candidates[:1]
-		r.Candidates[0].Probability = 1
-	}
-	return r
-}
-
 // propose writes a fix that points a link at one of a ranking's candidates. Replacements that the
 // caller has in mind go before darn's own.
 func (s *stop) propose(ctx context.Context, q search, r match.Ranking, choice int, by Basis, given ...locator.Chain) (*proposal, *Finding) {
@@ -152,7 +108,7 @@ func (s *stop) propose(ctx context.Context, q search, r match.Ranking, choice in
 	rounds[0] = append(given, rounds[0]...)
 	err = errNoLocator
 	for _, round := range rounds {
-		right, resolveErr := s.check(ctx, q, round, nodes(pick))
+		right, resolveErr := s.check(ctx, q, round, s.standIns(q, pick))
 		if resolveErr != nil {
 			return nil, unreadable(resolveErr)
 		}
@@ -175,9 +131,9 @@ func (s *stop) propose(ctx context.Context, q search, r match.Ranking, choice in
 // goal says what the link itself should hit. That is a container if the pick is further down the chain.
 func (s *stop) goal(q search, pick match.Candidate) locator.Goal {
 	l := q.link()
-	g := locator.Goal{Screen: s.screen, Elements: nodes(pick), Scope: q.scope, List: q.list || l.Option("hasText").Kind != "" || l.Option("has").Kind != ""}
+	g := locator.Goal{Screen: s.screen, Elements: s.standIns(q, pick), Scope: q.scope, List: q.list || l.Option("hasText").Kind != "" || l.Option("has").Kind != ""}
 	g.Rivals = slices.DeleteFunc(slices.Clone(q.rivals), func(i int) bool { return slices.Contains(g.Elements, i) })
-	if l.Positional() || !slices.ContainsFunc(q.chain[q.at+1:q.through+1], func(l locator.Link) bool { return !l.Selects() }) {
+	if l.Positional() || !q.container() {
 		return g
 	}
 	around := slices.Collect(s.screen.Lineage(s.screen.Nodes[pick.Index].Parent))
@@ -239,7 +195,9 @@ func (s *stop) explain(q search, r match.Ranking, choice int, fix *Fix) *Fix {
 	case q.rivals != nil:
 		fix.Reason = fmt.Sprintf("%d elements match now, and the test means %s", len(q.rivals), now)
 	case q.list:
-		fix.Reason = fmt.Sprintf("it no longer matches the elements like %s", now)
+		fix.Reason = fmt.Sprintf("%s and its like are still there, but the locator no longer finds them", now)
+	case q.container():
+		fix.Reason = fmt.Sprintf("%s is still there, but what surrounds it has changed", now)
 	case q.link().Positional():
 		fix.Reason = fmt.Sprintf("%s has moved to another position", now)
 	case len(q.was) == 0:
@@ -262,6 +220,9 @@ func (s *stop) explain(q search, r match.Ranking, choice int, fix *Fix) *Fix {
 	}
 	if len(q.was) == 0 && q.rivals == nil && s.step.Kind == runner.Act && !q.link().Names(s.screen.Elements[pick.Index]) {
 		fix.Tentative = "there is no baseline to show that it is the same element"
+	}
+	if r.Reworded {
+		fix.Tentative = "only its place shows that it is the same control under a new label"
 	}
 	return fix
 }

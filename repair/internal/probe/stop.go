@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/darn-ci/darn/repair/internal/locator"
@@ -169,7 +170,13 @@ func (s *stop) match() *match.Matcher {
 			old = s.old.Elements
 		}
 		var renames []match.Rename
-		for _, token := range s.step.Chain.Tokens() {
+		tokens := s.step.Chain.Tokens()
+		for _, i := range s.was(s.step.Chain)[:min(len(s.was(s.step.Chain)), 1)] {
+			e := old[i]
+			tokens = append(append(tokens, e.Label, e.Text, e.ID, e.TestID, e.Name), strings.Fields(e.Class)...)
+		}
+		slices.Sort(tokens)
+		for _, token := range slices.Compact(tokens) {
 			for _, r := range s.Diff.Renames(token) {
 				renames = append(renames, match.Rename{Old: r.Old, New: r.New})
 			}
