@@ -181,7 +181,7 @@ const maxBody = 60_000
 
 // fit renders with lists of ever fewer items until the text is short enough for GitHub.
 func fit(render func(limit int) string) string {
-	for limit := 30; ; limit = limit * 2 / 3 {
+	for limit := 30; ; limit /= 2 {
 		if body := render(limit); len(body) <= maxBody || limit == 0 {
 			return body
 		}

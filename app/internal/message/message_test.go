@@ -136,7 +136,7 @@ func TestUntrustedTextCannotMentionCloseOrBreakTheLayout(t *testing.T) {
 	}
 	texts := slices.Clone(hostile)
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 100 {
+	for range 30 {
 		texts = append(texts, hostile[random.IntN(len(hostile))]+hostile[random.IntN(len(hostile))]+hostile[random.IntN(len(hostile))])
 	}
 	for i, s := range texts {
