@@ -34,7 +34,8 @@ type Node struct {
 // Lineage yields element i and then its ancestors, nearest first.
 func (s *Screen) Lineage(i int) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for at := i; at >= 0 && yield(at); at = s.Nodes[at].Parent {
+		for at := i; at >= 0 && yield(at); {
+			at = s.Nodes[at].Parent
 		}
 	}
 }

@@ -91,6 +91,11 @@ func (s *Session) unserved(test string, now past) *Finding {
 	case last.Status == http.StatusUnauthorized, last.Status == http.StatusForbidden:
 		f.Reason += ": a sign-in wall stands in front of the app"
 		f.Next = "Give the tests access to the deployment, or turn its protection off, and run again."
+	case last.Status == http.StatusNotFound && pathOf(last.URL) == "/":
+		f.Next = "Check that the deployment exists, and that --url names its root."
+	case last.Status == http.StatusNotFound, last.Status == http.StatusGone:
+		f.Cause, f.Reason = Gone, fmt.Sprintf("the page %s answers %d", pathOf(last.URL), last.Status)
+		f.Next = "If the page has moved, change its address in the test. Otherwise restore it, or delete the test."
 	default:
 		return nil
 	}

@@ -110,7 +110,7 @@ func (s *stop) locate(ctx context.Context) *Finding {
 		if p == nil && finding == nil {
 			return nil
 		}
-		if finding != nil && (finding.Cause == Environment || s.lingered) {
+		if finding != nil && (finding.Cause == Environment || s.lingered || found) {
 			// What was there at first says more than what is left after a message has faded.
 			return firstOf(first, finding)
 		}
