@@ -91,7 +91,10 @@ func formatTest(b *strings.Builder, r *repair.Result, t repair.Test) {
 	for _, i := range t.Changes {
 		c := r.Changes[i]
 		if c.Suggested {
-			detail("- change at %s:%d: %s → %s", c.File, c.Line, c.Before, c.After)
+			detail("- at %s:%d:", c.File, c.Line)
+			for line := range strings.Lines(formatDiff("-" + oneLine(c.Before) + "\n+" + oneLine(c.After))) {
+				fmt.Fprintf(b, "%14s%s", "", line)
+			}
 		}
 		if c.Cause != nil {
 			detail("- caused by %s:%d: %.100s", c.Cause.File, c.Cause.Line, c.Cause.Text)

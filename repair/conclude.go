@@ -60,8 +60,9 @@ func (j *job) inherited(c *testCase, fix *probe.Fix) bool {
 
 func (j *job) change(fix *probe.Fix, suggested bool) Change {
 	redact := j.session.Secrets.Redact
+	before, after := patch.Excerpt(j.files, fix.Edits())
 	c := Change{
-		File: fix.Site.File, Line: fix.Site.Line, Kind: "locator", Before: redact(fix.Before), After: redact(fix.After()),
+		File: fix.Site.File, Line: fix.Site.Line, Kind: "locator", Before: redact(before), After: redact(after),
 		Reason: redact(fix.Reason), By: string(fix.By), Confidence: float64(int(fix.Confidence*1000)) / 1000,
 		RunnerUp: redact(fix.RunnerUp), Suggested: suggested,
 	}

@@ -51,6 +51,9 @@ func TestHealsEachKindOfProject(t *testing.T) {
 				Reports: junit(t, reported{file: c.spec, title: "saves"}),
 			})
 			wantTest(t, r, "saves", "repaired strong", "")
+			if len(r.Changes) != 1 || r.Changes[0].After != "await page.locator('#save-note').click();" || r.Changes[0].Line != 5 {
+				t.Errorf("want one change on line 5, got %s", dump(r.Changes))
+			}
 			must(t, Write(dir, r))
 			got, err := os.ReadFile(filepath.Join(dir, c.spec))
 			must(t, err)

@@ -76,7 +76,8 @@ type Change struct {
 	File string `json:"file"`
 	Line int    `json:"line"`
 	// Kind is "locator", or "wording" for text in an expectation.
-	Kind   string `json:"kind"`
+	Kind string `json:"kind"`
+	// Before and After are the lines of source that the edits touch.
 	Before string `json:"before"`
 	After  string `json:"after"`
 	Reason string `json:"reason"`

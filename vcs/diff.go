@@ -183,25 +183,7 @@ func fileDiff(repo *git.Repository, root, name string, before, after plumbing.Ha
 		return "", nil
 	}
 	unified, err := udiff.ToUnifiedDiff(oldLabel, newLabel, oldText, udiff.Lines(oldText, newText), udiff.DefaultContextLines)
-	renumber(unified.Hunks)
 	return fmt.Sprintf("diff --git a/%s b/%[1]s\n%s%s", name, mode, unified), err
-}
-
-// renumber corrects the line at which each hunk starts in the new file. go-udiff loses count after a
-// hunk that joins two edits.
-func renumber(hunks []*udiff.Hunk) {
-	shift := 0
-	for _, hunk := range hunks {
-		hunk.ToLine = hunk.FromLine + shift
-		for _, line := range hunk.Lines {
-			switch line.Kind {
-			case udiff.Insert:
-				shift++
-			case udiff.Delete:
-				shift--
-			}
-		}
-	}
 }
 
 // sourceText returns data as UTF-8 with LF line ends, and whether it looks like text that a person wrote.

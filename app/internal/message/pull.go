@@ -73,7 +73,7 @@ func (r Report) details(limit int) string {
 	})
 	contested := slices.DeleteFunc(slices.Clone(r.Result.Changes), func(c repair.Change) bool { return c.RunnerUp == "" })
 	facts := firstOf(contested, limit, "and %d more runners-up", func(c repair.Change) string {
-		return "Runner-up to " + code(c.After) + ": " + text(c.RunnerUp)
+		return "Runner-up at " + code(fmt.Sprintf("%s:%d", c.File, c.Line)) + ": " + text(c.RunnerUp)
 	})
 	if len(r.Result.AlsoRan) > 0 {
 		facts = append(facts, "Also rerun: "+strings.Join(firstOf(r.Result.AlsoRan, limit, "and %d more", text), "; "))
