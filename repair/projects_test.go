@@ -165,3 +165,23 @@ func TestRecheckRefusesAResultThatAlsoChangesWhatIsTyped(t *testing.T) {
 		t.Error("the guard let a change of the typed value through")
 	}
 }
+
+func TestOneEditServesEveryBrowserProject(t *testing.T) {
+	t.Parallel()
+	dir := project(t, "@playwright/test", map[string]string{
+		"playwright.config.ts": `export default { projects: [{ name: 'wide' }, { name: 'narrow', use: { viewport: { width: 400, height: 700 } } },
+			{ name: 'fox', use: { browserName: 'firefox', launchOptions: { executablePath: '/no/firefox' } } }] };`,
+		"a.spec.ts": imports + savesBody,
+	})
+	r := heal(t, Options{
+		Dir: dir, BaseURL: serve(t, button("save")).URL, URL: serve(t, button("save-note")).URL,
+		Reports: junit(t, reported{file: "a.spec.ts", title: "saves"}),
+	})
+	var got []string
+	for _, test := range r.Tests {
+		got = append(got, test.Project+" "+string(test.Verdict))
+	}
+	if want := "wide repaired, narrow repaired, fox environment"; strings.Join(got, ", ") != want || len(r.Changes) != 1 {
+		t.Errorf("want %s, and one change; got %s", want, dump(r))
+	}
+}

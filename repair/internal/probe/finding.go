@@ -110,11 +110,12 @@ func (s *Session) trouble(test string, now past) (evidence []string, severe bool
 // decline says why a link has no sure counterpart.
 func (s *stop) decline(ctx context.Context, q search, r match.Ranking) *Finding {
 	f := &Finding{Reason: s.where() + " matches nothing"}
-	if len(r.Candidates) > 0 {
-		f.Evidence = append(f.Evidence, "closest: "+s.weigh(r.Candidates[0]))
-	}
-	if len(r.Candidates) > 1 {
-		f.Evidence = append(f.Evidence, "runner-up: "+s.weigh(r.Candidates[1]))
+	// A new control is worth a look even if it is nothing like the old one.
+	contenders := slices.DeleteFunc(slices.Clone(r.Candidates), func(c match.Candidate) bool {
+		return c.Probability < 0.01 && (s.step.Kind != runner.Act || s.screen.Control(c.Index) < 0 && !s.screen.Nodes[c.Index].Pointer)
+	})
+	for i, rank := range []string{"closest: ", "runner-up: "}[:min(len(contenders), 2)] {
+		f.Evidence = append(f.Evidence, rank+s.weigh(contenders[i]))
 	}
 	was, now := s.describeOld(q), s.trail.past()
 	_, severe := s.trouble(s.step.Test, now)
@@ -151,15 +152,15 @@ func (s *stop) decline(ctx context.Context, q search, r match.Ranking) *Finding 
 		f.Reason += ", and without a baseline darn cannot tell what it used to match"
 		f.Next = "Run again with --base-url, naming a deployment where the test passes."
 	case s.step.Kind != runner.Act:
-		f.Cause, f.Reason, f.Next = Broken, fmt.Sprintf("the test expects %s, and nothing on the page takes its place", was), nextBug
+		f.Cause, f.Reason, f.Next = Broken, fmt.Sprintf("the test expects %s, and nothing on the page resembles it", was), nextBug
 	case s.inert(ctx, now) && s.revealed(q, now):
 		f.Cause, f.Next = Broken, nextBug
 		f.Reason = fmt.Sprintf("the %s did nothing, so %s did not appear", now.actions[len(now.actions)-1].what, was)
 	default:
-		f.Cause, f.Reason = Gone, fmt.Sprintf("%s is gone, and nothing on the page takes its place", was)
+		f.Cause, f.Reason = Gone, fmt.Sprintf("%s is gone, and nothing new on the page resembles it", was)
 		f.Next = "If the feature was dropped, delete the test. If the control moved behind a menu, add that step. Otherwise restore it."
 	}
-	if !severe && deleted == "" && len(r.Candidates) > 0 && (f.Cause == Undecided || r.Candidates[0].Probability >= 0.01) {
+	if !severe && deleted == "" && len(contenders) > 0 {
 		f.talk = s.talkAbout(q.link())
 	}
 	return f

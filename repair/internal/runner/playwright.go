@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -81,7 +82,7 @@ func (p *playwright) List(ctx context.Context) ([]Test, error) {
 		return nil, err
 	}
 	if len(log.errors) > 0 && !strings.Contains(log.errors[0], "No tests found") {
-		return nil, fmt.Errorf("the tests in %s do not load; fix this first, or install what is missing:\n%s", p.Name, log.errors[0])
+		return nil, fmt.Errorf("the tests in %s do not load; fix this first, or install what is missing:\n%s", p.Name, withoutStack(log.errors[0]))
 	}
 	if len(log.tests) == 0 {
 		return nil, fmt.Errorf("no tests found in %s; check testDir and testMatch in the Playwright config", p.Name)
@@ -91,9 +92,13 @@ func (p *playwright) List(ctx context.Context) ([]Test, error) {
 
 func (p *playwright) Run(ctx context.Context, run Run) (*Outcome, error) {
 	// Only --last-failed selects single tests, generated ones too, on every version.
-	var ids []string
+	var ids, projects []string
 	for _, t := range run.Tests {
-		ids = append(append(ids, t.After...), t.ID)
+		ids, projects = append(append(ids, t.After...), t.ID), append(projects, "--project="+t.Project)
+	}
+	// A setup project runs by itself only if those that depend on it are left out.
+	if projects = slices.Compact(slices.Sorted(slices.Values(projects))); slices.Contains(projects, "--project=") {
+		projects = nil
 	}
 	slices.Sort(ids)
 	selection, err := json.Marshal(map[string]any{"status": "failed", "failedTests": slices.Compact(ids)})
@@ -107,7 +112,7 @@ func (p *playwright) Run(ctx context.Context, run Run) (*Outcome, error) {
 	if err := os.WriteFile(filepath.Join(output, ".last-run.json"), selection, 0o600); err != nil {
 		return nil, err
 	}
-	log, err := p.start(ctx, run, "--last-failed", "--retries=0", "--output="+output)
+	log, err := p.start(ctx, run, append(projects, "--last-failed", "--retries=0", "--output="+output)...)
 	if err != nil {
 		return nil, err
 	}
@@ -143,6 +148,11 @@ func (p *playwright) start(ctx context.Context, run Run, args ...string) (*runLo
 	}
 	return log, nil
 }
+
+var stackFrames = regexp.MustCompile(`(?s)\n(Require stack:|\s+at \S+ (\(|\[)).*`)
+
+// withoutStack cuts Node's stack trace off a message. The place of the error, which has no function's name, stays.
+func withoutStack(message string) string { return stackFrames.ReplaceAllString(message, "") }
 
 // divertsPlaywright reports whether a variable would send the run elsewhere, or pause it.
 func divertsPlaywright(variable string) bool {
