@@ -1,0 +1,49 @@
+package locator
+
+import "fmt"
+
+// Action is a step that darn adds to a test.
+type Action struct {
+	// Chain starts from the page. It is empty for the methods that act on the page itself.
+	Chain  Chain  `json:"chain,omitempty"`
+	Method Method `json:"method"`
+	// Value is what is typed, selected or pressed, or the pixels to scroll down.
+	Value string `json:"value,omitempty"`
+}
+
+// Method is what an Action does.
+type Method string
+
+// The methods of an Action. Press works with a chain or without, and those after it only without.
+const (
+	Click        Method = "click"
+	DoubleClick  Method = "dblclick"
+	Hover        Method = "hover"
+	Check        Method = "check"
+	Reveal       Method = "scrollIntoViewIfNeeded"
+	Fill         Method = "fill"
+	Select       Method = "selectOption"
+	Press        Method = "press"
+	Wheel        Method = "wheel"
+	Back         Method = "goBack"
+	AcceptDialog Method = "acceptDialog" // the next confirm() or alert() of the browser
+)
+
+// String returns the action as a call on the page.
+func (a Action) String() string {
+	var arg string
+	if a.Method == Fill || a.Method == Select || a.Method == Press {
+		arg = Text(a.Value).String()
+	}
+	switch {
+	case len(a.Chain) > 0:
+		return fmt.Sprintf("%s.%s(%s)", a.Chain, a.Method, arg)
+	case a.Method == Press:
+		return fmt.Sprintf("keyboard.press(%s)", arg)
+	case a.Method == Wheel:
+		return fmt.Sprintf("mouse.wheel(0, %s)", a.Value)
+	case a.Method == AcceptDialog:
+		return "once('dialog', (dialog) => dialog.accept())"
+	}
+	return string(a.Method) + "()"
+}
