@@ -16,9 +16,12 @@ var (
 	// readers, like actions, take a selector first when they are called on a page.
 	readers = set(`waitForSelector $ $$ $eval $$eval textContent innerText innerHTML inputValue getAttribute
 		isVisible isHidden isEnabled isDisabled isChecked isEditable`)
-	takesValue   = set(`fill type press selectOption setInputFiles dispatchEvent getAttribute`)
-	typing       = set(`fill type pressSequentially insertText selectOption`)
-	textMatchers = set(`toHaveText toContainText toHaveTitle toHaveAccessibleName toHaveAccessibleDescription toHaveAccessibleErrorMessage`)
+	takesValue    = set(`fill type press selectOption setInputFiles dispatchEvent getAttribute setChecked dragAndDrop`)
+	takesObject   = set(`selectOption setInputFiles`)
+	locatorOnly   = set(`blur clear pressSequentially selectText dragTo scrollIntoViewIfNeeded highlight`)
+	actionOptions = set(`force noWaitAfter strict timeout`)
+	typing        = set(`fill type pressSequentially insertText selectOption`)
+	textMatchers  = set(`toHaveText toContainText toHaveTitle toHaveAccessibleName toHaveAccessibleDescription toHaveAccessibleErrorMessage`)
 	// wordAttributes hold wording, so toHaveAttribute with one of them is a text matcher.
 	wordAttributes = set(`placeholder title alt aria-label`)
 	hooks          = set(`beforeEach beforeAll afterEach afterAll`)

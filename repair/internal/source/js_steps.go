@@ -82,14 +82,21 @@ func (g *graph) isLink(n *node) bool {
 // takesSelector reports whether a call is page.click(selector) or its like.
 func (g *graph) takesSelector(n *node) bool {
 	name := method(n)
-	if name == "" || g.resolved[n] || len(arguments(n)) == 0 {
-		return false
-	}
-	if second := argument(n, 1); takesValue[name] && (second == nil || second.Is("object") && name != "selectOption") {
+	if name == "" || g.resolved[n] || len(arguments(n)) == 0 || locatorOnly[name] || unwrap(argument(n, 0)).Is("object", "array") ||
+		takesValue[name] && !g.isValueFor(name, argument(n, 1)) {
 		return false
 	}
 	return name[0] == '$' && readers[name] || name == "waitForSelector" ||
 		(actions[name] || readers[name]) && g.holds(receiver(n), g.page) && !g.holds(receiver(n), g.locator)
+}
+
+// isValueFor tells the value in page.fill(selector, value) from the options in locator.fill(value, options).
+func (g *graph) isValueFor(action string, second *node) bool {
+	object := g.literalOf(second, "object")
+	if object == nil {
+		return second != nil
+	}
+	return takesObject[action] && slices.ContainsFunc(object.Items(), func(item *node) bool { return !actionOptions[keyOf(item)] })
 }
 
 // linkParts returns a link's argument and its options object. Either may be nil.
