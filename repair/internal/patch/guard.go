@@ -20,6 +20,15 @@ type Allow struct {
 // ErrWording is wrapped by Guard's error when the edits would pass with Allow.Wording.
 var ErrWording = errors.New("the app's diff does not show this change of wording, so a person has to accept it")
 
+// ErrState is wrapped by an error when an asserted locator or an expectation would drop or turn a
+// state or a sense, as from success to error. Such a difference points to a fault in the app.
+var ErrState = errors.New("the state or the sense differs")
+
+// stateError is an ErrState with a message of its own.
+type stateError struct{ error }
+
+func (stateError) Is(target error) bool { return target == ErrState }
+
 // Guard returns nil if the edits change only what docs/guard.md allows, and otherwise the reason.
 // It judges the syntax trees before and after, whoever made the edits. The diff may be nil.
 func Guard(p *source.Project, edits []Edit, diff *appdiff.Diff, allow Allow) error {
@@ -43,11 +52,8 @@ func Guard(p *source.Project, edits []Edit, diff *appdiff.Diff, allow Allow) err
 	for _, e := range effects {
 		j := judge{Effect: e, diff: diff}
 		err := j.check()
-		if err == nil && j.unshown != "" && onlyDenied(effects, e) {
-			err = fmt.Errorf("%s, in a check for absence, which any other wording would pass", j.unshown)
-		}
-		if err == nil && e.Use.Kind == source.Locates && onlyDenied(effects, e) && !j.renamed() {
-			err = errors.New("the locator is only checked for absence, which any wrong locator would pass, and the app's diff shows no such rename")
+		if err == nil && onlyDenied(effects, e) && !renamedAlike(effects, e) {
+			err = j.absence()
 		}
 		if err == nil && reorders(effects, e) {
 			err = errors.New("the order of an expected list may not change")
@@ -60,15 +66,6 @@ func Guard(p *source.Project, edits []Edit, diff *appdiff.Diff, allow Allow) err
 		}
 	}
 	return needsPerson
-}
-
-// onlyDenied reports whether a change takes effect only in checks that something is not there.
-func onlyDenied(effects []source.Effect, of source.Effect) bool {
-	return !slices.ContainsFunc(effects, func(e source.Effect) bool {
-		denied := e.Use.Kind == source.Excludes ||
-			len(e.Consumers) > 0 && !slices.ContainsFunc(e.Consumers, func(u source.Use) bool { return u.Kind != source.Absent })
-		return e.Site == of.Site && !denied
-	})
 }
 
 // reorders reports whether one item of an expected list takes on the text that another had.
@@ -118,11 +115,11 @@ func (j *judge) locator() error {
 	}
 	for _, state := range before.states {
 		if !slices.Contains(after.states, state) {
-			return fmt.Errorf("an asserted locator may not drop or change the state that it requires (%s)", state)
+			return stateError{fmt.Errorf("an asserted locator may not drop or change the state that it requires (%s)", state)}
 		}
 	}
 	if from, to := opposites(before.names, after.names); from != "" {
-		return fmt.Errorf("an asserted locator may not turn from %q to %q", from, to)
+		return stateError{fmt.Errorf("an asserted locator may not turn from %q to %q", from, to)}
 	}
 	return j.words(before.words, after.words)
 }
@@ -194,20 +191,6 @@ func (j *judge) reword(from, to word) error {
 	}
 	j.unshown = fmt.Sprintf("expected %s becomes %s", show(from.text), show(to.text))
 	return nil
-}
-
-// renamed reports whether the app's diff explains all that is new in the locator.
-func (j *judge) renamed() bool {
-	before, after := summarize(j.Before).names, summarize(j.After).names
-	explained := slices.Clone(before)
-	for _, name := range before {
-		for _, rename := range j.diff.Renames(name) {
-			explained = append(explained, namePattern.FindAllString(rename.New, -1)...)
-		}
-	}
-	changed := j.reworded || slices.ContainsFunc(after, func(name string) bool { return !slices.Contains(before, name) })
-	return changed && len(j.After) <= len(j.Before) &&
-		!slices.ContainsFunc(after, func(name string) bool { return !slices.Contains(explained, name) })
 }
 
 // show quotes text for a message.

@@ -210,6 +210,8 @@ func TestRewording(t *testing.T) {
 		{"No results", "Nothing found"}, {"Upload complete", "Upload finished"}, {"Upload failed", "Could not upload"},
 		{"Item added", "Added to your basket"}, {"Total: $12.50", "Amount due: $12.50"}, {"Remove", "Delete"},
 		{"Drop files here, paste or browse", "Drop files here or browse files"}, {"Order placed", "Thanks for your order"},
+		{"Out of stock", "Sold out"}, {"Overdue", "Past due"}, {"Shipped", "Dispatched"}, {"Add user", "New user"}, {"E-mail", "Email address"},
+		{"Team Members", "Team Directory"}, {"Expenses", "Spending"}, {"Usage Metrics", "Usage Insights"},
 		{"This file exceeds maximum allowed size of 100 KB", "The file exceeds the maximum allowed size of 100 KB."},
 	} {
 		if err := patch.Rewording(pair[0], pair[1]); err != nil {
@@ -228,6 +230,96 @@ func TestRewording(t *testing.T) {
 	} {
 		if patch.Rewording(pair[0], pair[1]) == nil || patch.Rewording(pair[1], pair[0]) == nil {
 			t.Errorf("%q and %q pass for the same meaning", pair[0], pair[1])
+		}
+	}
+}
+
+func TestGuardTellsASelectorFromAValue(t *testing.T) {
+	for call, isSelector := range map[string]bool{
+		"page.setInputFiles('#a', { name: 'f.txt', mimeType: 'text/plain', buffer })": true,
+		"page.setInputFiles('#a', { ...file })":                                       true,
+		"page.setInputFiles('#a', [{ name: 'f.txt' }], { timeout: 1 })":               true,
+		"page.setInputFiles('#a', payload)":                                           true,
+		"page.selectOption('#a', { label: 'Tea' })":                                   true,
+		"page.dispatchEvent('#a', 'drop', { dataTransfer })":                          true,
+		"page.setChecked('#a', true)":                                                 true,
+		"popup.setInputFiles('#a', { timeout: 1 })":                                   false,
+		"popup.selectOption('#a', { force: true })":                                   false,
+		"popup.dispatchEvent('#a', { bubbles: true })":                                false,
+		"popup.fill('#a', options)":                                                   false,
+		"popup.pressSequentially('#a')":                                               false,
+	} {
+		f := one("const payload = { name: 'f.txt' }, options = { timeout: 1 };", "await "+call+";")
+		if err := guard(t, f, nil, patch.Allow{}, "#a", "#b"); (err == nil) != isSelector {
+			t.Errorf("%s: %v", call, err)
+		}
+	}
+}
+
+func TestGuardLetsAbsenceFollowTheSameRename(t *testing.T) {
+	for _, c := range []struct {
+		shown, shownTo, gone, goneTo string
+		allowed                      bool
+	}{
+		{"locator('.banner')", "locator('.notice')", "locator('.banner')", "locator('.notice')", true},
+		{"locator('#top .banner')", "locator('#head .notice')", "locator('p.banner b')", "locator('p.notice b')", true},
+		{"locator('.banner')", "getByRole('status')", "locator('p').locator('.banner')", "locator('p').getByRole('status')", true},
+		{"locator('.banner')", "frameLocator('#f').locator('.banner')", "locator('.banner')", "frameLocator('#f').locator('.banner')", true},
+		{"locator('.banner')", "locator('.notice')", "locator('.banner')", "locator('#notice')", false},
+		{"locator('.banner')", "locator('.notice')", "locator('.banner')", "locator('.notice.nothing')", false},
+		{"locator('.banner')", "locator('.notice')", "locator('.toast')", "locator('.notice')", false},
+		{"locator('.banner')", "locator('.notice')", "locator('.banner b')", "locator('.notice i')", false},
+		{"locator('#top .banner')", "locator('#head .notice')", "locator('.banner')", "locator('#head')", false},
+		{"locator('.banner')", "frameLocator('#f').locator('.banner')", "locator('.toast')", "frameLocator('#f').locator('.toast')", false},
+	} {
+		f := one("await expect(page."+c.shown+").toBeVisible();", "await expect(page."+c.gone+").toBeHidden();")
+		err := guard(t, f, nil, patch.Allow{}, c.shown+").toBeV", c.shownTo+").toBeV", c.gone+").toBeH", c.goneTo+").toBeH")
+		if (err == nil) != c.allowed {
+			t.Errorf("%s to %s beside %s to %s: %v", c.gone, c.goneTo, c.shown, c.shownTo, err)
+		}
+	}
+	f := one("await expect(page.locator('.a')).toHaveCount(0);", "await expect(page.locator('.a')).toBeHidden();")
+	wantError(t, guard(t, f, nil, patch.Allow{}, ".a')).toH", ".b')).toH", ".a')).toB", ".b')).toB"), "absence")
+}
+
+func TestGuardSaysWhenAStateDiffers(t *testing.T) {
+	for _, c := range []struct {
+		before, after string
+		state         bool
+	}{
+		{"locator('.alert-success')", "locator('.alert-error')", true},
+		{"locator('.badge-paid')", "locator('.badge-past-due')", true},
+		{"getByRole('tab', { selected: true })", "getByRole('tab')", true},
+		{"getByText('Upload complete')", "getByText('Upload failed')", true},
+		{"getByText('3 items')", "getByText('4 items')", false},
+		{"getByText('Password')", "getByText('Email')", false},
+		{"locator('.toast')", "locator('body')", false},
+	} {
+		err := guard(t, one("await expect(page."+c.before+").toBeVisible();"), nil, patch.Allow{Wording: true}, c.before, c.after)
+		if err == nil || errors.Is(err, patch.ErrState) != c.state {
+			t.Errorf("%s to %s: %v", c.before, c.after, err)
+		}
+	}
+}
+
+func TestStatusesExcludeEachOther(t *testing.T) {
+	for _, statuses := range [][]string{
+		{"Paid", "Overdue", "Refunded", "Pending", "Void", "Unpaid"}, {"Approved", "Pending", "Rejected", "Expired"},
+		{"Shipped", "Cancelled", "Delivered", "Processing", "On hold", "Returned"}, {"Active", "Suspended", "Banned", "Invited"},
+		{"In stock", "Sold out", "Low stock", "Discontinued"}, {"Available", "Out of stock", "Reserved"}, {"Online", "Offline", "Away"},
+		{"Open", "In progress", "Resolved", "Blocked"}, {"Draft", "Scheduled", "Published"}, {"Edit user", "New user"},
+	} {
+		for _, a := range statuses {
+			for _, b := range statuses {
+				if a != b && (!errors.Is(patch.Rewording(a, b), patch.ErrState) || !patch.Turns(a, b)) {
+					t.Errorf("%q to %q is no turn: %v", a, b, patch.Rewording(a, b))
+				}
+			}
+		}
+	}
+	for _, pair := range [][2]string{{"Close", "Cancel"}, {"Close", "Done"}, {"Add", "New"}, {"News", "Updates"}, {"Username", "Email"}} {
+		if patch.Turns(pair[0], pair[1]) {
+			t.Errorf("%q to %q is a turn", pair[0], pair[1])
 		}
 	}
 }

@@ -1,6 +1,9 @@
 package patch
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 func set(words string) map[string]bool {
 	m := map[string]bool{}
@@ -37,7 +40,7 @@ var axes = []string{
 		"fail failure error danger invalid reject decline deny | warning warn caution ! | " +
 		"pending waiting queued processing progress loading started incomplete partial partially draft ! | " +
 		"cancel abort stop pause suspend interrupt skip refund !",
-	"add create insert | remove delete discard erase clear trash ! | update edit change modify | archive ! | restore !",
+	"add create insert new | remove delete discard erase clear trash ! | update edit change modify | archive ! | restore !",
 	"enable activate active on | disable deactivate inactive off !",
 	"login logon | logout logoff ! | logup register",
 	"allow grant permit | block ban revoke !",
@@ -47,8 +50,46 @@ var axes = []string{
 	"ascending asc | descending desc", "next after later newest latest | previous before earlier oldest", "first | last",
 	"up | down", "left | right", "upload | download", "import | export", "send sent | receive", "buy bought | sell sold",
 	"credit deposit | debit withdraw withdrawal", "win won | lose", "start begin | end", "all every | some", "include | exclude",
-	"shipped dispatched | delivered | returned", "admin administrator owner | guest member viewer", "high | medium | low",
+	"admin administrator owner | guest member viewer", "high | medium | low",
 	"strong | weak", "light | dark", "red | green | blue | yellow | black | white",
+
+	// Statuses are mostly participles, so that the buttons Close and Cancel are not opposed.
+	"paid settled | unpaid due outstanding owed owing | overdue late delinquent ! | refunded reimbursed | void voided | disputed ! | " +
+		"pending | draft | cancelled canceled | declined failed",
+	"paid | sent issued invoiced billed",
+	"placed ordered confirmed | pending | processing preparing | packed | shipped dispatched intransit | delivered | returned | " +
+		"refunded | cancelled canceled | delayed postponed ! | onhold ! | backordered",
+	"approved accepted granted verified | pending awaiting inreview | rejected declined denied refused | withdrawn revoked | " +
+		"expired | cancelled canceled | flagged",
+	"approved | submitted requested",
+	"active enabled activated | inactive disabled deactivated | suspended frozen | banned blocked | locked | pending invited | " +
+		"expired lapsed | terminated cancelled canceled | archived | deleted | paused",
+	"instock available | soldout unavailable ! | lowstock ! | backordered preorder ! | discontinued ! | reserved booked taken occupied",
+	"online connected | offline disconnected | away idle | busy | connecting reconnecting",
+	"open opened reopened unresolved | todo backlog | progress ongoing | inreview | blocked onhold | closed resolved solved fixed done completed",
+	"draft unpublished | scheduled | published live | archived | expired",
+	"queued waiting | running | passed succeeded finished completed | failed | skipped | stopped aborted",
+	"healthy operational | degraded unstable ! | outage down",
+	"upcoming | ongoing | past ended", "present attended | absent", "correct | incorrect wrong", "positive | negative", "profit gain | loss",
+	"upgrade | downgrade", "promote | demote", "join | leave", "hired | fired", "critical urgent | major | minor trivial",
+}
+
+// phrases holds the statuses of several words, each with the word that stands for it on an axis.
+var phrases = map[string]string{
+	"in stock": "instock", "sold out": "soldout", "out of stock": "soldout", "low stock": "lowstock", "low in stock": "lowstock",
+	"back order": "backordered", "back ordered": "backordered", "pre order": "preorder", "past due": "overdue", "on hold": "onhold",
+	"in transit": "intransit", "out for delivery": "intransit", "in review": "inreview", "under review": "inreview", "e mail": "email",
+}
+
+const longestPhrase = 3
+
+// topics holds, in the form of axes, things that are not opposites and yet never names for each other.
+var topics = []string{
+	"password passphrase passcode | email mail | username | phone telephone mobile | street | city town | country | " +
+		"postcode postal zip | birthday birth | company organisation organization | website url | surname",
+	"price cost | quantity qty | subtotal | tax vat | discount | tip | weight",
+	"billing | shipping delivery", "sender | recipient", "buyer customer | seller vendor supplier", "departure | arrival",
+	"width | height", "date | time", "view preview | edit | new add create | duplicate copy",
 }
 
 type side struct {
@@ -56,9 +97,14 @@ type side struct {
 	marked      bool
 }
 
-var sides = func() map[string][]side {
-	m := map[string][]side{}
-	for axis, line := range axes {
+// scales gives the sides that each word is on.
+type scales map[string][]side
+
+var sides, subjects = readScales(axes), readScales(topics)
+
+func readScales(lines []string) scales {
+	m := scales{}
+	for axis, line := range lines {
 		for index, words := range strings.Split(line, "|") {
 			words, marked := strings.CutSuffix(strings.TrimSpace(words), "!")
 			for _, w := range strings.Fields(words) {
@@ -67,34 +113,17 @@ var sides = func() map[string][]side {
 		}
 	}
 	return m
-}()
+}
 
-// everyday holds words that are not names even with a capital. Inflections count too.
-var everyday = set(`a about access account action activity additional address advanced again agree alert already also
-	amount an analytics and another answer any anything api app appearance application apply appointment are area article as
-	ask assign assignee at attach attachment attention author authorize automatic availability available avatar back backup
-	bag balance bar basic basket be because been billing board body bold book bookmark box browse browser build business but
-	button by bye calendar call can card cart catalog catalogue category channel character chart chat check checkout choose
-	city click client code collection color colour column come comment community company compare compose configuration
-	configure confirm confirmation congratulations connect connection console contact content continue conversation copy cost
-	could count country coupon current custom customer cut dashboard data date default delivery description destination
-	detail device dialog did directory discount discover dismiss display do document documentation does don drag drop due
-	duplicate e editor email enter entry event everyone everything example execute exit explore faq favorite favourite feature
-	feed feedback field file fill filter find folder follow for forgot form format forward found from full gallery general
-	generate get give go good goodbye got great greetings group guide has have header heading hello help here hey hi history
-	home how i icon id if image inbox info information input install integration into inventory invitation invite invoice is
-	it italic item job join just keep key label language launch layout learn leave let level library like limit line link list
-	load location log look mail main make manage management manager me media meeting menu merge message method mode move must
-	my name navigation need network new news newsletter nice note notice notification now number of offer okay only option or
-	order organisation organization other our output overview page panel paragraph parameter password paste pay payment
-	people permission personal phone photo pick picture place plan play please policy post preference press preview price
-	pricing print privacy proceed product profile project promo property provide publish purchase put quantity query question
-	quick quit rating read receipt recent record redo refresh registration release reload remember rename replace reply
-	report request reservation reset resource response result resume retry return review role row run sale save schedule
-	screen search section security see select selection server service session set setting setup share shipping shop should
-	sign site size someone something sort source special state statistics status step stock storage store style subject
-	submission submit subscribe subscription subtotal summary support sure switch symbol sync system tab table tag take tap
-	task tax team template term test text thank that the their there these they thing this ticket time tip title to todo
-	toggle too tool topic total track transaction transfer trial trolley try type undo upgrade url us use user username value
-	verification verify version video view visit wait want was we welcome well were what when where which who why will
-	window wishlist with word work workspace would write you your`)
+// of returns the sides of a word and of what it is an inflection of. The nearest form decides each axis.
+func (m scales) of(word string) []side {
+	var found []side
+	for _, stem := range stems(word) {
+		for _, s := range m[stem] {
+			if !slices.ContainsFunc(found, func(f side) bool { return f.axis == s.axis }) {
+				found = append(found, s)
+			}
+		}
+	}
+	return found
+}

@@ -24,8 +24,8 @@ var (
 func tokens(text string) []string { return tokenPattern.FindAllString(text, -1) }
 
 // Rewording returns nil if to is merely other wording for from, and otherwise why it is not: a
-// number, an amount, a date or a name differs, or the sense turns. It knows English, and a few
-// negations and words of failure in other languages. In doubt it refuses.
+// number, an amount, a date, a name or the subject differs, or the sense turns (ErrState). It knows
+// English, and a few negations and words of failure in other languages. In doubt it refuses.
 func Rewording(from, to string) error {
 	switch {
 	case from == to:
@@ -38,7 +38,10 @@ func Rewording(from, to string) error {
 		return errors.New("a quoted, inserted or symbolic value differs")
 	}
 	if err := sameSense(senseWords(from), senseWords(to)); err != nil {
-		return fmt.Errorf("the sense turns: %w", err)
+		return stateError{fmt.Errorf("the sense turns: %w", err)}
+	}
+	if a, b := otherSubject(senseWords(from), senseWords(to)); a != "" {
+		return fmt.Errorf("%q and %q are different things", a, b)
 	}
 	if name := cmp.Or(lostName(from, to, true), lostName(to, from, false)); name != "" {
 		return fmt.Errorf("%q may be a proper name", name)
@@ -92,7 +95,7 @@ func lostName(text, other string, evenFirst bool) string {
 func isEveryday(word string) bool {
 	word, _, _ = strings.Cut(strings.ReplaceAll(word, "’", "'"), "'")
 	return slices.ContainsFunc(stems(word), func(stem string) bool {
-		return everyday[stem] || negations[stem] || failures[stem] || sides[stem] != nil
+		return everyday[stem] || negations[stem] || failures[stem] || sides[stem] != nil || subjects[stem] != nil
 	})
 }
 
@@ -100,7 +103,7 @@ func isEveryday(word string) bool {
 func stems(word string) []string {
 	all := []string{word}
 	for _, suffix := range []string{"s", "es", "d", "ed", "ing", "ly", "ies", "ied"} {
-		if stem, ok := strings.CutSuffix(word, suffix); ok && len(stem) > 2 {
+		if stem, ok := strings.CutSuffix(word, suffix); ok && len(stem) > 2 && word != "news" {
 			all = append(all, stem)
 			switch last := len(stem) - 1; {
 			case suffix == "ies" || suffix == "ied":
@@ -124,7 +127,7 @@ var (
 func senseWords(text string) []string {
 	text = strings.ToLower(strings.ReplaceAll(text, "’", "'"))
 	text = contraction.ReplaceAllString(inability.ReplaceAllString(text, "fail"), " not")
-	words := tokens(signing.ReplaceAllString(text, "log$1"))
+	words := joinPhrases(tokens(signing.ReplaceAllString(text, "log$1")))
 	for _, mark := range unspacedMarks {
 		if strings.Contains(text, mark) {
 			words = append(words, mark)
@@ -153,8 +156,8 @@ func sameSense(from, to []string) error {
 	}
 	for _, pair := range [][2][]string{{from, to}, {to, from}} {
 		for _, w := range pair[0] {
-			for _, s := range sidesOf(w) {
-				if s.marked && !slices.ContainsFunc(pair[1], func(w string) bool { return slices.Contains(sidesOf(w), s) }) {
+			for _, s := range sides.of(w) {
+				if s.marked && !slices.ContainsFunc(pair[1], func(w string) bool { return slices.Contains(sides.of(w), s) }) {
 					return fmt.Errorf("only one text says %q", w)
 				}
 			}
@@ -167,20 +170,43 @@ func sameSense(from, to []string) error {
 	return nil
 }
 
-func sidesOf(word string) []side {
-	for _, stem := range stems(word) {
-		if sides[stem] != nil {
-			return sides[stem]
+// joinPhrases makes one word of each status that is written as several.
+func joinPhrases(words []string) []string {
+	var joined []string
+	for len(words) > 0 {
+		word, size := words[0], 1
+		for n := 2; n <= min(len(words), longestPhrase); n++ {
+			if phrase := phrases[strings.Join(words[:n], " ")]; phrase != "" {
+				word, size = phrase, n
+			}
+		}
+		joined, words = append(joined, word), words[size:]
+	}
+	return joined
+}
+
+// otherSubject returns a thing that only from speaks of and one that only to does, or empty strings.
+func otherSubject(from, to []string) (string, string) {
+	only := func(word string, other []string) []side {
+		return slices.DeleteFunc(subjects.of(word), func(s side) bool {
+			return slices.ContainsFunc(other, func(w string) bool { return slices.Contains(subjects.of(w), s) })
+		})
+	}
+	for _, a := range from {
+		for _, b := range to {
+			if exclusive(only(a, to), only(b, from)) {
+				return a, b
+			}
 		}
 	}
-	return nil
+	return "", ""
 }
 
 // opposites returns a word that only from has and its opposite that only to has, or empty strings.
 // The words may be identifiers, such as alert-success or uploadFailed.
 func opposites(from, to []string) (string, string) {
 	split := func(names []string) []string {
-		return tokens(strings.ToLower(camelPattern.ReplaceAllString(strings.Join(names, " "), "$1 $2")))
+		return joinPhrases(tokens(strings.ToLower(camelPattern.ReplaceAllString(strings.Join(names, " "), "$1 $2"))))
 	}
 	from, to = split(from), split(to)
 	for _, a := range from {
@@ -199,7 +225,11 @@ func opposed(a, b string) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(sidesOf(a), func(x side) bool {
-		return slices.ContainsFunc(sidesOf(b), func(y side) bool { return x.axis == y.axis && x.index != y.index })
+	return exclusive(sides.of(a), sides.of(b))
+}
+
+func exclusive(a, b []side) bool {
+	return slices.ContainsFunc(a, func(x side) bool {
+		return slices.ContainsFunc(b, func(y side) bool { return x.axis == y.axis && x.index != y.index })
 	})
 }
