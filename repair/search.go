@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/darn-ci/darn/repair/internal/probe"
 )
@@ -83,9 +84,8 @@ func (j *job) probe(ctx context.Context) error {
 }
 
 // shareFixes gives a test the fixes of those that must pass before it, and those of its twin in
-// Chromium if it runs in a browser that darn cannot look into. One that needs none was flaky.
+// Chromium if it runs in a browser that darn cannot look into.
 func (j *job) shareFixes(ctx context.Context) error {
-	var alone []*testCase
 	for _, c := range j.open(func(*testCase) bool { return true }) {
 		for _, other := range j.cases {
 			twin := !observable(c) && observable(other) && other.File == c.File && other.Title == c.Title && slices.Equal(other.Groups, c.Groups)
@@ -96,32 +96,40 @@ func (j *job) shareFixes(ctx context.Context) error {
 				c.Needs = union(c.Needs, other.Needs)
 			}
 		}
-		switch {
-		case c.verdict != "" || len(c.Needs) > 0:
-		case observable(c):
-			c.verdict = Flaky
-		default:
-			alone = append(alone, c)
+	}
+	return j.confirmFlakes(ctx)
+}
+
+// confirmFlakes reruns the tests that need no fix. The probe is more patient than a test, so only a
+// clean run shows that one passes unchanged.
+func (j *job) confirmFlakes(ctx context.Context) error {
+	for run := 1; run <= cleanRuns; run++ {
+		cases := j.open(func(c *testCase) bool { return len(c.Needs) == 0 })
+		if len(cases) == 0 {
+			break
 		}
-	}
-	if len(alone) == 0 {
-		return nil
-	}
-	j.say("Rerunning %s in other browsers", plural(len(alone), "test"))
-	outcome, err := j.run(ctx, j.URL, testsOf(alone), nil)
-	if err != nil {
-		return err
-	}
-	for _, c := range alone {
-		switch result, ran := outcome.Results[c.ID]; {
-		case result.Passed:
-			c.verdict = Flaky
-		case !ran:
-			c.settle(j.session.NotRun(c.Test, outcome))
-		case probe.FromLog(result.Error).Cause == probe.Environment:
-			c.settle(probe.FromLog(result.Error))
-		default:
-			c.settle(&probe.Finding{Reason: "it fails only in " + c.Browser + ", and darn looks into Chromium alone", Next: "Repair it by hand."})
+		j.say("Rerunning %s unchanged", plural(len(cases), "test"))
+		outcome, err := j.run(ctx, j.URL, testsOf(cases), nil)
+		if err != nil {
+			return err
+		}
+		for _, c := range cases {
+			line, _, _ := strings.Cut(outcome.Results[c.ID].Error, "\n")
+			switch result, ran := outcome.Results[c.ID]; {
+			case result.Passed:
+				c.verdict = Flaky
+			case !ran:
+				c.settle(j.session.NotRun(c.Test, outcome))
+			case probe.FromLog(result.Error).Cause == probe.Environment:
+				c.settle(probe.FromLog(result.Error))
+			case !observable(c):
+				c.settle(&probe.Finding{Reason: "it fails only in " + c.Browser + ", and darn looks into Chromium alone", Next: "Repair it by hand."})
+			case run == cleanRuns:
+				c.settle(&probe.Finding{
+					Reason: "it passes only when darn waits longer than the test does", Evidence: []string{line},
+					Next: "The app has become slower, or the test reads the page too early. Check the app first.",
+				})
+			}
 		}
 	}
 	return nil

@@ -47,6 +47,8 @@ func (p *probe) doubtIdentity(c *node) string {
 		return p.doubtLabel(c)
 	}
 	switch {
+	case p.blind && p.captioned() && !p.keyed(c) && !p.keepsRareNames(c) && c.unit.before.key != "" && compare(p.unit.before, c.unit.before, nil) <= unrelated:
+		return "the text before it differs"
 	case p.identified(c):
 		return ""
 	case p.contrary(c):
@@ -237,4 +239,8 @@ func (p *probe) holdsTheSame(c *node) bool {
 
 func (p *probe) keepsRareName(c *node) bool {
 	return len(without(p.rare, p.m.rareNames(c, p.m.current.screen))) < len(p.rare)
+}
+
+func (p *probe) keepsRareNames(c *node) bool {
+	return len(p.rare) > 0 && len(without(p.rare, p.m.rareNames(c, p.m.current.screen))) == 0
 }

@@ -68,6 +68,7 @@ func (m *Matcher) Find(target Element, o Options) Ranking {
 
 // judged sets Sure and Doubt, given what speaks against the first candidate.
 func (r Ranking) judged(doubt string, o Options) Ranking {
+	r.Objection = doubt != ""
 	switch {
 	case len(r.Candidates) == 0:
 		doubt = "nothing on the screen could be it"

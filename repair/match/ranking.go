@@ -31,6 +31,7 @@ type Ranking struct {
 	None       float64 // the probability that the screen has no counterpart
 	Sure       bool    // the first candidate can be acted on without asking anyone
 	Doubt      string  // why the first candidate is not sure, as a short phrase; empty if it is
+	Objection  bool    // the doubt is something about that candidate, and not just its odds
 	Reworded   bool    // nothing but its place and build shows that the first candidate is no new control
 	Hidden     bool    // Find is not sure, and one of the candidates is evidently the target, but hidden
 }

@@ -13,10 +13,10 @@ import (
 var (
 	// generated names come from a build or a counter, and change with the next one.
 	generated = regexp.MustCompile(`\d{3}|\d[a-zA-Z]+\d|[-_:][a-zA-Z]*\d+[a-zA-Z]*$|[a-z]\d+$|^(css|sc|jsx|svelte|emotion|ng|radix|headlessui|mui)-|^_|__[a-zA-Z\d]*([A-Z]{2}|\d)[a-zA-Z\d]*$`)
-	// styling classes say how an element looks or what state it is in, and not what it is.
-	styling = regexp.MustCompile(`^(flex|grid|block|inline|hidden|relative|absolute|fixed|border|rounded|shadow|truncate|clearfix|row|col)$` +
-		`|^(p|m)[trblxy]?-(\d|auto)|^(w|h|z|d|u|bg|gap|flex|grid|font|text|items|justify|border|rounded|shadow|is|has)-` +
-		`|(^|[-_])(active|selected|open|focus|focused|hover|disabled|enabled|checked|visible|shown?)$`)
+	// Classes for layout, colour and state say how an element looks, and not what it is.
+	layout = regexp.MustCompile(`^(flex|grid|block|inline|relative|absolute|fixed|border|rounded|shadow|truncate|clearfix|row|col)$` +
+		`|^(p|m)[trblxy]?-(\d|auto)|^(w|h|z|d|u|gap|flex|grid|font|items|justify|rounded|shadow)-`)
+	state     = regexp.MustCompile(`^hidden$|^(bg|text|border|is|has)-|(^|[-_])(active|selected|open|focus|focused|hover|disabled|enabled|checked|visible|shown?)$`)
 	nameParts = regexp.MustCompile(`\p{Lu}+\p{Ll}*|\p{Ll}+|\p{L}+|\d+`)
 )
 
@@ -24,7 +24,30 @@ var (
 func stable(name string) bool { return plainIdent.MatchString(name) && !generated.MatchString(name) }
 
 func stableClasses(e match.Element) []string {
-	return slices.DeleteFunc(strings.Fields(e.Class), func(c string) bool { return !stable(c) || styling.MatchString(c) })
+	return slices.DeleteFunc(strings.Fields(e.Class), func(c string) bool { return Incidental(c) || state.MatchString(c) })
+}
+
+// Incidental reports whether a class or an id comes from a build or only lays an element out, so
+// that losing it says nothing about the element.
+func Incidental(name string) bool { return !stable(name) || layout.MatchString(name) }
+
+// Traded returns the one word in which two names differ, as badge-paid and badge-overdue do in
+// paid and overdue. Both are empty if the names are alike in any other way, or in none.
+func Traded(a, b string) (from, to string) {
+	pa, pb := parts(a), parts(b)
+	if len(pa) != len(pb) || len(pa) < 2 {
+		return "", ""
+	}
+	for i := range pa {
+		switch {
+		case pa[i] == pb[i]:
+		case from != "", strings.HasPrefix(pa[i], pb[i]), strings.HasPrefix(pb[i], pa[i]):
+			return "", ""
+		default:
+			from, to = pa[i], pb[i]
+		}
+	}
+	return from, to
 }
 
 // parts splits a name into lower-case words.

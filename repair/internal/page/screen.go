@@ -7,6 +7,7 @@ import (
 	"encoding/gob"
 	"fmt"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -74,11 +75,28 @@ var (
 // Control returns the button, link, field or menu item that element i is or belongs to, or -1.
 func (s *Screen) Control(i int) int { return s.Closest(i, s.hasRole(allRoles...)) }
 
+// menuName matches the classes and ids that mark a menu where no role does.
+var menuName = regexp.MustCompile(`(?i)(^|[-_ ])(nav|navbar|navigation|sidebar|menu|menubar|toolbar|tabs)($| )`)
+
+// inMenu reports whether element i is in something that the app offers to choose from.
+func (s *Screen) inMenu(i int) bool {
+	if s.Closest(i, s.hasRole(append([]string{"navigation", "menu", "menubar", "toolbar", "tablist"}, menuRoles...)...)) >= 0 {
+		return true
+	}
+	// A side bar may hold a cart as well, so there only a link that is its whole row counts.
+	link := s.Closest(i, s.hasRole("link"))
+	if link < 0 || (s.Elements[link].Row != "" && s.Elements[link].Row != s.Elements[link].Text) {
+		return false
+	}
+	return s.Closest(link, func(at int) bool {
+		return s.hasRole("complementary", "banner", "contentinfo")(at) || menuName.MatchString(s.Elements[at].Class+" "+s.Elements[at].ID)
+	}) >= 0
+}
+
 // InData reports whether element i is in a row, list item or card, as opposed to a menu or a
 // form. There the wording and the order come from the app's data.
 func (s *Screen) InData(i int) bool {
-	if s.Elements[i].Row == "" || s.Closest(i, s.hasRole(menuRoles...)) >= 0 ||
-		s.Closest(i, s.hasRole("navigation", "menu", "menubar", "toolbar", "tablist")) >= 0 {
+	if s.Elements[i].Row == "" || s.inMenu(i) {
 		return false
 	}
 	if s.Closest(i, s.hasRole("row", "listitem", "article")) >= 0 {
@@ -101,8 +119,16 @@ func (s *Screen) count(role, label string) (n int) {
 // Fixed reports whether element i is a control that the design of the app puts where it is.
 func (s *Screen) Fixed(i int) bool {
 	c := s.Control(i)
-	return c >= 0 && s.Elements[c].Role != "option" && s.Elements[c].Role != "treeitem" && !s.InData(c)
+	if c < 0 || s.hasRole("option", "treeitem")(c) || s.InData(c) {
+		return false
+	}
+	// A bare run of links or buttons may be search results.
+	return s.inMenu(c) || s.hasRole(fieldRoles...)(c) || (s.Elements[c].Role == "button" && s.Closest(c, func(at int) bool {
+		return s.hasRole("dialog", "alertdialog", "form", "group", "banner")(at) || buttonBar.MatchString(s.Elements[at].Class+" "+s.Elements[at].ID)
+	}) >= 0)
 }
+
+var buttonBar = regexp.MustCompile(`(?i)tool-?bar|menu|actions|buttons|controls|(btn|button)-?(group|bar)|tabs`)
 
 // Describe names element i for a person: its role or tag, and its label or text.
 func (s *Screen) Describe(i int) string {

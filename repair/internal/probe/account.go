@@ -62,7 +62,7 @@ func (p *Probe) account(test runner.Test, outcome *runner.Outcome) Account {
 		a.Finding = unserved
 	case result.Passed:
 		if p.mode.Heal[test.ID] {
-			a.Finding = p.compareEffects(test.ID, now)
+			a.Finding, a.Again = p.compareEffects(test.ID, now), p.passedOver(t)
 		}
 	default:
 		a.Finding, a.Again = firstFinding(t.findings, result.Error), t.again

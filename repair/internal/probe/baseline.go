@@ -2,6 +2,7 @@ package probe
 
 import (
 	"context"
+	"strings"
 	"sync"
 	"time"
 
@@ -17,9 +18,11 @@ const afterAction = 60 * time.Millisecond
 // sighting is one step as it went on the base deployment.
 type sighting struct {
 	screen page.Packed
-	hits   map[string][]int // of the chain, each of its beginnings, and its operands
-	waited time.Duration    // for the element to appear
-	action int              // its place among the test's actions, if it is one
+	chain  locator.Chain
+	swap   *strings.Replacer // turns that run's unique data into this run's; nil if there is none
+	hits   map[string][]int  // of the chain, each of its beginnings, and its operands
+	waited time.Duration     // for the element to appear
+	action int               // its place among the test's actions, if it is one
 }
 
 // baseline holds the steps that succeeded on the base deployment.
@@ -30,14 +33,50 @@ type baseline struct {
 }
 
 // find returns the sighting of a step, or nil. A step that now recurs more often gets the last one.
-func (b *baseline) find(step *runner.Step, occurrence int) *sighting {
+func (b *baseline) find(step *runner.Step, t *trail) *sighting {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	all := b.sightings[step.Test+key(step)]
-	if len(all) == 0 {
+	if all := b.sightings[step.Test+key(step)]; len(all) > 0 {
+		return all[min(t.occurrence(key(step)), len(all)-1)]
+	}
+	if all, n := b.sightings[step.Test+place(step)], t.occurrence(place(step)); n < len(all) {
+		return all[n].with(step.Chain, b.trails.of(step.Test).past().typed, t.past().typed)
+	}
+	return nil
+}
+
+// with returns the sighting as it would have been with another run's unique data, such as a name with
+// the time in it. It returns nil unless what the two runs typed explains how the chains differ.
+func (s *sighting) with(chain locator.Chain, typedThen, typedNow []string) *sighting {
+	var pairs []string
+	for i, text := range typedThen[:min(len(typedThen), len(typedNow))] {
+		if text != typedNow[i] {
+			pairs = append(pairs, text, typedNow[i])
+		}
+	}
+	swapped := *s
+	swapped.swap, swapped.hits = strings.NewReplacer(pairs...), map[string][]int{}
+	if swapped.swap.Replace(s.chain.String()) != chain.String() {
 		return nil
 	}
-	return all[min(occurrence, len(all)-1)]
+	for c, hits := range s.hits {
+		swapped.hits[swapped.swap.Replace(c)] = hits
+	}
+	return &swapped
+}
+
+func (s *sighting) unpack() (*page.Screen, error) {
+	screen, err := s.screen.Unpack()
+	if err != nil || s.swap == nil {
+		return screen, err
+	}
+	for i := range screen.Elements {
+		e := &screen.Elements[i]
+		for _, text := range []*string{&e.Text, &e.Label, &e.Row, &e.NeighborText, &e.Section} {
+			*text = s.swap.Replace(*text)
+		}
+	}
+	return screen, nil
 }
 
 func (b *baseline) add(step *runner.Step, s *sighting) {
@@ -46,8 +85,9 @@ func (b *baseline) add(step *runner.Step, s *sighting) {
 	if b.sightings == nil {
 		b.sightings = map[string][]*sighting{}
 	}
-	k := step.Test + key(step)
-	b.sightings[k] = append(b.sightings[k], s)
+	for _, k := range []string{key(step), place(step)} {
+		b.sightings[step.Test+k] = append(b.sightings[step.Test+k], s)
+	}
 }
 
 // recorder observes the run on the base deployment.
@@ -105,7 +145,7 @@ func (r recorder) sight(ctx context.Context, step *runner.Step, live runner.Live
 	if err != nil {
 		return nil
 	}
-	seen := &sighting{hits: map[string][]int{}, waited: waited}
+	seen := &sighting{chain: step.Chain, hits: map[string][]int{}, waited: waited}
 	for i, chain := range chains {
 		seen.hits[chain.String()] = known(indexes(hits[i]))
 	}

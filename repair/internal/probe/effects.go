@@ -28,6 +28,41 @@ func writes(events []runner.Event) (all []string) {
 	return slices.Compact(all)
 }
 
+// bodies returns the digests of what the writes among events sent.
+func bodies(events []runner.Event) (all []string) {
+	for _, e := range events {
+		if len(writes([]runner.Event{e})) > 0 {
+			all = append(all, e.Body)
+		}
+	}
+	return all
+}
+
+// misfired returns a finding if the server refused a repaired action, which a test may well not notice.
+func (p *Probe) misfired(act action, events, usual []runner.Event) *Finding {
+	for _, e := range events {
+		known := slices.ContainsFunc(usual, func(u runner.Event) bool {
+			return u.Kind == e.Kind && u.Status == e.Status && u.Text == e.Text && identifier.ReplaceAllString(pathOf(u.URL), "") == identifier.ReplaceAllString(pathOf(e.URL), "")
+		})
+		refused := e.Status >= 500 || (e.Status >= 400 && e.Method != http.MethodGet && act.seen != nil)
+		if known || telemetry.MatchString(e.URL) || (!refused && e.Kind != runner.Crash) {
+			continue
+		}
+		answer := fmt.Sprintf("%s %s answers %d", e.Method, pathOf(e.URL), e.Status)
+		if refused && act.seen != nil {
+			return &Finding{Cause: Broken, Next: nextBug, Reason: fmt.Sprintf("the test would pass with a new locator, but after the %s, %s", act.what, answer)}
+		}
+		for _, fix := range act.fixes {
+			if refused {
+				p.book.doubt(fix, "after the action, "+answer)
+			} else {
+				fix.Tentative = "the page throws an exception after the action (" + clip(e.Text) + ")"
+			}
+		}
+	}
+	return nil
+}
+
 func without(all, others []string) []string {
 	return slices.DeleteFunc(slices.Clone(all), func(s string) bool { return slices.Contains(others, s) })
 }
@@ -48,7 +83,13 @@ func leaves(before, events []runner.Event) bool {
 func (p *Probe) compareEffects(test string, now past) *Finding {
 	before := p.baseline.trails.of(test).past()
 	for i, act := range now.actions {
-		if len(act.fixes) == 0 || act.seen == nil {
+		if len(act.fixes) == 0 {
+			continue
+		}
+		if f := p.misfired(act, now.during(i), before.events); f != nil {
+			return f
+		}
+		if act.seen == nil {
 			continue
 		}
 		was, is, since := before.during(act.seen.action), now.during(i), now.events[act.event:]
@@ -63,6 +104,8 @@ func (p *Probe) compareEffects(test string, now past) *Finding {
 			doubt = "it now also sends " + strings.Join(extra, ", ")
 		case leaves(before.events[:before.actions[act.seen.action].event], was) && !leaves(now.events[:act.event], since):
 			doubt = "it no longer leads to another page"
+		case slices.ContainsFunc(act.fixes, func(f *Fix) bool { return f.relabelled }) && len(without(bodies(was), bodies(since))) > 0:
+			doubt = "it has another label, and sends other data"
 		default:
 			continue
 		}

@@ -11,11 +11,12 @@ import (
 
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/runner"
+	"github.com/darn-ci/darn/repair/match"
 )
 
 var (
 	signInPlace = regexp.MustCompile(`(?i)(^|[^a-z])(log[-_]?[io]n|sign[-_]?in|sso|o?auth(2|orize|enticate)?)($|[^a-z])`)
-	signInWords = regexp.MustCompile(`(?i)\b(log ?in|sign[ -]?in|authenticat|access denied|unauthori[sz]ed|protected)`)
+	signInWords = regexp.MustCompile(`(?i)\b(log ?in|sign[ -]?in|authenticat|access denied|unauthori[sz]ed|protected|sso\b|single sign|(preview|deployment|site) is private)`)
 	aboutSignIn = regexp.MustCompile(`(?i)log(s|ged)?[-_ ]?(in|out)|sign(s|ed)?[-_ ]?(in|up|out)|password|user-?name|e-?mail|auth`)
 )
 
@@ -128,8 +129,9 @@ func (s *stop) walled(now past) bool {
 }
 
 func asksToSignIn(screen *page.Screen) bool {
-	for _, e := range screen.Elements {
-		if !e.Hidden && e.Tag == "h1" && signInWords.MatchString(e.Text) {
+	first := slices.IndexFunc(screen.Elements, func(e match.Element) bool { return !e.Hidden && e.Role == "heading" })
+	for i, e := range screen.Elements {
+		if !e.Hidden && (e.Tag == "h1" || i == first) && signInWords.MatchString(e.Text) {
 			return true
 		}
 	}
@@ -157,7 +159,6 @@ func (s *stop) foreignLocale(now past) *Finding {
 
 // translated reports whether the page is built as it was, with nearly all its labels changed.
 func translated(old, now *page.Screen) bool {
-	const fewest = 6
 	labels := map[string]string{}
 	for _, e := range old.Elements {
 		if !e.Hidden && e.Label != "" && e.Row == "" {
@@ -172,5 +173,6 @@ func translated(old, now *page.Screen) bool {
 			}
 		}
 	}
-	return pathOf(old.URL) == pathOf(now.URL) && paired >= fewest && paired*10 >= len(labels)*9 && changed*10 >= paired*8
+	return pathOf(old.URL) == pathOf(now.URL) && paired*10 >= len(labels)*9 &&
+		(paired >= 6 && changed*10 >= paired*8 || paired >= 3 && changed == paired && old.Title != now.Title)
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/patch"
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/match"
@@ -211,7 +212,7 @@ func (s *stop) revealed(q search, now past) bool {
 	if seen == nil {
 		return false
 	}
-	before, err := seen.screen.Unpack()
+	before, err := seen.unpack()
 	old := s.old.Elements[q.was[0]]
 	return err == nil && !slices.ContainsFunc(before.Elements, func(e match.Element) bool {
 		return !e.Hidden && e.XPath == old.XPath && e.Label == old.Label
@@ -230,6 +231,9 @@ func (s *stop) unwritable(q search, pick match.Candidate, err error) *Finding {
 		if why := patch.Rewording(words[0].Plain(), wordsOf(s.screen.Elements[pick.Index])); why != nil || errors.Is(err, errNoLocator) {
 			return wrongValue(s.where(), words[0].Plain(), wordsOf(s.screen.Elements[pick.Index]))
 		}
+	}
+	if errors.Is(err, patch.ErrState) {
+		return s.broken("%s is there, but not in the state that the test looks for", now)
 	}
 	return &Finding{
 		Reason: fmt.Sprintf("%s is now %s, but darn cannot make the edit: %v", s.describeOld(q), now, err),
@@ -254,6 +258,8 @@ func (s *stop) failure(effect runner.Effect) *Finding {
 	switch {
 	case s.step.Kind == runner.Absence:
 		return &Finding{Cause: Broken, Next: nextBug, Reason: s.where() + " should have gone, and it stays"}
+	case s.step.Kind != runner.Act && s.otherColumns():
+		return &Finding{Reason: s.where() + " picks a cell by position, and the table has other columns now", Next: "Check the index against the new columns."}
 	case s.step.Kind != runner.Act && len(s.step.Expected) > 0 && !s.step.Negated:
 		f := wrongValue(s.where(), strings.Join(s.step.Expected, ", "), strings.Join(effect.Received, ", "))
 		if s.step.Action == "to.have.count" {
@@ -279,6 +285,24 @@ func (s *stop) failure(effect runner.Effect) *Finding {
 		}
 	}
 	return f
+}
+
+// otherColumns reports whether the step picks a cell by its position in a table whose headings have changed.
+func (s *stop) otherColumns() bool {
+	was := s.was(s.step.Chain)
+	if len(was) == 0 || s.screen == nil || !strings.HasSuffix(s.old.Elements[was[0]].Role, "cell") ||
+		!s.step.Chain[len(s.step.Chain)-1].Positional() && !strings.Contains(s.step.Chain.String(), "td:nth-") {
+		return false
+	}
+	headings := func(screen *page.Screen) (all []string) {
+		for _, e := range screen.Elements {
+			if e.Role == "columnheader" && !e.Hidden {
+				all = append(all, strings.Join(letters.FindAllString(e.Text, -1), " "))
+			}
+		}
+		return all
+	}
+	return !slices.Equal(headings(s.old), headings(s.screen))
 }
 
 func headline(message string) string {

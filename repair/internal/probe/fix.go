@@ -37,6 +37,11 @@ type Fix struct {
 	// forms are the ways to write the fix that were right at every use so far, best first.
 	forms []form
 	talk  *talk
+
+	link       locator.Link // the one that it replaces
+	foundIn    string       // the file of the test that found it
+	narrows    bool         // the link matched too much, and its names are still right
+	relabelled bool         // the control's label shares no word with the old one
 }
 
 // form is one way to write a fix.

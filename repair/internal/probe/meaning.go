@@ -43,11 +43,6 @@ func (s *stop) meansOtherwise(q search, pick int) *Finding {
 			return nil
 		}
 	}
-	if len(q.was) > 0 && s.step.Kind == runner.Act && s.old.Control(q.was[0]) >= 0 && s.screen.Control(pick) >= 0 && !q.list {
-		if was, now := s.old.Elements[s.old.Control(q.was[0])].Label, s.screen.Elements[s.screen.Control(pick)].Label; patch.Turns(was, now) {
-			return wrongValue(s.where(), was, now)
-		}
-	}
 	for _, value := range q.chain[q.at : q.at+1].Words() {
 		words := value.Plain()
 		if bears(e, words) || q.link().Option("hasNotText").Text == value.Text {

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +18,9 @@ var errNoLocator = errors.New("no locator that is fit for a test singles it out"
 // relocate finds what a broken link should hit, by the cheapest step that is sure.
 func (s *stop) relocate(ctx context.Context, q search) (*proposal, *Finding) {
 	if finding := s.environment(); finding != nil {
+		return nil, finding
+	}
+	if finding := s.surplus(q); finding != nil {
 		return nil, finding
 	}
 	if s.seen != nil && len(s.was(s.step.Chain)) > 0 && len(q.was) == 0 {
@@ -82,7 +86,11 @@ func (s *stop) fromDiff(ctx context.Context, q search, r match.Ranking) (*propos
 			} else if len(q.was) > 0 {
 				continue
 			}
-			return s.propose(ctx, q, match.Ranking{Candidates: []match.Candidate{pick}}, 0, ByDiff, locator.Chain{renamed})
+			p, finding := s.propose(ctx, q, match.Ranking{Candidates: []match.Candidate{pick}}, 0, ByDiff, locator.Chain{renamed})
+			if p != nil && r.Objection && len(q.was) > 0 && s.step.Kind != runner.Act && len(q.chain[q.at:q.at+1].Words()) == 0 {
+				p.fix.Doubt = "the app's diff renames it, but " + r.Doubt
+			}
+			return p, finding
 		}
 	}
 	return nil, nil
@@ -92,7 +100,9 @@ func (s *stop) fromDiff(ctx context.Context, q search, r match.Ranking) (*propos
 // caller has in mind go before darn's own.
 func (s *stop) propose(ctx context.Context, q search, r match.Ranking, choice int, by Basis, given ...locator.Chain) (*proposal, *Finding) {
 	l, pick := q.link(), r.Candidates[choice]
-	if finding := s.meansOtherwise(q, pick.Index); finding != nil {
+	replaced, controlDoubt := s.otherControl(q, pick.Index)
+	changed, stateDoubt := s.otherState(q, pick.Index)
+	if finding := cmp.Or(replaced, s.meansOtherwise(q, pick.Index), changed); finding != nil {
 		return nil, finding
 	}
 	if fix, _ := s.book.touching(s.Project, l); fix != nil {
@@ -112,14 +122,19 @@ func (s *stop) propose(ctx context.Context, q search, r match.Ranking, choice in
 		if resolveErr != nil {
 			return nil, unreadable(resolveErr)
 		}
-		forms, writeErr := s.write(l, right)
+		forms, writeErr := s.write(l, s.narrowEnough(q, pick.Index, right))
 		if len(forms) > 0 && forms[0].wording {
 			if finding := s.notWording(ctx, pick.Index, q.chain[q.at : q.at+1].Words()[0].Plain(), forms[0].links.Words()); finding != nil {
 				return nil, finding
 			}
 		}
 		if len(forms) > 0 {
-			return &proposal{s.explain(q, r, choice, &Fix{Site: definition.Site, Before: l.String(), By: by, forms: forms}), l}, nil
+			was, now := s.labels(q, pick.Index)
+			fix := &Fix{
+				Site: definition.Site, Before: l.String(), By: by, Doubt: cmp.Or(controlDoubt, stateDoubt), forms: forms,
+				narrows: q.rivals != nil, relabelled: match.Relabelled(was.Label, now.Label) >= match.Unrelated,
+			}
+			return &proposal{s.explain(q, r, choice, fix), l}, nil
 		}
 		if writeErr != nil {
 			err = writeErr

@@ -65,7 +65,7 @@ func (p *Probe) Event(test string, event runner.Event) { p.trails.of(test).add(e
 func (p *Probe) Step(ctx context.Context, step *runner.Step, live runner.Live) {
 	t := p.trails.of(step.Test)
 	s := &stop{Probe: p, trail: t, watch: newWatch(step, live)}
-	s.seen = p.baseline.find(step, t.occurrence(step))
+	s.seen = p.baseline.find(step, t)
 	s.noteSecret(step, nil, nil)
 	if p.mode.Heal[step.Test] {
 		s.heal(ctx)

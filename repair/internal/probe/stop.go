@@ -2,7 +2,6 @@ package probe
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -45,9 +44,8 @@ func (s *stop) heal(ctx context.Context) {
 	var finding *Finding
 	var plan runner.Plan
 	switch {
-	case s.step.Kind == runner.Absence:
+	case s.step.Kind == runner.Absence, s.step.Kind == runner.Glance && len(s.was(s.step.Chain)) == 0:
 		plan.Chain = s.followRenames()
-	case s.step.Kind == runner.Glance && len(s.was(s.step.Chain)) == 0:
 	case s.seen == nil && s.Project.Optional(s.step.Stack):
 		// It may never have matched anything.
 	default:
@@ -91,6 +89,7 @@ func (s *stop) locate(ctx context.Context) *Finding {
 		usual = s.seen.waited * 3 / 2
 	}
 	var first *Finding
+	var healed bool
 	for range 2*len(beginnings(s.step.Chain)) + 2 {
 		found, settled := s.until(ctx, longestWait+usual, resolves, s.settled(usual))
 		if _, fixes := s.patched(s.step.Chain); found && len(fixes) == 0 && (s.seen == nil || s.step.Kind != runner.Act) {
@@ -112,6 +111,7 @@ func (s *stop) locate(ctx context.Context) *Finding {
 		}
 		if finding != nil && (finding.Cause == Environment || s.lingered || found) {
 			// What was there at first says more than what is left after a message has faded.
+			s.trail.with(func() { s.trail.again = s.trail.again || healed })
 			return firstOf(first, finding)
 		}
 		if !s.lingered && !found {
@@ -129,6 +129,7 @@ func (s *stop) locate(ctx context.Context) *Finding {
 		s.lingered = true
 		if first = finding; p != nil {
 			s.enter(p)
+			healed = true
 		}
 	}
 	return first
@@ -142,6 +143,7 @@ func firstOf(a, b *Finding) *Finding {
 }
 
 func (s *stop) enter(p *proposal) {
+	p.fix.link, p.fix.foundIn = p.link, s.Tests[s.step.Test].File
 	if after, added := s.book.add(s.Project, p.link, p.fix); added {
 		s.trail.need(p.fix)
 		s.Found(p.fix.Site, p.fix.Before, after)
@@ -151,7 +153,7 @@ func (s *stop) enter(p *proposal) {
 // look takes a snapshot, to compare with the baseline's.
 func (s *stop) look(ctx context.Context) (err error) {
 	if s.seen != nil && s.old == nil {
-		if s.old, err = s.seen.screen.Unpack(); err != nil {
+		if s.old, err = s.seen.unpack(); err != nil {
 			return err
 		}
 	}
@@ -238,35 +240,6 @@ func (s *stop) perform(ctx context.Context, plan runner.Plan, finding *Finding) 
 func (s *stop) report(f *Finding) {
 	f.step, f.optional = key(s.step), s.step.Kind == runner.Glance || s.Project.Optional(s.step.Stack)
 	s.trail.with(func() { s.trail.findings = append(s.trail.findings, f) })
-}
-
-// followRenames gives an absence check the fix that another copy of its locator got. Left as it
-// is, it would pass whatever the page showed. Where the guard allows no such edit, the check is
-// at least made as it was meant, with the chain that is returned.
-func (s *stop) followRenames() (meant locator.Chain) {
-	for i, l := range s.step.Chain {
-		if fix, _ := s.book.touching(s.Project, l); fix != nil {
-			s.trail.need(fix)
-			continue
-		}
-		var copied Fix
-		twin, f := s.book.first(func(fix *Fix, f form) bool {
-			copied = *fix
-			return fix.Before == l.String() && f.links != nil && slices.Contains(s.trail.past().needs, fix)
-		})
-		if twin == nil {
-			continue
-		}
-		definition, err := s.Project.Define(l)
-		if forms, _ := s.write(l, []locator.Chain{f.links}); err == nil && len(forms) > 0 {
-			copied.Site, copied.forms = definition.Site, forms
-			s.enter(&proposal{&copied, l})
-			continue
-		}
-		meant, _ = s.patched(s.step.Chain.Replace(i, f.links))
-		s.book.doubt(twin, fmt.Sprintf("%s would still look for the old name, and pass whatever the page shows", s.where()))
-	}
-	return meant
 }
 
 // reworded returns the fix that bears on the step's expected text, if any, and the new text.

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/runner"
 )
 
@@ -20,6 +21,7 @@ type trail struct {
 	needs    []*Fix
 	findings []*Finding
 	notes    []string
+	denied   []locator.Link // checked for absence, as written
 	again    bool
 	skipped  bool
 }
@@ -43,6 +45,11 @@ func (ts *trails) of(test string) *trail {
 // key identifies a step from one run to the next, together with its occurrence.
 func key(step *runner.Step) string { return fmt.Sprint(step.Stack, step.Action, step.Chain.String()) }
 
+// place is like key, for a step whose locator holds data that differs from run to run.
+func place(step *runner.Step) string {
+	return fmt.Sprint(step.Stack, step.Action, len(beginnings(step.Chain)))
+}
+
 // with runs f while no other step or event of the test changes the trail.
 func (t *trail) with(f func()) {
 	t.mu.Lock()
@@ -59,8 +66,8 @@ func (t *trail) add(e runner.Event) {
 	})
 }
 
-func (t *trail) occurrence(step *runner.Step) (n int) {
-	t.with(func() { n = t.passed[key(step)] })
+func (t *trail) occurrence(k string) (n int) {
+	t.with(func() { n = t.passed[k] })
 	return n
 }
 
@@ -79,6 +86,7 @@ func (t *trail) succeeded(step *runner.Step) {
 	t.with(func() {
 		k := key(step)
 		t.passed[k]++
+		t.passed[place(step)]++
 		t.worded = t.worded || (step.Kind != runner.Absence && step.Kind != runner.Glance && len(step.Chain.Words()) > 0)
 		t.findings = slices.DeleteFunc(t.findings, func(f *Finding) bool { return f.step == k })
 	})

@@ -20,7 +20,8 @@ var relinkers = []func(*source.Project, locator.Link, locator.Chain) ([]patch.Ed
 
 // write turns replacements into edits that the guard allows. Those that keep an expectation's words
 // are preferred to the exclusion of the rest. With none, the error is the first obstacle.
-func (s *Session) write(l locator.Link, replacements []locator.Chain) ([]form, error) {
+// They are judged together with the edits beside.
+func (s *Session) write(l locator.Link, replacements []locator.Chain, beside ...patch.Edit) ([]form, error) {
 	var forms []form
 	var obstacle error
 	for _, links := range replacements {
@@ -28,7 +29,7 @@ func (s *Session) write(l locator.Link, replacements []locator.Chain) ([]form, e
 		for _, relink := range relinkers {
 			f := form{after: links.String(), links: links}
 			if f.edits, last = relink(s.Project, l, links); last == nil {
-				f, last = s.admit(f)
+				f, last = s.admit(f, beside...)
 			}
 			if last == nil && !slices.ContainsFunc(forms, f.same) {
 				forms = append(forms, f)
@@ -50,16 +51,17 @@ func keepingWords(forms []form) []form {
 }
 
 // admit puts a form before the guard, and notes whether it changes an expectation's words.
-func (s *Session) admit(f form) (form, error) {
+func (s *Session) admit(f form, beside ...patch.Edit) (form, error) {
 	for _, e := range f.edits {
 		if s.Protected(e.Path) {
 			return f, fmt.Errorf("%s is opted out of repairs", e.Path)
 		}
 	}
-	err := patch.Guard(s.Project, f.edits, s.Diff, patch.Allow{})
+	edits := slices.Concat(beside, f.edits)
+	err := patch.Guard(s.Project, edits, s.Diff, patch.Allow{})
 	if f.unshown = errors.Is(err, patch.ErrWording); err != nil && !f.unshown {
 		return f, err
 	}
-	f.wording = f.unshown || (s.Diff != nil && errors.Is(patch.Guard(s.Project, f.edits, nil, patch.Allow{}), patch.ErrWording))
+	f.wording = f.unshown || (s.Diff != nil && errors.Is(patch.Guard(s.Project, edits, nil, patch.Allow{}), patch.ErrWording))
 	return f, nil
 }

@@ -115,4 +115,6 @@ type Event struct {
 	URL    string    `json:"url"` // without credentials, query or fragment
 	Status int       `json:"status"`
 	Text   string    `json:"text"`
+	// Body is a digest of what a request sent, leaving out whatever has a digit in it.
+	Body string `json:"body"`
 }

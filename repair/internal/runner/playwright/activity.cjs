@@ -1,4 +1,5 @@
 // Follows what a browser context does: tells darn of requests and errors, and says whether a page is still at work.
+const { createHash } = require('node:crypto');
 const { send } = require('./bridge.cjs');
 
 /** @typedef {import('@playwright/test').Request} Request */
@@ -43,6 +44,12 @@ function watchDocument() {
   });
 }
 
+/** @param {Request} request ids, times and tokens differ between runs, and have digits */
+function digest(request) {
+  const words = (request.postData() ?? '').slice(0, MAX_BODY).split(/[^\w-]+/).filter((word) => !/\d/.test(word));
+  return createHash('sha256').update(words.join(' ')).digest('hex').slice(0, 16);
+}
+
 /**
  * @param {import('@playwright/test').BrowserContext} context
  * @param {() => string | undefined} currentTest
@@ -72,7 +79,7 @@ async function watch(context, currentTest) {
 
   context.on('request', (request) => {
     if (matters(request)) state.open.set(request, Date.now());
-    if (isData(request) || isPage(request)) tell({ kind: isData(request) ? 'request' : 'navigation', ...about(request) });
+    if (isData(request) || isPage(request)) tell({ kind: isData(request) ? 'request' : 'navigation', ...about(request), body: digest(request) });
   });
   context.on('response', (response) => {
     const request = response.request();
