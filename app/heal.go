@@ -80,7 +80,7 @@ func heal(cmd *cobra.Command, o repair.Options, flags healFlags) error {
 			return err
 		}
 	}
-	o.Model, o.Browser, o.Env, o.Progress = repair.Model(model), os.Getenv("CHROME_BIN"), os.Environ(), progress(cmd.ErrOrStderr())
+	o.Model, o.Browser, o.Env, o.Progress = model, os.Getenv("CHROME_BIN"), os.Environ(), progress(cmd.ErrOrStderr())
 	result, err := repair.Heal(cmd.Context(), o)
 	if err != nil {
 		return err

@@ -6,18 +6,14 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+
+	"github.com/darn-ci/darn/internal/chat"
 )
 
 const defaultModelURL = "https://api.openai.com/v1"
 
-// Model names an OpenAI-compatible chat model. An empty Name means that no model is used.
-type Model struct {
-	// URL is the API root, to which "/chat/completions" is added. It has no trailing slash.
-	URL  string
-	Name string
-	// Key is sent as a bearer token. Local servers need none.
-	Key string
-}
+// Model holds the DARN_LLM_* settings.
+type Model = chat.Model
 
 // ModelFromEnv reads DARN_LLM_URL, DARN_LLM_MODEL and DARN_LLM_KEY. It returns the zero Model unless
 // DARN_LLM_MODEL is set. The URL defaults to OpenAI's when there is a key.

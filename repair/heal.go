@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"slices"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/darn-ci/darn/internal/chat"
 	"github.com/darn-ci/darn/internal/chromium"
 	"github.com/darn-ci/darn/repair/internal/appdiff"
 	"github.com/darn-ci/darn/repair/internal/llm"
@@ -43,6 +45,8 @@ type Options struct {
 
 	Browser string // found if empty
 	Model   Model
+	// Transcript, if set, is given a line of JSON for each request to the model. Its errors are ignored.
+	Transcript io.Writer
 	// Env is the environment of the tests. darn's own settings are taken out of it.
 	Env []string
 	// Progress, if set, is given a line for each stage and each find. It may be called concurrently.
@@ -50,7 +54,7 @@ type Options struct {
 }
 
 // Model names an OpenAI-compatible model. None is called if Name is empty.
-type Model struct{ URL, Name, Key string }
+type Model = chat.Model
 
 // job is one heal.
 type job struct {
@@ -109,7 +113,22 @@ func Heal(ctx context.Context, o Options) (_ *Result, err error) {
 			return nil, err
 		}
 	}
-	return j.result()
+	r, err := j.result()
+	if err == nil {
+		r.Model = j.modelUsage()
+	}
+	return r, err
+}
+
+func (j *job) modelUsage() ModelUsage {
+	if j.session.Model == nil {
+		return ModelUsage{}
+	}
+	used, median := j.session.Model.Spent()
+	return ModelUsage{
+		Name: j.Model.Name, Calls: used.Calls, PromptTokens: used.PromptTokens, CompletionTokens: used.CompletionTokens,
+		MedianPromptTokens: median, Cost: used.Cost,
+	}
 }
 
 // prepare checks the input, cheapest first, and sets up the copy that the tests run in.
@@ -151,7 +170,7 @@ func (j *job) prepare(ctx context.Context, secrets *secret.Set) error {
 		Found: func(site fmt.Stringer, before, after string) { j.say("  %s: %s → %s", site, before, after) },
 	}
 	if j.Model.Name != "" {
-		j.session.Model = llm.New(j.Model.URL, j.Model.Name, j.Model.Key, secrets.Redact)
+		j.session.Model = llm.New(j.Model, secrets.Redact, j.Transcript)
 	}
 	return nil
 }

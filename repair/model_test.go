@@ -37,7 +37,7 @@ func scriptModel(t *testing.T, script func(all, last string) string) *scriptedMo
 		reply := script(all, request.Messages[len(request.Messages)-1].Content)
 		_ = json.NewEncoder(w).Encode(map[string]any{
 			"choices": []any{map[string]any{"message": map[string]string{"role": "assistant", "content": reply}}},
-			"usage":   map[string]int{"prompt_tokens": 100},
+			"usage":   map[string]int{"prompt_tokens": 100, "completion_tokens": 20},
 		})
 	}))
 	t.Cleanup(server.Close)
@@ -51,7 +51,7 @@ func choose(conversation, label, more string) string {
 	if m := regexp.MustCompile(`(?m)^(\d+)\. \S+ "` + label + `"`).FindStringSubmatch(conversation); m != nil {
 		number = m[1]
 	}
-	return fmt.Sprintf("Here you are:\n```json\n{\"reason\": \"it looks right\", \"choice\": %s%s}\n```", number, more)
+	return fmt.Sprintf("Here you are:\n```json\n{\"reason\": \"it looks right\", \"action\": \"pick\", \"name\": %q, \"element\": %s%s}\n```", label, number, more)
 }
 
 const (
@@ -100,7 +100,7 @@ func TestModelGetsItRightOnceItSeesTheRealError(t *testing.T) {
 	if got := changedLines(r.Patch, ""); got != want {
 		t.Errorf("the patch changes\n%s\nwant\n%s", got, want)
 	}
-	if r.Model != (ModelUsage{Calls: 2, PromptTokens: 200}) {
+	if r.Model != (ModelUsage{Name: "scripted", Calls: 2, PromptTokens: 200, CompletionTokens: 40, MedianPromptTokens: 100}) {
 		t.Fatalf("want two calls, got %+v:\n%s", r.Model, model.prompts)
 	}
 	for _, part := range []string{"test('sends the order'", "Timeout exceeded", `button "Go"`, o.Hint} {
@@ -140,7 +140,7 @@ func TestModelThatIsDownIsSaidOnce(t *testing.T) {
 func TestModelIsNotAskedAboutFlakesOrTheEnvironment(t *testing.T) {
 	t.Parallel()
 	suite := loadScenarios(t, "baseline", "late-*", "locale", "sign-in-wall")
-	model := scriptModel(t, func(string, string) string { return `{"choice": 1}` })
+	model := scriptModel(t, func(string, string) string { return `{"action": "gone"}` })
 	suite.options.BaseURL, suite.options.AppDiff, suite.options.Model = suite.old.URL, "", model.Model
 	suite.check(t, heal(t, suite.options))
 	if len(model.prompts) > 0 {

@@ -25,8 +25,16 @@ type Result struct {
 
 // ModelUsage counts what was asked of the model.
 type ModelUsage struct {
-	Calls        int `json:"calls"`
-	PromptTokens int `json:"prompt_tokens"`
+	// Name is set whenever a model was named, even if it was not needed.
+	Name string `json:"name,omitempty"`
+	// Calls counts the requests that were answered. Tokens are estimated if the server counts none.
+	Calls              int `json:"calls"`
+	PromptTokens       int `json:"prompt_tokens"`
+	CompletionTokens   int `json:"completion_tokens,omitempty"`
+	MedianPromptTokens int `json:"median_prompt_tokens,omitempty"`
+	// Cost is what the provider reported, or else follows from the prices that were set. It is left
+	// out when there is neither.
+	Cost float64 `json:"cost,omitempty"`
 }
 
 // Verdict is what darn concluded about one test.

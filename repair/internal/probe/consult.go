@@ -45,17 +45,17 @@ func (s *stop) consult(ctx context.Context, q search, r match.Ranking, finding *
 	test := s.Tests[s.step.Test]
 	question := llm.Question{
 		Test: s.Project.TestSource(test.File, test.Line), Hint: s.Hint,
-		Error: fmt.Sprintf("%s fails on %s\n%s", s.step.Action, s.where(), s.Errors[test.ID]),
+		Step: fmt.Sprintf("%s on %s", s.step.Action, s.where()), Error: s.Errors[test.ID], PickOnly: true,
 	}
 	if len(q.was) > 0 {
-		question.Old = present(s.old, q.was)
+		question.Target = new(present(s.old, q.was))
 	}
 	for _, c := range r.Candidates {
 		members := []int{c.Index}
 		if q.list {
 			members = nodes(c)
 		}
-		question.Candidates = append(question.Candidates, present(s.screen, members))
+		question.Screen = append(question.Screen, present(s.screen, members))
 	}
 	for t.Open() {
 		answer, err := t.Ask(ctx, s.Model, question)
@@ -65,18 +65,18 @@ func (s *stop) consult(ctx context.Context, q search, r match.Ranking, finding *
 			}
 			break
 		}
-		if answer.Choice < 0 {
+		if answer.Kind != llm.Pick {
 			t.said = append(t.said, "the model chose no candidate: "+answer.Reason)
 			break
 		}
-		p, refusal := s.propose(ctx, q, r, answer.Choice, ByModel)
+		p, refusal := s.propose(ctx, q, r, answer.Element, ByModel)
 		if p == nil {
 			t.said = append(t.said, "the model's pick was refused: "+refusal.Reason)
 			t.Failed(refusal.Reason)
 			continue
 		}
 		p.fix.talk = t
-		p.fix.Reason = fmt.Sprintf("the model took %s for %s: %q", s.screen.Describe(r.Candidates[answer.Choice].Index), s.describeOld(q), answer.Reason)
+		p.fix.Reason = fmt.Sprintf("the model took %s for %s: %q", s.screen.Describe(r.Candidates[answer.Element].Index), s.describeOld(q), answer.Reason)
 		if p.fix.Tentative = "a model chose the element"; s.step.Kind != runner.Act {
 			p.fix.Doubt = "a model chose an element that the test checks, and no rerun can confirm that"
 		}
@@ -87,11 +87,12 @@ func (s *stop) consult(ctx context.Context, q search, r match.Ranking, finding *
 }
 
 // present describes an element, or the first of a list, to the model. Field values are never part of it.
-func present(screen *page.Screen, elements []int) string {
+func present(screen *page.Screen, elements []int) llm.Item {
 	e := screen.Elements[elements[0]]
-	facts := []string{screen.Describe(elements[0])}
+	role, name, _ := strings.Cut(screen.Describe(elements[0]), " ")
+	var facts []string
 	if len(elements) > 1 {
-		facts[0] = fmt.Sprintf("%d like %s", len(elements), facts[0])
+		facts = append(facts, fmt.Sprintf("first of %d", len(elements)))
 	}
 	for _, fact := range [][2]string{
 		{"testid", e.TestID}, {"id", e.ID}, {"name", e.Name}, {"type", e.Type}, {"class", e.Class}, {"href", strings.Split(e.Href, "?")[0]},
@@ -101,5 +102,5 @@ func present(screen *page.Screen, elements []int) string {
 			facts = append(facts, fmt.Sprintf("%s=%q", fact[0], string(value[:min(len(value), 40)])))
 		}
 	}
-	return fmt.Sprintf("%s at %d,%d", strings.Join(facts, " "), e.X, e.Y)
+	return llm.Item{Role: role, Name: strings.Trim(name, `"`), Facts: append(facts, fmt.Sprintf("at %d,%d", e.X, e.Y))}
 }
