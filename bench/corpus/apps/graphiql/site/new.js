@@ -1,0 +1,1 @@
+window.ReactDOM.createRoot(document.getElementById('console')).render(window.React.createElement(window.GraphiQL, settings));

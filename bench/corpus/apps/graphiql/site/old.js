@@ -1,0 +1,1 @@
+window.ReactDOM.render(window.React.createElement(window.GraphiQL, settings), document.getElementById('console'));
