@@ -19,8 +19,8 @@ import (
 
 // healFlags holds the flags of heal that are not options of the pipeline.
 type healFlags struct {
-	base, json string
-	write      bool
+	base, json, transcript string
+	write                  bool
 }
 
 func healCommand() *cobra.Command {
@@ -61,10 +61,11 @@ could not do its work.`,
 	f.StringArrayVar(&o.IgnorePaths, "ignore-path", nil, "leave alone the files that match a `GLOB` (repeatable)")
 	f.StringArrayVar(&o.IgnoreTags, "ignore-tag", nil, "leave alone the tests with a `TAG`, besides "+repair.IgnoreTag+" (repeatable)")
 	f.StringVar(&flags.json, "json", "", "write the result as JSON to `FILE`; - prints only that")
+	f.StringVar(&flags.transcript, "transcript", "", "write each question to the model, and its reply, to `FILE` as JSON lines")
 	return cmd
 }
 
-func heal(cmd *cobra.Command, o repair.Options, flags healFlags) error {
+func heal(cmd *cobra.Command, o repair.Options, flags healFlags) (err error) {
 	if o.URL == "" {
 		return errors.New("--url is missing; name the deployment where the tests fail, as in: darn heal --url http://localhost:3000")
 	}
@@ -79,6 +80,18 @@ func heal(cmd *cobra.Command, o repair.Options, flags healFlags) error {
 		if o.AppDiff, _, err = vcs.Diff(cmd.Context(), o.Dir, flags.base); err != nil {
 			return err
 		}
+	}
+	if flags.transcript != "" {
+		transcript, failed := createTranscript(flags.transcript)
+		if failed != nil {
+			return failed
+		}
+		defer func() {
+			if failed := transcript.Close(); failed != nil && (err == nil || errors.Is(err, errUnresolved)) {
+				err = failed
+			}
+		}()
+		o.Transcript = transcript
 	}
 	o.Model, o.Browser, o.Env, o.Progress = model, os.Getenv("CHROME_BIN"), os.Environ(), progress(cmd.ErrOrStderr())
 	result, err := repair.Heal(cmd.Context(), o)

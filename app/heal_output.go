@@ -41,6 +41,9 @@ func formatResult(r *repair.Result, written bool) string {
 		fmt.Fprintf(&b, "%s\n", oneLine(notice))
 	}
 	b.WriteString(color.New(color.Bold).Sprint(summary(r)) + "\n")
+	if r.Model.Calls > 0 {
+		fmt.Fprintf(&b, "The model %s took %s.\n", oneLine(r.Model.Name), r.Model.Summary())
+	}
 	if written && r.Patch != "" {
 		b.WriteString("The patch is written.\n")
 	} else if r.Patch != "" {

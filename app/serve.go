@@ -39,7 +39,8 @@ Settings come from the environment:
   DARN_LISTEN            address for POST /webhook, GET /healthz and GET /readyz (:8080)
   DARN_DATABASE          path of the SQLite file (darn.db)
   DARN_GITHUB_URL        API root, for GitHub Enterprise (https://api.github.com)
-  DARN_LLM_URL, DARN_LLM_MODEL, DARN_LLM_KEY   a model for unsure matches (none)
+  DARN_LLM_URL, DARN_LLM_MODEL, DARN_LLM_KEY   a model for unsure matches (none);
+                         docs/model.md has its caps and prices
   CHROME_BIN             the browser (found on PATH or in Playwright's cache)`,
 		Example: "  DARN_APP_ID=123456 DARN_PRIVATE_KEY_FILE=darn.pem DARN_WEBHOOK_SECRET=... darn serve",
 		Args:    cobra.NoArgs,

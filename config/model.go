@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"regexp"
 	"strings"
 
 	"github.com/darn-ci/darn/internal/chat"
@@ -15,8 +16,11 @@ const defaultModelURL = "https://api.openai.com/v1"
 // Model holds the DARN_LLM_* settings.
 type Model = chat.Model
 
-// ModelFromEnv reads DARN_LLM_URL, DARN_LLM_MODEL and DARN_LLM_KEY. It returns the zero Model unless
-// DARN_LLM_MODEL is set. The URL defaults to OpenAI's when there is a key.
+// azureVersion is the one query that DARN_LLM_URL may have.
+var azureVersion = regexp.MustCompile(`\?api-version=([\w-]+)$`)
+
+// ModelFromEnv reads the DARN_LLM_* settings. It returns the zero Model unless DARN_LLM_MODEL is
+// set. The URL defaults to OpenAI's when there is a key.
 func ModelFromEnv(getenv func(string) string) (Model, error) {
 	model := Model{
 		URL:  setting(getenv, "DARN_LLM_URL"),
@@ -31,8 +35,11 @@ func ModelFromEnv(getenv func(string) string) (Model, error) {
 	case model.URL == "":
 		model.URL = defaultModelURL
 	}
+	if m := azureVersion.FindStringSubmatch(model.URL); m != nil {
+		model.URL, model.APIVersion = strings.TrimSuffix(model.URL, m[0]), m[1]
+	}
 	root, err := apiRoot("DARN_LLM_URL", model.URL, "http://localhost:11434/v1")
-	if err != nil {
+	if err := errors.Join(err, readLimits(getenv, &model)); err != nil {
 		return Model{}, err
 	}
 	model.URL = strings.TrimSuffix(root, "/chat/completions")

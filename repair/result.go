@@ -1,6 +1,9 @@
 package repair
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // schema is the version of the Result format. Fields may be added without changing it.
 const schema = 1
@@ -35,6 +38,15 @@ type ModelUsage struct {
 	// Cost is what the provider reported, or else follows from the prices that were set. It is left
 	// out when there is neither.
 	Cost float64 `json:"cost,omitempty"`
+}
+
+// Summary gives the tokens and the cost in words. It holds no untrusted text.
+func (u ModelUsage) Summary() string {
+	cost := "with no cost known"
+	if u.Cost > 0 {
+		cost = fmt.Sprintf("at a cost of %.4f", max(u.Cost, 0.0001))
+	}
+	return fmt.Sprintf("%d prompt tokens (median %d) and %d of reply, %s", u.PromptTokens, u.MedianPromptTokens, u.CompletionTokens, cost)
 }
 
 // Verdict is what darn concluded about one test.

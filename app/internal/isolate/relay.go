@@ -6,27 +6,28 @@ import (
 	"crypto/rand"
 	"crypto/subtle"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
+	"regexp"
 	"slices"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/darn-ci/darn/config"
+	"github.com/darn-ci/darn/internal/chat"
 )
 
 const (
-	maxRelayBody  = 4 << 20
-	relayTimeout  = 5 * time.Minute
-	bytesPerToken = 4 // an estimate, for servers that report no usage
+	maxRelayBody = 4 << 20
+	// Requests that fail cost nothing, and a client needs some to retry and to find the server's dialect.
+	spareRequests = 100
+	// A shorter key is a placeholder for a local server, and may well be a word in a reply.
+	shortestKey = 12
 )
-
-// budget is what a job may still ask of the model. The call that overdraws it is the last.
-type budget struct{ calls, tokens int }
-
-var jobBudget = budget{calls: 100, tokens: 500_000}
 
 // relayedFields are the fields of a chat request that reach the model. Others could choose another
 // model, multiply the cost or stream.
@@ -35,6 +36,9 @@ var relayedFields = []string{
 	"response_format", "reasoning_effort", "tools", "tool_choice",
 }
 
+// imageData matches a screenshot, whose length says nothing of its tokens.
+var imageData = regexp.MustCompile(`"url":"data:image/\w+;base64,[\w+/=]+"`)
+
 // relay is a loopback server that passes one job's chat requests to the model. The job knows it by a
 // random token, which ends with it.
 type relay struct {
@@ -42,16 +46,17 @@ type relay struct {
 	model      config.Model
 	close      func()
 
-	mu   sync.Mutex // held for a whole call, so that parallel calls cannot overdraw
-	left budget
+	mu     sync.Mutex // held for a whole call, so that parallel calls cannot overdraw
+	used   chat.Usage
+	failed int
 }
 
-func startRelay(ctx context.Context, model config.Model, allowed budget) (*relay, error) {
+func startRelay(ctx context.Context, model config.Model) (*relay, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, fmt.Errorf("start the model relay: %w", err)
 	}
-	r := &relay{url: "http://" + listener.Addr().String() + "/v1", token: "darn_job_" + rand.Text(), model: model, left: allowed}
+	r := &relay{url: "http://" + listener.Addr().String() + "/v1", token: "darn_job_" + rand.Text(), model: model.WithDefaults()}
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/chat/completions", r.chat)
 	server := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second}
@@ -76,34 +81,44 @@ func (r *relay) chat(w http.ResponseWriter, req *http.Request) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.left.calls <= 0 || r.left.tokens <= 0 {
-		refuse(w, http.StatusPaymentRequired, "insufficient_quota", "this job has used up its budget for the model")
+	if err := r.overBudget(); err != nil {
+		refuse(w, http.StatusPaymentRequired, "insufficient_quota", "this job has used up its budget for the model: "+err.Error())
 		return
 	}
-	r.left.calls--
-	status, header, answer, err := r.ask(req.Context(), question)
-	if err != nil {
+	estimated := string(imageData.ReplaceAll(question, nil))
+	answer, err := r.model.Post(req.Context(), question)
+	if answer.Status == http.StatusOK {
+		r.used.Add(r.model.Usage(answer.Body, estimated, string(answer.Body)))
+	} else if err != nil && !errors.Is(err, syscall.ECONNREFUSED) {
+		r.used.Add(r.model.Usage(nil, estimated, "")) // the provider may charge for a call that was cut off
+	} else {
+		r.failed++
+	}
+	switch {
+	case err != nil:
 		// The error would tell the repository where the model is.
 		refuse(w, http.StatusBadGateway, "model_unreachable", "darn's server got no answer from the model: its operator should check DARN_LLM_URL")
 		return
-	}
-	switch status {
-	case http.StatusOK:
-		r.left.tokens -= tokensUsed(question, answer)
-	case http.StatusUnauthorized:
+	case answer.Status == http.StatusUnauthorized:
 		// The model's own words may quote part of the key.
-		refuse(w, status, "invalid_api_key", "the model refused the key of darn's server: its operator should check DARN_LLM_KEY")
+		refuse(w, answer.Status, "invalid_api_key", "the model refused the key of darn's server: its operator should check DARN_LLM_KEY")
 		return
+	case len(r.model.Key) >= shortestKey || r.model.Key != "" && answer.Status != http.StatusOK:
+		answer.Body = bytes.ReplaceAll(answer.Body, []byte(r.model.Key), []byte("***"))
 	}
-	if r.model.Key != "" && status != http.StatusOK {
-		answer = bytes.ReplaceAll(answer, []byte(r.model.Key), []byte("***"))
-	}
-	if wait := header.Get("Retry-After"); wait != "" {
-		w.Header().Set("Retry-After", wait)
+	if answer.RetryAfter != "" {
+		w.Header().Set("Retry-After", answer.RetryAfter)
 	}
 	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_, _ = w.Write(answer) // fails only when the job has gone
+	w.WriteHeader(answer.Status)
+	_, _ = w.Write(answer.Body) // fails only when the job has gone
+}
+
+func (r *relay) overBudget() error {
+	if r.failed >= spareRequests {
+		return fmt.Errorf("%d requests have failed", r.failed)
+	}
+	return r.model.Job.Check(r.used, "DARN_LLM_JOB")
 }
 
 // question returns the job's request as it is sent on.
@@ -119,36 +134,6 @@ func (r *relay) question(body io.Reader) ([]byte, error) {
 		}
 	}
 	return json.Marshal(fields)
-}
-
-func (r *relay) ask(ctx context.Context, question []byte) (status int, header http.Header, answer []byte, err error) {
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, r.model.URL+"/chat/completions", bytes.NewReader(question))
-	if err != nil {
-		return 0, nil, nil, err
-	}
-	req.Header.Set("Content-Type", "application/json")
-	if r.model.Key != "" {
-		req.Header.Set("Authorization", "Bearer "+r.model.Key)
-	}
-	resp, err := (&http.Client{Timeout: relayTimeout}).Do(req)
-	if err != nil {
-		return 0, nil, nil, err
-	}
-	defer resp.Body.Close()
-	answer, err = io.ReadAll(http.MaxBytesReader(nil, resp.Body, maxRelayBody))
-	return resp.StatusCode, resp.Header, answer, err
-}
-
-func tokensUsed(question, answer []byte) int {
-	var reply struct {
-		Usage struct {
-			Total int `json:"total_tokens"`
-		} `json:"usage"`
-	}
-	if json.Unmarshal(answer, &reply) == nil && reply.Usage.Total > 0 {
-		return reply.Usage.Total
-	}
-	return (len(question) + len(answer)) / bytesPerToken
 }
 
 // refuse writes an error in OpenAI's form.

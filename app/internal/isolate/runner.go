@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/darn-ci/darn/config"
@@ -22,6 +23,7 @@ const (
 	installTimeout = 15 * time.Minute
 	healTimeout    = 45 * time.Minute
 	maxResult      = 16 << 20
+	transcriptFile = "transcript.jsonl"
 )
 
 // Runner runs jobs on this machine.
@@ -44,6 +46,8 @@ type Job struct {
 	URL     string
 	// BaseURL and Base, a commit, may be empty.
 	BaseURL, Base string
+	// Transcript, if set, is given the job's own account of its questions to the model, even if it fails.
+	Transcript *string
 }
 
 // Stage is a part of a job.
@@ -84,17 +88,23 @@ func (r Runner) Heal(ctx context.Context, job Job) (*repair.Result, error) {
 	}
 
 	if r.Model.Name != "" {
-		relay, err := startRelay(ctx, r.Model, jobBudget)
+		relay, err := startRelay(ctx, r.Model)
 		if err != nil {
 			return nil, err
 		}
 		defer relay.close()
 		env = append(env, "DARN_LLM_URL="+relay.url, "DARN_LLM_MODEL="+r.Model.Name, "DARN_LLM_KEY="+relay.token)
+		env = append(env, config.LimitsEnv(r.Model)...)
 		hidden = append(hidden, relay.token, "***")
 	}
 	resultFile := filepath.Join(job.Scratch, "result.json")
 	heal := process{stage: Heal, argv: r.healArgs(job, resultFile), dir: job.Suite, env: env, timeout: healTimeout, hidden: hidden, okStatus: 1}
-	if err := heal.run(ctx); err != nil {
+	err = heal.run(ctx)
+	if job.Transcript != nil {
+		data, _ := readRegular(filepath.Join(job.Scratch, transcriptFile), maxResult) // there is none without a model
+		*job.Transcript = strings.ToValidUTF8(hide(hidden, string(data)), "")
+	}
+	if err != nil {
 		return nil, err
 	}
 	result, err := readResult(resultFile, hidden)
@@ -111,6 +121,9 @@ func (r Runner) healArgs(job Job, resultFile string) []string {
 	}
 	if job.Base != "" {
 		argv = append(argv, "--base="+job.Base)
+	}
+	if r.Model.Name != "" {
+		argv = append(argv, "--transcript="+filepath.Join(job.Scratch, transcriptFile))
 	}
 	for _, report := range job.Reports {
 		argv = append(argv, "--report="+report)

@@ -56,9 +56,11 @@ func TestChildrenAreHandedNoSecretAndReachTheModelThroughTheRelay(t *testing.T) 
 	}))
 	defer model.Close()
 	runner, job := scripted(t, `env > heal.env
+for arg; do case $arg in --transcript=*) echo "asked with $DARN_LLM_KEY" > "${arg#*=}";; esac; done
 node -e 'const e = process.env; fetch(e.DARN_LLM_URL + "/chat/completions", {method: "POST", body: "{}", headers: {authorization: "Bearer " + e.DARN_LLM_KEY}}).then(r => r.text()).then(console.log)' > answer
 echo "{\"schema\":1,\"notices\":[$(cat answer), \"$DARN_LLM_KEY\"]}" > $result; exit 1`, "env > install.env")
-	runner.Model = config.Model{URL: model.URL, Name: "small", Key: "hunter2"}
+	runner.Model = config.Model{URL: model.URL, Name: "small", Key: "hunter2", Images: true}
+	job.Transcript = new(string)
 	for _, name := range []string{"DARN_WEBHOOK_SECRET", "DARN_LLM_KEY", "DARN_PRIVATE_KEY_FILE", "DARN_DATABASE", "GITHUB_TOKEN", "npm_config__authToken", "NODE_OPTIONS", "HOME"} {
 		runner.Environ = append(runner.Environ, name+"=hunter2")
 	}
@@ -71,11 +73,14 @@ echo "{\"schema\":1,\"notices\":[$(cat answer), \"$DARN_LLM_KEY\"]}" > $result; 
 	if got := strings.Join(result.Notices, "; "); got != "key accepted: true; ***" {
 		t.Errorf("notices: %s", got)
 	}
+	if *job.Transcript != "asked with ***\n" {
+		t.Errorf("transcript: %q", *job.Transcript)
+	}
 	install, heal := read(t, job.Suite, "install.env"), read(t, job.Suite, "heal.env")
 	if strings.Contains(install+heal, "hunter2") || strings.Contains(heal, model.URL+"\n") || strings.Contains(install, "DARN_") {
 		t.Errorf("a secret is in:\n%s\n%s", install, heal)
 	}
-	for _, want := range []string{"CHROME_BIN=/opt/chrome", "npm_config_registry=", "DARN_LLM_MODEL=small", "HOME=" + job.Scratch} {
+	for _, want := range []string{"CHROME_BIN=/opt/chrome", "npm_config_registry=", "DARN_LLM_MODEL=small", "DARN_LLM_IMAGES=on", "DARN_LLM_REPAIR_CALLS=8", "HOME=" + job.Scratch} {
 		if !strings.Contains(heal, want) {
 			t.Errorf("%s is not in:\n%s", want, heal)
 		}

@@ -156,10 +156,14 @@ func (t *task) heal(ctx context.Context, p *plan, dir string) (outcome, error) {
 		return outcome{}, err
 	}
 	t.log.Info("repairing", "suite", report.Suite, "preview", report.Preview.URL, "baseline", report.Baseline.URL)
+	var transcript string
 	result, err := t.runner.Heal(ctx, isolate.Job{
 		Checkout: p.checkout.Dir, Suite: filepath.Join(p.checkout.Dir, report.Suite), Scratch: scratch,
-		Reports: p.reports, URL: report.Preview.URL, BaseURL: report.Baseline.URL, Base: report.Base,
+		Reports: p.reports, URL: report.Preview.URL, BaseURL: report.Baseline.URL, Base: report.Base, Transcript: &transcript,
 	})
+	if err := t.store.KeepTranscript(ctx, t.key(), t.Repo.Owner+"/"+t.Repo.Name, t.SHA, transcript); err != nil && ctx.Err() == nil {
+		t.log.Warn("could not keep the model's transcript", "error", err)
+	}
 	failure, failed := errors.AsType[*isolate.Failure](err)
 	switch {
 	case failed && failure.Stage == isolate.Install:

@@ -51,6 +51,18 @@ func TestAllFailedChecksOfARunMakeOnePullRequestAndOneComment(t *testing.T) {
 	}
 }
 
+func TestATranscriptOutlivesItsJobUntilItIsOld(t *testing.T) {
+	w := newWorld(t)
+	_, err := w.store.DB.Exec(`INSERT INTO transcripts VALUES (1, 'old', 'acme/shop', 'abc', 0, 'long ago')`)
+	w.check(err)
+	w.write("extra", `echo asked > "$HOME/../transcript.jsonl"`)
+	w.fail("feature")
+	w.settle()
+	if w.count("transcripts") != 1 || w.count("transcripts WHERE repo = 'acme/shop' AND transcript LIKE 'asked%' AND sha = '"+w.repo.Head("feature")+"'") != 1 {
+		t.Error("want this job's transcript, and no other")
+	}
+}
+
 func TestOtherRunsOfTheCommitRepeatNothing(t *testing.T) {
 	w := newWorld(t)
 	lint := w.repo.StartRun(githubtest.Trigger{Workflow: "Lint", Branch: "feature"})

@@ -33,7 +33,7 @@ func sample() Report {
 		Baseline: vcs.Preview{Environment: "Preview", URL: "https://9be0d11.preview.example"},
 		Green:    "9be0d11aa2b3c4d5e6f708192a3b4c5d6e7f8091", Base: "9be0d11aa2b3c4d5e6f708192a3b4c5d6e7f8091",
 		Result: &repair.Result{
-			Runs: 6, Model: repair.ModelUsage{Calls: 1, PromptTokens: 912}, AlsoRan: []string{"empties the cart"},
+			Runs: 6, Model: repair.ModelUsage{Name: "small", Calls: 1, PromptTokens: 912, CompletionTokens: 48, MedianPromptTokens: 912, Cost: 0.00044}, AlsoRan: []string{"empties the cart"},
 			Tests: []repair.Test{
 				{Title: "adds a product", File: "tests/cart.spec.ts", Line: 4, Verdict: repair.Repaired, Proof: repair.Strong, Runs: 5, Changes: []int{0}},
 				{Title: "places an order", File: "tests/checkout.spec.ts", Line: 9, Verdict: repair.Repaired, Proof: repair.Weak, Runs: 5, Changes: []int{0, 1}},

@@ -80,7 +80,7 @@ func (r Report) details(limit int) string {
 	}
 	model := "No model was asked."
 	if usage := r.Result.Model; usage.Calls > 0 {
-		model = fmt.Sprintf("The model took %s and %s.", count(usage.Calls, "call"), count(usage.PromptTokens, "prompt token"))
+		model = fmt.Sprintf("The model %s took %s: %s.", code(usage.Name), count(usage.Calls, "call"), usage.Summary())
 	}
 	facts = append(facts, fmt.Sprintf("This took %s of the test runner. %s", count(r.Result.Runs, "run"), model))
 	return paragraphs(

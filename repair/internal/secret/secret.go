@@ -2,6 +2,7 @@
 package secret
 
 import (
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,14 +15,7 @@ const (
 	shortestVariable = 8
 )
 
-var (
-	sensitive = regexp.MustCompile(`(?i)passw|passphrase|passcode|secret|token|credential|(^|[^a-z])(pass|pwd|pin|otp|cvv|cvc|key|apikey)($|[^a-z])`)
-	// shapes finds, as group 2, secrets that show by their form or by what stands before them.
-	shapes = regexp.MustCompile(`(?i)((?:password|passwd|secret|token|api_?key)['"]?\s*[:=]\s*['"]` +
-		`|(?:password|secret|token)[^\n;]{0,60}?(?:\.(?:fill|type|pressSequentially)\(|',)\s*['"]` +
-		`|[?&](?:token|key|secret|sig|signature|code|x-vercel-protection-bypass)=|\bbearer\s+)([^'"\s&]{4,})`)
-	urlPassword = regexp.MustCompile(`(://[^/\s:@]+:)[^/\s@]+@`)
-)
+var sensitive = regexp.MustCompile(`(?i)passw|passphrase|passcode|secret|token|credential|(^|[^a-z])(pass|pwd|pin|otp|cvv|cvc|key|apikey)($|[^a-z])`)
 
 // Set holds the values that must not be shown. It is safe for concurrent use.
 type Set struct {
@@ -66,7 +60,7 @@ func (s *Set) Redact(text string) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, v := range s.values {
-		text = strings.ReplaceAll(text, v, "***")
+		text = strings.ReplaceAll(strings.ReplaceAll(text, v, "***"), url.QueryEscape(v), "***")
 	}
-	return shapes.ReplaceAllString(urlPassword.ReplaceAllString(text, "$1***@"), "$1***")
+	return redactShapes(text)
 }

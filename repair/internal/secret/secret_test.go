@@ -22,3 +22,37 @@ func TestRedact(t *testing.T) {
 		}
 	}
 }
+
+func TestRedactCookiesAndTokens(t *testing.T) {
+	s := new(Set)
+	s.Add("p@ss word")
+	for text, want := range map[string]string{
+		"Cookie: sid=abc; theme=dark\nAccept: */*":               "Cookie: ***\nAccept: */*",
+		`- set-cookie: sid="abc"; HttpOnly`:                      "- set-cookie: ***",
+		"document.cookie = 'sid=abc; path=/';":                   "document.cookie = '***';",
+		"addCookies([{\n  name: 'a', value: 'abc', url }])":      "addCookies([{\n  name: 'a', value: '***', url }])",
+		`{"name": "PHPSESSID", "value": "abc"}`:                  `{"name": "PHPSESSID", "value": "***"}`,
+		"got eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2ln back":     "got *** back",
+		"{ Authorization: 'Basic a2ltOnB3' }":                    "{ Authorization: 'Basic ***' }",
+		"x-api-key: 0123abcd":                                    "x-api-key: ***",
+		"/cb#access_token=abcdef&X-Amz-Signature=0f0f&page=1234": "/cb#access_token=***&X-Amz-Signature=***&page=1234",
+		"https://0123456789abcdef@host/ redis://:pw@host":        "https://***@host/ redis://:***@host",
+		"key sk-proj-0123456789abcdefghijKL-x.":                  "key ***.",
+		"/login?p=p%40ss+word":                                   "/login?p=***",
+	} {
+		if got := s.Redact(text); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestRedactLeavesOrdinaryText(t *testing.T) {
+	for _, text := range []string{
+		`button "Accept cookies"`, "Cookie: chocolate chip", "getByTestId('sk-loading-spinner-large-variant')", "/zoo?monkey=howler&author=kim",
+		"Basic plan", "selectOption({ value: 'red' })", "node_modules/@playwright/test",
+	} {
+		if got := new(Set).Redact(text); got != text {
+			t.Errorf("%s became %s", text, got)
+		}
+	}
+}
