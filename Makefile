@@ -8,11 +8,15 @@ NODE_MODULES := node_modules/.package-lock.json
 GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 PYTHON_TOOLS := .tools/ruff-$(RUFF_VERSION)-mypy-$(MYPY_VERSION)
 
+# What `make model` serves; see docs/model.md.
+MODEL := HuggingFaceTB/SmolLM2-1.7B-Instruct
+MODEL_PORT := 8091
+
 # Starts a command with CHROME_BIN set.
 WITH_CHROME := scripts/with-chrome.sh
 
 .DEFAULT_GOAL := help
-.PHONY: help setup build demo test lint lint-go lint-js lint-python bench need-go need-node
+.PHONY: help setup build demo test lint lint-go lint-js lint-python bench model need-go need-node
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-7s %s\n", $$1, $$2 }' Makefile
@@ -44,12 +48,15 @@ lint-js: $(NODE_MODULES)
 	node_modules/.bin/tsc -p tsconfig.browser.json
 
 lint-python: $(PYTHON_TOOLS)/installed
-	$(PYTHON_TOOLS)/bin/ruff check --no-cache bench
-	$(PYTHON_TOOLS)/bin/ruff format --no-cache --diff --quiet bench/*.py
+	$(PYTHON_TOOLS)/bin/ruff check --no-cache bench scripts
+	$(PYTHON_TOOLS)/bin/ruff format --no-cache --diff --quiet bench/*.py scripts/*.py
 	$(PYTHON_TOOLS)/bin/mypy --strict --cache-dir .tools/mypy-cache bench/*.py
 
 bench: build setup $(PYTHON_TOOLS)/installed ## Measure repairs and speed; with MATCH_DATA=FOLDER, the matcher too
 	PYTHON=$(PYTHON_TOOLS)/bin/python $(WITH_CHROME) scripts/bench.sh
+
+model: ## Serve a small local model with llama.cpp, and print the settings for it
+	@scripts/model.sh "$(MODEL)" $(MODEL_PORT)
 
 need-go:
 	@scripts/need.sh go cc

@@ -22,7 +22,7 @@ if ! python=$(find_python); then
     exec uv pip install --quiet --python "$folder" "$@"
   fi
   apt_install python3-venv && python=$(find_python) ||
-    die "the scripts in bench/ need Python 3.10 or later with venv. Install it (python3-venv on Debian and Ubuntu), or uv."
+    die "this needs Python 3.10 or later with venv. Install it (python3-venv on Debian and Ubuntu), or uv."
 fi
 "$python" -m venv --clear "$folder"
 "$folder/bin/python" -m pip install --quiet --disable-pip-version-check "$@"
