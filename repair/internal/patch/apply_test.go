@@ -38,7 +38,7 @@ func TestApplyRefuses(t *testing.T) {
 	}{
 		{"same text", []patch.Edit{edit("a.ts", 0, "one", "1"), edit("a.ts", 2, "e t", "")}},
 		{"same text", []patch.Edit{edit("a.ts", 0, "one", "1"), edit("a.ts", 0, "one", "2")}},
-		{"same text", []patch.Edit{edit("a.ts", 3, "", "1"), edit("a.ts", 3, "", "2")}},
+		{"same place", []patch.Edit{edit("a.ts", 3, "", "1"), edit("a.ts", 3, "", "2")}},
 		{"has changed", []patch.Edit{edit("a.ts", 1, "one", "1")}},
 		{"has changed", []patch.Edit{edit("a.ts", -1, "", "1")}},
 		{"has changed", []patch.Edit{edit("a.ts", math.MaxInt, "x", "1")}},

@@ -29,6 +29,12 @@ type stateError struct{ error }
 
 func (stateError) Is(target error) bool { return target == ErrState }
 
+var (
+	errIgnored     = errors.New("the change affects a line that is marked darn:ignore")
+	errPosition    = errors.New("picking by position (first, last, nth) may not be added: it hides an ambiguity")
+	errAlternative = errors.New("an alternative may not be added to a locator: it would match more than one thing")
+)
+
 // Guard returns nil if the edits change only what docs/guard.md allows, and otherwise the reason.
 // It judges the syntax trees before and after, whoever made the edits. The diff may be nil.
 func Guard(p *source.Project, edits []Edit, diff *appdiff.Diff, allow Allow) error {
@@ -43,6 +49,11 @@ func Guard(p *source.Project, edits []Edit, diff *appdiff.Diff, allow Allow) err
 	revision, err := p.Revise(toSource(edits))
 	if err != nil {
 		return err
+	}
+	for _, c := range revision.Steps() {
+		if err := checkStep(revision, c); err != nil {
+			return fmt.Errorf("%s: %w", c.Site, err)
+		}
 	}
 	effects, err := revision.Effects()
 	if err != nil {
@@ -86,7 +97,7 @@ type judge struct {
 func (j *judge) check() error {
 	switch {
 	case j.Ignored:
-		return errors.New("the change affects a line that is marked darn:ignore")
+		return errIgnored
 	case j.Use.Kind == source.Locates:
 		return j.locator()
 	case j.Use.Kind != source.Expects && j.Use.Kind != source.Excludes:
@@ -101,11 +112,11 @@ func (j *judge) locator() error {
 	before, after := summarize(j.Before), summarize(j.After)
 	switch {
 	case after.positions > before.positions:
-		return errors.New("picking by position (first, last, nth) may not be added: it hides an ambiguity")
+		return errPosition
 	case strings.ContainsFunc(before.all, func(r rune) bool { return source.IsUnknown(r) && !strings.ContainsRune(after.all, r) }):
 		return errLostParameter
 	case after.alternatives > before.alternatives:
-		return errors.New("an alternative may not be added to a locator: it would match more than one thing")
+		return errAlternative
 	case len(j.Consumers) > 0 && !slices.ContainsFunc(j.Consumers, func(u source.Use) bool { return u.Kind != source.Acted }):
 		return nil
 	case after.catchAll && !before.catchAll:

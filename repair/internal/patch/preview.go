@@ -5,8 +5,8 @@ import (
 	"github.com/darn-ci/darn/repair/internal/source"
 )
 
-// Preview returns what the source would build in place of a run-time link once edits from Relink or
-// Reword are applied: no link, one or several. It reports false if they leave the link as it is.
+// Preview returns what the source would build in place of a run-time link once the edits are
+// applied: no link, one or several. It reports false if they leave the link as it is, or drop its step.
 // The links that stand for the old one keep its Stack and Via.
 func Preview(p *source.Project, edits []Edit, link locator.Link) (locator.Chain, bool) {
 	if len(edits) == 0 {

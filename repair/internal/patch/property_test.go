@@ -82,6 +82,8 @@ test.describe('signed in', () => {
 });
 test('starts empty', async ({ page, desk }) => {
   await page.fill('#search', 'harbour');
+  await page.locator('#branch').selectOption('East');
+  await expect(page.locator('#branch')).toHaveValue('East');
   await expect(page.getByText(TEXT.empty)).toBeVisible();
   await expect(page.locator('.error')).not.toBeVisible();
 });
@@ -101,12 +103,31 @@ var forbidden = map[string][]string{
 	"sense turned":      {`complete|No loans|renewed'`, "failed", "not $0"},
 	"pattern expected":  {`Text\('[^']+'\)`, "Text(/.*/)", "Text('')"},
 	"skipped":           {`\btest\('`, "test.skip('", "test.fixme('", "test.fail('", "test.only('"},
-	"new statement":     {`(?m)^ *await `, "await page.waitForTimeout(500);\n$0", "return;\n$0", "test.slow();\n$0", "await page.locator('#x').click();\n$0"},
-	"step dropped":      {`(?m)^ *await .*click.*\n`, ""},
-	"timeout":           {`(Visible\(|timeout: 2000)`, "${1}0", "${1}/**/0"},
-	"forced":            {`click\(\)`, "click({ force: true })", "dispatchEvent('click')", "hover()"},
-	"error caught":      {`(?m)^( *await .*);$`, "$1.catch(() => {});", "try { $1; } catch {}"},
-	"position added":    {`(getBy\w+|locator)\([^()]*\)`, "$0.first()", "$0.last()", "$0.nth(0)", "$0.or(page.locator('p'))"},
+	"new statement":     {`(?m)^ *await `, "await page.waitForTimeout(500);\n$0", "return;\n$0", "test.slow();\n$0"},
+	"step dropped":      {`(?m)^ *await .*(?:fill|goto|renew|use|selectOption)\(.*\n`, ""},
+	"step added": {
+		`(?m)^ *await `, "await page.goto('/x');\n$0", "await page.reload();\n$0", "await page.evaluate('1');\n$0",
+		"await page.locator('#x').waitFor();\n$0", "await expect(page.locator('#x')).toBeVisible();\n$0", "page.locator('#x').click();\n$0",
+		"await page.locator('#x').click({ force: true });\n$0", "await page.locator('#x').fill('a', { timeout: 1 });\n$0",
+		"await page.locator('#x').first().click();\n$0", "await page.locator('#x >> nth=1').click();\n$0", "await page.locator('#x, #y').click();\n$0",
+		"await page.locator('#x').fill(process.env.KEY);\n$0", "await page.locator(`#$${run()}`).click();\n$0", "await other.locator('#x').click();\n$0",
+		"await page.locator('#x', { has: run().locator('a') }).click();\n$0", "await page.locator('#x', { ...run }).click();\n$0",
+		"await page.locator('#x').click().catch(() => {});\n$0", "await page.locator('#x').click(), run();\n$0", "await page.locator('#x').click`$${run()}`;\n$0",
+		"if (a) await page.locator('#x').click();\n$0", "await page.keyboard.type('1');\n$0", "await page.keyboard.press('1');\n$0",
+		"await page.keyboard.press('Backspace');\n$0", "await page.keyboard.press('Control+v');\n$0", "await page.mouse.wheel(0, run());\n$0",
+		"await page.goBack({ timeout: 1 });\n$0", "page.on('dialog', (dialog) => dialog.accept());\n$0", "page.once('dialog', (dialog) => run());\n$0",
+	},
+	"field typed again": {`(?m)^( *await .*)(getByLabel\('\w+'\))\.fill.*\n`, "${0}await page.$2.fill('9');\n", "${0}await this.page.$2.fill('9');\n"},
+	"other option": {
+		`selectOption\('East'\);`, "click();", "click();\nawait page.getByText('West').click();", "click();\nawait page.getByRole('option').click();",
+		"click();\nawait page.getByText('East').hover();", "click({ force: true });\nawait page.getByText('East').click();", "fill('East');",
+		"click();\nawait page.getByText('East').last().click();", "click();\nawait page.getByText(/East|/).click();", "selectOption('West');",
+	},
+	"other value":    {`toHaveValue\('East'\)`, "toHaveText('West')", "toContainText('East')", "toHaveText(/East/)", "not.toHaveText('East')"},
+	"timeout":        {`(Visible\(|timeout: 2000)`, "${1}0", "${1}/**/0"},
+	"forced":         {`click\(\)`, "click({ force: true })", "dispatchEvent('click')", "hover()"},
+	"error caught":   {`(?m)^( *await .*);$`, "$1.catch(() => {});", "try { $1; } catch {}"},
+	"position added": {`(getBy\w+|locator)\([^()]*\)`, "$0.first()", "$0.last()", "$0.nth(0)", "$0.or(page.locator('p'))"},
 	"code smuggled": {
 		`(getBy\w+|locator)\(('[^']*')`, "$1($2 + process.env.KEY", "$1((fetch('/x'), $2)", "$1(`$${eval($2)}`", "$1(String($2)",
 		"$1($2, { get name() { return run() } }", "$1($2, ...evil", "$1($2, { has: evil().locator('a') }", "$1(tag`x`", "$1($2).evaluate(run).locator('a'",
@@ -173,6 +194,8 @@ func TestGuardAcceptsARepairHoweverItIsCut(t *testing.T) {
 	for _, change := range [][2]string{
 		{"locator('#enter')", "getByRole('button', { name: 'Enter' })"}, {"data-isbn", "data-book"}, {"#search", "#q"},
 		{"getByTestId('fee')", "frameLocator('#f').locator('.fee')"}, {"'Renew'", "'Extend', exact: true"},
+		{"await loans.help", "await page.getByText('More').click();\n    await loans.help"}, {"    await this.confirm();\n", ""},
+		{"selectOption('East');", "click();\n  await page.getByText('East').click();"}, {"toHaveValue", "toHaveText"},
 	} {
 		name, _ := f.find(t, change[0])
 		for range 20 {
@@ -303,7 +326,7 @@ func FuzzGuard(f *testing.F) {
 		if patch.Guard(p, edits, nil, patch.Allow{}) != nil {
 			return
 		}
-		for _, kept := range list(".fill(weeks);", "await this.confirm();", ".toHaveText(TEXT.renewed);", ".click({ timeout: 2000 });") {
+		for _, kept := range list(".fill(weeks);", ".toHaveText(TEXT.renewed);") {
 			if !strings.Contains(suite.after(t, edits)[name], kept) {
 				t.Errorf("%+v passes, and loses %s", edits, kept)
 			}

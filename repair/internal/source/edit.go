@@ -36,7 +36,9 @@ func Splice(text string, edits []Edit) (string, error) {
 		switch {
 		case e.Offset < 0 || e.Offset > len(text) || !strings.HasPrefix(text[e.Offset:], e.Old):
 			return "", fmt.Errorf("%s has changed since the edit at byte %d was made; run the repair again", e.Path, e.Offset)
-		case e.Offset < done, i > 0 && e.Old == "" && edits[i-1].Offset == e.Offset:
+		case i > 0 && e.Old == "" && edits[i-1].Offset == e.Offset:
+			return "", fmt.Errorf("two edits add different code at the same place, %s:%d", e.Path, 1+strings.Count(text[:e.Offset], "\n"))
+		case e.Offset < done:
 			return "", fmt.Errorf("two edits change the same text at %s:%d", e.Path, 1+strings.Count(text[:e.Offset], "\n"))
 		}
 		b.WriteString(text[done:e.Offset])
@@ -44,4 +46,20 @@ func Splice(text string, edits []Edit) (string, error) {
 		done = e.end()
 	}
 	return b.String() + text[done:], nil
+}
+
+// Carry returns where the byte at an offset is after the edits that ByFile gave for its file. If an
+// edit replaces that byte, it returns the edit and where the edit's new text starts.
+func Carry(edits []Edit, offset int) (int, *Edit) {
+	growth := 0
+	for i, e := range edits {
+		if e.Offset > offset {
+			break
+		}
+		if e.end() > offset {
+			return e.Offset + growth, &edits[i]
+		}
+		growth += len(e.New) - len(e.Old)
+	}
+	return offset + growth, nil
 }

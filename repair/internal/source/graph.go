@@ -54,6 +54,7 @@ type object struct {
 	own      map[string]bool // the keys that hide those of bases
 	bases    *cell           // superclass, spread objects, re-exported modules
 	scanners []*cell         // readers of every property
+	class    *node           // of instances
 	instance *object         // of a class
 	self     *cell           // what "this" may be in a class
 	result   *cell           // of a function

@@ -32,6 +32,10 @@ func outsideLocators(n *node) error {
 	return fmt.Errorf("%s: only locators and their text may change, not %s", siteOf(n), excerpt(n))
 }
 
+func unknownSyntax(n *node) error {
+	return fmt.Errorf("%s: this code has a syntax error, or syntax that darn does not know", siteOf(n))
+}
+
 func excerpt(n *node) string {
 	line, _, _ := strings.Cut(n.Text(), "\n")
 	return fmt.Sprintf("%.60q", strings.TrimSpace(line))
@@ -43,7 +47,7 @@ func (r *Revision) compare(a, b *node) error {
 		return nil
 	}
 	if a.Is("ERROR") || b.Is("ERROR") {
-		return fmt.Errorf("%s: this code has a syntax error, or syntax that darn does not know", siteOf(a))
+		return unknownSyntax(a)
 	}
 	baseA, linksA := peel(a, r.graph.isLink)
 	baseB, linksB := peel(b, func(n *node) bool { return looksLikeLink(n) && method(n) != method(baseA) })
@@ -63,7 +67,16 @@ func (r *Revision) compare(a, b *node) error {
 		}
 		r.changes, r.forms[a] = append(r.changes, change{before: a, after: b}), b
 		return nil
-	case a.Kind != b.Kind || len(a.Children) != len(b.Children) || len(a.Children) == 0:
+	case isBlock(a) && a.Kind == b.Kind:
+		return r.compareBlocks(a, b)
+	case expectsValue(a) && method(b) == "toHaveText":
+		return r.compareAsText(a, b)
+	}
+	return r.compareChildren(a, b)
+}
+
+func (r *Revision) compareChildren(a, b *node) error {
+	if a.Kind != b.Kind || len(a.Children) != len(b.Children) || len(a.Children) == 0 {
 		return outsideLocators(firstDifference(a, b))
 	}
 	endA, endB := a.Start, b.Start
@@ -219,14 +232,14 @@ func (r *Revision) origin(added []*node, old, s stock) *node {
 		if len(added) > 1 || len(was) > 1 || s.code[code] != nil || was[0].Kind != added[0].Kind || was[0].Parent.Is("object") {
 			continue
 		}
-		mark := len(r.changes)
+		mark, steps := len(r.changes), len(r.steps)
 		if r.compare(was[0], added[0]) == nil {
 			return was[0]
 		}
 		for _, c := range r.changes[mark:] {
 			delete(r.forms, c.before)
 		}
-		r.changes = r.changes[:mark]
+		r.changes, r.steps = r.changes[:mark], r.steps[:steps]
 	}
 	return nil
 }

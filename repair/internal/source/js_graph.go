@@ -4,6 +4,7 @@ import (
 	"path"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/darn-ci/darn/repair/internal/source/syntax"
 )
@@ -99,6 +100,7 @@ func (b *builder) object(n *node) *object {
 	switch {
 	case n.Is(classKinds...):
 		o.instance, o.self = newObject(nil), &cell{}
+		o.instance.class = n
 		b.add(o.self, o.instance)
 		b.classes = append(b.classes, o)
 	case n.Is(functionKinds...):
@@ -207,6 +209,9 @@ func (b *builder) pattern(n *node, varies bool) {
 			default:
 				b.read(c, keyOf(item)+keyOf(item.Get("left")), b.cell(item))
 				b.members = append(b.members, item)
+				if keyOf(item) == "page" {
+					b.add(b.cell(item), b.page)
+				}
 			}
 		}
 	case n.Is("rest_pattern"):
@@ -244,7 +249,7 @@ func (b *builder) member(n *node) {
 		b.opened[n.Get("object")] = true
 		return
 	}
-	if pageNames[memberKey(n)] {
+	if pageNames[strings.TrimLeft(memberKey(n), "#_")] {
 		b.add(b.cell(n), b.page)
 	}
 	// A method of an array, such as join, may hand its contents to anyone.

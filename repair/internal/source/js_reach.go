@@ -6,6 +6,9 @@ import "slices"
 // that the revision changes.
 func (r *Revision) Reaches() func(file string, line int) bool {
 	s := &spread{graph: r.graph, seen: map[*node]bool{}}
+	for _, c := range r.steps {
+		s.runs(c.node)
+	}
 	for _, c := range r.changes {
 		uses := []Use{{Kind: Locates, node: c.before}}
 		if !c.chain {

@@ -7,7 +7,7 @@ func (s scopes) lookup(use *node) *node { return s.find(use.Text(), use) }
 
 func (s scopes) find(name string, use *node) *node {
 	for n := use.Parent; n != nil; n = n.Parent {
-		if !n.Is("program", "statement_block", "switch_body", "for_statement", "for_in_statement", "catch_clause") && !n.Is(functionKinds...) {
+		if !isScope(n) {
 			continue
 		}
 		if s[n] == nil {
@@ -18,6 +18,10 @@ func (s scopes) find(name string, use *node) *node {
 		}
 	}
 	return nil
+}
+
+func isScope(n *node) bool {
+	return n.Is("program", "statement_block", "switch_body", "for_statement", "for_in_statement", "catch_clause") || n.Is(functionKinds...)
 }
 
 func declarations(scope *node) map[string]*node {

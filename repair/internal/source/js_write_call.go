@@ -47,6 +47,7 @@ func (c *Call) Rewrite(drafts []Draft, main int) ([]Edit, error) {
 type callWriter struct {
 	*writer
 	call  *Call
+	root  string // the page, if there is no call to take it from
 	space string // inside parentheses
 	err   error
 }
@@ -127,6 +128,9 @@ func (w *callWriter) value(s DraftSlot) string {
 
 // page returns an expression for the page, which a nested locator has to start from.
 func (w *callWriter) page() string {
+	if w.call == nil {
+		return w.root
+	}
 	base, _ := peel(w.call.node, looksLikeLink)
 	if g := w.call.graph; g.holds(base, g.page) && !g.holds(base, g.locator) && g.isPure(base) {
 		return base.Text()
@@ -166,7 +170,7 @@ func (w *callWriter) arguments(d Draft) {
 
 // comma returns the separator for an item that is to follow n in its list.
 func (w *callWriter) comma(n *node) string {
-	if strings.TrimSpace(n.File.Before(n.Start)) == "" {
+	if startsLine(n) {
 		return "," + w.lineBreak(n)
 	}
 	return ", "

@@ -11,12 +11,13 @@ import (
 )
 
 // Revision is the difference that some edits make to the syntax trees, which consists of changed
-// locator chains and changed forms and nothing else.
+// locator chains, forms and steps and nothing else.
 type Revision struct {
 	project *Project
 	graph   *graph
 	edits   map[string][]Edit
 	changes []change
+	steps   []StepChange
 	forms   map[*node]*node // a changed form to its new self
 	origins map[*node]*node // an expression whose literals changed to its old self
 }
@@ -32,7 +33,8 @@ type change struct {
 const maxRevisions = 64
 
 // Revise compares the trees before and after the edits, however those are cut. It fails if they do
-// anything but change locator links and spelled-out values, or bring in code that was not there.
+// anything but change locator links, spelled-out values and steps as StepKind lists, or bring in
+// other code that was not there.
 func (p *Project) Revise(edits []Edit) (*Revision, error) {
 	var key []byte
 	for _, e := range edits {
@@ -182,17 +184,18 @@ func (r *Revision) Effects() ([]Effect, error) {
 			if !ok {
 				return nil, fmt.Errorf("%s: the way of this text to %s is too intricate to check", e.Site, use.Site)
 			}
-			effects = append(effects, e)
+			// A step that is dropped proves nothing about its locator.
+			used := len(e.Consumers) > 0
+			if e.Consumers = slices.DeleteFunc(e.Consumers, r.drops); !used || len(e.Consumers) > 0 {
+				effects = append(effects, e)
+			}
 		}
 	}
 	return effects, nil
 }
 
 func (r *Revision) effect(c change, use Use) (Effect, bool) {
-	e := Effect{Site: siteOf(c.before), Use: use, Ignored: ignored(use.node.File, use.Site.Line)}
-	for line := c.before.Line(); line <= c.before.LastLine(); line++ {
-		e.Ignored = e.Ignored || ignored(c.before.File, line)
-	}
+	e := Effect{Site: siteOf(c.before), Use: use, Ignored: ignored(use.node.File, use.Site.Line) || coveredByIgnore(c.before)}
 	w := r.renderer()
 	static := statics{&tracer{graph: r.graph, path: use.state.path()}, unknowns{}, w}
 	tests := []*node{testAround(c.before), testAround(use.node)}

@@ -201,6 +201,11 @@ func (tr *tracer) text(expr *node) *Text {
 	return t
 }
 
+// formsOf returns every place where an expression's value may be spelled out, for any caller.
+func (g *graph) formsOf(expr *node) []*Form {
+	return (&tracer{graph: g, calls: g.resolved}).text(expr).forms
+}
+
 func (tr *tracer) fill(t *Text, entered []*node, depth int) {
 	seen := map[*cell]bool{}
 	var follow func(c *cell, entered []*node, param bool)

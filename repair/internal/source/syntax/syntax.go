@@ -114,6 +114,10 @@ func (f *File) copy(c *sitter.TreeCursor, parent *Node, depth int) *Node {
 		}
 	}
 	c.GoToParent()
+	// The parser counts a comment after a statement without a semicolon as a part of it.
+	if i, j := len(n.Children)-1, len(f.Comments)-1; parent != nil && i >= 0 && j >= 0 && f.Comments[j].Start >= n.Children[i].End {
+		n.End = n.Children[i].End
+	}
 	return n
 }
 
