@@ -227,6 +227,7 @@ func TestBadInputGetsOneMessageWithTheRemedy(t *testing.T) {
 		"damaged report":  {[]string{good, "--url", url, "--report", filepath.Join(reports, "cut.json")}, "", "cut.json"},
 		"another's tests": {[]string{good, "--url", url, "--report", filepath.Join(reports, "other.xml")}, "", "give a report of this suite"},
 		"no repository":   {[]string{good, "--url", url, "--base", "main"}, "", "git"},
+		"no transcript":   {[]string{good, "--url", url, "--transcript", filepath.Join(good, "nope", "t.jsonl")}, "", "--transcript must name a file"},
 		"unknown flag":    {[]string{"--uri", url}, "", "darn heal --help"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -1,0 +1,20 @@
+package app
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/darn-ci/darn/repair"
+)
+
+func TestTheModelsUsageIsShownIfItWasAsked(t *testing.T) {
+	for want, usage := range map[string]repair.ModelUsage{
+		"model calls: 0)\n": {Name: "small"},
+		"The model small took 900 prompt tokens (median 450) and 80 of reply, with no cost known.\n": {Name: "small", Calls: 2, PromptTokens: 900, MedianPromptTokens: 450, CompletionTokens: 80},
+		"at a cost of 0.0125.\n": {Name: "small", Calls: 1, Cost: 0.0125},
+	} {
+		if got := formatResult(&repair.Result{Tests: []repair.Test{{Verdict: repair.Unrepaired}}, Model: usage}, false); !strings.HasSuffix(got, want) {
+			t.Errorf("got %s\nwant it to end with %s", got, want)
+		}
+	}
+}
