@@ -48,15 +48,17 @@ func (d dialect) encode(model string, r request) ([]byte, error) {
 		openai.ChatCompletionRequest
 		// The library's own field cannot say zero.
 		Temperature *float64 `json:"temperature,omitempty"`
+		// The library deprecates this one, which is the only cap that some servers read.
+		Cap int `json:"max_tokens,omitempty"`
 	}
 	body.Model, body.Messages = model, []openai.ChatCompletionMessage{{Role: openai.ChatMessageRoleSystem, Content: r.system}, user}
 	switch {
 	case d.newCapField:
 		body.MaxCompletionTokens = thinkingTokens
 	case d.thinks:
-		body.MaxTokens = thinkingTokens
+		body.Cap = thinkingTokens
 	default:
-		body.MaxTokens = replyTokens
+		body.Cap = replyTokens
 	}
 	if !d.noTemperature {
 		body.Temperature = new(float64)
