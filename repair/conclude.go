@@ -68,6 +68,8 @@ func (j *job) change(fix *probe.Fix, suggested bool) Change {
 	}
 	if wording, _ := fix.Wording(); wording {
 		c.Kind = "wording"
+	} else if fix.Step() {
+		c.Kind = "step"
 	}
 	if fix.Cause != nil {
 		c.Cause = &AppLine{File: fix.Cause.File, Line: fix.Cause.Line, Text: redact(strings.TrimSpace(fix.Cause.Text))}

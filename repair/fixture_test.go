@@ -47,9 +47,11 @@ func project(t *testing.T, playwright string, files map[string]string) string {
 }
 
 // site serves pages by path. A page may start with <!-- status N --> or <!-- redirect PATH -->.
-// Anything under /api/ succeeds, and /api/slow-once takes three seconds the first time.
+// Anything under /api/ but /api/refused succeeds, and /api/slow-once takes three seconds the first time. /elsewhere redirects
+// to another origin.
 type site struct {
-	URL string
+	URL       string
+	elsewhere string
 
 	mu    sync.Mutex
 	calls []string
@@ -69,6 +71,11 @@ func serve(t *testing.T, pages map[string]string) *site {
 			if first := s.called(r.URL.Path); first && r.URL.Path == "/api/slow-once" {
 				time.Sleep(3 * time.Second)
 			}
+			if r.URL.Path == "/api/refused" {
+				w.WriteHeader(http.StatusInternalServerError)
+			}
+		case r.URL.Path == "/elsewhere":
+			http.Redirect(w, r, s.elsewhere+"/api/outside", http.StatusFound)
 		case !found:
 			http.NotFound(w, r)
 		case target != "":

@@ -166,7 +166,7 @@ func (j *job) prepare(ctx context.Context, secrets *secret.Set) error {
 	}
 	j.session = &probe.Session{
 		URL: j.URL, Project: source.Open(j.files), Diff: diff, Secrets: secrets, Hint: j.Hint,
-		Tests: map[string]runner.Test{}, Errors: map[string]string{}, Protected: j.protected,
+		Tests: map[string]runner.Test{}, Passing: j.passed, Errors: map[string]string{}, Protected: j.protected,
 		Found: func(site fmt.Stringer, before, after string) { j.say("  %s: %s → %s", site, before, after) },
 	}
 	if j.Model.Name != "" {

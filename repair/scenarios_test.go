@@ -2,8 +2,10 @@ package repair
 
 import (
 	"cmp"
+	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -12,7 +14,7 @@ import (
 	"golang.org/x/tools/txtar"
 )
 
-// A scenario is a txtar file: old.html and new.html, any further pages under new/, test code, the
+// A scenario is a txtar file: old.html and new.html, any further pages under old/ and new/, test code, the
 // lines that the patch should change, and "want", with a line for each test:
 //
 //	verdict and proof | title | something that is said about it
@@ -47,14 +49,22 @@ func loadScenarios(t *testing.T, folder string, globs ...string) scenarioSuite {
 	var suite scenarioSuite
 	var tests []reported
 	files, oldPages, newPages := map[string]string{"playwright.config.ts": config}, map[string]string{}, map[string]string{}
+	archives := map[string]*txtar.Archive{}
 	for _, path := range paths {
 		archive, err := txtar.ParseFile(path)
 		must(t, err)
-		s := scenario{name: strings.TrimSuffix(filepath.Base(path), ".txtar")}
+		name := strings.TrimSuffix(filepath.Base(path), ".txtar")
+		if twin := splitTwin(archive, name); twin != nil {
+			archives[name+"-gone"] = twin
+		}
+		archives[name] = archive
+	}
+	for _, name := range slices.Sorted(maps.Keys(archives)) {
+		s, archive := scenario{name: name}, archives[name]
 		for _, f := range archive.Files {
 			switch text := string(f.Data); {
-			case f.Name == "old.html":
-				oldPages["/"+s.name] = text
+			case strings.HasPrefix(f.Name, "old"):
+				oldPages["/"+s.name+strings.TrimSuffix(strings.TrimPrefix(f.Name, "old"), ".html")] = text
 			case strings.HasPrefix(f.Name, "new"):
 				newPages["/"+s.name+strings.TrimSuffix(strings.TrimPrefix(f.Name, "new"), ".html")] = text
 			case f.Name == "patch":
@@ -69,13 +79,33 @@ func loadScenarios(t *testing.T, folder string, globs ...string) scenarioSuite {
 				files["tests/"+s.name+"/"+f.Name] = text
 			}
 		}
-		name := "app/" + s.name + ".html"
-		suite.options.AppDiff += udiff.Unified("a/"+name, "b/"+name, oldPages["/"+s.name], newPages["/"+s.name])
+		file := "app/" + s.name + ".html"
+		suite.options.AppDiff += udiff.Unified("a/"+file, "b/"+file, oldPages["/"+s.name], newPages["/"+s.name])
 		suite.scenarios = append(suite.scenarios, s)
 	}
 	suite.old, suite.new = serve(t, oldPages), serve(t, newPages)
 	suite.options.Dir, suite.options.URL, suite.options.Reports = project(t, "@playwright/test", files), suite.new.URL, junit(t, tests...)
 	return suite
+}
+
+// splitTwin takes the files under gone/ out of a scenario, and returns a second one in which they
+// replace the new pages and "want", and nothing is patched.
+func splitTwin(archive *txtar.Archive, name string) *txtar.Archive {
+	var own, twin []txtar.File
+	for _, f := range archive.Files {
+		rest, gone := strings.CutPrefix(f.Name, "gone/")
+		if !gone {
+			own = append(own, f)
+		}
+		if gone || (!strings.HasPrefix(f.Name, "new") && f.Name != "want" && f.Name != "patch") {
+			twin = append(twin, txtar.File{Name: rest, Data: regexp.MustCompile(`(['"])/`+name+`\b`).ReplaceAll(f.Data, []byte("$1/"+name+"-gone"))})
+		}
+	}
+	if len(own) == len(archive.Files) {
+		return nil
+	}
+	archive.Files = own
+	return &txtar.Archive{Files: twin}
 }
 
 func (suite scenarioSuite) check(t *testing.T, r *Result) {
@@ -136,4 +166,18 @@ func TestScenariosWithNothingButTheTests(t *testing.T) {
 func TestScenariosWithTheAppsDiff(t *testing.T) {
 	suite := loadScenarios(t, "diff")
 	suite.check(t, heal(t, suite.options))
+}
+
+func TestScenariosWithChangedSteps(t *testing.T) {
+	suite := loadScenarios(t, "steps")
+	suite.options.BaseURL, suite.options.AppDiff = suite.old.URL, ""
+	outside := serve(t, nil)
+	suite.new.elsewhere = outside.URL
+	suite.check(t, heal(t, suite.options))
+	if suite.new.saw("/api/harm") || suite.old.saw("/api/harm") {
+		t.Error("the search set off something destructive")
+	}
+	if outside.saw("/api/outside") {
+		t.Error("the search left the deployment's origin")
+	}
 }

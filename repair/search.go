@@ -10,8 +10,9 @@ import (
 )
 
 const (
-	// maxProbes allows a first look, a second at a slow page, and the model's three attempts.
-	maxProbes = 5
+	// maxProbes allows a first look, a second at a slow page, a few changes of steps, and the model's attempts.
+	maxProbes   = 10
+	maxRetraces = 2
 	// maxKnockOuts is how many of a test's repaired actions are knocked out, one in each run.
 	maxKnockOuts = 4
 )
@@ -67,20 +68,54 @@ func (j *job) probe(ctx context.Context) error {
 		again := map[string]bool{}
 		for _, c := range cases {
 			c.Account = accounts[c.ID]
-			again[c.ID] = c.Ask || (c.Again && round == 1)
+			again[c.ID] = c.Ask || c.Rerun || (c.Again && round == 1)
 			mode.Ask = mode.Ask || c.Ask
 		}
 		mode.Impatient = true
-		cases = slices.DeleteFunc(cases, func(c *testCase) bool {
-			return !again[c.ID] && !slices.ContainsFunc(c.After, func(id string) bool { return again[id] })
+		cases = j.open(func(c *testCase) bool {
+			return observable(c) && (again[c.ID] || j.session.Withdrawn(c.Needs) || slices.ContainsFunc(c.After, func(id string) bool { return again[id] }))
 		})
 	}
 	for _, c := range j.open(observable) {
-		if c.Finding != nil {
+		switch {
+		case j.session.Withdrawn(c.Needs) || (c.Rerun && c.Finding != nil):
+			c.Needs = nil
+			c.settle(&probe.Finding{Reason: fmt.Sprintf("darn found no repair within %d runs", maxProbes), Next: "Update the test by hand, or run again with a --hint."})
+		case c.Finding != nil:
 			c.settle(c.Finding)
 		}
 	}
+	if err := j.retrace(ctx); err != nil {
+		return err
+	}
 	return j.shareFixes(ctx)
+}
+
+// retrace takes the new ways to a control on the base deployment, where they may have led to one already.
+func (j *job) retrace(ctx context.Context) error {
+	unretraced := func(c *testCase) bool { return slices.ContainsFunc(c.Needs, (*probe.Fix).Unretraced) }
+	// A test is stopped at the first such way, so one with several is run for each.
+	for range maxRetraces {
+		cases := j.open(unretraced)
+		if len(cases) == 0 {
+			break
+		}
+		j.say("Checking on %s that the controls of %s have moved", j.BaseURL, plural(len(cases), "test"))
+		if _, err := j.run(ctx, j.BaseURL, testsOf(cases), j.session.Retracer()); err != nil {
+			return err
+		}
+	}
+	for _, c := range j.open(observable) {
+		for _, fix := range c.Needs {
+			if fix.Unretraced() {
+				fix.Doubt = "darn could not check on the base deployment that the control has moved"
+			}
+			if f := fix.Spare(); f != nil {
+				c.settle(f)
+			}
+		}
+	}
+	return nil
 }
 
 // shareFixes gives a test the fixes of those that must pass before it, and those of its twin in

@@ -1,5 +1,7 @@
 package match
 
+import "slices"
+
 // Relabelling is how a control's new label relates to its old one.
 type Relabelling int
 
@@ -25,4 +27,18 @@ func Relabelled(was, now string) Relabelling {
 		return Unrelated
 	}
 	return Reworded
+}
+
+// Overlap returns the share of a's informative words that b has too, from 0 to 1. Both may be labels or identifiers.
+func Overlap(a, b string) float64 {
+	own := slices.DeleteFunc(nameWords(a), func(w string) bool { return looseWords[w] || vagueNouns[w] })
+	if len(own) == 0 {
+		return 0
+	}
+	return 1 - float64(len(without(own, nameWords(b))))/float64(len(own))
+}
+
+// Generic reports whether a label has only words that any screen may have, as Save and Cancel do.
+func Generic(label string) bool {
+	return !slices.ContainsFunc(newPhrase(label).words, func(w string) bool { return senseOf[w] == 0 && !looseWords[w] && !vagueNouns[w] })
 }

@@ -79,6 +79,23 @@ func Parse(unified string) (*Diff, error) {
 	return d, nil
 }
 
+// Text returns the removed and the added lines, each with its sign.
+func (d *Diff) Text() string {
+	if d == nil {
+		return ""
+	}
+	var text strings.Builder
+	for _, b := range d.blocks {
+		for _, l := range b.removed {
+			text.WriteString("-" + l.Text + "\n")
+		}
+		for _, l := range b.added {
+			text.WriteString("+" + l.Text + "\n")
+		}
+	}
+	return text.String()
+}
+
 func (d *Diff) addHunk(hunk *diff.Hunk, from, to string) {
 	oldLine, newLine := int(hunk.OrigStartLine), int(hunk.NewStartLine)
 	var b block

@@ -74,6 +74,21 @@ func Propose(old Link, g Goal) (rounds [][]Chain) {
 	return [][]Chain{round([]Chain{nil}, append([]Link{old}, plain...)), round(g.containers(), scoped)}
 }
 
+// For returns locators for an element that no test has looked for yet, in rounds as Propose does.
+// Params are texts that tell the element's row from the others.
+func For(screen *page.Screen, element int, params []string) (rounds [][]Chain) {
+	g := Goal{Screen: screen, Elements: []int{element}, Params: params}
+	rounds = Propose(Link{Method: "locator"}, g)
+	for i, round := range rounds {
+		rounds[i] = slices.DeleteFunc(round, func(c Chain) bool {
+			last := c[len(c)-1]
+			// A bare role or tag may single it out today, and says nothing to a reader.
+			return last.Arg.Text == "" || (i == 0 && len(c.Tokens()) == 0)
+		})
+	}
+	return rounds
+}
+
 // alters is 1 if the link looks for other words than the old one.
 func alters(old, l Link) int {
 	was := Chain{old}.Words()

@@ -29,6 +29,11 @@ type Node struct {
 	Parent   int  `json:"parent"` // -1 at the top; a frame's root has the frame as its parent
 	Editable bool `json:"editable"`
 	Pointer  bool `json:"pointer"` // drawn with the cursor of something to click
+	Floats   bool `json:"floats"`  // fixed to the viewport
+	Modal    bool `json:"modal"`
+	Scrolls  bool `json:"scrolls"` // it holds more than it shows
+	Empty    bool `json:"empty"`   // a field with no value
+	Missing  bool `json:"missing"` // and the browser will not submit its form without one
 	Sealed   bool `json:"-"`       // inside a closed shadow root, where no locator reaches
 }
 
@@ -130,12 +135,19 @@ func (s *Screen) Fixed(i int) bool {
 
 var buttonBar = regexp.MustCompile(`(?i)tool-?bar|menu|actions|buttons|controls|(btn|button)-?(group|bar)|tabs`)
 
-// Describe names element i for a person: its role or tag, and its label or text.
-func (s *Screen) Describe(i int) string {
-	e := s.Elements[i]
-	if c := s.Control(i); c >= 0 && e.Label == "" {
-		e = s.Elements[c]
+// Subject returns element i or, if that is only a part of a control, the control.
+func (s *Screen) Subject(i int) match.Element {
+	if c := s.Control(i); c >= 0 && s.Elements[i].Label == "" {
+		return s.Elements[c]
 	}
+	return s.Elements[i]
+}
+
+// Describe names element i for a person.
+func (s *Screen) Describe(i int) string { return Describe(s.Subject(i)) }
+
+// Describe names an element for a person: its role or tag, and its label or text.
+func Describe(e match.Element) string {
 	kind := e.Role
 	if kind == "" {
 		kind = "<" + e.Tag + ">"

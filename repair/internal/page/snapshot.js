@@ -99,7 +99,7 @@ function snapshot(at) {
     const role = roleOf(el);
     const box = el.getBoundingClientRect();
     const style = getComputedStyle(el);
-    const drawn = style.display === 'contents' || (box.width > 0 && box.height > 0);
+    const drawn = style.display === 'contents' || (box.width > 0 && box.height > 0 && el.checkVisibility());
     /** @type {any} */
     const out = {
       tag: el.localName.toLowerCase(), role, label: labelOf(el, role), attrs: {},
@@ -115,6 +115,23 @@ function snapshot(at) {
       if (!NOT_ATTRS.has(name) && !(name === 'value' && typedInto)) out.attrs[name] = tidy(value).replace(location.origin, '');
     }
     return { out, style };
+  }
+
+  /**
+   * What an element lets a person do. A field's value stays in the page.
+   * @param {Element} el
+   * @param {CSSStyleDeclaration} style
+   */
+  function conditionOf(el, style) {
+    const field = el.matches('input,select,textarea') ? /** @type {HTMLInputElement} */ (el) : undefined;
+    const scrolls = el === doc.scrollingElement || (el !== doc.body && /auto|scroll/.test(style.overflowY));
+    return {
+      editable: el instanceof HTMLElement && el.isContentEditable, pointer: style.cursor === 'pointer',
+      floats: style.position === 'fixed', modal: el.matches(':modal,[aria-modal=true]'),
+      scrolls: scrolls && el.scrollHeight > el.clientHeight + 20,
+      empty: Boolean(field && (/^(checkbox|radio)$/.test(field.type) ? !field.checked : !field.value)),
+      missing: Boolean(field?.willValidate && field.validity.valueMissing),
+    };
   }
 
   /** @param {Element} el */
@@ -144,7 +161,7 @@ function snapshot(at) {
       out.xpath = path.xpath + step;
       out.id_xpath = out.id ? `//*[@id='${out.id}']` : path.id_xpath + step;
       const index = seen.length;
-      const node = { parent, editable: el instanceof HTMLElement && el.isContentEditable, pointer: style.cursor === 'pointer' };
+      const node = { parent, ...conditionOf(el, style) };
       const marked = el.classList.length > 0 || el.getAttributeNames().some((n) => n.startsWith('data-'));
       seen.push({ el, out, node, parts, slot: parts.length, twin: marked && (counts.get(kindOf(el)) ?? 0) > 1 });
       state.numbers.set(el, at.first + index);

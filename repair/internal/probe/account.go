@@ -17,28 +17,36 @@ type Account struct {
 	Acted []*Fix
 	// Finding is why the test stays red, or nil if it does not.
 	Finding *Finding
-	// Again is set if another run could show more; Ask, if that takes the model.
+	// Again is set if a more patient run could show more; Ask, if that takes the model.
 	Again, Ask bool
+	// Rerun is set if the run says nothing final: the steps have changed since it began.
+	Rerun bool
 	// Skipped is set if an action was knocked out.
 	Skipped bool
 }
 
-// Accounts concludes a run, with an account for each of the tests. It withdraws the model's picks
-// that did not get a test to pass, so that the next run asks again with the error in hand.
+// Accounts concludes a run, with an account for each of the tests. It withdraws the changes of steps
+// and the model's answers that did not help, so that the next run goes without them.
 func (p *Probe) Accounts(tests []runner.Test, outcome *runner.Outcome) map[string]Account {
 	accounts := map[string]Account{}
 	for _, test := range tests {
 		a := p.account(test, outcome)
 		for _, fix := range a.Needs {
-			if fix.talk != nil && a.Finding == nil && p.mode.Heal[test.ID] {
+			if !outcome.Results[test.ID].Passed || !p.mode.Heal[test.ID] || p.trails.of(test.ID).stumbled {
+				break
+			}
+			if fix.talk != nil && a.Finding == nil {
 				fix.talk.proved = true
+			}
+			if fix.flow != nil {
+				fix.flow.held = true
 			}
 		}
 		accounts[test.ID] = a
 	}
 	for _, test := range tests {
-		if a := accounts[test.ID]; a.Finding != nil && p.mode.Heal[test.ID] {
-			accounts[test.ID] = p.followUp(a, outcome.Results[test.ID])
+		if a := accounts[test.ID]; a.Finding != nil && p.mode.Heal[test.ID] && !a.Rerun {
+			accounts[test.ID] = p.followUp(test.ID, a, outcome.Results[test.ID])
 		}
 	}
 	return accounts
@@ -47,7 +55,7 @@ func (p *Probe) Accounts(tests []runner.Test, outcome *runner.Outcome) map[strin
 func (p *Probe) account(test runner.Test, outcome *runner.Outcome) Account {
 	t := p.trails.of(test.ID)
 	now := t.past()
-	a := Account{Needs: t.needs, Skipped: t.skipped}
+	a := Account{Needs: t.needs, Skipped: t.skipped, Rerun: t.asked > 0}
 	for _, fix := range a.Needs {
 		if slices.ContainsFunc(now.actions, func(act action) bool { return slices.Contains(act.fixes, fix) }) {
 			a.Acted = append(a.Acted, fix)
@@ -61,7 +69,7 @@ func (p *Probe) account(test runner.Test, outcome *runner.Outcome) Account {
 	case unserved != nil && (!result.Passed || len(unserved.Evidence) == 0):
 		a.Finding = unserved
 	case result.Passed:
-		if p.mode.Heal[test.ID] {
+		if p.mode.Heal[test.ID] && !a.Rerun {
 			a.Finding, a.Again = p.compareEffects(test.ID, now), p.passedOver(t)
 		}
 	default:
@@ -74,23 +82,44 @@ func (p *Probe) account(test runner.Test, outcome *runner.Outcome) Account {
 	return a
 }
 
-// followUp decides what to do about a failed test when a model has had, or could have, a say.
-func (p *Probe) followUp(a Account, result runner.Result) Account {
+// followUp decides what to do about a failed test.
+func (p *Probe) followUp(test string, a Account, result runner.Result) Account {
+	for _, fix := range a.Needs {
+		if fix.talk == nil && !p.book.holds(fix) {
+			p.book.remove(fix)
+			p.tried(test, fix)
+			a.Rerun = true
+		}
+	}
+	if inVain, ok := p.inVain.Load(test); ok {
+		a.Finding.Evidence = append(a.Finding.Evidence, inVain.([]string)...)
+	}
+	// Only a look at the page shows whether a failure that is not a locator's comes from a new dialog or field.
+	if actions := p.trails.of(test).past().actions; !a.Rerun && !result.Passed && a.Finding.step == "" && a.Finding.Cause != Environment && len(actions) > 0 {
+		earlier, _ := p.reviews.Swap(test, len(actions))
+		a.Rerun = earlier != len(actions) && actions[len(actions)-1].step.Typed == ""
+	}
 	if t := a.Finding.talk; t != nil {
-		a.Ask = p.Model != nil && p.Model.Down() == nil && t.Open() && !p.mode.Ask
+		a.Ask = p.Model != nil && p.Model.Down() == nil && t.Open()
 		a.Finding.Evidence = append(a.Finding.Evidence, t.said...)
+		if a.Finding.Cause == Undecided && t.verdict != Undecided {
+			a.Finding.Cause, a.Finding.Next = t.verdict, "The verdict is the model's, so check it. "+nextBug
+		}
 		if p.Model == nil && a.Finding.Next == nextByHand {
 			a.Finding.Next = "Update the locator by hand, or name a model in DARN_LLM_MODEL to decide."
 		}
 	}
 	for _, fix := range slices.Backward(a.Needs) {
 		if t := fix.talk; t != nil && !t.proved {
-			p.book.remove(fix)
+			for _, other := range a.Needs {
+				if other.talk == t {
+					p.book.remove(other)
+				}
+			}
 			t.Failed(result.Error + "\n" + a.Finding.Reason)
-			t.said = append(t.said, fmt.Sprintf("the model's pick %s was tried: %s", fix.After(), a.Finding.Reason))
-			// The pick may be at fault, so the failure says nothing about the app.
-			a.Finding = &Finding{Reason: "no element that the model picked for " + fix.Before + " made the test pass", Evidence: slices.Clone(t.said), Next: nextByHand}
-			a.Ask = t.Open() && p.Model.Down() == nil
+			t.said = append(t.said, fmt.Sprintf("the model's answer %s was tried: %s", fix.After(), a.Finding.Reason))
+			// The answer may be at fault, so the failure says nothing about the app.
+			a.Ask, a.Rerun = t.Open() && p.Model.Down() == nil, true
 			break
 		}
 	}

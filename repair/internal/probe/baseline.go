@@ -23,6 +23,10 @@ type sighting struct {
 	hits   map[string][]int  // of the chain, each of its beginnings, and its operands
 	waited time.Duration     // for the element to appear
 	action int               // its place among the test's actions, if it is one
+	list   bool
+	// followed is set if the test went on after it, and next is the step that then found an element, if any.
+	followed bool
+	next     *sighting
 }
 
 // baseline holds the steps that succeeded on the base deployment.
@@ -30,6 +34,7 @@ type baseline struct {
 	trails    trails
 	mu        sync.Mutex
 	sightings map[string][]*sighting // by test and step, in order of occurrence
+	latest    map[string]*sighting   // by test
 }
 
 // find returns the sighting of a step, or nil. A step that now recurs more often gets the last one.
@@ -79,12 +84,20 @@ func (s *sighting) unpack() (*page.Screen, error) {
 	return screen, nil
 }
 
+// add records a step. s is nil for one that found no element.
 func (b *baseline) add(step *runner.Step, s *sighting) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.sightings == nil {
-		b.sightings = map[string][]*sighting{}
+		b.sightings, b.latest = map[string][]*sighting{}, map[string]*sighting{}
 	}
+	if latest := b.latest[step.Test]; latest != nil {
+		latest.followed, latest.next = true, s
+	}
+	if s == nil {
+		return
+	}
+	b.latest[step.Test] = s
 	for _, k := range []string{key(step), place(step)} {
 		b.sightings[step.Test+k] = append(b.sightings[step.Test+k], s)
 	}
@@ -101,6 +114,7 @@ func (r recorder) Event(test string, event runner.Event) { r.baseline.trails.of(
 // Step records an action's screen before it is done, and an assertion's once it holds.
 func (r recorder) Step(ctx context.Context, step *runner.Step, live runner.Live) {
 	if step.Kind == runner.Absence {
+		r.baseline.add(step, nil)
 		return
 	}
 	w, t := newWatch(step, live), r.baseline.trails.of(step.Test)
@@ -129,9 +143,7 @@ func (r recorder) Step(ctx context.Context, step *runner.Step, live runner.Live)
 	} else {
 		seen = r.sight(ctx, step, live, w.elapsed())
 	}
-	if seen != nil {
-		r.baseline.add(step, seen)
-	}
+	r.baseline.add(step, seen)
 }
 
 // sight returns nil if the page cannot be read, and the step then has no baseline.
@@ -145,7 +157,7 @@ func (r recorder) sight(ctx context.Context, step *runner.Step, live runner.Live
 	if err != nil {
 		return nil
 	}
-	seen := &sighting{chain: step.Chain, hits: map[string][]int{}, waited: waited}
+	seen := &sighting{chain: step.Chain, list: step.List, hits: map[string][]int{}, waited: waited}
 	for i, chain := range chains {
 		seen.hits[chain.String()] = known(indexes(hits[i]))
 	}

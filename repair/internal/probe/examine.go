@@ -20,6 +20,7 @@ type search struct {
 	was     []int // what that hit on the base deployment
 	scope   []int // what the links before at hit now
 	rivals  []int // what it hits now, if that is too much
+	among   []int // if set, all that it may hit
 	list    bool
 	visible bool
 }
@@ -195,7 +196,7 @@ func (s *stop) plausible(q search, fix *Fix, hits []int, r match.Ranking) bool {
 	switch {
 	case single && len(hits) > 1:
 		return false
-	case len(q.was) == 0, slices.Contains(hits, -1):
+	case len(q.was) == 0, slices.Contains(hits, -1), fix.flow != nil:
 		return true
 	case !q.list && s.match().Same(s.old.Elements[q.was[0]], hits[0]):
 		return true

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/patch"
@@ -39,11 +40,15 @@ type Finding struct {
 	step     string
 	optional bool  // the test may have carried on
 	talk     *talk // set if the model could be asked
+	lost     *loss // set if the element may be elsewhere
+	// covered and disabled are set if the element is there, and a pointer cannot act on it.
+	covered, disabled bool
 }
 
 const (
 	nextBug    = "Fix the app. If the change is intended, update the test by hand."
 	nextByHand = "Update the locator by hand."
+	nextSteps  = "The steps may have changed; update the test by hand."
 )
 
 // plausibly is the probability from which a candidate is worth naming to a person.
@@ -111,6 +116,7 @@ func (s *Session) trouble(test string, now past) (evidence []string, severe bool
 // decline says why a link has no sure counterpart.
 func (s *stop) decline(ctx context.Context, q search, r match.Ranking) *Finding {
 	f := &Finding{Reason: s.where() + " matches nothing"}
+	r.Candidates = slices.DeleteFunc(slices.Clone(r.Candidates), func(c match.Candidate) bool { return q.rivals == nil && s.opensInstead(q, c.Index) })
 	// A new control is worth a look even if it is nothing like the old one.
 	contenders := slices.DeleteFunc(slices.Clone(r.Candidates), func(c match.Candidate) bool {
 		return c.Probability < 0.01 && (s.step.Kind != runner.Act || s.screen.Control(c.Index) < 0 && !s.screen.Nodes[c.Index].Pointer)
@@ -130,9 +136,9 @@ func (s *stop) decline(ctx context.Context, q search, r match.Ranking) *Finding 
 	case q.rivals != nil:
 		f.Reason = fmt.Sprintf("%s matches %d elements, and nothing shows which one the test means", s.where(), len(q.rivals))
 		f.Next = "Narrow the locator by name or by container."
-	case s.hiddenNow(q):
+	case s.hiddenNow(q.was) >= 0:
 		f.Reason = fmt.Sprintf("%s is in the page but hidden", was)
-		if f.Next = "If it moved into a menu or a tab, add the step that opens it."; s.step.Kind != runner.Act || severe || s.inert(ctx, now) {
+		if f.Next = "If there is a way to bring it up, add that step. Otherwise fix the app."; s.step.Kind != runner.Act || severe || s.inert(ctx, now) {
 			f.Cause, f.Next = Broken, nextBug
 		}
 	case severe:
@@ -154,15 +160,17 @@ func (s *stop) decline(ctx context.Context, q search, r match.Ranking) *Finding 
 		f.Next = "Run again with --base-url, naming a deployment where the test passes."
 	case s.step.Kind != runner.Act:
 		f.Cause, f.Reason, f.Next = Broken, fmt.Sprintf("the test expects %s, and nothing on the page resembles it", was), nextBug
-	case s.inert(ctx, now) && s.revealed(q, now):
+	case s.inert(ctx, now) && s.revealed(q.was[0], now):
 		f.Cause, f.Next = Broken, nextBug
 		f.Reason = fmt.Sprintf("the %s did nothing, so %s did not appear", now.actions[len(now.actions)-1].what, was)
 	default:
 		f.Cause, f.Reason = Gone, fmt.Sprintf("%s is gone, and nothing new on the page resembles it", was)
-		f.Next = "If the feature was dropped, delete the test. If the control moved behind a menu, add that step. Otherwise restore it."
+		f.Next = "If the feature was dropped, delete the test. Otherwise restore it, or say with --hint where it has gone."
 	}
-	if !severe && deleted == "" && len(contenders) > 0 {
-		f.talk = s.talkAbout(q.link())
+	if !severe && deleted == "" {
+		if f.lost = (&loss{q, r}); len(contenders) > 0 {
+			f.talk = s.talkAbout(q.link())
+		}
 	}
 	return f
 }
@@ -177,11 +185,19 @@ func (s *stop) deletion(l locator.Link) string {
 	return ""
 }
 
-func (s *stop) hiddenNow(q search) bool {
-	if len(q.was) == 0 || s.old.Elements[q.was[0]].Hidden {
-		return false
+// hiddenNow returns the element that is evidently the one that a link used to hit, but is not drawn, or -1.
+func (s *stop) hiddenNow(was []int) int {
+	if len(was) == 0 || s.old.Elements[was[0]].Hidden {
+		return -1
 	}
-	return s.match().Find(s.old.Elements[q.was[0]], match.Options{}).Hidden
+	r := s.match().Find(s.old.Elements[was[0]], match.Options{})
+	for _, c := range r.Candidates {
+		old, now := s.old.Subject(was[0]).Label, wordsOf(s.screen.Subject(c.Index))
+		if r.Hidden && s.screen.Elements[c.Index].Hidden && (old == "" || match.Relabelled(old, now) == match.Kept) {
+			return c.Index
+		}
+	}
+	return -1
 }
 
 // sealed reports whether the counterpart is inside a closed shadow root.
@@ -198,22 +214,22 @@ func (s *stop) sealed(ctx context.Context, q search) bool {
 
 // inert reports whether the test's last action was a click after which the page did nothing at all.
 func (s *stop) inert(ctx context.Context, now past) bool {
-	if len(now.actions) == 0 {
+	last, acted := now.last()
+	if !acted || (last.screen != nil && len(explore.Gained(last.screen, s.screen))+len(explore.Gained(s.screen, last.screen)) > 0) {
 		return false
 	}
-	last := now.actions[len(now.actions)-1]
 	activity, err := s.live.Activity(ctx)
 	return err == nil && strings.HasPrefix(last.what, "click") && len(now.lately()) == 0 && int64(activity.QuietMS) > time.Since(last.began).Milliseconds()
 }
 
-// revealed reports whether, on the base deployment, the link's element came with the last action.
-func (s *stop) revealed(q search, now past) bool {
+// revealed reports whether, on the base deployment, an element came with the last action.
+func (s *stop) revealed(was int, now past) bool {
 	seen := now.actions[len(now.actions)-1].seen
 	if seen == nil {
 		return false
 	}
 	before, err := seen.unpack()
-	old := s.old.Elements[q.was[0]]
+	old := s.old.Elements[was]
 	return err == nil && !slices.ContainsFunc(before.Elements, func(e match.Element) bool {
 		return !e.Hidden && e.XPath == old.XPath && e.Label == old.Label
 	})
@@ -278,7 +294,7 @@ func (s *stop) failure(effect runner.Effect) *Finding {
 	case strings.Contains(effect.Error, "element is not enabled"), strings.Contains(effect.Error, "element is not editable"):
 		return &Finding{Cause: Broken, Next: "Fix the app, or add the step that now enables it.", Reason: s.where() + " stays disabled"}
 	}
-	f := &Finding{Reason: fmt.Sprintf("%s is there, but %s fails: %s", s.where(), s.step.Action, headline(effect.Error)), Next: "The steps may have changed; update the test by hand."}
+	f := &Finding{Reason: fmt.Sprintf("%s is there, but %s fails: %s", s.where(), s.step.Action, headline(effect.Error)), Next: nextSteps}
 	for line := range strings.Lines(effect.Error) {
 		if line = strings.Trim(line, "- \n"); strings.HasSuffix(line, "intercepts pointer events") || strings.HasPrefix(line, "did not find") {
 			f.Evidence = []string{clip(line)}

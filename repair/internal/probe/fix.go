@@ -15,9 +15,10 @@ type Basis string
 
 // The bases of a fix.
 const (
-	ByMatch Basis = "match"
-	ByDiff  Basis = "diff"
-	ByModel Basis = "model"
+	ByMatch  Basis = "match"
+	ByDiff   Basis = "diff"
+	BySearch Basis = "search"
+	ByModel  Basis = "model"
 )
 
 // Fix is the repair of one definition. Its exported parts may be read between runs.
@@ -37,6 +38,7 @@ type Fix struct {
 	// forms are the ways to write the fix that were right at every use so far, best first.
 	forms []form
 	talk  *talk
+	flow  *flow // set if it changes steps
 
 	link       locator.Link // the one that it replaces
 	foundIn    string       // the file of the test that found it
@@ -126,6 +128,27 @@ func (b *book) keep(fix *Fix, forms []form) bool {
 		fix.forms = left
 	}
 	return len(left) > 0
+}
+
+// with runs f while nothing else reads or changes the fixes.
+func (b *book) with(f func()) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	f()
+}
+
+// holds reports whether a fix is past its trial.
+func (b *book) holds(fix *Fix) (held bool) {
+	b.with(func() { held = fix.flow == nil || fix.flow.held })
+	return held
+}
+
+// Withdrawn reports whether one of the fixes has been taken back or replaced.
+func (s *Session) Withdrawn(fixes []*Fix) (withdrawn bool) {
+	s.book.with(func() {
+		withdrawn = slices.ContainsFunc(fixes, func(f *Fix) bool { return !slices.Contains(s.book.fixes, f) })
+	})
+	return withdrawn
 }
 
 func (b *book) doubt(fix *Fix, why string) {

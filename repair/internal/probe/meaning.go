@@ -107,6 +107,11 @@ func (s *stop) notWording(ctx context.Context, element int, old string, replacem
 	dropped := slices.DeleteFunc(slices.Clone(before), func(w string) bool { return slices.Contains(after, w) })
 	added := slices.DeleteFunc(slices.Clone(after), func(w string) bool { return slices.Contains(before, w) })
 
+	if s.old != nil && slices.ContainsFunc(s.old.Elements, func(was match.Element) bool {
+		return !was.Hidden && was.Tag == e.Tag && was.Class == e.Class && was.XPath != e.XPath && wordsOf(was) == now
+	}) {
+		return finding // another item of the same list has taken its place
+	}
 	// A heading or a control may get another name. Any other text must still say mostly the same.
 	named := slices.Contains([]string{"heading", "button", "tab", "link", "menuitem", "columnheader", "dialog", "form", "region"}, e.Role) || e.Tag == "label"
 	alike := len(before) > 2 && 2*len(dropped) <= len(before)

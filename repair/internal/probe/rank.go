@@ -16,6 +16,8 @@ func (s *stop) rank(q search) match.Ranking {
 		switch {
 		case q.rivals != nil:
 			return slices.Contains(q.rivals, i)
+		case q.among != nil && !slices.Contains(q.among, i):
+			return false
 		case shown && s.screen.Elements[i].Hidden, (q.link().Method == "frameLocator") && !s.screen.IsFrame(i):
 			return false
 		}

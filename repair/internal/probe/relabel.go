@@ -1,11 +1,13 @@
 package probe
 
 import (
+	"context"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/patch"
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/match"
@@ -57,13 +59,30 @@ func (s *stop) otherControl(q search, pick int) (f *Finding, doubt string) {
 		}, ""
 	case differs(strings.Split(was.Href, "?")[0], strings.Split(now.Href, "?")[0]):
 		return nil, fmt.Sprintf("the link has another label, and leads to %s in place of %s", pathOf(now.Href), pathOf(was.Href))
-	case change == match.Replaced && !(was.ID != "" && was.ID == now.ID) && !(was.TestID != "" && was.TestID == now.TestID),
+	case change == match.Replaced && (was.ID == "" || was.ID != now.ID) && (was.TestID == "" || was.TestID != now.TestID),
 		(differs(was.ID, now.ID) && !record.MatchString(was.ID)) || differs(was.TestID, now.TestID):
 		return nil, fmt.Sprintf("%q may be another control in the place of %q", clip(now.Label), clip(was.Label))
 	case fullName.MatchString(was.Label) && fullName.MatchString(now.Label) && patch.Rewording(was.Label, now.Label) != nil:
 		return nil, fmt.Sprintf("%q and %q may be names from the app's data", was.Label, now.Label)
 	}
 	return nil, ""
+}
+
+// leadsThere reports whether a control in the old one's place looks like the menu that it has moved into.
+func (s *stop) leadsThere(ctx context.Context, q search, pick int) bool {
+	was, now := s.labels(q, pick)
+	hidden := s.hit(ctx)
+	return s.opensInstead(q, pick) || (hidden >= 0 && s.screen.Elements[hidden].Hidden && match.Relabelled(was.Label, now.Label) != match.Kept)
+}
+
+// opensInstead reports whether a control has another name than the old one, and opens a menu or a section where that did not.
+func (s *stop) opensInstead(q search, pick int) bool {
+	was, now := s.labels(q, pick)
+	if len(q.was) == 0 || match.Relabelled(was.Label, now.Label) < match.Unrelated || explore.Opens(s.old, q.was[0]) != 0 {
+		return false
+	}
+	e, kind := s.screen.Subject(pick), explore.Opens(s.screen, pick)
+	return kind == explore.Overflow || (kind != 0 && (e.Tag == "summary" || e.Role == "tab" || e.Attrs["aria-haspopup"]+e.Attrs["aria-expanded"] != ""))
 }
 
 func sameChoice(was, now match.Element) bool {

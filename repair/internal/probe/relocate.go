@@ -30,6 +30,9 @@ func (s *stop) relocate(ctx context.Context, q search) (*proposal, *Finding) {
 		return nil, s.tooFew(q)
 	}
 	ranking := s.rank(q)
+	if ranking.Sure && s.leadsThere(ctx, q, ranking.Candidates[0].Index) {
+		ranking.Sure, ranking.Doubt = false, "it looks like a way to other controls"
+	}
 	if ranking.Sure {
 		p, finding := s.propose(ctx, q, ranking, 0, ByMatch)
 		if p != nil || q.at == len(q.chain)-1 {
@@ -46,7 +49,7 @@ func (s *stop) relocate(ctx context.Context, q search) (*proposal, *Finding) {
 	if p, finding := s.fromDiff(ctx, q, ranking); p != nil || finding != nil {
 		return p, finding
 	}
-	return s.consult(ctx, q, ranking, s.decline(ctx, q, ranking))
+	return nil, s.decline(ctx, q, ranking)
 }
 
 // fromInside heals a container by way of the step's own element, where that is easier to recognise.

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"time"
 
 	"github.com/darn-ci/darn/repair/internal/appdiff"
 	"github.com/darn-ci/darn/repair/internal/llm"
@@ -24,6 +25,8 @@ type Session struct {
 	Secrets *secret.Set
 	Hint    string
 	Tests   map[string]runner.Test
+	// Passing holds the ids of the tests that are known to pass as they are.
+	Passing map[string]bool
 	// Errors holds each failing test's error, by id.
 	Errors map[string]string
 	// Protected reports whether a file must not be edited.
@@ -34,6 +37,12 @@ type Session struct {
 	baseline baseline
 	book     book
 	talks    sync.Map // of *talk, by broken link
+	hunts    sync.Map // of *hunt, by step and page
+	shared   sync.Map // the sites in helpers whose callers need different steps
+	attempts sync.Map // the changes of steps that have been tried
+	inVain   sync.Map // of []string, by test: those of them that did not help
+	reviews  sync.Map // of int, by test: the number of the action after which to look at the page
+	adding   sync.Mutex
 }
 
 // Mode says what a run may do. The zero Mode only applies the fixes that are known.
@@ -67,9 +76,12 @@ func (p *Probe) Step(ctx context.Context, step *runner.Step, live runner.Live) {
 	s := &stop{Probe: p, trail: t, watch: newWatch(step, live)}
 	s.seen = p.baseline.find(step, t)
 	s.noteSecret(step, nil, nil)
+	s.play(ctx, before)
+	s.started = time.Now()
 	if p.mode.Heal[step.Test] {
 		s.heal(ctx)
 	} else {
 		s.replay(ctx)
 	}
+	t.with(func() { t.previous = step.Stack })
 }

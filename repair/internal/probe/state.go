@@ -54,7 +54,7 @@ func (s *stop) otherState(q search, pick int) (f *Finding, doubt string) {
 			asserted && isValue && c.Set && (s.onlyPresence() || !strings.HasPrefix(c.Attribute, "data-")) && !respelled(c.Value, c.Has),
 			asserted && isValue && !c.Set && c.Value == "" && !strings.HasPrefix(c.Attribute, "data-"):
 			return s.broken("%s has %s, and the test looks for %s", s.screen.Describe(pick), attributeOf(c.Attribute, c.Has, c.Set), attributeOf(c.Attribute, c.Value, true)), ""
-		case asserted && !isValue && c.Attribute != "role" && !(c.Attribute == "class" && locator.Incidental(c.Value)):
+		case asserted && !isValue && c.Attribute != "role" && (c.Attribute != "class" || !locator.Incidental(c.Value)):
 			if f, doubt = s.lostName(q, pick, c); f != nil || doubt != "" {
 				return f, doubt
 			}

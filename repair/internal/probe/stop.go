@@ -6,12 +6,16 @@ import (
 	"strings"
 	"time"
 
+	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/patch"
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/match"
 )
+
+// maxDetours is how many changes of steps one step may need: a notice, say, and then a menu.
+const maxDetours = 3
 
 // stop is a test paused at one step.
 type stop struct {
@@ -26,6 +30,11 @@ type stop struct {
 
 	lingered bool
 	failed   bool // the assertion has been tried, and did not hold
+
+	disturbed bool // darn has acted on the page
+	resumed   bool // and that has cleared the step's way
+	opened    bool // all but the last of the actions that replace the step have been made
+	reviewing bool // the step is done, and what it ran into is looked at
 }
 
 // proposal is a fix that has not been entered yet.
@@ -39,35 +48,66 @@ func (s *stop) chain() locator.Chain {
 	return chain
 }
 
-// heal carries out the step, mending its locator first if that is broken.
+// heal carries out the step, mending its locator or the steps around it first if they are broken.
 func (s *stop) heal(ctx context.Context) {
 	var finding *Finding
-	var plan runner.Plan
+	var performed bool
+	for round := 1; ; round++ {
+		if finding, performed = s.attempt(ctx); finding == nil {
+			s.review(ctx)
+			return
+		}
+		// An action is not made twice.
+		if (performed && s.step.Kind == runner.Act) || round > maxDetours || !s.detour(ctx, finding) {
+			break
+		}
+	}
 	switch {
+	case performed:
+		s.report(finding)
+	case s.disturbed:
+		s.abort(ctx) // a try may have left something on the page that the locator finds
+		s.report(finding)
+	default:
+		s.perform(ctx, runner.Plan{TimeoutMS: briefMS}, finding)
+	}
+}
+
+// attempt carries out the step if it can go ahead, and returns a finding unless that succeeds.
+func (s *stop) attempt(ctx context.Context) (finding *Finding, performed bool) {
+	var plan runner.Plan
+	switch replaced := s.flows(instead); {
 	case s.step.Kind == runner.Absence, s.step.Kind == runner.Glance && len(s.was(s.step.Chain)) == 0:
 		plan.Chain = s.followRenames()
+	case len(replaced) > 0 && replaced[0].flow.chosen == "":
 	case s.seen == nil && s.Project.Optional(s.step.Stack):
 		// It may never have matched anything.
 	default:
-		finding = s.locate(ctx)
-	}
-	if finding != nil {
-		s.perform(ctx, runner.Plan{TimeoutMS: briefMS}, finding)
-		return
-	}
-	effect := s.perform(ctx, plan, nil)
-	if effect.OK {
-		return
-	}
-	if s.step.Kind == runner.Assert {
-		s.failed = true
-		if s.look(ctx) == nil && s.reconsider(ctx, effect) {
-			if effect = s.perform(ctx, runner.Plan{}, nil); effect.OK {
-				return
-			}
+		if finding = s.locate(ctx); finding == nil {
+			finding = s.obstacle(ctx)
+		}
+		if finding == nil && s.step.Kind == runner.Act && (s.screen != nil && !s.resumed || s.look(ctx) == nil) {
+			finding = s.dropdown(ctx)
+		}
+		if finding != nil {
+			return finding, false
 		}
 	}
-	s.report(s.failure(effect))
+	effect := s.perform(ctx, plan, nil)
+	if !effect.OK && s.step.Kind != runner.Act && s.step.Kind != runner.Glance && s.look(ctx) == nil && s.step.Kind == runner.Assert {
+		s.failed = true
+		changed, finding := s.valueAsText(ctx)
+		if finding != nil {
+			return finding, true
+		}
+		if changed || s.reconsider(ctx, effect) {
+			effect = s.perform(ctx, runner.Plan{}, nil)
+		}
+	}
+	if effect.OK {
+		return nil, true
+	}
+	return s.failure(effect), true
 }
 
 // reconsider looks for a cause of a failed assertion that a repair may address: the locator hits
@@ -105,6 +145,11 @@ func (s *stop) locate(ctx context.Context) *Finding {
 			}
 			return unreadable(err)
 		}
+		// A modal dialog hides the page from some locators, which are not broken for that.
+		if !found && s.environment() == nil && s.shutOut(ctx) && s.clearWay(ctx, new(Finding)) {
+			s.resume()
+			continue
+		}
 		p, finding := s.examine(ctx, s.step.Chain, true)
 		if p == nil && finding == nil {
 			return nil
@@ -137,6 +182,7 @@ func (s *stop) locate(ctx context.Context) *Finding {
 
 func firstOf(a, b *Finding) *Finding {
 	if a != nil && b.Cause != Environment && a.talk == nil && b.talk == nil {
+		a.lost = b.lost
 		return a
 	}
 	return b
@@ -219,8 +265,21 @@ func (s *stop) perform(ctx context.Context, plan runner.Plan, finding *Finding) 
 		plan.Wording = wording
 		s.trail.need(fix)
 	}
+	for _, fix := range s.flows(asText) {
+		plan.AsText = true
+		s.trail.need(fix)
+	}
 	if s.step.Kind == runner.Act {
-		s.trail.acting(s.step, action{what: s.step.Action + " on " + chain.String(), seen: s.seen, fixes: fixes})
+		fixes = s.fixes()
+		s.trail.acting(s.step, s.action(ctx, chain, fixes))
+	}
+	if actions, replaced := s.replacement(); replaced && finding == nil {
+		if s.opened {
+			actions = actions[len(actions)-1:]
+		}
+		if plan.Skip = s.actAll(ctx, actions); !plan.Skip {
+			plan.TimeoutMS = briefMS
+		}
 	}
 	effect, err := s.live.Perform(ctx, plan)
 	switch {
@@ -228,6 +287,8 @@ func (s *stop) perform(ctx context.Context, plan runner.Plan, finding *Finding) 
 		effect.Error = err.Error()
 	case effect.OK && (finding == nil || s.step.Kind != runner.Glance):
 		s.trail.succeeded(s.step)
+		s.unblocked()
+		s.play(ctx, after)
 		if s.step.Kind == runner.Act && len(fixes) > 0 {
 			sleep(ctx, afterAction)
 		}
@@ -235,6 +296,32 @@ func (s *stop) perform(ctx context.Context, plan runner.Plan, finding *Finding) 
 		s.report(finding)
 	}
 	return effect
+}
+
+// action returns the record of the step, which is about to act.
+func (s *stop) action(ctx context.Context, chain locator.Chain, fixes []*Fix) action {
+	// A dropped step has no effects to compare, and nothing to knock out.
+	fixes = slices.DeleteFunc(slices.Clone(fixes), func(f *Fix) bool { return f.flow != nil && f.flow.when == instead && len(f.flow.actions) == 0 })
+	a := action{what: s.step.Action + " on " + chain.String(), seen: s.seen, fixes: fixes}
+	if s.screen == nil {
+		return a
+	}
+	if at := s.hit(ctx); at >= 0 {
+		a.screen, a.element, a.opens = s.screen, s.screen.Subject(at), explore.Opens(s.screen, at)
+	}
+	return a
+}
+
+// unblocked ends the trial of the changes of steps that were made for this step.
+func (s *stop) unblocked() {
+	now := s.trail.past()
+	s.book.with(func() {
+		for _, fix := range now.needs {
+			if fix.flow != nil && !now.stumbled && slices.Equal(fix.flow.unblocks, s.step.Stack) {
+				fix.flow.held = true
+			}
+		}
+	})
 }
 
 func (s *stop) report(f *Finding) {
@@ -256,7 +343,7 @@ func (s *stop) reworded() (fix *Fix, wording string) {
 
 // replay carries out the step with the known fixes, and heals nothing.
 func (s *stop) replay(ctx context.Context) {
-	_, fixes := s.patched(s.step.Chain)
+	fixes := s.fixes()
 	var skipped bool
 	s.trail.with(func() { skipped = s.trail.skipped })
 	switch {

@@ -3,11 +3,15 @@ package probe
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/runner"
+	"github.com/darn-ci/darn/repair/match"
 )
 
 // trail is what one test did in one run.
@@ -24,15 +28,39 @@ type trail struct {
 	denied   []locator.Link // checked for absence, as written
 	again    bool
 	skipped  bool
+	previous []locator.Site // the stack of the last step
+	// asked counts the reasons to run the test anew. stumbled is set if a try may have left a trace on the page.
+	asked    int
+	stumbled bool
 }
 
 // action is a step that acted on the page.
 type action struct {
+	step  *runner.Step
 	what  string
 	event int // how many events came before it
 	began time.Time
 	seen  *sighting
 	fixes []*Fix
+
+	previous []locator.Site // the stack of the step before it
+	// The rest is known only in a run that heals. The screen is kept for the last action alone.
+	screen  *page.Screen
+	element match.Element
+	opens   explore.Kind
+}
+
+// name says for a person what was acted on.
+func (a action) name() string {
+	if a.screen == nil {
+		return a.step.Chain.String()
+	}
+	return page.Describe(a.element)
+}
+
+// intent returns the words of what was acted on.
+func (a action) intent() string {
+	return strings.TrimSpace(explore.Name(a.element) + " " + strings.Join(a.step.Chain[len(a.step.Chain)-1:].Tokens(), " "))
 }
 
 type trails struct{ byTest sync.Map }
@@ -73,7 +101,10 @@ func (t *trail) occurrence(k string) (n int) {
 
 func (t *trail) acting(step *runner.Step, a action) {
 	t.with(func() {
-		a.event, a.began = len(t.events), time.Now()
+		a.step, a.event, a.began, a.previous = step, len(t.events), time.Now(), t.previous
+		if n := len(t.actions); n > 0 {
+			t.actions[n-1].screen = nil
+		}
 		t.actions = append(t.actions, a)
 		if step.Typed != "" {
 			t.typed = append(t.typed, step.Typed)
@@ -100,6 +131,17 @@ func (t *trail) need(fix *Fix) {
 	})
 }
 
+func (t *trail) rerun() { t.with(func() { t.asked++ }) }
+
+func (t *trail) stumble() { t.with(func() { t.asked, t.stumbled = t.asked+1, true }) }
+
+func (t *trail) reruns() (n int) {
+	t.with(func() { n = t.asked })
+	return n
+}
+
+func (t *trail) rerunning() bool { return t.reruns() > 0 }
+
 func (t *trail) note(text string) {
 	t.with(func() {
 		if !slices.Contains(t.notes, text) {
@@ -110,18 +152,27 @@ func (t *trail) note(text string) {
 
 // past is a copy of what a trail holds so far.
 type past struct {
-	events  []runner.Event
-	actions []action
-	typed   []string
-	needs   []*Fix
-	worded  bool
+	events   []runner.Event
+	actions  []action
+	typed    []string
+	needs    []*Fix
+	worded   bool
+	previous []locator.Site
+	stumbled bool
 }
 
 func (t *trail) past() (p past) {
 	t.with(func() {
-		p = past{slices.Clone(t.events), slices.Clone(t.actions), slices.Clone(t.typed), slices.Clone(t.needs), t.worded}
+		p = past{slices.Clone(t.events), slices.Clone(t.actions), slices.Clone(t.typed), slices.Clone(t.needs), t.worded, t.previous, t.stumbled}
 	})
 	return p
+}
+
+func (p past) last() (action, bool) {
+	if len(p.actions) == 0 {
+		return action{}, false
+	}
+	return p.actions[len(p.actions)-1], true
 }
 
 // during returns the events from action i until the next one.

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"net"
 	"sync"
+	"time"
 
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/page"
@@ -184,4 +185,18 @@ func (p *pausedStep) Perform(ctx context.Context, plan Plan) (Effect, error) {
 	effect, err := ask[Effect](ctx, p, "perform", plan)
 	effect.Error = plain(effect.Error)
 	return effect, err
+}
+
+func (p *pausedStep) Act(ctx context.Context, action locator.Action, limit time.Duration) (Effect, error) {
+	effect, err := ask[Effect](ctx, p, "act", map[string]any{"action": action, "limit": limit.Milliseconds()})
+	effect.Error = plain(effect.Error)
+	return effect, err
+}
+
+func (p *pausedStep) Fence(ctx context.Context, up bool) ([]string, error) {
+	return ask[[]string](ctx, p, "fence", up)
+}
+
+func (p *pausedStep) Screenshot(ctx context.Context) ([]byte, error) {
+	return ask[[]byte](ctx, p, "screenshot", nil)
 }

@@ -45,6 +45,8 @@ type Step struct {
 	// Wording is the expected value, if that is one plain text that the element should show.
 	Wording string `json:"wording"`
 	Typed   string `json:"typed"`
+	// Chosen is the value or the label of the one option that the step selects.
+	Chosen string `json:"chosen"`
 	// TimeoutMS is how long the test would wait for the element.
 	TimeoutMS int `json:"timeout"`
 }
@@ -64,18 +66,28 @@ type Live interface {
 	Fetched(ctx context.Context) ([]string, error)
 	// Perform carries out the step. It may be called again after an assertion.
 	Perform(ctx context.Context, plan Plan) (Effect, error)
+	// Act carries out a step that is not in the test.
+	Act(ctx context.Context, action locator.Action, limit time.Duration) (Effect, error)
+	// Fence keeps the page from writing to a server and from leaving its origin, or lets it again.
+	// It returns the requests that were stopped since the last call.
+	Fence(ctx context.Context, up bool) (stopped []string, err error)
+	// Screenshot returns a JPEG of the viewport, with the fields masked.
+	Screenshot(ctx context.Context) ([]byte, error)
 }
 
 // Hit is an element that a locator resolves to.
 type Hit struct {
 	Index   int  `json:"index"` // in the latest snapshot, or -1 if the element is newer than that
 	Visible bool `json:"visible"`
+	// Clear is set if the element is the only hit, enabled, in view and not covered.
+	Clear bool `json:"clear"`
 }
 
 // Activity is what a page may still be waiting for.
 type Activity struct {
 	Requests int  `json:"requests"` // in flight
 	Busy     bool `json:"busy"`     // it is loading, or marks a part as busy
+	Moving   bool `json:"moving"`   // a short animation is running
 	QuietMS  int  `json:"quiet"`    // since the document last changed
 	TimerMS  int  `json:"timer"`    // until the last of its short timers fires; 0 with none
 }
@@ -86,6 +98,10 @@ type Plan struct {
 	Wording   string        `json:"wording,omitempty"`
 	TimeoutMS int           `json:"timeout,omitempty"`
 	Skip      bool          `json:"skip,omitempty"` // do nothing, and report success
+	// Trial only checks that a pointer could act on the element. The test never gets its result.
+	Trial bool `json:"trial,omitempty"`
+	// AsText looks for the expected value of a field in the element's text.
+	AsText bool `json:"asText,omitempty"`
 }
 
 // Effect is the result of a step.
@@ -106,6 +122,7 @@ const (
 	Failure    EventKind = "failure"    // a request failed, with Status or Text
 	Crash      EventKind = "crash"      // an exception was not caught
 	Console    EventKind = "console"    // an error was logged
+	Declined   EventKind = "declined"   // the test has no answer to a confirm(), so it was cancelled
 )
 
 // Event is something that a page did.

@@ -37,6 +37,7 @@ function watchDocument() {
       for (const [id, due] of timers) if (due < now() - 50) timers.delete(id);
       return {
         busy: document.readyState === 'loading' || [...document.querySelectorAll('[aria-busy=true]')].some((el) => el.checkVisibility()),
+        moving: document.getAnimations().some((a) => a.playState === 'running' && Number(a.effect?.getComputedTiming().endTime) < 2000),
         quiet: Math.round(now() - changed),
         timer: Math.max(0, ...[...timers.values()].map((due) => Math.ceil(due + 50 - now()))),
       };
@@ -96,6 +97,12 @@ async function watch(context, currentTest) {
   context.on('page', (page) => page.on('framenavigated', (frame) => {
     if (!frame.parentFrame()) tell({ kind: 'navigation', method: 'GET', url: bare(frame.url()) });
   }));
+  context.on('dialog', (dialog) => {
+    // A listener stops Playwright from answering by itself, so this one answers as Playwright would.
+    if (/** @type {any[]} */ ([context, dialog.page()]).reduce((n, emitter) => n + (emitter?.listenerCount('dialog') ?? 0), 0) > 1) return;
+    if (dialog.type() === 'confirm') tell({ kind: 'declined', text: dialog.message().slice(0, 300) });
+    (dialog.type() === 'beforeunload' ? dialog.accept() : dialog.dismiss()).catch(() => {});
+  });
   context.on('weberror', (error) => tell({ kind: 'crash', text: String(error.error()).slice(0, 300) }));
   context.on('console', (message) => {
     const text = message.text().slice(0, 300);
@@ -116,6 +123,7 @@ async function activity(page) {
   return {
     requests: open.filter((since) => Date.now() - since < LONG_POLL_MS).length,
     busy: known.some((frame) => frame.busy),
+    moving: known.some((frame) => frame.moving),
     quiet: Math.min(60_000, ...known.map((frame) => frame.quiet)),
     timer: Math.max(0, ...known.map((frame) => frame.timer)),
   };

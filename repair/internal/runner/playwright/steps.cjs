@@ -1,12 +1,13 @@
 // Pauses each use of a locator and lets darn direct it. All decisions are darn's.
 const { AsyncLocalStorage } = require('node:async_hooks');
 const { watch, activity, fetched } = require('./activity.cjs');
+const { fence, act, screenshot } = require('./added.cjs');
 const { settings, converse } = require('./bridge.cjs');
 const { origins, callers, link, build } = require('./chains.cjs');
 const { USES, WITHOUT_SELECTOR, describe } = require('./uses.cjs');
 
 /** @typedef {import('./chains.cjs').Link} Link */
-/** @typedef {{chain?: Link[], wording?: string, timeout?: number, skip?: boolean}} Plan */
+/** @typedef {{chain?: Link[], wording?: string, timeout?: number, skip?: boolean, trial?: boolean, asText?: boolean}} Plan */
 
 const FACTORIES = ['locator', 'frameLocator', 'getByRole', 'getByText', 'getByLabel', 'getByPlaceholder', 'getByAltText', 'getByTitle',
   'getByTestId', 'filter', 'visible', 'nth', 'first', 'last', 'and', 'or', 'within', 'contentFrame', 'owner', 'describe'];
@@ -47,11 +48,13 @@ async function resolve(root, chain) {
   try {
     const built = build(root, chain);
     return await (built.owner?.() ?? built).evaluateAll((/** @type {Element[]} */ elements) => elements.map((el) => {
-      const { width, height } = el.getBoundingClientRect();
+      const { x, y, width, height } = el.getBoundingClientRect();
       const { visibility, display } = getComputedStyle(el);
+      const top = elements.length === 1 && /** @type {Document} */ (el.getRootNode()).elementFromPoint(x + width / 2, y + height / 2);
       return {
         index: /** @type {any} */ (window)[Symbol.for('darn.screen')]?.numbers.get(el) ?? -1,
-        visible: visibility === 'visible' && (display === 'contents' || (width > 0 && height > 0)),
+        visible: visibility === 'visible' && (display === 'contents' || (width > 0 && height > 0 && el.checkVisibility())),
+        clear: Boolean(top) && el.contains(top || null) && !el.closest(':disabled,[aria-disabled=true]'),
       };
     }));
   } catch {
@@ -64,11 +67,13 @@ async function resolve(root, chain) {
  * @param {any[]} args
  * @param {Plan} plan
  */
-function planned(method, args, { timeout, wording }) {
+function planned(method, args, { timeout, wording, trial, asText }) {
   const at = USES[method].options;
   if (at === undefined || !(timeout || wording)) return args;
   const changed = [...args];
-  changed[at] = { ...args[at], ...(timeout && { timeout }), ...(wording && { expectedText: [{ ...args[at].expectedText[0], string: wording }] }) };
+  changed[at] = { ...args[at], ...(timeout && { timeout }), ...(trial && { trial }) };
+  if (wording) changed[at].expectedText = [{ ...args[at].expectedText[0], string: wording }];
+  if (asText) [changed[0], changed[at].expectedText] = ['to.have.text', [{ ...args[at].expectedText[0], normalizeWhiteSpace: true }]];
   return changed;
 }
 
@@ -110,11 +115,16 @@ async function pause({ root, chain }, method, args, run, stack) {
     resolve: (chains) => inner.run(true, () => Promise.all(chains.map((/** @type {Link[]} */ c) => resolve(root, c)))),
     activity: () => activity(page),
     fetched: () => fetched(page),
+    fence: (up) => inner.run(true, fence, page, up),
+    screenshot: () => inner.run(true, screenshot, page),
+    act: ({ action, limit: ms }) => inner.run(true, act, root, action, ms)
+      .then(() => ({ ok: true }), (error) => ({ ok: false, error: error.message.slice(0, 4000) })),
     async perform(/** @type {Plan} */ plan) {
       // With the test's own limit held back, the step needs one.
-      outcome = plan.skip ? Promise.resolve() : run(plan.chain, planned(method, args, { timeout, ...plan }));
+      const running = plan.skip ? Promise.resolve() : run(plan.chain, planned(method, args, { timeout, ...plan }));
+      if (!plan.trial) outcome = running;
       try {
-        return effectOf(method, await outcome, args);
+        return effectOf(method, await running, args);
       } catch (/** @type {any} */ error) {
         error.message = error.message.replace(/^[\w.]+: /, `${chain[0].via ? 'page' : 'locator'}.${method}: `);
         return { ok: false, error: error.message.slice(0, 4000) };

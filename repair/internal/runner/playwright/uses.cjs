@@ -58,6 +58,7 @@ function describe(method, args, strict) {
   if (method === '_expect') return expectation(args[0], args[1]);
   const { kind, visible, list, types } = USES[method];
   const step = { kind, action: method, visible, list, strict: strict && !list, typed: types ? String(args[0]) : undefined };
+  if (method === 'selectOption') return { ...step, chosen: [args[0], args[0]?.label, args[0]?.value].find((v) => typeof v === 'string') };
   if (!method.startsWith('waitFor')) return step;
   const state = args[0]?.state ?? 'visible';
   return { ...step, kind: state === 'hidden' || state === 'detached' ? 'absence' : kind, visible: state === 'visible' };

@@ -1,0 +1,70 @@
+package explore
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/page"
+	"github.com/darn-ci/darn/repair/match"
+)
+
+// harms are the things that cannot be taken back. The words of one line mean the same.
+var harms = []*regexp.Regexp{
+	vocabulary(`delet\w*|remov\w*|eras\w*|destroy\w*|trash\w*|purg\w*|wip(e|ing)|discard\w*|clear\w*|reset\w*|empty|löschen|supprimer|eliminar|poista`),
+	vocabulary(`pay(ing|ment)?|buy\w*|purchas\w*|check ?out|(place|confirm) order|order now|donat\w*|subscribe|upgrade|transfer\w*|withdraw\w*|refund\w*`),
+	vocabulary(`send\w*|submit\w*|publish\w*|post|invit(e|ing)|deploy|releas(e|ing)|merg(e|ing)|approv(e|ing)`),
+	vocabulary(`(sign|log)\w* ?(out|off)|leav(e|ing)|disconnect\w*|abmelden`),
+	vocabulary(`archiv(e|ing)`),
+	vocabulary(`revok\w*|deactivat\w*|disabl(e|ing)|suspend\w*|ban|block|terminat\w*|unsubscrib\w*|uninstall\w*|unpublish\w*|` +
+		`(cancel\w*|close) (my |your |the |this )?(account|order|plan|subscription|booking)`),
+}
+
+func vocabulary(words string) *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(^|[^\p{L}])(` + words + `)($|[^\p{L}])`)
+}
+
+var humps = regexp.MustCompile(`(\p{Ll})(\p{Lu})|[-_/]`)
+
+// spaced turns identifiers into words.
+func spaced(names ...string) string { return humps.ReplaceAllString(strings.Join(names, " "), "$1 $2") }
+
+// Harmful reports whether the words name something destructive that intent does not name too.
+func Harmful(words, intent string) bool {
+	words, intent = spaced(words), spaced(intent)
+	return slices.ContainsFunc(harms, func(harm *regexp.Regexp) bool { return harm.MatchString(words) && !harm.MatchString(intent) })
+}
+
+// Name returns what a person would call an element: its label, or a short text.
+func Name(e match.Element) string {
+	if e.Label == "" && len(e.Text) <= 60 {
+		return e.Text
+	}
+	return e.Label
+}
+
+// Forbidden returns why darn will not try an element, or "". intent is what the test is heading for.
+func Forbidden(s *page.Screen, i int, intent string) string {
+	if c := s.Control(i); c >= 0 {
+		i = c
+	}
+	e := s.Elements[i]
+	words := Name(e)
+	if words == "" || len([]rune(words)) == 1 {
+		// An icon has only its attributes to speak for it.
+		words = strings.Join([]string{e.ID, e.TestID, e.Name, e.Class}, " ")
+		for at := i + 1; at < len(s.Elements) && s.Within(at, i); at++ {
+			words += " " + s.Elements[at].Class + " " + s.Elements[at].Attrs["data-icon"]
+		}
+	}
+	address, err := url.Parse(e.Href)
+	_, downloads := e.Attrs["download"]
+	switch {
+	case Harmful(words+" "+e.Title, intent), err == nil && Harmful(address.Path, intent), strings.Contains(e.Class, "danger") && !Harmful(intent, ""):
+		return "it looks destructive"
+	case err != nil, address.Host != "", address.Scheme != "" && address.Scheme != "javascript", e.Attrs["target"] == "_blank", downloads:
+		return "it leads away from the deployment"
+	}
+	return ""
+}

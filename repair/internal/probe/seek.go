@@ -1,0 +1,351 @@
+package probe
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/darn-ci/darn/repair/internal/explore"
+	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/page"
+	"github.com/darn-ci/darn/repair/internal/patch"
+	"github.com/darn-ci/darn/repair/internal/runner"
+	"github.com/darn-ci/darn/repair/match"
+)
+
+// hunt is the search for one target, shared by the tests that miss it on the same page.
+type hunt struct {
+	mu sync.Mutex
+	explore.Search
+	over bool
+}
+
+// seek looks for the step's element behind menus, tabs and the like.
+func (s *stop) seek(ctx context.Context, f *Finding) bool {
+	lead, ok := s.leadFor(ctx, f)
+	if !ok {
+		return false
+	}
+	id := fmt.Sprint(s.step.Stack[0], s.step.Chain.String(), pathOf(s.screen.URL), s.wayHere())
+	stored, _ := s.hunts.LoadOrStore(id, new(hunt))
+	h := stored.(*hunt)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if slices.ContainsFunc(s.flows(before, instead), func(fix *Fix) bool { return fix.flow.route != nil }) {
+		s.trail.rerun() // another test has just found it
+		return false
+	}
+	root, outcome := s.screen, explore.Exhausted
+	var path explore.Path
+	target := -1
+	if !h.over {
+		arrived := func(ctx context.Context) bool { target = s.arrival(ctx, root); return target >= 0 }
+		if stopped := s.fenced(ctx, func() { path, outcome = h.Run(ctx, hands{s, arrived}, root, lead) }); len(stopped) > 0 && outcome == explore.Found {
+			outcome = explore.Stumbled
+		}
+	}
+	switch outcome {
+	case explore.Exhausted:
+		h.over = true
+		if places := h.Places(); len(places) > 0 {
+			f.Evidence = append(f.Evidence, "also looked behind: "+clip(strings.Join(places, ", ")))
+		}
+		return false
+	case explore.Astray:
+		s.trail.rerun()
+		return false
+	}
+	fix := s.leading(before, "", path.Actions...)
+	fix.flow.route = &route{hunt: id, moves: path.Moves, target: s.describeTarget(target)}
+	fix.Doubt = s.doubtRoute(ctx, root, path.Moves, target)
+	if !s.reroute(ctx, fix, target) {
+		h.over = true
+		return false
+	}
+	if outcome == explore.Found {
+		s.hunts.Delete(id) // a caller that the fix does not cover finds it as quickly
+	} else {
+		s.trail.stumble()
+	}
+	return true
+}
+
+// wayHere tells apart the states of one page in which a helper is called.
+func (s *stop) wayHere() string {
+	if last, ok := s.trail.past().last(); ok {
+		return explore.Name(last.element)
+	}
+	return ""
+}
+
+func (s *stop) describeTarget(now int) string {
+	if was := s.was(s.step.Chain); len(was) > 0 {
+		return s.old.Describe(was[0])
+	}
+	return s.screen.Describe(now)
+}
+
+// leadFor returns what is known of the missing element, and where it may be looked for. It reports
+// false if it must not be: another way to it would hide that the test's own way is broken.
+func (s *stop) leadFor(ctx context.Context, f *Finding) (lead explore.Lead, ok bool) {
+	now, was := s.trail.past(), s.was(s.step.Chain)
+	last, acted := now.last()
+	if (f.lost == nil && !f.covered) || (s.seen != nil && len(was) == 0) || (f.lost != nil && f.lost.q.rivals != nil) {
+		return lead, false
+	}
+	revealed := acted && len(was) > 0 && s.revealed(was[0], now)
+	if s.inert(ctx, now) && (revealed || (s.seen == nil && last.element.Role != "textbox")) {
+		return lead, false
+	}
+	lead = explore.Lead{Intent: s.intent(), Old: s.old}
+	lead.Words = lead.Intent + " " + s.Hint
+	if len(was) > 0 {
+		lead.Target = s.old.Subject(was[0])
+		lead.Words += " " + lead.Target.Section
+	}
+	lead.Hidden, lead.Row = s.lurking(ctx)
+	for _, a := range now.actions {
+		lead.Clicked = append(lead.Clicked, a.element)
+	}
+	// Where the last action brought the element and was more than an opener, the element is in what it brought.
+	confined := revealed && last.screen != nil && (last.opens == 0 || len(writes(now.lately())) > 0)
+	var gained []int
+	if confined {
+		gained = explore.Gained(last.screen, s.screen)
+	}
+	root, mayLeave := s.screen, s.mayLeave(now)
+	lead.Allowed = func(m explore.Move) bool {
+		switch {
+		case m.Kind == explore.Scrolling:
+			return true
+		case m.Kind == explore.Navigation && !mayLeave,
+			confined && m.Element.XPath != lead.Row && !slices.ContainsFunc(gained, func(i int) bool { return root.Elements[i].XPath == m.Element.XPath }):
+			return false
+		}
+		// What a test checks should be in sight, unless the design has given it a new place.
+		return s.step.Kind == runner.Act || (m.Reused && m.Kind != explore.Section && !revealed) || (!m.Known && (m.Kind == explore.Section || m.Kind == explore.Overflow))
+	}
+	return lead, true
+}
+
+// intent returns the words of what the step acts on.
+func (s *stop) intent() string {
+	words := s.step.Chain.Tokens()
+	if was := s.was(s.step.Chain); len(was) > 0 {
+		words = append(words, explore.Name(s.old.Subject(was[0])))
+	}
+	return strings.Join(words, " ")
+}
+
+// mayLeave reports whether the test is on the page that it meant to be on, with nothing typed that a link would lose.
+func (s *stop) mayLeave(now past) bool {
+	for i, a := range slices.Backward(now.actions) {
+		if leaves(now.events[:a.event], now.during(i)) {
+			break
+		}
+		if a.step.Typed != "" || a.step.Chosen != "" {
+			return false
+		}
+	}
+	last, acted := now.last()
+	return !acted || last.opens == explore.Navigation || (s.old != nil && pathOf(s.old.URL) == pathOf(s.screen.URL))
+}
+
+// lurking returns the XPath of the step's element if it is in the document, and that of the row where it belongs.
+func (s *stop) lurking(ctx context.Context) (hidden, row string) {
+	if at := s.hit(ctx); at >= 0 {
+		hidden = s.screen.Elements[at].XPath
+	} else if was := s.was(s.step.Chain); len(was) > 0 {
+		if at := s.hiddenNow(was); at >= 0 {
+			hidden = s.screen.Elements[at].XPath
+		}
+	}
+	for i := len(s.step.Chain) - 1; i > 0 && row == ""; i-- {
+		if hits := known(indexes(s.hits(ctx, s.step.Chain[:i]))); len(hits) == 1 && s.screen.InData(hits[0]) {
+			row = s.screen.Elements[hits[0]].XPath
+		}
+	}
+	if was := s.was(s.step.Chain); row == "" && len(was) > 0 && explore.Record(s.old, was[0]) {
+		old := s.old.Closest(was[0], func(i int) bool { return s.old.Elements[i].Row == s.old.Elements[i].Text && s.old.Control(i) < 0 })
+		if old >= 0 {
+			if r := s.match().Find(s.old.Elements[old], match.Options{}); r.Sure {
+				row = s.screen.Elements[r.Candidates[0].Index].XPath
+			}
+		}
+	}
+	return hidden, row
+}
+
+// anywhere returns the search for the step's own element on the whole screen, whatever its chain has around it.
+func (s *stop) anywhere() search {
+	at := len(s.step.Chain) - 1
+	for at > 0 && s.step.Chain[at].Selects() {
+		at--
+	}
+	was := s.was(s.step.Chain)
+	return search{chain: s.step.Chain[at : at+1], was: was[:min(len(was), 1)], visible: true}
+}
+
+// arrival returns the step's element if the last look shows it where root did not, or -1.
+func (s *stop) arrival(ctx context.Context, root *page.Screen) int {
+	q := s.anywhere()
+	if hits := s.hits(ctx, s.step.Chain); s.usable(hits) && hits[0].Index >= 0 {
+		at, r := hits[0].Index, s.rank(q)
+		ranked := len(r.Candidates) > 0 && !r.Objection && s.screen.Within(at, nodes(r.Candidates[0])...)
+		if (len(q.was) == 0 || ranked || s.match().Same(s.old.Elements[q.was[0]], at)) && s.trial(ctx).OK {
+			return at
+		}
+		return -1
+	}
+	gained := explore.Gained(root, s.screen)
+	for i := range s.screen.Elements {
+		if slices.Contains(gained, i) || slices.Contains(gained, s.screen.Control(i)) {
+			q.among = append(q.among, i)
+		}
+	}
+	if q.among == nil || s.step.List {
+		return -1
+	}
+	r := s.rank(q)
+	if len(r.Candidates) == 0 {
+		return -1
+	}
+	at := r.Candidates[0].Index
+	was, now := s.labels(q, at)
+	// A move changes an element's place, size and surroundings, so there its very name has to be enough.
+	named := len(q.was) > 0 && was.Label != "" && was.Label == now.Label && !r.Objection && (len(r.Candidates) == 1 || s.screen.Subject(r.Candidates[1].Index).Label != now.Label)
+	if !named && (!r.Sure || r.Reworded) || match.Relabelled(was.Label, now.Label) != match.Kept || s.meansOtherwise(q, at) != nil {
+		return -1
+	}
+	return at
+}
+
+// doubtRoute returns why a person must accept a way to the target.
+func (s *stop) doubtRoute(ctx context.Context, root *page.Screen, moves []explore.Move, target int) string {
+	first, was := moves[0], s.was(s.step.Chain)
+	by := func(kinds ...explore.Kind) bool {
+		return slices.ContainsFunc(moves, func(m explore.Move) bool { return slices.Contains(kinds, m.Kind) })
+	}
+	e := s.screen.Subject(target)
+	sameKind := func(c match.Element) bool { return !c.Hidden && c.Row != "" && c.Tag == e.Tag && c.Class == e.Class }
+	switch {
+	case s.step.Kind != runner.Act && s.seen == nil:
+		return "there is no baseline to show that what the test checks has moved, and is not missing"
+	case by(explore.Scrolling) && len(was) > 0 && explore.Record(s.old, was[0]) && inSight(s.old, was[0]):
+		return "the row used to be in sight, and a new order may be a bug"
+	case by(explore.Section, explore.Navigation) && explore.Record(s.screen, target) && (first.Known || slices.ContainsFunc(root.Elements, sameKind)):
+		return "the row is in another list than before, which may be a bug"
+	case first.Reused && slices.ContainsFunc(explore.Layers(s.screen), func(i int) bool { return s.screen.Elements[i].Role == "dialog" && s.screen.Within(target, i) }):
+		return "the dialog closes while the test is at work in it, which may be a bug"
+	case s.seen != nil, first.Reused:
+		return ""
+	case by(explore.Menu, explore.Navigation) && (s.hit(ctx) != target || len(s.anywhere().chain.Words()) > 0 && s.anywhere().link().Method != "getByRole"):
+		return "there is no baseline to show that the control has moved; it may be another way to do the same"
+	case (by(explore.Navigation) || first.Element.Role == "tab") && match.Generic(explore.Name(e)) && len(s.step.Chain.Words()) > 0:
+		return "there is no baseline to show that it is the same control, and any page may have one of that name"
+	}
+	return ""
+}
+
+// inSight reports whether an element needs no scrolling.
+func inSight(screen *page.Screen, i int) bool {
+	const viewport = 720
+	bottom := viewport
+	if at := screen.Closest(i, func(at int) bool { return screen.Nodes[at].Scrolls && screen.Elements[at].Tag != "html" }); at >= 0 {
+		bottom = screen.Elements[at].Y + screen.Elements[at].Height
+	}
+	return screen.Elements[i].Y < bottom
+}
+
+// reroute enters a fix whose actions have brought the target onto the screen.
+func (s *stop) reroute(ctx context.Context, fix *Fix, target int) bool {
+	f, label := fix.flow, explore.Name(s.screen.Subject(target))
+	if fix.Reason == "" {
+		fix.Reason = fmt.Sprintf("%s %s", f.route.target, whereNow(f.route.moves))
+	}
+	if s.redirect(ctx, fix) {
+		return true
+	}
+	particular := s.particular(s.step, label, f.actions)
+	p, finding := s.examine(ctx, s.step.Chain, true)
+	if (finding == nil && (p == nil || !s.particular(s.step, label, nil))) || s.step.Action != "click" {
+		return finding == nil && s.addFlow(fix, s.here(particular))
+	}
+	// The element has left the container that its locator names, or the helper's other controls have not changed with it.
+	click := locator.Action{Chain: hands{stop: s}.Locate(ctx, target), Method: locator.Click}
+	f.when, f.actions, fix.Before = instead, append(f.actions, click), s.call()
+	placing := s.here(particular)
+	placing.edit = func(site locator.Site) ([]patch.Edit, error) {
+		dropped, err := patch.DropStep(s.Project, site)
+		if err != nil {
+			return nil, err
+		}
+		added, err := patch.AddSteps(s.Project, site, patch.Before, f.actions)
+		return append(added, dropped...), err
+	}
+	s.opened = click.Chain != nil && s.addFlow(fix, placing)
+	return s.opened
+}
+
+// redirect has the test's last click open the menu or tab that now holds the target, in place of the one that did.
+func (s *stop) redirect(ctx context.Context, fix *Fix) bool {
+	now, was, moves := s.trail.past(), s.was(s.step.Chain), fix.flow.route.moves
+	last, ok := now.last()
+	if !ok || len(moves) != 1 || moves[0].Reused || last.opens != moves[0].Kind || last.element.Role != moves[0].Element.Role ||
+		last.screen == nil || explore.Find(last.screen, moves[0].Element) < 0 || !slices.Equal(now.previous, last.step.Stack) ||
+		len(was) == 0 || !s.revealed(was[0], now) || s.hit(ctx) < 0 {
+		return false
+	}
+	at := len(last.step.Chain) - 1
+	l := last.step.Chain[at]
+	definition, err := s.Project.Define(l)
+	words := locator.Chain{l}.Words()
+	if other, _ := s.book.touching(s.Project, l); err != nil || other != nil || len(words) != 1 {
+		return false
+	}
+	renamed := locator.Chain{l.Renamed(words[0].Plain(), explore.Name(moves[0].Element))}
+	forms, _ := s.write(l, []locator.Chain{renamed})
+	// The edit must be this test's alone: to the others, the old menu is still the right one.
+	test := s.Tests[s.step.Test]
+	forms = slices.DeleteFunc(forms, func(f form) bool {
+		reaches := patch.Reaches(s.Project, f.edits)
+		for _, t := range s.Tests {
+			if (t.File != test.File || t.Line != test.Line) && reaches(t.File, t.Line) {
+				return true
+			}
+		}
+		return false
+	})
+	if _, tried := s.attempts.LoadOrStore(fmt.Sprint(l.Stack, renamed.String()), true); tried || len(forms) == 0 || len(s.hits(ctx, last.step.Chain.Replace(at, renamed))) != 1 {
+		return false
+	}
+	fix.flow.actions, fix.flow.anchor = nil, s.step.Stack
+	fix.Site, fix.Before, fix.forms = cmp.Or(s.siteOf(forms[0].edits[0]), definition.Site), l.String(), forms[:1]
+	fix.Reason = fmt.Sprintf("%s has moved from %q to %q, so the test opens that", fix.flow.route.target, explore.Name(last.element), explore.Name(moves[0].Element))
+	s.enter(&proposal{fix, l})
+	s.trail.stumble()
+	return true
+}
+
+// whereNow says for a person where moves lead.
+func whereNow(moves []explore.Move) string {
+	var names []string
+	for _, m := range moves {
+		names = append(names, page.Describe(m.Element))
+	}
+	way := strings.Join(names, ", then ")
+	switch last := moves[len(moves)-1]; {
+	case len(moves) > 1:
+		return "is now reached through " + way + ", so those steps are added"
+	case last.Kind == explore.Scrolling:
+		return "is now drawn only after scrolling, so a step is added that scrolls"
+	case last.Kind == explore.Hovering:
+		return "now shows only while the pointer is on " + way + ", so a step is added that hovers"
+	case last.Reused:
+		return "is out of sight since " + way + " has closed, so a step is added that opens it again"
+	}
+	return "is now behind " + way + ", so a step is added that clicks it"
+}
