@@ -95,7 +95,7 @@ func formatTest(b *strings.Builder, r *repair.Result, t repair.Test) {
 		c := r.Changes[i]
 		if c.Suggested {
 			detail("- at %s:%d:", c.File, c.Line)
-			for line := range strings.Lines(formatDiff("-" + oneLine(c.Before) + "\n+" + oneLine(c.After))) {
+			for line := range strings.Lines(formatDiff(signed("-", c.Before) + signed("+", c.After))) {
 				fmt.Fprintf(b, "%14s%s", "", line)
 			}
 		}
@@ -110,6 +110,14 @@ func formatTest(b *strings.Builder, r *repair.Result, t repair.Test) {
 		detail("Next: %s", t.Next)
 	}
 	b.WriteString("\n")
+}
+
+// signed returns lines of source as those of a diff.
+func signed(sign, source string) (lines string) {
+	for line := range strings.Lines(source) {
+		lines += sign + oneLine(strings.TrimSpace(line)) + "\n"
+	}
+	return lines
 }
 
 func summary(r *repair.Result) string {

@@ -1,8 +1,11 @@
 package repair
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
+	"io/fs"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -38,9 +41,9 @@ func (j *job) result() (*Result, error) {
 			r.AlsoRan = append(r.AlsoRan, t.Title)
 		}
 	}
+	j.noteLeftovers(accepted)
 	r.Notices = slices.Concat(sharedCauses(r.Tests), slices.Compact(slices.Sorted(slices.Values(j.notices))))
 	if model := j.session.Model; model != nil {
-		r.Model.Calls, r.Model.PromptTokens = model.Usage()
 		if err := model.Down(); err != nil {
 			r.Notices = append(r.Notices, sentence(err.Error()))
 		}
@@ -49,6 +52,30 @@ func (j *job) result() (*Result, error) {
 		r.Notices[i] = j.session.Secrets.Redact(notice)
 	}
 	return r, nil
+}
+
+// noteLeftovers says where the tests still use a name that the app has dropped. A check for absence passes with it whatever happens.
+func (j *job) noteLeftovers(fixes []*probe.Fix) {
+	files, err := patch.Apply(j.files, editsOf(fixes))
+	if err != nil {
+		return
+	}
+	for _, t := range j.tests {
+		if files[t.File] == nil {
+			files[t.File], _ = fs.ReadFile(j.files, t.File) // one that has gone uses no name
+		}
+	}
+	for _, fix := range fixes {
+		for _, name := range fix.Dropped() {
+			use := regexp.MustCompile(`([.#]|TestId\(['"]|=['"]?)` + regexp.QuoteMeta(name) + `['"\x60\]].*(toBeHidden|not\.toBe(Visible|Attached)|toHaveCount\(0\))`)
+			for file, text := range files {
+				if at := use.FindIndex(text); at != nil {
+					line := 1 + bytes.Count(text[:at[0]], []byte("\n"))
+					j.notices = append(j.notices, fmt.Sprintf("%s:%d checks for the absence of %q, a name that the app no longer uses, so it cannot fail.", file, line, name))
+				}
+			}
+		}
+	}
 }
 
 // inherited reports whether a test needs a fix because one that runs before it does.
@@ -107,7 +134,11 @@ func (j *job) explainRepair(t *Test, c *testCase, fixes []*probe.Fix) {
 	t.Proof = Strong
 	onlyWording := true
 	for _, fix := range c.Needs {
-		reasons, t.Changes = append(reasons, fix.Reason), append(t.Changes, slices.Index(fixes, fix))
+		reason := fix.Reason
+		if fix.Step() {
+			reason = "step change: " + reason
+		}
+		reasons, t.Changes = append(reasons, reason), append(t.Changes, slices.Index(fixes, fix))
 		if why := j.reservation(fix); why != "" {
 			t.Evidence = append(t.Evidence, "only suggested: "+why)
 			_, unshown := fix.Wording()
@@ -122,9 +153,9 @@ func (j *job) explainRepair(t *Test, c *testCase, fixes []*probe.Fix) {
 				t.Proof = Weak
 			}
 		case !tried:
-			t.Proof, t.Evidence = Weak, append(t.Evidence, "no run was left to knock out the action on "+fix.After())
+			t.Proof, t.Evidence = Weak, append(t.Evidence, "no run was left to knock out "+knocked(fix))
 		case !failed:
-			t.Proof, t.Evidence = Weak, append(t.Evidence, "the test passes even when the action on "+fix.After()+" is skipped")
+			t.Proof, t.Evidence = Weak, append(t.Evidence, "the test passes even when "+knocked(fix)+" is skipped")
 			t.Next = "Check the element by eye, and consider asserting what the action does."
 		}
 	}
@@ -133,6 +164,14 @@ func (j *job) explainRepair(t *Test, c *testCase, fixes []*probe.Fix) {
 		flag := map[bool]string{true: "--accept-wording", false: "--accept-all"}[onlyWording]
 		t.Next = "If the change is right, run again with " + flag + "."
 	}
+}
+
+// knocked names the action that a fix's knock-out skips.
+func knocked(fix *probe.Fix) string {
+	if fix.Step() {
+		return fmt.Sprintf("the action at %s", fix.Site)
+	}
+	return "the action on " + fix.After()
 }
 
 // sharedCauses says once what stops several tests from outside.

@@ -17,24 +17,31 @@ type scriptedModel struct {
 
 	mu      sync.Mutex
 	prompts []string
+	images  int
 }
 
 func scriptModel(t *testing.T, script func(all, last string) string) *scriptedModel {
 	m := new(scriptedModel)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		var request struct{ Messages []struct{ Content string } }
+		var request struct {
+			Messages []struct{ Content json.RawMessage }
+		}
 		if err := json.NewDecoder(r.Body).Decode(&request); err != nil || r.Header.Get("Authorization") != "Bearer "+m.Key {
 			http.Error(w, "bad request", http.StatusBadRequest)
 			return
 		}
-		var all string
-		for _, message := range request.Messages {
-			all += message.Content + "\n"
-		}
+		var all, last string
 		m.mu.Lock()
+		for _, message := range request.Messages {
+			var parts []struct{ Text string }
+			if json.Unmarshal(message.Content, &last) != nil && json.Unmarshal(message.Content, &parts) == nil {
+				last, m.images = parts[0].Text, m.images+strings.Count(string(message.Content), "data:image/jpeg")
+			}
+			all += last + "\n"
+		}
 		m.prompts = append(m.prompts, all)
 		m.mu.Unlock()
-		reply := script(all, request.Messages[len(request.Messages)-1].Content)
+		reply := script(all, last)
 		_ = json.NewEncoder(w).Encode(map[string]any{
 			"choices": []any{map[string]any{"message": map[string]string{"role": "assistant", "content": reply}}},
 			"usage":   map[string]int{"prompt_tokens": 100, "completion_tokens": 20},

@@ -95,15 +95,15 @@ type Test struct {
 type Change struct {
 	File string `json:"file"`
 	Line int    `json:"line"`
-	// Kind is "locator", or "wording" for text in an expectation.
+	// Kind is "locator", "wording" for text in an expectation, or "step" for one that is added, dropped or replaced.
 	Kind string `json:"kind"`
 	// Before and After are the lines of source that the edits touch.
 	Before string `json:"before"`
 	After  string `json:"after"`
 	Reason string `json:"reason"`
-	// By is "match", "diff" (the app's change shows the rename) or "model".
+	// By is "match", "diff" (the app's change shows the rename), "search" (darn tried it on the page) or "model".
 	By string `json:"by"`
-	// Confidence is the matcher's probability, from 0 to 1, that the new element is the old one.
+	// Confidence is the matcher's probability, from 0 to 1, that the new element is the old one. It is 0 for a step.
 	Confidence float64 `json:"confidence"`
 	RunnerUp   string  `json:"runner_up,omitempty"`
 	// Cause is the line of the app's change behind this one, if the app's diff shows it.

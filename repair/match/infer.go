@@ -22,6 +22,8 @@ const (
 	partialOdds  = 0.5 // for all the words, in a form that may mean something else
 )
 
+var finishWords = setOf(`ok okay done save submit confirm finish`)
+
 // inference is one search from a clue.
 type inference struct {
 	*Matcher
@@ -223,7 +225,7 @@ func (in *inference) fit(d demand, n *node) fit {
 	best := misses
 	for _, name := range in.names(d, n) {
 		if d.label != nil {
-			best = max(best, labelFit(d.label, name, n))
+			best = max(best, in.labelFit(d.label, name, n))
 		} else if len(name.words) <= maxLabelWords {
 			loose := func(w string) bool { return (looseWords[w] || vagueNouns[w]) && !slices.Contains(d.informative, w) }
 			best = max(best, in.wordsFit(d, slices.DeleteFunc(slices.Clone(name.words), loose), n, true))
@@ -246,7 +248,7 @@ func (in *inference) fit(d demand, n *node) fit {
 	return best
 }
 
-func labelFit(want, have *phrase, n *node) fit {
+func (in *inference) labelFit(want, have *phrase, n *node) fit {
 	if len(have.words) > 2*maxLabelWords && want.key != have.key {
 		return misses
 	}
@@ -258,6 +260,18 @@ func labelFit(want, have *phrase, n *node) fit {
 	case renumbered:
 		if !slices.ContainsFunc(want.words, isNumber) {
 			return extends // a count was added
+		}
+	case synonymous:
+		// A form or a dialog has one button to finish with, whatever it is called.
+		if in.clue.Action == "click" && len(want.words) == 1 && finishWords[want.words[0]] && n.role == "button" {
+			return extends
+		}
+	case qualified:
+		// Each row's button may now say which row it is for.
+		tail := have.words[min(len(want.words), len(have.words)):]
+		if n.unit.head.kind != plain && len(tail) > 0 && strings.HasPrefix(have.key, want.key) && !scopeWords.any(tail) && sensesIn(tail) == 0 &&
+			len(without(tail, without(n.row.words, words(n.Text)))) == 0 {
+			return extends
 		}
 	}
 	return misses

@@ -133,7 +133,10 @@ func (r Report) changeList(suggested bool, limit int) string {
 func (r Report) change(index, limit int) string {
 	c := r.Result.Changes[index]
 	tests := slices.DeleteFunc(slices.Clone(r.Result.Tests), func(t repair.Test) bool { return !slices.Contains(t.Changes, index) })
-	var why, cause, affected string
+	var mark, why, cause, affected string
+	if c.Kind == "step" {
+		mark = " · **Step change:** the test now takes other steps, so check that the new flow is intended."
+	}
 	if c.Reason != "" {
 		why = "**Why:** " + text(c.Reason)
 	}
@@ -144,7 +147,7 @@ func (r Report) change(index, limit int) string {
 		affected = "**" + pick(len(tests), "Test", "Tests") + ":** " + strings.Join(firstOf(tests, min(limit, 5), "and %d more", r.title), "; ")
 	}
 	return paragraphs(
-		"**"+r.place(path.Join(r.Suite, c.File), c.Line)+"**",
+		"**"+r.place(path.Join(r.Suite, c.File), c.Line)+"**"+mark,
 		block("diff", append(blockLines("- ", c.Before, limit), blockLines("+ ", c.After, limit)...)),
 		bullets(why, cause, affected, "**Chosen by:** "+chosenBy(c)),
 	)
@@ -154,7 +157,12 @@ func chosenBy(c repair.Change) string {
 	// Rounded down, and never to 100: a probability is not a certainty.
 	confidence := fmt.Sprintf("%d%% confidence", int(min(max(c.Confidence, 0), 0.99)*100))
 	switch c.By {
+	case "search":
+		return "a search of the live page"
 	case "model":
+		if c.Kind == "step" {
+			return "the model, since matching and search found no way"
+		}
 		return "the model, since the matcher was unsure (" + confidence + ")"
 	case "diff":
 		return "the app's diff, which shows the same change"

@@ -47,12 +47,6 @@ func New(model chat.Model, redact func(string) string, transcript io.Writer) *Cl
 	}
 }
 
-// Usage returns the calls that were answered, and the tokens of their prompts.
-func (c *Client) Usage() (calls, promptTokens int) {
-	used, _ := c.Spent()
-	return used.Calls, used.PromptTokens
-}
-
 // Spent returns what the answered calls took, and the tokens of the median prompt.
 func (c *Client) Spent() (used chat.Usage, medianPrompt int) {
 	c.mu.Lock()

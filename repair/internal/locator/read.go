@@ -57,14 +57,15 @@ func (l Link) Element() match.Element {
 
 // Surrounds reports whether what the link says of the element's surroundings is still true of
 // element i, but for spelling. Without that, "#billing .save" could be taken for another form's button.
-func (l Link) Surrounds(s *page.Screen, i int) bool {
+// The tags around it count only if tags is set.
+func (l Link) Surrounds(s *page.Screen, i int, tags bool) bool {
 	compounds := l.compounds()
 	for n, c := range compounds {
 		for _, m := range c.mentions {
 			if m.about == aboutIndex {
 				return false // nothing tells which one it was
 			}
-			if n == len(compounds)-1 || m.about == aboutTag {
+			if n == len(compounds)-1 || (m.about == aboutTag && !tags) {
 				continue
 			}
 			if s.Closest(i, func(at int) bool { return m.nearly(s.Elements[at]) }) < 0 {
@@ -77,7 +78,10 @@ func (l Link) Surrounds(s *page.Screen, i int) bool {
 
 func (m mention) nearly(e match.Element) bool {
 	value, _ := attribute(e, m.about)
-	return m.holds(e) || slices.ContainsFunc(strings.Fields(value), func(v string) bool {
+	if m.about == "class" {
+		value += " " + e.Role // menu-item is as good as the role menuitem
+	}
+	return m.holds(e) || m.about != aboutTag && slices.ContainsFunc(strings.Fields(value), func(v string) bool {
 		return strings.Contains(strings.Join(parts(v), ""), strings.Join(parts(m.value), ""))
 	})
 }
@@ -128,6 +132,16 @@ func (l Link) Renamed(old, to string) Link {
 	for _, name := range []string{"name", "hasText"} {
 		if v := l.Option(name); v.Plain() == old {
 			l = l.With(name, like(v, to))
+		}
+	}
+	return l
+}
+
+// Unprefixed returns the link without a library's prefix in its names.
+func (l Link) Unprefixed(prefix string) Link {
+	for _, token := range (Chain{l}).Tokens() {
+		if rest, found := strings.CutPrefix(token, prefix+"-"); found {
+			l = l.Renamed(token, rest)
 		}
 	}
 	return l

@@ -21,6 +21,10 @@ type errandStep struct {
 	doubt   string
 }
 
+func (s errandStep) types() bool {
+	return s.actions[0].Method == locator.Fill || s.actions[0].Method == locator.Select
+}
+
 var methods = map[llm.Kind]locator.Method{
 	llm.Click: locator.Click, llm.DoubleClick: locator.DoubleClick, llm.Fill: locator.Fill, llm.Select: locator.Select,
 	llm.Key: locator.Press, llm.Hover: locator.Hover, llm.Scroll: locator.Hover, llm.Back: locator.Back,
@@ -86,7 +90,8 @@ func (e *errand) vet(ctx context.Context, move llm.Move) (step errandStep, fence
 		step.onRoot = explore.Find(e.root, el) >= 0
 		step.move = explore.Move{Kind: explore.Opens(e.screen, at), Element: el, Known: e.old != nil && explore.Find(e.old, el) >= 0}
 		intent := e.intent()
-		if again := acted && explore.Find(e.screen, last.element) == at; acted && e.allowed == nil && (again || e.screen.Within(at, explore.Layers(e.screen)...)) {
+		again := acted && explore.Find(e.screen, last.element) == at && slices.ContainsFunc(e.taken, errandStep.types)
+		if again || (acted && e.allowed == nil && e.screen.Within(at, explore.Layers(e.screen)...)) {
 			intent, fenced = last.intent(), false
 		}
 		types := move.Kind == llm.Fill || move.Kind == llm.Select
@@ -139,14 +144,11 @@ func (e *errand) passable(ctx context.Context) bool {
 
 // keep enters the steps that led to the target, and p, which points the test at it, if set. It returns why it will not, or "".
 func (e *errand) keep(ctx context.Context, reason string, p *proposal) (refusal string) {
-	typing := func(s errandStep) bool {
-		return s.actions[0].Method == locator.Fill || s.actions[0].Method == locator.Select
-	}
 	// An opener that was there from the start needs none of those before it.
 	var kept []errandStep
 	for _, step := range e.taken {
 		if n := len(kept); step.onRoot && step.move.Kind != 0 {
-			kept = slices.DeleteFunc(kept, func(s errandStep) bool { return s.move.Kind != 0 && !typing(s) })
+			kept = slices.DeleteFunc(kept, func(s errandStep) bool { return s.move.Kind != 0 && !s.types() })
 			e.strays = e.strays || len(kept) < n
 		}
 		kept = append(kept, step)
@@ -155,11 +157,11 @@ func (e *errand) keep(ctx context.Context, reason string, p *proposal) (refusal 
 	fix.By, fix.talk, fix.flow.route = ByModel, e.talk, &route{target: e.step.Chain.String()}
 	for _, step := range kept {
 		fix.flow.actions, fix.Doubt = append(fix.flow.actions, step.actions...), cmp.Or(fix.Doubt, step.doubt)
-		if step.move.Element.XPath != "" && !typing(step) {
+		if step.move.Element.XPath != "" && !step.types() {
 			fix.flow.route.moves = append(fix.flow.route.moves, step.move)
 		}
 	}
-	if last, acted := e.trail.past().last(); acted && len(kept) > 1 && typing(kept[0]) && kept[len(kept)-1].move.Element.XPath == last.element.XPath {
+	if last, acted := e.trail.past().last(); acted && len(kept) > 1 && kept[0].types() && kept[len(kept)-1].move.Element.XPath == last.element.XPath {
 		// The form was sent again, so what it lacked belongs before the first time.
 		fix.flow.actions, fix.flow.route, fix.Tentative = fix.flow.actions[:len(fix.flow.actions)-1], nil, knockOutCondition
 		e.strays = true

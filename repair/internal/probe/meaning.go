@@ -91,6 +91,28 @@ func (s *stop) repeated(q search) bool {
 	})
 }
 
+// rewordedSentence is sure of the one element that still says most of a sentence that a check looks for.
+// What a test finds by its words alone has nothing else to be known by. The rules for wording then apply.
+func (s *stop) rewordedSentence(q search, r match.Ranking) match.Ranking {
+	const (
+		leastWords = 4
+		leastShare = 2.0 / 3
+	)
+	words := q.chain[q.at : q.at+1].Words()
+	if s.step.Kind == runner.Act || q.list || q.rivals != nil || q.link().Method != "getByText" || len(strings.Fields(words[0].Plain())) < leastWords {
+		return r
+	}
+	alike := slices.DeleteFunc(slices.Clone(r.Candidates), func(c match.Candidate) bool {
+		text := s.screen.Elements[c.Index].Text
+		return min(match.Overlap(words[0].Plain(), text), match.Overlap(text, words[0].Plain())) < leastShare || s.screen.InData(c.Index)
+	})
+	if len(alike) != 1 || alike[0].Index != r.Candidates[0].Index {
+		return r
+	}
+	alike[0].Why = []string{"the only text with most of the same words"}
+	return match.Ranking{Sure: true, Candidates: alike, None: r.None}
+}
+
 // notWording returns a finding unless an element's new text is the app's own wording of the old.
 // The guard has ruled out numbers, names and a turn of sense; this adds what only the page can tell.
 func (s *stop) notWording(ctx context.Context, element int, old string, replacement []locator.Value) *Finding {
@@ -118,11 +140,11 @@ func (s *stop) notWording(ctx context.Context, element int, old string, replacem
 	if len(dropped)+len(added) > 0 && (!alike && (!named || s.seen == nil) || s.screen.InData(element) && e.Role != "button" && e.Role != "columnheader") {
 		return finding
 	}
-	// Words that the test typed, or that the page fetched, are data.
+	// Words that the test typed, or that the page fetched, are data. Keys and parts of paths are not.
 	fetched, _ := s.live.Fetched(ctx)
 	data := strings.ToLower(strings.Join(append(fetched, s.trail.past().typed...), "\n"))
 	for _, phrase := range [][]string{dropped, added} {
-		if text := strings.Join(phrase, " "); len(text) > 2 && regexp.MustCompile(`(^|[^\p{L}])`+regexp.QuoteMeta(text)+`($|[^\p{L}"]|"[^:])`).MatchString(data) {
+		if text := strings.Join(phrase, " "); len(text) > 2 && regexp.MustCompile(`(^|[^\p{L}/])`+regexp.QuoteMeta(text)+`($|[^\p{L}"]|"[^:])`).MatchString(data) {
 			return finding
 		}
 	}

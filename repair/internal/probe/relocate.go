@@ -30,6 +30,9 @@ func (s *stop) relocate(ctx context.Context, q search) (*proposal, *Finding) {
 		return nil, s.tooFew(q)
 	}
 	ranking := s.rank(q)
+	if !ranking.Sure {
+		ranking = s.rewordedSentence(q, ranking)
+	}
 	if ranking.Sure && s.leadsThere(ctx, q, ranking.Candidates[0].Index) {
 		ranking.Sure, ranking.Doubt = false, "it looks like a way to other controls"
 	}

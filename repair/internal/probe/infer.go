@@ -1,0 +1,164 @@
+package probe
+
+import (
+	"io/fs"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/explore"
+	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/patch"
+	"github.com/darn-ci/darn/repair/internal/runner"
+	"github.com/darn-ci/darn/repair/match"
+)
+
+// infer ranks what a link may mean where there is no baseline, from its own words and the names around it.
+func (s *stop) infer(q search, options match.Options) match.Ranking {
+	l := q.link()
+	if q.rivals != nil {
+		return s.inferRival(q)
+	}
+	if l.Selects() {
+		return match.Ranking{None: 1}
+	}
+	r := s.inferFrom(q, l, options)
+	if prefix := s.outdatedPrefix(l); !r.Sure && prefix != "" {
+		if bare := s.inferFrom(q, l.Unprefixed(prefix), options); bare.Sure && s.inLibrary(bare.Candidates[0].Index) {
+			bare.Candidates[0].Why = []string{"has the locator's words, under another prefix than " + prefix}
+			return bare
+		}
+	}
+	if !r.Sure {
+		return s.onlyDialog(l, r)
+	}
+	return r
+}
+
+func (s *stop) inferFrom(q search, l locator.Link, options match.Options) match.Ranking {
+	clue := match.Clue{Element: l.Element(), List: q.list}
+	if definition, err := s.Project.Define(q.link()); err == nil {
+		clue.Hints = definition.Names
+	}
+	if q.at == len(q.chain)-1 {
+		if clue.Action = "expect"; s.step.Kind == runner.Act {
+			clue.Action = s.step.Action
+		}
+	}
+	options.Blind = options.Blind && len(q.chain[q.at:q.at+1].Words()) == 0
+	r := s.match().Infer(clue, options)
+	if !r.Sure && len(r.Candidates) > 1 && len(r.Candidates) < 10 {
+		// What the selector says of the surroundings may rule out all but one.
+		allowed := options.Allowed
+		options.Allowed = func(i int) bool {
+			return allowed(i) && slices.ContainsFunc(r.Candidates, func(c match.Candidate) bool { return slices.Contains(nodes(c), i) }) && l.Surrounds(s.screen, i, true)
+		}
+		if narrowed := s.match().Infer(clue, options); narrowed.Sure {
+			return narrowed
+		}
+	}
+	r.Sure = r.Sure && l.Surrounds(s.screen, r.Candidates[0].Index, false)
+	return r
+}
+
+// onlyDialog is sure of the screen's one dialog, if its name has all the words that the link looks for.
+func (s *stop) onlyDialog(l locator.Link, r match.Ranking) match.Ranking {
+	want := l.Element()
+	var dialogs []int
+	for i, e := range s.screen.Elements {
+		if explore.Shown(e) && (e.Role == "dialog" || e.Role == "alertdialog") {
+			dialogs = append(dialogs, i)
+		}
+	}
+	if len(dialogs) != 1 || !strings.HasSuffix(want.Role, "dialog") {
+		return r
+	}
+	if name := s.screen.Elements[dialogs[0]].Label; match.Overlap(want.Label, name) < 1 || patch.Turns(want.Label, name) {
+		return r
+	}
+	return match.Ranking{Sure: true, None: 0.1, Candidates: []match.Candidate{{Index: dialogs[0], Probability: 0.9, Why: []string{"the only dialog, with all the locator's words"}}}}
+}
+
+// A library begins all its class names alike, and may change that beginning in a new version.
+const (
+	leastInSuite = 2  // names with a prefix in the test's source
+	leastOnPage  = 10 // and on the page
+)
+
+var prefixed = regexp.MustCompile(`^([a-zA-Z]{2,5})-\w`)
+
+func prefixOf(class string) string {
+	if m := prefixed.FindStringSubmatch(class); m != nil {
+		return m[1]
+	}
+	return ""
+}
+
+// outdatedPrefix returns the library's prefix in a link's class names if the page no longer has it, or "".
+func (s *stop) outdatedPrefix(l locator.Link) string {
+	classes := strings.Fields(l.Element().Class)
+	for _, token := range append(classes, locator.Chain{l}.Tokens()...) {
+		prefix := prefixOf(token)
+		if prefix == "" || len(l.Stack) == 0 || len(s.classesWith(prefix)) >= leastInSuite {
+			continue
+		}
+		names := map[string]bool{}
+		for _, site := range l.Stack {
+			text, _ := fs.ReadFile(s.Project.FS(), site.File) // the test has just run from it
+			for _, name := range regexp.MustCompile(`\b`+prefix+`-[\w-]+`).FindAll(text, -1) {
+				names[string(name)] = true
+			}
+		}
+		if len(names) >= leastInSuite {
+			return prefix
+		}
+	}
+	return ""
+}
+
+// inLibrary reports whether an element has a class with a prefix that many on the page have.
+func (s *stop) inLibrary(i int) bool {
+	return slices.ContainsFunc(strings.Fields(s.screen.Elements[i].Class+" "+s.screen.Subject(i).Class), func(class string) bool {
+		return prefixOf(class) != "" && !locator.Incidental(class) && len(s.classesWith(prefixOf(class))) >= leastOnPage
+	})
+}
+
+// classesWith returns the class names outside frames that have a prefix.
+func (s *stop) classesWith(prefix string) map[string]bool {
+	classes := map[string]bool{}
+	for _, e := range s.screen.Elements {
+		for class := range strings.FieldsSeq(e.Class) {
+			if strings.HasPrefix(class, prefix+"-") && !strings.Contains(e.XPath, "frame[") {
+				classes[class] = true
+			}
+		}
+	}
+	return classes
+}
+
+// inferRival is sure only if one element alone can take the step's action, or has the very words that the others merely contain.
+func (s *stop) inferRival(q search) (r match.Ranking) {
+	words := q.chain[q.at : q.at+1].Words()
+	for _, i := range q.rivals[:min(len(q.rivals), 10)] {
+		r.Candidates = append(r.Candidates, match.Candidate{Index: i, Probability: 1 / float64(len(q.rivals))})
+	}
+	for _, rule := range []struct {
+		why  string
+		fits func(match.Element) bool
+	}{
+		{"the only one with exactly these words", func(e match.Element) bool {
+			return len(words) == 1 && (e.Label == words[0].Text || e.Text == words[0].Text)
+		}},
+		{"the only one that is shown", func(e match.Element) bool { return s.step.Kind == runner.Act && s.step.Visible && !e.Hidden }},
+		{"the only one that takes files, and not a folder", func(e match.Element) bool {
+			_, folder := e.Attrs["webkitdirectory"]
+			return s.step.Action == "setInputFiles" && !folder
+		}},
+	} {
+		fitting := slices.DeleteFunc(slices.Clone(q.rivals), func(i int) bool { return !rule.fits(s.screen.Elements[i]) })
+		if len(fitting) == 1 {
+			return match.Ranking{Sure: true, Candidates: []match.Candidate{{Index: fitting[0], Probability: 1, Why: []string{rule.why}}}}
+		}
+	}
+	return r
+}
