@@ -73,7 +73,8 @@ func (j *job) probe(ctx context.Context) error {
 		}
 		mode.Impatient = true
 		cases = j.open(func(c *testCase) bool {
-			return observable(c) && (again[c.ID] || j.session.Withdrawn(c.Needs) || slices.ContainsFunc(c.After, func(id string) bool { return again[id] }))
+			stale := j.session.Withdrawn(c.Needs) || j.session.Overtaken(c.ID, c.Account)
+			return observable(c) && (again[c.ID] || stale || slices.ContainsFunc(c.After, func(id string) bool { return again[id] }))
 		})
 	}
 	for _, c := range j.open(observable) {

@@ -1,6 +1,9 @@
 package match
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Relabelling is how a control's new label relates to its old one.
 type Relabelling int
@@ -41,4 +44,12 @@ func Overlap(a, b string) float64 {
 // Generic reports whether a label has only words that any screen may have, as Save and Cancel do.
 func Generic(label string) bool {
 	return !slices.ContainsFunc(newPhrase(label).words, func(w string) bool { return senseOf[w] == 0 && !looseWords[w] && !vagueNouns[w] })
+}
+
+// Shortcut returns the keys that a label ends with, as in "Bold (Ctrl+B)", or "".
+func Shortcut(label string) string {
+	if m := shortcut.FindStringSubmatch(label); m != nil {
+		return strings.Join(words(m[1]), "+")
+	}
+	return ""
 }

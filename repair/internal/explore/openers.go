@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/match"
 )
@@ -57,7 +56,9 @@ var (
 		`(open|toggle|main) (menu|nav\w*)|^menu|mehr|plus d\w*|más|lisää`)
 	overflowSigns = regexp.MustCompile(`^(\.\.\.|[…⋯⋮☰≡»▾▼⌄]|•••)$`)
 	sectionWords  = vocabulary(`tabs?|accordion|collaps\w*|expand\w*|disclosure|advanced|details|show|reveal`)
-	menuWords     = vocabulary(`menu|drop ?down|popover|caret|chevron|settings|preferences|tools|filters?|account|profile|avatar|manage`)
+	// changes matches the labels of controls that make, close or store something.
+	changes   = regexp.MustCompile(`(?i)^(add|new|create|close|hide|save|apply|update|cancel)\b`)
+	menuWords = vocabulary(`menu|drop ?down|popover|caret|chevron|settings|preferences|tools|filters?|account|profile|avatar|manage`)
 )
 
 // Opens returns what sort of thing a click on an element opens, or 0 if it does not look as if it opens anything.
@@ -77,7 +78,7 @@ func opens(s *page.Screen, i int) Kind {
 	switch {
 	case e.Role == "tab", e.Tag == "summary":
 		return Section
-	case !Pressable(s, i):
+	case !Pressable(s, i), changes.MatchString(name) && !pops && !expands:
 		return 0
 	case overflowWords.MatchString(name), overflowSigns.MatchString(name), name == "" && overflowWords.MatchString(marks):
 		return Overflow
@@ -208,9 +209,5 @@ func holders(s *page.Screen, xpath string) []int {
 	return slices.DeleteFunc(slices.Collect(s.Lineage(s.Nodes[at].Parent)), func(i int) bool { return !Shown(s.Elements[i]) })
 }
 
-func (m Move) method() locator.Method {
-	if m.Kind == Hovering || m.Kind == Scrolling {
-		return locator.Hover
-	}
-	return locator.Click
-}
+// Clicks reports whether the move is a click.
+func (m Move) Clicks() bool { return m.Kind != Hovering && m.Kind != Scrolling }

@@ -13,12 +13,14 @@ import (
 
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/page"
+	"github.com/darn-ci/darn/repair/match"
 )
 
 // The budget of one search.
 const (
 	maxProbes  = 40
 	maxTime    = 45 * time.Second
+	maxRuns    = 4
 	maxDepth   = 3
 	maxScrolls = 150
 	// On the first screen, and on any other, this many moves of each sort are tried.
@@ -36,8 +38,8 @@ type Page interface {
 	Act(ctx context.Context, action locator.Action) bool
 	// Glance returns quickly whether the test's own locator finds something, and a digest of what is under an XPath.
 	Glance(ctx context.Context, xpath string) (found bool, content string)
-	// Arrived reports whether the last look shows the target.
-	Arrived(ctx context.Context) bool
+	// Arrived reports whether the last look, after the moves, shows the target.
+	Arrived(ctx context.Context, moves []Move) bool
 }
 
 // Path is a way to the target.
@@ -80,6 +82,7 @@ type Search struct {
 	later  []Path // that go on from a tried one
 	places []string
 	probes int
+	runs   int
 	spent  time.Duration
 }
 
@@ -104,13 +107,16 @@ func (s *Search) Run(ctx context.Context, p Page, root *page.Screen, lead Lead) 
 		s.tried[path.id()] = true
 		s.probes++
 		before, complete := w.follow(ctx, &path)
-		if complete && p.Arrived(ctx) {
+		if complete && p.Arrived(ctx, path.Moves) {
 			return path, outcome
 		}
 		if complete {
 			s.learn(path, lead, before, w.screen)
 		}
 		if !w.undo(ctx, path, root) {
+			if s.runs++; s.runs == maxRuns {
+				break
+			}
 			return Path{}, Astray
 		}
 	}
@@ -183,7 +189,10 @@ func (w *walk) follow(ctx context.Context, path *Path) (before *page.Screen, com
 		if at < 0 {
 			return before, false
 		}
-		action := locator.Action{Method: m.method()}
+		action := locator.Action{Method: locator.Hover}
+		if m.Clicks() {
+			action.Method = locator.Click
+		}
 		if wholePage := m.Element.Tag == "html" || m.Element.Tag == "body"; !wholePage {
 			if action.Chain = w.Locate(ctx, at); action.Chain == nil || !w.Act(ctx, action) {
 				return before, false
@@ -248,7 +257,10 @@ func (w *walk) undo(ctx context.Context, path Path, root *page.Screen) bool {
 	case first.Element.Role == "tab":
 		click(selectedTab(root, w.screen, first))
 	default:
-		click(Find(w.screen, first.Element))
+		// Its label may have turned from Show to Hide.
+		_ = click(Find(w.screen, first.Element)) || click(slices.IndexFunc(w.screen.Elements, func(e match.Element) bool {
+			return e.XPath == first.Element.XPath && e.Role == first.Element.Role && Shown(e) && !Harmful(Name(e), "")
+		}))
 	}
 	// Escape comes last, since it may also close what the test itself has opened.
 	for range path.Moves {

@@ -99,7 +99,7 @@ func (g Goal) worded(e match.Element, words, exact Value) (calls, selectors []Li
 }
 
 // volatile attributes hold state, position or references to generated ids.
-var volatile = regexp.MustCompile(`^data-(v-|react|state|index|key|active|selected|open|focus|hover|disabled|checked|loading|pw-)|tab(index|stop)`)
+var volatile = regexp.MustCompile(`^data-(v-|react|radix|headlessui|popper|floating|state|index|key|active|selected|open|focus|hover|disabled|checked|loading|pw-)|tab(index|stop)`)
 
 // marks returns CSS selectors for the attributes and classes that tell what e is.
 func (g Goal) marks(e match.Element) (selectors []string) {

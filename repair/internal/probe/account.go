@@ -38,9 +38,7 @@ func (p *Probe) Accounts(tests []runner.Test, outcome *runner.Outcome) map[strin
 			if fix.talk != nil && a.Finding == nil {
 				fix.talk.proved = true
 			}
-			if fix.flow != nil {
-				fix.flow.held = true
-			}
+			fix.onTrial = false
 		}
 		accounts[test.ID] = a
 	}
@@ -155,6 +153,16 @@ func FromLog(log string) *Finding {
 		return f
 	}
 	return &Finding{Reason: "the test fails, but not on a locator: " + headline(log), Next: "Read the test's error; darn repairs only locators and wording."}
+}
+
+// Overtaken reports, once, that another test has since found a fix for the link that a test has stopped at.
+func (s *Session) Overtaken(test string, a Account) bool {
+	if a.Finding == nil || a.Finding.lost == nil {
+		return false
+	}
+	fix, _ := s.book.touching(s.Project, a.Finding.lost.q.link())
+	_, told := s.attempts.LoadOrStore(fmt.Sprintf("%s %p", test, fix), true)
+	return fix != nil && !told && !slices.Contains(a.Needs, fix)
 }
 
 // NotRun explains why a test that was asked for has no result.

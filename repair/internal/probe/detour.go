@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/darn-ci/darn/repair/internal/explore"
+	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/match"
 )
@@ -16,6 +17,7 @@ import (
 type loss struct {
 	q       search
 	ranking match.Ranking
+	screen  *page.Screen
 }
 
 // detour looks for a change of steps that gets the test past a finding, the cheapest first. It
@@ -33,7 +35,7 @@ func (s *stop) detour(ctx context.Context, f *Finding) (retry bool) {
 				return false
 			}
 		}
-		ways = append(ways, s.clearWay, s.acceptDialog, s.fillWanted, s.dropNeedless, s.seek, s.dropUnknown)
+		ways = append(ways, s.clearWay, s.acceptDialog, s.fillWanted, s.dropNeedless, s.seek, s.suggestNamesake, s.dropUnknown)
 	}
 	for _, way := range append(ways, s.consult) {
 		reruns := s.trail.reruns()

@@ -76,7 +76,7 @@ func (s *stop) forestalled() bool {
 		return n
 	}
 	reads := func(a, b match.Element) bool {
-		return a.Tag == b.Tag && a.Label == b.Label && a.Text == b.Text && (a.Label+a.Text != "" || a.ID+a.Name+a.Class == b.ID+b.Name+b.Class)
+		return a.Tag == b.Tag && wordsOf(a) == wordsOf(b) && (wordsOf(a) != "" || a.ID+a.Name+a.Class == b.ID+b.Name+b.Class)
 	}
 	kin := func(a, b match.Element) bool { return a.Tag == b.Tag && a.Class == b.Class }
 	if count(s.old, reads) == 0 {

@@ -73,7 +73,7 @@ func (e *errand) take(ctx context.Context, move llm.Move) (arrived bool) {
 			q.chain, q.at, q.through = e.step.Chain, len(e.step.Chain)-1, len(e.step.Chain)-1
 			q.scope = indexes(e.hits(ctx, q.chain[:q.at]))
 		}
-		e.lost = &loss{q, e.rank(q)}
+		e.lost = &loss{q, e.rank(q), e.screen}
 	}
 	return false
 }

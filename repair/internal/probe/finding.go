@@ -171,7 +171,7 @@ func (s *stop) decline(ctx context.Context, q search, r match.Ranking) *Finding 
 		f.Next = "If the feature was dropped, delete the test. Otherwise restore it, or say with --hint where it has gone."
 	}
 	if !severe && deleted == "" {
-		if f.lost = (&loss{q, r}); len(contenders) > 0 {
+		if f.lost = (&loss{q, r, s.screen}); len(contenders) > 0 {
 			f.talk = s.talkAbout(q.link())
 		}
 	}

@@ -38,7 +38,9 @@ type Fix struct {
 	// forms are the ways to write the fix that were right at every use so far, best first.
 	forms []form
 	talk  *talk
-	flow  *flow // set if it changes steps
+	// onTrial is set until a test has shown that the fix helps. If one fails with it before that, it is withdrawn.
+	onTrial bool
+	flow    *flow // set if it changes steps
 
 	link       locator.Link // the one that it replaces
 	foundIn    string       // the file of the test that found it
@@ -139,7 +141,7 @@ func (b *book) with(f func()) {
 
 // holds reports whether a fix is past its trial.
 func (b *book) holds(fix *Fix) (held bool) {
-	b.with(func() { held = fix.flow == nil || fix.flow.held })
+	b.with(func() { held = !fix.onTrial })
 	return held
 }
 

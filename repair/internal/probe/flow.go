@@ -38,10 +38,8 @@ type flow struct {
 	// route is how a search came to the target, if one did.
 	route *route
 
-	// unblocks is the stack of the step that the flow is for. Until that step or a whole test has
-	// passed with it, the flow is on trial.
+	// unblocks is the stack of the step that the flow is for. The fix's trial ends when that passes.
 	unblocks []locator.Site
-	held     bool
 }
 
 func (f *flow) bearsOn(step *runner.Step) bool {
@@ -229,7 +227,7 @@ func (s *stop) addFlow(fix *Fix, p placing) bool {
 		fix.Reason, fix.Doubt, f.route = earlier.Reason+"; "+fix.Reason, cmp.Or(earlier.Doubt, fix.Doubt), cmp.Or(earlier.flow.route, f.route)
 		s.book.remove(earlier)
 	}
-	fix.Site, fix.forms = f.anchor[len(f.anchor)-1], []form{written}
+	fix.Site, fix.forms, fix.onTrial = f.anchor[len(f.anchor)-1], []form{written}, true
 	fix.Before = cmp.Or(fix.Before, map[when]string{before: "added before", after: "added after"}[f.when])
 	s.enter(&proposal{fix: fix})
 	return true

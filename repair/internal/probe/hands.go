@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/runner"
@@ -16,7 +17,7 @@ const tryLimit = 1200 * time.Millisecond
 // hands is a paused test's page, as a search uses it.
 type hands struct {
 	*stop
-	arrived func(context.Context) bool
+	arrived func(context.Context, []explore.Move) bool
 }
 
 func (h hands) Look(ctx context.Context) *page.Screen {
@@ -55,7 +56,7 @@ func (h hands) Glance(ctx context.Context, element string) (found bool, content 
 	return false, content
 }
 
-func (h hands) Arrived(ctx context.Context) bool { return h.arrived(ctx) }
+func (h hands) Arrived(ctx context.Context, moves []explore.Move) bool { return h.arrived(ctx, moves) }
 
 // locators returns those that single out an element of the last look on the live page, best first.
 func (s *stop) locators(ctx context.Context, element int) (right []locator.Chain) {

@@ -36,6 +36,9 @@ func (s *stop) relocate(ctx context.Context, q search) (*proposal, *Finding) {
 	if ranking.Sure && s.leadsThere(ctx, q, ranking.Candidates[0].Index) {
 		ranking.Sure, ranking.Doubt = false, "it looks like a way to other controls"
 	}
+	if !ranking.Sure {
+		ranking = s.byDeed(q, ranking)
+	}
 	if ranking.Sure {
 		p, finding := s.propose(ctx, q, ranking, 0, ByMatch)
 		if p != nil || q.at == len(q.chain)-1 {
@@ -243,7 +246,7 @@ func (s *stop) explain(q search, r match.Ranking, choice int, fix *Fix) *Fix {
 		fix.Tentative = "there is no baseline to show that it is the same element"
 	}
 	if r.Reworded {
-		fix.Tentative = "only its place shows that it is the same control under a new label"
+		fix.Tentative = "it has another label"
 	}
 	return fix
 }

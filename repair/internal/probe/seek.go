@@ -42,7 +42,11 @@ func (s *stop) seek(ctx context.Context, f *Finding) bool {
 	var path explore.Path
 	target := -1
 	if !h.over {
-		arrived := func(ctx context.Context) bool { target = s.arrival(ctx, root); return target >= 0 }
+		mayDeputise := s.step.Action == "click" && s.seen != nil && f.lost != nil && s.hiddenNow(f.lost.q.was) < 0 && !s.forestalled()
+		arrived := func(ctx context.Context, moves []explore.Move) bool {
+			target = s.arrival(ctx, root)
+			return target >= 0 || (mayDeputise && len(moves) == 1 && !moves[0].Known && moves[0].Clicks() && (s.forestalled() || s.bringsTheSame(root)))
+		}
 		if stopped := s.fenced(ctx, func() { path, outcome = h.Run(ctx, hands{s, arrived}, root, lead) }); len(stopped) > 0 && outcome == explore.Found {
 			outcome = explore.Stumbled
 		}
@@ -55,6 +59,12 @@ func (s *stop) seek(ctx context.Context, f *Finding) bool {
 		}
 		return false
 	case explore.Astray:
+		s.trail.rerun()
+		return false
+	}
+	if target < 0 {
+		h.over = true
+		s.deputies.Store(key(s.step), path.Moves[0].Element)
 		s.trail.rerun()
 		return false
 	}
@@ -217,6 +227,9 @@ func (s *stop) arrival(ctx context.Context, root *page.Screen) int {
 	was, now := s.labels(q, at)
 	// A move changes an element's place, size and surroundings, so there its very name has to be enough.
 	named := len(q.was) > 0 && was.Label != "" && was.Label == now.Label && !r.Objection && (len(r.Candidates) == 1 || s.screen.Subject(r.Candidates[1].Index).Label != now.Label)
+	if len(q.was) > 0 && s.old.Control(q.was[0]) >= 0 && s.screen.Control(at) < 0 && !s.screen.Nodes[at].Pointer {
+		return -1 // a title that repeats the control's name
+	}
 	if !named && (!r.Sure || r.Reworded) || match.Relabelled(was.Label, now.Label) != match.Kept || s.meansOtherwise(q, at) != nil {
 		return -1
 	}
@@ -322,7 +335,7 @@ func (s *stop) redirect(ctx context.Context, fix *Fix) bool {
 	if _, tried := s.attempts.LoadOrStore(fmt.Sprint(l.Stack, renamed.String()), true); tried || len(forms) == 0 || len(s.hits(ctx, last.step.Chain.Replace(at, renamed))) != 1 {
 		return false
 	}
-	fix.flow.actions, fix.flow.anchor = nil, s.step.Stack
+	fix.flow.actions, fix.flow.anchor, fix.onTrial = nil, s.step.Stack, true
 	fix.Site, fix.Before, fix.forms = cmp.Or(s.siteOf(forms[0].edits[0]), definition.Site), l.String(), forms[:1]
 	fix.Reason = fmt.Sprintf("%s has moved from %q to %q, so the test opens that", fix.flow.route.target, explore.Name(last.element), explore.Name(moves[0].Element))
 	s.enter(&proposal{fix, l})

@@ -38,6 +38,7 @@ type Session struct {
 	book     book
 	talks    sync.Map // of *talk, by broken link
 	hunts    sync.Map // of *hunt, by step and page
+	deputies sync.Map // of match.Element, by step: a new control that does what the step's own did
 	shared   sync.Map // the sites in helpers whose callers need different steps
 	attempts sync.Map // the changes of steps that have been tried
 	inVain   sync.Map // of []string, by test: those of them that did not help

@@ -318,7 +318,7 @@ func (s *stop) unblocked() {
 	s.book.with(func() {
 		for _, fix := range now.needs {
 			if fix.flow != nil && !now.stumbled && slices.Equal(fix.flow.unblocks, s.step.Stack) {
-				fix.flow.held = true
+				fix.onTrial = false
 			}
 		}
 	})

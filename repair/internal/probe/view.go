@@ -18,7 +18,7 @@ const maxViewed = 40
 // the way, then what opens something, and then the other controls.
 func (s *stop) view(r match.Ranking, fresh []int, steps bool) (elements []int) {
 	for _, c := range r.Candidates {
-		if len(elements) < 5 || !steps {
+		if !steps || (len(elements) < 5 && (c.Probability >= plausibly || s.screen.Control(c.Index) >= 0 || s.screen.Nodes[c.Index].Pointer)) {
 			elements = append(elements, c.Index)
 		}
 	}
