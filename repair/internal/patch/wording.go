@@ -15,8 +15,8 @@ import (
 var (
 	tokenPattern  = regexp.MustCompile(`[\pL\pM]+(?:['’]\pL+)*|\pN+`)
 	amountPattern = regexp.MustCompile(`(?:\B[-−+(]\s?)?\p{Sc}?\pN+(?:[.,:/-]\pN+)*|[\p{Sc}%]|\pL+`)
-	// dataPattern matches addresses, file names, symbols such as a tick, and the marks of a missing value.
-	dataPattern  = regexp.MustCompile(`\S+@[\w.-]*\w|\w+://\S*\w|[\w-]+\.[a-z][a-z0-9]{1,4}\b|\p{So}|\b(?:undefined|null|NaN)\b|\[object |\{\{`)
+	// dataPattern matches addresses, file names, symbols such as a tick, markup, and the marks of a missing value.
+	dataPattern  = regexp.MustCompile(`\S+@[\w.-]*\w|\w+://\S*\w|[\w-]+\.[a-z][a-z0-9]{1,4}\b|\p{So}|\b(?:undefined|null|NaN)\b|\[object |</?[a-zA-Z][^<>]*>|\*\*|~~|__|[{}]`)
 	quotePattern = regexp.MustCompile(`["“„«]([^"“”„«»]+)["”“»]`)
 	camelPattern = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 )

@@ -116,10 +116,7 @@ func (s *Session) trouble(test string, now past) (evidence []string, severe bool
 // decline says why a link has no sure counterpart.
 func (s *stop) decline(ctx context.Context, q search, r match.Ranking) *Finding {
 	f := &Finding{Reason: s.where() + " matches nothing"}
-	r.Candidates = slices.DeleteFunc(slices.Clone(r.Candidates), func(c match.Candidate) bool {
-		was, now := s.labels(q, c.Index)
-		return q.rivals == nil && (s.opensInstead(q, c.Index) || len(q.was) > 0 && patch.Turns(was.Label, now.Label) && c.Probability < 0.5)
-	})
+	r.Candidates = slices.DeleteFunc(slices.Clone(r.Candidates), func(c match.Candidate) bool { return q.rivals == nil && s.opensInstead(q, c.Index) })
 	// A new control is worth a look even if it is nothing like the old one.
 	contenders := slices.DeleteFunc(slices.Clone(r.Candidates), func(c match.Candidate) bool {
 		return c.Probability < 0.01 && (s.step.Kind != runner.Act || s.screen.Control(c.Index) < 0 && !s.screen.Nodes[c.Index].Pointer)

@@ -78,7 +78,7 @@ func (s *stop) leadsThere(ctx context.Context, q search, pick int) bool {
 // opensInstead reports whether a control has another name than the old one, and opens a menu or a section where that did not.
 func (s *stop) opensInstead(q search, pick int) bool {
 	was, now := s.labels(q, pick)
-	if len(q.was) == 0 || match.Relabelled(was.Label, now.Label) < match.Unrelated || explore.Opens(s.old, q.was[0]) != 0 {
+	if len(q.was) == 0 || match.Relabelled(was.Label, now.Label) < match.Unrelated || unrendered.MatchString(now.Label) || explore.Opens(s.old, q.was[0]) != 0 {
 		return false
 	}
 	e, kind := s.screen.Subject(pick), explore.Opens(s.screen, pick)
