@@ -57,7 +57,7 @@ could not do its work.`,
 	f.BoolVar(&flags.write, "write", false, "apply the verified patch to DIR")
 	f.BoolVar(&o.AcceptWording, "accept-wording", false, "include suggested changes of wording")
 	f.BoolVar(&o.AcceptAll, "accept-all", false, "include every suggestion")
-	f.StringVar(&o.Hint, "hint", "", "`TEXT` of advice for the model")
+	f.StringVar(&o.Hint, "hint", "", "`TEXT` of advice for the search and the model")
 	f.StringArrayVar(&o.IgnorePaths, "ignore-path", nil, "leave alone the files that match a `GLOB` (repeatable)")
 	f.StringArrayVar(&o.IgnoreTags, "ignore-tag", nil, "leave alone the tests with a `TAG`, besides "+repair.IgnoreTag+" (repeatable)")
 	f.StringVar(&flags.json, "json", "", "write the result as JSON to `FILE`; - prints only that")

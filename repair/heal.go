@@ -18,6 +18,7 @@ import (
 	"github.com/darn-ci/darn/internal/chromium"
 	"github.com/darn-ci/darn/repair/internal/appdiff"
 	"github.com/darn-ci/darn/repair/internal/llm"
+	"github.com/darn-ci/darn/repair/internal/patch"
 	"github.com/darn-ci/darn/repair/internal/probe"
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/internal/secret"
@@ -165,7 +166,7 @@ func (j *job) prepare(ctx context.Context, secrets *secret.Set) error {
 		return err
 	}
 	j.session = &probe.Session{
-		URL: j.URL, Project: source.Open(j.files), Diff: diff, Secrets: secrets, Hint: j.Hint,
+		URL: j.URL, Project: patch.Playwright(source.Open(j.files)), Diff: diff, Secrets: secrets, Hint: j.Hint,
 		Tests: map[string]runner.Test{}, Passing: j.passed, Errors: map[string]string{}, Protected: j.protected,
 		Found: func(site fmt.Stringer, before, after string) { j.say("  %s: %s → %s", site, before, after) },
 	}

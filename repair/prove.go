@@ -131,7 +131,7 @@ func beside(others []runner.Test) string {
 // guarded returns the patched files, if the guard allows the fixes together.
 func (j *job) guarded(fixes []*probe.Fix) (map[string][]byte, error) {
 	unshown := slices.ContainsFunc(fixes, func(f *probe.Fix) bool { _, unshown := f.Wording(); return unshown })
-	if err := patch.Guard(j.session.Project, editsOf(fixes), j.session.Diff, patch.Allow{Wording: unshown}); err != nil {
+	if err := j.session.Project.Guard(editsOf(fixes), j.session.Diff, patch.Allow{Wording: unshown}); err != nil {
 		return nil, err
 	}
 	return patch.Apply(j.files, editsOf(fixes))
@@ -188,7 +188,7 @@ func (j *job) withdraw(fix *probe.Fix, reason string) {
 
 // dependants returns the tests that are not under repair and may use an edited definition.
 func (j *job) dependants(fixes []*probe.Fix) []runner.Test {
-	reaches := patch.Reaches(j.session.Project, editsOf(fixes))
+	reaches := j.session.Project.Revise(editsOf(fixes)).Reaches
 	return slices.DeleteFunc(slices.Clone(j.tests), func(t runner.Test) bool {
 		settled := slices.ContainsFunc(j.cases, func(c *testCase) bool { return c.ID == t.ID && c.verdict != Flaky })
 		return t.Skipped || settled || (t.Line > 0 && !reaches(t.File, t.Line))
@@ -236,7 +236,7 @@ func (j *job) judgeDependants(ctx context.Context, others []runner.Test, outcome
 			continue
 		}
 		for _, fix := range fixes {
-			if t.Line == 0 || patch.Reaches(j.session.Project, fix.Edits())(t.File, t.Line) {
+			if t.Line == 0 || fix.Reaches(t.File, t.Line) {
 				j.withdraw(fix, fmt.Sprintf("its repair would break %q, which passes now", t.Title))
 			}
 		}

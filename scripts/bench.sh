@@ -17,8 +17,9 @@ if [ -n "${MATCH_DATA:-}" ]; then
   [ -f "${sets[0]}" ] || die "MATCH_DATA is $MATCH_DATA, which holds no SET.jsonl.gz. bench/README.md describes the files."
 fi
 
-measure "Repairs, with a baseline" "$python" bench/score_corpus.py ./darn --kinds locator index
-measure "Repairs, with no baseline" "$python" bench/score_corpus.py ./darn --kinds locator index --no-baseline
+measure "Repairs, with a baseline" "$python" bench/score_corpus.py ./darn
+measure "Repairs, with no baseline" "$python" bench/score_corpus.py ./darn --no-baseline
+measure "Repairs, with a model that always picks the runner-up" go run ./bench/runnerup "$python" bench/score_corpus.py ./darn --model
 measure "Speed" go test -p 1 -run '^$' -bench . -benchmem ./...
 
 if [ ${#sets[@]} -eq 0 ]; then

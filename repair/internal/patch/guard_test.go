@@ -227,6 +227,7 @@ func TestRewording(t *testing.T) {
 		{"Signed in", "Signed out"}, {"Subscribed", "Unsubscribed"}, {"In stock", "Out of stock"}, {"Welcome", "Something went wrong"},
 		{"No errors", "Errors"}, {"Upload failed", "Upload"}, {"Status ✅", "Status ❌"}, {"ist gespeichert", "ist nicht gespeichert"},
 		{"保存成功", "保存失败"}, {"Saved", " "}, {"Hello, user", "Hello, undefined"}, {"Total due", "Total NaN"},
+		{"<p><strong>Hello</strong></p>", "<p>Hello</p>"}, {"**Hello** there", "Hello there"},
 	} {
 		if patch.Rewording(pair[0], pair[1]) == nil || patch.Rewording(pair[1], pair[0]) == nil {
 			t.Errorf("%q and %q pass for the same meaning", pair[0], pair[1])

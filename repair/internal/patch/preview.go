@@ -1,22 +1,38 @@
 package patch
 
 import (
+	"fmt"
+	"sync"
+
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/source"
 )
 
-// Preview returns what the source would build in place of a run-time link once the edits are
-// applied: no link, one or several. It reports false if they leave the link as it is, or drop its step.
-// The links that stand for the old one keep its Stack and Via.
-func Preview(p *source.Project, edits []Edit, link locator.Link) (locator.Chain, bool) {
-	if len(edits) == 0 {
-		return nil, false
-	}
+// Revise returns what a Playwright project would do with the edits.
+func Revise(p *source.Project, edits []Edit) Revision {
 	revision, err := p.Revise(toSource(edits))
 	if err != nil {
+		return unknownRevision{}
+	}
+	return &preview{Revision: revision, reaches: sync.OnceValue(revision.Reaches)}
+}
+
+type preview struct {
+	*source.Revision
+	reaches func() func(string, int) bool
+	// untouched spares the work for most questions: every step asks every fix about each of its links.
+	untouched sync.Map
+}
+
+func (p *preview) Link(link locator.Link) (locator.Chain, bool) {
+	key := fmt.Sprintf("%#v %s", link.Stack, link)
+	if _, known := p.untouched.Load(key); known {
 		return nil, false
 	}
-	chain, changed := revision.Link(link)
+	chain, changed := p.Revision.Link(link)
+	if !changed {
+		p.untouched.Store(key, true)
+	}
 	if len(chain) > 0 {
 		main := &chain[counterpart(link, chain)]
 		main.Stack, main.Via = link.Stack, link.Via
@@ -24,24 +40,11 @@ func Preview(p *source.Project, edits []Edit, link locator.Link) (locator.Chain,
 	return chain, changed
 }
 
-// PreviewExpected is Preview for the text that the assertion at stack[0] expects.
-func PreviewExpected(p *source.Project, edits []Edit, stack []locator.Site, old string) (string, bool) {
-	if len(edits) == 0 {
-		return "", false
-	}
-	revision, err := p.Revise(toSource(edits))
-	if err != nil {
-		return "", false
-	}
-	return revision.Expected(stack, old)
-}
+func (p *preview) Reaches(file string, line int) bool { return p.reaches()(file, line) }
 
-// Reaches returns a function that reports whether the test that starts at a line may use something
-// that the edits change, through helpers, page objects, fixtures or hooks. In doubt it says yes.
-func Reaches(p *source.Project, edits []Edit) func(file string, line int) bool {
-	revision, err := p.Revise(toSource(edits))
-	if err != nil {
-		return func(string, int) bool { return true }
-	}
-	return revision.Reaches()
-}
+// unknownRevision stands for edits that cannot be read back, which the guard refuses.
+type unknownRevision struct{}
+
+func (unknownRevision) Link(locator.Link) (locator.Chain, bool)        { return nil, false }
+func (unknownRevision) Expected([]locator.Site, string) (string, bool) { return "", false }
+func (unknownRevision) Reaches(string, int) bool                       { return true }

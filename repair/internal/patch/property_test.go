@@ -262,7 +262,7 @@ func TestRelinkAgreesWithGuardPreviewAndNode(t *testing.T) {
 		if err := patch.Guard(p, edits, nil, patch.Allow{}); err != nil {
 			t.Errorf("%s to %s: Guard: %v", form.arg, to[choice], err)
 		}
-		if got, _ := patch.Preview(p, edits, old); !source.Same(got, to[choice]) {
+		if got, _ := patch.Revise(p, edits).Link(old); !source.Same(got, to[choice]) {
 			t.Errorf("Preview = %s, want %s", got, to[choice])
 		}
 		sources, want = append(sources, f.after(t, edits)["tests/a.spec.js"]), append(want, to[choice])
@@ -299,7 +299,7 @@ func TestReaches(t *testing.T) {
 	} {
 		edits := f.edits(t, c[0], c[0][:2]+"x"+c[0][2:])
 		wg.Go(func() {
-			reaches := patch.Reaches(p, edits)
+			reaches := patch.Revise(p, edits).Reaches
 			var got []string
 			for _, title := range list("renews", "lists", "starts") {
 				if site := f.stack(t, "test('"+title)[0]; reaches(site.File, site.Line) {

@@ -36,7 +36,7 @@ func (c relinkCase) run(t *testing.T) {
 	if err := patch.Guard(p, edits, nil, patch.Allow{}); err != nil {
 		t.Errorf("Guard: %v", err)
 	}
-	if got, ok := patch.Preview(p, edits, c.old); !ok || !source.Same(got, c.to) {
+	if got, ok := patch.Revise(p, edits).Link(c.old); !ok || !source.Same(got, c.to) {
 		t.Errorf("Preview = %s, %v; want %s", got, ok, c.to)
 	}
 }
@@ -312,7 +312,7 @@ func TestPreviewAtOtherSites(t *testing.T) {
 		{at(link("filter", nil, "has", at(css(".a"), "locator(S) }")), "filter("), `filter({ has: page.locator('.z') })`},
 		{at(link("getByTestId", "r"), "getByTestId("), ""},
 	} {
-		if got, ok := patch.Preview(p, edits, c.link); got.String() != c.want || ok != (c.want != "") {
+		if got, ok := patch.Revise(p, edits).Link(c.link); got.String() != c.want || ok != (c.want != "") {
 			t.Errorf("Preview(%s) = %s, %v; want %s", c.link, got, ok, c.want)
 		}
 	}
@@ -329,10 +329,10 @@ func TestReword(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, _ := patch.PreviewExpected(p, edits, f.stack(t, "toContainText"), "Welcome, Bo"); got != "Hello, Bo!" {
+	if got, _ := patch.Revise(p, edits).Expected(f.stack(t, "toContainText"), "Welcome, Bo"); got != "Hello, Bo!" {
 		t.Errorf("the other assertion expects %q", got)
 	}
-	if _, touched := patch.PreviewExpected(p, edits, f.stack(t, "toHaveText(["), "Cart"); touched {
+	if _, touched := patch.Revise(p, edits).Expected(f.stack(t, "toHaveText(["), "Cart"); touched {
 		t.Error("an unrelated assertion is touched")
 	}
 	if err := patch.Guard(p, edits, nil, patch.Allow{Wording: true}); err != nil {

@@ -30,7 +30,7 @@ func Reword(p *source.Project, stack []locator.Site, from, to string) ([]Edit, e
 	if err := r.change(t, locator.Text(to), false); err != nil {
 		return nil, err
 	}
-	if got, _ := PreviewExpected(p, fromSource(r.edits), stack, from); got != to {
+	if got, _ := Revise(p, fromSource(r.edits)).Expected(stack, from); got != to {
 		return nil, fmt.Errorf("%q cannot be written in place of the text at %s", to, t.Form.Site())
 	}
 	return r.checked()

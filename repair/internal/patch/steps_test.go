@@ -285,7 +285,7 @@ func TestStepEditsComposeWithEachOtherAndWithRelink(t *testing.T) {
 		"await expect(page.getByRole('combobox')).toHaveText('M');")
 	wantGuarded(t, f, edits, nil, f[specFile], want)
 	for _, r := range relinks {
-		if got, _ := patch.Preview(p, edits, r.old); !source.Same(got, r.to) {
+		if got, _ := patch.Revise(p, edits).Link(r.old); !source.Same(got, r.to) {
 			t.Errorf("Preview of %s = %s, want %s", r.old, got, r.to)
 		}
 	}
@@ -316,7 +316,7 @@ func TestPureInsertionsAndDeletions(t *testing.T) {
 			t.Errorf("excerpt %q, %q and diff\n%s", before, after, diff)
 		}
 		for title, want := range map[string]bool{"renews": true, "lists": false} {
-			if at := f.stack(t, "test('"+title)[0]; patch.Reaches(p, edits)(at.File, at.Line) != want {
+			if at := f.stack(t, "test('"+title)[0]; patch.Revise(p, edits).Reaches(at.File, at.Line) != want {
 				t.Errorf("%s: reaches %s is not %t", sign, title, want)
 			}
 		}

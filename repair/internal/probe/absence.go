@@ -14,7 +14,7 @@ import (
 // such edit, the check is at least made as it was meant, with the chain that is returned.
 func (s *stop) followRenames() (meant locator.Chain) {
 	for i, l := range s.step.Chain {
-		if fix, _ := s.book.touching(s.Project, l); fix != nil {
+		if fix, _ := s.book.touching(l); fix != nil {
 			s.trail.need(fix)
 			continue
 		}

@@ -152,7 +152,7 @@ func FromLog(log string) *Finding {
 		}
 		return f
 	}
-	return &Finding{Reason: "the test fails, but not on a locator: " + headline(log), Next: "Read the test's error; darn repairs only locators and wording."}
+	return &Finding{Reason: "the test fails, but not on a locator: " + headline(log), Next: "Read the test's error; darn repairs only locators, steps and wording."}
 }
 
 // Overtaken reports, once, that another test has since found a fix for the link that a test has stopped at.
@@ -160,7 +160,7 @@ func (s *Session) Overtaken(test string, a Account) bool {
 	if a.Finding == nil || a.Finding.lost == nil {
 		return false
 	}
-	fix, _ := s.book.touching(s.Project, a.Finding.lost.q.link())
+	fix, _ := s.book.touching(a.Finding.lost.q.link())
 	_, told := s.attempts.LoadOrStore(fmt.Sprintf("%s %p", test, fix), true)
 	return fix != nil && !told && !slices.Contains(a.Needs, fix)
 }

@@ -103,7 +103,7 @@ func (s *stop) dropUnknown(_ context.Context, f *Finding) bool {
 func (s *stop) drop(fix *Fix, label string) bool {
 	fix.Before, fix.flow = s.call(), &flow{when: instead}
 	p := s.here(s.particular(s.step, label, nil))
-	p.edit = func(site locator.Site) ([]patch.Edit, error) { return patch.DropStep(s.Project, site) }
+	p.edit = func(site locator.Site) ([]patch.Edit, error) { return s.Project.DropStep(site) }
 	if !s.addFlow(fix, p) {
 		return false
 	}

@@ -40,7 +40,7 @@ func (s *stop) examine(ctx context.Context, c locator.Chain, own bool) (*proposa
 	for i, l := range c {
 		scope = hits
 		q := s.newSearch(c, i, own, scope)
-		if fix, forms := s.book.touching(s.Project, l); fix != nil {
+		if fix, forms := s.book.touching(l); fix != nil {
 			if finding := s.reconcile(ctx, q, fix, forms); finding != nil {
 				return nil, finding
 			}
@@ -143,7 +143,7 @@ func (s *stop) reconcile(ctx context.Context, q search, fix *Fix, forms []form) 
 	before, _ := s.patched(q.chain[:q.at])
 	chains := []locator.Chain{slices.Concat(before, q.chain[q.at:q.at+1])}
 	for _, f := range forms {
-		links, _ := s.patched(withoutStacks(s.preview(f, q.link())))
+		links, _ := s.patched(withoutStacks(f.preview(q.link())))
 		chains = append(chains, slices.Concat(before, links))
 	}
 	all, err := s.live.Resolve(ctx, chains...)

@@ -7,7 +7,6 @@ import (
 	"github.com/darn-ci/darn/repair/internal/appdiff"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/patch"
-	"github.com/darn-ci/darn/repair/internal/source"
 )
 
 // Basis is what a fix rests on.
@@ -51,8 +50,10 @@ type Fix struct {
 // form is one way to write a fix.
 type form struct {
 	edits []patch.Edit
-	after string
-	links locator.Chain
+	// revised is the source with those edits.
+	revised patch.Revision
+	after   string
+	links   locator.Chain
 	// wording is set if an expectation's words change, and unshown if the app's diff does not show that.
 	wording, unshown bool
 }
@@ -61,6 +62,9 @@ func (f form) same(other form) bool { return slices.Equal(f.edits, other.edits) 
 
 // Edits returns the fix's edits.
 func (f *Fix) Edits() []patch.Edit { return f.forms[0].edits }
+
+// Reaches reports whether the test that starts at a line may use something that the fix changes.
+func (f *Fix) Reaches(file string, line int) bool { return f.forms[0].revised.Reaches(file, line) }
 
 // After returns what takes the place of Before.
 func (f *Fix) After() string { return f.forms[0].after }
@@ -76,19 +80,19 @@ type book struct {
 }
 
 // touching returns the fix that bears on a link, if any, and its forms.
-func (b *book) touching(p *source.Project, l locator.Link) (*Fix, []form) {
+func (b *book) touching(l locator.Link) (*Fix, []form) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return b.find(p, l)
+	return b.find(l)
 }
 
-func (b *book) find(p *source.Project, l locator.Link) (*Fix, []form) {
+func (b *book) find(l locator.Link) (*Fix, []form) {
 	if len(l.Stack) == 0 {
 		return nil, nil
 	}
 	for _, fix := range b.fixes {
 		for _, f := range fix.forms {
-			if _, touched := patch.Preview(p, f.edits, l); touched {
+			if _, touched := f.revised.Link(l); touched {
 				return fix, fix.forms
 			}
 		}
@@ -97,10 +101,10 @@ func (b *book) find(p *source.Project, l locator.Link) (*Fix, []form) {
 }
 
 // add enters a fix for a link, and reports whether it was the first: another test may have been quicker.
-func (b *book) add(p *source.Project, l locator.Link, fix *Fix) (after string, added bool) {
+func (b *book) add(l locator.Link, fix *Fix) (after string, added bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if earlier, _ := b.find(p, l); earlier != nil {
+	if earlier, _ := b.find(l); earlier != nil {
 		return "", false
 	}
 	b.fixes = append(b.fixes, fix)
@@ -169,8 +173,8 @@ func (b *book) remove(fix *Fix) {
 func (s *Session) patched(c locator.Chain) (chain locator.Chain, fixes []*Fix) {
 	for _, l := range c {
 		links := locator.Chain{l}
-		if fix, forms := s.book.touching(s.Project, l); fix != nil {
-			links, fixes = s.preview(forms[0], l), append(fixes, fix)
+		if fix, forms := s.book.touching(l); fix != nil {
+			links, fixes = forms[0].preview(l), append(fixes, fix)
 		}
 		for _, l := range links {
 			l, inner := s.patchedOperands(l)
@@ -193,8 +197,8 @@ func (s *Session) patchedOperands(l locator.Link) (locator.Link, []*Fix) {
 	return l, fixes
 }
 
-func (s *Session) preview(f form, l locator.Link) locator.Chain {
-	if links, touched := patch.Preview(s.Project, f.edits, l); touched {
+func (f form) preview(l locator.Link) locator.Chain {
+	if links, touched := f.revised.Link(l); touched {
 		return links
 	}
 	return locator.Chain{l}

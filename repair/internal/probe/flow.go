@@ -139,7 +139,7 @@ type placing struct {
 func (s *stop) place(f *flow, p placing) (form, error) {
 	if p.edit == nil {
 		p.edit = func(site locator.Site) ([]patch.Edit, error) {
-			return patch.AddSteps(s.Project, site, map[when]patch.Place{before: patch.Before, after: patch.After}[f.when], f.actions)
+			return s.Project.AddSteps(site, map[when]patch.Place{before: patch.Before, after: patch.After}[f.when], f.actions)
 		}
 	}
 	var forms []form
@@ -161,7 +161,7 @@ func (s *stop) place(f *flow, p placing) (form, error) {
 	if len(forms) == 0 {
 		return form{}, cmp.Or(obstacle, errNoLocator)
 	}
-	best := max(slices.IndexFunc(forms, func(f form) bool { return !s.usedByPassing(f.edits) }), 0)
+	best := max(slices.IndexFunc(forms, func(f form) bool { return !s.usedByPassing(f) }), 0)
 	if _, shared := s.shared.Load(p.stack[0]); shared || p.particular {
 		best = len(forms) - 1
 	}
@@ -169,11 +169,10 @@ func (s *stop) place(f *flow, p placing) (form, error) {
 	return forms[best], nil
 }
 
-// usedByPassing reports whether edits may reach a test that passes as it is.
-func (s *Session) usedByPassing(edits []patch.Edit) bool {
-	reaches := patch.Reaches(s.Project, edits)
+// usedByPassing reports whether a form may reach a test that passes as it is.
+func (s *Session) usedByPassing(f form) bool {
 	for id, t := range s.Tests {
-		if s.Passing[id] && t.Line > 0 && reaches(t.File, t.Line) {
+		if s.Passing[id] && t.Line > 0 && f.revised.Reaches(t.File, t.Line) {
 			return true
 		}
 	}

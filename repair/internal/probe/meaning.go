@@ -165,7 +165,7 @@ func (s *stop) reword(ctx context.Context, effect runner.Effect) bool {
 	if now == "" || s.Secrets.In(now) || s.notWording(ctx, hits[0].Index, old, []locator.Value{locator.Text(now)}) != nil {
 		return false
 	}
-	edits, err := patch.Reword(s.Project, s.step.Stack, old, now)
+	edits, err := s.Project.Reword(s.step.Stack, old, now)
 	if err != nil || len(edits) == 0 {
 		return false
 	}

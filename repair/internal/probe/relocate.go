@@ -114,7 +114,7 @@ func (s *stop) propose(ctx context.Context, q search, r match.Ranking, choice in
 	if finding := cmp.Or(replaced, s.meansOtherwise(q, pick.Index), changed); finding != nil {
 		return nil, finding
 	}
-	if fix, _ := s.book.touching(s.Project, l); fix != nil {
+	if fix, _ := s.book.touching(l); fix != nil {
 		return nil, s.unwritable(q, pick, fmt.Errorf("its definition at %s also serves other elements, and no one locator is right for all", fix.Site))
 	}
 	definition, err := s.Project.Define(l)

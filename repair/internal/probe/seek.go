@@ -292,11 +292,11 @@ func (s *stop) reroute(ctx context.Context, fix *Fix, target int) bool {
 	f.when, f.actions, fix.Before = instead, append(f.actions, click), s.call()
 	placing := s.here(particular)
 	placing.edit = func(site locator.Site) ([]patch.Edit, error) {
-		dropped, err := patch.DropStep(s.Project, site)
+		dropped, err := s.Project.DropStep(site)
 		if err != nil {
 			return nil, err
 		}
-		added, err := patch.AddSteps(s.Project, site, patch.Before, f.actions)
+		added, err := s.Project.AddSteps(site, patch.Before, f.actions)
 		return append(added, dropped...), err
 	}
 	s.opened = click.Chain != nil && s.addFlow(fix, placing)
@@ -316,7 +316,7 @@ func (s *stop) redirect(ctx context.Context, fix *Fix) bool {
 	l := last.step.Chain[at]
 	definition, err := s.Project.Define(l)
 	words := locator.Chain{l}.Words()
-	if other, _ := s.book.touching(s.Project, l); err != nil || other != nil || len(words) != 1 {
+	if other, _ := s.book.touching(l); err != nil || other != nil || len(words) != 1 {
 		return false
 	}
 	renamed := locator.Chain{l.Renamed(words[0].Plain(), explore.Name(moves[0].Element))}
@@ -324,9 +324,8 @@ func (s *stop) redirect(ctx context.Context, fix *Fix) bool {
 	// The edit must be this test's alone: to the others, the old menu is still the right one.
 	test := s.Tests[s.step.Test]
 	forms = slices.DeleteFunc(forms, func(f form) bool {
-		reaches := patch.Reaches(s.Project, f.edits)
 		for _, t := range s.Tests {
-			if (t.File != test.File || t.Line != test.Line) && reaches(t.File, t.Line) {
+			if (t.File != test.File || t.Line != test.Line) && f.revised.Reaches(t.File, t.Line) {
 				return true
 			}
 		}

@@ -11,15 +11,15 @@ import (
 
 	"github.com/darn-ci/darn/repair/internal/appdiff"
 	"github.com/darn-ci/darn/repair/internal/llm"
+	"github.com/darn-ci/darn/repair/internal/patch"
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/internal/secret"
-	"github.com/darn-ci/darn/repair/internal/source"
 )
 
 // Session holds what the runs of one heal share.
 type Session struct {
 	URL     string
-	Project *source.Project
+	Project patch.Code
 	Diff    *appdiff.Diff // nil if unknown
 	Model   *llm.Client   // nil if there is none
 	Secrets *secret.Set

@@ -9,7 +9,6 @@ import (
 	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/page"
-	"github.com/darn-ci/darn/repair/internal/patch"
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/match"
 )
@@ -190,7 +189,7 @@ func firstOf(a, b *Finding) *Finding {
 
 func (s *stop) enter(p *proposal) {
 	p.fix.link, p.fix.foundIn = p.link, s.Tests[s.step.Test].File
-	if after, added := s.book.add(s.Project, p.link, p.fix); added {
+	if after, added := s.book.add(p.link, p.fix); added {
 		s.trail.need(p.fix)
 		s.Found(p.fix.Site, p.fix.Before, after)
 	}
@@ -335,7 +334,7 @@ func (s *stop) reworded() (fix *Fix, wording string) {
 		return nil, ""
 	}
 	fix, _ = s.book.first(func(_ *Fix, f form) (touched bool) {
-		wording, touched = patch.PreviewExpected(s.Project, f.edits, s.step.Stack, s.step.Wording)
+		wording, touched = f.revised.Expected(s.step.Stack, s.step.Wording)
 		return touched
 	})
 	return fix, wording

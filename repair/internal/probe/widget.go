@@ -47,7 +47,7 @@ func (s *stop) dropdown(ctx context.Context) *Finding {
 		fix := s.leading(instead, reason, open, locator.Action{Chain: chain, Method: locator.Click})
 		fix.flow.chosen = s.step.Chosen
 		edit := func(site locator.Site) ([]patch.Edit, error) {
-			return patch.SelectByClicks(s.Project, site, s.step.Chosen, chain)
+			return s.Project.SelectByClicks(site, s.step.Chosen, chain)
 		}
 		if s.addFlow(fix, placing{stack: s.step.Stack[:min(len(s.step.Stack), 1)], edit: edit}) {
 			s.opened = true
@@ -84,7 +84,7 @@ func (s *stop) valueAsText(ctx context.Context) (changed bool, f *Finding) {
 		return false, &Finding{Reason: fmt.Sprintf("%s is no longer a field; it shows %q, and the test expects the value %s", widget, clip(text), expected), Next: nextSteps}
 	}
 	fix := s.leading(asText, widget+" is no longer a field, so the same value is looked for in its text")
-	edit := func(site locator.Site) ([]patch.Edit, error) { return patch.ValueToText(s.Project, site) }
+	edit := func(site locator.Site) ([]patch.Edit, error) { return s.Project.ValueToText(site) }
 	if fix.Before = "toHaveValue"; s.addFlow(fix, placing{stack: s.step.Stack[:min(len(s.step.Stack), 1)], edit: edit}) {
 		return true, nil
 	}

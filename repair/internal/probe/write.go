@@ -8,15 +8,10 @@ import (
 
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/patch"
-	"github.com/darn-ci/darn/repair/internal/source"
 )
 
 // maxForms is how many ways to write a fix are kept, in case the best fails at another use.
 const maxForms = 8
-
-// relinkers are the places where a link can be changed: in the argument of a helper's caller, which
-// disturbs no other caller, or at its definition.
-var relinkers = []func(*source.Project, locator.Link, locator.Chain) ([]patch.Edit, error){patch.RelinkCaller, patch.Relink}
 
 // write turns replacements into edits that the guard allows. Those that keep an expectation's words
 // are preferred to the exclusion of the rest. With none, the error is the first obstacle.
@@ -26,9 +21,10 @@ func (s *Session) write(l locator.Link, replacements []locator.Chain, beside ...
 	var obstacle error
 	for _, links := range replacements {
 		var last error
-		for _, relink := range relinkers {
+		// The argument of a helper's caller goes first, since changing that disturbs no other caller.
+		for _, atCaller := range []bool{true, false} {
 			f := form{after: links.String(), links: links}
-			if f.edits, last = relink(s.Project, l, links); last == nil {
+			if f.edits, last = s.Project.Relink(l, links, atCaller); last == nil {
 				f, last = s.admit(f, beside...)
 			}
 			if last == nil && !slices.ContainsFunc(forms, f.same) {
@@ -58,10 +54,11 @@ func (s *Session) admit(f form, beside ...patch.Edit) (form, error) {
 		}
 	}
 	edits := slices.Concat(beside, f.edits)
-	err := patch.Guard(s.Project, edits, s.Diff, patch.Allow{})
+	err := s.Project.Guard(edits, s.Diff, patch.Allow{})
 	if f.unshown = errors.Is(err, patch.ErrWording); err != nil && !f.unshown {
 		return f, err
 	}
-	f.wording = f.unshown || (s.Diff != nil && errors.Is(patch.Guard(s.Project, edits, nil, patch.Allow{}), patch.ErrWording))
+	f.wording = f.unshown || (s.Diff != nil && errors.Is(s.Project.Guard(edits, nil, patch.Allow{}), patch.ErrWording))
+	f.revised = s.Project.Revise(f.edits)
 	return f, nil
 }
