@@ -84,7 +84,8 @@ func TestRerunsExactlyTheFailingTestsAndWhatTheyNeed(t *testing.T) {
 	r := heal(t, Options{Dir: dir, URL: serve(t, nil).URL, Reports: []string{report}, Env: []string{"RAN=" + ran}})
 
 	wantTest(t, r, "case 1", "flaky", `"project": "narrow"`)
-	if got, _ := os.ReadFile(ran); string(got) != "prepares in setup\ncase 1 in narrow\n" {
+	// Once in the probe, and once with nothing in between.
+	if got, _ := os.ReadFile(ran); string(got) != strings.Repeat("prepares in setup\ncase 1 in narrow\n", 2) {
 		t.Errorf("these ran:\n%s", got)
 	}
 }
