@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/darn-ci/darn/config"
 	"github.com/darn-ci/darn/repair"
@@ -29,7 +30,7 @@ func healCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "heal [DIR] --url URL",
 		Short: "Repair the failing tests in DIR against a deployment",
-		Long: `Repair the failing Playwright tests in DIR (default: this folder) against a deployment,
+		Long: `Repair the failing UI tests in DIR (default: this folder) against a deployment,
 prove each repair by rerunning, and print the diff and the reasons. The tests run in a
 temporary copy, and DIR changes only with --write.
 
@@ -54,6 +55,7 @@ could not do its work.`,
 	f.StringVar(&o.BaseURL, "base-url", "", "`URL` of a deployment where they still pass")
 	f.StringVar(&flags.base, "base", "", "git `REF` that the app's diff is taken against")
 	f.StringArrayVar(&o.Reports, "report", nil, "`PATH` of a CI report, folder or zip (repeatable); without it the suite is run")
+	suiteFlags(f, &o)
 	f.BoolVar(&flags.write, "write", false, "apply the verified patch to DIR")
 	f.BoolVar(&o.AcceptWording, "accept-wording", false, "include suggested changes of wording")
 	f.BoolVar(&o.AcceptAll, "accept-all", false, "include every suggestion")
@@ -63,6 +65,12 @@ could not do its work.`,
 	f.StringVar(&flags.json, "json", "", "write the result as JSON to `FILE`; - prints only that")
 	f.StringVar(&flags.transcript, "transcript", "", "write each question to the model, and its reply, to `FILE` as JSON lines")
 	return cmd
+}
+
+// suiteFlags adds the flags that say how a suite is run.
+func suiteFlags(f *pflag.FlagSet, o *repair.Options) {
+	f.StringArrayVar(&o.Origins, "origin", nil, "`URL` that the tests have written in them, to be opened as --url (repeatable)")
+	f.StringVar(&o.Command, "command", "", "shell `COMMAND` that starts the test framework, in place of the usual one")
 }
 
 func heal(cmd *cobra.Command, o repair.Options, flags healFlags) (err error) {

@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"github.com/darn-ci/darn/repair/internal/appdiff"
+	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/patch"
-	"github.com/darn-ci/darn/repair/internal/source"
 )
 
 func (r *Result) edits() (edits []patch.Edit) {
@@ -31,7 +31,12 @@ func Recheck(project fs.FS, result *Result, appDiff string) (map[string][]byte, 
 	if err != nil {
 		return nil, fmt.Errorf("read the app's diff: %w", err)
 	}
-	if err := patch.Guard(source.Open(project), result.edits(), diff, patch.Allow{}); err != nil {
+	f, err := framework.Detect(project, "the suite's folder")
+	if err != nil {
+		return nil, err
+	}
+	code, _ := openCode(project, f)
+	if err := code.Guard(result.edits(), diff, patch.Allow{}); err != nil {
 		return nil, err
 	}
 	return patch.Apply(project, result.edits())

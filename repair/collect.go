@@ -3,9 +3,12 @@ package repair
 import (
 	"context"
 	"fmt"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/probe"
 	"github.com/darn-ci/darn/repair/internal/report"
 	"github.com/darn-ci/darn/repair/internal/runner"
@@ -76,11 +79,11 @@ func (j *job) collectByRunning(ctx context.Context) error {
 func (j *job) collectReported(r *report.Report) error {
 	byTitle := map[string][]runner.Test{}
 	for _, t := range j.tests {
-		byTitle[t.Title] = append(byTitle[t.Title], t)
+		byTitle[j.titleKey(t.Title)] = append(byTitle[j.titleKey(t.Title)], t)
 	}
 	unknown := 0
 	for _, reported := range r.Tests {
-		tests := named(reported, byTitle[reported.Title])
+		tests := j.named(reported, byTitle[j.titleKey(reported.Title)])
 		if len(tests) == 0 && reported.Status == report.Failed {
 			unknown++
 			stray := runner.Test{ID: fmt.Sprint("reported ", unknown), Title: reported.Title, File: reported.File, Line: reported.Line, Project: reported.Project}
@@ -102,20 +105,47 @@ func (j *job) collectReported(r *report.Report) error {
 		line, _, _ := strings.Cut(r.Errors[0], "\n")
 		return fmt.Errorf("the reported run failed outside its tests (%s); fix that, since there is no failing test to repair", line)
 	}
+	for _, problem := range r.Errors {
+		line, _, _ := strings.Cut(problem, "\n")
+		j.notices = append(j.notices, "Besides its tests, the reported run has an error: "+strings.TrimSuffix(line, ".")+".")
+	}
 	j.say("The reports name %s", plural(len(j.cases), "failing test"))
 	return nil
 }
 
+// titleKey returns what is left of a title in any report of the suite's framework.
+func (j *job) titleKey(title string) string {
+	switch j.framework {
+	case framework.SeleniumJava:
+		return report.MethodName(title)
+	case framework.WebdriverIO:
+		return letters(title)
+	}
+	return title
+}
+
+var notLetters = regexp.MustCompile(`[^\pL\pN]+`)
+
+func letters(s string) string { return strings.ToLower(notLetters.ReplaceAllString(s, "")) }
+
 // named returns the tests, among those of its title, that a report's entry can mean.
-func named(r report.Test, tests []runner.Test) []runner.Test {
+func (j *job) named(r report.Test, tests []runner.Test) []runner.Test {
 	tests = slices.DeleteFunc(slices.Clone(tests), func(t runner.Test) bool {
 		a, b := "/"+strings.ToLower(t.File), "/"+strings.ToLower(strings.TrimLeft(r.File, "./"))
-		return !strings.HasSuffix(a, b) && !strings.HasSuffix(b, a) || !slices.Equal(t.Groups, r.Groups)
+		sameFile := strings.HasSuffix(a, b) || strings.HasSuffix(b, a)
+		if j.framework == framework.Playwright {
+			return !sameFile || !slices.Equal(t.Groups, r.Groups)
+		}
+		return !sameFile && r.File != ""
 	})
+	// The other frameworks' reports put a file's name, or a class's, somewhere among the groups.
+	mentioned := func(name string) bool { return strings.Contains(letters(strings.Join(r.Groups, "")), letters(name)) }
 	// Some reports give no project or line, so these only narrow a choice.
 	for _, same := range []func(runner.Test) bool{
 		func(t runner.Test) bool { return t.Project == r.Project },
 		func(t runner.Test) bool { return t.File == r.File },
+		func(t runner.Test) bool { return mentioned(strings.TrimSuffix(path.Base(t.File), path.Ext(t.File))) },
+		func(t runner.Test) bool { return mentioned(strings.Join(t.Groups, "")) },
 		func(t runner.Test) bool { return t.Line == r.Line },
 	} {
 		if slices.ContainsFunc(tests, same) {

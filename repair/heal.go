@@ -17,10 +17,12 @@ import (
 	"github.com/darn-ci/darn/internal/chat"
 	"github.com/darn-ci/darn/internal/chromium"
 	"github.com/darn-ci/darn/repair/internal/appdiff"
+	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/llm"
 	"github.com/darn-ci/darn/repair/internal/patch"
 	"github.com/darn-ci/darn/repair/internal/probe"
 	"github.com/darn-ci/darn/repair/internal/runner"
+	"github.com/darn-ci/darn/repair/internal/script"
 	"github.com/darn-ci/darn/repair/internal/secret"
 	"github.com/darn-ci/darn/repair/internal/source"
 	"github.com/darn-ci/darn/repair/internal/workspace"
@@ -44,6 +46,11 @@ type Options struct {
 	IgnorePaths []string
 	IgnoreTags  []string
 
+	// Origins are addresses in the tests that stand for the deployment, like https://staging.example.com.
+	Origins []string
+	// Command, if set, is a shell command that starts the framework in place of the usual one.
+	Command string
+
 	Browser string // found if empty
 	Model   Model
 	// Transcript, if set, is given a line of JSON for each request to the model. Its errors are ignored.
@@ -60,6 +67,7 @@ type Model = chat.Model
 // job is one heal.
 type job struct {
 	Options
+	framework framework.Framework
 	files     fs.FS // the user's own, which are only read
 	workspace *workspace.Workspace
 	suite     runner.Suite
@@ -135,12 +143,16 @@ func (j *job) modelUsage() ModelUsage {
 // prepare checks the input, cheapest first, and sets up the copy that the tests run in.
 func (j *job) prepare(ctx context.Context, secrets *secret.Set) error {
 	if info, err := os.Stat(j.Dir); err != nil || !info.IsDir() {
-		return fmt.Errorf("%s is not a folder; name the one that holds the Playwright config", j.Dir)
+		return fmt.Errorf("%s is not a folder; name the one that holds the suite", j.Dir)
 	}
 	for _, glob := range j.IgnorePaths {
 		if !doublestar.ValidatePattern(glob) {
 			return fmt.Errorf("%q is not a valid path pattern; write it like tests/legacy/**", glob)
 		}
+	}
+	origins, err := parseOrigins(j.Origins)
+	if err != nil {
+		return err
 	}
 	diff, err := appdiff.Parse(j.AppDiff)
 	if err != nil {
@@ -157,16 +169,23 @@ func (j *job) prepare(ctx context.Context, secrets *secret.Set) error {
 			return err
 		}
 	}
+	if j.framework, err = framework.Detect(j.files, j.Dir); err != nil {
+		return err
+	}
 	if j.workspace, err = workspace.Copy(ctx, j.Dir); err != nil {
 		return err
 	}
 	env := slices.DeleteFunc(slices.Clone(j.Env), func(v string) bool { return strings.HasPrefix(v, "DARN_") })
-	j.suite, err = runner.Detect(ctx, runner.Setup{Dir: j.workspace.Dir, Name: j.Dir, Scratch: j.workspace.Scratch, URL: j.URL, Browser: j.Browser, Env: env})
+	code, scripts := openCode(j.files, j.framework)
+	j.suite, err = runner.Open(ctx, j.framework, runner.Setup{
+		Dir: j.workspace.Dir, Name: j.Dir, Scratch: j.workspace.Scratch, URL: j.URL, Browser: j.Browser, Env: env,
+		Command: j.Command, Origins: origins, Script: scripts,
+	})
 	if err != nil {
 		return err
 	}
 	j.session = &probe.Session{
-		URL: j.URL, Project: patch.Playwright(source.Open(j.files)), Diff: diff, Secrets: secrets, Hint: j.Hint,
+		URL: j.URL, Project: code, Diff: diff, Secrets: secrets, Hint: j.Hint,
 		Tests: map[string]runner.Test{}, Passing: j.passed, Errors: map[string]string{}, Protected: j.protected,
 		Found: func(site fmt.Stringer, before, after string) { j.say("  %s: %s → %s", site, before, after) },
 	}
@@ -174,6 +193,15 @@ func (j *job) prepare(ctx context.Context, secrets *secret.Set) error {
 		j.session.Model = llm.New(j.Model, secrets.Redact, j.Transcript)
 	}
 	return nil
+}
+
+// openCode returns a suite's source, and for a WebDriver framework also what runs it by.
+func openCode(files fs.FS, f framework.Framework) (patch.Code, *script.Project) {
+	if f == framework.Playwright {
+		return patch.Playwright(source.Open(files)), nil
+	}
+	scripts := script.Open(files, f)
+	return patch.Script(scripts), scripts
 }
 
 func (j *job) protected(file string) bool {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 )
 
@@ -17,6 +18,21 @@ func checkURL(flag, address string) error {
 		return fmt.Errorf("%s %q is not a web address; write it like https://preview.example.com", flag, address)
 	}
 	return nil
+}
+
+// parseOrigins returns origins in the form in which a browser has them.
+func parseOrigins(given []string) (origins []string, err error) {
+	for _, address := range given {
+		if err := checkURL("--origin", address); err != nil {
+			return nil, err
+		}
+		u, _ := url.Parse(address) // it has just been checked
+		if strings.Trim(u.Path, "/") != "" {
+			return nil, fmt.Errorf("--origin %q has a path; give only %s://%s", address, u.Scheme, u.Host)
+		}
+		origins = append(origins, strings.ToLower(u.Scheme+"://"+u.Host))
+	}
+	return origins, nil
 }
 
 // reach checks that something answers at an address. What it answers is for the tests to find out.

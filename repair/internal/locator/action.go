@@ -1,6 +1,9 @@
 package locator
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Action is a step that darn adds to a test.
 type Action struct {
@@ -36,6 +39,8 @@ func (a Action) String() string {
 		arg = Text(a.Value).String()
 	}
 	switch {
+	case len(a.Chain) > 0 && a.Chain[0].Dialect == Robot:
+		return strings.TrimSpace(fmt.Sprintf("%s %s %s", a.Method, a.Chain, arg))
 	case len(a.Chain) > 0:
 		return fmt.Sprintf("%s.%s(%s)", a.Chain, a.Method, arg)
 	case a.Method == Press:

@@ -6,7 +6,7 @@ import (
 	"unicode"
 )
 
-// String returns the chain as JavaScript, without the leading "page.".
+// String returns the chain as JavaScript, without the leading "page.", or else much as its dialect writes it.
 func (c Chain) String() string {
 	calls := make([]string, len(c))
 	for i, l := range c {
@@ -15,8 +15,13 @@ func (c Chain) String() string {
 	return strings.Join(calls, ".")
 }
 
-// String returns the call as JavaScript.
+// String returns the call as JavaScript, or else much as its dialect writes it.
 func (l Link) String() string {
+	if l.Dialect != "" {
+		if written, ok := l.inDialect(); ok {
+			return written
+		}
+	}
 	var args, options []string
 	if l.Arg.Kind != "" {
 		args = append(args, l.Arg.String())

@@ -36,6 +36,9 @@ func Propose(old Link, g Goal) (rounds [][]Chain) {
 	if old.Positional() {
 		return [][]Chain{g.reindexed(old)}
 	}
+	if old.Dialect != "" {
+		return g.proposeInDialect(old)
+	}
 	nodes := g.Elements[:min(len(g.Elements), 3)]
 	if g.List {
 		nodes = nodes[:1]
@@ -76,9 +79,9 @@ func Propose(old Link, g Goal) (rounds [][]Chain) {
 
 // For returns locators for an element that no test has looked for yet, in rounds as Propose does.
 // Params are texts that tell the element's row from the others.
-func For(screen *page.Screen, element int, params []string) (rounds [][]Chain) {
+func For(dialect Dialect, screen *page.Screen, element int, params []string) (rounds [][]Chain) {
 	g := Goal{Screen: screen, Elements: []int{element}, Params: params}
-	rounds = Propose(Link{Method: "locator"}, g)
+	rounds = Propose(Link{Method: "locator", Dialect: dialect, Style: map[Dialect]string{Robot: ForElement}[dialect]}, g)
 	for i, round := range rounds {
 		rounds[i] = slices.DeleteFunc(round, func(c Chain) bool {
 			last := c[len(c)-1]

@@ -37,11 +37,7 @@ type Tab struct {
 func (t Tab) Snapshot(ctx context.Context, sealed bool) (*Screen, error) {
 	ctx, cancel := context.WithTimeout(ctx, snapshotTimeout)
 	defer cancel()
-	ctx, disconnect := remote.NewAllocator(ctx, fmt.Sprintf("http://127.0.0.1:%d", t.Port))
-	defer disconnect()
-	quiet := func(string, ...any) {}
-	ctx, detach := chromedp.NewContext(ctx, chromedp.WithTargetID(target.ID(t.Target)),
-		chromedp.WithDetachOnCancel(), chromedp.WithLogf(quiet), chromedp.WithErrorf(quiet))
+	ctx, detach := t.attach(ctx)
 	defer detach()
 
 	r := reader{screen: new(Screen), testID: t.TestID}
@@ -59,6 +55,15 @@ func (t Tab) Snapshot(ctx context.Context, sealed bool) (*Screen, error) {
 		return nil, fmt.Errorf("read the page: %w", err)
 	}
 	return r.screen, nil
+}
+
+// attach returns a context for the tab. Ending it leaves the tab open.
+func (t Tab) attach(ctx context.Context, options ...chromedp.ContextOption) (context.Context, func()) {
+	ctx, disconnect := remote.NewAllocator(ctx, fmt.Sprintf("http://127.0.0.1:%d", t.Port))
+	quiet := func(string, ...any) {}
+	ctx, detach := chromedp.NewContext(ctx, append(options, chromedp.WithTargetID(target.ID(t.Target)),
+		chromedp.WithDetachOnCancel(), chromedp.WithLogf(quiet), chromedp.WithErrorf(quiet))...)
+	return ctx, func() { detach(); disconnect() }
 }
 
 type reader struct {

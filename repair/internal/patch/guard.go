@@ -51,7 +51,7 @@ func Guard(p *source.Project, edits []Edit, diff *appdiff.Diff, allow Allow) err
 		return err
 	}
 	for _, c := range revision.Steps() {
-		if err := checkStep(revision, c); err != nil {
+		if err := checkStep(c, func() []locator.Chain { return revision.Fields(c) }); err != nil {
 			return fmt.Errorf("%s: %w", c.Site, err)
 		}
 	}
@@ -59,6 +59,10 @@ func Guard(p *source.Project, edits []Edit, diff *appdiff.Diff, allow Allow) err
 	if err != nil {
 		return err
 	}
+	return judgeAll(effects, diff, allow)
+}
+
+func judgeAll(effects []source.Effect, diff *appdiff.Diff, allow Allow) error {
 	var needsPerson error
 	for _, e := range effects {
 		j := judge{Effect: e, diff: diff}

@@ -20,7 +20,8 @@ var silentKey = regexp.MustCompile(`^(?:(?:Shift|Alt|Control|Meta|ControlOrMeta)
 	`(?:Control|Meta|ControlOrMeta)\+(?:Shift\+)?[a-uwA-UW/.,])$`)
 
 // checkStep applies the rules to a changed step. Its form has been checked by the revision.
-func checkStep(revision *source.Revision, c source.StepChange) error {
+// fields returns the locators of those that the test gives a value.
+func checkStep(c source.StepChange, fields func() []locator.Chain) error {
 	a, s := c.Action, summarize(c.Action.Chain)
 	switch {
 	case c.Ignored:
@@ -38,7 +39,7 @@ func checkStep(revision *source.Revision, c source.StepChange) error {
 	case a.Method != locator.Fill && a.Method != locator.Select && a.Method != locator.Check:
 		return nil
 	}
-	for _, field := range revision.Fields(c) {
+	for _, field := range fields() {
 		if sameField(field, a.Chain) {
 			return fmt.Errorf("%s may not be added: the test already gives that field a value", a)
 		}

@@ -52,6 +52,7 @@ func (p *Probe) Accounts(tests []runner.Test, outcome *runner.Outcome) map[strin
 
 func (p *Probe) account(test runner.Test, outcome *runner.Outcome) Account {
 	t := p.trails.of(test.ID)
+	p.inherit(test, t)
 	now := t.past()
 	a := Account{Needs: t.needs, Skipped: t.skipped, Rerun: t.asked > 0}
 	for _, fix := range a.Needs {
@@ -126,6 +127,8 @@ func (p *Probe) followUp(test string, a Account, result runner.Result) Account {
 
 var (
 	unreachable = regexp.MustCompile(`net::ERR_\w+|ECONN\w+|ENOTFOUND|Executable doesn't exist|Host system is missing dependencies|browserType\.launch`)
+	noSession   = regexp.MustCompile(`(?i)(session not created|Unable to obtain driver|Could not start a new session).*`)
+	failedCheck = regexp.MustCompile(`expect\(|Assertion(Failed)?Error|ComparisonFailure|^assert |^Error: Expect |[sS]hould (have|be|not)\b| != |does not contain`)
 	comparison  = regexp.MustCompile(`(?m)^\s*(Expected|Received)[\w ]*:.*$`)
 )
 
@@ -145,7 +148,14 @@ func FromLog(log string) *Finding {
 		return &Finding{Cause: Environment, Reason: "a server could not be reached (" + cause + ")", Evidence: []string{headline(log)}, Next: "Check that the deployment is up, and run again."}
 	case cause != "":
 		return &Finding{Cause: Environment, Reason: "the test's browser does not start", Evidence: []string{headline(log)}, Next: "Install it with npx playwright install --with-deps, or set CHROME_BIN to one that runs."}
-	case strings.Contains(log, "expect("):
+	case strings.HasPrefix(log, runner.ErrElsewhere):
+		return &Finding{Cause: Environment, Reason: log, Next: nextOrigin}
+	case noSession.MatchString(log):
+		return &Finding{
+			Cause: Environment, Reason: "the test's browser does not start", Evidence: []string{clip(noSession.FindString(log))},
+			Next: "Have the suite ask for Chrome, with --command if need be, and check that CHROMEDRIVER_BIN and CHROME_BIN are of one version.",
+		}
+	case failedCheck.MatchString(log):
 		f := &Finding{Cause: Broken, Reason: "a check fails: " + headline(log), Next: nextBug}
 		for _, line := range comparison.FindAllString(log, 4) {
 			f.Evidence = append(f.Evidence, clip(strings.Join(strings.Fields(line), " ")))

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"sync"
@@ -17,12 +18,13 @@ const afterAction = 60 * time.Millisecond
 
 // sighting is one step as it went on the base deployment.
 type sighting struct {
+	test   string
 	screen page.Packed
 	chain  locator.Chain
 	swap   *strings.Replacer // turns that run's unique data into this run's; nil if there is none
 	hits   map[string][]int  // of the chain, each of its beginnings, and its operands
 	waited time.Duration     // for the element to appear
-	action int               // its place among the test's actions, if it is one
+	action int               // its place among the test's actions, if it is one; -1 if that is unknown
 	list   bool
 	// followed is set if the test went on after it, and next is the step that then found an element, if any.
 	followed bool
@@ -41,13 +43,25 @@ type baseline struct {
 func (b *baseline) find(step *runner.Step, t *trail) *sighting {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if all := b.sightings[step.Test+key(step)]; len(all) > 0 {
-		return all[min(t.occurrence(key(step)), len(all)-1)]
+	if all := b.sightings[owner(step)+key(step)]; len(all) > 0 {
+		return all[min(t.occurrence(key(step)), len(all)-1)].in(step.Test)
 	}
-	if all, n := b.sightings[step.Test+place(step)], t.occurrence(place(step)); n < len(all) {
-		return all[n].with(step.Chain, b.trails.of(step.Test).past().typed, t.past().typed)
+	if all, n := b.sightings[owner(step)+place(step)], t.occurrence(place(step)); n < len(all) {
+		return all[n].in(step.Test).with(step.Chain, b.trails.of(step.Test).past().typed, t.past().typed)
 	}
 	return nil
+}
+
+func owner(step *runner.Step) string { return cmp.Or(step.Scope, step.Test) }
+
+// in returns the sighting for a test. That of a shared setup may be from another's run, whose actions are not this one's.
+func (s *sighting) in(test string) *sighting {
+	if s.test == test {
+		return s
+	}
+	other := *s
+	other.action = -1
+	return &other
 }
 
 // with returns the sighting as it would have been with another run's unique data, such as a name with
@@ -99,7 +113,7 @@ func (b *baseline) add(step *runner.Step, s *sighting) {
 	}
 	b.latest[step.Test] = s
 	for _, k := range []string{key(step), place(step)} {
-		b.sightings[step.Test+k] = append(b.sightings[step.Test+k], s)
+		b.sightings[owner(step)+k] = append(b.sightings[owner(step)+k], s)
 	}
 }
 
@@ -109,7 +123,7 @@ type recorder struct{ *Session }
 // Recorder returns the observer for the run on the base deployment.
 func (s *Session) Recorder() runner.Observer { return recorder{s} }
 
-func (r recorder) Event(test string, event runner.Event) { r.baseline.trails.of(test).add(event) }
+func (r recorder) Event(test string, event page.Event) { r.baseline.trails.of(test).add(event) }
 
 // Step records an action's screen before it is done, and an assertion's once it holds.
 func (r recorder) Step(ctx context.Context, step *runner.Step, live runner.Live) {
@@ -121,11 +135,11 @@ func (r recorder) Step(ctx context.Context, step *runner.Step, live runner.Live)
 	var seen *sighting
 	var plan runner.Plan
 	if step.Kind == runner.Act {
-		found, _ := w.until(ctx, step.Timeout(), func() bool { return w.resolves(ctx, step.Chain) }, func(runner.Activity) bool { return false })
+		found, _ := w.until(ctx, step.Timeout(), func() bool { return w.resolves(ctx, step.Chain) }, func(page.Activity) bool { return false })
 		waited := w.elapsed()
 		if found {
 			// What is still loading around the element would later look new.
-			w.until(ctx, waited+time.Second, never, func(a runner.Activity) bool { return a.Requests == 0 && !a.Busy && a.QuietMS >= 100 })
+			w.until(ctx, waited+time.Second, never, func(a page.Activity) bool { return a.Requests == 0 && !a.Busy && a.QuietMS >= 100 })
 			seen = r.sight(ctx, step, live, waited)
 		} else {
 			plan.TimeoutMS = briefMS
@@ -135,7 +149,8 @@ func (r recorder) Step(ctx context.Context, step *runner.Step, live runner.Live)
 		}
 		t.acting(step, action{seen: seen})
 	}
-	if effect, err := live.Perform(ctx, plan); err != nil || !effect.OK {
+	effect, err := live.Perform(ctx, plan)
+	if r.noteTyped(step, t, effect); err != nil || !effect.OK {
 		return
 	}
 	if step.Kind == runner.Act {
@@ -157,7 +172,7 @@ func (r recorder) sight(ctx context.Context, step *runner.Step, live runner.Live
 	if err != nil {
 		return nil
 	}
-	seen := &sighting{chain: step.Chain, list: step.List, hits: map[string][]int{}, waited: waited}
+	seen := &sighting{test: step.Test, chain: step.Chain, list: step.List, hits: map[string][]int{}, waited: waited}
 	for i, chain := range chains {
 		seen.hits[chain.String()] = known(indexes(hits[i]))
 	}
@@ -191,5 +206,21 @@ func (s *Session) noteSecret(step *runner.Step, screen *page.Screen, hits []int)
 	}
 	if secret.Sensitive(names) {
 		s.Secrets.Add(step.Typed)
+		s.private.Store(key(step), true)
+	}
+}
+
+// noteTyped takes in what a step has typed, where that was not known before.
+func (s *Session) noteTyped(step *runner.Step, t *trail, effect runner.Effect) {
+	if effect.Typed == "" || step.Typed == "" {
+		return
+	}
+	t.with(func() {
+		if n := len(t.typed); n > 0 {
+			t.typed[n-1] = effect.Typed
+		}
+	})
+	if _, private := s.private.Load(key(step)); private {
+		s.Secrets.Add(effect.Typed)
 	}
 }

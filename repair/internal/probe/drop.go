@@ -26,7 +26,7 @@ func (s *stop) dropNeedless(_ context.Context, f *Finding) bool {
 	was := s.was(s.step.Chain)
 	then, now := s.baseline.trails.of(s.step.Test).past(), s.trail.past()
 	// A test with no other action is about this one.
-	if !s.droppable(f) || len(was) == 0 || !s.seen.followed || len(then.actions) < 2 {
+	if !s.droppable(f) || len(was) == 0 || !s.seen.followed || s.seen.action < 0 || len(then.actions) < 2 {
 		return false
 	}
 	name := explore.Name(s.old.Subject(was[0]))

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/darn-ci/darn/repair/internal/runner"
+	"github.com/darn-ci/darn/repair/internal/page"
 )
 
 var (
@@ -17,9 +17,9 @@ var (
 )
 
 // writes returns the requests among events that change something on a server.
-func writes(events []runner.Event) (all []string) {
+func writes(events []page.Event) (all []string) {
 	for _, e := range events {
-		sent := e.Kind == runner.Request || e.Kind == runner.Navigation
+		sent := e.Kind == page.Request || e.Kind == page.Navigation
 		if sent && !slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, e.Method) && !telemetry.MatchString(e.URL) {
 			all = append(all, e.Method+" "+identifier.ReplaceAllString(pathOf(e.URL), "/*"))
 		}
@@ -29,9 +29,9 @@ func writes(events []runner.Event) (all []string) {
 }
 
 // bodies returns the digests of what the writes among events sent.
-func bodies(events []runner.Event) (all []string) {
+func bodies(events []page.Event) (all []string) {
 	for _, e := range events {
-		if len(writes([]runner.Event{e})) > 0 {
+		if len(writes([]page.Event{e})) > 0 {
 			all = append(all, e.Body)
 		}
 	}
@@ -39,13 +39,13 @@ func bodies(events []runner.Event) (all []string) {
 }
 
 // misfired returns a finding if the server refused a repaired action, which a test may well not notice.
-func (p *Probe) misfired(act action, events, usual []runner.Event) *Finding {
+func (p *Probe) misfired(act action, events, usual []page.Event) *Finding {
 	for _, e := range events {
-		known := slices.ContainsFunc(usual, func(u runner.Event) bool {
+		known := slices.ContainsFunc(usual, func(u page.Event) bool {
 			return u.Kind == e.Kind && u.Status == e.Status && u.Text == e.Text && identifier.ReplaceAllString(pathOf(u.URL), "") == identifier.ReplaceAllString(pathOf(e.URL), "")
 		})
 		refused := e.Status >= 500 || (e.Status >= 400 && e.Method != http.MethodGet && act.seen != nil)
-		if known || telemetry.MatchString(e.URL) || (!refused && e.Kind != runner.Crash) {
+		if known || telemetry.MatchString(e.URL) || (!refused && e.Kind != page.Crash) {
 			continue
 		}
 		answer := fmt.Sprintf("%s %s answers %d", e.Method, pathOf(e.URL), e.Status)
@@ -68,14 +68,14 @@ func without(all, others []string) []string {
 }
 
 // leaves reports whether the page goes to another path during events, which follow those before.
-func leaves(before, events []runner.Event) bool {
+func leaves(before, events []page.Event) bool {
 	var at string
 	for _, e := range before {
-		if e.Kind == runner.Navigation {
+		if e.Kind == page.Navigation {
 			at = pathOf(e.URL)
 		}
 	}
-	return slices.ContainsFunc(events, func(e runner.Event) bool { return e.Kind == runner.Navigation && pathOf(e.URL) != at })
+	return slices.ContainsFunc(events, func(e page.Event) bool { return e.Kind == page.Navigation && pathOf(e.URL) != at })
 }
 
 // compareEffects holds what each repaired action caused against what it caused on the base
@@ -89,7 +89,7 @@ func (p *Probe) compareEffects(test string, now past) *Finding {
 		if f := p.misfired(act, now.during(i), before.events); f != nil {
 			return f
 		}
-		if act.seen == nil {
+		if act.seen == nil || act.seen.action < 0 {
 			continue
 		}
 		was, is, since := before.during(act.seen.action), now.during(i), now.events[act.event:]

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/darn-ci/darn/repair/internal/page"
-	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/match"
 )
 
@@ -62,23 +61,23 @@ func (s *stop) environment() *Finding {
 
 // unserved returns a finding if the test never got the app's page from the deployment.
 func (s *Session) unserved(test string, now past) *Finding {
-	var last runner.Event
+	var last page.Event
 	var hosts []string
 	for _, e := range now.events {
-		if e.Kind == runner.Loaded {
+		if e.Kind == page.Loaded {
 			last = e
 		}
-		if host := hostOf(e.URL); e.Kind == runner.Navigation && host != "" {
+		if host := hostOf(e.URL); e.Kind == page.Navigation && host != "" {
 			hosts = append(hosts, host)
 		}
 	}
 	if len(hosts) > 0 && !slices.Contains(hosts, hostOf(s.URL)) {
 		return &Finding{
 			Cause: Environment, Reason: fmt.Sprintf("the test opens %s, and not the deployment under test", hosts[0]),
-			Next: "Use paths relative to baseURL, or read BASE_URL, in place of a fixed address.",
+			Next: nextOrigin,
 		}
 	}
-	expected := slices.ContainsFunc(s.baseline.trails.of(test).past().events, func(e runner.Event) bool { return e.Status == last.Status })
+	expected := slices.ContainsFunc(s.baseline.trails.of(test).past().events, func(e page.Event) bool { return e.Status == last.Status })
 	if expected || slices.Contains(now.lately(), last) && len(now.actions) > 0 {
 		return nil // after an action it is the app that answers so
 	}
@@ -109,15 +108,15 @@ func (s *stop) walled(now past) bool {
 		return false
 	}
 	var asked string
-	if i := slices.IndexFunc(now.events, func(e runner.Event) bool { return e.Kind == runner.Navigation && hostOf(e.URL) != "" }); i >= 0 {
+	if i := slices.IndexFunc(now.events, func(e page.Event) bool { return e.Kind == page.Navigation && hostOf(e.URL) != "" }); i >= 0 {
 		asked = now.events[i].URL
 	}
 	elsewhere := hostOf(s.screen.URL) != hostOf(s.URL)
 	sent := elsewhere || pathOf(asked) != pathOf(s.screen.URL)
 	wall := asksToSignIn(s.screen) || (sent && signInPlace.MatchString(pathOf(s.screen.URL)))
 	if s.old != nil {
-		left := elsewhere && slices.ContainsFunc(s.baseline.trails.of(s.step.Test).past().events, func(e runner.Event) bool {
-			return e.Kind == runner.Navigation && pathOf(e.URL) == pathOf(asked) && hostOf(e.URL) == hostOf(s.old.URL)
+		left := elsewhere && slices.ContainsFunc(s.baseline.trails.of(s.step.Test).past().events, func(e page.Event) bool {
+			return e.Kind == page.Navigation && pathOf(e.URL) == pathOf(asked) && hostOf(e.URL) == hostOf(s.old.URL)
 		})
 		return left || (wall && !asksToSignIn(s.old) && (sent && pathOf(s.old.URL) != pathOf(s.screen.URL) || asksToSignIn(s.screen)))
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/llm"
 	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/runner"
 )
 
@@ -121,7 +122,7 @@ func (e *errand) vet(ctx context.Context, move llm.Move) (step errandStep, fence
 		}
 		step.actions, step.move.Kind = append(step.actions, wheel), explore.Scrolling
 	case llm.Back:
-		if now := e.trail.past(); !leaves(now.events[:min(len(now.events), 1+slices.IndexFunc(now.events, func(ev runner.Event) bool { return ev.Kind == runner.Loaded }))], now.events) {
+		if now := e.trail.past(); !leaves(now.events[:min(len(now.events), 1+slices.IndexFunc(now.events, func(ev page.Event) bool { return ev.Kind == page.Loaded }))], now.events) {
 			return step, fenced, "there is no page to go back to"
 		}
 		step.actions, step.doubt = []locator.Action{action}, "a model had the test go back, which may hide that it was sent to the wrong page"

@@ -48,6 +48,7 @@ type Finding struct {
 const (
 	nextBug    = "Fix the app. If the change is intended, update the test by hand."
 	nextByHand = "Update the locator by hand."
+	nextOrigin = "Name that address with --origin, or have the test read BASE_URL or use relative paths."
 	nextSteps  = "The steps may have changed; update the test by hand."
 )
 
@@ -82,15 +83,15 @@ func (s *stop) stillLoading() *Finding {
 // trouble lists the crashes and failed requests of this run that the baseline did not have. It is
 // severe if one of them came since the last action and is enough to explain a missing element.
 func (s *Session) trouble(test string, now past) (evidence []string, severe bool) {
-	describe := func(e runner.Event) string {
+	describe := func(e page.Event) string {
 		switch {
-		case e.Kind == runner.Crash:
+		case e.Kind == page.Crash:
 			return "uncaught exception: " + e.Text
-		case e.Kind == runner.Console:
+		case e.Kind == page.Console:
 			return "console error: " + e.Text
-		case (e.Kind == runner.Failure || e.Kind == runner.Loaded) && e.Status >= 400:
+		case (e.Kind == page.Failure || e.Kind == page.Loaded) && e.Status >= 400:
 			return fmt.Sprintf("failed request: %s %s answered %d", e.Method, pathOf(e.URL), e.Status)
-		case e.Kind == runner.Failure:
+		case e.Kind == page.Failure:
 			return fmt.Sprintf("failed request: %s %s: %s", e.Method, pathOf(e.URL), e.Text)
 		}
 		return ""
@@ -105,7 +106,7 @@ func (s *Session) trouble(test string, now past) (evidence []string, severe bool
 		if usual[text] || telemetry.MatchString(e.URL) {
 			continue
 		}
-		severe = severe || (e.Kind != runner.Console && slices.Contains(lately, e) && (len(now.actions) > 0 || e.Status == 0 || e.Status >= 500))
+		severe = severe || (e.Kind != page.Console && slices.Contains(lately, e) && (len(now.actions) > 0 || e.Status == 0 || e.Status >= 500))
 		if !slices.Contains(evidence, text) && len(evidence) < 5 {
 			evidence = append(evidence, text)
 		}

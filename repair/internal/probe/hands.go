@@ -64,7 +64,7 @@ func (s *stop) locators(ctx context.Context, element int) (right []locator.Chain
 	for _, word := range s.step.Chain.Words() {
 		params = append(params, word.Plain())
 	}
-	for _, round := range locator.For(s.screen, element, params) {
+	for _, round := range locator.For(s.step.Chain[0].Dialect, s.screen, element, params) {
 		round = slices.DeleteFunc(round, func(c locator.Chain) bool { return s.Secrets.In(c.String()) })
 		all, _ := s.live.Resolve(ctx, round...) // a page that is gone has no locators
 		for i, hits := range all {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/match"
 )
@@ -81,7 +82,7 @@ func (s *stop) confirm(ctx context.Context) bool {
 func (s *stop) inDialog(ctx context.Context, button int) locator.Chain {
 	own := hands{stop: s}.Locate(ctx, button)
 	dialog := s.screen.Closest(button, func(i int) bool { return slices.Contains([]string{"dialog", "alertdialog"}, s.screen.Elements[i].Role) })
-	if e := s.screen.Elements[button]; dialog >= 0 && e.TestID == "" && e.Role != "" && e.Label != "" {
+	if e := s.screen.Elements[button]; dialog >= 0 && s.step.Chain[0].Dialect == "" && e.TestID == "" && e.Role != "" && e.Label != "" {
 		scoped := locator.Chain{
 			{Method: "getByRole", Arg: locator.Text(s.screen.Elements[dialog].Role)},
 			locator.Link{Method: "getByRole", Arg: locator.Text(e.Role)}.With("name", locator.Text(e.Label)),
@@ -122,7 +123,7 @@ func (s *stop) addAround(act action, w when, reason, doubt string, actions ...lo
 func (s *stop) acceptDialog(context.Context, *Finding) bool {
 	now := s.trail.past()
 	last, ok := now.last()
-	declined := func(e runner.Event) bool { return e.Kind == runner.Declined }
+	declined := func(e page.Event) bool { return e.Kind == page.Declined }
 	at := slices.IndexFunc(now.lately(), declined)
 	if !ok || at < 0 || slices.ContainsFunc(s.baseline.trails.of(s.step.Test).past().events, declined) {
 		return false

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/darn-ci/darn/repair/internal/explore"
+	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/match"
 )
@@ -46,7 +47,7 @@ func (r retracer) Step(ctx context.Context, step *runner.Step, live runner.Live)
 		if !open {
 			continue
 		}
-		if found, _ := s.until(ctx, step.Timeout(), func() bool { return s.resolves(ctx, step.Chain) }, func(runner.Activity) bool { return false }); !found {
+		if found, _ := s.until(ctx, step.Timeout(), func() bool { return s.resolves(ctx, step.Chain) }, func(page.Activity) bool { return false }); !found {
 			return
 		}
 		s.fenced(ctx, func() {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/darn-ci/darn/repair/internal/appdiff"
 	"github.com/darn-ci/darn/repair/internal/llm"
+	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/patch"
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/internal/secret"
@@ -43,6 +44,7 @@ type Session struct {
 	attempts sync.Map // the changes of steps that have been tried
 	inVain   sync.Map // of []string, by test: those of them that did not help
 	reviews  sync.Map // of int, by test: the number of the action after which to look at the page
+	private  sync.Map // the steps that type a secret
 	adding   sync.Mutex
 }
 
@@ -63,13 +65,14 @@ type Probe struct {
 	*Session
 	mode   Mode
 	trails trails
+	setups sync.Map // of *trail, by the scope of a shared setup
 }
 
 // Probe returns the observer for a run.
 func (s *Session) Probe(mode Mode) *Probe { return &Probe{Session: s, mode: mode} }
 
 // Event implements runner.Observer.
-func (p *Probe) Event(test string, event runner.Event) { p.trails.of(test).add(event) }
+func (p *Probe) Event(test string, event page.Event) { p.trails.of(test).add(event) }
 
 // Step implements runner.Observer.
 func (p *Probe) Step(ctx context.Context, step *runner.Step, live runner.Live) {
@@ -85,4 +88,5 @@ func (p *Probe) Step(ctx context.Context, step *runner.Step, live runner.Live) {
 		s.replay(ctx)
 	}
 	t.with(func() { t.previous = step.Stack })
+	p.noteShared(step, t)
 }

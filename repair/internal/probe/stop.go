@@ -281,6 +281,7 @@ func (s *stop) perform(ctx context.Context, plan runner.Plan, finding *Finding) 
 		}
 	}
 	effect, err := s.live.Perform(ctx, plan)
+	s.noteTyped(s.step, s.trail, effect)
 	switch {
 	case err != nil:
 		effect.Error = err.Error()
@@ -348,7 +349,7 @@ func (s *stop) replay(ctx context.Context) {
 	switch {
 	case s.step.Kind == runner.Act && slices.Contains(fixes, s.mode.Skip[s.step.Test]):
 		s.trail.with(func() { s.trail.skipped = true })
-		_, _ = s.live.Perform(ctx, runner.Plan{Skip: true}) // a test that is gone needs no skipping
+		_, _ = s.live.Perform(ctx, runner.Plan{Skip: true, Chain: s.chain()}) // a test that is gone needs no skipping
 	case !skipped || s.step.Kind == runner.Glance:
 		if effect := s.perform(ctx, runner.Plan{}, nil); !effect.OK {
 			finding := s.failure(effect)

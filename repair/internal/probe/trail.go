@@ -17,7 +17,7 @@ import (
 // trail is what one test did in one run.
 type trail struct {
 	mu       sync.Mutex
-	events   []runner.Event
+	events   []page.Event
 	passed   map[string]int // how often each step has succeeded
 	actions  []action
 	typed    []string
@@ -85,7 +85,7 @@ func (t *trail) with(f func()) {
 	f()
 }
 
-func (t *trail) add(e runner.Event) {
+func (t *trail) add(e page.Event) {
 	const maxEvents = 10_000
 	t.with(func() {
 		if len(t.events) < maxEvents {
@@ -152,7 +152,7 @@ func (t *trail) note(text string) {
 
 // past is a copy of what a trail holds so far.
 type past struct {
-	events   []runner.Event
+	events   []page.Event
 	actions  []action
 	typed    []string
 	needs    []*Fix
@@ -176,7 +176,10 @@ func (p past) last() (action, bool) {
 }
 
 // during returns the events from action i until the next one.
-func (p past) during(i int) []runner.Event {
+func (p past) during(i int) []page.Event {
+	if i < 0 {
+		return nil
+	}
 	if i+1 < len(p.actions) {
 		return p.events[p.actions[i].event:p.actions[i+1].event]
 	}
@@ -184,7 +187,7 @@ func (p past) during(i int) []runner.Event {
 }
 
 // lately returns the events since the last action began, or all if there was none.
-func (p past) lately() []runner.Event {
+func (p past) lately() []page.Event {
 	if len(p.actions) == 0 {
 		return p.events
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/runner"
 )
 
@@ -47,7 +48,7 @@ func (w watch) resolves(ctx context.Context, chain locator.Chain) bool {
 
 // until polls until the goal is reached or the page's activity shows that it will not be. It
 // reports which, if either, came before the step had taken limit or its own timeout.
-func (w watch) until(ctx context.Context, limit time.Duration, goal func() bool, over func(runner.Activity) bool) (reached, ended bool) {
+func (w watch) until(ctx context.Context, limit time.Duration, goal func() bool, over func(page.Activity) bool) (reached, ended bool) {
 	for {
 		if goal() {
 			return true, true
@@ -63,17 +64,17 @@ func (w watch) until(ctx context.Context, limit time.Duration, goal func() bool,
 }
 
 // settled returns a test for a page that has stopped loading and changing, after at least least.
-func (w watch) settled(least time.Duration) func(runner.Activity) bool {
-	return func(a runner.Activity) bool {
+func (w watch) settled(least time.Duration) func(page.Activity) bool {
+	return func(a page.Activity) bool {
 		calm := int64(a.QuietMS) >= quiet.Milliseconds() || w.elapsed() > restless
 		return a.Requests == 0 && !a.Busy && calm && w.elapsed() >= min(max(least, quiet), w.step.Timeout())
 	}
 }
 
 // idle is settled, with no timer left that could bring a late element.
-func (w watch) idle(least time.Duration) func(runner.Activity) bool {
+func (w watch) idle(least time.Duration) func(page.Activity) bool {
 	settled := w.settled(least)
-	return func(a runner.Activity) bool { return a.TimerMS == 0 && settled(a) }
+	return func(a page.Activity) bool { return a.TimerMS == 0 && settled(a) }
 }
 
 func never() bool { return false }

@@ -25,7 +25,7 @@ func sniff(head []byte) kind {
 	switch {
 	case bytes.HasPrefix(text, []byte(`{"method":"onBlobReportMetadata"`)):
 		return blobReport
-	case has("<testsuite") && junitStart(text) >= 0:
+	case has("<testsuite") && junitStart(text) >= 0, robotRoot.Match(text):
 		return maybeReport
 	case bytes.HasPrefix(text, []byte("<")) && (has("playwrightReportBase64") || has("<title>Playwright Test Report")):
 		return htmlReport
@@ -37,6 +37,10 @@ func sniff(head []byte) kind {
 
 // parse returns the runs that text reports: none if it is not a report.
 func parse(text []byte, l *limits) ([]run, error) {
+	if robotRoot.Match(text[:min(len(text), headSize)]) {
+		r, err := parseRobot(text, l)
+		return []run{r}, err
+	}
 	// Either format can quote the other in captured output, so the first to start wins.
 	xmlAt := junitStart(text)
 	if xmlAt < 0 {

@@ -1,5 +1,5 @@
 // Package report reads the test reports that CI leaves behind: Playwright's
-// JSON and JUnit XML, as files or inside folders and zips.
+// JSON, Robot Framework's output.xml and JUnit XML, as files or inside folders and zips.
 //
 // Reports are untrusted. One call of Read refuses:
 //   - a report over 256 MiB, or a JSON report with over 5,000,000 objects;
@@ -87,7 +87,7 @@ func read(l limits, paths []string) (*Report, error) {
 const howToReport = "have Playwright write one with `--reporter=json` and PLAYWRIGHT_JSON_OUTPUT_NAME=results.json"
 
 func (f *finder) notFound(paths []string) error {
-	why := "darn reads Playwright JSON and JUnit XML; " + howToReport
+	why := "darn reads Playwright JSON and JUnit XML, and Robot Framework's output.xml; " + howToReport
 	switch {
 	case len(paths) == 0:
 		return fmt.Errorf("%w: name a report, or a folder or zip that holds one", ErrNotFound)

@@ -25,28 +25,30 @@ type bridge struct {
 	token    string
 	observer Observer
 	log      func(logEntry)
+	call     func(context.Context, *call, *pausedStep)
 	stop     context.CancelFunc
 	running  sync.WaitGroup
 }
 
-// message is a line from a shim. One of Log, Step, Event and Reply is set.
+// message is a line from a shim. One of Log, Step, Call, Event and Reply is set.
 type message struct {
 	ID    int             `json:"id"` // of the step
 	Log   *logEntry       `json:"log"`
 	Step  *Step           `json:"step"`
+	Call  *call           `json:"call"`
 	Tab   page.Tab        `json:"tab"`
 	Test  string          `json:"test"`
-	Event *Event          `json:"event"`
+	Event *page.Event     `json:"event"`
 	Reply json.RawMessage `json:"reply"`
 }
 
-func openBridge(ctx context.Context, observer Observer, log func(logEntry)) (*bridge, error) {
+func openBridge(ctx context.Context, observer Observer, log func(logEntry), call func(context.Context, *call, *pausedStep)) (*bridge, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, fmt.Errorf("listen on loopback: %w", err)
 	}
 	ctx, stop := context.WithCancel(ctx)
-	b := &bridge{listener: listener, token: rand.Text(), observer: observer, log: log, stop: stop}
+	b := &bridge{listener: listener, token: rand.Text(), observer: observer, log: log, call: call, stop: stop}
 	b.running.Go(func() {
 		for {
 			conn, err := listener.Accept()
@@ -95,12 +97,16 @@ func (b *bridge) serve(ctx context.Context, conn net.Conn) {
 		case b.observer == nil:
 		case m.Event != nil:
 			b.observer.Event(m.Test, *m.Event)
-		case m.Step != nil && len(m.Step.Chain) > 0:
+		case m.Step != nil && len(m.Step.Chain) > 0, m.Call != nil && b.call != nil:
 			step := &pausedStep{id: m.ID, tab: m.Tab, conn: conn, replies: make(chan json.RawMessage, 1)}
 			paused.Store(m.ID, step)
 			b.running.Go(func() {
 				defer paused.Delete(m.ID)
-				b.observer.Step(ctx, m.Step, step)
+				if m.Call != nil {
+					b.call(ctx, m.Call, step)
+				} else {
+					b.observer.Step(ctx, m.Step, step)
+				}
 				_ = step.send("resume", nil) // if the shim is gone, so is its test
 			})
 		default:
@@ -173,8 +179,8 @@ func (p *pausedStep) Resolve(ctx context.Context, chains ...locator.Chain) ([][]
 	return all, err
 }
 
-func (p *pausedStep) Activity(ctx context.Context) (Activity, error) {
-	return ask[Activity](ctx, p, "activity", nil)
+func (p *pausedStep) Activity(ctx context.Context) (page.Activity, error) {
+	return ask[page.Activity](ctx, p, "activity", nil)
 }
 
 func (p *pausedStep) Fetched(ctx context.Context) ([]string, error) {

@@ -3,11 +3,9 @@ package runner
 import (
 	"cmp"
 	"context"
-	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,9 +13,6 @@ import (
 	"slices"
 	"strings"
 )
-
-//go:embed playwright/*.cjs
-var playwrightShims embed.FS
 
 // oldestPlaywright is the minor version from which the shims are tested.
 const oldestPlaywright = 45
@@ -30,21 +25,8 @@ type playwright struct {
 	shims   string
 }
 
-func playwrightConfig(dir string) string {
-	for _, ext := range []string{".ts", ".js", ".mts", ".mjs", ".cts", ".cjs"} {
-		if _, err := os.Stat(filepath.Join(dir, "playwright.config"+ext)); err == nil {
-			return "playwright.config" + ext
-		}
-	}
-	return ""
-}
-
 func newPlaywright(ctx context.Context, setup Setup, config string) (*playwright, error) {
-	p := &playwright{Setup: setup, shims: filepath.Join(setup.Scratch, "shims")}
-	shims, _ := fs.Sub(playwrightShims, "playwright")
-	if err := os.CopyFS(p.shims, shims); err != nil {
-		return nil, err
-	}
+	p := &playwright{Setup: setup, shims: setup.shim("playwright")}
 	found, err := execute(ctx, p.Dir, p.Env, "node", filepath.Join(p.shims, "locate.cjs"))
 	if errors.Is(err, exec.ErrNotFound) {
 		return nil, errors.New("node is not on PATH; install Node.js, which Playwright needs")
@@ -121,13 +103,13 @@ func (p *playwright) Run(ctx context.Context, run Run) (*Outcome, error) {
 
 func (p *playwright) start(ctx context.Context, run Run, args ...string) (*runLog, error) {
 	log := &runLog{results: map[string]Result{}, finished: run.Finished, tidy: p.tidy}
-	bridge, err := openBridge(ctx, run.Observer, log.add)
+	bridge, err := openBridge(ctx, run.Observer, log.add, nil)
 	if err != nil {
 		return nil, err
 	}
 	settings, err := json.Marshal(map[string]any{
 		"url": run.URL, "browser": p.Browser, "root": p.Dir, "test": p.install.Test, "core": p.install.Core,
-		"bridge": bridge.address(), "observe": run.Observer != nil,
+		"bridge": bridge.address(), "observe": run.Observer != nil, "origins": p.Origins,
 	})
 	if err != nil {
 		bridge.close()
@@ -137,8 +119,8 @@ func (p *playwright) start(ctx context.Context, run Run, args ...string) (*runLo
 	env = append(env, "DARN_HARNESS="+string(settings), "BASE_URL="+run.URL, "PLAYWRIGHT_TEST_BASE_URL="+run.URL,
 		"TMPDIR="+p.Scratch, "FORCE_COLOR=0",
 		fmt.Sprintf("NODE_OPTIONS=%s --require %q", lookup(env, "NODE_OPTIONS"), filepath.Join(p.shims, "harness.cjs")))
-	args = append([]string{p.install.CLI, "test", "--config=" + p.config, "--reporter=" + filepath.Join(p.shims, "reporter.cjs")}, args...)
-	output, err := execute(ctx, p.Dir, env, "node", args...)
+	args = append([]string{"--config=" + p.config, "--reporter=" + filepath.Join(p.shims, "reporter.cjs")}, args...)
+	output, err := p.launch(ctx, env, []string{"node", p.install.CLI, "test"}, args...)
 	bridge.close()
 	if err != nil {
 		return nil, err
@@ -167,9 +149,4 @@ func lookup(env []string, name string) (value string) {
 		}
 	}
 	return value
-}
-
-// tidy makes a message plain, with paths relative to the project.
-func (p *playwright) tidy(message string) string {
-	return strings.NewReplacer("file://"+p.Dir+"/", "", p.Dir+"/", "").Replace(plain(message))
 }

@@ -9,6 +9,9 @@ type logEntry struct {
 	Result *Result `json:"result"`
 	Error  string  `json:"error"`
 	End    bool    `json:"end"`
+	// Begin names the test that runs from now on, and Scope the tests that share what runs; see Step.Scope.
+	Begin string `json:"begin"`
+	Scope string `json:"scope"`
 }
 
 // runLog collects the entries of one run.

@@ -3,10 +3,15 @@ package runner
 
 import (
 	"context"
-	"fmt"
+	"embed"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/framework"
+	"github.com/darn-ci/darn/repair/internal/page"
+	"github.com/darn-ci/darn/repair/internal/script"
 )
 
 // Suite is the adapter for one test framework.
@@ -25,6 +30,12 @@ type Setup struct {
 	URL     string // for a config that will not load without one
 	Browser string
 	Env     []string
+	// Command, if set, is a shell command that starts the framework in place of the usual one.
+	Command string
+	// Origins are addresses in the tests that stand for the deployment, like https://staging.example.com.
+	Origins []string
+	// Script is the source of a suite for a WebDriver framework.
+	Script *script.Project
 }
 
 // Run is one request to run tests.
@@ -68,23 +79,34 @@ type Outcome struct {
 	Errors []string
 }
 
-// Detect returns the adapter for the suite in setup.Dir.
-func Detect(ctx context.Context, setup Setup) (Suite, error) {
-	config := playwrightConfig(setup.Dir)
-	manifest, _ := os.ReadFile(filepath.Join(setup.Dir, "package.json"))
-	if config != "" {
-		return newPlaywright(ctx, setup, config)
+//go:embed shims/*.cjs shims/playwright/*.cjs shims/python/*.py shims/java/*.java
+var shims embed.FS
+
+// Open returns the adapter for the suite in setup.Dir.
+func Open(ctx context.Context, f framework.Framework, setup Setup) (Suite, error) {
+	if err := os.CopyFS(setup.Scratch, shims); err != nil {
+		return nil, err
 	}
-	for _, pattern := range []string{"*", "*/*"} {
-		if found, _ := filepath.Glob(filepath.Join(setup.Dir, pattern, "playwright.config.*")); len(found) > 0 {
-			inner := strings.TrimPrefix(filepath.Dir(found[0]), setup.Dir)
-			if !strings.Contains(inner, "node_modules") {
-				return nil, fmt.Errorf("no tests found in %s itself; name the folder that holds the Playwright config: %s", setup.Name, filepath.Join(setup.Name, inner))
-			}
-		}
+	if err := os.WriteFile(setup.shim("activity.js"), []byte(page.ActivityScript), 0o600); err != nil {
+		return nil, err
 	}
-	if strings.Contains(string(manifest), `"@playwright/test"`) {
-		return newPlaywright(ctx, setup, "")
+	if f == framework.Playwright {
+		return newPlaywright(ctx, setup, framework.Config(os.DirFS(setup.Dir), "playwright.config"))
 	}
-	return nil, fmt.Errorf("no tests found in %s; darn repairs Playwright Test suites, so name the folder that holds playwright.config.ts or .js", setup.Name)
+	return newDriven(ctx, f, setup)
+}
+
+func (s Setup) shim(name string) string { return filepath.Join(s.Scratch, "shims", name) }
+
+// launch runs the framework by its usual command, or by the user's own, with more arguments.
+func (s Setup) launch(ctx context.Context, env, usual []string, args ...string) (string, error) {
+	if s.Command != "" {
+		usual = []string{"sh", "-c", s.Command + ` "$@"`, "sh"}
+	}
+	return execute(ctx, s.Dir, env, usual[0], slices.Concat(usual[1:], args)...)
+}
+
+// tidy makes a message plain, with paths relative to the project.
+func (s Setup) tidy(message string) string {
+	return strings.NewReplacer("file://"+s.Dir+"/", "", s.Dir+"/", "").Replace(plain(message))
 }

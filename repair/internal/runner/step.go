@@ -14,7 +14,7 @@ type Observer interface {
 	// The test then gets the result of the last live.Perform; without one, the step runs as written.
 	Step(ctx context.Context, step *Step, live Live)
 	// Event is called in order with the starts of the test's steps, and must not block.
-	Event(test string, event Event)
+	Event(test string, event page.Event)
 }
 
 // Kind is what a step does with its element.
@@ -47,6 +47,8 @@ type Step struct {
 	Typed   string `json:"typed"`
 	// Chosen is the value or the label of the one option that the step selects.
 	Chosen string `json:"chosen"`
+	// Scope is set for a step of a setup that several tests share: those in this file or folder.
+	Scope string `json:"-"`
 	// TimeoutMS is how long the test would wait for the element.
 	TimeoutMS int `json:"timeout"`
 }
@@ -61,7 +63,7 @@ type Live interface {
 	// Resolve returns what each chain hits now, as the framework itself resolves it.
 	Resolve(ctx context.Context, chains ...locator.Chain) ([][]Hit, error)
 	// Activity says whether the page is still at work.
-	Activity(ctx context.Context) (Activity, error)
+	Activity(ctx context.Context) (page.Activity, error)
 	// Fetched returns the bodies of the data that the page has fetched.
 	Fetched(ctx context.Context) ([]string, error)
 	// Perform carries out the step. It may be called again after an assertion.
@@ -83,15 +85,6 @@ type Hit struct {
 	Clear bool `json:"clear"`
 }
 
-// Activity is what a page may still be waiting for.
-type Activity struct {
-	Requests int  `json:"requests"` // in flight
-	Busy     bool `json:"busy"`     // it is loading, or marks a part as busy
-	Moving   bool `json:"moving"`   // a short animation is running
-	QuietMS  int  `json:"quiet"`    // since the document last changed
-	TimerMS  int  `json:"timer"`    // until the last of its short timers fires; 0 with none
-}
-
 // Plan is how to carry out a step. The zero Plan does it as written.
 type Plan struct {
 	Chain     locator.Chain `json:"chain,omitempty"`
@@ -109,29 +102,6 @@ type Effect struct {
 	OK       bool     `json:"ok"`
 	Error    string   `json:"error"`
 	Received []string `json:"received"` // what a failed assertion saw
-}
-
-// EventKind is a kind of Event.
-type EventKind string
-
-// The kinds of Event.
-const (
-	Request    EventKind = "request"    // a script sent one
-	Navigation EventKind = "navigation" // the page asked for a document, or changed its address
-	Loaded     EventKind = "loaded"     // it got a document, with Status
-	Failure    EventKind = "failure"    // a request failed, with Status or Text
-	Crash      EventKind = "crash"      // an exception was not caught
-	Console    EventKind = "console"    // an error was logged
-	Declined   EventKind = "declined"   // the test has no answer to a confirm(), so it was cancelled
-)
-
-// Event is something that a page did.
-type Event struct {
-	Kind   EventKind `json:"kind"`
-	Method string    `json:"method"`
-	URL    string    `json:"url"` // without credentials, query or fragment
-	Status int       `json:"status"`
-	Text   string    `json:"text"`
-	// Body is a digest of what a request sent, leaving out whatever has a digit in it.
-	Body string `json:"body"`
+	// Typed is set if what the step types is known only once it is done.
+	Typed string `json:"-"`
 }

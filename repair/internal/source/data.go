@@ -35,6 +35,9 @@ func isSecretName(name string) bool {
 	return secretName.MatchString(strings.Join(Words(name), " "))
 }
 
+// IsSecret reports whether a value has the name or the look of a secret.
+func IsSecret(name, value string) bool { return isSecretName(name) || secretValue.MatchString(value) }
+
 // Data returns the suite's own test data, at most 500 values in the order of their files: constants,
 // properties of objects and imported JSON, and text that is filled in. It leaves out selectors, what
 // comes from the environment, and any value that somewhere has the name or the look of a secret.
@@ -65,7 +68,7 @@ type collector struct {
 
 // wants reports whether a value is worth keeping, and remembers it if it is a secret.
 func (c *collector) wants(name, value string) bool {
-	if isSecretName(name) || secretValue.MatchString(value) {
+	if IsSecret(name, value) {
 		c.secrets[value] = true
 	}
 	return !c.secrets[value] && name != "" && strings.TrimSpace(value) != "" && max(len(name), len(value)) <= maxDatumBytes &&

@@ -152,6 +152,9 @@ const firstUnknown, lastUnknown = 0xF0000, 0xFFFFD
 // at run time. Within an Effect, the same character means the same expression.
 func IsUnknown(r rune) bool { return r >= firstUnknown && r <= lastUnknown }
 
+// Unknown returns the character for a value that has a number.
+func Unknown(n uint32) rune { return firstUnknown + rune(n%(lastUnknown-firstUnknown)) }
+
 // unknowns gives each expression its character.
 type unknowns map[string]rune
 

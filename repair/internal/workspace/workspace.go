@@ -20,7 +20,7 @@ const (
 )
 
 // linked folders are large and only read by tests, so the copy links to them.
-var linked = []string{"node_modules", ".git", ".next", ".nuxt", ".turbo", ".yarn", ".venv", ".gradle"}
+var linked = []string{"node_modules", ".git", ".next", ".nuxt", ".turbo", ".yarn", ".venv", "venv", ".gradle"}
 
 // Workspace is the copy. Close removes it.
 type Workspace struct {

@@ -11,7 +11,9 @@ import (
 	"unicode/utf16"
 
 	sitter "github.com/smacker/go-tree-sitter"
+	"github.com/smacker/go-tree-sitter/java"
 	"github.com/smacker/go-tree-sitter/javascript"
+	"github.com/smacker/go-tree-sitter/python"
 	"github.com/smacker/go-tree-sitter/typescript/tsx"
 	"github.com/smacker/go-tree-sitter/typescript/typescript"
 )
@@ -50,18 +52,24 @@ func grammar(name string) *sitter.Language {
 		return tsx.GetLanguage()
 	case ".js", ".mjs", ".cjs", ".jsx", ".json":
 		return javascript.GetLanguage()
+	case ".py":
+		return python.GetLanguage()
+	case ".java":
+		return java.GetLanguage()
 	}
 	return nil
 }
 
-// Supported reports whether Parse knows the language of the named file.
-func Supported(name string) bool { return grammar(name) != nil }
+// IsScript reports whether the named file is TypeScript, JavaScript or JSON.
+func IsScript(name string) bool {
+	return grammar(name) != nil && path.Ext(name) != ".py" && path.Ext(name) != ".java"
+}
 
 // Parse parses UTF-8 source in the language that the name's extension implies.
 func Parse(name string, source []byte) (*File, error) {
 	switch {
-	case !Supported(name):
-		return nil, fmt.Errorf("%s is not TypeScript, JavaScript or JSON", name)
+	case grammar(name) == nil:
+		return nil, fmt.Errorf("%s is in no language that darn reads", name)
 	case len(source) > MaxBytes:
 		return nil, fmt.Errorf("%s is larger than %d MiB; split it", name, MaxBytes>>20)
 	case bytes.IndexByte(source, 0) >= 0:
@@ -107,7 +115,7 @@ func (f *File) copy(c *sitter.TreeCursor, parent *Node, depth int) *Node {
 		switch child := f.copy(c, n, depth+1); {
 		case child == nil:
 			return nil
-		case child.Is("comment", "html_comment"):
+		case child.Is("comment", "html_comment", "line_comment", "block_comment"):
 			f.Comments = append(f.Comments, child)
 		default:
 			n.Children = append(n.Children, child)

@@ -2,7 +2,7 @@
 const { AsyncLocalStorage } = require('node:async_hooks');
 const { watch, activity, fetched } = require('./activity.cjs');
 const { fence, act, screenshot } = require('./added.cjs');
-const { settings, converse } = require('./bridge.cjs');
+const { settings, converse } = require('../bridge.cjs');
 const { origins, callers, link, build } = require('./chains.cjs');
 const { USES, WITHOUT_SELECTOR, describe } = require('./uses.cjs');
 

@@ -2,7 +2,7 @@
 const net = require('node:net');
 const readline = require('node:readline');
 
-/** @type {{url: string, browser: string, root: string, test: string, core: string, bridge: string, observe: boolean}} */
+/** @type {{url: string, browser: string, root: string, test: string, core: string, bridge: string, observe: boolean, origins?: string[], proxy: string, selection: string}} */
 const settings = JSON.parse(process.env.DARN_HARNESS ?? '{}');
 
 /** @type {Map<number, (request: {op: string, arg: any}) => void>} */
@@ -31,9 +31,9 @@ function send(message) {
 }
 
 /**
- * Sends a message, and yields darn's requests about it until darn says to resume.
+ * Sends a message, and yields darn's requests about it until darn says to resume. It returns what darn says with that.
  * @param {object} message
- * @returns {AsyncGenerator<{op: string, arg: any, reply: (answer: unknown) => void}>}
+ * @returns {AsyncGenerator<{op: string, arg: any, reply: (answer: unknown) => void}, any>}
  */
 async function* converse(message) {
   const id = ++lastId;
@@ -42,12 +42,20 @@ async function* converse(message) {
   connection().ref();
   let waiting = next();
   send({ id, ...message });
-  for (let request = await waiting; request.op !== 'resume'; request = await waiting) {
+  let request = await waiting;
+  for (; request.op !== 'resume'; request = await waiting) {
     waiting = next();
     yield { ...request, reply: (reply) => send({ id, reply }) };
   }
   listeners.delete(id);
   if (!listeners.size) connection().unref();
+  return request.arg;
 }
 
-module.exports = { settings, send, converse };
+/**
+ * Sends a message, and waits for darn's answer.
+ * @param {object} message
+ */
+const ask = async (message) => (await converse(message).next()).value;
+
+module.exports = { settings, send, converse, ask };

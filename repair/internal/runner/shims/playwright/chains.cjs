@@ -1,33 +1,13 @@
 // Remembers the calls that built each locator, and builds locators from such calls.
-const path = require('node:path');
-const { fileURLToPath } = require('node:url');
 const { types } = require('node:util');
-const { settings } = require('./bridge.cjs');
+const { callers } = require('../callers.cjs');
 
-/** @typedef {{file: string, line: number, column: number}} Site */
+/** @typedef {import('../callers.cjs').Site} Site */
 /** @typedef {{kind: string, text?: string, flags?: string, chain?: Link[]}} Value */
 /** @typedef {{method: string, via?: string, arg?: Value, options?: {name: string, value: Value}[], stack?: Site[]}} Link */
 
 /** @type {WeakMap<object, {root: any, chain: Link[]}>} */
 const origins = new WeakMap();
-
-/**
- * The project's own frames of the current stack. Playwright has mapped them to the source.
- * @returns {Site[]}
- */
-function callers() {
-  const limit = Error.stackTraceLimit;
-  Error.stackTraceLimit = 30;
-  const stack = new Error().stack ?? '';
-  Error.stackTraceLimit = limit;
-  return stack.split('\n').flatMap((line) => {
-    const frame = /^\s*at (?:async )?(?:.*? \()?((?:file:\/\/)?\/.*):(\d+):(\d+)\)?$/.exec(line);
-    if (!frame) return [];
-    const file = path.relative(settings.root, frame[1].startsWith('file:') ? fileURLToPath(frame[1]) : frame[1]);
-    if (file.startsWith('..') || file.split(path.sep).includes('node_modules')) return [];
-    return [{ file, line: Number(frame[2]), column: Number(frame[3]) }];
-  });
-}
 
 /**
  * @param {any} value

@@ -1,6 +1,6 @@
 // Tells darn which tests there are and how each one ends.
 const path = require('node:path');
-const { settings, send, converse } = require('./bridge.cjs');
+const { settings, send, ask } = require('../bridge.cjs');
 
 /** @typedef {import('@playwright/test/reporter').TestCase} TestCase */
 /** @typedef {import('@playwright/test/reporter').Suite} Suite */
@@ -68,7 +68,7 @@ class Reporter {
 
   // Waiting for an answer makes sure that darn has read everything before this process exits.
   async onExit() {
-    await converse({ log: { end: true } }).next();
+    await ask({ log: { end: true } });
   }
 }
 

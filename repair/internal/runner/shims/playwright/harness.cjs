@@ -5,7 +5,7 @@ const Module = require('node:module');
 const net = require('node:net');
 const path = require('node:path');
 const vm = require('node:vm');
-const { settings } = require('./bridge.cjs');
+const { settings } = require('../bridge.cjs');
 
 /** @param {object} [use] */
 const aim = (use) => ({ ...use, baseURL: settings.url, connectOptions: undefined, trace: 'off', video: 'off', screenshot: 'off' });
@@ -46,6 +46,29 @@ function freePort() {
   });
 }
 
+/**
+ * Has page.goto open the deployment in place of the origins that stand for it.
+ * @param {any} launched a browser, or a context
+ */
+function redirect(launched) {
+  if (!settings.origins?.length) return launched;
+  if (launched.newContext) {
+    const newContext = launched.newContext;
+    launched.newContext = async (/** @type {unknown[]} */ ...args) => redirect(await newContext.apply(launched, args));
+    return launched;
+  }
+  /** @param {any} page */
+  const aimPage = (page) => {
+    const goto = page.goto;
+    page.goto = (/** @type {string} */ url, /** @type {unknown} */ options) => {
+      const { origin, href } = URL.canParse(url) ? new URL(url) : { origin: '', href: '' };
+      return goto.call(page, settings.origins?.includes(origin) ? new URL(settings.url).origin + href.slice(href.indexOf('/', 8)) : url, options);
+    };
+  };
+  launched.pages().forEach(aimPage);
+  return launched.on('page', aimPage);
+}
+
 /** @param {any} playwright */
 function harness(playwright) {
   const { chromium } = playwright;
@@ -56,12 +79,12 @@ function harness(playwright) {
       // The runner calls launch() bare, and keeps the user's options aside.
       const options = { ...(playwright._defaultLaunchOptions ?? chromium._defaultLaunchOptions), ...args[at] };
       args[at] = { ...options, executablePath: settings.browser, channel: undefined, headless: true };
-      if (!observer) return launch.apply(chromium, args);
+      if (!observer) return redirect(await launch.apply(chromium, args));
       // With every frame in the page's own process, one connection reads them all.
       const port = await freePort();
       const own = (options.args ?? []).filter((/** @type {string} */ arg) => !arg.startsWith('--remote-debugging-port'));
       args[at].args = [...own, `--remote-debugging-port=${port}`, '--disable-site-isolation-trials'];
-      return observer.observe(await launch.apply(chromium, args), port);
+      return observer.observe(redirect(await launch.apply(chromium, args)), port);
     };
   }
 }

@@ -1,6 +1,6 @@
 // Follows what a browser context does: tells darn of requests and errors, and says whether a page is still at work.
 const { createHash } = require('node:crypto');
-const { send } = require('./bridge.cjs');
+const { send } = require('../bridge.cjs');
 
 /** @typedef {import('@playwright/test').Request} Request */
 
@@ -11,39 +11,6 @@ const LONG_POLL_MS = 15_000;
 
 /** @type {WeakMap<object, {open: Map<Request, number>, fetched: import('@playwright/test').Response[]}>} */
 const contexts = new WeakMap();
-
-/** Runs in every document before its own scripts, and notes its changes and short timers. */
-function watchDocument() {
-  const now = performance.now.bind(performance);
-  /** @type {Map<unknown, number>} */
-  const timers = new Map();
-  let changed = now();
-  new MutationObserver(() => { changed = now(); }).observe(document, { subtree: true, childList: true, characterData: true });
-  window.setTimeout = new Proxy(setTimeout, {
-    apply(set, self, args) {
-      const id = Reflect.apply(set, self, args);
-      if (args[1] >= 50 && args[1] <= 10_000) timers.set(id, now() + Number(args[1]));
-      return id;
-    },
-  });
-  window.clearTimeout = new Proxy(clearTimeout, {
-    apply(clear, self, args) {
-      timers.delete(args[0]);
-      return Reflect.apply(clear, self, args);
-    },
-  });
-  Object.defineProperty(window, Symbol.for('darn.activity'), {
-    value() {
-      for (const [id, due] of timers) if (due < now() - 50) timers.delete(id);
-      return {
-        busy: document.readyState === 'loading' || [...document.querySelectorAll('[aria-busy=true]')].some((el) => el.checkVisibility()),
-        moving: document.getAnimations().some((a) => a.playState === 'running' && Number(a.effect?.getComputedTiming().endTime) < 2000),
-        quiet: Math.round(now() - changed),
-        timer: Math.max(0, ...[...timers.values()].map((due) => Math.ceil(due + 50 - now()))),
-      };
-    },
-  });
-}
 
 /** @param {Request} request ids, times and tokens differ between runs, and have digits */
 function digest(request) {
@@ -108,7 +75,7 @@ async function watch(context, currentTest) {
     const text = message.text().slice(0, 300);
     if (message.type() === 'error' && !text.startsWith('Failed to load resource')) tell({ kind: 'console', text });
   });
-  await context.addInitScript(watchDocument);
+  await context.addInitScript({ path: require.resolve('../activity.js') });
 }
 
 /** @param {import('@playwright/test').Page} page */

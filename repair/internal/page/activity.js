@@ -1,0 +1,32 @@
+// Runs in every document before its own scripts, and notes its changes and short timers.
+(() => {
+  const now = performance.now.bind(performance);
+  /** @type {Map<unknown, number>} */
+  const timers = new Map();
+  let changed = now();
+  new MutationObserver(() => { changed = now(); }).observe(document, { subtree: true, childList: true, characterData: true });
+  window.setTimeout = new Proxy(setTimeout, {
+    apply(set, self, args) {
+      const id = Reflect.apply(set, self, args);
+      if (args[1] >= 50 && args[1] <= 10_000) timers.set(id, now() + Number(args[1]));
+      return id;
+    },
+  });
+  window.clearTimeout = new Proxy(clearTimeout, {
+    apply(clear, self, args) {
+      timers.delete(args[0]);
+      return Reflect.apply(clear, self, args);
+    },
+  });
+  Object.defineProperty(window, Symbol.for('darn.activity'), {
+    value() {
+      for (const [id, due] of timers) if (due < now() - 50) timers.delete(id);
+      return {
+        busy: document.readyState === 'loading' || [...document.querySelectorAll('[aria-busy=true]')].some((el) => el.checkVisibility()),
+        moving: document.getAnimations().some((a) => a.playState === 'running' && Number(a.effect?.getComputedTiming().endTime) < 2000),
+        quiet: Math.round(now() - changed),
+        timer: Math.max(0, ...[...timers.values()].map((due) => Math.ceil(due + 50 - now()))),
+      };
+    },
+  });
+})();

@@ -1,0 +1,35 @@
+package page
+
+// Activity is what a page may still be waiting for.
+type Activity struct {
+	Requests int  `json:"requests"` // in flight
+	Busy     bool `json:"busy"`     // it is loading, or marks a part as busy
+	Moving   bool `json:"moving"`   // a short animation is running
+	QuietMS  int  `json:"quiet"`    // since the document last changed
+	TimerMS  int  `json:"timer"`    // until the last of its short timers fires; 0 with none
+}
+
+// EventKind is a kind of Event.
+type EventKind string
+
+// The kinds of Event.
+const (
+	Request    EventKind = "request"    // a script sent one
+	Navigation EventKind = "navigation" // the page asked for a document, or changed its address
+	Loaded     EventKind = "loaded"     // it got a document, with Status
+	Failure    EventKind = "failure"    // a request failed, with Status or Text
+	Crash      EventKind = "crash"      // an exception was not caught
+	Console    EventKind = "console"    // an error was logged
+	Declined   EventKind = "declined"   // the test has no answer to a confirm(), so it was cancelled
+)
+
+// Event is something that a page did.
+type Event struct {
+	Kind   EventKind `json:"kind"`
+	Method string    `json:"method"`
+	URL    string    `json:"url"` // without credentials, query or fragment
+	Status int       `json:"status"`
+	Text   string    `json:"text"`
+	// Body is a digest of what a request sent, leaving out whatever has a digit in it.
+	Body string `json:"body"`
+}

@@ -1,0 +1,131 @@
+package patch
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/darn-ci/darn/repair/internal/appdiff"
+	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/script"
+	"github.com/darn-ci/darn/repair/internal/source"
+)
+
+// Guard puts a revision of a script into the terms that the rules are written in.
+func (c scriptCode) Guard(edits []Edit, diff *appdiff.Diff, allow Allow) error {
+	r, err := c.revise(edits)
+	if err != nil {
+		return err
+	}
+	for _, s := range r.dropped {
+		if err := r.checkDropped(s); err != nil {
+			return fmt.Errorf("%s: %w", s.Site(), err)
+		}
+	}
+	for _, added := range r.added {
+		site := added.beside.Site()
+		for i, a := range added.actions {
+			change := source.StepChange{Kind: source.Added, Site: site, Ignored: r.ignored(site), Action: a, Earlier: i}
+			if err := checkStep(change, func() []locator.Chain { return r.fields(added.beside) }); err != nil {
+				return fmt.Errorf("%s: %w", site, err)
+			}
+		}
+	}
+	var effects []source.Effect
+	for _, l := range slices.SortedFunc(maps.Keys(r.changed), func(a, b *script.Literal) int { return a.Start - b.Start }) {
+		own, err := r.effects(l)
+		if err != nil {
+			return fmt.Errorf("%s: %w", siteOf(l), err)
+		}
+		effects = append(effects, own...)
+	}
+	return judgeAll(effects, diff, allow)
+}
+
+func (r *scriptRevision) ignored(site locator.Site) bool {
+	return r.before.File(site.File).Ignored(site.Line)
+}
+
+func (r *scriptRevision) checkDropped(s script.Statement) error {
+	switch {
+	case r.ignored(s.Site()):
+		return errIgnored
+	case !s.Plain() || s.Sole():
+		return errors.New("this statement may not be dropped")
+	}
+	for _, e := range r.before.Events {
+		if s.Holds(e) && (e.Kind != script.Finds || len(e.Uses) == 0 || slices.ContainsFunc(e.Counted(), func(u script.Use) bool {
+			return u.Purpose != script.Act || !slices.Contains([]string{"click", "dblclick", "hover", "scope"}, u.Action)
+		})) {
+			return errors.New("a step may be dropped only if it does nothing but click or hover")
+		}
+	}
+	return nil
+}
+
+// fields returns the locators of the fields that the tests around a statement give a value.
+func (r *scriptRevision) fields(s script.Statement) (chains []locator.Chain) {
+	tests := map[*script.Test]bool{nil: true}
+	for _, e := range r.before.Events {
+		tests[e.Test] = tests[e.Test] || s.Holds(e)
+	}
+	for _, e := range r.before.Events {
+		if tests[e.Test] && e.Kind == script.Finds && slices.ContainsFunc(e.Uses, func(u script.Use) bool { return u.Text != nil && u.Text.Kind == script.Types || u.Action == "check" }) {
+			chains = append(chains, r.chain(e))
+		}
+	}
+	return chains
+}
+
+// effects returns what follows from the change of a literal.
+func (r *scriptRevision) effects(l *script.Literal) (effects []source.Effect, err error) {
+	only := map[*script.Literal]bool{l: true}
+	for _, e := range r.before.Events {
+		after := r.after[e]
+		if after == nil || !e.Touches(only) {
+			continue
+		}
+		effect := source.Effect{Site: siteOf(l), Use: source.Use{Site: siteOf(l)}, Ignored: r.ignored(siteOf(l))}
+		effect.Typed = func() []string { return r.valuesIn(e.Test, script.Types) }
+		for _, f := range slices.Backward(e.Stack) {
+			effect.Use.Site, effect.Ignored = f.Site(), effect.Ignored || r.ignored(f.Site())
+		}
+		switch e.Kind {
+		case script.Finds:
+			if slices.ContainsFunc(e.By, func(p script.Piece) bool { return p.Literal == l }) &&
+				!slices.ContainsFunc(e.Text, func(p script.Piece) bool { return r.changed[p.Literal] }) && r.sharesStrategy(e, l) {
+				return nil, fmt.Errorf("the strategy also serves the locator at %s", effect.Use.Site)
+			}
+			effect.Use.Kind, effect.Before, effect.After, effect.Consumers = source.Locates, r.chain(e), r.chain(after), consumers(e)
+		case script.Expects:
+			effect.Use.Kind = map[bool]source.UseKind{false: source.Expects, true: source.Excludes}[e.Negated]
+			effect.Old, effect.New = locator.Text(e.Text.Static()), locator.Text(after.Text.Static())
+		case script.Types:
+			effect.Use.Kind = source.Types
+		}
+		effects = append(effects, effect)
+	}
+	if len(effects) == 0 {
+		return nil, errOtherCode
+	}
+	return effects, nil
+}
+
+// sharesStrategy reports whether a strategy is also that of a find with another value.
+func (r *scriptRevision) sharesStrategy(e *script.Event, strategy *script.Literal) bool {
+	return slices.ContainsFunc(r.before.Events, func(other *script.Event) bool {
+		return other.Kind == script.Finds && other.Touches(map[*script.Literal]bool{strategy: true}) && other.Text.Static() != e.Text.Static()
+	})
+}
+
+func consumers(e *script.Event) (uses []source.Use) {
+	for _, u := range e.Counted() {
+		kind := map[script.Purpose]source.UseKind{script.Act: source.Acted, script.Absence: source.Absent}[u.Purpose]
+		if kind == source.Other {
+			kind = source.Asserted
+		}
+		uses = append(uses, source.Use{Kind: kind, Expected: u.Compared})
+	}
+	return uses
+}

@@ -1,0 +1,239 @@
+package runner
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+
+	"github.com/darn-ci/darn/repair/internal/framework"
+	"github.com/darn-ci/darn/repair/internal/page"
+	"github.com/darn-ci/darn/repair/internal/webdriver"
+)
+
+// driven runs a suite for one of the WebDriver frameworks, one test at a time, with a proxy in the driver's place.
+type driven struct {
+	Setup
+	framework framework.Framework
+	client    client
+	driver    string
+}
+
+// client is what differs between those frameworks.
+type client interface {
+	list(ctx context.Context, r *drivenRun) ([]Test, error)
+	// run runs r.Tests, and logs when each begins and how it ends.
+	run(ctx context.Context, r *drivenRun) error
+}
+
+// poser is the program that a client starts as its driver. It asks darn to answer on the client's port.
+const poser = `#!/bin/sh
+for arg; do
+  case $arg in
+    --version) exec "$DARN_DRIVER" --version ;;
+    --port=*) echo "${arg#--port=}" >"$DARN_PORTS" ;;
+  esac
+done
+exec sleep 86400
+`
+
+func newDriven(ctx context.Context, f framework.Framework, setup Setup) (_ Suite, err error) {
+	d := &driven{Setup: setup, framework: f}
+	switch f {
+	case framework.Robot, framework.SeleniumPython:
+		d.client, err = newPython(ctx, setup, f == framework.Robot)
+	case framework.SeleniumJava:
+		d.client, err = newMaven(ctx, setup)
+	default:
+		d.client, err = newNode(setup, f == framework.WebdriverIO)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if d.driver, err = webdriver.FindDriver(lookup(setup.Env, "CHROMEDRIVER_BIN"), setup.Browser); err != nil {
+		return nil, err
+	}
+	return d, errors.Join(os.Mkdir(d.shim("bin"), 0o700), os.WriteFile(d.shim("bin/chromedriver"), []byte(poser), 0o700), syscall.Mkfifo(d.shim("ports"), 0o600))
+}
+
+// drivenRun is one start of the framework.
+type drivenRun struct {
+	*driven
+	Run
+	log       *runLog
+	env       []string
+	proxy     *webdriver.Proxy
+	conductor *conductor
+
+	mu          sync.Mutex
+	test, scope string
+	// opened holds the hosts that the tests have asked for so far.
+	opened []string
+}
+
+func (d *driven) List(ctx context.Context) (tests []Test, err error) {
+	log, err := d.start(ctx, Run{URL: d.URL}, func(r *drivenRun) (err error) {
+		tests, err = d.client.list(ctx, r)
+		return err
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case len(log.errors) > 0:
+		return nil, fmt.Errorf("the tests in %s do not load; fix this first, or install what is missing:\n%s", d.Name, log.errors[0])
+	case len(tests) == 0:
+		return nil, fmt.Errorf("no tests found in %s, which looks like a suite for %s; if it needs a command of its own, give that with --command", d.Name, d.framework)
+	}
+	for i := range tests {
+		t := &tests[i]
+		t.Browser, t.Locale = "chromium", "en-US"
+		for n, tag := range t.Tags {
+			t.Tags[n] = "@" + strings.TrimPrefix(strings.ReplaceAll(tag, "darn_ignore", "darn-ignore"), "@")
+		}
+	}
+	return tests, nil
+}
+
+func (d *driven) Run(ctx context.Context, run Run) (*Outcome, error) {
+	log, err := d.start(ctx, run, func(r *drivenRun) error { return d.client.run(ctx, r) })
+	if err != nil {
+		return nil, err
+	}
+	return &Outcome{Results: log.results, Errors: log.errors}, nil
+}
+
+func (d *driven) start(ctx context.Context, run Run, work func(*drivenRun) error) (*runLog, error) {
+	r := &drivenRun{driven: d, Run: run, log: &runLog{results: map[string]Result{}, finished: run.Finished, tidy: d.tidy}}
+	r.conductor = newConductor(r)
+	env := append(slices.Clone(d.Env), "TMPDIR="+d.Scratch)
+	config := webdriver.Config{Driver: d.driver, Browser: d.Browser, Env: env, URL: run.URL, Origins: d.Origins, Opened: r.open}
+	if run.Observer != nil {
+		config.Intercept = r.conductor.intercept
+		config.Watch = func(e page.Event) { test, _ := r.current(); run.Observer.Event(test, e) }
+	}
+	var err error
+	if r.proxy, err = webdriver.Start(ctx, config); err != nil {
+		return nil, err
+	}
+	defer r.conductor.wait()
+	defer r.proxy.Close()
+	stopPosing, err := r.pose()
+	if err != nil {
+		return nil, err
+	}
+	defer stopPosing()
+	bridge, err := openBridge(ctx, cmp.Or[Observer](run.Observer, unobserved{}), r.add, r.conductor.call)
+	if err != nil {
+		return nil, err
+	}
+	defer bridge.close()
+
+	// The list of tests may be too long for a variable.
+	var ids []string
+	for _, t := range run.Tests {
+		ids = append(ids, t.ID)
+	}
+	selection, _ := json.Marshal(ids) // strings always encode
+	if err := os.WriteFile(d.shim("selection.json"), selection, 0o600); err != nil {
+		return nil, err
+	}
+	settings, _ := json.Marshal(map[string]any{
+		"url": run.URL, "root": d.Dir, "bridge": bridge.address(), "observe": run.Observer != nil, "proxy": r.proxy.Address, "selection": d.shim("selection.json"),
+	})
+	r.env = append(env, "DARN_HARNESS="+string(settings), "BASE_URL="+run.URL, "DARN_DRIVER="+d.driver, "DARN_PORTS="+d.shim("ports"),
+		"PATH="+d.shim("bin")+string(filepath.ListSeparator)+lookup(env, "PATH"), "SE_CHROMEDRIVER="+d.shim("bin/chromedriver"),
+		"SE_OFFLINE=true", "SE_AVOID_STATS=true", "NO_COLOR=1")
+	for _, name := range []string{"NO_PROXY", "no_proxy"} {
+		r.env = append(r.env, name+"="+strings.TrimPrefix(lookup(env, name)+",localhost,127.0.0.1", ","))
+	}
+	return r.log, work(r)
+}
+
+// unobserved lets the calls of a run that nobody watches reach the conductor, which only aims them at the deployment.
+type unobserved struct{}
+
+func (unobserved) Step(context.Context, *Step, Live) {}
+func (unobserved) Event(string, page.Event)          {}
+
+// pose has the proxy answer on each port that the poser is given.
+func (r *drivenRun) pose() (stop func(), err error) {
+	ports, err := os.OpenFile(r.shim("ports"), os.O_RDWR, 0)
+	if err != nil {
+		return nil, err
+	}
+	go func() {
+		for lines := bufio.NewScanner(ports); lines.Scan(); {
+			if port, err := strconv.Atoi(lines.Text()); err == nil {
+				r.proxy.Pose(port)
+			}
+		}
+	}()
+	return func() { _ = ports.Close() }, nil
+}
+
+func (r *drivenRun) current() (test, scope string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.test, r.scope
+}
+
+func (r *drivenRun) open(address *url.URL) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if origin := address.Scheme + "://" + address.Host; !slices.Contains(r.opened, origin) {
+		r.opened = append(r.opened, origin)
+	}
+}
+
+// ErrElsewhere starts the error of a test whose result says nothing about the deployment.
+const ErrElsewhere = "the test does not open the deployment under test"
+
+// add takes an entry of the framework's log.
+func (r *drivenRun) add(e logEntry) {
+	r.conductor.finish()
+	deployment, _ := url.Parse(r.Run.URL) // it has been checked
+	r.mu.Lock()
+	if e.Begin != "" {
+		r.test, r.scope = e.Begin, e.Scope
+	}
+	if e.Result != nil && len(r.opened) > 0 && !slices.Contains(r.opened, deployment.Scheme+"://"+deployment.Host) {
+		e.Result = &Result{Error: ErrElsewhere + ", but " + r.opened[0]}
+	}
+	r.mu.Unlock()
+	r.log.add(e)
+}
+
+// launch starts a framework whose shim says when the run is over.
+func (r *drivenRun) launch(ctx context.Context, env, usual []string, args ...string) error {
+	output, err := r.Setup.launch(ctx, slices.Concat(r.env, env), usual, args...)
+	r.log.mu.Lock()
+	defer r.log.mu.Unlock()
+	if err == nil && !r.log.ended {
+		r.log.errors = append(r.log.errors, cmp.Or(r.tidy(output), fmt.Sprintf("%s stopped before the end of the run", r.framework)))
+	}
+	return err
+}
+
+// written returns the tests as the source shows them, for a framework that cannot list them without a browser.
+func (r *drivenRun) written() (tests []Test, err error) {
+	trace, err := r.Script.Trace()
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range trace.Tests {
+		line, _ := t.Lines()
+		id := strings.Join(slices.Concat([]string{t.File.Path}, t.Groups, []string{t.Title}), "::")
+		tests = append(tests, Test{ID: id, Title: t.Title, Groups: t.Groups, File: t.File.Path, Line: line, Tags: slices.Clone(t.Tags), Skipped: t.Skipped})
+	}
+	return tests, nil
+}

@@ -1,0 +1,97 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/page"
+	"github.com/darn-ci/darn/repair/internal/webdriver"
+)
+
+// drivenLive is all of Live but Perform, for a test that has a WebDriver session.
+type drivenLive struct {
+	session *webdriver.Session
+	known   int // elements in the latest snapshot
+}
+
+func (l *drivenLive) Snapshot(ctx context.Context, sealed bool) (*page.Screen, error) {
+	tab, err := l.session.Page()
+	if err != nil {
+		return nil, err
+	}
+	screen, err := tab.Snapshot(ctx, sealed)
+	if err == nil {
+		l.known = len(screen.Elements)
+	}
+	return screen, err
+}
+
+func (l *drivenLive) Resolve(ctx context.Context, chains ...locator.Chain) ([][]Hit, error) {
+	if len(chains) == 0 {
+		return nil, nil
+	}
+	found, err := l.session.Find(ctx, false, chains...)
+	all := make([][]Hit, len(found))
+	for i, hits := range found {
+		for _, hit := range hits {
+			if hit.Index >= l.known {
+				hit.Index = -1
+			}
+			all[i] = append(all[i], Hit{hit.Index, hit.Visible, hit.Clear})
+		}
+	}
+	return all, err
+}
+
+func (l *drivenLive) Activity(context.Context) (page.Activity, error) {
+	tab, err := l.session.Page()
+	if err != nil {
+		return page.Activity{}, err
+	}
+	return tab.Activity()
+}
+
+func (l *drivenLive) Fetched(context.Context) ([]string, error) {
+	tab, err := l.session.Page()
+	if err != nil {
+		return nil, err
+	}
+	return tab.Fetched(), nil
+}
+
+func (l *drivenLive) Fence(_ context.Context, up bool) ([]string, error) {
+	tab, err := l.session.Page()
+	if err != nil {
+		return nil, err
+	}
+	return tab.Fence(up)
+}
+
+func (l *drivenLive) Act(ctx context.Context, action locator.Action, limit time.Duration) (Effect, error) {
+	if err := l.session.Act(ctx, action, limit); err != nil {
+		return Effect{Error: err.Error()}, ctx.Err()
+	}
+	return Effect{OK: true}, nil
+}
+
+func (l *drivenLive) Screenshot(context.Context) ([]byte, error) {
+	return nil, errors.New("WebDriver cannot mask the fields in a screenshot")
+}
+
+// first returns the first element that a chain finds, if any.
+func (l *drivenLive) first(ctx context.Context, chain locator.Chain) (webdriver.Element, bool) {
+	hits, err := l.session.Find(ctx, true, chain)
+	if err != nil || len(hits[0]) == 0 {
+		return webdriver.Element{}, false
+	}
+	return hits[0][0].Element, true
+}
+
+// trial checks that a pointer could act on what a chain finds.
+func (l *drivenLive) trial(ctx context.Context, chain locator.Chain) (Effect, error) {
+	e, _ := l.first(ctx, chain)
+	obstacle, err := l.session.Obstacle(ctx, e)
+	return Effect{OK: obstacle == "", Error: obstacle}, err
+}

@@ -1,0 +1,40 @@
+"""Sends every Selenium session through darn's proxy, and says where each find comes from."""
+
+import inspect
+from typing import Any
+
+from darn_bridge import Json, relative, settings
+from selenium.webdriver.chromium.remote_connection import ChromiumRemoteConnection
+from selenium.webdriver.remote.webdriver import WebDriver
+
+FINDS = {"findElement", "findElements", "findChildElement", "findChildElements"}
+
+
+def callers() -> "list[Json]":
+    sites = []
+    frame = inspect.currentframe()
+    while frame:
+        file = relative(frame.f_code.co_filename)
+        if file:
+            sites.append({"file": file, "line": frame.f_lineno})
+        frame = frame.f_back
+    return sites
+
+
+def install(locate: bool) -> None:
+    start, execute = WebDriver.__init__, WebDriver.execute
+
+    def through_proxy(self: WebDriver, *args: Any, **kwargs: Any) -> None:
+        # A grid's address and credentials, or those of a driver that the test has started.
+        kwargs.pop("command_executor", None)
+        kwargs.pop("client_config", None)
+        start(self, ChromiumRemoteConnection(settings["proxy"], "goog", "chrome"), *args[1:], **kwargs)
+
+    def located(self: WebDriver, command: Any, params: "Json | None" = None) -> Any:
+        if isinstance(command, str) and command in FINDS:
+            params = {**(params or {}), "darn": callers()}
+        return execute(self, command, params)
+
+    WebDriver.__init__ = through_proxy
+    if locate:
+        WebDriver.execute = located

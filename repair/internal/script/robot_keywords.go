@@ -1,0 +1,124 @@
+package script
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/locator"
+)
+
+// Keyword is what one of SeleniumLibrary's keywords does with its first argument.
+type Keyword struct {
+	Use
+	// Params names its first parameters. The first is the locator, or with locator.ForText a text on the page.
+	Params []string
+	// For says what a locator with no prefix is compared with.
+	For string
+	// Typed and Expected are the places of the parameters that hold such a text, or 0.
+	Typed, Expected int
+	// Partial and Negated say how the expected text is compared.
+	Partial, Negated bool
+	List, Waits      bool
+}
+
+// keywords maps names to their purpose, action and parameters. A parameter that starts with < is typed, and one with = expected.
+var keywords = table(map[string]string{
+	"clickelement clickbutton clicklink clickimage clickelementatcoordinates opencontextmenu submitform mousedown mouseup mousedownonlink mousedownonimage": "act click",
+	"doubleclickelement": "act dblclick", "mouseover mouseout": "act hover", "selectcheckbox": "act check", "unselectcheckbox": "act uncheck",
+	"inputtext": "act fill <text", "inputpassword": "act fill <password", "choosefile": "act setInputFiles <filepath", "clearelementtext": "act clear",
+	"presskey presskeys": "act press <key", "setfocustoelement simulateevent": "act focus", "scrollelementintoview": "act scrollIntoViewIfNeeded",
+	"draganddrop draganddropbyoffset": "act dragTo", "selectframe": "act focus",
+	"selectfromlistbylabel selectfromlistbyvalue selectfromlistbyindex unselectfromlistbylabel unselectfromlistbyvalue unselectfromlistbyindex " +
+		"selectallfromlist unselectallfromlist": "act selectOption <option",
+
+	"elementtextshouldbe elementshouldcontain elementshouldnotcontain": "assert to.have.text =expected", "elementtextshouldnotbe": "assert to.have.text =notexpected",
+	"waituntilelementcontains waituntilelementdoesnotcontain": "assert to.have.text =text timeout",
+	"elementshouldbevisible":                                  "assert to.be.visible", "waituntilelementisvisible": "assert to.be.visible timeout",
+	"elementshouldbeenabled": "assert to.be.enabled", "waituntilelementisenabled": "assert to.be.enabled timeout", "elementshouldbedisabled": "assert to.be.disabled",
+	"elementshouldbefocused": "assert to.be.focused", "checkboxshouldbeselected": "assert to.be.checked", "checkboxshouldnotbeselected": "assert to.be.unchecked",
+	"pageshouldcontain pageshouldcontainelement pageshouldcontainbutton pageshouldcontainlink pageshouldcontainimage pageshouldcontaincheckbox " +
+		"pageshouldcontainlist pageshouldcontainradiobutton pageshouldcontaintextfield getwebelement": "assert to.be.attached",
+	"waituntilpagecontains waituntilpagecontainselement": "assert to.be.attached timeout",
+	"gettext": "assert innerText",
+	"getvalue getelementattribute getdomattribute getproperty getcsspropertyvalue getelementsize gethorizontalposition getverticalposition getlistitems " +
+		"getselectedlistlabel getselectedlistlabels getselectedlistvalue getselectedlistvalues gettablecell captureelementscreenshot": "assert evaluate",
+	"textfieldvalueshouldbe textfieldshouldcontain textareavalueshouldbe textareashouldcontain listselectionshouldbe listshouldhavenoselections " +
+		"elementattributevalueshouldbe tablecellshouldcontain tablecolumnshouldcontain tablefootershouldcontain tableheadershouldcontain " +
+		"tablerowshouldcontain tableshouldcontain frameshouldcontain": "assert to.hold",
+
+	"getelementcount getwebelements": "glance count",
+	"elementshouldnotbevisible pageshouldnotcontain pageshouldnotcontainelement pageshouldnotcontainbutton pageshouldnotcontainlink pageshouldnotcontainimage " +
+		"pageshouldnotcontaincheckbox pageshouldnotcontainlist pageshouldnotcontainradiobutton pageshouldnotcontaintextfield": "absence waitFor",
+	"waituntilelementisnotvisible waituntilpagedoesnotcontain waituntilpagedoesnotcontainelement": "absence waitFor timeout",
+})
+
+// SeleniumKeyword returns what a keyword does, if it takes a locator.
+func SeleniumKeyword(name string) (Keyword, bool) {
+	name = normal(name)
+	row := strings.Fields(keywords[name])
+	if len(row) == 0 {
+		return Keyword{}, false
+	}
+	k := Keyword{Params: []string{"locator"}, For: locator.ForElement, List: row[0] == "glance", Waits: strings.HasPrefix(name, "waituntil")}
+	k.Purpose, k.Action = Purpose(slices.Index([]string{"act", "assert", "glance", "absence"}, row[0])), row[1]
+	k.Visible = k.Action == "to.be.visible" || slices.Contains([]string{"click", "dblclick", "hover", "fill", "clear", "check", "uncheck"}, k.Action) && name != "submitform"
+	for i, param := range row[2:] {
+		switch param[0] {
+		case '<':
+			k.Typed = i + 1
+		case '=':
+			k.Expected, k.Partial, k.Negated = i+1, strings.Contains(name, "contain"), strings.Contains(name, "not")
+		}
+		k.Params = append(k.Params, strings.TrimLeft(param, "<="))
+	}
+	for _, kind := range []string{locator.ForLink, locator.ForButton, locator.ForImage} {
+		if strings.HasSuffix(name, kind) && !strings.HasSuffix(name, "radiobutton") {
+			k.For = kind
+		}
+	}
+	if strings.Contains(name, "page") && (strings.HasSuffix(name, "contain") || strings.HasSuffix(name, "contains")) {
+		k.For, k.Params[0] = locator.ForText, "text"
+	}
+	return k, true
+}
+
+func (m *machine) seleniumKeyword(k Keyword, args arguments) (result value) {
+	found := args.get(0, k.Params[0])
+	m.within(func() {
+		if m.waits = k.Waits; !isElement(found) {
+			found = m.find(list{plain(k.For), found}, nil, k.List)
+		}
+	})
+	for i, arg := range args.given {
+		if i > 0 && i != k.Typed && i != k.Expected {
+			m.escape(arg)
+		}
+	}
+	return m.each(found, func(found value) value {
+		e, ok := found.(element)
+		switch {
+		case !ok:
+		case k.Typed > 0:
+			use := k.Use
+			for _, text := range texts(args.get(k.Typed, k.Params[k.Typed])) {
+				use.Text = m.emit(&Event{Kind: Types, Text: text, Of: e.find})
+			}
+			m.use(e, use)
+		case k.Expected > 0:
+			m.assertCompared(map[bool]string{true: "has", false: "=="}[k.Partial], m.read(e, "text"), args.get(k.Expected, k.Params[k.Expected]), k.Negated)
+		case k.Action == "innerText":
+			return m.read(e, "text")
+		default:
+			use := k.Use
+			for _, arg := range args.given[min(len(args.given), 1):] {
+				if k.Action == "to.hold" {
+					use.Compared = append(use.Compared, texts(arg)[0].Static())
+				}
+			}
+			if m.use(e, use); k.Action == "to.be.attached" || k.List {
+				return e
+			}
+		}
+		return unknown(k.Action)
+	})
+}
