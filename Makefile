@@ -8,6 +8,10 @@ NODE_MODULES := node_modules/.package-lock.json
 GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 PYTHON_TOOLS := .tools/ruff-$(RUFF_VERSION)-mypy-$(MYPY_VERSION)
 
+# The frameworks that darn's own tests run: the newest Robot Framework with pytest, and the oldest that darn supports.
+FRAMEWORKS := .tools/frameworks
+OLD_FRAMEWORKS := .tools/frameworks-oldest
+
 # What `make model` serves; see docs/model.md.
 MODEL := HuggingFaceTB/SmolLM2-1.7B-Instruct
 MODEL_PORT := 8091
@@ -16,7 +20,7 @@ MODEL_PORT := 8091
 WITH_CHROME := scripts/with-chrome.sh
 
 .DEFAULT_GOAL := help
-.PHONY: help setup build demo test lint lint-go lint-js lint-python bench model need-go need-node
+.PHONY: help setup build demo test lint lint-go lint-js lint-python bench model need-go need-node frameworks
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-7s %s\n", $$1, $$2 }' Makefile
@@ -31,8 +35,11 @@ demo: build setup ## Repair the example shop's tests through the service, with n
 	$(WITH_CHROME) go run ./examples/demo
 
 # Go's test cache does not see the files that Node and Chromium read, hence -count=1.
-test: lint setup ## Run the linters, the type checkers and every test
+test: lint frameworks ## Run the linters, the type checkers and every test
 	$(WITH_CHROME) go test -race -count=1 -timeout 40m ./...
+
+frameworks: setup $(FRAMEWORKS)/installed $(OLD_FRAMEWORKS)/installed
+	@scripts/need.sh chromedriver maven
 
 lint: lint-go lint-js lint-python ## Run the linters and the type checkers
 
@@ -48,12 +55,14 @@ lint-js: $(NODE_MODULES)
 	node_modules/.bin/tsc -p tsconfig.browser.json
 
 lint-python: $(PYTHON_TOOLS)/installed
-	$(PYTHON_TOOLS)/bin/ruff check --no-cache bench scripts
-	$(PYTHON_TOOLS)/bin/ruff format --no-cache --diff --quiet bench/*.py scripts/*.py
+	$(PYTHON_TOOLS)/bin/ruff check --no-cache .
+	$(PYTHON_TOOLS)/bin/ruff format --no-cache --diff --quiet .
 	$(PYTHON_TOOLS)/bin/mypy --strict --cache-dir .tools/mypy-cache bench/*.py
+	$(PYTHON_TOOLS)/bin/mypy --strict --cache-dir .tools/mypy-cache \
+		--ignore-missing-imports --allow-untyped-decorators repair/internal/runner/shims/python bench/study/grader.py
 
-bench: build setup $(PYTHON_TOOLS)/installed ## Measure repairs and speed; with MATCH_DATA=FOLDER, the matcher too
-	PYTHON=$(PYTHON_TOOLS)/bin/python $(WITH_CHROME) scripts/bench.sh
+bench: build frameworks ## Measure repairs and speed; with MATCH_DATA=FOLDER, the matcher too
+	PATH="$(CURDIR)/$(FRAMEWORKS)/bin:$$PATH" $(WITH_CHROME) scripts/bench.sh
 
 model: ## Serve a small local model with llama.cpp, and print the settings for it
 	@scripts/model.sh "$(MODEL)" $(MODEL_PORT)
@@ -70,6 +79,14 @@ $(NODE_MODULES): package-lock.json | need-node
 
 $(GOLANGCI_LINT): | need-go
 	scripts/install-golangci-lint.sh $(GOLANGCI_LINT_VERSION) $(@:/bin/golangci-lint=)
+
+$(FRAMEWORKS)/installed: Makefile
+	scripts/install-python-tools.sh $(FRAMEWORKS) robotframework==7.5.1 robotframework-seleniumlibrary==6.9.0 selenium==4.51.0 pytest==9.2.0 pyyaml==6.0.3
+	@touch $@
+
+$(OLD_FRAMEWORKS)/installed: Makefile
+	scripts/install-python-tools.sh $(OLD_FRAMEWORKS) robotframework==6.1.1 robotframework-seleniumlibrary==6.1.3 selenium==4.18.1
+	@touch $@
 
 $(PYTHON_TOOLS)/installed:
 	scripts/install-python-tools.sh $(PYTHON_TOOLS) ruff==$(RUFF_VERSION) mypy==$(MYPY_VERSION)

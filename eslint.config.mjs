@@ -12,6 +12,7 @@ export default defineConfig(
   { files: ['**/*.js'], languageOptions: { globals: globals.browser } },
   // The shims hand functions to the browser.
   { files: ['repair/internal/runner/**/*.cjs'], languageOptions: { globals: globals.browser } },
+  { files: ['examples/{selenium-js,webdriverio}/test/*'], languageOptions: { globals: globals.mocha } },
   // The corpus's suites stand for users' code, and editing them would change the benchmark.
   { files: ['bench/corpus/apps/*/project/**/*.ts'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
   {

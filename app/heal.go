@@ -53,6 +53,7 @@ could not do its work.`,
 	f.SortFlags = false
 	f.StringVar(&o.URL, "url", "", "`URL` of the deployment where the tests fail")
 	f.StringVar(&o.BaseURL, "base-url", "", "`URL` of a deployment where they still pass")
+	f.StringVar(&o.Baseline, "baseline", "", "`FILE` from darn record, for when there is no --base-url (default DIR/"+repair.BaselineFile+")")
 	f.StringVar(&flags.base, "base", "", "git `REF` that the app's diff is taken against")
 	f.StringArrayVar(&o.Reports, "report", nil, "`PATH` of a CI report, folder or zip (repeatable); without it the suite is run")
 	suiteFlags(f, &o)

@@ -22,11 +22,8 @@ func (j *job) collect(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if j.tests, err = j.suite.List(ctx); err != nil {
+	if err := j.list(ctx); err != nil {
 		return err
-	}
-	for _, t := range j.tests {
-		j.session.Tests[t.ID] = t
 	}
 	if reported != nil {
 		err = j.collectReported(reported)
@@ -49,6 +46,14 @@ func (j *job) collect(ctx context.Context) (err error) {
 		}
 	}
 	return nil
+}
+
+func (j *job) list(ctx context.Context) (err error) {
+	j.tests, err = j.suite.List(ctx)
+	for _, t := range j.tests {
+		j.session.Tests[t.ID] = t
+	}
+	return err
 }
 
 func (j *job) fail(t runner.Test, log string) *testCase {
@@ -106,8 +111,7 @@ func (j *job) collectReported(r *report.Report) error {
 		return fmt.Errorf("the reported run failed outside its tests (%s); fix that, since there is no failing test to repair", line)
 	}
 	for _, problem := range r.Errors {
-		line, _, _ := strings.Cut(problem, "\n")
-		j.notices = append(j.notices, "Besides its tests, the reported run has an error: "+strings.TrimSuffix(line, ".")+".")
+		j.notices = append(j.notices, "Besides its tests, the reported run has an error: "+strings.TrimSuffix(firstLine(problem), ".")+".")
 	}
 	j.say("The reports name %s", plural(len(j.cases), "failing test"))
 	return nil

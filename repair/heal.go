@@ -21,6 +21,7 @@ import (
 	"github.com/darn-ci/darn/repair/internal/llm"
 	"github.com/darn-ci/darn/repair/internal/patch"
 	"github.com/darn-ci/darn/repair/internal/probe"
+	"github.com/darn-ci/darn/repair/internal/recording"
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/internal/script"
 	"github.com/darn-ci/darn/repair/internal/secret"
@@ -35,10 +36,12 @@ const IgnoreTag = "@darn-ignore"
 type Options struct {
 	Dir     string
 	URL     string
-	BaseURL string   // a deployment where the tests pass
-	AppDiff string   // the app's change, as a unified diff
-	Reports []string // without any, the suite is run
-	Hint    string
+	BaseURL string // a deployment where the tests pass
+	// Baseline is a file from Record, for when there is no BaseURL. The default is BaselineFile in Dir.
+	Baseline string
+	AppDiff  string   // the app's change, as a unified diff
+	Reports  []string // without any, the suite is run
+	Hint     string
 
 	AcceptWording bool
 	AcceptAll     bool
@@ -73,13 +76,14 @@ type job struct {
 	suite     runner.Suite
 	session   *probe.Session
 
-	tests   []runner.Test
-	passed  map[string]bool // the tests known to pass without a patch
-	cases   []*testCase
-	alsoRan []runner.Test
-	notices []string
-	runs    int
-	runsOf  map[string]int
+	recorded []recording.Test
+	tests    []runner.Test
+	passed   map[string]bool // the tests known to pass without a patch
+	cases    []*testCase
+	alsoRan  []runner.Test
+	notices  []string
+	runs     int
+	runsOf   map[string]int
 }
 
 // testCase is a failing test on its way to a verdict.
@@ -100,7 +104,26 @@ func (c *testCase) settle(f *probe.Finding) {
 
 // Heal works on a copy of o.Dir, and changes nothing there; see Write. A failure that cannot be
 // repaired is a verdict in the result. An error means that darn could not find out.
-func Heal(ctx context.Context, o Options) (_ *Result, err error) {
+func Heal(ctx context.Context, o Options) (*Result, error) {
+	return work(ctx, o, func(j *job) (*Result, error) {
+		if err := j.openBaseline(); err != nil {
+			return nil, err
+		}
+		for _, stage := range []func(context.Context) error{j.collect, j.recordBaseline, j.probe, j.knockOut, j.prove} {
+			if err := stage(ctx); err != nil {
+				return nil, err
+			}
+		}
+		r, err := j.result()
+		if err == nil {
+			r.Model = j.modelUsage()
+		}
+		return r, err
+	})
+}
+
+// work sets up a job, has something done with it, and clears it away.
+func work[T any](ctx context.Context, o Options, do func(*job) (*T, error)) (_ *T, err error) {
 	j := &job{Options: o, files: os.DirFS(o.Dir), passed: map[string]bool{}, runsOf: map[string]int{}}
 	secrets := secret.FromEnv(o.Env)
 	secrets.Add(o.Model.Key)
@@ -117,16 +140,7 @@ func Heal(ctx context.Context, o Options) (_ *Result, err error) {
 	if err := j.prepare(ctx, secrets); err != nil {
 		return nil, err
 	}
-	for _, stage := range []func(context.Context) error{j.collect, j.recordBaseline, j.probe, j.knockOut, j.prove} {
-		if err := stage(ctx); err != nil {
-			return nil, err
-		}
-	}
-	r, err := j.result()
-	if err == nil {
-		r.Model = j.modelUsage()
-	}
-	return r, err
+	return do(j)
 }
 
 func (j *job) modelUsage() ModelUsage {
@@ -243,6 +257,11 @@ func testsOf(cases []*testCase) []runner.Test {
 		tests[i] = c.Test
 	}
 	return tests
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return line
 }
 
 func plural(n int, noun string) string {

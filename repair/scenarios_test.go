@@ -131,6 +131,7 @@ func (suite scenarioSuite) check(t *testing.T, r *Result) {
 }
 
 func TestScenariosWithABaseline(t *testing.T) {
+	t.Parallel()
 	const password = "tiger-lily-88"
 	suite := loadScenarios(t, "baseline")
 	suite.options.BaseURL, suite.options.AppDiff, suite.options.Env = suite.old.URL, "", []string{"SHOP_LOGIN=" + password}
@@ -158,17 +159,20 @@ func TestScenariosWithABaseline(t *testing.T) {
 }
 
 func TestScenariosWithNothingButTheTests(t *testing.T) {
+	t.Parallel()
 	suite := loadScenarios(t, "bare")
 	suite.options.AppDiff = ""
 	suite.check(t, heal(t, suite.options))
 }
 
 func TestScenariosWithTheAppsDiff(t *testing.T) {
+	t.Parallel()
 	suite := loadScenarios(t, "diff")
 	suite.check(t, heal(t, suite.options))
 }
 
 func TestScenariosWithChangedSteps(t *testing.T) {
+	t.Parallel()
 	suite := loadScenarios(t, "steps")
 	suite.options.BaseURL, suite.options.AppDiff = suite.old.URL, ""
 	outside := serve(t, nil)

@@ -23,11 +23,17 @@ func observable(c *testCase) bool { return c.Browser == "chromium" }
 // recordBaseline runs the failing tests where they pass, and notes what each locator hits.
 func (j *job) recordBaseline(ctx context.Context) error {
 	cases := j.open(observable)
-	if len(cases) == 0 || j.BaseURL == "" {
+	if len(cases) == 0 {
+		return nil
+	}
+	if j.BaseURL == "" {
+		j.recall(cases)
 		return nil
 	}
 	if err := reach(ctx, "--base-url", j.BaseURL); err != nil {
-		j.notices = append(j.notices, "There is no baseline: "+err.Error()+".")
+		lack := map[bool]string{true: "There is no baseline: ", false: "The recorded baseline is used: "}[j.recorded == nil]
+		j.notices, j.BaseURL = append(j.notices, lack+err.Error()+"."), ""
+		j.recall(cases)
 		return ctx.Err()
 	}
 	j.say("Recording %s on %s", plural(len(cases), "test"), j.BaseURL)
@@ -98,7 +104,7 @@ func (j *job) retrace(ctx context.Context) error {
 	// A test is stopped at the first such way, so one with several is run for each.
 	for range maxRetraces {
 		cases := j.open(unretraced)
-		if len(cases) == 0 {
+		if len(cases) == 0 || j.BaseURL == "" {
 			break
 		}
 		j.say("Checking on %s that the controls of %s have moved", j.BaseURL, plural(len(cases), "test"))

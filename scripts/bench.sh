@@ -2,7 +2,6 @@
 # Takes every measurement, and fails at the end if any did: a wrong repair is a failure.
 set -uo pipefail
 . scripts/lib.sh
-python=${PYTHON:-python3}
 failed=0
 
 measure() {
@@ -17,9 +16,10 @@ if [ -n "${MATCH_DATA:-}" ]; then
   [ -f "${sets[0]}" ] || die "MATCH_DATA is $MATCH_DATA, which holds no SET.jsonl.gz. bench/README.md describes the files."
 fi
 
-measure "Repairs, with a baseline" "$python" bench/score_corpus.py ./darn
-measure "Repairs, with no baseline" "$python" bench/score_corpus.py ./darn --no-baseline
-measure "Repairs, with a model that always picks the runner-up" go run ./bench/runnerup "$python" bench/score_corpus.py ./darn --model
+measure "Repairs, with a baseline" python3 bench/score_corpus.py ./darn
+measure "Repairs, with no baseline" python3 bench/score_corpus.py ./darn --no-baseline
+measure "Repairs, with a model that always picks the runner-up" go run ./bench/runnerup python3 bench/score_corpus.py ./darn --model
+measure "The eight cases for Robot Framework" go run ./bench/study ./darn
 measure "Speed" go test -p 1 -run '^$' -bench . -benchmem ./...
 
 if [ ${#sets[@]} -eq 0 ]; then
@@ -27,7 +27,7 @@ if [ ${#sets[@]} -eq 0 ]; then
 else
   for set in "${sets[@]}"; do
     set=$(basename "$set" .jsonl.gz)
-    measure "Matcher, $set" "$python" bench/score_match.py --data "$MATCH_DATA" --set "$set"
+    measure "Matcher, $set" python3 bench/score_match.py --data "$MATCH_DATA" --set "$set"
   done
 fi
 exit $failed

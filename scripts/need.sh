@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# need.sh [go] [cc] [node]: fails with the remedy when a prerequisite is missing.
+# need.sh [go] [cc] [node] [chromedriver] [maven]: fails with the remedy when a prerequisite is missing.
 set -euo pipefail
 . scripts/lib.sh
 
@@ -16,6 +16,13 @@ for tool in "$@"; do
       has node && has npm || die "Node.js or npm is not on PATH. Install Node.js 20.19 or later."
       node -e 'const [major, minor] = process.versions.node.split(".").map(Number); process.exit(major > 20 || major == 20 && minor >= 19 ? 0 : 1)' ||
         die "Node.js $(node --version) is too old. Install 20.19 or later."
+      ;;
+    chromedriver)
+      has "${CHROMEDRIVER_BIN:-chromedriver}" || apt_install chromium-driver ||
+        die "chromedriver is not on PATH. Install the one for your browser, or set CHROMEDRIVER_BIN."
+      ;;
+    maven)
+      { has mvn && has javac; } || apt_install default-jdk-headless maven || die "Maven or javac is not on PATH. Install Maven and a JDK, 11 or later."
       ;;
     *) die "need.sh does not know $tool." ;;
   esac

@@ -49,6 +49,17 @@ func NodeModules(t testing.TB) string {
 	return dir
 }
 
+// Python returns the PATH variable for one of the virtual environments that `make test` installs:
+// frameworks, or frameworks-oldest.
+func Python(t testing.TB, name string) string {
+	t.Helper()
+	dir := filepath.Join(Root(t), ".tools", name)
+	if _, err := os.Stat(filepath.Join(dir, "installed")); err != nil {
+		t.Fatalf("%s is not installed: run `make frameworks`", dir)
+	}
+	return "PATH=" + filepath.Join(dir, "bin") + string(filepath.ListSeparator) + os.Getenv("PATH")
+}
+
 // Chrome returns the absolute path of the browser that darn would use.
 func Chrome(t testing.TB) string {
 	t.Helper()

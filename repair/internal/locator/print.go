@@ -7,6 +7,7 @@ import (
 )
 
 // String returns the chain as JavaScript, without the leading "page.", or else much as its dialect writes it.
+// Recorded baselines know a locator by this text, so it must not change.
 func (c Chain) String() string {
 	calls := make([]string, len(c))
 	for i, l := range c {

@@ -147,6 +147,31 @@ func (l Link) Unprefixed(prefix string) Link {
 	return l
 }
 
+var (
+	bareWrapper = regexp.MustCompile(`/(div|span)(\[1\])?/`)
+	pathJoint   = regexp.MustCompile(`[\w\]]/\w`)
+)
+
+// Rewrapped returns the link's XPath with each plain wrapper left out, and with one put in at each place.
+func (l Link) Rewrapped() (links []Link) {
+	path := l.Arg.Text
+	if l.Method != "locator" || !countedStep.MatchString(path) || !strings.Contains(path, "//") {
+		return nil
+	}
+	l.Stack = nil
+	for at := 0; at < len(path); at++ {
+		if m := bareWrapper.FindStringIndex(path[at:]); m != nil && m[0] == 0 {
+			l.Arg = Text(path[:at] + path[at+m[1]-1:])
+			links = append(links, l)
+		}
+		if m := pathJoint.FindStringIndex(path[at:]); m != nil && m[0] == 0 {
+			l.Arg = Text(path[:at+1] + "/div" + path[at+1:])
+			links = append(links, l)
+		}
+	}
+	return links
+}
+
 // Operands returns, for a link that takes locators, chains that hit what each one hits there.
 func (c Chain) Operands(i int) (chains []Chain) {
 	l := c[i]

@@ -26,10 +26,10 @@ const (
 // Event is something that a page did.
 type Event struct {
 	Kind   EventKind `json:"kind"`
-	Method string    `json:"method"`
-	URL    string    `json:"url"` // without credentials, query or fragment
-	Status int       `json:"status"`
-	Text   string    `json:"text"`
+	Method string    `json:"method,omitempty"`
+	URL    string    `json:"url,omitempty"` // without credentials, query or fragment
+	Status int       `json:"status,omitempty"`
+	Text   string    `json:"text,omitempty"`
 	// Body is a digest of what a request sent, leaving out whatever has a digit in it.
-	Body string `json:"body"`
+	Body string `json:"body,omitempty"`
 }

@@ -26,15 +26,15 @@ type Screen struct {
 
 // Node holds what is known of an element besides the features that are matched.
 type Node struct {
-	Parent   int  `json:"parent"` // -1 at the top; a frame's root has the frame as its parent
-	Editable bool `json:"editable"`
-	Pointer  bool `json:"pointer"` // drawn with the cursor of something to click
-	Floats   bool `json:"floats"`  // fixed to the viewport
-	Modal    bool `json:"modal"`
-	Scrolls  bool `json:"scrolls"` // it holds more than it shows
-	Empty    bool `json:"empty"`   // a field with no value
-	Missing  bool `json:"missing"` // and the browser will not submit its form without one
-	Sealed   bool `json:"-"`       // inside a closed shadow root, where no locator reaches
+	Parent   int  `json:"parent,omitempty"` // -1 at the top; a frame's root has the frame as its parent
+	Editable bool `json:"editable,omitempty"`
+	Pointer  bool `json:"pointer,omitempty"` // drawn with the cursor of something to click
+	Floats   bool `json:"floats,omitempty"`  // fixed to the viewport
+	Modal    bool `json:"modal,omitempty"`
+	Scrolls  bool `json:"scrolls,omitempty"` // it holds more than it shows
+	Empty    bool `json:"empty,omitempty"`   // a field with no value
+	Missing  bool `json:"missing,omitempty"` // and the browser will not submit its form without one
+	Sealed   bool `json:"-"`                 // inside a closed shadow root, where no locator reaches
 }
 
 // Lineage yields element i and then its ancestors, nearest first.
@@ -166,6 +166,22 @@ func Describe(e match.Element) string {
 		return kind + " ." + classes[0]
 	}
 	return kind
+}
+
+// Rewrite replaces every text on the screen that could hold something of the app's data.
+func (s *Screen) Rewrite(replace func(string) string) {
+	s.URL, s.Title = replace(s.URL), replace(s.Title)
+	for i := range s.Elements {
+		e := &s.Elements[i]
+		for _, text := range []*string{&e.Text, &e.Label, &e.Row, &e.NeighborText, &e.Section, &e.Href, &e.Alt, &e.Title, &e.AriaLabel, &e.Placeholder, &e.ID, &e.TestID, &e.IDXPath} {
+			if *text != "" {
+				*text = replace(*text)
+			}
+		}
+		for name, value := range e.Attrs {
+			e.Attrs[name] = replace(value)
+		}
+	}
 }
 
 // Packed is a compressed Screen. A baseline holds one for each step of each test.

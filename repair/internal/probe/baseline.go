@@ -18,14 +18,14 @@ const afterAction = 60 * time.Millisecond
 
 // sighting is one step as it went on the base deployment.
 type sighting struct {
-	test   string
-	screen page.Packed
-	chain  locator.Chain
-	swap   *strings.Replacer // turns that run's unique data into this run's; nil if there is none
-	hits   map[string][]int  // of the chain, each of its beginnings, and its operands
-	waited time.Duration     // for the element to appear
-	action int               // its place among the test's actions, if it is one; -1 if that is unknown
-	list   bool
+	test    string
+	screen  func() (*page.Screen, error)
+	locator string
+	swap    *strings.Replacer // turns that run's unique data into this run's; nil if there is none
+	hits    map[string][]int  // of the chain, each of its beginnings, and its operands
+	waited  time.Duration     // for the element to appear
+	action  int               // its place among the test's actions, if it is one; -1 if that is unknown
+	list    bool
 	// followed is set if the test went on after it, and next is the step that then found an element, if any.
 	followed bool
 	next     *sighting
@@ -37,6 +37,14 @@ type baseline struct {
 	mu        sync.Mutex
 	sightings map[string][]*sighting // by test and step, in order of occurrence
 	latest    map[string]*sighting   // by test
+	taken     map[string][]taken     // by test, in order
+}
+
+// taken is a step of the run on the base deployment, after its test had typed so many values.
+type taken struct {
+	step  *runner.Step
+	seen  *sighting
+	typed int
 }
 
 // find returns the sighting of a step, or nil. A step that now recurs more often gets the last one.
@@ -49,7 +57,7 @@ func (b *baseline) find(step *runner.Step, t *trail) *sighting {
 	if all, n := b.sightings[owner(step)+place(step)], t.occurrence(place(step)); n < len(all) {
 		return all[n].in(step.Test).with(step.Chain, b.trails.of(step.Test).past().typed, t.past().typed)
 	}
-	return nil
+	return b.recorded(step, t)
 }
 
 func owner(step *runner.Step) string { return cmp.Or(step.Scope, step.Test) }
@@ -75,7 +83,7 @@ func (s *sighting) with(chain locator.Chain, typedThen, typedNow []string) *sigh
 	}
 	swapped := *s
 	swapped.swap, swapped.hits = strings.NewReplacer(pairs...), map[string][]int{}
-	if swapped.swap.Replace(s.chain.String()) != chain.String() {
+	if swapped.swap.Replace(s.locator) != chain.String() {
 		return nil
 	}
 	for c, hits := range s.hits {
@@ -85,17 +93,11 @@ func (s *sighting) with(chain locator.Chain, typedThen, typedNow []string) *sigh
 }
 
 func (s *sighting) unpack() (*page.Screen, error) {
-	screen, err := s.screen.Unpack()
-	if err != nil || s.swap == nil {
-		return screen, err
+	screen, err := s.screen()
+	if err == nil && s.swap != nil {
+		screen.Rewrite(s.swap.Replace)
 	}
-	for i := range screen.Elements {
-		e := &screen.Elements[i]
-		for _, text := range []*string{&e.Text, &e.Label, &e.Row, &e.NeighborText, &e.Section} {
-			*text = s.swap.Replace(*text)
-		}
-	}
-	return screen, nil
+	return screen, err
 }
 
 // add records a step. s is nil for one that found no element.
@@ -103,8 +105,13 @@ func (b *baseline) add(step *runner.Step, s *sighting) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.sightings == nil {
-		b.sightings, b.latest = map[string][]*sighting{}, map[string]*sighting{}
+		b.sightings, b.latest, b.taken = map[string][]*sighting{}, map[string]*sighting{}, map[string][]taken{}
 	}
+	typed := len(b.trails.of(step.Test).past().typed)
+	if step.Typed != "" && typed > 0 {
+		typed-- // its screen is from before that
+	}
+	b.taken[step.Test] = append(b.taken[step.Test], taken{step, s, typed})
 	if latest := b.latest[step.Test]; latest != nil {
 		latest.followed, latest.next = true, s
 	}
@@ -172,14 +179,16 @@ func (r recorder) sight(ctx context.Context, step *runner.Step, live runner.Live
 	if err != nil {
 		return nil
 	}
-	seen := &sighting{test: step.Test, chain: step.Chain, list: step.List, hits: map[string][]int{}, waited: waited}
+	seen := &sighting{test: step.Test, locator: step.Chain.String(), list: step.List, hits: map[string][]int{}, waited: waited}
 	for i, chain := range chains {
 		seen.hits[chain.String()] = known(indexes(hits[i]))
 	}
 	r.noteSecret(step, screen, seen.hits[step.Chain.String()])
-	if seen.screen, err = screen.Pack(); err != nil {
+	packed, err := screen.Pack()
+	if err != nil {
 		return nil
 	}
+	seen.screen = packed.Unpack
 	return seen
 }
 

@@ -65,7 +65,7 @@ func (s *stop) forestalled() bool {
 		return false
 	}
 	then, err := next.unpack()
-	hits := next.hits[next.chain.String()]
+	hits := next.hits[next.locator]
 	if err != nil || len(hits) == 0 {
 		return false
 	}

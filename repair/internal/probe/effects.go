@@ -104,7 +104,7 @@ func (p *Probe) compareEffects(test string, now past) *Finding {
 			doubt = "it now also sends " + strings.Join(extra, ", ")
 		case leaves(before.events[:before.actions[act.seen.action].event], was) && !leaves(now.events[:act.event], since):
 			doubt = "it no longer leads to another page"
-		case slices.ContainsFunc(act.fixes, func(f *Fix) bool { return f.relabelled }) && len(without(bodies(was), bodies(since))) > 0:
+		case slices.ContainsFunc(act.fixes, func(f *Fix) bool { return f.relabelled }) && len(without(bodies(was), append(bodies(since), ""))) > 0:
 			doubt = "it has another label, and sends other data"
 		default:
 			continue

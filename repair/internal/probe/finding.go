@@ -158,7 +158,7 @@ func (s *stop) decline(ctx context.Context, q search, r match.Ranking) *Finding 
 		f.Next = nextByHand
 	case len(q.was) == 0:
 		f.Reason += ", and without a baseline darn cannot tell what it used to match"
-		f.Next = "Run again with --base-url, naming a deployment where the test passes."
+		f.Next = "Run again with --base-url, naming a deployment where the test passes, or with a baseline from darn record."
 	case s.step.Kind != runner.Act:
 		f.Cause, f.Reason, f.Next = Broken, fmt.Sprintf("the test expects %s, and nothing on the page resembles it", was), nextBug
 	case s.inert(ctx, now) && s.revealed(q.was[0], now):

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"context"
 	"io/fs"
 	"regexp"
 	"slices"
@@ -77,6 +78,24 @@ func (s *stop) onlyDialog(l locator.Link, r match.Ranking) match.Ranking {
 		return r
 	}
 	return match.Ranking{Sure: true, None: 0.1, Candidates: []match.Candidate{{Index: dialogs[0], Probability: 0.9, Why: []string{"the only dialog, with all the locator's words"}}}}
+}
+
+// unwrapped is sure of the first candidate for a path that counts its steps, if the path with one wrapper
+// less or more leads to that and to nothing else.
+func (s *stop) unwrapped(ctx context.Context, q search, r match.Ranking) match.Ranking {
+	if len(q.was) > 0 || q.rivals != nil || q.list || s.step.Kind != runner.Act || len(r.Candidates) == 0 || r.Candidates[0].Probability < plausibly {
+		return r
+	}
+	var reached []int
+	for _, l := range q.link().Rewrapped() {
+		reached = append(reached, indexes(s.hits(ctx, q.chain[:q.through+1].Replace(q.at, locator.Chain{l})))...)
+	}
+	if len(reached) == 0 || slices.ContainsFunc(reached, func(i int) bool { return i != r.Candidates[0].Index }) {
+		return r
+	}
+	only := r.Candidates[0]
+	only.Why = []string{"the same path but for a wrapper, and named as in the test"}
+	return match.Ranking{Sure: true, None: r.None, Candidates: []match.Candidate{only}}
 }
 
 // A library begins all its class names alike, and may change that beginning in a new version.

@@ -33,6 +33,9 @@ func (s *stop) relocate(ctx context.Context, q search) (*proposal, *Finding) {
 	if !ranking.Sure {
 		ranking = s.rewordedSentence(q, ranking)
 	}
+	if !ranking.Sure {
+		ranking = s.unwrapped(ctx, q, ranking)
+	}
 	if ranking.Sure && s.leadsThere(ctx, q, ranking.Candidates[0].Index) {
 		ranking.Sure, ranking.Doubt = false, "it looks like a way to other controls"
 	}
@@ -86,6 +89,14 @@ func (s *stop) fromDiff(ctx context.Context, q search, r match.Ranking) (*propos
 		for _, rename := range s.Diff.Renames(token) {
 			renamed := q.link().Renamed(token, rename.New)
 			hits := indexes(s.hits(ctx, q.chain[:q.through+1].Replace(q.at, locator.Chain{renamed})))
+			given := []locator.Chain{{renamed}}
+			if len(hits) > 1 && !q.list && !slices.Contains(hits, -1) {
+				// Others have the new name too, but the changed line may also hold the control's own label.
+				given, hits = nil, slices.DeleteFunc(hits, func(i int) bool {
+					label := s.screen.Elements[i].Label
+					return label == "" || !strings.Contains(rename.At.Text, ">"+label+"<") && !strings.Contains(rename.At.Text, `"`+label+`"`)
+				})
+			}
 			if len(hits) == 0 || slices.Contains(hits, -1) || (len(hits) > 1 && !q.list) {
 				continue
 			}
@@ -95,7 +106,7 @@ func (s *stop) fromDiff(ctx context.Context, q search, r match.Ranking) (*propos
 			} else if len(q.was) > 0 {
 				continue
 			}
-			p, finding := s.propose(ctx, q, match.Ranking{Candidates: []match.Candidate{pick}}, 0, ByDiff, locator.Chain{renamed})
+			p, finding := s.propose(ctx, q, match.Ranking{Candidates: []match.Candidate{pick}}, 0, ByDiff, given...)
 			if p != nil && r.Objection && len(q.was) > 0 && s.step.Kind != runner.Act && len(q.chain[q.at:q.at+1].Words()) == 0 {
 				p.fix.Doubt = "the app's diff renames it, but " + r.Doubt
 			}

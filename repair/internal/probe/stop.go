@@ -131,7 +131,7 @@ func (s *stop) locate(ctx context.Context) *Finding {
 	var healed bool
 	for range 2*len(beginnings(s.step.Chain)) + 2 {
 		found, settled := s.until(ctx, longestWait+usual, resolves, s.settled(usual))
-		if _, fixes := s.patched(s.step.Chain); found && len(fixes) == 0 && (s.seen == nil || s.step.Kind != runner.Act) {
+		if _, fixes := s.patched(s.step.Chain); found && len(fixes) == 0 && (s.seen == nil || s.step.Kind != runner.Act) && !s.mayFallThrough() {
 			return nil
 		}
 		if !settled && !s.mode.Impatient && !s.lingered {

@@ -118,6 +118,7 @@ func (t *trail) succeeded(step *runner.Step) {
 		k := key(step)
 		t.passed[k]++
 		t.passed[place(step)]++
+		t.passed[loose(step.Action, step.Chain.String())]++
 		t.worded = t.worded || (step.Kind != runner.Absence && step.Kind != runner.Glance && len(step.Chain.Words()) > 0)
 		t.findings = slices.DeleteFunc(t.findings, func(f *Finding) bool { return f.step == k })
 	})

@@ -32,6 +32,8 @@ type call struct {
 	Keyword   string `json:"keyword"`
 	Args      []any  `json:"args"`
 	TimeoutMS int    `json:"timeout"`
+	// Limit is the number of elements that the keyword expects, if it is given one.
+	Limit *int `json:"limit"`
 
 	// Selectors leads from the page to the element: selectors, and indexes into the lists that those find.
 	Selectors []any  `json:"selectors"`
@@ -93,11 +95,11 @@ func (c *conductor) newStep(chain locator.Chain, use script.Use, list, waits boo
 
 // call takes a shim's call.
 func (c *conductor) call(ctx context.Context, given *call, shim *pausedStep) {
-	c.finish()
 	session := c.proxy.Session(given.Session)
 	switch {
 	case session == nil:
 	case given.URL != "":
+		c.finish()
 		_ = shim.send("resume", session.Aim(given.URL)) // if the shim is gone, so is its test
 	case c.Observer == nil || len(given.Stack) == 0:
 	case given.Keyword != "":
@@ -124,6 +126,10 @@ func (c *conductor) selector(ctx context.Context, session *webdriver.Session, gi
 		return nil
 	}
 	f := c.identify(session, chain[:len(chain)-1], given.Stack, given.List, own)
+	if len(chain) > 1 && (f.event.Stack == nil || f.event.List != given.List) {
+		return nil
+	}
+	c.finish()
 	switch a := f.begin(ctx); {
 	case a.refusal != "" && len(a.elements) == 0 && f.step.Kind != Absence && f.step.Kind != Glance && !f.event.Optional:
 		return map[string]any{"error": a.refusal}

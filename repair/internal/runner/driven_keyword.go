@@ -35,6 +35,11 @@ func (c *conductor) keyword(ctx context.Context, session *webdriver.Session, giv
 		return // darn would take it for another locator than the keyword does
 	}
 	link.Stack = given.Stack
+	if given.Limit != nil {
+		if k.List = true; *given.Limit == 0 && k.Purpose == script.Assert {
+			k.Purpose = script.Absence
+		}
+	}
 	step := c.newStep(locator.Chain{link}, k.Use, k.List, k.Waits)
 	step.TimeoutMS, step.Negated = max(step.TimeoutMS, given.TimeoutMS), k.Negated
 	if k.Typed > 0 && k.Action != "press" && k.Action != "selectOption" {

@@ -93,9 +93,12 @@ func (m *machine) call(n *node, s *scope) value {
 	}
 	callee := n.kids[0]
 	var receiver, target value
-	if callee.op == opMember {
+	switch callee.op {
+	case opMember:
 		receiver = m.eval(callee.kids[0], s)
-	} else {
+	case opName:
+		target = m.lookUp(callee, s)
+	default:
 		target = m.eval(callee, s)
 	}
 	if v, ok := m.structure(n, s); ok {
@@ -124,7 +127,7 @@ func (m *machine) apply(target, receiver value, n *node, args arguments) value {
 	if overloads, ok := target.(either); ok {
 		if fitting := slices.DeleteFunc(slices.Clone(overloads), func(v value) bool {
 			f, ok := v.(function)
-			return ok && !f.suits(args)
+			return !ok || !f.suits(args)
 		}); len(fitting) > 0 {
 			target = fitting
 		}
@@ -307,7 +310,7 @@ func (m *machine) byMethodName(n *node, args arguments) (value, bool) {
 		return nil, false
 	}
 	method := m.member(m.construct(owners[0], nil), callee)
-	if _, ok := alternatives(method)[0].(function); !ok {
+	if !slices.ContainsFunc(alternatives(method), isFunction) {
 		return nil, false
 	}
 	return m.apply(method, nil, n, args), true

@@ -150,7 +150,7 @@ func (m *machine) asserting(receiver value, name string, args arguments) (value,
 	switch {
 	case name == "expect", name == "assertthat" && len(args.given) == 1:
 		return expectation{subject: args.get(0)}, true
-	case !prefixed && !strings.HasPrefix(fold(string(owner)), "assert"):
+	case !prefixed && !strings.Contains(fold(string(owner)), "assert"):
 		return nil, false
 	case slices.Contains([]string{"throws", "raises", "rejects"}, rest):
 		m.within(func() { m.tolerance = "expects"; m.escape(args.all()) })

@@ -174,9 +174,9 @@ func (m *machine) eval(n *node, s *scope) value {
 	case opJoin:
 		return m.join(m.evalAll(n.kids, s)...)
 	case opName:
-		return m.lookUp(n, s)
+		return m.field(m.lookUp(n, s))
 	case opMember:
-		return m.each(m.eval(n.kids[0], s), func(v value) value { return m.member(v, n) })
+		return m.each(m.eval(n.kids[0], s), func(v value) value { return m.field(m.member(v, n)) })
 	case opIndex:
 		return m.index(m.eval(n.kid(0), s), m.eval(n.kid(1), s))
 	case opCall:
@@ -309,6 +309,19 @@ func (m *machine) lookUp(n *node, s *scope) value {
 	return holder.values[n.name]
 }
 
+// field returns a value without the methods that have the same name, as they may in Java.
+func (m *machine) field(v value) value {
+	if fields := slices.DeleteFunc(slices.Clone(alternatives(v)), isFunction); len(fields) > 0 && m.project.Framework == framework.SeleniumJava {
+		return m.union(fields...)
+	}
+	return v
+}
+
+func isFunction(v value) bool {
+	_, ok := v.(function)
+	return ok
+}
+
 func isUnknown(v value) bool {
 	_, ok := v.(unknown)
 	return ok || v == nil
@@ -361,7 +374,7 @@ func (m *machine) member(of value, n *node) value {
 	switch of := of.(type) {
 	case *object:
 		if own, ok := of.fields.own(n.name); ok {
-			if f, isFunction := own.(function); !isFunction || of.module || f.owner != nil {
+			if f, ok := own.(function); !ok || of.module || f.owner != nil {
 				return own
 			}
 			v = own

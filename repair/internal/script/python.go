@@ -160,7 +160,7 @@ func inOrder(s *scope) (definitions []value) {
 		case function, *class:
 			definitions = append(definitions, v)
 		case either:
-			definitions = append(definitions, slices.DeleteFunc(slices.Clone(v), func(v value) bool { _, ok := v.(function); return !ok })...)
+			definitions = append(definitions, slices.DeleteFunc(slices.Clone(v), func(v value) bool { return !isFunction(v) })...)
 		}
 	}
 	slices.SortStableFunc(definitions, func(a, b value) int { return start(a) - start(b) })

@@ -52,7 +52,7 @@ type Proxy struct {
 	serving  sync.WaitGroup
 	sessions sync.Map // of *Session, by id
 	posed    sync.Map // of net.Listener, by address
-	// Note is the body of the last request to /darn, for a client that cannot add to its commands.
+	// note is the body of the last request to /darn, for a client that cannot add to its commands.
 	note json.RawMessage
 	mu   sync.Mutex
 }
@@ -171,6 +171,9 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_ = decoder.Decode(&body) // most commands have none
 	reply := p.route(r, strings.TrimPrefix(r.URL.EscapedPath(), "/wd/hub"), body)
 	w.Header().Set("Content-Type", "application/json; charset=utf-8")
+	if r.URL.Path == "/shutdown" {
+		w.Header().Set("Connection", "close") // the client waits until nothing answers
+	}
 	w.WriteHeader(reply.Status)
 	_ = json.NewEncoder(w).Encode(map[string]any{"value": reply.Value}) // the client has gone
 }

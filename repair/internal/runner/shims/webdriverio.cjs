@@ -24,19 +24,22 @@ function wayTo(element) {
   return before && typeof element.selector === 'string' ? [...before, element.selector, ...(element.index === undefined ? [] : [element.index])] : undefined;
 }
 
-/** How many commands are running. A find inside another command is WebdriverIO's own. */
-let depth = 0;
-
 /** @param {any} browser */
 function direct(browser) {
   /** @type {{selector: unknown, stack: import('./callers.cjs').Site[]}[]} a command runs only after some awaits, without its caller's frames */
   const asked = [];
+  /** @type {Map<unknown, import('./callers.cjs').Site[]>} */
+  const places = new Map();
   for (const name of ['$', '$$']) {
     /** @type {(this: any, original: (...args: unknown[]) => unknown, selector: unknown, ...rest: unknown[]) => Promise<unknown>} */
     const find = async function (original, selector, ...rest) {
       const at = asked.findIndex((a) => a.selector === selector);
-      const own = this.parent ? depth <= 1 : at >= 0;
-      const stack = this.parent || at < 0 ? callers() : asked.splice(at, 1)[0].stack;
+      // Inside an element, only darn can tell WebdriverIO's own finds from the test's.
+      const own = Boolean(this.parent) || at >= 0;
+      let stack = this.parent || at < 0 ? callers() : asked.splice(at, 1)[0].stack;
+      // In $(a).$(b), the second runs from a promise, and is where the first is.
+      if (this.parent && !stack.length) stack = places.get(this.selector) ?? [];
+      if (own) places.set(selector, stack);
       const way = wayTo(this);
       const call = { session: browser.sessionId, selectors: [...way ?? [], selector], list: name === '$$', stack };
       const answer = own && way && typeof selector === 'string' ? await ask({ call }) : undefined;
@@ -67,8 +70,6 @@ const hooks = {
       open((URL.canParse(url) && await ask({ call: { session: browser.sessionId, url } })) || url, ...rest)));
     if (settings.observe) direct(browser);
   },
-  beforeCommand() { depth++; },
-  afterCommand() { depth = Math.max(depth - 1, 0); },
   beforeHook: (_hook, context) => context?.test?.title.startsWith('"before each') && ask({ log: { begin: idOf(context.currentTest) } }),
   beforeTest: (_test, context) => ask({ log: { begin: idOf(context.test) } }),
   afterTest: (_test, context, { passed, error, skipped }) => !skipped && !context.test.pending

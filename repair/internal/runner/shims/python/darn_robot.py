@@ -116,6 +116,7 @@ def directed(library: Any, name: str, args: "tuple[Any, ...]", kwargs: "Json | N
         "keyword": name,
         "args": [given.get(p) if isinstance(given.get(p), str) else None for p in params],
         "timeout": int(seconds * 1000) if "timeout" in params else 0,
+        "limit": given.get("limit") if isinstance(given.get("limit"), int) else None,
         "stack": callers(),
     }
     converse({"call": call}, perform)

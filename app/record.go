@@ -1,0 +1,51 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/darn-ci/darn/repair"
+)
+
+func recordCommand() *cobra.Command {
+	var o repair.Options
+	cmd := &cobra.Command{
+		Use:   "record [DIR] --url URL",
+		Short: "Record what each locator hits while the tests pass",
+		Long: `Run the tests in DIR (default: this folder) against a deployment where they pass, and
+write what each locator hits to DIR/` + repair.BaselineFile + `. darn heal uses that file when it
+has no --base-url. Commit it, or keep it as an artifact of your CI.
+
+Exits 0 when every test passed, 1 when some did not, and 2 when nothing was recorded.`,
+		Example: "  darn record e2e --url http://localhost:3000",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if o.URL == "" {
+				return errors.New("--url is missing; name a deployment where the tests pass, as in: darn record --url http://localhost:3000")
+			}
+			o.Dir, o.Browser, o.Env, o.Progress = append(args, ".")[0], os.Getenv("CHROME_BIN"), os.Environ(), progress(cmd.ErrOrStderr())
+			r, err := repair.Record(cmd.Context(), o)
+			if err != nil {
+				return err
+			}
+			text := fmt.Sprintf("Recorded %d of %d tests in %s.\n", r.Tests, r.Tests+len(r.Failed), r.File)
+			if len(r.Failed) > 0 {
+				text, err = text+"These failed, and keep what the file had of them: "+oneLine(strings.Join(r.Failed, ", "))+"\n", errUnresolved
+			}
+			if _, failed := fmt.Fprint(cmd.OutOrStdout(), text); failed != nil {
+				return failed
+			}
+			return err
+		},
+	}
+	f := cmd.Flags()
+	f.SortFlags = false
+	f.StringVar(&o.URL, "url", "", "`URL` of a deployment where the tests pass")
+	f.StringVar(&o.Baseline, "out", "", "write to `FILE`, in place of DIR/"+repair.BaselineFile)
+	suiteFlags(f, &o)
+	return cmd
+}

@@ -1,0 +1,131 @@
+package repair
+
+import (
+	"bufio"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/darn-ci/darn/internal/testenv"
+)
+
+func archive(t *testing.T, name string) map[string]string {
+	t.Helper()
+	parsed, err := txtar.ParseFile(filepath.Join("testdata/frameworks", name+".txtar"))
+	must(t, err)
+	files := map[string]string{}
+	for _, f := range parsed.Files {
+		files[f.Name] = string(f.Data)
+	}
+	return files
+}
+
+// frameworkSuite returns the options for a suite of testdata/frameworks, and a check of its result.
+func frameworkSuite(t *testing.T, name string) (Options, func(*Result)) {
+	pages := map[string]map[string]string{"old": {}, "new": {}}
+	for name, page := range archive(t, "pages") {
+		pages[name[:3]][name[3:]] = page
+	}
+	files := archive(t, name)
+	o := Options{Dir: project(t, "", files), URL: serve(t, pages["new"]).URL, BaseURL: serve(t, pages["old"]).URL, Env: []string{testenv.Python(t, "frameworks")}}
+	return o, func(r *Result) {
+		for line := range strings.Lines(files["want"]) {
+			want := strings.Split(strings.TrimSpace(line), " | ")
+			wantTest(t, r, want[1], want[0], want[2])
+		}
+		if got := changedLines(r.Patch, ""); got != files["patch"] {
+			t.Errorf("the patch changes\n%s\nwant\n%s", got, files["patch"])
+		}
+		if _, err := Recheck(os.DirFS(o.Dir), r, ""); err != nil {
+			t.Errorf("the guard refuses the finished patch: %v", err)
+		}
+	}
+}
+
+func TestSeleniumForJava(t *testing.T) {
+	t.Parallel()
+	o, check := frameworkSuite(t, "java")
+	must(t, os.CopyFS(o.Dir, os.DirFS("../examples/selenium-java")))
+	o.Reports = []string{filepath.Join(o.Dir, "report.xml")}
+	check(heal(t, o))
+}
+
+func TestRobotFrameworkWithARecordedBaseline(t *testing.T) {
+	t.Parallel()
+	o, check := frameworkSuite(t, "robot")
+	o.Origins = []string{"https://staging.invalid"}
+
+	green := o
+	green.URL, green.BaseURL, green.Browser, green.Env = o.BaseURL, "", testenv.Chrome(t), append(os.Environ(), o.Env...)
+	recorded, err := Record(t.Context(), green)
+	must(t, err)
+	data, err := os.ReadFile(filepath.Join(o.Dir, BaselineFile))
+	must(t, err)
+	if recorded.Tests != 10 {
+		t.Errorf("recorded %+v", recorded)
+	}
+	for _, private := range []string{"Quillon", "tiger-lily-88", "127.0.0.1"} {
+		if strings.Contains(string(data), private) {
+			t.Errorf("the baseline holds %q", private)
+		}
+	}
+
+	// The tests move to other lines, as they do from one commit to the next.
+	suite := filepath.Join(o.Dir, "app.robot")
+	data, err = os.ReadFile(suite)
+	must(t, err)
+	must(t, os.WriteFile(suite, append([]byte("# The app's tests\n\n"), data...), 0o644))
+	o.BaseURL = ""
+	check(heal(t, o))
+}
+
+func TestSeleniumForPython(t *testing.T) {
+	t.Parallel()
+	o, check := frameworkSuite(t, "python")
+	check(heal(t, o))
+}
+
+func TestAWebDriverTestThatGoesElsewhereIsNoPass(t *testing.T) {
+	t.Parallel()
+	o, _ := frameworkSuite(t, "python")
+	o.Dir = project(t, "", map[string]string{"a.robot": "*** Settings ***\nLibrary  SeleniumLibrary\n*** Test Cases ***\n" +
+		"Strays\n  Open Browser  " + o.BaseURL + "/toolbar  chrome\n  Click Button  download\n"})
+	o.BaseURL, o.Command = "", "robot --name Own ."
+	wantTest(t, heal(t, o), "Strays", "environment", "--origin")
+}
+
+func serveShop(t *testing.T, version string) string {
+	server := exec.CommandContext(t.Context(), "node", "../examples/shop/serve.mjs", version, "0")
+	output, err := server.StdoutPipe()
+	must(t, err)
+	must(t, server.Start())
+	t.Cleanup(func() { _ = server.Wait() })
+	line, err := bufio.NewReader(output).ReadString('\n')
+	must(t, err)
+	return strings.TrimSpace(line[strings.Index(line, "http"):])
+}
+
+func TestExamples(t *testing.T) {
+	t.Parallel()
+	for example, python := range map[string]string{"robot": "frameworks-oldest", "selenium-python": "frameworks", "selenium-js": "frameworks", "webdriverio": "frameworks"} {
+		t.Run(example, func(t *testing.T) {
+			t.Parallel()
+			dir := t.TempDir()
+			must(t, os.CopyFS(dir, os.DirFS("../examples/"+example)))
+			must(t, os.Symlink(testenv.NodeModules(t), filepath.Join(dir, "node_modules")))
+			r := heal(t, Options{Dir: dir, URL: serveShop(t, "v2"), BaseURL: serveShop(t, "v1"), Env: []string{testenv.Python(t, python)}})
+			if len(r.Tests) != 2 {
+				t.Fatal(dump(r))
+			}
+			wantTest(t, r, r.Tests[0].Title, "repaired strong", "Add to cart")
+			wantTest(t, r, r.Tests[1].Title, "bug", "$7.10")
+			if got := changedLines(r.Patch, ""); strings.Count(got, "\n") != 4 || !strings.Contains(got, "product-add") || !strings.Contains(got, "data-product") {
+				t.Errorf("the patch changes\n%s", got)
+			}
+		})
+	}
+}

@@ -1,0 +1,124 @@
+package repair
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/darn-ci/darn/repair/internal/recording"
+	"github.com/darn-ci/darn/repair/internal/runner"
+)
+
+// BaselineFile is where, in a suite's folder, Record writes a baseline and Heal looks for one.
+const BaselineFile = "darn-baseline.jsonl"
+
+// Recorded says what Record has done.
+type Recorded struct {
+	File string
+	// Tests counts those that passed. Failed names the others, which keep what the file had of them.
+	Tests  int
+	Failed []string
+}
+
+// Record runs the suite on o.URL, where it should pass, and writes what each locator hits to o.Baseline.
+func Record(ctx context.Context, o Options) (*Recorded, error) {
+	return work(ctx, o, func(j *job) (*Recorded, error) {
+		r := &Recorded{File: j.baselineFile()}
+		if info, err := os.Stat(filepath.Dir(r.File)); err != nil || !info.IsDir() {
+			return nil, fmt.Errorf("%s is not a folder; create it first", filepath.Dir(r.File))
+		}
+		earlier, _ := readBaseline(r.File) // recording again is the remedy for a damaged one
+		if err := j.list(ctx); err != nil {
+			return nil, err
+		}
+		tests := slices.DeleteFunc(slices.Clone(j.tests), func(t runner.Test) bool { return t.Skipped || t.Browser != "chromium" })
+		j.say("Recording %s on %s", plural(len(tests), "test"), j.URL)
+		outcome, err := j.run(ctx, j.URL, tests, j.session.Recorder())
+		if err != nil {
+			return nil, err
+		}
+		var recorded []recording.Test
+		for _, t := range tests {
+			own := j.session.Recording(t)
+			result, ran := outcome.Results[t.ID]
+			if result.Passed {
+				recorded, r.Tests = append(recorded, own), r.Tests+1
+			} else if at := slices.IndexFunc(earlier, func(e recording.Test) bool { return e.Name() == own.Name() }); at >= 0 {
+				recorded = append(recorded, earlier[at])
+			}
+			if ran && !result.Passed {
+				r.Failed = append(r.Failed, t.Title)
+			}
+		}
+		if r.Tests == 0 {
+			return nil, fmt.Errorf("no test passed, so nothing is recorded (%s); record on a deployment where the suite is green", j.whyRed(tests, outcome))
+		}
+		return r, writeBaseline(r.File, recorded)
+	})
+}
+
+func (j *job) whyRed(tests []runner.Test, outcome *runner.Outcome) string {
+	for _, t := range tests {
+		if result, ran := outcome.Results[t.ID]; ran {
+			return firstLine(result.Error)
+		}
+	}
+	return firstLine(append(outcome.Errors, "none ran")[0])
+}
+
+func (j *job) baselineFile() string {
+	if j.Baseline != "" {
+		return j.Baseline
+	}
+	return filepath.Join(j.Dir, BaselineFile)
+}
+
+func readBaseline(name string) ([]recording.Test, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return recording.Read(file)
+}
+
+// writeBaseline leaves the old file whole if it fails.
+func writeBaseline(name string, tests []recording.Test) error {
+	file, err := os.CreateTemp(filepath.Dir(name), ".darn-baseline")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	if err := errors.Join(recording.Write(file, tests), file.Chmod(0o644), file.Close()); err != nil {
+		return fmt.Errorf("write %s: %w", name, err)
+	}
+	return os.Rename(file.Name(), name)
+}
+
+// openBaseline reads the recorded baseline. Only one that was named has to be there and whole.
+func (j *job) openBaseline() (err error) {
+	j.recorded, err = readBaseline(j.baselineFile())
+	switch {
+	case err == nil:
+	case j.Baseline != "":
+		return fmt.Errorf("read the baseline %s: %w", j.Baseline, err)
+	case !errors.Is(err, fs.ErrNotExist):
+		j.notices = append(j.notices, fmt.Sprintf("%s is not used: %v.", BaselineFile, err))
+	}
+	return nil
+}
+
+// recall takes the baseline from the recording, if there is one.
+func (j *job) recall(cases []*testCase) {
+	if j.recorded == nil {
+		return
+	}
+	j.say("Taking the baseline from %s", j.baselineFile())
+	if missing := j.session.Recall(j.recorded, testsOf(cases)); missing > 0 {
+		j.notices = append(j.notices, fmt.Sprintf("The recorded baseline lacks %s; run darn record where the suite is green.", plural(missing, "failing test")))
+	}
+}
