@@ -15,7 +15,7 @@ func inspectCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "inspect PATH...",
 		Short: "Show what darn reads in test reports",
-		Long: `Show what darn reads in test reports: Playwright JSON and JUnit XML, as files or
+		Long: `Show what darn reads in test reports: Playwright JSON, Robot's output.xml and JUnit XML, as files or
 inside folders and zips. A test that several reports or retries name is listed once.
 
 Exits 0 when the reports could be read, even if tests failed in them.`,

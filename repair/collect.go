@@ -84,11 +84,11 @@ func (j *job) collectByRunning(ctx context.Context) error {
 func (j *job) collectReported(r *report.Report) error {
 	byTitle := map[string][]runner.Test{}
 	for _, t := range j.tests {
-		byTitle[j.titleKey(t.Title)] = append(byTitle[j.titleKey(t.Title)], t)
+		byTitle[titleKey(j.framework, t.Title)] = append(byTitle[titleKey(j.framework, t.Title)], t)
 	}
 	unknown := 0
 	for _, reported := range r.Tests {
-		tests := j.named(reported, byTitle[j.titleKey(reported.Title)])
+		tests := j.named(reported, byTitle[titleKey(j.framework, reported.Title)])
 		if len(tests) == 0 && reported.Status == report.Failed {
 			unknown++
 			stray := runner.Test{ID: fmt.Sprint("reported ", unknown), Title: reported.Title, File: reported.File, Line: reported.Line, Project: reported.Project}
@@ -118,8 +118,8 @@ func (j *job) collectReported(r *report.Report) error {
 }
 
 // titleKey returns what is left of a title in any report of the suite's framework.
-func (j *job) titleKey(title string) string {
-	switch j.framework {
+func titleKey(f framework.Framework, title string) string {
+	switch f {
 	case framework.SeleniumJava:
 		return report.MethodName(title)
 	case framework.WebdriverIO:

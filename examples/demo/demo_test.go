@@ -82,6 +82,8 @@ func TestASignedWebhookBecomesAPullRequestAndARetryUpdatesIt(t *testing.T) {
 		t.Errorf("after the retry: %+v", pulls)
 	}
 
+	t.Run("a Robot suite", func(t *testing.T) { repairARobotSuiteFromARecordedBaseline(t, s) })
+
 	check(s.close())
 	if left, _ := filepath.Glob(filepath.Join(temp, "darn*")); len(left) > 0 {
 		t.Errorf("left behind: %v", left)

@@ -12,11 +12,11 @@ import (
 // passed names, in upper case, the variables that a child inherits. They match in any case, as npm's
 // and the proxy variables do.
 var passed = []string{
-	"PATH", "LANG", "LC_ALL", "TZ", "CHROME_BIN", "PLAYWRIGHT_BROWSERS_PATH",
+	"PATH", "LANG", "LC_ALL", "TZ", "CHROME_BIN", "CHROMEDRIVER_BIN", "PLAYWRIGHT_BROWSERS_PATH", "JAVA_HOME",
 	"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY",
 	"NPM_CONFIG_PROXY", "NPM_CONFIG_HTTPS_PROXY", "NPM_CONFIG_NOPROXY", "YARN_HTTP_PROXY", "YARN_HTTPS_PROXY",
-	"NPM_CONFIG_REGISTRY", "YARN_REGISTRY", "YARN_NPM_REGISTRY_SERVER", "COREPACK_NPM_REGISTRY",
-	"NODE_EXTRA_CA_CERTS", "NPM_CONFIG_CAFILE", "SSL_CERT_FILE", "SSL_CERT_DIR", "GIT_SSL_CAINFO",
+	"NPM_CONFIG_REGISTRY", "YARN_REGISTRY", "YARN_NPM_REGISTRY_SERVER", "COREPACK_NPM_REGISTRY", "PIP_INDEX_URL", "MAVEN_OPTS",
+	"NODE_EXTRA_CA_CERTS", "NPM_CONFIG_CAFILE", "SSL_CERT_FILE", "SSL_CERT_DIR", "GIT_SSL_CAINFO", "PIP_CERT",
 }
 
 // cleanEnv returns a child's environment. Its home and temporary folder are made in scratch, so that

@@ -2,21 +2,58 @@ package isolate
 
 import (
 	"bytes"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+
+	"github.com/darn-ci/darn/repair"
 )
 
 const maxManifest = 4 << 20
+
+var frameworkPackage = regexp.MustCompile(`"(@playwright/test|@wdio/cli|selenium-webdriver)"`)
 
 type install struct {
 	dir  string
 	argv []string
 }
 
-// installCommand returns how to install a suite's dependencies. It looks from the suite's folder up to
+// installs returns the commands that install a suite's dependencies, in order.
+func installs(root, suite string) ([]install, error) {
+	switch repair.Installer(os.DirFS(suite)) {
+	case "maven":
+		return nil, nil // it fetches them as it runs the tests
+	case "pip":
+		return pipInstalls(root, suite)
+	}
+	one, err := installCommand(root, suite)
+	return []install{one}, err
+}
+
+// pipInstalls makes the virtual environment that darn heal looks for, from the nearest lists of requirements.
+func pipInstalls(root, suite string) ([]install, error) {
+	for dir := suite; len(dir) >= len(root); dir = filepath.Dir(dir) {
+		var wanted []string
+		lists, _ := fs.Glob(os.DirFS(dir), "requirements*.txt") // the pattern is sound
+		for _, list := range lists {
+			wanted = append(wanted, "--requirement", list)
+		}
+		if wanted == nil && exists(dir, "pyproject.toml") {
+			wanted = []string{".[test,tests,dev,e2e]"}
+		}
+		if wanted != nil {
+			pip := []string{filepath.Join(suite, ".venv/bin/python"), "-m", "pip", "install", "--disable-pip-version-check"}
+			return []install{{suite, []string{"python3", "-m", "venv", "--clear", ".venv"}}, {dir, append(pip, wanted...)}}, nil
+		}
+	}
+	return nil, &Failure{Stage: Install, Command: "pip install", Cause: "was not run, as there is no requirements.txt or pyproject.toml in or above the suite's folder"}
+}
+
+// installCommand returns how to install a suite's npm packages. It looks from the suite's folder up to
 // the repository's root for a lock file, which names the package manager. A package that asks for
-// Playwright itself and has no lock file is installed by the workspace around it, or else alone.
+// the test framework itself and has no lock file is installed by the workspace around it, or else alone.
 func installCommand(root, suite string) (install, error) {
 	var nearest, asking string
 	for dir := suite; len(dir) >= len(root); dir = filepath.Dir(dir) {
@@ -31,7 +68,7 @@ func installCommand(root, suite string) (install, error) {
 		if nearest == "" {
 			nearest = dir
 		}
-		if asking == "" && bytes.Contains(manifest, []byte(`"@playwright/test"`)) {
+		if asking == "" && frameworkPackage.Match(manifest) {
 			nearest, asking = dir, dir
 		}
 	}

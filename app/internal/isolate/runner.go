@@ -77,14 +77,16 @@ func (r Runner) Heal(ctx context.Context, job Job) (*repair.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	install, err := installCommand(job.Checkout, job.Suite)
+	steps, err := installs(job.Checkout, job.Suite)
 	if err != nil {
 		return nil, err
 	}
 	hidden := hiding(job, env)
-	err = process{stage: Install, argv: install.argv, dir: install.dir, env: env, timeout: installTimeout, hidden: hidden}.run(ctx)
-	if err != nil {
-		return nil, err
+	for _, step := range steps {
+		err := process{stage: Install, argv: step.argv, dir: step.dir, env: env, timeout: installTimeout, hidden: hidden}.run(ctx)
+		if err != nil {
+			return nil, err
+		}
 	}
 
 	if r.Model.Name != "" {

@@ -76,7 +76,7 @@ func (t *task) prepare(ctx context.Context, runs []vcs.Run, deployments vcs.Depl
 	if err != nil {
 		return nil, err
 	}
-	suites := findSuites(checkout.Files, tests)
+	suites := suitesOf(checkout, tests)
 	if len(suites) == 0 {
 		return nil, t.explain(ctx, failures)
 	}
@@ -84,7 +84,7 @@ func (t *task) prepare(ctx context.Context, runs []vcs.Run, deployments vcs.Depl
 		return nil, message.NoPreview(deployments.Pending, deployments.Production)
 	}
 	suite := suites[0]
-	failures = slices.DeleteFunc(failures, func(f failure) bool { return !slices.Contains(findSuites(checkout.Files, f.tests), suite) })
+	failures = slices.DeleteFunc(failures, func(f failure) bool { return !slices.Contains(suitesOf(checkout, f.tests), suite) })
 	p := &plan{checkout: checkout, report: message.Report{
 		Subject: t.subject(), Workflow: failures[0].run.Name, RunURL: failures[0].run.URL,
 		Suite: suite, Preview: choosePreview(deployments.Previews, suite),
@@ -116,6 +116,11 @@ func (t *task) prepare(ctx context.Context, runs []vcs.Run, deployments vcs.Depl
 		return nil, err
 	}
 	p.report.Green, p.report.Baseline = h.green, h.baseline
+	if h.baseline.URL == "" {
+		if p.report.Recorded, err = t.provideRecorded(ctx, checkout, suite); err != nil {
+			return nil, err
+		}
+	}
 	p.report.Base, err = t.diffBase(ctx, h)
 	return p, err
 }

@@ -132,7 +132,7 @@ func (f *failure) read() {
 	}
 }
 
-var uiTestWords = regexp.MustCompile(`(?i)playwright|e2e|end.to.end|\b(ui|browser).?tests?\b`)
+var uiTestWords = regexp.MustCompile(`(?i)playwright|selenium|webdriver|wdio|robot|e2e|end.to.end|\b(ui|browser).?tests?\b`)
 
 // explain returns the error with which to end a job that found no UI test to repair. Most failed runs
 // are a linter's or a compiler's, so it is a problem to report only if a person asked, or if a name in

@@ -3,6 +3,7 @@ package jobs
 import (
 	"fmt"
 	"net/http"
+	"os"
 	"strings"
 	"testing"
 
@@ -366,5 +367,40 @@ func TestFindSuites(t *testing.T) {
 		if got := strings.Join(findSuites(repository, failed), " "); got != want {
 			t.Errorf("%s: got %q, want %q", reported, got, want)
 		}
+	}
+}
+
+func TestFindDrivenSuites(t *testing.T) {
+	for title, want := range map[string]string{
+		"Removes A Product": "robot", "test_adds_delivery_to_the_total": "selenium-python", "removesAProduct()": "selenium-java", "test_rounding": "",
+	} {
+		files := []string{"robot/requirements.txt", "selenium-python/requirements.txt", "selenium-java/pom.xml"}
+		if got := findDrivenSuites(os.DirFS("../../../examples"), files, []repair.ReportedTest{{Title: title}}); strings.Join(got, " ") != want {
+			t.Errorf("%s: got %q, want %q", title, got, want)
+		}
+	}
+}
+
+func TestARecordedBaselineOutlastsItsArtifact(t *testing.T) {
+	w := newWorld(t)
+	w.repo.Deploy(w.repo.Head("feature"), "pr-1", false).SetStatus("success", w.baseline)
+	for branch, text := range map[string]string{"main": "from main", "feature": "from a branch"} {
+		run := w.repo.StartRun(githubtest.Trigger{Workflow: "Record", Branch: branch})
+		run.Upload("darn-baseline", files{"web/darn-baseline.jsonl": text})
+		run.End("success", longAgo)
+	}
+	w.write("extra", `cat darn-baseline.jsonl >> "$here/recorded"`)
+	w.redRun(githubtest.Trigger{Workflow: workflow, Branch: "feature"}).EndJob("test", "failure")
+	pull, _ := w.expect(state{heals: 1, pulls: 1, comments: 1})
+	w.contains(pull.Body, "recorded at")
+
+	// No run of the commit's ancestors has one any more.
+	for i := range maxAncestors {
+		w.repo.Push("feature", "Go on", files{"notes": fmt.Sprint(i)})
+	}
+	w.repo.Push("feature", "Go on", files{"notes": "last"})
+	w.fail("feature")
+	if w.expect(state{heals: 2, pulls: 1, comments: 1}); w.read("recorded") != "from mainfrom main" {
+		t.Errorf("the jobs were given %q", w.read("recorded"))
 	}
 }

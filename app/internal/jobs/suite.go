@@ -2,13 +2,16 @@ package jobs
 
 import (
 	"cmp"
+	"io/fs"
 	"maps"
+	"os"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/darn-ci/darn/repair"
+	"github.com/darn-ci/darn/vcs"
 )
 
 var configName = regexp.MustCompile(`^playwright\.config\.[cm]?[jt]s$`)
@@ -36,6 +39,45 @@ func findSuites(files []string, failed []repair.ReportedTest) []string {
 		}
 	}
 	return slices.SortedFunc(maps.Keys(score), func(a, b string) int { return cmp.Or(score[b]-score[a], strings.Compare(a, b)) })
+}
+
+// manifestName matches the files that stand at the top of a suite for a WebDriver framework.
+var manifestName = regexp.MustCompile(`^(wdio\.conf\.[cm]?[jt]s|package\.json|pom\.xml|requirements.*\.txt|pyproject\.toml|pytest\.ini)$`)
+
+// maxFolders is how many folders are read in search of such a suite.
+const maxFolders = 100
+
+// suitesOf returns the suites of a checkout that hold failed tests, the one with the most first.
+func suitesOf(checkout *vcs.Checkout, failed []repair.ReportedTest) []string {
+	if root, err := os.OpenRoot(checkout.Dir); err == nil {
+		defer root.Close()
+		if suites := findDrivenSuites(root.FS(), checkout.Files, failed); len(suites) > 0 {
+			return suites
+		}
+	}
+	return findSuites(checkout.Files, failed)
+}
+
+// findDrivenSuites is findSuites for the WebDriver frameworks. Of two folders that hold the same tests, the inner one is the suite.
+func findDrivenSuites(repository fs.FS, files []string, failed []repair.ReportedTest) []string {
+	score := map[string]int{".": 0}
+	for _, file := range files {
+		if manifestName.MatchString(path.Base(file)) && len(score) < maxFolders {
+			score[path.Dir(file)] = 0
+		}
+	}
+	for dir := range score {
+		if folder, err := fs.Sub(repository, dir); err == nil {
+			score[dir] = repair.CountDriven(folder, failed)
+		}
+	}
+	suites := slices.SortedFunc(maps.Keys(score), func(a, b string) int { return cmp.Or(score[b]-score[a], strings.Compare(a, b)) })
+	all := slices.Clone(suites)
+	return slices.DeleteFunc(suites, func(dir string) bool {
+		return score[dir] == 0 || slices.ContainsFunc(all, func(inner string) bool {
+			return inner != dir && score[inner] >= score[dir] && (dir == "." || strings.HasPrefix(inner, dir+"/"))
+		})
+	})
 }
 
 // owner returns the suite in which file is the one that a report calls reported, and how well it fits:

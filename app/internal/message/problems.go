@@ -48,7 +48,7 @@ func TooLarge(name string) *Problem {
 func NoReport(workflow, detail string) *Problem {
 	return &Problem{
 		Cause:  "The artifacts of " + code(workflow) + " hold no test report that darn can read.",
-		Remedy: "Turn on Playwright's `json` or `junit` reporter with an `outputFile`, and upload that file with `actions/upload-artifact` under `if: ${{ !cancelled() }}`.",
+		Remedy: "Have the tests write a report (Playwright's JSON, Robot's `output.xml` or JUnit XML), and upload that file with `actions/upload-artifact` under `if: ${{ !cancelled() }}`.",
 		Log:    detail,
 	}
 }
@@ -62,11 +62,11 @@ func NoFailedTests(workflow, detail string) *Problem {
 	}
 }
 
-// NoSuite reports failed tests that belong to no Playwright project in the repository.
+// NoSuite reports failed tests that belong to no suite of UI tests in the repository.
 func NoSuite() *Problem {
 	return &Problem{
-		Cause:  "The failed tests are not under any folder that has a `playwright.config` file.",
-		Remedy: "darn repairs Playwright Test suites. If this is one, give its config the usual name, such as `playwright.config.ts`.",
+		Cause:  "The failed tests belong to no suite of UI tests that darn finds in the repository.",
+		Remedy: "darn repairs Playwright, Robot Framework, Selenium and WebdriverIO suites. If this is one, give its config the usual name, such as `playwright.config.ts`.",
 	}
 }
 

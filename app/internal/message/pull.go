@@ -61,6 +61,8 @@ func (r Report) reruns(limit int) string {
 	}
 	if r.Baseline.URL != "" {
 		items = append(items, fmt.Sprintf("darn looked up the old elements on %s of %s, where the tests passed.", link("the preview", r.Baseline.URL), r.commit(r.Green)))
+	} else if r.Recorded != "" {
+		items = append(items, fmt.Sprintf("darn looked up the old elements in the baseline that was recorded at %s.", r.commit(r.Recorded)))
 	} else {
 		items = append(items, "No earlier passing commit has a live preview, so the old elements were inferred from the tests and the app's diff.")
 	}

@@ -36,7 +36,9 @@ type Report struct {
 	Preview vcs.Preview `json:"preview"`
 	// Baseline is the preview of Green, the newest ancestor that passed. Either may be empty.
 	Baseline vcs.Preview `json:"baseline"`
-	Green    string      `json:"green,omitempty"`
+	// Recorded is the commit whose recorded baseline stood in for that, if any.
+	Recorded string `json:"recorded,omitempty"`
+	Green    string `json:"green,omitempty"`
 	// Base is the commit that the app's diff was taken against, if any.
 	Base   string         `json:"base,omitempty"`
 	Result *repair.Result `json:"result"`

@@ -123,10 +123,8 @@ func (p robotPart) saying(selector, by string, first bool) (robotPart, bool) {
 	if m := dataLocator.FindStringSubmatch(selector); m != nil && strategy == "data" {
 		return robotPart{p.prefix, m[1] + ":" + unescape(m[2]+m[3])}, true
 	}
-	if strategy == "jquery" || strategy == "sizzle" {
-		if w, ok := strategyFor(selector, ByCSS); ok && w.By == ByCSS {
-			return robotPart{p.prefix, selector}, true
-		}
+	if w, _ := strategyFor(selector, ByCSS); w.By == ByCSS && (strategy == "jquery" || strategy == "sizzle") {
+		return robotPart{p.prefix, selector}, true
 	}
 	w, ok := strategyFor(selector, robotStrategies[strategy])
 	kept := robotPart{p.prefix, w.Value}

@@ -81,7 +81,7 @@ func Propose(old Link, g Goal) (rounds [][]Chain) {
 // Params are texts that tell the element's row from the others.
 func For(dialect Dialect, screen *page.Screen, element int, params []string) (rounds [][]Chain) {
 	g := Goal{Screen: screen, Elements: []int{element}, Params: params}
-	rounds = Propose(Link{Method: "locator", Dialect: dialect, Style: map[Dialect]string{Robot: ForElement}[dialect]}, g)
+	rounds = Propose(Link{Method: "locator", Dialect: dialect, Style: map[Dialect]string{Robot: ForElement + "\nid:"}[dialect]}, g)
 	for i, round := range rounds {
 		rounds[i] = slices.DeleteFunc(round, func(c Chain) bool {
 			last := c[len(c)-1]

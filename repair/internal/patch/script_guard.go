@@ -55,7 +55,9 @@ func (r *scriptRevision) checkDropped(s script.Statement) error {
 		return errors.New("this statement may not be dropped")
 	}
 	for _, e := range r.before.Events {
-		if s.Holds(e) && (e.Kind != script.Finds || len(e.Uses) == 0 || slices.ContainsFunc(e.Counted(), func(u script.Use) bool {
+		// A text that is only looked up by, or compared, does nothing. A call that darn cannot follow has no text.
+		idle := e.Kind == script.Other && len(e.Text) > 0
+		if s.Holds(e) && !idle && (e.Kind != script.Finds || len(e.Uses) == 0 || slices.ContainsFunc(e.Counted(), func(u script.Use) bool {
 			return u.Purpose != script.Act || !slices.Contains([]string{"click", "dblclick", "hover", "scope"}, u.Action)
 		})) {
 			return errors.New("a step may be dropped only if it does nothing but click or hover")

@@ -201,7 +201,7 @@ const ErrElsewhere = "the test does not open the deployment under test"
 // add takes an entry of the framework's log.
 func (r *drivenRun) add(e logEntry) {
 	r.conductor.finish()
-	deployment, _ := url.Parse(r.Run.URL) // it has been checked
+	deployment, _ := url.Parse(r.URL) // it has been checked
 	r.mu.Lock()
 	if e.Begin != "" {
 		r.test, r.scope = e.Begin, e.Scope

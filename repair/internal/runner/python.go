@@ -59,10 +59,10 @@ func (p python) run(ctx context.Context, r *drivenRun) error {
 	// A cached module would hide an edit that is made within the same second.
 	env := []string{"PYTHONDONTWRITEBYTECODE=1", join(string(filepath.ListSeparator), "PYTHONPATH", r.shim("python"), r.Dir)}
 	if !p.robot {
-		return r.launch(ctx, append(env, join(",", "PYTEST_PLUGINS", "darn_pytest"), "PYTEST_BASE_URL="+r.Run.URL), p.usual)
+		return r.launch(ctx, append(env, join(",", "PYTEST_PLUGINS", "darn_pytest"), "PYTEST_BASE_URL="+r.URL), p.usual)
 	}
 	quote := func(s string) string { return "'" + strings.ReplaceAll(s, "'", `'"'"'`) + "'" }
 	options := "--prerunmodifier darn_robot.Selection --listener darn_robot.Listener --runemptysuite --output NONE --log NONE --report NONE --console quiet" +
-		" --outputdir " + quote(filepath.Join(r.Scratch, "output")) + " --variable " + quote("BASE_URL:"+r.Run.URL)
+		" --outputdir " + quote(filepath.Join(r.Scratch, "output")) + " --variable " + quote("BASE_URL:"+r.URL)
 	return r.launch(ctx, append(env, join(" ", "ROBOT_OPTIONS", options)), p.usual)
 }

@@ -115,7 +115,7 @@ func (m *machine) assertClaim(c claim) {
 			use.Text, use.Action = c.text, "to.have.text"
 		}
 	case c.number == "0" || c.number == "false":
-		c.reading.negated = !c.negated
+		c.negated = !c.negated
 		m.assertReading(c.reading)
 	case c.number == "true":
 		m.assertReading(c.reading)

@@ -70,7 +70,13 @@ func Open(fsys fs.FS, f framework.Framework) *Project {
 func (p *Project) Trace() (*Trace, error) { return p.trace() }
 
 // TraceWith returns what the suite would do if some files had other content.
-func (p *Project) TraceWith(changed map[string][]byte) (*Trace, error) {
+func (p *Project) TraceWith(changed map[string][]byte) (_ *Trace, err error) {
+	// The source is anyone's, and the service reads it too.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("darn cannot follow this suite's source (%v); please report that", cause)
+		}
+	}()
 	m := newMachine(p)
 	for name, data := range changed {
 		f, err := parse(name, data)

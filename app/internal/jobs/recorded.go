@@ -1,0 +1,110 @@
+package jobs
+
+import (
+	"archive/zip"
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/app/internal/store"
+	"github.com/darn-ci/darn/repair"
+	"github.com/darn-ci/darn/vcs"
+)
+
+const (
+	// baselineArtifact starts the name of an artifact that holds the file of `darn record`.
+	baselineArtifact = "darn-baseline"
+	maxBaseline      = 64 << 20
+)
+
+// provideRecorded puts the suite's newest recorded baseline where `darn heal` looks for one, and returns the
+// commit that it is from, or "". Only the default branch is trusted with one.
+func (t *task) provideRecorded(ctx context.Context, checkout *vcs.Checkout, suite string) (sha string, err error) {
+	if err := t.refreshRecorded(ctx, suite); err != nil {
+		return "", err
+	}
+	kept, err := t.store.Baseline(ctx, t.Repo.ID, suite)
+	if err != nil || kept.SHA == "" {
+		return "", err
+	}
+	root, err := os.OpenRoot(checkout.Dir)
+	if err != nil {
+		return "", err
+	}
+	defer root.Close()
+	name := path.Join(suite, repair.BaselineFile)
+	if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", nil // the repository has something else of that name
+	}
+	return kept.SHA, root.WriteFile(name, []byte(kept.Text), 0o600)
+}
+
+// refreshRecorded stores the baseline of the commit's newest ancestor that has one from a green run.
+func (t *task) refreshRecorded(ctx context.Context, suite string) error {
+	ancestors, err := t.github.Ancestors(ctx, t.SHA, maxAncestors)
+	if err != nil {
+		return err
+	}
+	for _, sha := range ancestors {
+		runs, err := t.github.RunsOfCommit(ctx, sha)
+		if err != nil {
+			return err
+		}
+		for _, run := range slices.DeleteFunc(runs, func(r vcs.Run) bool { return r.Fork || r.Branch != t.Repo.DefaultBranch || r.Conclusion != "success" }) {
+			if text, err := t.recordedBy(ctx, run, suite); err != nil {
+				return err
+			} else if text != "" {
+				return t.store.KeepBaseline(ctx, t.Repo.ID, suite, store.Baseline{SHA: sha, Ended: run.Updated, Text: text})
+			}
+		}
+	}
+	return nil
+}
+
+// recordedBy returns the baseline among a run's artifacts, or "". One that is named after the suite's folder goes first.
+func (t *task) recordedBy(ctx context.Context, run vcs.Run, suite string) (string, error) {
+	artifacts, err := t.github.Artifacts(ctx, run.ID)
+	if err != nil {
+		return "", err
+	}
+	for _, name := range []string{baselineArtifact + "-" + path.Base(suite), baselineArtifact, repair.BaselineFile} {
+		at := slices.IndexFunc(artifacts, func(a vcs.Artifact) bool { return a.Name == name })
+		if at < 0 {
+			continue
+		}
+		var data bytes.Buffer
+		if err := t.github.Download(ctx, artifacts[at], &data, maxBaseline); errors.Is(err, vcs.ErrExpired) || errors.Is(err, vcs.ErrTooLarge) {
+			return "", nil
+		} else if err != nil {
+			return "", err
+		}
+		return strings.ToValidUTF8(unpackBaseline(data.Bytes()), ""), nil
+	}
+	return "", nil
+}
+
+// unpackBaseline returns the baseline in an artifact, zipped or not, or "".
+func unpackBaseline(data []byte) string {
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return string(data)
+	}
+	for _, f := range archive.File {
+		if path.Base(f.Name) != repair.BaselineFile || f.UncompressedSize64 > maxBaseline {
+			continue
+		}
+		if entry, err := f.Open(); err == nil {
+			text, err := io.ReadAll(entry) // the reader stops at the size that the zip states
+			if errors.Join(err, entry.Close()) == nil {
+				return string(text)
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,35 @@
+package framework
+
+import (
+	"strings"
+	"testing"
+	"testing/fstest"
+)
+
+func TestDetect(t *testing.T) {
+	for want, files := range map[string][]string{
+		string(Playwright):                 {"playwright.config.ts", "", "old/a.robot", "*** Test Cases ***"},
+		string(WebdriverIO):                {"wdio.conf.js", ""},
+		string(Robot):                      {"tests/a.robot", "*** Test Cases ***", "lib.py", "import selenium"},
+		string(SeleniumPython):             {"tests/conftest.py", "from selenium import webdriver"},
+		string(SeleniumJava):               {"pom.xml", "", "src/test/java/A.java", "import org.openqa.selenium.By;"},
+		string(SeleniumJS):                 {"package.json", `{"devDependencies": {"selenium-webdriver": "4"}}`},
+		"Cypress, which darn does not":     {"cypress.config.ts", ""},
+		"Gradle, which darn does not":      {"build.gradle", "", "src/A.java", "import org.openqa.selenium.By;"},
+		"Browser library, which darn":      {"a.robot", "*** Settings ***\nLibrary    Browser\n*** Test Cases ***"},
+		"the suite's config: shop/e2e":     {"e2e/wdio.conf.ts", ""},
+		"no tests found in shop; name the": {".venv/lib/selenium/a.py", "import selenium"},
+	} {
+		fsys := fstest.MapFS{}
+		for i := 0; i < len(files); i += 2 {
+			fsys[files[i]] = &fstest.MapFile{Data: []byte(files[i+1])}
+		}
+		got, err := Detect(fsys, "shop")
+		if err != nil {
+			got = Framework(err.Error())
+		}
+		if !strings.Contains(string(got), want) {
+			t.Errorf("want %q, got %q", want, got)
+		}
+	}
+}
