@@ -11,7 +11,7 @@ import (
 
 // Limits on following a suite.
 const (
-	maxSteps  = 20_000_000
+	maxSteps  = 3_000_000
 	maxDepth  = 40
 	maxRounds = 50 // of one loop
 )
