@@ -92,7 +92,8 @@ run_keyword = SeleniumLibrary.run_keyword
 def directed(library: Any, name: str, args: "tuple[Any, ...]", kwargs: "Json | None" = None) -> Any:
     params = [p if isinstance(p, str) else p[0] for p in library.get_keyword_arguments(name)]
     given = {**dict(zip(params, args, strict=False)), **(kwargs or {})}
-    if params[:1] not in (["locator"], ["text"]) or not library._drivers.current or is_custom(library, given.get("locator")):
+    locates = params[:1] in (["locator"], ["text"])
+    if not locates or not library._drivers.current or is_custom(library, given.get("locator")):
         return run_keyword(library, name, args, kwargs)
     outcomes: list[tuple[Any, Exception | None]] = []
 
@@ -101,8 +102,9 @@ def directed(library: Any, name: str, args: "tuple[Any, ...]", kwargs: "Json | N
         if plan["timeout"] and "timeout" in params:
             changes["timeout"] = datetime.timedelta(milliseconds=plan["timeout"])
         positional = [changes.pop(params[i], arg) if i < len(params) else arg for i, arg in enumerate(args)]
+        named = {**(kwargs or {}), **changes}
         try:
-            result = None if plan["skip"] else run_keyword(library, name, tuple(positional), {**(kwargs or {}), **changes})
+            result = None if plan["skip"] else run_keyword(library, name, tuple(positional), named)
         except Exception as error:
             outcomes.append((None, error))
             return {"ok": False, "error": str(error).split("\nStacktrace:")[0][:4000]}
