@@ -89,6 +89,20 @@ func TestSeleniumForPython(t *testing.T) {
 	check(heal(t, o))
 }
 
+func TestPlaywrightForPython(t *testing.T) {
+	t.Parallel()
+	o, check := frameworkSuite(t, "playwright-python")
+	o.Origins, o.Reports = []string{"https://staging.invalid"}, []string{filepath.Join(o.Dir, "report.xml")}
+	check(heal(t, o))
+}
+
+func TestRobotFrameworkWithTheBrowserLibrary(t *testing.T) {
+	t.Parallel()
+	o, check := frameworkSuite(t, "browser")
+	o.Origins = []string{"https://staging.invalid"}
+	check(heal(t, o))
+}
+
 func TestAWebDriverTestThatGoesElsewhereIsNoPass(t *testing.T) {
 	t.Parallel()
 	o, _ := frameworkSuite(t, "python")

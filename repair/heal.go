@@ -209,7 +209,7 @@ func (j *job) prepare(ctx context.Context, secrets *secret.Set) error {
 	return nil
 }
 
-// openCode returns a suite's source, and for a WebDriver framework also what runs it by.
+// openCode returns a suite's source, and for any framework but Playwright Test also what runs it by.
 func openCode(files fs.FS, f framework.Framework) (patch.Code, *script.Project) {
 	if f == framework.Playwright {
 		return patch.Playwright(source.Open(files)), nil

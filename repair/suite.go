@@ -9,8 +9,8 @@ import (
 	"github.com/darn-ci/darn/repair/internal/script"
 )
 
-// CountDriven returns how many of some reported tests use a browser in the WebDriver suite at the top of a folder.
-// It runs nothing. Reports of those frameworks often name no file, and may be of unit tests beside the suite.
+// CountDriven returns how many of some reported tests use a browser in the suite at the top of a folder, unless that is
+// for Playwright Test. It runs nothing. Reports of those frameworks often name no file, and may be of unit tests beside the suite.
 func CountDriven(folder fs.FS, reported []ReportedTest) (n int) {
 	f, err := framework.Detect(folder, "")
 	if err != nil || f == framework.Playwright {
@@ -33,10 +33,10 @@ func CountDriven(folder fs.FS, reported []ReportedTest) (n int) {
 
 // Installer returns what installs the dependencies of the suite at the top of a folder: "npm", "pip" or "maven".
 func Installer(folder fs.FS) string {
-	switch f, _ := framework.Detect(folder, ""); f { // darn heal says what is wrong with the folder
-	case framework.Robot, framework.SeleniumPython:
+	switch f, _ := framework.Detect(folder, ""); { // darn heal says what is wrong with the folder
+	case f.InPython():
 		return "pip"
-	case framework.SeleniumJava:
+	case f == framework.SeleniumJava:
 		return "maven"
 	}
 	return "npm"

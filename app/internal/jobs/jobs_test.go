@@ -257,7 +257,7 @@ func TestAFailureThatIsNotRepairedGetsOneCommentWithTheReason(t *testing.T) {
 		"expired artifact": {withRun(func(run *githubtest.Run) { upload(redReport)(run); run.ExpireArtifacts() }), 0, []any{"`results` has expired", "Re-run the workflow"}},
 		"no artifact":      {withRun(func(*githubtest.Run) {}), 0, []any{"no test report", "actions/upload-artifact"}},
 		"damaged report":   {withRun(upload(redReport[:90])), 0, []any{"no test report", "artifacts/", "junit.xml"}},
-		"no suite":         {withRun(upload(strings.ReplaceAll(redReport, "cart.spec", "other.spec"))), 0, []any{"`playwright.config`"}},
+		"no suite":         {withRun(upload(strings.ReplaceAll(redReport, "cart.spec", "other.spec"))), 0, []any{"`playwright.config.ts`"}},
 		"no preview":       {func(w *world) { w.redRun(onFeature).EndJob("test", "failure") }, 0, []any{"no live preview", "`environment_url`"}},
 		"only production": {func(w *world) {
 			w.deploy(w.repo.Head("feature"), "Production")

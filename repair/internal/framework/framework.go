@@ -18,25 +18,37 @@ type Framework string
 
 // The frameworks that darn repairs.
 const (
-	Playwright     Framework = "Playwright Test"
-	Robot          Framework = "Robot Framework"
-	SeleniumPython Framework = "Selenium for Python"
-	SeleniumJava   Framework = "Selenium for Java"
-	SeleniumJS     Framework = "Selenium for JavaScript"
-	WebdriverIO    Framework = "WebdriverIO"
+	Playwright       Framework = "Playwright Test"
+	Robot            Framework = "Robot Framework"
+	PlaywrightPython Framework = "Playwright for Python"
+	RobotBrowser     Framework = "Robot Framework with the Browser library"
+	SeleniumPython   Framework = "Selenium for Python"
+	SeleniumJava     Framework = "Selenium for Java"
+	SeleniumJS       Framework = "Selenium for JavaScript"
+	WebdriverIO      Framework = "WebdriverIO"
 )
 
 // Dialect returns how the framework writes locators.
 func (f Framework) Dialect() locator.Dialect {
 	switch f {
-	case Playwright:
+	case Playwright, PlaywrightPython:
 		return ""
+	case RobotBrowser:
+		return locator.Browser
 	case Robot:
 		return locator.Robot
 	case WebdriverIO:
 		return locator.WebdriverIO
 	}
 	return locator.Selenium
+}
+
+// IsRobot reports whether the tests are written in Robot Framework's language.
+func (f Framework) IsRobot() bool { return f == Robot || f == RobotBrowser }
+
+// InPython reports whether the framework runs in Python.
+func (f Framework) InPython() bool {
+	return f.IsRobot() || f == SeleniumPython || f == PlaywrightPython
 }
 
 // MaxFiles is the most files that a project may have, besides its dependencies.
@@ -77,6 +89,7 @@ var (
 	browserLibrary = regexp.MustCompile(`(?im)^\|?\s*library[\s|]+browser\b`)
 	robotTests     = regexp.MustCompile(`(?im)^\W*\*+ ?(test cases?|tasks?)`)
 	pythonSelenium = regexp.MustCompile(`(?m)^\s*(from|import) selenium\b`)
+	asyncPW        = regexp.MustCompile(`(?m)^\s*async def test\w*\(.*\bpage\b`)
 	pythonPW       = regexp.MustCompile(`(?m)^\s*(from|import) playwright\b|^def test\w*\(page\b`)
 )
 
@@ -119,7 +132,7 @@ func Detect(fsys fs.FS, name string) (Framework, error) {
 	case needs("@playwright/test"):
 		return Playwright, nil
 	case mentions(browserLibrary, ".robot", ".resource"):
-		return "", unsupported("Robot Framework's Browser library")
+		return RobotBrowser, nil
 	case mentions(robotTests, ".robot"):
 		return Robot, nil
 	case java && slices.Contains(files, "pom.xml"):
@@ -128,10 +141,14 @@ func Detect(fsys fs.FS, name string) (Framework, error) {
 		return "", unsupported("Gradle")
 	case needs("selenium-webdriver"):
 		return SeleniumJS, nil
+	case mentions(asyncPW, ".py"):
+		return "", unsupported("the async API of Playwright for Python")
 	case mentions(pythonSelenium, ".py"):
 		return SeleniumPython, nil
 	case mentions(pythonPW, ".py"):
-		return "", unsupported("Playwright for Python")
+		return PlaywrightPython, nil
+	case mentions(regexp.MustCompile(`@playwright/test`), ".ts", ".js", ".mjs", ".cjs"):
+		return Playwright, nil
 	}
 	for _, other := range []string{"Cypress", "TestCafe", "Nightwatch", "Puppeteer", "CodeceptJS", "Protractor"} {
 		if pkg := strings.ToLower(other); needs(pkg) || Config(fsys, pkg+".config") != "" {

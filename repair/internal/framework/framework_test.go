@@ -16,7 +16,9 @@ func TestDetect(t *testing.T) {
 		string(SeleniumJS):                 {"package.json", `{"devDependencies": {"selenium-webdriver": "4"}}`},
 		"Cypress, which darn does not":     {"cypress.config.ts", ""},
 		"Gradle, which darn does not":      {"build.gradle", "", "src/A.java", "import org.openqa.selenium.By;"},
-		"Browser library, which darn":      {"a.robot", "*** Settings ***\nLibrary    Browser\n*** Test Cases ***"},
+		string(PlaywrightPython):           {"test_a.py", "def test_a(page):"},
+		"async API":                        {"test_a.py", "async def test_a(page):"},
+		string(RobotBrowser):               {"a.robot", "*** Settings ***\nLibrary    Browser\n*** Test Cases ***"},
 		"the suite's config: shop/e2e":     {"e2e/wdio.conf.ts", ""},
 		"no tests found in shop; name the": {".venv/lib/selenium/a.py", "import selenium"},
 	} {

@@ -39,7 +39,7 @@ func (a Action) String() string {
 		arg = Text(a.Value).String()
 	}
 	switch {
-	case len(a.Chain) > 0 && a.Chain[0].Dialect == Robot:
+	case len(a.Chain) > 0 && (a.Chain[0].Dialect == Robot || a.Chain[0].Dialect == Browser):
 		return strings.TrimSpace(fmt.Sprintf("%s %s %s", a.Method, a.Chain, arg))
 	case len(a.Chain) > 0:
 		return fmt.Sprintf("%s.%s(%s)", a.Chain, a.Method, arg)

@@ -19,6 +19,8 @@ const (
 	Selenium    Dialect = "selenium"
 	Robot       Dialect = "robot"
 	WebdriverIO Dialect = "webdriverio"
+	// Browser is that of Robot Framework's Browser library, which takes one of Playwright's selectors.
+	Browser Dialect = "browser"
 )
 
 // Selenium's strategies, by their names in the protocol's first version.
@@ -57,6 +59,8 @@ func (d Dialect) Link(w Written) Link {
 			selectors, l.Style = append(selectors, part.selector(w.By)), l.Style+"\n"+part.prefix
 		}
 		l.Arg = Text(strings.Join(selectors, " >> "))
+	case d == Browser:
+		l.Arg = Text(w.Value)
 	case d == WebdriverIO:
 		l.Arg = Text(webdriverIOSelector(w.Value))
 	default:
@@ -78,6 +82,8 @@ func (l Link) Written() (Written, bool) {
 	case l.Dialect == Robot:
 		value, ok := robotLocator(selectorParts(l.Arg.Text), by, strings.Split(prefixes, "\n"))
 		return Written{by, value}, ok
+	case l.Dialect == Browser:
+		return Written{Value: l.Arg.Text}, true
 	case l.Dialect == WebdriverIO:
 		value, ok := webdriverIOLocator(l.Arg.Text)
 		return Written{Value: value}, ok

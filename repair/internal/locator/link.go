@@ -72,6 +72,22 @@ func (l Link) Option(name string) Value {
 	return Value{}
 }
 
+// Slots returns the link's argument, with no name, and then its options.
+func (l Link) Slots() []Option {
+	if l.Arg.Kind == "" {
+		return l.Options
+	}
+	return append([]Option{{Value: l.Arg}}, l.Options...)
+}
+
+// Slot returns the value of the slot with a name, or the zero Value.
+func (l Link) Slot(name string) Value {
+	if name == "" {
+		return l.Arg
+	}
+	return l.Option(name)
+}
+
 // With returns the link with an option set, or without it if value is the zero Value.
 func (l Link) With(name string, value Value) Link {
 	l.Options = slices.Clone(l.Options)

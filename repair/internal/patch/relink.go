@@ -95,20 +95,6 @@ func counterpart(old locator.Link, links locator.Chain) int {
 	return best
 }
 
-func slotsOf(l locator.Link) []locator.Option {
-	if l.Arg.Kind == "" {
-		return l.Options
-	}
-	return append([]locator.Option{{Value: l.Arg}}, l.Options...)
-}
-
-func slotOf(l locator.Link, name string) locator.Value {
-	if name == "" {
-		return l.Arg
-	}
-	return l.Option(name)
-}
-
 // carriesText reports whether a slot holds a selector or wording, as opposed to a role or a switch.
 func carriesText(method string, slot locator.Option) bool {
 	return slot.Value.Kind != locator.Literal && slot.Value.Kind != locator.Nested && (method != "getByRole" || slot.Name != "")
@@ -132,7 +118,7 @@ func holesAt(t *source.Text) []hole {
 
 func (r *relinker) rewrite(replacement locator.Chain) error {
 	for _, s := range r.call.Slots {
-		if carriesText(r.old.Method, locator.Option{Name: s.Name, Value: slotOf(r.old, s.Name)}) {
+		if carriesText(r.old.Method, locator.Option{Name: s.Name, Value: r.old.Slot(s.Name)}) {
 			r.pool = append(r.pool, holesAt(s.Text)...)
 		}
 	}
@@ -166,7 +152,7 @@ func (r *relinker) rewrite(replacement locator.Chain) error {
 
 func (r *relinker) draft(link locator.Link) source.Draft {
 	d := source.Draft{Method: link.Method}
-	for _, slot := range slotsOf(link) {
+	for _, slot := range link.Slots() {
 		d.Slots = append(d.Slots, r.draftSlot(link.Method, slot))
 	}
 	return d
@@ -190,11 +176,11 @@ func (r *relinker) draftSlot(method string, slot locator.Option) source.DraftSlo
 // revise drafts the link that continues the old one, and edits the definitions of its slots.
 func (r *relinker) revise(link locator.Link) (source.Draft, error) {
 	d := source.Draft{Method: link.Method}
-	for _, slot := range slotsOf(link) {
+	for _, slot := range link.Slots() {
 		t, s := r.call.Slot(slot.Name), source.DraftSlot{Name: slot.Name}
 		sameMethod := link.Method == r.old.Method && t != nil
 		switch {
-		case source.SameValue(slot.Value, slotOf(r.old, slot.Name)):
+		case source.SameValue(slot.Value, r.old.Slot(slot.Name)):
 			r.keep(t)
 		case sameMethod && !t.Inline() && !t.Param && t.Form != nil && slot.Name != "exact":
 			if err := r.change(t, slot.Value, false); err != nil {
@@ -224,7 +210,7 @@ func (r *relinker) keep(t *source.Text) {
 func (r *relinker) checkKept(main locator.Link) error {
 	for _, s := range r.call.Slots {
 		t := lost(holesAt(s.Text), r.used)
-		dropped := slotOf(main, s.Name).Kind == "" && (s.Name == "" || main.Method == r.old.Method)
+		dropped := main.Slot(s.Name).Kind == "" && (s.Name == "" || main.Method == r.old.Method)
 		switch {
 		case t == nil, t.Kind == locator.Nested && dropped:
 		case t.Kind == locator.Nested:
@@ -262,9 +248,9 @@ func (r *relinker) checkNothingFrozen(drafts []source.Draft) error {
 
 // rewriteValues changes the values that go into the call, and not the call.
 func (r *relinker) rewriteValues(link locator.Link) error {
-	for _, slot := range slotsOf(link) {
+	for _, slot := range link.Slots() {
 		switch t := r.call.Slot(slot.Name); {
-		case source.SameValue(slot.Value, slotOf(r.old, slot.Name)):
+		case source.SameValue(slot.Value, r.old.Slot(slot.Name)):
 		case t == nil, t.Inline() && len(t.Form.Holes()) == 0:
 			return errLostParameter
 		default:

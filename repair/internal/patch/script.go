@@ -13,7 +13,7 @@ import (
 	"github.com/darn-ci/darn/repair/internal/source"
 )
 
-// Script returns the code of a suite for one of the WebDriver frameworks.
+// Script returns the code of a suite for any framework but Playwright Test.
 func Script(p *script.Project) Code { return scriptCode{p, p.Framework.Dialect()} }
 
 type scriptCode struct {
@@ -25,9 +25,11 @@ func (c scriptCode) FS() fs.FS { return c.project.FS }
 
 // bound is a find, and its texts as they were in one run.
 type bound struct {
-	at       int
 	event    *script.Event
 	by, text script.Text
+	// link and slots are set if the find is a call of Playwright's.
+	link  locator.Link
+	slots []script.Slot
 }
 
 func (c scriptCode) bind(link locator.Link) (bound, error) {
@@ -36,14 +38,16 @@ func (c scriptCode) bind(link locator.Link) (bound, error) {
 	switch {
 	case err != nil:
 		return bound{}, err
+	case len(link.Stack) > 0 && c.dialect == "":
+		return c.bindCall(trace, link)
 	case len(link.Stack) == 0 || !written:
 		return bound{}, errors.New("the locator is built outside the project")
 	}
-	b := bound{at: trace.Find(link.Stack, w)}
-	if b.at < 0 || !trace.Events[b.at].Text.Spelled() {
-		return b, fmt.Errorf("darn cannot follow the locator at %s to a place where the tests spell it out", link.Stack[0])
+	at := trace.Find(link.Stack, w)
+	if at < 0 || !trace.Events[at].Text.Spelled() {
+		return bound{}, fmt.Errorf("darn cannot follow the locator at %s to a place where the tests spell it out", link.Stack[0])
 	}
-	b.event = trace.Events[b.at]
+	b := bound{event: trace.Events[at]}
 	b.by, _ = b.event.By.Bind(w.By)
 	b.text, _ = b.event.Text.Bind(w.Value)
 	return b, nil
@@ -60,6 +64,9 @@ func (c scriptCode) Define(link locator.Link) (source.Definition, error) {
 	}
 	trace, _ := c.project.Trace() // bind has it
 	var d source.Definition
+	if b.event.Call != nil && !b.text.Spelled() {
+		d.Site = link.Stack[0]
+	}
 	for _, p := range b.text {
 		if p.Hole && p.Value != "" {
 			d.Params = append(d.Params, p.Value)
@@ -122,6 +129,9 @@ func (c scriptCode) Data() (data []source.Datum) {
 
 // chain returns a find's locator as far as the source shows it.
 func (c scriptCode) chain(e *script.Event) locator.Chain {
+	if e.Call != nil {
+		return e.Chain()
+	}
 	return locator.Chain{c.dialect.Link(script.Written(e.By.Static(), e.Text.Static()))}
 }
 
@@ -137,6 +147,9 @@ func (c scriptCode) Relink(old locator.Link, replacement locator.Chain, atCaller
 	b, err := c.bind(old)
 	if err != nil {
 		return nil, err
+	}
+	if b.event.Call != nil {
+		return c.relinkCall(b, replacement, atCaller)
 	}
 	site := old.Stack[0]
 	if len(replacement) != 1 {
@@ -167,12 +180,17 @@ func (c scriptCode) Relink(old locator.Link, replacement locator.Chain, atCaller
 	if built, _ := r.written(b); built != script.Written(w.By, value) {
 		return nil, fmt.Errorf("%s cannot be written in place of the locator at %s", replacement, site)
 	}
+	return all, r.checkData(b)
+}
+
+// checkData refuses a change to a value that a caller gives to a locator, if that is test data.
+func (r *scriptRevision) checkData(b bound) error {
 	for _, p := range b.text {
-		if p.Hole && r.changed[p.Literal] && slices.Contains(r.valuesIn(b.event.Test, script.Types, script.Expects), p.Value) {
-			return nil, fmt.Errorf("%q at %s is data that the test also types or expects", p.Value, siteOf(p.Literal))
+		if p.Passed() && r.changed[p.Literal] && slices.Contains(r.valuesIn(b.event.Test, script.Types, script.Expects), p.Value) {
+			return fmt.Errorf("%q at %s is data that the test also types or expects", p.Value, siteOf(p.Literal))
 		}
 	}
-	return all, nil
+	return nil
 }
 
 func (c scriptCode) Reword(stack []locator.Site, from, to string) ([]Edit, error) {

@@ -40,6 +40,11 @@ func (c scriptCode) Guard(edits []Edit, diff *appdiff.Diff, allow Allow) error {
 		}
 		effects = append(effects, own...)
 	}
+	for _, e := range r.before.Events {
+		if r.rewrites(e) && r.after[e] != nil && !r.idle(e) {
+			effects = append(effects, r.effect(e, e.Stack[0].Site()))
+		}
+	}
 	return judgeAll(effects, diff, allow)
 }
 
@@ -56,8 +61,8 @@ func (r *scriptRevision) checkDropped(s script.Statement) error {
 	}
 	for _, e := range r.before.Events {
 		// A text that is only looked up by, or compared, does nothing. A call that darn cannot follow has no text.
-		idle := e.Kind == script.Other && len(e.Text) > 0
-		if s.Holds(e) && !idle && (e.Kind != script.Finds || len(e.Uses) == 0 || slices.ContainsFunc(e.Counted(), func(u script.Use) bool {
+		idle := e.Kind == script.Other && len(e.Text) > 0 || e.Call != nil
+		if s.Holds(e) && !idle && (!e.Locates() || len(e.Uses) == 0 || slices.ContainsFunc(e.Counted(), func(u script.Use) bool {
 			return u.Purpose != script.Act || !slices.Contains([]string{"click", "dblclick", "hover", "scope"}, u.Action)
 		})) {
 			return errors.New("a step may be dropped only if it does nothing but click or hover")
@@ -85,26 +90,13 @@ func (r *scriptRevision) effects(l *script.Literal) (effects []source.Effect, er
 	only := map[*script.Literal]bool{l: true}
 	for _, e := range r.before.Events {
 		after := r.after[e]
-		if after == nil || !e.Touches(only) {
+		if after == nil || !e.Touches(only) || r.idle(e) {
 			continue
 		}
-		effect := source.Effect{Site: siteOf(l), Use: source.Use{Site: siteOf(l)}, Ignored: r.ignored(siteOf(l))}
-		effect.Typed = func() []string { return r.valuesIn(e.Test, script.Types) }
-		for _, f := range slices.Backward(e.Stack) {
-			effect.Use.Site, effect.Ignored = f.Site(), effect.Ignored || r.ignored(f.Site())
-		}
-		switch e.Kind {
-		case script.Finds:
-			if slices.ContainsFunc(e.By, func(p script.Piece) bool { return p.Literal == l }) &&
-				!slices.ContainsFunc(e.Text, func(p script.Piece) bool { return r.changed[p.Literal] }) && r.sharesStrategy(e, l) {
-				return nil, fmt.Errorf("the strategy also serves the locator at %s", effect.Use.Site)
-			}
-			effect.Use.Kind, effect.Before, effect.After, effect.Consumers = source.Locates, r.chain(e), r.chain(after), consumers(e)
-		case script.Expects:
-			effect.Use.Kind = map[bool]source.UseKind{false: source.Expects, true: source.Excludes}[e.Negated]
-			effect.Old, effect.New = locator.Text(e.Text.Static()), locator.Text(after.Text.Static())
-		case script.Types:
-			effect.Use.Kind = source.Types
+		effect := r.effect(e, siteOf(l))
+		if slices.ContainsFunc(e.By, func(p script.Piece) bool { return p.Literal == l }) &&
+			!slices.ContainsFunc(e.Text, func(p script.Piece) bool { return r.changed[p.Literal] }) && r.sharesStrategy(e, l) {
+			return nil, fmt.Errorf("the strategy also serves the locator at %s", effect.Use.Site)
 		}
 		effects = append(effects, effect)
 	}
@@ -112,6 +104,48 @@ func (r *scriptRevision) effects(l *script.Literal) (effects []source.Effect, er
 		return nil, errOtherCode
 	}
 	return effects, nil
+}
+
+// effect returns what an edit at a site does to an event.
+func (r *scriptRevision) effect(e *script.Event, site locator.Site) source.Effect {
+	after := r.after[e]
+	effect := source.Effect{Site: site, Use: source.Use{Site: site}, Ignored: r.ignored(site)}
+	effect.Typed = func() []string { return r.valuesIn(e.Test, script.Types) }
+	for _, f := range slices.Backward(e.Stack) {
+		effect.Use.Site, effect.Ignored = f.Site(), effect.Ignored || r.ignored(f.Site())
+	}
+	switch e.Kind {
+	case script.Finds:
+		effect.Use.Kind, effect.Before, effect.After = source.Locates, r.chain(e), r.chain(after)
+		if e.Call != nil {
+			effect.Before, effect.After = locator.Chain{e.Call.Static()}, nil
+			for _, call := range r.calls(e) {
+				effect.After = append(effect.After, call.Static())
+			}
+		}
+		for _, tip := range e.Tips() {
+			effect.Consumers = append(effect.Consumers, consumers(tip)...)
+			for _, use := range tip.Handled {
+				effect.Ignored = effect.Ignored || slices.ContainsFunc(use.Stack, func(f script.Frame) bool { return r.ignored(f.Site()) })
+			}
+		}
+	case script.Expects:
+		effect.Use.Kind = map[bool]source.UseKind{false: source.Expects, true: source.Excludes}[e.Negated]
+		effect.Old, effect.New = locator.Text(e.Text.Static()), locator.Text(after.Text.Static())
+	case script.Types:
+		effect.Use.Kind = source.Types
+	}
+	return effect
+}
+
+// idle reports whether a test only builds a locator that others use, as a page object's constructor does.
+func (r *scriptRevision) idle(e *script.Event) bool {
+	used := func(e *script.Event) bool {
+		return slices.ContainsFunc(e.Tips(), func(tip *script.Event) bool { return len(tip.Uses) > 0 })
+	}
+	return e.Call != nil && !used(e) && slices.ContainsFunc(r.before.Events, func(other *script.Event) bool {
+		return other.Call != nil && other.Call.Span == e.Call.Span && slices.Equal(other.Text, e.Text) && used(other)
+	})
 }
 
 // sharesStrategy reports whether a strategy is also that of a find with another value.

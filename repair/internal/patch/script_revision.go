@@ -12,16 +12,18 @@ import (
 	"github.com/darn-ci/darn/repair/internal/source"
 )
 
-// scriptRevision is a suite's trace before and after some edits. Each edit lies within a literal, adds whole steps or
-// drops a whole statement, and apart from those steps the suite does the same things in the same order.
+// scriptRevision is a suite's trace before and after some edits. Each edit lies within a literal, replaces
+// the call of a link, adds whole steps or drops a whole statement, and apart from those steps the suite does the same things in the same order.
 type scriptRevision struct {
 	scriptCode
 	before  *script.Trace
 	changed map[*script.Literal]bool
 	// after holds what becomes of each event, or nil if it is dropped.
-	after   map[*script.Event]*script.Event
-	added   []addedSteps
-	dropped []script.Statement
+	after map[*script.Event]*script.Event
+	// rewritten maps the spans of the calls that are replaced to those of what replaces them.
+	rewritten map[script.Span]script.Span
+	added     []addedSteps
+	dropped   []script.Statement
 }
 
 type addedSteps struct {
@@ -44,7 +46,7 @@ func (c scriptCode) revise(edits []Edit) (*scriptRevision, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &scriptRevision{scriptCode: c, before: before, changed: map[*script.Literal]bool{}, after: map[*script.Event]*script.Event{}}
+	r := &scriptRevision{scriptCode: c, before: before, changed: map[*script.Literal]bool{}, after: map[*script.Event]*script.Event{}, rewritten: map[script.Span]script.Span{}}
 	var inserted []script.Span
 	byFile := source.ByFile(toSource(edits))
 	for _, name := range slices.Sorted(maps.Keys(files)) {
@@ -60,11 +62,19 @@ func (c scriptCode) revise(edits []Edit) (*scriptRevision, error) {
 	old := slices.DeleteFunc(slices.Clone(before.Events), func(e *script.Event) bool {
 		return slices.ContainsFunc(r.dropped, func(s script.Statement) bool { return s.Holds(e) })
 	})
-	now := slices.DeleteFunc(slices.Clone(after.Events), func(e *script.Event) bool { return slices.ContainsFunc(inserted, e.Within) })
+	now := slices.DeleteFunc(slices.Clone(after.Events), func(e *script.Event) bool {
+		for span := range maps.Values(r.rewritten) {
+			if e.Call != nil && span.Contains(e.Call.Span) && e.Call.End != span.End {
+				return true // the last of the new links stands for the old one
+			}
+		}
+		return slices.ContainsFunc(inserted, e.Within)
+	})
 	if !slices.EqualFunc(old, now, func(a, b *script.Event) bool {
 		r.after[a] = b
-		return a.Kind == b.Kind && a.Optional == b.Optional && len(a.Uses) == len(b.Uses) && len(a.Text) == len(b.Text) &&
-			(a.Touches(r.changed) || a.Text.Static() == b.Text.Static())
+		// The uses of a call's locator are events of their own.
+		return a.Kind == b.Kind && a.Optional == b.Optional && (len(a.Uses) == len(b.Uses) || a.Call != nil) &&
+			(r.rewrites(a) && b.Call != nil || len(a.Text) == len(b.Text) && (a.Touches(r.changed) || a.Text.Static() == b.Text.Static()))
 	}) {
 		return nil, fmt.Errorf("the edits change what the tests do: %w", errOtherCode)
 	}
@@ -86,11 +96,16 @@ func (r *scriptRevision) readEdits(old *script.File, after *script.Trace, edits 
 		drops := slices.IndexFunc(statements, func(s script.Statement) bool {
 			return s.Whole().Start == e.Offset && s.Whole().Code() == e.Old && e.New == ""
 		})
+		calls := slices.IndexFunc(r.before.Events, func(event *script.Event) bool {
+			return event.Call != nil && event.Call.Span == script.Span{File: old, Start: e.Offset, End: e.Offset + len(e.Old)}
+		})
+		span := script.Span{File: now, Start: e.Offset + growth, End: e.Offset + growth + len(e.New)}
 		switch {
+		case calls >= 0 && readCall(r.before.Events[calls].Call, span, after):
+			r.rewritten[r.before.Events[calls].Call.Span] = span
 		case drops >= 0:
 			r.dropped = append(r.dropped, statements[drops])
 		case e.Old == "" && strings.Contains(e.New, "\n"):
-			span := script.Span{File: now, Start: e.Offset + growth, End: e.Offset + growth + len(e.New)}
 			if inserted = append(inserted, span); !r.readSteps(e, span, after, statements) {
 				return nil, fmt.Errorf("%s: what is added is not a plain step: %w", site, errOtherCode)
 			}
@@ -148,12 +163,15 @@ func (r *scriptRevision) written(b bound) (locator.Written, bool) {
 }
 
 func (r *scriptRevision) Link(link locator.Link) (locator.Chain, bool) {
-	if len(r.changed) == 0 {
+	if len(r.changed)+len(r.rewritten) == 0 {
 		return nil, false
 	}
 	b, err := r.bind(link)
 	if err != nil {
 		return nil, false
+	}
+	if b.event.Call != nil {
+		return r.called(b)
 	}
 	w, changed := r.written(b)
 	if !changed {
@@ -181,7 +199,7 @@ func (r *scriptRevision) Reaches(file string, line int) bool {
 		if e.Test != nil && !e.Test.Covers(file, line) {
 			return false
 		}
-		return e.Touches(r.changed) || r.after[e] == nil || slices.ContainsFunc(r.added, func(a addedSteps) bool { return a.beside.Holds(e) })
+		return r.alters(e) || r.after[e] == nil || slices.ContainsFunc(r.added, func(a addedSteps) bool { return a.beside.Holds(e) })
 	})
 }
 

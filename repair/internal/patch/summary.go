@@ -77,7 +77,7 @@ func (s *summary) add(chain locator.Chain, negated bool) {
 				s.alternatives++
 			}
 		}
-		for _, slot := range slotsOf(link) {
+		for _, slot := range link.Slots() {
 			s.all += slot.Value.Text
 			s.add(slot.Value.Chain, negated != (slot.Name == "hasNot"))
 			s.addSlot(link, slot, negated)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/script"
 	"github.com/darn-ci/darn/repair/internal/webdriver"
 )
@@ -29,6 +30,10 @@ type call struct {
 	Session string         `json:"session"`
 	Stack   []locator.Site `json:"stack"`
 
+	// Watch is set to tell of a tab that Playwright has opened.
+	Watch bool `json:"watch"`
+
+	Strict    bool   `json:"strict"`
 	Keyword   string `json:"keyword"`
 	Args      []any  `json:"args"`
 	TimeoutMS int    `json:"timeout"`
@@ -49,10 +54,11 @@ type conductor struct {
 
 	lock sync.Mutex
 	// acting is the step whose element the test has been given, and not yet acted on.
-	acting  *findStep
-	chains  map[string]locator.Chain // that found each element
-	skipped map[string]bool          // the elements whose actions are knocked out
-	texts   map[string]string        // what reworded elements are to read as
+	acting   *findStep
+	watchers []*page.Watcher
+	chains   map[string]locator.Chain // that found each element
+	skipped  map[string]bool          // the elements whose actions are knocked out
+	texts    map[string]string        // what reworded elements are to read as
 }
 
 func newConductor(r *drivenRun) *conductor {
@@ -95,6 +101,16 @@ func (c *conductor) newStep(chain locator.Chain, use script.Use, list, waits boo
 
 // call takes a shim's call.
 func (c *conductor) call(ctx context.Context, given *call, shim *pausedStep) {
+	if given.Watch {
+		c.watch(ctx, shim.tab)
+		return
+	}
+	if c.proxy == nil {
+		if live, ok := c.watched(shim); ok && len(given.Stack) > 0 {
+			c.keyword(ctx, given, &keywordStep{looker: live, shim: shim})
+		}
+		return
+	}
 	session := c.proxy.Session(given.Session)
 	switch {
 	case session == nil:
@@ -103,7 +119,8 @@ func (c *conductor) call(ctx context.Context, given *call, shim *pausedStep) {
 		_ = shim.send("resume", session.Aim(given.URL)) // if the shim is gone, so is its test
 	case c.Observer == nil || len(given.Stack) == 0:
 	case given.Keyword != "":
-		c.keyword(ctx, session, given, shim)
+		live := &drivenLive{session: session}
+		c.keyword(ctx, given, &keywordStep{looker: live, driver: live, shim: shim})
 	default:
 		_ = shim.send("resume", c.selector(ctx, session, given))
 	}

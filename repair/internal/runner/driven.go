@@ -21,7 +21,7 @@ import (
 	"github.com/darn-ci/darn/repair/internal/webdriver"
 )
 
-// driven runs a suite for one of the WebDriver frameworks, one test at a time, with a proxy in the driver's place.
+// driven runs a suite for any framework but Playwright Test, one test at a time. If it uses WebDriver, a proxy takes the driver's place.
 type driven struct {
 	Setup
 	framework framework.Framework
@@ -49,16 +49,19 @@ exec sleep 86400
 
 func newDriven(ctx context.Context, f framework.Framework, setup Setup) (_ Suite, err error) {
 	d := &driven{Setup: setup, framework: f}
-	switch f {
-	case framework.Robot, framework.SeleniumPython:
-		d.client, err = newPython(ctx, setup, f == framework.Robot)
-	case framework.SeleniumJava:
+	switch {
+	case f.InPython():
+		d.client, err = newPython(ctx, setup, f)
+	case f == framework.SeleniumJava:
 		d.client, err = newMaven(ctx, setup)
 	default:
 		d.client, err = newNode(setup, f == framework.WebdriverIO)
 	}
 	if err != nil {
 		return nil, err
+	}
+	if f == framework.PlaywrightPython || f == framework.RobotBrowser {
+		return d, nil
 	}
 	if d.driver, err = webdriver.FindDriver(lookup(setup.Env, "CHROMEDRIVER_BIN"), setup.Browser); err != nil {
 		return nil, err
@@ -96,7 +99,7 @@ func (d *driven) List(ctx context.Context) (tests []Test, err error) {
 	}
 	for i := range tests {
 		t := &tests[i]
-		t.Browser, t.Locale = "chromium", "en-US"
+		t.Browser, t.Locale = cmp.Or(t.Browser, "chromium"), "en-US"
 		for n, tag := range t.Tags {
 			t.Tags[n] = "@" + strings.TrimPrefix(strings.ReplaceAll(tag, "darn_ignore", "darn-ignore"), "@")
 		}
@@ -116,23 +119,19 @@ func (d *driven) start(ctx context.Context, run Run, work func(*drivenRun) error
 	r := &drivenRun{driven: d, Run: run, log: &runLog{results: map[string]Result{}, finished: run.Finished, tidy: d.tidy}}
 	r.conductor = newConductor(r)
 	env := append(slices.Clone(d.Env), "TMPDIR="+d.Scratch)
-	config := webdriver.Config{Driver: d.driver, Browser: d.Browser, Env: env, URL: run.URL, Origins: d.Origins, Opened: r.open}
-	if run.Observer != nil {
-		config.Intercept = r.conductor.intercept
-		config.Watch = func(e page.Event) { test, _ := r.current(); run.Observer.Event(test, e) }
+	settings := map[string]any{
+		"url": run.URL, "root": d.Dir, "observe": run.Observer != nil, "selection": d.shim("selection.json"),
+		"browser": d.Browser, "origins": d.Origins, "library": pythonLibraries[d.framework].shim,
 	}
-	var err error
-	if r.proxy, err = webdriver.Start(ctx, config); err != nil {
-		return nil, err
+	if d.driver != "" {
+		stop, err := r.startProxy(ctx, env)
+		if err != nil {
+			return nil, err
+		}
+		defer stop()
+		settings["proxy"] = r.proxy.Address
 	}
-	defer r.conductor.wait()
-	defer r.proxy.Close()
-	stopPosing, err := r.pose()
-	if err != nil {
-		return nil, err
-	}
-	defer stopPosing()
-	bridge, err := openBridge(ctx, cmp.Or[Observer](run.Observer, unobserved{}), r.add, r.conductor.call)
+	bridge, err := openBridge(ctx, r.conductor, r.add, r.conductor.call)
 	if err != nil {
 		return nil, err
 	}
@@ -147,10 +146,9 @@ func (d *driven) start(ctx context.Context, run Run, work func(*drivenRun) error
 	if err := os.WriteFile(d.shim("selection.json"), selection, 0o600); err != nil {
 		return nil, err
 	}
-	settings, _ := json.Marshal(map[string]any{
-		"url": run.URL, "root": d.Dir, "bridge": bridge.address(), "observe": run.Observer != nil, "proxy": r.proxy.Address, "selection": d.shim("selection.json"),
-	})
-	r.env = append(env, "DARN_HARNESS="+string(settings), "BASE_URL="+run.URL, "DARN_DRIVER="+d.driver, "DARN_PORTS="+d.shim("ports"),
+	settings["bridge"] = bridge.address()
+	harness, _ := json.Marshal(settings) // it has only plain values
+	r.env = append(env, "DARN_HARNESS="+string(harness), "BASE_URL="+run.URL, "DARN_DRIVER="+d.driver, "DARN_PORTS="+d.shim("ports"),
 		"PATH="+d.shim("bin")+string(filepath.ListSeparator)+lookup(env, "PATH"), "SE_CHROMEDRIVER="+d.shim("bin/chromedriver"),
 		"SE_OFFLINE=true", "SE_AVOID_STATS=true", "NO_COLOR=1")
 	for _, name := range []string{"NO_PROXY", "no_proxy"} {
@@ -159,11 +157,23 @@ func (d *driven) start(ctx context.Context, run Run, work func(*drivenRun) error
 	return r.log, work(r)
 }
 
-// unobserved lets the calls of a run that nobody watches reach the conductor, which only aims them at the deployment.
-type unobserved struct{}
-
-func (unobserved) Step(context.Context, *Step, Live) {}
-func (unobserved) Event(string, page.Event)          {}
+// startProxy puts one in the driver's place.
+func (r *drivenRun) startProxy(ctx context.Context, env []string) (stop func(), err error) {
+	config := webdriver.Config{Driver: r.driver, Browser: r.Browser, Env: env, URL: r.URL, Origins: r.Origins, Opened: r.open}
+	if r.Observer != nil {
+		config.Intercept = r.conductor.intercept
+		config.Watch = func(e page.Event) { test, _ := r.current(); r.Observer.Event(test, e) }
+	}
+	if r.proxy, err = webdriver.Start(ctx, config); err != nil {
+		return nil, err
+	}
+	stopPosing, err := r.pose()
+	if err != nil {
+		r.proxy.Close()
+		return nil, err
+	}
+	return func() { stopPosing(); r.proxy.Close(); r.conductor.wait() }, nil
+}
 
 // pose has the proxy answer on each port that the poser is given.
 func (r *drivenRun) pose() (stop func(), err error) {
@@ -200,6 +210,9 @@ const ErrElsewhere = "the test does not open the deployment under test"
 
 // add takes an entry of the framework's log.
 func (r *drivenRun) add(e logEntry) {
+	if address, err := url.Parse(e.Opened); err == nil && e.Opened != "" {
+		r.open(address)
+	}
 	r.conductor.finish()
 	deployment, _ := url.Parse(r.URL) // it has been checked
 	r.mu.Lock()

@@ -6,19 +6,18 @@ import (
 
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/script"
-	"github.com/darn-ci/darn/repair/internal/webdriver"
 )
 
-// keywordStep is the Live of one of SeleniumLibrary's keywords, which its shim runs with the arguments that darn gives.
+// keywordStep is the Live of one of Robot Framework's keywords, which its shim runs with the arguments that darn gives.
 type keywordStep struct {
-	*drivenLive
+	looker
+	driver  *drivenLive // nil for the Browser library
 	shim    *pausedStep
 	step    *Step
 	keyword script.Keyword
 }
 
-func (c *conductor) keyword(ctx context.Context, session *webdriver.Session, given *call, shim *pausedStep) {
-	k, known := script.SeleniumKeyword(given.Keyword)
+func (c *conductor) keyword(ctx context.Context, given *call, live *keywordStep) {
 	text := func(i int) (string, bool) {
 		if i >= len(given.Args) {
 			return "", false
@@ -26,11 +25,12 @@ func (c *conductor) keyword(ctx context.Context, session *webdriver.Session, giv
 		s, ok := given.Args[i].(string)
 		return s, ok
 	}
+	k, known := script.LibraryKeyword(c.framework, given.Keyword, func(i int, _ string) string { s, _ := text(i); return s })
 	target, ok := text(0)
 	if !known || !ok || target == "" {
 		return
 	}
-	link := locator.Robot.Link(locator.Written{By: k.For, Value: target})
+	link := c.framework.Dialect().Link(locator.Written{By: k.For, Value: target})
 	if written, _ := link.Written(); written.Value != target {
 		return // darn would take it for another locator than the keyword does
 	}
@@ -42,8 +42,12 @@ func (c *conductor) keyword(ctx context.Context, session *webdriver.Session, giv
 	}
 	step := c.newStep(locator.Chain{link}, k.Use, k.List, k.Waits)
 	step.TimeoutMS, step.Negated = max(step.TimeoutMS, given.TimeoutMS), k.Negated
+	if step.Strict = given.Strict && !k.List; k.Action == "to.have.count" {
+		count, _ := text(2)
+		step.Expected = []string{count}
+	}
 	if k.Typed > 0 && k.Action != "press" && k.Action != "selectOption" {
-		if step.Typed, ok = text(k.Typed); !ok {
+		if step.Typed, ok = text(k.Typed); !ok || k.Params[k.Typed] == "secret" {
 			step.Typed = unknownText
 		}
 	}
@@ -52,7 +56,8 @@ func (c *conductor) keyword(ctx context.Context, session *webdriver.Session, giv
 			step.Wording = expected
 		}
 	}
-	c.Observer.Step(ctx, step, &keywordStep{&drivenLive{session: session}, shim, step, k})
+	live.step, live.keyword = step, k
+	c.Observer.Step(ctx, step, live)
 }
 
 func (k *keywordStep) Perform(ctx context.Context, plan Plan) (Effect, error) {
@@ -60,25 +65,25 @@ func (k *keywordStep) Perform(ctx context.Context, plan Plan) (Effect, error) {
 	if plan.Chain != nil {
 		chain = plan.Chain
 		link := chain[0]
-		link.Dialect, link.Style = locator.Robot, k.step.Chain[0].Style
+		link.Dialect, link.Style = k.step.Chain[0].Dialect, k.step.Chain[0].Style
 		if chain[0].Dialect != "" {
 			link.Style = chain[0].Style
 		}
 		written, _ := link.Written() // nothing at all finds nothing
 		changes["0"] = written.Value
 	}
-	if plan.Trial {
-		return k.trial(ctx, chain)
+	if plan.Trial && k.driver != nil {
+		return k.driver.trial(ctx, chain)
 	}
 	if plan.Wording != "" {
 		changes[fmt.Sprint(k.keyword.Expected)] = plan.Wording
 	}
-	effect, err := ask[Effect](ctx, k.shim, "perform", map[string]any{"changes": changes, "skip": plan.Skip, "timeout": plan.TimeoutMS})
-	if err != nil || effect.OK || k.keyword.Expected == 0 {
+	effect, err := ask[Effect](ctx, k.shim, "perform", map[string]any{"changes": changes, "skip": plan.Skip, "timeout": plan.TimeoutMS, "trial": plan.Trial})
+	if err != nil || effect.OK || k.keyword.Expected == 0 || k.driver == nil {
 		return effect, err
 	}
-	if e, found := k.first(ctx, chain); found {
-		text, _ := k.session.Text(ctx, e) // it has just gone, and shows nothing
+	if e, found := k.driver.first(ctx, chain); found {
+		text, _ := k.driver.session.Text(ctx, e) // it has just gone, and shows nothing
 		effect.Received = []string{text}
 	}
 	return effect, nil

@@ -10,7 +10,7 @@ import (
 	"github.com/darn-ci/darn/repair/internal/webdriver"
 )
 
-// drivenLive is all of Live but Perform, for a test that has a WebDriver session.
+// drivenLive is the looker of a test that has a WebDriver session.
 type drivenLive struct {
 	session *webdriver.Session
 	known   int // elements in the latest snapshot

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"syscall"
@@ -17,7 +18,7 @@ const grace = 10 * time.Second
 // It returns the end of the output. A failing exit status is not an error: tests fail.
 func execute(ctx context.Context, dir string, env []string, name string, args ...string) (string, error) {
 	var output tail
-	cmd := exec.CommandContext(ctx, name, args...)
+	cmd := exec.CommandContext(ctx, onPath(name, env), args...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, env, &output, &output
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGINT) }
@@ -34,6 +35,16 @@ func execute(ctx context.Context, dir string, env []string, name string, args ..
 		err = ctx.Err()
 	}
 	return plain(string(output)), err
+}
+
+// onPath finds a program on the PATH that it is to run with, which need not be darn's own.
+func onPath(name string, env []string) string {
+	for _, dir := range filepath.SplitList(lookup(env, "PATH")) {
+		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil && filepath.IsAbs(path) && !strings.Contains(name, "/") {
+			return path
+		}
+	}
+	return name
 }
 
 // tail keeps the last of what is written to it.

@@ -8,6 +8,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/framework"
 )
 
 // python runs Robot Framework, or pytest, which also runs unittest's tests. The shims come in through the
@@ -17,27 +19,34 @@ type python struct {
 	robot bool
 }
 
-func newPython(ctx context.Context, setup Setup, robot bool) (client, error) {
+// pythonLibraries holds, for each framework, its shim, the modules that it needs, and the packages that have them.
+var pythonLibraries = map[framework.Framework]struct{ shim, modules, packages string }{
+	framework.SeleniumPython:   {"darn_selenium", "pytest, selenium", "pytest selenium"},
+	framework.PlaywrightPython: {"darn_playwright", "pytest, playwright", "pytest-playwright"},
+	framework.Robot:            {"darn_seleniumlibrary", "robot, SeleniumLibrary", "robotframework robotframework-seleniumlibrary"},
+	framework.RobotBrowser:     {"darn_browser", "robot, Browser", "robotframework-browser robotframework-browser-batteries"},
+}
+
+func newPython(ctx context.Context, setup Setup, f framework.Framework) (client, error) {
 	interpreter := "python3"
 	for _, folder := range []string{"venv", ".venv"} {
 		if own := filepath.Join(setup.Dir, folder, "bin/python"); exists(own) {
 			interpreter = own
 		}
 	}
-	p, modules, packages := python{usual: []string{interpreter, "-m", "pytest"}}, "pytest, selenium", "pytest selenium"
-	if robot {
+	p, library := python{usual: []string{interpreter, "-m", "pytest"}}, pythonLibraries[f]
+	if f.IsRobot() {
 		p = python{[]string{interpreter, "-m", "robot", "."}, true}
-		modules, packages = "robot, SeleniumLibrary", "robotframework robotframework-seleniumlibrary"
 	}
 	if setup.Command != "" {
 		return p, nil
 	}
-	output, err := execute(ctx, setup.Dir, setup.Env, interpreter, "-B", "-c", "import "+modules+"; print('installed')")
+	output, err := execute(ctx, setup.Dir, setup.Env, interpreter, "-B", "-c", "import "+library.modules+"; print('installed')")
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
 		return nil, errors.New("python3 is not on PATH; install Python, or activate the suite's virtual environment")
 	case err == nil && !strings.HasSuffix(output, "installed"):
-		return nil, fmt.Errorf("the suite's dependencies are not installed; activate its virtual environment, or run: pip install %s", packages)
+		return nil, fmt.Errorf("the suite's dependencies are not installed; activate its virtual environment, or run: pip install %s", library.packages)
 	}
 	return p, err
 }
@@ -61,8 +70,13 @@ func (p python) run(ctx context.Context, r *drivenRun) error {
 	if !p.robot {
 		return r.launch(ctx, append(env, join(",", "PYTEST_PLUGINS", "darn_pytest"), "PYTEST_BASE_URL="+r.URL), p.usual)
 	}
+	// The Browser library writes there, and Robot makes the folder only for output of its own.
+	output := filepath.Join(r.Scratch, "output")
+	if err := os.MkdirAll(output, 0o700); err != nil {
+		return err
+	}
 	quote := func(s string) string { return "'" + strings.ReplaceAll(s, "'", `'"'"'`) + "'" }
 	options := "--prerunmodifier darn_robot.Selection --listener darn_robot.Listener --runemptysuite --output NONE --log NONE --report NONE --console quiet" +
-		" --outputdir " + quote(filepath.Join(r.Scratch, "output")) + " --variable " + quote("BASE_URL:"+r.URL)
+		" --outputdir " + quote(output) + " --variable " + quote("BASE_URL:"+r.URL)
 	return r.launch(ctx, append(env, join(" ", "ROBOT_OPTIONS", options)), p.usual)
 }

@@ -8,7 +8,9 @@ type logEntry struct {
 	ID     string  `json:"id"`
 	Result *Result `json:"result"`
 	Error  string  `json:"error"`
-	End    bool    `json:"end"`
+	// Opened is an address that a test asks for, where no proxy sees that.
+	Opened string `json:"opened"`
+	End    bool   `json:"end"`
 	// Begin names the test that runs from now on, and Scope the tests that share what runs; see Step.Scope.
 	Begin string `json:"begin"`
 	Scope string `json:"scope"`

@@ -34,7 +34,7 @@ type Setup struct {
 	Command string
 	// Origins are addresses in the tests that stand for the deployment, like https://staging.example.com.
 	Origins []string
-	// Script is the source of a suite for a WebDriver framework.
+	// Script is the source of a suite for any framework but Playwright Test.
 	Script *script.Project
 }
 

@@ -58,6 +58,13 @@ func (s *Step) Timeout() time.Duration { return time.Duration(s.TimeoutMS) * tim
 
 // Live is the page of a test that is paused at a step.
 type Live interface {
+	looker
+	// Perform carries out the step. It may be called again after an assertion.
+	Perform(ctx context.Context, plan Plan) (Effect, error)
+}
+
+// looker is all of Live that does not depend on the step.
+type looker interface {
 	// Snapshot reads the screen; see page.Tab.Snapshot.
 	Snapshot(ctx context.Context, sealed bool) (*page.Screen, error)
 	// Resolve returns what each chain hits now, as the framework itself resolves it.
@@ -66,8 +73,6 @@ type Live interface {
 	Activity(ctx context.Context) (page.Activity, error)
 	// Fetched returns the bodies of the data that the page has fetched.
 	Fetched(ctx context.Context) ([]string, error)
-	// Perform carries out the step. It may be called again after an assertion.
-	Perform(ctx context.Context, plan Plan) (Effect, error)
 	// Act carries out a step that is not in the test.
 	Act(ctx context.Context, action locator.Action, limit time.Duration) (Effect, error)
 	// Fence keeps the page from writing to a server and from leaving its origin, or lets it again.

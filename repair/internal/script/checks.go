@@ -3,6 +3,8 @@ package script
 import (
 	"slices"
 	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/framework"
 )
 
 // What comparisons and assertions say about the elements that they read.
@@ -209,6 +211,9 @@ func (m *machine) match(e expectation, name string, args arguments) value {
 	outer := m.waits
 	defer func() { m.waits = outer }()
 	m.waits = m.waits || isElement(e.subject)
+	if m.project.Framework == framework.PlaywrightPython {
+		e, name = matcher(e, name)
+	}
 	truth, isTruth := truths[name]
 	claimed := e.subject
 	switch {
@@ -216,8 +221,8 @@ func (m *machine) match(e expectation, name string, args arguments) value {
 		return e
 	case slices.Contains([]string{"tobedisplayed", "tobeclickable", "tobeexisting", "toexist", "tobepresent"}, name):
 		claimed, truth = m.read(e.subject, map[bool]string{true: "isDisplayed", false: "length"}[name == "tobedisplayed" || name == "tobeclickable"]), true
-	case name == "tohavetext":
-		m.assertCompared("==", m.read(e.subject, "text"), args.get(0), e.negated)
+	case name == "tohavetext", name == "tocontaintext":
+		m.assertCompared(map[bool]string{true: "==", false: "has"}[name == "tohavetext"], m.read(e.subject, "text"), args.get(0, "expected"), e.negated)
 		return e
 	case slices.Contains([]string{"tobeelementsarrayofsize", "tohavelength", "hassize", "lengthof"}, name) && isElement(e.subject):
 		m.assertCompared("==", m.read(e.subject, "size"), args.get(0), e.negated)

@@ -32,7 +32,7 @@ var (
 		"selectbyvalue selectbyvisibletext selectbyindex selectbyattribute deselectall": "selectOption",
 	})
 	readings = table(map[string]string{
-		"text gettext": "text", "isdisplayed isexisting isclickable": "shown", "size length len": "count",
+		"text gettext textcontent innertext": "text", "isdisplayed isexisting isclickable isvisible": "shown", "size length len count": "count",
 	})
 	conditions = table(map[string]condition{
 		"presenceofelementlocated elementlocated frametobeavailableandswitchtoit":                        {use: Use{Purpose: Assert, Action: "waitFor"}},
@@ -73,6 +73,11 @@ func (m *machine) library(receiver value, n *node, args arguments) value {
 				m.apply(first, nil, nil, arguments{given: []value{item}})
 			}
 			return unknown(n.Code())
+		}
+	}
+	if m.project.Framework == framework.PlaywrightPython {
+		if v, ok := m.playwright(receiver, n, args); ok {
+			return v
 		}
 	}
 	if v, ok := m.finding(receiver, name, args); ok {
@@ -235,7 +240,9 @@ func (m *machine) use(v value, u Use) {
 			e.find.late = e.find.acts != m.acts
 		}
 		e.find.Uses, e.find.Waits = append(e.find.Uses, u), e.find.Waits || m.waits
-		if parent := e.find.Parent; parent != nil && u.Purpose == Act && len(parent.Uses) == 1 {
+		if e.find.Call != nil {
+			e.find.Handled = append(e.find.Handled, m.emit(&Event{Kind: Handles, Of: e.find, Uses: []Use{u}}))
+		} else if parent := e.find.Parent; parent != nil && u.Purpose == Act && len(parent.Uses) == 1 {
 			parent.Uses = append(parent.Uses, Use{Purpose: Act, Action: "scope"})
 		}
 	}

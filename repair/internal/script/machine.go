@@ -50,9 +50,9 @@ func newMachine(p *Project) *machine {
 
 func (m *machine) run() (*Trace, error) {
 	switch m.project.Framework {
-	case framework.Robot:
+	case framework.Robot, framework.RobotBrowser:
 		m.robotTests()
-	case framework.SeleniumPython:
+	case framework.SeleniumPython, framework.PlaywrightPython:
 		m.pythonTests()
 	case framework.SeleniumJava:
 		m.javaTests()
@@ -148,6 +148,8 @@ func (m *machine) escape(v value) {
 		v.keys = keys
 	case element, lazyElement:
 		m.use(v, Use{Purpose: Assert, Action: "evaluate"})
+	case pattern:
+		m.escape(v.text)
 	case condition:
 		m.escape(list{v.subject, v.text})
 	case function:
@@ -389,7 +391,14 @@ func (m *machine) member(of value, n *node) value {
 		return unknown(string(of) + "." + n.name)
 	case expectation:
 		return m.chain(of, n.name)
-	case element, lazyElement:
+	case element:
+		if of.find.Call != nil && properties[n.name] != "" && n.File != nil {
+			return m.framed(n, func() value {
+				return m.link(of.find, Call{Method: properties[n.name], Span: fromName(n, n)}, nil, arguments{})
+			})
+		}
+		return m.read(of, n.name)
+	case lazyElement:
 		return m.read(of, n.name)
 	}
 	if v == nil {

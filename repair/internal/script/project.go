@@ -1,4 +1,4 @@
-// Package script reads suites for the WebDriver frameworks: Robot Framework, and Selenium or WebdriverIO in Python,
+// Package script reads the suites of every framework but Playwright Test: in Robot Framework, Python,
 // Java or JavaScript. It follows each test through its keywords, page objects and fixtures without running anything,
 // and yields a trace of what the test does with locators and texts. Package patch holds the rules.
 package script
@@ -137,7 +137,7 @@ func (p *Project) Resolve(ending, near string) string {
 
 var (
 	testFolder = regexp.MustCompile(`(?i)(^|/)(tests?|e2e|specs?|acceptance|atest|qa)/|(^|/)(conftest\.py|test_\w+\.py|\w+_test\.py)$|\.(robot|resource)$`)
-	automation = regexp.MustCompile(`(?i)selenium|webdriver|@wdio/|\bawait \$\$?\(|\breturn \$\$?\(`)
+	automation = regexp.MustCompile(`(?i)selenium|webdriver|playwright|\.get_by_\w+\(|\bpage\.locator\(|@wdio/|\bawait \$\$?\(|\breturn \$\$?\(`)
 	configFile = regexp.MustCompile(`(^|/)(wdio[\w.-]*\.conf\.\w+|package(-lock)?\.json|setup\.py)$`)
 )
 

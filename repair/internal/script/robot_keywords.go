@@ -4,10 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/locator"
 )
 
-// Keyword is what one of SeleniumLibrary's keywords does with its first argument.
+// Keyword is what a library's keyword does with its first argument.
 type Keyword struct {
 	Use
 	// Params names its first parameters. The first is the locator, or with locator.ForText a text on the page.
@@ -21,7 +22,7 @@ type Keyword struct {
 	List, Waits      bool
 }
 
-// keywords maps names to their purpose, action and parameters. A parameter that starts with < is typed, and one with = expected.
+// keywords maps SeleniumLibrary's names to their purpose, action and parameters. A parameter that starts with < is typed, and one with = expected.
 var keywords = table(map[string]string{
 	"clickelement clickbutton clicklink clickimage clickelementatcoordinates opencontextmenu submitform mousedown mouseup mousedownonlink mousedownonimage": "act click",
 	"doubleclickelement": "act dblclick", "mouseover mouseout": "act hover", "selectcheckbox": "act check", "unselectcheckbox": "act uncheck",
@@ -52,24 +53,44 @@ var keywords = table(map[string]string{
 	"waituntilelementisnotvisible waituntilpagedoesnotcontain waituntilpagedoesnotcontainelement": "absence waitFor timeout",
 })
 
-// SeleniumKeyword returns what a keyword does, if it takes a locator.
-func SeleniumKeyword(name string) (Keyword, bool) {
-	name = normal(name)
-	row := strings.Fields(keywords[name])
+// LibraryKeyword returns what a keyword of a framework's library does, if it takes a locator.
+// arg returns the text of the argument at a place or with a name, or "".
+func LibraryKeyword(f framework.Framework, name string, arg func(at int, name string) string) (Keyword, bool) {
+	if f == framework.RobotBrowser {
+		return browserKeyword(normal(name), arg)
+	}
+	return seleniumKeyword(normal(name))
+}
+
+// keywordIn reads a row of a table of keywords.
+func keywordIn(description, first string) (Keyword, bool) {
+	row := strings.Fields(description)
 	if len(row) == 0 {
 		return Keyword{}, false
 	}
-	k := Keyword{Params: []string{"locator"}, For: locator.ForElement, List: row[0] == "glance", Waits: strings.HasPrefix(name, "waituntil")}
+	k := Keyword{Params: []string{first}, List: row[0] == "glance"}
 	k.Purpose, k.Action = Purpose(slices.Index([]string{"act", "assert", "glance", "absence"}, row[0])), row[1]
-	k.Visible = k.Action == "to.be.visible" || slices.Contains([]string{"click", "dblclick", "hover", "fill", "clear", "check", "uncheck"}, k.Action) && name != "submitform"
+	k.Visible = slices.Contains([]string{"to.be.visible", "click", "dblclick", "hover", "fill", "clear", "check", "uncheck"}, k.Action)
 	for i, param := range row[2:] {
 		switch param[0] {
 		case '<':
 			k.Typed = i + 1
 		case '=':
-			k.Expected, k.Partial, k.Negated = i+1, strings.Contains(name, "contain"), strings.Contains(name, "not")
+			k.Expected = i + 1
 		}
-		k.Params = append(k.Params, strings.TrimLeft(param, "<="))
+		k.Params = append(k.Params, normal(strings.TrimLeft(param, "<=")))
+	}
+	return k, true
+}
+
+func seleniumKeyword(name string) (Keyword, bool) {
+	k, ok := keywordIn(keywords[name], "locator")
+	if !ok {
+		return k, false
+	}
+	k.For, k.Waits, k.Visible = locator.ForElement, strings.HasPrefix(name, "waituntil"), k.Visible && name != "submitform"
+	if k.Expected > 0 {
+		k.Partial, k.Negated = strings.Contains(name, "contain"), strings.Contains(name, "not")
 	}
 	for _, kind := range []string{locator.ForLink, locator.ForButton, locator.ForImage} {
 		if strings.HasSuffix(name, kind) && !strings.HasSuffix(name, "radiobutton") {
@@ -82,7 +103,21 @@ func SeleniumKeyword(name string) (Keyword, bool) {
 	return k, true
 }
 
-func (m *machine) seleniumKeyword(k Keyword, args arguments) (result value) {
+// libraryKeyword runs a keyword of the suite's library, if the name is one that takes a locator.
+func (m *machine) libraryKeyword(name string, cells []*node, s *scope) (value, bool) {
+	lookUp := func(args arguments) (Keyword, bool) {
+		return LibraryKeyword(m.project.Framework, name, func(at int, name string) string { return texts(args.get(at, name))[0].String() })
+	}
+	k, ok := lookUp(arguments{})
+	if !ok {
+		return nil, false
+	}
+	args := m.robotArguments(cells, s, k.Params)
+	k, _ = lookUp(args)
+	return m.locatingKeyword(k, args), true
+}
+
+func (m *machine) locatingKeyword(k Keyword, args arguments) (result value) {
 	found := args.get(0, k.Params[0])
 	m.within(func() {
 		if m.waits = k.Waits; !isElement(found) {
@@ -92,6 +127,11 @@ func (m *machine) seleniumKeyword(k Keyword, args arguments) (result value) {
 	for i, arg := range args.given {
 		if i > 0 && i != k.Typed && i != k.Expected {
 			m.escape(arg)
+		}
+	}
+	for _, name := range args.names {
+		if at := slices.Index(k.Params, name); at > 0 && at != k.Typed && at != k.Expected {
+			m.escape(args.named[name])
 		}
 	}
 	return m.each(found, func(found value) value {
@@ -111,7 +151,7 @@ func (m *machine) seleniumKeyword(k Keyword, args arguments) (result value) {
 		default:
 			use := k.Use
 			for _, arg := range args.given[min(len(args.given), 1):] {
-				if k.Action == "to.hold" {
+				if k.Action == "to.hold" || k.Action == "to.have.count" {
 					use.Compared = append(use.Compared, texts(arg)[0].Static())
 				}
 			}

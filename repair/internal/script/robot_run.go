@@ -211,8 +211,8 @@ func (m *machine) keyword(cells []*node, s *scope) value {
 	}
 	names := unprefixed(name)
 	for _, name := range slices.Backward(names) {
-		if k, ok := SeleniumKeyword(name.String()); ok {
-			return m.seleniumKeyword(k, m.robotArguments(cells[1:], s, k.Params))
+		if result, ok := m.libraryKeyword(name.String(), cells[1:], s); ok {
+			return result
 		}
 	}
 	return m.builtIn(normal(names[len(names)-1].String()), cells[1:], s)

@@ -27,6 +27,9 @@ type Piece struct {
 	passed bool // it came as an argument
 }
 
+// Passed reports whether a caller or a loop gives the piece.
+func (p Piece) Passed() bool { return p.Hole || p.passed }
+
 func plain(s string) Text { return Text{{Value: s}} }
 
 // Static returns the text with a character for each unknown piece; see source.IsUnknown.

@@ -49,6 +49,7 @@ const (
 	Finds               // an element is looked for
 	Types               // a text is typed or selected
 	Expects             // a text is what an element, or the page, should show
+	Handles             // a Playwright locator is used
 )
 
 // Event is one thing that a test does.
@@ -60,6 +61,10 @@ type Event struct {
 	Stack []Frame
 	// Text is the locator's value, or what is typed or expected. By is the locator's strategy.
 	Text, By Text
+	// Call is set for a link of a Playwright locator, and Text then holds the texts of all its slots.
+	Call *Call
+	// Handled holds the events in which such a locator is used.
+	Handled []*Event
 	// Optional is set if the test goes on when it fails.
 	Optional bool
 
@@ -73,8 +78,9 @@ type Event struct {
 	// Negated and Partial are set for a text that should not be there, and one that may be a part of what is.
 	Negated, Partial bool
 
-	late bool // other actions come between the find and its first use
-	acts int  // before the find
+	children []*Event // the links that are built on this one
+	late     bool     // other actions come between the find and its first use
+	acts     int      // before the find
 }
 
 // Frame is a call.
@@ -193,9 +199,12 @@ func (t *Trace) Find(stack []locator.Site, w locator.Written) int {
 	return -1
 }
 
-// FindAt returns a find that runs at a stack, or nil.
+// Locates reports whether an element is looked for on the page in the event.
+func (e *Event) Locates() bool { return e.Kind == Finds && e.Call == nil || e.Kind == Handles }
+
+// FindAt returns an event that locates an element at a stack, or nil.
 func (t *Trace) FindAt(stack []locator.Site) *Event {
-	if at := t.best(stack, func(e *Event) bool { return e.Kind == Finds }); at >= 0 {
+	if at := t.best(stack, (*Event).Locates); at >= 0 {
 		return t.Events[at]
 	}
 	return nil
@@ -203,8 +212,11 @@ func (t *Trace) FindAt(stack []locator.Site) *Event {
 
 // Expectation returns the index of the event that expects a text of what is found at a stack, or -1.
 func (t *Trace) Expectation(stack []locator.Site, value string) int {
+	if at := t.best(stack, func(e *Event) bool { return e.Of != nil && e.Of.Call != nil && expects(Use{Text: e}, value) }); at >= 0 {
+		return at
+	}
 	at := t.best(stack, func(e *Event) bool {
-		return e.Kind == Finds && slices.ContainsFunc(e.Uses, func(u Use) bool { return expects(u, value) })
+		return e.Kind == Finds && e.Call == nil && slices.ContainsFunc(e.Uses, func(u Use) bool { return expects(u, value) })
 	})
 	if at < 0 {
 		return -1

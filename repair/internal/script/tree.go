@@ -75,6 +75,11 @@ func (s Span) Covers(file string, line int) bool {
 	return first <= line && line <= last
 }
 
+// Contains reports whether another span lies within this one.
+func (s Span) Contains(other Span) bool {
+	return s.File == other.File && s.Start <= other.Start && other.End <= s.End
+}
+
 // Code returns the span's source.
 func (s Span) Code() string {
 	if s.File == nil {

@@ -40,6 +40,16 @@ var started = regexp.MustCompile(`started successfully on port (\d+)`)
 
 // startDriver returns the address of a new chromedriver, and the function that ends it with its browsers.
 func startDriver(ctx context.Context, path string, env []string) (address string, stop func(), err error) {
+	// It picks a port that is free for IPv6, and gives up if that is taken for IPv4.
+	for range 4 {
+		if address, stop, err = tryDriver(ctx, path, env); err == nil || ctx.Err() != nil {
+			break
+		}
+	}
+	return address, stop, err
+}
+
+func tryDriver(ctx context.Context, path string, env []string) (address string, stop func(), err error) {
 	output, input, err := os.Pipe()
 	if err != nil {
 		return "", nil, err
@@ -58,11 +68,13 @@ func startDriver(ctx context.Context, path string, env []string) (address string
 		_ = output.Close()
 	}
 	_ = output.SetReadDeadline(time.Now().Add(time.Minute))
+	var last string
 	for lines := bufio.NewScanner(output); lines.Scan(); {
 		if m := started.FindStringSubmatch(lines.Text()); m != nil {
 			return "http://127.0.0.1:" + m[1], stop, nil
 		}
+		last = lines.Text()
 	}
 	stop()
-	return "", nil, fmt.Errorf("%s does not start; set CHROMEDRIVER_BIN to a chromedriver that does", path)
+	return "", nil, fmt.Errorf("%s does not start (%q); set CHROMEDRIVER_BIN to a chromedriver that does", path, last)
 }

@@ -4,6 +4,7 @@ const { watch, activity, fetched } = require('./activity.cjs');
 const { fence, act, screenshot } = require('./added.cjs');
 const { settings, converse } = require('../bridge.cjs');
 const { origins, callers, link, build } = require('./chains.cjs');
+const hits = require('../hits.cjs');
 const { USES, WITHOUT_SELECTOR, describe } = require('./uses.cjs');
 
 /** @typedef {import('./chains.cjs').Link} Link */
@@ -47,16 +48,7 @@ async function findTab(page) {
 async function resolve(root, chain) {
   try {
     const built = build(root, chain);
-    return await (built.owner?.() ?? built).evaluateAll((/** @type {Element[]} */ elements) => elements.map((el) => {
-      const { x, y, width, height } = el.getBoundingClientRect();
-      const { visibility, display } = getComputedStyle(el);
-      const top = elements.length === 1 && /** @type {Document} */ (el.getRootNode()).elementFromPoint(x + width / 2, y + height / 2);
-      return {
-        index: /** @type {any} */ (window)[Symbol.for('darn.screen')]?.numbers.get(el) ?? -1,
-        visible: visibility === 'visible' && (display === 'contents' || (width > 0 && height > 0 && el.checkVisibility())),
-        clear: Boolean(top) && el.contains(top || null) && !el.closest(':disabled,[aria-disabled=true]'),
-      };
-    }));
+    return await (built.owner?.() ?? built).evaluateAll(hits);
   } catch {
     return []; // no such frame, a navigation, or a selector that does not parse
   }

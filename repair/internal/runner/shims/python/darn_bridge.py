@@ -1,6 +1,7 @@
 """The run's settings, and the connection to darn: lines of JSON over loopback."""
 
 import functools
+import inspect
 import itertools
 import json
 import os
@@ -28,7 +29,7 @@ def _connection() -> "tuple[socket.socket, TextIO]":
     return connection, connection.makefile(encoding="utf-8")
 
 
-def converse(message: Json, answer: "Callable[[Json], Json] | None" = None) -> None:
+def converse(message: Json, **answers: "Callable[[Any], object]") -> None:
     """Sends a message, and answers darn's requests about it until darn says to resume."""
     connection, lines = _connection()
     number = next(_ids)
@@ -37,10 +38,39 @@ def converse(message: Json, answer: "Callable[[Json], Json] | None" = None) -> N
         request = json.loads(line)
         if request["id"] != number:
             continue
-        if request["op"] == "resume" or not answer:
+        if request["op"] == "resume":
             return
-        connection.sendall(json.dumps({"id": number, "reply": answer(request["arg"])}).encode() + b"\n")
+        try:
+            reply = answers[request["op"]](request["arg"])
+        except Exception:
+            reply = None  # the page is closed, or the framework has no such thing
+        connection.sendall(json.dumps({"id": number, "reply": reply}).encode() + b"\n")
     os._exit(1)  # without darn there is nobody to stop this run
+
+
+class Attempts:
+    """The performances of one step. run takes darn's plan for one, and an empty plan for the step as it is written."""
+
+    def __init__(self, run: "Callable[[Json], Any]") -> None:
+        self.run = run
+        self.last: tuple[Any, Exception | None] | None = None
+
+    def perform(self, plan: Json) -> Json:
+        result, failure = None, None
+        try:
+            result = None if plan.get("skip") else self.run(plan)
+        except Exception as error:
+            failure = error
+        if not plan.get("trial"):
+            self.last = (result, failure)
+        return {"ok": False, "error": str(failure).split("\nStacktrace:")[0][:4000]} if failure else {"ok": True}
+
+    def outcome(self) -> Any:
+        """Returns or raises what the last performance did. With none, the step runs now."""
+        result, failure = self.last or (self.run({}), None)
+        if failure:
+            raise failure
+        return result
 
 
 def log(**entry: object) -> None:
@@ -51,3 +81,14 @@ def relative(path: object) -> "str | None":
     """Returns a file's path in the project, or None for one that is not the project's own."""
     name = os.path.relpath(str(path), settings["root"])
     return None if name.startswith("..") or "site-packages" in name or not os.path.isabs(str(path)) else name
+
+
+def callers() -> "list[Json]":
+    sites = []
+    frame = inspect.currentframe()
+    while frame:
+        file = relative(frame.f_code.co_filename)
+        if file:
+            sites.append({"file": file, "line": frame.f_lineno})
+        frame = frame.f_back
+    return sites

@@ -1,14 +1,14 @@
 """A pytest plugin that lists or selects the tests, and tells darn when each one begins and how it ends."""
 
 import contextlib
+import importlib
 from collections.abc import Iterator
 from typing import Any
 
-import darn_selenium
 import pytest
 from darn_bridge import log, relative, selection, settings
 
-darn_selenium.install(locate=settings["observe"])
+importlib.import_module(settings["library"]).install()
 
 current = ""
 errors: "list[str]" = []
@@ -37,6 +37,7 @@ def describe(item: Any) -> "dict[str, Any]":
         "groups": item.nodeid.split("[")[0].split("::")[1:-1],
         "file": file,
         "line": line if item.path.match(item.location[0]) else 0,
+        "browser": getattr(item, "callspec", None) and item.callspec.params.get("browser_name"),
         "tags": marks,
         "skipped": "skip" in marks,
     }

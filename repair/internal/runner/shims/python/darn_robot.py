@@ -1,12 +1,10 @@
-"""For Robot Framework: lists or selects the tests, reports on them, and lets darn direct SeleniumLibrary's keywords."""
+"""For Robot Framework: lists or selects the tests, and reports on them."""
 
-import datetime
+import importlib
 import re
 from typing import Any
 
-import darn_selenium
-from darn_bridge import Json, converse, log, relative, selection, settings
-from SeleniumLibrary import SeleniumLibrary
+from darn_bridge import Json, log, relative, selection, settings
 
 #: The selected tests that have not ended, in order.
 waiting: "list[str]" = []
@@ -77,60 +75,4 @@ def callers() -> "list[Json]":
     return [site for i, site in enumerate(sites) if site not in sites[:i]]
 
 
-def is_custom(library: Any, locator: object) -> bool:
-    """Reports whether a locator has a strategy that only the suite's own code can resolve."""
-    finder = library._element_finder
-    if not isinstance(locator, str):
-        return False
-    strategy = finder._parse_locator(locator)[0].lower().replace(" ", "")
-    return strategy == "sclocator" or strategy not in [s.lower().replace(" ", "") for s in finder._default_strategies]
-
-
-run_keyword = SeleniumLibrary.run_keyword
-
-
-def directed(library: Any, name: str, args: "tuple[Any, ...]", kwargs: "Json | None" = None) -> Any:
-    params = [p if isinstance(p, str) else p[0] for p in library.get_keyword_arguments(name)]
-    given = {**dict(zip(params, args, strict=False)), **(kwargs or {})}
-    locates = params[:1] in (["locator"], ["text"])
-    if not locates or not library._drivers.current or is_custom(library, given.get("locator")):
-        return run_keyword(library, name, args, kwargs)
-    outcomes: list[tuple[Any, Exception | None]] = []
-
-    def perform(plan: Json) -> Json:
-        changes = {params[int(i)]: value for i, value in plan["changes"].items()}
-        if plan["timeout"] and "timeout" in params:
-            changes["timeout"] = datetime.timedelta(milliseconds=plan["timeout"])
-        positional = [changes.pop(params[i], arg) if i < len(params) else arg for i, arg in enumerate(args)]
-        named = {**(kwargs or {}), **changes}
-        try:
-            result = None if plan["skip"] else run_keyword(library, name, tuple(positional), named)
-        except Exception as error:
-            outcomes.append((None, error))
-            return {"ok": False, "error": str(error).split("\nStacktrace:")[0][:4000]}
-        outcomes.append((result, None))
-        return {"ok": True}
-
-    timeout = given.get("timeout")
-    seconds = timeout.total_seconds() if isinstance(timeout, datetime.timedelta) else library.timeout
-    call = {
-        "session": library.driver.session_id,
-        "keyword": name,
-        "args": [given.get(p) if isinstance(given.get(p), str) else None for p in params],
-        "timeout": int(seconds * 1000) if "timeout" in params else 0,
-        "limit": given.get("limit") if isinstance(given.get("limit"), int) else None,
-        "stack": callers(),
-    }
-    converse({"call": call}, perform)
-    if not outcomes:
-        return run_keyword(library, name, args, kwargs)
-    result, error = outcomes[-1]
-    if error:
-        raise error
-    return result
-
-
-darn_selenium.install(locate=False)
-if settings["observe"]:
-    directed.__annotations__ = {}  # Robot reads them, and expects none for self
-    SeleniumLibrary.run_keyword = directed
+importlib.import_module(settings["library"]).install(callers)

@@ -1,27 +1,15 @@
 """Sends every Selenium session through darn's proxy, and says where each find comes from."""
 
-import inspect
 from typing import Any
 
-from darn_bridge import Json, relative, settings
+from darn_bridge import Json, callers, settings
 from selenium.webdriver.chromium.remote_connection import ChromiumRemoteConnection
 from selenium.webdriver.remote.webdriver import WebDriver
 
 FINDS = {"findElement", "findElements", "findChildElement", "findChildElements"}
 
 
-def callers() -> "list[Json]":
-    sites = []
-    frame = inspect.currentframe()
-    while frame:
-        file = relative(frame.f_code.co_filename)
-        if file:
-            sites.append({"file": file, "line": frame.f_lineno})
-        frame = frame.f_back
-    return sites
-
-
-def install(locate: bool) -> None:
+def install(locate: bool = True) -> None:
     start, execute = WebDriver.__init__, WebDriver.execute
 
     def through_proxy(self: WebDriver, *args: Any, **kwargs: Any) -> None:
@@ -36,5 +24,5 @@ def install(locate: bool) -> None:
         return execute(self, command, params)
 
     WebDriver.__init__ = through_proxy
-    if locate:
+    if locate and settings["observe"]:
         WebDriver.execute = located

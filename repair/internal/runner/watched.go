@@ -1,0 +1,61 @@
+package runner
+
+import (
+	"context"
+
+	"github.com/darn-ci/darn/repair/internal/page"
+)
+
+// maxWatched is how many tabs are watched at once. The oldest has long been closed.
+const maxWatched = 20
+
+// watchedLive is the Live of a shim that has Playwright to resolve and to act, while darn watches the tab itself.
+type watchedLive struct {
+	*pausedStep
+	watcher *page.Watcher
+}
+
+// Activity first lets a shim in Python's sync API answer the requests that its test routes.
+func (l watchedLive) Activity(ctx context.Context) (page.Activity, error) {
+	_, _ = ask[any](ctx, l.pausedStep, "attend", nil) // it has nothing to say
+	return l.watcher.Activity()
+}
+
+func (l watchedLive) Fetched(context.Context) ([]string, error) { return l.watcher.Fetched(), nil }
+
+func (l watchedLive) Fence(_ context.Context, up bool) ([]string, error) { return l.watcher.Fence(up) }
+
+func (c *conductor) watch(ctx context.Context, tab page.Tab) {
+	w, err := tab.Watch(ctx, func(e page.Event) { test, _ := c.current(); c.Observer.Event(test, e) })
+	if err != nil {
+		return // the tab has been closed, and its steps run as they are
+	}
+	c.with(func() {
+		if c.watchers = append(c.watchers, w); len(c.watchers) > maxWatched {
+			c.watchers[0].Close()
+			c.watchers = c.watchers[1:]
+		}
+	})
+}
+
+func (c *conductor) watched(shim *pausedStep) (live watchedLive, ok bool) {
+	c.with(func() {
+		for _, w := range c.watchers {
+			if w.Target == shim.tab.Target {
+				live, ok = watchedLive{shim, w}, true
+			}
+		}
+	})
+	return live, ok
+}
+
+// Step takes one that a shim has described in full.
+func (c *conductor) Step(ctx context.Context, step *Step, shim Live) {
+	if live, ok := c.watched(shim.(*pausedStep)); ok && len(step.Stack) > 0 {
+		step.Test, step.Scope = c.current()
+		c.Observer.Step(ctx, step, live)
+	}
+}
+
+// Event is never called, since these shims tell of no events.
+func (c *conductor) Event(string, page.Event) {}
