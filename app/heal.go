@@ -53,7 +53,7 @@ could not do its work.`,
 	f.SortFlags = false
 	f.StringVar(&o.URL, "url", "", "`URL` of the deployment where the tests fail")
 	f.StringVar(&o.BaseURL, "base-url", "", "`URL` of a deployment where they still pass")
-	f.StringVar(&o.Baseline, "baseline", "", "`FILE` from darn record, for when there is no --base-url (default DIR/"+repair.BaselineFile+")")
+	f.StringVar(&o.Baseline, "baseline", "", "`PATH` of a file from darn record or of passing traces, for when there is no --base-url (default DIR/"+repair.BaselineFile+")")
 	f.StringVar(&flags.base, "base", "", "git `REF` that the app's diff is taken against")
 	f.StringArrayVar(&o.Reports, "report", nil, "`PATH` of a CI report, folder or zip (repeatable); without it the suite is run")
 	suiteFlags(f, &o)
@@ -75,7 +75,7 @@ func suiteFlags(f *pflag.FlagSet, o *repair.Options) {
 }
 
 func heal(cmd *cobra.Command, o repair.Options, flags healFlags) (err error) {
-	if o.URL == "" {
+	if o.URL == "" && !repair.CanDiagnose(o.Reports) {
 		return errors.New("--url is missing; name the deployment where the tests fail, as in: darn heal --url http://localhost:3000")
 	}
 	if info, err := os.Stat(filepath.Dir(flags.json)); err != nil || !info.IsDir() {

@@ -40,12 +40,16 @@ func (j *job) collect(ctx context.Context) (err error) {
 			j.cases = append(j.cases, &testCase{Test: t, blocked: true})
 		}
 	}
+	j.dropOptedOut()
+	return nil
+}
+
+func (j *job) dropOptedOut() {
 	for _, c := range j.open(func(*testCase) bool { return true }) {
 		if why := j.optedOut(c.Test); why != "" {
 			c.settle(&probe.Finding{Reason: "it is opted out of repairs by " + why, Next: "Repair it by hand, or drop the opt-out."})
 		}
 	}
-	return nil
 }
 
 func (j *job) list(ctx context.Context) (err error) {

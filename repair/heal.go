@@ -32,12 +32,12 @@ import (
 // IgnoreTag opts a test out of repairs in every project.
 const IgnoreTag = "@darn-ignore"
 
-// Options say what to heal. Dir and URL are required.
+// Options say what to heal. Dir is required, and so is URL unless Reports hold traces.
 type Options struct {
 	Dir     string
 	URL     string
 	BaseURL string // a deployment where the tests pass
-	// Baseline is a file from Record, for when there is no BaseURL. The default is BaselineFile in Dir.
+	// Baseline is a file from Record, or a folder or zip of passing traces, for when there is no BaseURL. The default is BaselineFile in Dir.
 	Baseline string
 	AppDiff  string   // the app's change, as a unified diff
 	Reports  []string // without any, the suite is run
@@ -76,6 +76,10 @@ type job struct {
 	suite     runner.Suite
 	session   *probe.Session
 
+	// unreachable is set if there are only traces to go by, and says why.
+	unreachable error
+	// traced is set if the baseline is made of traces.
+	traced   bool
 	recorded []recording.Test
 	tests    []runner.Test
 	passed   map[string]bool // the tests known to pass without a patch
@@ -109,7 +113,11 @@ func Heal(ctx context.Context, o Options) (*Result, error) {
 		if err := j.openBaseline(); err != nil {
 			return nil, err
 		}
-		for _, stage := range []func(context.Context) error{j.collect, j.recordBaseline, j.probe, j.knockOut, j.prove} {
+		stages := []func(context.Context) error{j.collect, j.recordBaseline, j.probe, j.knockOut, j.prove}
+		if j.unreachable != nil {
+			stages = []func(context.Context) error{j.diagnose}
+		}
+		for _, stage := range stages {
 			if err := stage(ctx); err != nil {
 				return nil, err
 			}
@@ -175,8 +183,15 @@ func (j *job) prepare(ctx context.Context, secrets *secret.Set) error {
 	if j.Browser, err = chromium.Find(j.Browser); err != nil {
 		return err
 	}
-	if err := reach(ctx, "--url", j.URL); err != nil {
+	if j.URL == "" {
+		j.URL, j.unreachable = nowhere, errors.New("there is no deployment to test")
+	} else if err := checkURL("--url", j.URL); err != nil {
 		return err
+	} else {
+		j.unreachable = reach(ctx, "--url", j.URL)
+	}
+	if j.unreachable != nil && !CanDiagnose(j.Reports) {
+		return j.unreachable
 	}
 	if j.BaseURL != "" {
 		if err := checkURL("--base-url", j.BaseURL); err != nil {

@@ -101,6 +101,9 @@ func writeBaseline(name string, tests []recording.Test) error {
 
 // openBaseline reads the recorded baseline. Only one that was named has to be there and whole.
 func (j *job) openBaseline() (err error) {
+	if j.traced = holdsTraces(j.baselineFile()); j.traced {
+		return nil
+	}
 	j.recorded, err = readBaseline(j.baselineFile())
 	switch {
 	case err == nil:
@@ -112,13 +115,23 @@ func (j *job) openBaseline() (err error) {
 	return nil
 }
 
-// recall takes the baseline from the recording, if there is one.
-func (j *job) recall(cases []*testCase) {
-	if j.recorded == nil {
-		return
+// recall takes the baseline from the recording or the traces, if there are any.
+func (j *job) recall(ctx context.Context, cases []*testCase) error {
+	if j.recorded == nil && !j.traced {
+		return nil
 	}
 	j.say("Taking the baseline from %s", j.baselineFile())
-	if missing := j.session.Recall(j.recorded, testsOf(cases)); missing > 0 {
-		j.notices = append(j.notices, fmt.Sprintf("The recorded baseline lacks %s; run darn record where the suite is green.", plural(missing, "failing test")))
+	remedy := "run darn record where the suite is green"
+	if j.traced {
+		remedy = "give the traces of a green run with trace: 'on'"
+		if err := j.recordFromTraces(ctx, testsOf(cases)); err != nil && j.Baseline != "" {
+			return err
+		} else if err != nil {
+			j.notices = append(j.notices, fmt.Sprintf("The baseline's traces are not used: %v.", err))
+		}
 	}
+	if missing := j.session.Recall(j.recorded, testsOf(cases)); missing > 0 {
+		j.notices = append(j.notices, fmt.Sprintf("The recorded baseline lacks %s; %s.", plural(missing, "failing test"), remedy))
+	}
+	return nil
 }

@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -27,14 +28,12 @@ func (j *job) recordBaseline(ctx context.Context) error {
 		return nil
 	}
 	if j.BaseURL == "" {
-		j.recall(cases)
-		return nil
+		return j.recall(ctx, cases)
 	}
 	if err := reach(ctx, "--base-url", j.BaseURL); err != nil {
-		lack := map[bool]string{true: "There is no baseline: ", false: "The recorded baseline is used: "}[j.recorded == nil]
+		lack := map[bool]string{true: "There is no baseline: ", false: "The recorded baseline is used: "}[j.recorded == nil && !j.traced]
 		j.notices, j.BaseURL = append(j.notices, lack+err.Error()+"."), ""
-		j.recall(cases)
-		return ctx.Err()
+		return cmp.Or(ctx.Err(), j.recall(ctx, cases))
 	}
 	j.say("Recording %s on %s", plural(len(cases), "test"), j.BaseURL)
 	outcome, err := j.run(ctx, j.BaseURL, testsOf(cases), j.session.Recorder())

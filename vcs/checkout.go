@@ -103,3 +103,21 @@ func (c *Checkout) Edited(path string, content []byte) (File, error) {
 	}
 	return File{Path: path, Mode: fmt.Sprintf("%o", uint32(entry.Mode)), Content: content}, nil
 }
+
+// FileAt returns the start of a file as another commit has it, or nothing if it has no such file.
+func (c *Checkout) FileAt(ctx context.Context, sha, path string) ([]byte, error) {
+	if err := c.Fetch(ctx, sha); err != nil {
+		return nil, err
+	}
+	commit, err := c.repo.CommitObject(plumbing.NewHash(sha))
+	if err != nil {
+		return nil, err
+	}
+	file, err := commit.File(path)
+	if errors.Is(err, object.ErrFileNotFound) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return readCapped(file.Reader())
+}

@@ -43,7 +43,10 @@ type Job struct {
 	// Scratch is an empty folder outside the checkout, which the caller removes afterwards.
 	Scratch string
 	Reports []string
-	URL     string
+	// URL is empty if there are only traces to go by.
+	URL string
+	// Settings are the repository's own for the suite.
+	Settings config.Suite
 	// BaseURL and Base, a commit, may be empty.
 	BaseURL, Base string
 	// Transcript, if set, is given the job's own account of its questions to the model, even if it fails.
@@ -123,6 +126,12 @@ func (r Runner) healArgs(job Job, resultFile string) []string {
 	}
 	if job.Base != "" {
 		argv = append(argv, "--base="+job.Base)
+	}
+	if job.Settings.Command != "" {
+		argv = append(argv, "--command="+job.Settings.Command)
+	}
+	for _, origin := range job.Settings.Origins {
+		argv = append(argv, "--origin="+origin)
 	}
 	if r.Model.Name != "" {
 		argv = append(argv, "--transcript="+filepath.Join(job.Scratch, transcriptFile))

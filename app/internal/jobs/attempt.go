@@ -14,6 +14,7 @@ import (
 
 	"github.com/darn-ci/darn/app/internal/isolate"
 	"github.com/darn-ci/darn/app/internal/message"
+	"github.com/darn-ci/darn/config"
 	"github.com/darn-ci/darn/repair"
 	"github.com/darn-ci/darn/vcs"
 )
@@ -80,20 +81,17 @@ func (t *task) prepare(ctx context.Context, runs []vcs.Run, deployments vcs.Depl
 	if len(suites) == 0 {
 		return nil, t.explain(ctx, failures)
 	}
-	if len(deployments.Previews) == 0 {
-		return nil, message.NoPreview(deployments.Pending, deployments.Production)
-	}
 	suite := suites[0]
 	failures = slices.DeleteFunc(failures, func(f failure) bool { return !slices.Contains(suitesOf(checkout, f.tests), suite) })
 	p := &plan{checkout: checkout, report: message.Report{
 		Subject: t.subject(), Workflow: failures[0].run.Name, RunURL: failures[0].run.URL,
-		Suite: suite, Preview: choosePreview(deployments.Previews, suite),
+		Suite: suite,
 	}}
+	if p.report.Settings, err = t.settings(ctx, checkout, suite); err != nil {
+		return nil, err
+	}
 	if len(suites) > 1 {
 		p.notices = append(p.notices, fmt.Sprintf("darn repairs one suite for each commit. Tests may have failed in %s too.", strings.Join(suites[1:], ", ")))
-	}
-	if len(deployments.Previews) > 1 {
-		p.notices = append(p.notices, fmt.Sprintf("This commit has %d previews. The tests ran on %q.", len(deployments.Previews), p.report.Preview.Environment))
 	}
 	if slices.ContainsFunc(failures, func(f failure) bool { return f.problem != nil }) {
 		p.notices = append(p.notices, "An artifact had expired or was too large, so some failed tests may be missing here.")
@@ -101,6 +99,14 @@ func (t *task) prepare(ctx context.Context, runs []vcs.Run, deployments vcs.Depl
 	var workflows []int64
 	for _, f := range failures {
 		p.reports, workflows = append(p.reports, f.dir), append(workflows, f.run.Workflow)
+	}
+	switch n := len(deployments.Previews); {
+	case n > 0:
+		if p.report.Preview = choosePreview(deployments.Previews, suite); n > 1 {
+			p.notices = append(p.notices, fmt.Sprintf("This commit has %d previews. The tests ran on %q.", n, p.report.Preview.Environment))
+		}
+	case !repair.CanDiagnose(p.reports):
+		return nil, message.NoPreview(deployments.Pending, deployments.Production)
 	}
 	p.inputs = digest(t.Branch, t.SHA, p.report.Preview.URL, failuresDigest(failures))
 	done, err := t.store.Attempted(ctx, t.Repo.ID, p.inputs)
@@ -123,6 +129,23 @@ func (t *task) prepare(ctx context.Context, runs []vcs.Run, deployments vcs.Depl
 	}
 	p.report.Base, err = t.diffBase(ctx, h)
 	return p, err
+}
+
+// settings returns those that the default branch has for a suite. The branch under repair has no say in them.
+func (t *task) settings(ctx context.Context, checkout *vcs.Checkout, suite string) (config.Suite, error) {
+	head, err := t.github.BranchHead(ctx, t.Repo.DefaultBranch)
+	if err != nil || head == "" {
+		return config.Suite{}, err
+	}
+	data, err := checkout.FileAt(ctx, head, config.RepositoryFile)
+	if err != nil {
+		return config.Suite{}, err
+	}
+	settings, err := config.ParseRepository(data)
+	if err != nil {
+		return config.Suite{}, message.BadSettings(err)
+	}
+	return settings.Suite(suite), nil
 }
 
 // failuresDigest identifies the failed tests, whichever runs report them. Re-running a workflow changes
@@ -164,7 +187,7 @@ func (t *task) heal(ctx context.Context, p *plan, dir string) (outcome, error) {
 	var transcript string
 	result, err := t.runner.Heal(ctx, isolate.Job{
 		Checkout: p.checkout.Dir, Suite: filepath.Join(p.checkout.Dir, report.Suite), Scratch: scratch,
-		Reports: p.reports, URL: report.Preview.URL, BaseURL: report.Baseline.URL, Base: report.Base, Transcript: &transcript,
+		Reports: p.reports, URL: report.Preview.URL, BaseURL: report.Baseline.URL, Base: report.Base, Settings: report.Settings, Transcript: &transcript,
 	})
 	if err := t.store.KeepTranscript(ctx, t.key(), t.Repo.Owner+"/"+t.Repo.Name, t.SHA, transcript); err != nil && ctx.Err() == nil {
 		t.log.Warn("could not keep the model's transcript", "error", err)
@@ -177,6 +200,11 @@ func (t *task) heal(ctx context.Context, p *plan, dir string) (outcome, error) {
 		return outcome{Problem: message.HealFailed(failure.Cause, failure.Log)}, nil
 	case err != nil:
 		return outcome{}, err
+	}
+	if report.Preview.URL == "" {
+		// Nothing can have been proved.
+		result.Changes, result.Patch = nil, ""
+		result.Tests = slices.DeleteFunc(result.Tests, func(t repair.Test) bool { return t.Verdict == repair.Repaired })
 	}
 	result.Notices = append(p.notices, result.Notices...)
 	report.Result = result

@@ -1,11 +1,15 @@
 package jobs
 
 import (
+	"archive/zip"
+	"bytes"
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/darn-ci/darn/repair"
 	"github.com/darn-ci/darn/vcs/githubtest"
@@ -403,4 +407,38 @@ func TestARecordedBaselineOutlastsItsArtifact(t *testing.T) {
 	if w.expect(state{heals: 2, pulls: 1, comments: 1}); w.read("recorded") != "from mainfrom main" {
 		t.Errorf("the jobs were given %q", w.read("recorded"))
 	}
+}
+
+func TestSettingsComeFromTheDefaultBranch(t *testing.T) {
+	w := newWorld(t)
+	w.repo.Push("main", "Set up darn", files{".github/darn.yml": "suites:\n  - {folder: web, command: npm run e2e --, origins: [https://staging.invalid]}\n"})
+	w.repo.Push("feature", "Take over", files{".github/darn.yml": "suites: [{folder: web, command: other}]\n"})
+	w.fail("feature")
+	pull, _ := w.expect(state{heals: 1, pulls: 1, comments: 1})
+	w.contains(w.calls()[0], "--command=npm run e2e -- --origin=https://staging.invalid")
+	w.contains(pull.Body, "--origin https://staging.invalid")
+
+	w.repo.Push("main", "Misspell", files{".github/darn.yml": "suite: []\n"})
+	w.repo.Comment(1, "developer", "/darn retry")
+	_, comment := w.expect(state{heals: 1, pulls: 1, comments: 1})
+	w.contains(comment, "`.github/darn.yml`", "line 1")
+}
+
+func TestWithNoPreviewAFailingTraceGetsOnlyAComment(t *testing.T) {
+	w := newWorld(t)
+	var trace bytes.Buffer
+	archive := zip.NewWriter(&trace)
+	w.check(errors.Join(archive.AddFS(fstest.MapFS{"test.trace": {Data: []byte(`{"type":"error","message":"Timeout"}`)}}), archive.Close()))
+	green := w.repo.StartRun(githubtest.Trigger{Workflow: "Record", Branch: "main"})
+	green.Upload("darn-baseline", files{"cart/trace.zip": trace.String()})
+	green.End("success", longAgo)
+	w.write("extra", `head -c 2 darn-baseline.jsonl > "$here/recorded"`)
+
+	run := w.repo.StartRun(githubtest.Trigger{Workflow: workflow, Branch: "feature"})
+	run.Upload("results", files{"junit.xml": redReport, "cart/trace.zip": trace.String()})
+	run.End("failure", longAgo)
+	run.EndJob("test", "failure")
+	w.expect(state{heals: 1, comments: 1})
+	w.contains(w.calls()[0], "--url= ")
+	w.contains(w.read("recorded"), "PK")
 }

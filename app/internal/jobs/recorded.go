@@ -10,7 +10,6 @@ import (
 	"os"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/darn-ci/darn/app/internal/store"
 	"github.com/darn-ci/darn/repair"
@@ -18,7 +17,7 @@ import (
 )
 
 const (
-	// baselineArtifact starts the name of an artifact that holds the file of `darn record`.
+	// baselineArtifact starts the name of an artifact that holds the file of `darn record`, or traces.
 	baselineArtifact = "darn-baseline"
 	maxBaseline      = 64 << 20
 )
@@ -42,7 +41,7 @@ func (t *task) provideRecorded(ctx context.Context, checkout *vcs.Checkout, suit
 	if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", nil // the repository has something else of that name
 	}
-	return kept.SHA, root.WriteFile(name, []byte(kept.Text), 0o600)
+	return kept.SHA, root.WriteFile(name, kept.Data, 0o600)
 }
 
 // refreshRecorded stores the baseline of the commit's newest ancestor that has one from a green run.
@@ -57,21 +56,21 @@ func (t *task) refreshRecorded(ctx context.Context, suite string) error {
 			return err
 		}
 		for _, run := range slices.DeleteFunc(runs, func(r vcs.Run) bool { return r.Fork || r.Branch != t.Repo.DefaultBranch || r.Conclusion != "success" }) {
-			if text, err := t.recordedBy(ctx, run, suite); err != nil {
+			if data, err := t.recordedBy(ctx, run, suite); err != nil {
 				return err
-			} else if text != "" {
-				return t.store.KeepBaseline(ctx, t.Repo.ID, suite, store.Baseline{SHA: sha, Ended: run.Updated, Text: text})
+			} else if len(data) > 0 {
+				return t.store.KeepBaseline(ctx, t.Repo.ID, suite, store.Baseline{SHA: sha, Ended: run.Updated, Data: data})
 			}
 		}
 	}
 	return nil
 }
 
-// recordedBy returns the baseline among a run's artifacts, or "". One that is named after the suite's folder goes first.
-func (t *task) recordedBy(ctx context.Context, run vcs.Run, suite string) (string, error) {
+// recordedBy returns the baseline among a run's artifacts, or nil. One that is named after the suite's folder goes first.
+func (t *task) recordedBy(ctx context.Context, run vcs.Run, suite string) ([]byte, error) {
 	artifacts, err := t.github.Artifacts(ctx, run.ID)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	for _, name := range []string{baselineArtifact + "-" + path.Base(suite), baselineArtifact, repair.BaselineFile} {
 		at := slices.IndexFunc(artifacts, func(a vcs.Artifact) bool { return a.Name == name })
@@ -80,20 +79,20 @@ func (t *task) recordedBy(ctx context.Context, run vcs.Run, suite string) (strin
 		}
 		var data bytes.Buffer
 		if err := t.github.Download(ctx, artifacts[at], &data, maxBaseline); errors.Is(err, vcs.ErrExpired) || errors.Is(err, vcs.ErrTooLarge) {
-			return "", nil
+			return nil, nil
 		} else if err != nil {
-			return "", err
+			return nil, err
 		}
-		return strings.ToValidUTF8(unpackBaseline(data.Bytes()), ""), nil
+		return unpackBaseline(data.Bytes()), nil
 	}
-	return "", nil
+	return nil, nil
 }
 
-// unpackBaseline returns the baseline in an artifact, zipped or not, or "".
-func unpackBaseline(data []byte) string {
+// unpackBaseline returns the recorded file in an artifact, zipped or not, or else the artifact if it may hold traces.
+func unpackBaseline(data []byte) []byte {
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
-		return string(data)
+		return data
 	}
 	for _, f := range archive.File {
 		if path.Base(f.Name) != repair.BaselineFile || f.UncompressedSize64 > maxBaseline {
@@ -102,9 +101,12 @@ func unpackBaseline(data []byte) string {
 		if entry, err := f.Open(); err == nil {
 			text, err := io.ReadAll(entry) // the reader stops at the size that the zip states
 			if errors.Join(err, entry.Close()) == nil {
-				return string(text)
+				return text
 			}
 		}
 	}
-	return ""
+	if slices.ContainsFunc(archive.File, func(f *zip.File) bool { return path.Ext(f.Name) == ".zip" }) {
+		return data
+	}
+	return nil
 }

@@ -1,5 +1,7 @@
 package message
 
+import "github.com/darn-ci/darn/config"
+
 import "fmt"
 
 const thenRetry = ", then comment `/darn retry`."
@@ -85,6 +87,11 @@ func NoPreview(pending, production bool) *Problem {
 		Cause:  "This commit has no live preview to run the tests on.",
 		Remedy: "Deploy it, and report that as a GitHub deployment whose `success` status has an `environment_url`" + thenRetry,
 	}
+}
+
+// BadSettings reports a mistake in the repository's settings.
+func BadSettings(cause error) *Problem {
+	return &Problem{Cause: "darn cannot read " + code(config.RepositoryFile) + ".", Remedy: "Correct it on the default branch" + thenRetry, Log: cause.Error()}
 }
 
 // InstallFailed reports a failed install. cause continues the sentence that starts with the command.

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/config"
 	"github.com/darn-ci/darn/repair"
 	"github.com/darn-ci/darn/vcs"
 )
@@ -32,7 +33,9 @@ type Report struct {
 	Workflow string `json:"workflow"`
 	RunURL   string `json:"run_url"`
 	// Suite is the suite's folder in the repository; "." for its root.
-	Suite   string      `json:"suite"`
+	Suite    string       `json:"suite"`
+	Settings config.Suite `json:"settings,omitzero"`
+	// Preview is empty if there were only traces to go by.
 	Preview vcs.Preview `json:"preview"`
 	// Baseline is the preview of Green, the newest ancestor that passed. Either may be empty.
 	Baseline vcs.Preview `json:"baseline"`
@@ -193,6 +196,12 @@ func (r Report) command(flags string) string {
 	line := "darn heal " + shellWord(r.Suite) + flags + " --url " + shellWord(r.Preview.URL)
 	if r.Baseline.URL != "" {
 		line += " --base-url " + shellWord(r.Baseline.URL)
+	}
+	for _, origin := range r.Settings.Origins {
+		line += " --origin " + shellWord(origin)
+	}
+	if r.Settings.Command != "" {
+		line += " --command " + shellWord(r.Settings.Command)
 	}
 	if r.Base != "" {
 		line += " --base " + r.Base[:min(12, len(r.Base))]

@@ -145,11 +145,59 @@ const webdriverIOSuite = `describe('order', () => {
 });
 `
 
+const browserSuite = `*** Settings ***
+Library    Browser
+
+*** Test Cases ***
+Orders
+    Fill Text    id=qty    12 cups
+    Click    text=Save
+    Get Text    id=total    ==    12 items
+    Get Element Count    .row    ==    3
+    Get Element Count    .error    ==    0
+    Wait For Elements State    text=Upload complete    visible    timeout=2s
+`
+
+const playwrightPythonSuite = `import re
+from playwright.sync_api import expect
+
+SAVE = "Save"
+
+
+class Order:
+    def __init__(self, page):
+        self.page = page
+        self.save = page.get_by_role("button", name=SAVE)
+        self.paid = page.get_by_text("Paid", exact=True)
+
+    def open(self, tab):
+        self.page.get_by_text(tab).click()
+
+
+def test_orders(page):
+    order = Order(page)
+    order.open("Billing")
+    page.fill("#qty", "12 cups")
+    page.get_by_role("tab").nth(2).click()
+    page.get_by_label(re.compile("note", re.I)).click()
+    order.save.click()
+    expect(page.locator("#total")).to_have_text("12 items")
+    expect(page.locator(".error")).not_to_be_visible()
+    expect(order.paid).to_be_visible()
+
+
+def test_opens(page):
+    Order(page)
+    page.locator("#legal").click()  # darn:ignore
+`
+
 var (
-	robot       = openSuite(framework.Robot, map[string]string{"order.robot": robotSuite})
-	python      = openSuite(framework.SeleniumPython, map[string]string{"test_order.py": pythonSuite})
-	java        = openSuite(framework.SeleniumJava, map[string]string{"src/test/java/OrderTest.java": javaSuite})
-	webdriverIO = openSuite(framework.WebdriverIO, map[string]string{"test/order.js": webdriverIOSuite})
+	browser          = openSuite(framework.RobotBrowser, map[string]string{"order.robot": browserSuite})
+	playwrightPython = openSuite(framework.PlaywrightPython, map[string]string{"test_order.py": playwrightPythonSuite})
+	robot            = openSuite(framework.Robot, map[string]string{"order.robot": robotSuite})
+	python           = openSuite(framework.SeleniumPython, map[string]string{"test_order.py": pythonSuite})
+	java             = openSuite(framework.SeleniumJava, map[string]string{"src/test/java/OrderTest.java": javaSuite})
+	webdriverIO      = openSuite(framework.WebdriverIO, map[string]string{"test/order.js": webdriverIOSuite})
 )
 
 func TestScriptsAreEditedAtTheDefinition(t *testing.T) {
@@ -206,6 +254,15 @@ func TestGuardRefusesEachWayToWeakenAScript(t *testing.T) {
 			{`    assert driver.find_element(By.ID, "total").text == "12 items"` + "\n", ""}, {`    by_id(driver, "first").send_keys("12 cups")` + "\n", ""},
 			{"    driver.find_element(*", "    driver.find_element(By.ID, \"x\").click(); return\n    driver.find_element(*"},
 		},
+		&browser: {
+			{"12 cups", "1 cups"}, {"12 items", "13 items"}, {"==    12", "contains    12"}, {"==    3", "==    2"}, {"==    3", ">    3"}, {".error", ".errors"},
+			{"Upload complete", "Upload failed"}, {"visible", "attached"}, {"2s", "60s"}, {"id=total", "body"}, {"text=Save", "text=Save >> nth=0"},
+		},
+		&playwrightPython: {
+			{"12 cups", "1 cups"}, {"12 items", "13 items"}, {`"Paid"`, `"Overdue"`}, {".error", ".errors"}, {"not_to_be", "to_be"}, {"to_have_text", "to_contain_text"},
+			{"#total", "body"}, {"#legal", "#terms"}, {"order.save.click()", "order.save.click(force=True)"}, {"order.save.click", "order.save.first.click"},
+			{"    expect(order.paid).to_be_visible()\n", ""}, {`    page.fill("#qty", "12 cups")` + "\n", ""}, {"    order.save", "    page.wait_for_timeout(5000)\n    order.save"},
+		},
 		&java:        {{`"12"`, `"1"`}, {"12 items", "13 items"}, {"@Test", "@Test(enabled = false)"}, {`"qty"`, `"qty" + exit() + ""`}, {"assertEquals", "assertNotEquals"}},
 		&webdriverIO: {{`'12'`, `'1'`}, {"12 items", "13 items"}, {"it(", "it.skip("}, {".error", ".errors"}, {".not.", "."}, {"'#total'", "'body'"}},
 	} {
@@ -218,7 +275,7 @@ func TestGuardRefusesEachWayToWeakenAScript(t *testing.T) {
 }
 
 func TestScriptWordingNeedsTheDiffOrAPerson(t *testing.T) {
-	for _, s := range []suite{robot, python, java, webdriverIO} {
+	for _, s := range []suite{robot, browser, python, playwrightPython, java, webdriverIO} {
 		edits := s.edit(t, "12 items", "12 products")
 		if err := s.Guard(edits, nil, patch.Allow{}); !errors.Is(err, patch.ErrWording) {
 			t.Errorf("%s: %v", s.dialect, err)
@@ -269,7 +326,8 @@ func TestRobotFilesReadAlikeHoweverTheyAreSaved(t *testing.T) {
 
 func TestDamagedScriptsAreRefusedWithoutAPanic(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for f, s := range map[framework.Framework]suite{framework.Robot: robot, framework.SeleniumPython: python, framework.SeleniumJava: java, framework.WebdriverIO: webdriverIO} {
+	for f, s := range map[framework.Framework]suite{framework.Robot: robot, framework.SeleniumPython: python, framework.SeleniumJava: java, framework.WebdriverIO: webdriverIO,
+		framework.RobotBrowser: browser, framework.PlaywrightPython: playwrightPython} {
 		for name, text := range s.files {
 			for range 300 {
 				from := random.IntN(len(text))

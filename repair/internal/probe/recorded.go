@@ -38,6 +38,10 @@ func (b *baseline) recorded(step *runner.Step, t *trail) *sighting {
 	hide, show := marks(t.past().typed)
 	all := b.sightings[owner(step)+loose(step.Action, hide.Replace(step.Chain.String()))]
 	if len(all) == 0 {
+		// A baseline from traces has each locator in one spelling.
+		all = b.sightings[owner(step)+loose(step.Action, hide.Replace(step.Chain.Canonical().String()))]
+	}
+	if len(all) == 0 {
 		return nil
 	}
 	seen := *all[min(t.occurrence(loose(step.Action, step.Chain.String())), len(all)-1)].in(step.Test)
@@ -45,6 +49,11 @@ func (b *baseline) recorded(step *runner.Step, t *trail) *sighting {
 	seen.swap, seen.hits = show, map[string][]int{}
 	for chain, elements := range hits {
 		seen.hits[show.Replace(chain)] = elements
+	}
+	for _, chain := range beginnings(step.Chain) {
+		if _, has := seen.hits[chain.String()]; !has {
+			seen.hits[chain.String()] = seen.hits[chain.Canonical().String()]
+		}
 	}
 	return &seen
 }
@@ -56,7 +65,10 @@ func named(t runner.Test) recording.Test {
 // Recording returns what the Recorder has seen of a test on the deployment at s.URL.
 func (s *Session) Recording(test runner.Test) recording.Test {
 	r, then := named(test), s.baseline.trails.of(test.ID).past()
-	deployment, _ := url.Parse(s.URL) // it has been checked
+	deployment, err := url.Parse(s.URL)
+	if err != nil {
+		deployment = new(url.URL) // a trace may name anything
+	}
 	cleaner := func(typed []string) func(string) string {
 		hide, _ := marks(typed)
 		return func(text string) string { return s.Secrets.Redact(hide.Replace(text)) }

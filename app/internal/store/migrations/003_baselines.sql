@@ -5,6 +5,6 @@ CREATE TABLE baselines (
     sha      text NOT NULL,
     -- When the run that recorded it ended.
     ended_at bigint NOT NULL,
-    baseline text NOT NULL,
+    baseline blob NOT NULL,
     PRIMARY KEY (repo_id, suite)
 );

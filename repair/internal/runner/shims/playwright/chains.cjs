@@ -1,6 +1,7 @@
 // Remembers the calls that built each locator, and builds locators from such calls.
 const { types } = require('node:util');
 const { callers } = require('../callers.cjs');
+const hits = require('../hits.cjs');
 
 /** @typedef {import('../callers.cjs').Site} Site */
 /** @typedef {{kind: string, text?: string, flags?: string, chain?: Link[]}} Value */
@@ -58,4 +59,17 @@ function build(root, chain) {
   ), root);
 }
 
-module.exports = { origins, callers, link, build };
+/**
+ * @param {any} root
+ * @param {Link[]} chain
+ */
+async function resolve(root, chain) {
+  try {
+    const built = build(root, chain);
+    return await (built.owner?.() ?? built).evaluateAll(hits);
+  } catch {
+    return []; // no such frame, a navigation, or a selector that does not parse
+  }
+}
+
+module.exports = { origins, callers, link, build, resolve };

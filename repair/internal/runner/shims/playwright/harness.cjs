@@ -2,10 +2,10 @@
 // unless darn asks to observe the run.
 const fs = require('node:fs');
 const Module = require('node:module');
-const net = require('node:net');
 const path = require('node:path');
 const vm = require('node:vm');
 const { settings } = require('../bridge.cjs');
+const { freePort } = require('./devtools.cjs');
 
 /** @param {object} [use] */
 const aim = (use) => ({ ...use, baseURL: settings.url, connectOptions: undefined, trace: 'off', video: 'off', screenshot: 'off' });
@@ -34,16 +34,6 @@ function loadHidden(name) {
   const source = fs.readFileSync(path.join(__dirname, name), 'utf8');
   vm.compileFunction(source, ['module', 'require'], { filename: path.join(settings.core, 'lib', `darn-${name}`) })(module, require);
   return module.exports;
-}
-
-/** @returns {Promise<number>} */
-function freePort() {
-  return new Promise((resolve, reject) => {
-    const server = net.createServer().on('error', reject).listen(0, '127.0.0.1', () => {
-      const { port } = /** @type {net.AddressInfo} */ (server.address());
-      server.close(() => resolve(port));
-    });
-  });
 }
 
 /**

@@ -3,8 +3,8 @@ const { AsyncLocalStorage } = require('node:async_hooks');
 const { watch, activity, fetched } = require('./activity.cjs');
 const { fence, act, screenshot } = require('./added.cjs');
 const { settings, converse } = require('../bridge.cjs');
-const { origins, callers, link, build } = require('./chains.cjs');
-const hits = require('../hits.cjs');
+const { origins, callers, link, build, resolve } = require('./chains.cjs');
+const { findTab } = require('./devtools.cjs');
 const { USES, WITHOUT_SELECTOR, describe } = require('./uses.cjs');
 
 /** @typedef {import('./chains.cjs').Link} Link */
@@ -29,28 +29,6 @@ function currentTest() {
     return require(settings.test).test.info();
   } catch {
     return undefined; // global setup
-  }
-}
-
-/** @param {any} page */
-async function findTab(page) {
-  const session = await page.context().newCDPSession(page);
-  const { targetInfo } = await session.send('Target.getTargetInfo');
-  await session.detach();
-  const testId = /\[([^=\]]+)=/.exec(page.getByTestId('x')._selector)?.[1] ?? 'data-testid';
-  return { port: ports.get(page.context()), target: targetInfo.targetId, testId };
-}
-
-/**
- * @param {any} root
- * @param {Link[]} chain
- */
-async function resolve(root, chain) {
-  try {
-    const built = build(root, chain);
-    return await (built.owner?.() ?? built).evaluateAll(hits);
-  } catch {
-    return []; // no such frame, a navigation, or a selector that does not parse
   }
 }
 
@@ -92,7 +70,7 @@ async function pause({ root, chain }, method, args, run, stack) {
   const page = root.page?.() ?? root;
   const test = currentTest();
   if (!test || !ports.has(page.context())) return run(undefined, args);
-  if (!tabs.has(page)) tabs.set(page, inner.run(true, findTab, page));
+  if (!tabs.has(page)) tabs.set(page, inner.run(true, findTab, page, ports.get(page.context())));
   const tab = await tabs.get(page)?.catch(() => undefined);
   if (!tab) return run(undefined, args);
 
