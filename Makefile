@@ -8,7 +8,7 @@ NODE_MODULES := node_modules/.package-lock.json
 GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 PYTHON_TOOLS := .tools/ruff-$(RUFF_VERSION)-mypy-$(MYPY_VERSION)
 
-# The frameworks that darn's own tests run: the newest Robot Framework with pytest, and the oldest that darn supports.
+# The frameworks that darn's own tests run: the newest of each for Python, and the oldest Robot Framework that darn supports.
 FRAMEWORKS := .tools/frameworks
 OLD_FRAMEWORKS := .tools/frameworks-oldest
 
@@ -35,10 +35,15 @@ demo: build setup ## Repair the example shop's tests through the service, with n
 	$(WITH_CHROME) go run ./examples/demo
 
 # Go's test cache does not see the files that Node and Chromium read, hence -count=1.
-test: lint frameworks ## Run the linters, the type checkers and every test
+# The linters compile while the frameworks download.
+test: ## Run the linters, the type checkers and every test
+	@$(MAKE) --no-print-directory -j2 lint-go frameworks
+	@$(MAKE) --no-print-directory lint-js lint-python
 	$(WITH_CHROME) go test -race -count=1 -timeout 40m ./...
 
-frameworks: setup $(FRAMEWORKS)/installed $(OLD_FRAMEWORKS)/installed
+# One after the other, since each may need apt-get.
+frameworks: setup
+	@$(MAKE) --no-print-directory -j1 $(FRAMEWORKS)/installed $(OLD_FRAMEWORKS)/installed
 	@scripts/need.sh chromedriver maven
 
 lint: lint-go lint-js lint-python ## Run the linters and the type checkers
