@@ -33,6 +33,9 @@ func TestReadsWhatRobotReports(t *testing.T) {
 		must(t, err)
 		must(t, os.WriteFile(filepath.Join(dir, "cut.xml"), whole[:strings.Index(string(whole), "no &lt;such")], 0o644))
 
+		if both, err := Inspect(filepath.Join(dir, "output.xml"), filepath.Join(dir, "xunit.xml")); err != nil || len(both.Tests) != 4 {
+			t.Errorf("%s: two reports of one run give %s, %v", version, dump(both), err)
+		}
 		for file, want := range map[string]string{
 			"output.xml": "passed failed failed skipped", "xunit.xml": "passed failed failed skipped", "merged.xml": "passed flaky failed skipped", "cut.xml": "passed failed",
 		} {

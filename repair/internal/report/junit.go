@@ -178,7 +178,7 @@ func identify(e xml.StartElement, scope junitScope) result {
 		file = cmp.Or(file, class)
 	} else {
 		res.Title, res.Groups = name, scope.suites
-		if class != "" && !slices.Contains(scope.suites, class) {
+		if class != "" && !slices.Contains(scope.suites, class) && class != strings.Join(scope.suites, ".") {
 			res.Groups = append(slices.Clip(scope.suites), class)
 		}
 	}

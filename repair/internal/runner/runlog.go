@@ -40,7 +40,7 @@ func (l *runLog) add(e logEntry) {
 		return
 	}
 	// A file can ask for retries of its own. A pass after a failure is no pass.
-	if earlier, ok := l.results[e.ID]; ok && !earlier.Passed {
+	if earlier, ok := l.results[e.ID]; ok && (!earlier.Passed || e.Result.Passed) {
 		return
 	}
 	e.Result.Error = l.tidy(e.Result.Error)
