@@ -125,7 +125,8 @@ func serveShop(t *testing.T, version string) string {
 
 func TestExamples(t *testing.T) {
 	t.Parallel()
-	for example, python := range map[string]string{"robot": "frameworks-oldest", "selenium-python": "frameworks", "selenium-js": "frameworks", "webdriverio": "frameworks"} {
+	for _, example := range []string{"robot", "robot-browser", "playwright-python", "selenium-python", "selenium-js", "webdriverio"} {
+		python := map[bool]string{true: "frameworks-oldest", false: "frameworks"}[example == "robot"]
 		t.Run(example, func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
