@@ -36,7 +36,7 @@ demo: build setup ## Repair the example shop's tests through the service, with n
 
 # Go's test cache does not see the files that Node and Chromium read, hence -count=1.
 # The linters compile while the frameworks download.
-test: ## Run the linters, the type checkers and every test
+test: setup ## Run the linters, the type checkers and every test
 	@$(MAKE) --no-print-directory -j2 lint-go frameworks
 	@$(MAKE) --no-print-directory lint-js lint-python
 	$(WITH_CHROME) go test -race -count=1 -timeout 40m ./...
