@@ -29,21 +29,26 @@ func holdsTraces(name string) bool {
 	return err == nil && info.IsDir()
 }
 
-// replay calls visit with each trace in paths that is of one of the tests, once for each such test.
+// eachTrace calls visit with each trace in paths that is of one of the tests, once for each such test.
+func eachTrace(ctx context.Context, paths []string, tests []runner.Test, visit func(runner.Test, *trace.Trace)) error {
+	return trace.Each(paths, func(t *trace.Trace) error {
+		for _, test := range tests {
+			if strings.HasSuffix("/"+test.File, "/"+t.File) && slices.Equal(append(slices.Clip(test.Groups), test.Title), t.Titles) {
+				visit(test, t)
+			}
+		}
+		return ctx.Err()
+	})
+}
+
+// replay is eachTrace with a browser that shows the traces' pages.
 func (j *job) replay(ctx context.Context, paths []string, tests []runner.Test, visit func(runner.Test, *trace.Trace, runner.Show)) error {
 	replayer, ok := j.suite.(runner.Replayer)
 	if !ok {
 		return fmt.Errorf("darn reads traces only for Playwright Test, and this suite is for %s", j.framework)
 	}
 	return replayer.Replay(ctx, func(show runner.Show) error {
-		return trace.Each(paths, func(t *trace.Trace) error {
-			for _, test := range tests {
-				if strings.HasSuffix("/"+test.File, "/"+t.File) && slices.Equal(append(slices.Clip(test.Groups), test.Title), t.Titles) {
-					visit(test, t, show)
-				}
-			}
-			return ctx.Err()
-		})
+		return eachTrace(ctx, paths, tests, func(test runner.Test, t *trace.Trace) { visit(test, t, show) })
 	})
 }
 
@@ -71,7 +76,7 @@ func (j *job) diagnose(ctx context.Context) error {
 		if err := j.collectReported(reported); err != nil {
 			return err
 		}
-	} else if err := j.replay(ctx, j.Reports, tests, func(test runner.Test, t *trace.Trace, _ runner.Show) {
+	} else if err := eachTrace(ctx, j.Reports, tests, func(test runner.Test, t *trace.Trace) {
 		if _, known := j.session.Errors[test.ID]; t.Error != "" && !known {
 			j.fail(test, t.Error)
 		}

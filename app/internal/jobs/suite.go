@@ -41,7 +41,7 @@ func findSuites(files []string, failed []repair.ReportedTest) []string {
 	return slices.SortedFunc(maps.Keys(score), func(a, b string) int { return cmp.Or(score[b]-score[a], strings.Compare(a, b)) })
 }
 
-// manifestName matches the files that stand at the top of a suite for a WebDriver framework.
+// manifestName matches the files that stand at the top of a suite for any framework but Playwright Test.
 var manifestName = regexp.MustCompile(`^(wdio\.conf\.[cm]?[jt]s|package\.json|pom\.xml|requirements.*\.txt|pyproject\.toml|pytest\.ini)$`)
 
 // maxFolders is how many folders are read in search of such a suite.
@@ -58,7 +58,7 @@ func suitesOf(checkout *vcs.Checkout, failed []repair.ReportedTest) []string {
 	return findSuites(checkout.Files, failed)
 }
 
-// findDrivenSuites is findSuites for the WebDriver frameworks. Of two folders that hold the same tests, the inner one is the suite.
+// findDrivenSuites is findSuites for the other frameworks. Of two folders that hold the same tests, the inner one is the suite.
 func findDrivenSuites(repository fs.FS, files []string, failed []repair.ReportedTest) []string {
 	score := map[string]int{".": 0}
 	for _, file := range files {

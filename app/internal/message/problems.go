@@ -1,8 +1,10 @@
 package message
 
-import "github.com/darn-ci/darn/config"
+import (
+	"fmt"
 
-import "fmt"
+	"github.com/darn-ci/darn/config"
+)
 
 const thenRetry = ", then comment `/darn retry`."
 

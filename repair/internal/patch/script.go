@@ -45,12 +45,16 @@ func (c scriptCode) bind(link locator.Link) (bound, error) {
 	}
 	at := trace.Find(link.Stack, w)
 	if at < 0 || !trace.Events[at].Text.Spelled() {
-		return bound{}, fmt.Errorf("darn cannot follow the locator at %s to a place where the tests spell it out", link.Stack[0])
+		return bound{}, unspelled(link)
 	}
 	b := bound{event: trace.Events[at]}
 	b.by, _ = b.event.By.Bind(w.By)
 	b.text, _ = b.event.Text.Bind(w.Value)
 	return b, nil
+}
+
+func unspelled(link locator.Link) error {
+	return fmt.Errorf("darn cannot follow the locator at %s to a place where the tests spell it out", link.Stack[0])
 }
 
 func siteOf(l *script.Literal) locator.Site {

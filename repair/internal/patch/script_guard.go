@@ -89,8 +89,7 @@ func (r *scriptRevision) fields(s script.Statement) (chains []locator.Chain) {
 func (r *scriptRevision) effects(l *script.Literal) (effects []source.Effect, err error) {
 	only := map[*script.Literal]bool{l: true}
 	for _, e := range r.before.Events {
-		after := r.after[e]
-		if after == nil || !e.Touches(only) || r.idle(e) {
+		if r.after[e] == nil || !e.Touches(only) || r.idle(e) {
 			continue
 		}
 		effect := r.effect(e, siteOf(l))

@@ -17,7 +17,7 @@ import (
 func (c scriptCode) bindCall(trace *script.Trace, link locator.Link) (bound, error) {
 	b := bound{event: trace.FindLink(link), link: link}
 	if b.event == nil {
-		return b, fmt.Errorf("darn cannot follow the locator at %s to a place where the tests spell it out", link.Stack[0])
+		return b, unspelled(link)
 	}
 	b.slots, _ = b.event.Call.Bind(link)
 	for _, s := range b.slots {

@@ -43,8 +43,8 @@ func (s *Session) FromTrace(ctx context.Context, test runner.Test, t *trace.Trac
 	for _, traced := range t.Steps {
 		tell(traced.Time)
 		step := stepOf(test.ID, traced)
-		if live, err := show(t, traced); err == nil && !traced.Failed && len(first(live.Resolve(ctx, step.Chain))) > 0 {
-			step.Visible, step.Strict = false, false // it passed, whatever a page without its pictures looks like
+		step.Visible, step.Strict = false, false // it passed, whatever a page without its pictures looks like
+		if live, err := show(t, traced); err == nil && !traced.Failed && newWatch(step, live).resolves(ctx, step.Chain) {
 			own.Recorder().Step(ctx, step, live)
 		} else if step.Kind == runner.Act {
 			own.noteSecret(step, nil, nil)
@@ -53,13 +53,6 @@ func (s *Session) FromTrace(ctx context.Context, test runner.Test, t *trace.Trac
 	}
 	tell(math.Inf(1))
 	return own.Recording(test)
-}
-
-func first(hits [][]runner.Hit, err error) []runner.Hit {
-	if err != nil {
-		return nil
-	}
-	return hits[0]
 }
 
 const nextPreview = "Check this by hand, or run darn against a deployment of this commit."
@@ -121,8 +114,8 @@ func (s *stop) diagnose(ctx context.Context, message string) *Finding {
 	var scope []runner.Hit
 	for i := range chain {
 		hits := s.hits(ctx, chain[:i+1])
-		if len(hits) == 0 && s.step.Kind != runner.Absence && !s.excused(ctx, s.newSearch(chain, i, true, scope), hits) {
-			return s.guessAt(ctx, s.newSearch(chain, i, true, scope))
+		if q := s.newSearch(chain, i, true, scope); len(hits) == 0 && s.step.Kind != runner.Absence && !s.excused(ctx, q, hits) {
+			return s.guessAt(ctx, q)
 		}
 		scope = hits
 	}

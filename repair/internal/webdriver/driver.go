@@ -40,7 +40,7 @@ var started = regexp.MustCompile(`started successfully on port (\d+)`)
 
 // startDriver returns the address of a new chromedriver, and the function that ends it with its browsers.
 func startDriver(ctx context.Context, path string, env []string) (address string, stop func(), err error) {
-	// It picks a port that is free for IPv6, and gives up if that is taken for IPv4.
+	// On a busy machine it now and then ends at once, perhaps because the port that it picked is taken.
 	for range 4 {
 		if address, stop, err = tryDriver(ctx, path, env); err == nil || ctx.Err() != nil {
 			break
