@@ -63,6 +63,9 @@ could not do its work.`,
 	f.StringVar(&o.Hint, "hint", "", "`TEXT` of advice for the search and the model")
 	f.StringArrayVar(&o.IgnorePaths, "ignore-path", nil, "leave alone the files that match a `GLOB` (repeatable)")
 	f.StringArrayVar(&o.IgnoreTags, "ignore-tag", nil, "leave alone the tests with a `TAG`, besides "+repair.IgnoreTag+" (repeatable)")
+	f.StringArrayVar(&o.IgnoreTests, "ignore-test", nil, "leave alone the tests whose title holds `TEXT` (repeatable)")
+	f.StringArrayVar(&o.OnlyTests, "test", nil, "repair only the tests whose title holds `TEXT` (repeatable)")
+	f.BoolVar(&o.Screenshots, "screenshots", false, "put pictures of each changed element in the JSON result")
 	f.StringVar(&flags.json, "json", "", "write the result as JSON to `FILE`; - prints only that")
 	f.StringVar(&flags.transcript, "transcript", "", "write each question to the model, and its reply, to `FILE` as JSON lines")
 	return cmd

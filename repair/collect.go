@@ -33,15 +33,42 @@ func (j *job) collect(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	if err := j.keepChosen(); err != nil {
+		return err
+	}
 	// Tests that never started behind a failing one have to run once that is repaired.
-	failed := func(id string) bool { _, ok := j.session.Errors[id]; return ok }
+	failing := slices.Clone(j.cases)
+	open := func(id string) bool {
+		return slices.ContainsFunc(failing, func(c *testCase) bool { return c.ID == id })
+	}
 	for _, t := range j.tests {
-		if !t.Skipped && !j.passed[t.ID] && !failed(t.ID) && slices.ContainsFunc(t.After, failed) {
+		if _, failed := j.session.Errors[t.ID]; !t.Skipped && !j.passed[t.ID] && !failed && slices.ContainsFunc(t.After, open) {
 			j.cases = append(j.cases, &testCase{Test: t, blocked: true})
 		}
 	}
 	j.dropOptedOut()
 	return nil
+}
+
+// keepChosen drops the failures that were not asked for, unless one that was has to run after them.
+func (j *job) keepChosen() error {
+	if len(j.OnlyTests) == 0 {
+		return nil
+	}
+	chosen := slices.DeleteFunc(slices.Clone(j.tests), func(t runner.Test) bool { return !titled(t, j.OnlyTests) })
+	if len(chosen) == 0 {
+		return fmt.Errorf("no test has a title like %q; give a part of the title as the report shows it", j.OnlyTests[0])
+	}
+	j.cases = slices.DeleteFunc(j.cases, func(c *testCase) bool {
+		return !slices.ContainsFunc(chosen, func(t runner.Test) bool { return t.ID == c.ID || slices.Contains(t.After, c.ID) })
+	})
+	return nil
+}
+
+// titled reports whether a test's title, with its groups before it, holds one of the texts.
+func titled(t runner.Test, texts []string) bool {
+	title := letters(strings.Join(t.Groups, "") + t.Title)
+	return slices.ContainsFunc(texts, func(text string) bool { return letters(text) != "" && strings.Contains(title, letters(text)) })
 }
 
 func (j *job) dropOptedOut() {
@@ -169,6 +196,9 @@ func (j *job) optedOut(t runner.Test) string {
 		if tag = "@" + strings.TrimPrefix(tag, "@"); slices.Contains(t.Tags, tag) {
 			return "its tag " + tag
 		}
+	}
+	if titled(t, j.IgnoreTests) {
+		return "its title"
 	}
 	if j.protected(t.File) {
 		return "its path"

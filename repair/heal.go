@@ -45,9 +45,14 @@ type Options struct {
 
 	AcceptWording bool
 	AcceptAll     bool
+	// Screenshots asks for pictures of each change. They show whatever the page shows.
+	Screenshots bool
 	// IgnorePaths are globs, relative to Dir, of files that are neither edited nor repaired.
 	IgnorePaths []string
 	IgnoreTags  []string
+	// IgnoreTests and OnlyTests hold titles, or parts of them, in any letter case. With OnlyTests, other failures are left out of the result.
+	IgnoreTests []string
+	OnlyTests   []string
 
 	// Origins are addresses in the tests that stand for the deployment, like https://staging.example.com.
 	Origins []string

@@ -108,9 +108,17 @@ type Change struct {
 	RunnerUp   string  `json:"runner_up,omitempty"`
 	// Cause is the line of the app's change behind this one, if the app's diff shows it.
 	Cause *AppLine `json:"cause,omitempty"`
+	// Screenshots show the element, outlined, as it was and as it is. They are taken only if Options asks for them.
+	Screenshots *Screenshots `json:"screenshots,omitempty"`
 	// Suggested is set when the change is left out of Result.Patch until a person accepts it.
 	Suggested bool   `json:"suggested,omitempty"`
 	Edits     []Edit `json:"edits"`
+}
+
+// Screenshots are JPEG files, in base64 in JSON. Either may be missing.
+type Screenshots struct {
+	Before []byte `json:"before,omitempty"`
+	After  []byte `json:"after,omitempty"`
 }
 
 // AppLine is a line of the app's diff. File is relative to the repository.
