@@ -1,0 +1,136 @@
+package store
+
+import (
+	"context"
+	"crypto/sha256"
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/darn-ci/darn/repair"
+)
+
+// A run is the record of a repair that people read on the run pages. A job calls StartRun first, then
+// AddRunStep, SetRunLink, KeepResult and KeepTranscript as it goes, and SetRunState when it waits or ends.
+// Every call can be repeated, so a job that snoozes or is tried again makes the same calls again.
+// All texts are plain, and must hold no secret.
+
+const (
+	// runAge is how long a run is listed. Its results quote source and pages, so they last only transcriptAge.
+	runAge = 90 * 24 * time.Hour
+	// maxRunSteps is the length at which a timeline stops growing.
+	maxRunSteps = 200
+)
+
+// RunState is how far a run has come.
+type RunState string
+
+// The states of a run. The last three end it.
+const (
+	RunWaiting RunState = "waiting" // for the workflow, a preview or a rate limit
+	RunRunning RunState = "running"
+	RunDone    RunState = "done"    // it has a result, whatever the verdicts
+	RunFailed  RunState = "failed"  // a problem kept it from a result
+	RunStopped RunState = "stopped" // a person stopped it, or it was no longer needed
+)
+
+// Ended reports whether the state is a last one.
+func (s RunState) Ended() bool { return s != RunWaiting && s != RunRunning }
+
+// Run says what a repair is about.
+type Run struct {
+	// Repo is "owner/name", and RepoURL its page.
+	Repo, RepoURL string
+	Branch, SHA   string
+	// PullRequest is the number of the original pull request, or 0.
+	PullRequest int
+	// AskedBy is the user whose command started the run, if one did.
+	AskedBy string
+}
+
+// RunID returns the id of the repair's run. Its page is at /runs/ID.
+func (r Repair) RunID() string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%d %s", r.Repo, r.Cause))
+	return fmt.Sprintf("%x", sum[:8])
+}
+
+// StartRun records a run as running, and deletes what is too old. A further call keeps the run's start,
+// state and timeline, and only sets a PullRequest that is not 0.
+func (s *Store) StartRun(ctx context.Context, r Repair, run Run) error {
+	now := time.Now()
+	return s.transact(ctx, func(tx *sql.Tx) error {
+		if err := pruneRuns(ctx, tx, now); err != nil {
+			return err
+		}
+		_, err := tx.ExecContext(ctx, `INSERT INTO runs (id, repo_id, cause, repo, repo_url, branch, sha, pull_request, asked_by, state, summary, started_at, ended_at)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, '', $11, 0)
+			ON CONFLICT (id) DO UPDATE SET pull_request = $8 WHERE $8 <> 0`,
+			r.RunID(), r.Repo, r.Cause, run.Repo, run.RepoURL, run.Branch, run.SHA, run.PullRequest, run.AskedBy, RunRunning, now.UnixMilli())
+		return err
+	})
+}
+
+func pruneRuns(ctx context.Context, tx *sql.Tx, now time.Time) error {
+	const older = `run_id IN (SELECT id FROM runs WHERE started_at < $1)`
+	if _, err := tx.ExecContext(ctx, `UPDATE run_results SET result = NULL WHERE result IS NOT NULL AND `+older, now.Add(-transcriptAge).UnixMilli()); err != nil {
+		return err
+	}
+	for _, rows := range []string{"run_steps WHERE " + older, "run_links WHERE " + older, "run_results WHERE " + older, "runs WHERE started_at < $1"} {
+		if _, err := tx.ExecContext(ctx, `DELETE FROM `+rows, now.Add(-runAge).UnixMilli()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// SetRunState sets a run's state, and a sentence on why it waits or how it ended.
+func (s *Store) SetRunState(ctx context.Context, r Repair, state RunState, summary string) error {
+	var ended int64
+	if state.Ended() {
+		ended = time.Now().UnixMilli()
+	}
+	_, err := s.DB.ExecContext(ctx, `UPDATE runs SET state = $2, summary = $3, ended_at = $4 WHERE id = $1`, r.RunID(), state, summary, ended)
+	return err
+}
+
+// AddRunStep adds a sentence to a run's timeline, unless the timeline has that very sentence.
+func (s *Store) AddRunStep(ctx context.Context, r Repair, step string) error {
+	return s.transact(ctx, func(tx *sql.Tx) error {
+		var steps, same int
+		err := tx.QueryRowContext(ctx, `SELECT count(*), count(CASE WHEN step = $2 THEN 1 END) FROM run_steps WHERE run_id = $1`, r.RunID(), step).Scan(&steps, &same)
+		if err != nil || same > 0 || steps >= maxRunSteps {
+			return err
+		}
+		_, err = tx.ExecContext(ctx, `INSERT INTO run_steps (run_id, position, at, step) VALUES ($1, $2, $3, $4)`, r.RunID(), steps, time.Now().UnixMilli(), step)
+		return err
+	})
+}
+
+// SetRunLink sets a run's link with a label such as "Failed workflow", "Preview" or "Repair pull request".
+// An empty url is ignored.
+func (s *Store) SetRunLink(ctx context.Context, r Repair, label, url string) error {
+	if url == "" {
+		return nil
+	}
+	_, err := s.DB.ExecContext(ctx, `INSERT INTO run_links (run_id, label, url) VALUES ($1, $2, $3)
+		ON CONFLICT (run_id, label) DO UPDATE SET url = $3`, r.RunID(), label, url)
+	return err
+}
+
+// KeepResult stores the result, with its screenshots, for the suite in a folder of the repository. It
+// replaces an earlier one. The transcripts of several suites are joined and given to KeepTranscript as one.
+func (s *Store) KeepResult(ctx context.Context, r Repair, suite string, result *repair.Result) error {
+	counts := map[repair.Verdict]int{}
+	for _, test := range result.Tests {
+		counts[test.Verdict]++
+	}
+	verdicts, _ := json.Marshal(counts) // such a map always encodes
+	data, err := json.Marshal(result)
+	if err != nil {
+		return err
+	}
+	_, err = s.DB.ExecContext(ctx, `INSERT INTO run_results (run_id, suite, verdicts, result) VALUES ($1, $2, $3, $4)
+		ON CONFLICT (run_id, suite) DO UPDATE SET verdicts = $3, result = $4`, r.RunID(), suite, string(verdicts), string(data))
+	return err
+}

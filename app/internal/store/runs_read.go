@@ -1,0 +1,146 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/darn-ci/darn/repair"
+)
+
+// ErrNoRun means that no run has an id.
+var ErrNoRun = errors.New("no such run")
+
+// ListedRun is a run, with how far it has come.
+type ListedRun struct {
+	Run
+	ID      string
+	State   RunState
+	Summary string
+	// Ended is zero until the run ends.
+	Started, Ended time.Time
+	// Verdicts counts the tests of all its suites.
+	Verdicts map[repair.Verdict]int
+}
+
+// RunRecord is all that is kept of a run.
+type RunRecord struct {
+	ListedRun
+	Steps  []RunStep
+	Links  []RunLink
+	Suites []SuiteResult
+	// Transcript is the conversation with the model as JSON lines, if there was one and it is still kept.
+	Transcript string
+}
+
+// RunStep is a line of a timeline.
+type RunStep struct {
+	At   time.Time
+	Text string
+}
+
+// RunLink leads from a run to a page elsewhere.
+type RunLink struct{ Label, URL string }
+
+// SuiteResult is the result for the suite in a folder. Result is nil once it is too old to keep.
+type SuiteResult struct {
+	Folder string
+	Result *repair.Result
+}
+
+// RecentRuns returns up to limit runs, newest first, after leaving out skip of them. With a repo, given
+// as "owner/name", it returns only that repository's.
+func (s *Store) RecentRuns(ctx context.Context, repo string, skip, limit int) ([]ListedRun, error) {
+	return s.listRuns(ctx, `WHERE $1 = '' OR repo = $1 ORDER BY started_at DESC, id LIMIT $2 OFFSET $3`, repo, limit, skip)
+}
+
+func (s *Store) listRuns(ctx context.Context, clauses string, args ...any) ([]ListedRun, error) {
+	var runs []ListedRun
+	err := s.eachRunRow(ctx, func(rows *sql.Rows) error {
+		var r ListedRun
+		var started, ended int64
+		var verdicts string
+		if err := rows.Scan(&r.ID, &r.Repo, &r.RepoURL, &r.Branch, &r.SHA, &r.PullRequest, &r.AskedBy, &r.State, &r.Summary, &started, &ended, &verdicts); err != nil {
+			return err
+		}
+		if len(runs) == 0 || runs[len(runs)-1].ID != r.ID {
+			if r.Started, r.Verdicts = time.UnixMilli(started), map[repair.Verdict]int{}; ended != 0 {
+				r.Ended = time.UnixMilli(ended)
+			}
+			runs = append(runs, r)
+		}
+		var counts map[repair.Verdict]int
+		err := json.Unmarshal([]byte(verdicts), &counts)
+		for verdict, n := range counts {
+			runs[len(runs)-1].Verdicts[verdict] += n
+		}
+		return err
+	}, `SELECT id, repo, repo_url, branch, sha, pull_request, asked_by, state, summary, started_at, ended_at, coalesce(verdicts, '{}')
+		FROM (SELECT * FROM runs `+clauses+`) AS chosen LEFT JOIN run_results ON run_id = id ORDER BY started_at DESC, id`, args...)
+	return runs, err
+}
+
+// RunRecord returns the run with an id, or ErrNoRun.
+func (s *Store) RunRecord(ctx context.Context, id string) (*RunRecord, error) {
+	runs, err := s.listRuns(ctx, `WHERE id = $1`, id)
+	if err != nil {
+		return nil, err
+	}
+	if len(runs) == 0 {
+		return nil, ErrNoRun
+	}
+	r := &RunRecord{ListedRun: runs[0]}
+	return r, errors.Join(
+		s.eachRunRow(ctx, r.scanStep, `SELECT at, step FROM run_steps WHERE run_id = $1 ORDER BY position`, id),
+		s.eachRunRow(ctx, r.scanLink, `SELECT label, url FROM run_links WHERE run_id = $1 ORDER BY label`, id),
+		s.eachRunRow(ctx, r.scanSuite, `SELECT suite, coalesce(result, 'null') FROM run_results WHERE run_id = $1 ORDER BY suite`, id),
+		s.eachRunRow(ctx, func(rows *sql.Rows) error { return rows.Scan(&r.Transcript) },
+			`SELECT transcript FROM transcripts JOIN runs USING (repo_id, cause) WHERE id = $1`, id),
+	)
+}
+
+func (r *RunRecord) scanStep(rows *sql.Rows) error {
+	var at int64
+	var text string
+	err := rows.Scan(&at, &text)
+	r.Steps = append(r.Steps, RunStep{At: time.UnixMilli(at), Text: text})
+	return err
+}
+
+func (r *RunRecord) scanLink(rows *sql.Rows) error {
+	var link RunLink
+	err := rows.Scan(&link.Label, &link.URL)
+	r.Links = append(r.Links, link)
+	return err
+}
+
+func (r *RunRecord) scanSuite(rows *sql.Rows) error {
+	var suite SuiteResult
+	var data []byte
+	if err := rows.Scan(&suite.Folder, &data); err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, &suite.Result); err != nil {
+		return fmt.Errorf("read the result for %s: %w", suite.Folder, err)
+	}
+	r.Suites = append(r.Suites, suite)
+	return nil
+}
+
+// eachRunRow calls scan for each row of a query. scan must not use the database, which has one connection.
+func (s *Store) eachRunRow(ctx context.Context, scan func(*sql.Rows) error, query string, args ...any) error {
+	rows, err := s.DB.QueryContext(ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := scan(rows); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}

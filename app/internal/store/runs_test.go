@@ -1,0 +1,104 @@
+package store
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/darn-ci/darn/repair"
+)
+
+func recordRun(t *testing.T, s *Store, key Repair, run Run) *repair.Result {
+	t.Helper()
+	result := &repair.Result{
+		Tests:   []repair.Test{{Title: "pays", Verdict: repair.Repaired}, {Title: "adds up", Verdict: repair.Bug}},
+		Changes: []repair.Change{{Screenshots: &repair.Screenshots{After: []byte{0xff, 0xd8, 0}}}},
+	}
+	ctx := t.Context()
+	if err := errors.Join(
+		s.StartRun(ctx, key, run), s.AddRunStep(ctx, key, "Waiting"), s.AddRunStep(ctx, key, "Healing"),
+		s.SetRunLink(ctx, key, "Preview", "https://preview.example"), s.SetRunLink(ctx, key, "Baseline", ""),
+		s.KeepResult(ctx, key, "web", result), s.KeepResult(ctx, key, "admin", result),
+		s.KeepTranscript(ctx, key, run.Repo, run.SHA, "{}\n"), s.SetRunState(ctx, key, RunDone, "Opened a pull request"),
+	); err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func TestAJobThatIsTriedAgainLeavesOneRun(t *testing.T) {
+	s := open(t, filepath.Join(t.TempDir(), "darn.db"))
+	key, run := Repair{Repo: 1, Cause: "run 7"}, Run{Repo: "acme/shop", Branch: "'; --", SHA: "abc"}
+	for _, run.PullRequest = range []int{0, 12} {
+		recordRun(t, s, key, run)
+	}
+	result := recordRun(t, s, key, Run{})
+	got, err := s.RunRecord(t.Context(), key.RunID())
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := &RunRecord{
+		ListedRun: ListedRun{Run: run, ID: key.RunID(), State: RunDone, Summary: "Opened a pull request", Verdicts: map[repair.Verdict]int{repair.Repaired: 2, repair.Bug: 2}},
+		Steps:     []RunStep{{Text: "Waiting"}, {Text: "Healing"}}, Links: []RunLink{{"Preview", "https://preview.example"}},
+		Suites: []SuiteResult{{"admin", result}, {"web", result}}, Transcript: "{}\n",
+	}
+	if d := cmp.Diff(want, got, cmpopts.IgnoreTypes(time.Time{})); d != "" || got.Ended.Before(got.Started) {
+		t.Errorf("from %v to %v:\n%s", got.Started, got.Ended, d)
+	}
+}
+
+func TestRunsAreListedNewestFirstAndAge(t *testing.T) {
+	s := open(t, filepath.Join(t.TempDir(), "darn.db"))
+	var ids []string
+	for i, age := range []time.Duration{runAge, transcriptAge, time.Hour, 0} {
+		key := Repair{Repo: int64(i), Cause: "run 7"}
+		ids = append(ids, key.RunID())
+		recordRun(t, s, key, Run{Repo: fmt.Sprint("acme/", i)})
+		if _, err := s.DB.Exec(`UPDATE runs SET started_at = started_at - $2 WHERE id = $1`, key.RunID(), age.Milliseconds()+1); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if _, err := s.RunRecord(t.Context(), ids[0]); !errors.Is(err, ErrNoRun) {
+		t.Errorf("the oldest run: %v", err)
+	}
+	if old, err := s.RunRecord(t.Context(), ids[1]); err != nil || old.Suites[0].Result != nil || old.Verdicts[repair.Bug] != 2 {
+		t.Errorf("an old run must keep its counts and lose its results: %+v, %v", old, err)
+	}
+	if runs, err := s.RecentRuns(t.Context(), "", 1, 5); err != nil || len(runs) != 2 || runs[0].ID != ids[2] || runs[1].ID != ids[1] {
+		t.Errorf("after the first: %+v, %v", runs, err)
+	}
+	if runs, err := s.RecentRuns(t.Context(), "acme/2", 0, 5); err != nil || len(runs) != 1 || runs[0].ID != ids[2] {
+		t.Errorf("of one repository: %+v, %v", runs, err)
+	}
+}
+
+func TestADatabaseFromBeforeRunsOpensWhole(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "darn.db")
+	script := "CREATE TABLE migrations (version bigint PRIMARY KEY); INSERT INTO migrations VALUES (1), (2), (3);"
+	for _, name := range []string{"001_initial", "002_transcripts", "003_baselines"} {
+		text, err := migrations.ReadFile("migrations/" + name + ".sql")
+		if err != nil {
+			t.Fatal(err)
+		}
+		script += string(text)
+	}
+	db, err := sql.Open("sqlite", path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = db.Exec(script + `INSERT INTO commits VALUES (1, 'abc', 'digest')`)
+	if err := errors.Join(err, db.Close()); err != nil {
+		t.Fatal(err)
+	}
+	s := open(t, path)
+	recordRun(t, s, Repair{Repo: 1}, Run{})
+	if content, err := s.CommitContent(t.Context(), 1, "abc"); content != "digest" {
+		t.Errorf("got %q, %v", content, err)
+	}
+}
