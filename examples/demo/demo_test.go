@@ -66,7 +66,7 @@ func TestASignedWebhookBecomesAPullRequestAndARetryUpdatesIt(t *testing.T) {
 	}
 	var shown bytes.Buffer
 	end.print(&shown)
-	for _, want := range []string{"4 tests repaired by 3 edits, 1 looks like a bug.", "product-add", "data-product", "Confirm order", "looked up the old elements", "Merge #2"} {
+	for _, want := range []string{"4 tests repaired by 3 edits, 1 looks like a bug.", "product-add", "data-product", "Confirm order", "The old elements come from", "Merge #2"} {
 		if !strings.Contains(shown.String(), want) {
 			t.Errorf("%q is not in:\n%s", want, &shown)
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -105,7 +106,25 @@ func link(label, target string) string {
 	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || len(target) > 1000 {
 		return label
 	}
-	return fmt.Sprintf("[%s](%s)", label, strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", `\`, "%5C", "`", "%60").Replace(u.String()))
+	return fmt.Sprintf("[%s](%s)", label, strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", `\`, "%5C", "`", "%60", "|", "%7C").Replace(u.String()))
+}
+
+// image returns a picture with a description, or nothing for a source that is not a web address.
+func image(description, source string) string {
+	if linked := link(description, source); linked != description {
+		return "!" + linked
+	}
+	return ""
+}
+
+// table returns a table whose first row is its head. Cells are Markdown with no bare "|".
+func table(rows ...[]string) string {
+	rule := slices.Repeat([]string{"---"}, len(rows[0]))
+	var lines []string
+	for _, row := range slices.Insert(rows, 1, rule) {
+		lines = append(lines, "| "+strings.Join(row, " | ")+" |")
+	}
+	return strings.Join(lines, "\n")
 }
 
 // shellWord quotes s for a POSIX shell where it needs it.
@@ -172,7 +191,11 @@ func bullets(items ...string) string {
 	return strings.Join(lines, "\n")
 }
 
+// folded hides body, if there is one, behind a summary that is HTML.
 func folded(summary, body string) string {
+	if body == "" {
+		return ""
+	}
 	return "<details>\n<summary>" + summary + "</summary>\n\n" + body + "\n\n</details>"
 }
 

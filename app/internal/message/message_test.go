@@ -32,6 +32,7 @@ func sample() Report {
 		Preview:  vcs.Preview{Environment: "Preview", URL: "https://4f2a9c1.preview.example"},
 		Baseline: vcs.Preview{Environment: "Preview", URL: "https://9be0d11.preview.example"},
 		Green:    "9be0d11aa2b3c4d5e6f708192a3b4c5d6e7f8091", Base: "9be0d11aa2b3c4d5e6f708192a3b4c5d6e7f8091",
+		Pictures: map[int]Pictures{0: {Before: "https://github.com/acme/shop/blob/7c1d2e3/0-before.jpg?raw=true", After: "https://github.com/acme/shop/blob/7c1d2e3/0-after.jpg?raw=true"}},
 		Result: &repair.Result{
 			Runs: 6, Model: repair.ModelUsage{Name: "small", Calls: 1, PromptTokens: 912, CompletionTokens: 48, MedianPromptTokens: 912, Cost: 0.00044}, AlsoRan: []string{"empties the cart"},
 			Tests: []repair.Test{
@@ -85,15 +86,17 @@ func filled(s string, n int) Report {
 	r := sample()
 	r.Workflow, r.Branch, r.Suite = s, s, s
 	r.Preview.URL = "https://preview.example/?q=" + strings.Map(func(r rune) rune { return max(r, '!') }, strings.ReplaceAll(s[:min(len(s), 100)], "#", ""))
-	r.Result = &repair.Result{}
+	r.Result, r.RunPage, r.Pictures = &repair.Result{Model: repair.ModelUsage{Name: s, Calls: 1}}, r.Preview.URL, map[int]Pictures{}
+	r.Settings.Command, r.Settings.Origins = s, []string{s}
 	for i := range n {
 		verdict := []repair.Verdict{repair.Repaired, repair.Bug}[i%2]
 		r.Result.Tests = append(r.Result.Tests, repair.Test{
-			Title: s, File: s, Project: s + fmt.Sprint(i), Verdict: verdict, Proof: repair.Proof(s), Reason: s, Next: s, Evidence: []string{s, s}, Changes: []int{i, -1, 1 << 30},
+			Title: s, File: s, Project: s + fmt.Sprint(i), Verdict: verdict, Proof: repair.Proof(s), Reason: s + fmt.Sprint(i/4), Next: s, Evidence: []string{s, s}, Changes: []int{i, -1, 1 << 30},
 		})
 		r.Result.Changes = append(r.Result.Changes, repair.Change{
 			File: s, Before: s, After: s, Reason: s, By: s, RunnerUp: s, Cause: &repair.AppLine{File: s, Text: s}, Suggested: i%2 == 1,
 		})
+		r.Pictures[i] = Pictures{Before: r.Preview.URL, After: r.Preview.URL}
 		r.Result.AlsoRan, r.Result.Notices = append(r.Result.AlsoRan, s), append(r.Result.Notices, s)
 	}
 	return r
@@ -101,7 +104,7 @@ func filled(s string, n int) Report {
 
 func posts(s string, n int) []string {
 	r := filled(s, n)
-	return []string{r.Body("key"), r.Comment(0), HealFailed(s, s).Comment(r.Subject), NoReport(s, s).Comment(r.Subject), Refused(errors.New(s)).Comment(r.Subject)}
+	return []string{r.Body("key"), Join(r, r).Account(), r.Comment(0), HealFailed(s, s).Comment(r.Subject), NoReport(s, s).Comment(r.Subject), Refused(errors.New(s)).Comment(r.Subject)}
 }
 
 // render returns the HTML for GitHub's Markdown, with raw HTML let through.
@@ -131,7 +134,7 @@ var hostile = []string{
 
 func TestUntrustedTextCannotMentionCloseOrBreakTheLayout(t *testing.T) {
 	var layouts [][]string
-	for _, post := range posts("plain", 2) {
+	for _, post := range posts("plain", 4) {
 		layouts = append(layouts, tag.FindAllString(render(t, post), -1))
 	}
 	texts := slices.Clone(hostile)
@@ -144,7 +147,7 @@ func TestUntrustedTextCannotMentionCloseOrBreakTheLayout(t *testing.T) {
 		if s += "x"; i%2 == 1 {
 			s = "x" + s[:len(s)-1]
 		}
-		for j, post := range posts(s, 2) {
+		for j, post := range posts(s, 4) {
 			page := render(t, post)
 			if d := cmp.Diff(layouts[j], tag.FindAllString(page, -1)); d != "" {
 				t.Fatalf("%q changes the layout:\n%s\n%s", s, d, post)

@@ -24,9 +24,13 @@ type Subject struct {
 	SHA     string `json:"sha"`
 	// AskedBy is the user whose command started the repair, if one did.
 	AskedBy string `json:"asked_by,omitempty"`
+	// RunPage is the address of darn's own page about the run, if it has one.
+	RunPage string `json:"run_page,omitempty"`
+	// NoCommands is set when nothing listens for comments, as under `darn ci`, so that none are offered.
+	NoCommands bool `json:"no_commands,omitempty"`
 }
 
-// Report is what came of running `darn heal`, and what it was given.
+// Report is what came of running `darn heal` on a suite, and what it was given. Join makes one of several.
 type Report struct {
 	Subject `json:"subject"`
 	// Workflow and RunURL name the run that failed.
@@ -45,6 +49,18 @@ type Report struct {
 	// Base is the commit that the app's diff was taken against, if any.
 	Base   string         `json:"base,omitempty"`
 	Result *repair.Result `json:"result"`
+	// Pictures says where screenshots were published, by index into Result.Changes. Only those of
+	// the changes that Pictured returns are shown.
+	Pictures map[int]Pictures `json:"pictures,omitempty"`
+
+	// joined holds the reports that Join made this one of.
+	joined []Report
+}
+
+// Pictures holds the web addresses of a change's screenshots. Either may be empty.
+type Pictures struct {
+	Before string `json:"before,omitempty"`
+	After  string `json:"after,omitempty"`
 }
 
 func (s Subject) commit(sha string) string {
@@ -64,17 +80,6 @@ func (r Report) tests(verdict repair.Verdict) []repair.Test {
 	return slices.DeleteFunc(slices.Clone(r.Result.Tests), func(t repair.Test) bool { return t.Verdict != verdict })
 }
 
-// changes returns the indexes of the changes that are only suggested, or of those that are made.
-func (r Report) changes(suggested bool) []int {
-	var indexes []int
-	for i, change := range r.Result.Changes {
-		if change.Suggested == suggested {
-			indexes = append(indexes, i)
-		}
-	}
-	return indexes
-}
-
 // wording is how to speak of the tests with one verdict.
 type wording struct {
 	verdict          repair.Verdict
@@ -91,8 +96,13 @@ var unrepaired = []wording{
 	{repair.Flaky, "Flaky", "is flaky", "are flaky"},
 }
 
-// summary returns the whole result in a line: "5 tests repaired by 2 edits, 1 looks like a bug."
 func (r Report) summary() string {
+	return "**" + r.Headline() + ".**"
+}
+
+// Headline returns the whole result in a plain line that holds no untrusted text:
+// "5 tests repaired by 2 edits, 1 looks like a bug".
+func (r Report) Headline() string {
 	parts := []string{"No test was repaired"}
 	if n := len(r.tests(repair.Repaired)); n > 0 {
 		parts[0] = count(n, "test") + " repaired by " + count(len(r.changes(false)), "edit")
@@ -102,77 +112,22 @@ func (r Report) summary() string {
 			parts = append(parts, fmt.Sprintf("%d %s", n, pick(n, w.one, w.many)))
 		}
 	}
-	return "**" + strings.Join(parts, ", ") + ".**"
+	return strings.Join(parts, ", ")
 }
 
-// title returns a test's name, with its browser project if the result has several.
+// title returns a test's name, with its browser project if the same test is listed for another.
 func (r Report) title(t repair.Test) string {
-	if slices.ContainsFunc(r.Result.Tests, func(other repair.Test) bool { return other.Project != t.Project }) {
+	if t.Project != "" && slices.ContainsFunc(r.Result.Tests, func(other repair.Test) bool {
+		return other.Project != t.Project && other.Title == t.Title && other.File == t.File
+	}) {
 		return text(t.Title + " (" + t.Project + ")")
 	}
 	return text(t.Title)
 }
 
-// left lists the tests that were not repaired, each with its reason and next step.
-func (r Report) left(limit int) string {
-	var tests []repair.Test
-	labels := map[repair.Verdict]string{}
-	for _, w := range unrepaired {
-		tests, labels[w.verdict] = append(tests, r.tests(w.verdict)...), w.label
-	}
-	return bullets(firstOf(tests, limit, "and %d more", func(t repair.Test) string {
-		details := append([]string{text(t.Reason)}, firstOf(t.Evidence, min(limit, 4), "and %d more findings", text)...)
-		if t.Next != "" {
-			details = append(details, "**Next:** "+text(t.Next))
-		}
-		heading := fmt.Sprintf("**%s:** %s, %s", labels[t.Verdict], r.title(t), r.place(path.Join(r.Suite, t.File), t.Line))
-		return strings.TrimSpace(heading + "\n" + bullets(details...))
-	})...)
-}
-
-// changeList shows the changes that are only suggested, or those that are made.
-func (r Report) changeList(suggested bool, limit int) string {
-	return paragraphs(firstOf(r.changes(suggested), limit, "And %d more.", func(i int) string { return r.change(i, limit) })...)
-}
-
-func (r Report) change(index, limit int) string {
-	c := r.Result.Changes[index]
-	tests := slices.DeleteFunc(slices.Clone(r.Result.Tests), func(t repair.Test) bool { return !slices.Contains(t.Changes, index) })
-	var mark, why, cause, affected string
-	if c.Kind == "step" {
-		mark = " · **Step change:** the test now takes other steps, so check that the new flow is intended."
-	}
-	if c.Reason != "" {
-		why = "**Why:** " + text(c.Reason)
-	}
-	if c.Cause != nil {
-		cause = "**App change:** " + r.place(c.Cause.File, c.Cause.Line) + " " + code(c.Cause.Text)
-	}
-	if len(tests) > 0 {
-		affected = "**" + pick(len(tests), "Test", "Tests") + ":** " + strings.Join(firstOf(tests, min(limit, 5), "and %d more", r.title), "; ")
-	}
-	return paragraphs(
-		"**"+r.place(path.Join(r.Suite, c.File), c.Line)+"**"+mark,
-		block("diff", append(blockLines("- ", c.Before, limit), blockLines("+ ", c.After, limit)...)),
-		bullets(why, cause, affected, "**Chosen by:** "+chosenBy(c)),
-	)
-}
-
-func chosenBy(c repair.Change) string {
-	// Rounded down, and never to 100: a probability is not a certainty.
-	confidence := fmt.Sprintf("%d%% confidence", int(min(max(c.Confidence, 0), 0.99)*100))
-	switch c.By {
-	case "search":
-		return "a search of the live page"
-	case "model":
-		if c.Kind == "step" {
-			return "the model, since matching and search found no way"
-		}
-		return "the model, since the matcher was unsure (" + confidence + ")"
-	case "diff":
-		return "the app's diff, which shows the same change"
-	}
-	return "the matcher, with " + confidence
+// titles names up to five tests on one line.
+func (r Report) titles(tests []repair.Test, limit int) string {
+	return strings.Join(firstOf(tests, min(limit, 5), "and %d more", r.title), "; ")
 }
 
 func (r Report) notices(limit int) string {
@@ -180,31 +135,4 @@ func (r Report) notices(limit int) string {
 		return ""
 	}
 	return "> " + strings.Join(firstOf(r.Result.Notices, min(limit, 5), "And %d more notices.", text), "\n>\n> ")
-}
-
-// suggestions shows the changes that wait for a person, and how to accept them.
-func (r Report) suggestions(limit int) string {
-	if len(r.changes(true)) == 0 {
-		return ""
-	}
-	return section("Suggested, not applied", r.changeList(true, limit),
-		"If these are what you meant, make them by hand or run:", r.command(" --accept-all --write"))
-}
-
-// command returns the command that does the same work in a clone.
-func (r Report) command(flags string) string {
-	line := "darn heal " + shellWord(r.Suite) + flags + " --url " + shellWord(r.Preview.URL)
-	if r.Baseline.URL != "" {
-		line += " --base-url " + shellWord(r.Baseline.URL)
-	}
-	for _, origin := range r.Settings.Origins {
-		line += " --origin " + shellWord(origin)
-	}
-	if r.Settings.Command != "" {
-		line += " --command " + shellWord(r.Settings.Command)
-	}
-	if r.Base != "" {
-		line += " --base " + r.Base[:min(12, len(r.Base))]
-	}
-	return block("sh", []string{printable(line, 2000)})
 }

@@ -1,0 +1,72 @@
+package message
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/repair"
+)
+
+// left lists the tests that were not repaired, each with its reason and next step.
+func (r Report) left(limit int) string {
+	return r.leftList(r.Result.Tests, limit)
+}
+
+// stillRed is left without the tests that suggestions shows.
+func (r Report) stillRed(limit int) string {
+	waiting := r.changes(true)
+	return r.leftList(slices.DeleteFunc(slices.Clone(r.Result.Tests), func(t repair.Test) bool {
+		return t.Verdict == repair.Suggested && slices.ContainsFunc(t.Changes, func(i int) bool { return slices.Contains(waiting, i) })
+	}), limit)
+}
+
+// cause is the tests that were left for one reason.
+type cause struct {
+	label string
+	tests []repair.Test
+}
+
+// causes groups tests by verdict and reason: the most pressing verdict first, and in it the largest group.
+func causes(tests []repair.Test) []cause {
+	var all []cause
+	for _, w := range unrepaired {
+		first, byReason := len(all), map[string]int{}
+		for _, t := range tests {
+			if t.Verdict != w.verdict {
+				continue
+			}
+			i, known := byReason[t.Reason]
+			if !known {
+				i, byReason[t.Reason] = len(all), len(all)
+				all = append(all, cause{label: w.label})
+			}
+			all[i].tests = append(all[i].tests, t)
+		}
+		slices.SortStableFunc(all[first:], func(a, b cause) int { return len(b.tests) - len(a.tests) })
+	}
+	return all
+}
+
+func (r Report) leftList(tests []repair.Test, limit int) string {
+	all := causes(tests)
+	items := firstOf(all, limit, "and %d more causes, which do not fit here", func(c cause) string { return r.cause(c, limit) })
+	if len(items) <= maxUnfolded+1 {
+		return bullets(items...)
+	}
+	return paragraphs(bullets(items[:maxUnfolded]...), folded(count(len(all)-maxUnfolded, "more cause"), bullets(items[maxUnfolded:]...)))
+}
+
+func (r Report) cause(c cause, limit int) string {
+	t := c.tests[0]
+	details := append([]string{text(t.Reason)}, firstOf(t.Evidence, min(limit, 4), "and %d more findings", text)...)
+	if others := c.tests[1:]; len(others) > 0 {
+		details = append(details, "**The same in "+count(len(others), "more test")+":** "+r.titles(others, limit))
+	}
+	if t.Next != "" {
+		details = append(details, "**Next:** "+text(t.Next))
+	}
+	heading := fmt.Sprintf("**%s:** %s, %s", c.label, r.title(t), r.place(path.Join(r.Suite, t.File), t.Line))
+	return strings.TrimSpace(heading + "\n" + bullets(details...))
+}
