@@ -1,0 +1,108 @@
+package web
+
+import (
+	"bytes"
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"image/jpeg"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/darn-ci/darn/repair"
+)
+
+// formats are the functions that templates call.
+var formats = template.FuncMap{
+	"style":    func() template.CSS { return template.CSS(style) },
+	"short":    func(sha string) string { return sha[:min(7, len(sha))] },
+	"date":     func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") },
+	"clock":    func(t time.Time) string { return t.UTC().Format(time.TimeOnly) },
+	"between":  func(from, to time.Time) string { return to.Sub(from).Round(time.Second).String() },
+	"percent":  func(p float64) string { return fmt.Sprintf("%d%%", int(min(p, 0.99)*100)) },
+	"next":     func(i int) int { return i + 1 },
+	"count":    count,
+	"tally":    tally,
+	"pressing": pressingFirst,
+	"picture":  picture,
+	"diff":     diffLines,
+	"edit":     editLines,
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// verdicts lists them with the most pressing first.
+var verdicts = []repair.Verdict{repair.Bug, repair.Removed, repair.Environment, repair.Suggested, repair.Unrepaired, repair.Repaired, repair.Flaky}
+
+type verdictCount struct {
+	Verdict repair.Verdict
+	Tests   int
+}
+
+func tally(counts map[repair.Verdict]int) (all []verdictCount) {
+	for _, verdict := range verdicts {
+		if counts[verdict] > 0 {
+			all = append(all, verdictCount{verdict, counts[verdict]})
+		}
+	}
+	return all
+}
+
+func pressingFirst(tests []repair.Test) []repair.Test {
+	return slices.SortedStableFunc(slices.Values(tests), func(a, b repair.Test) int {
+		return slices.Index(verdicts, a.Verdict) - slices.Index(verdicts, b.Verdict)
+	})
+}
+
+// picture returns a JPEG file as an address, or "" for anything else: a job chose these bytes.
+func picture(data []byte) template.URL {
+	if _, err := jpeg.DecodeConfig(bytes.NewReader(data)); err != nil {
+		return ""
+	}
+	return template.URL("data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(data))
+}
+
+// diffLine is a line of a diff, and its class in the style sheet.
+type diffLine struct{ Class, Text string }
+
+func diffLines(patch string) (lines []diffLine) {
+	for line := range strings.Lines(patch) {
+		class := map[byte]string{'+': "added", '-': "dropped", '@': "hunk"}[line[0]]
+		if strings.HasPrefix(line, "--- a/") || strings.HasPrefix(line, "+++ b/") {
+			class = "file"
+		}
+		lines = append(lines, diffLine{class, strings.TrimRight(line, "\r\n")})
+	}
+	return lines
+}
+
+func editLines(c repair.Change) (lines []diffLine) {
+	for line := range strings.Lines(c.Before) {
+		lines = append(lines, diffLine{"dropped", "- " + strings.TrimRight(line, "\r\n")})
+	}
+	for line := range strings.Lines(c.After) {
+		lines = append(lines, diffLine{"added", "+ " + strings.TrimRight(line, "\r\n")})
+	}
+	return lines
+}
+
+// place is a line of a file, and its page on GitHub.
+type place struct{ Label, URL string }
+
+// Place returns a line of a file in a folder of the repository, at the run's commit.
+func (p runPage) Place(folder, file string, line int) place {
+	file = path.Join(folder, file)
+	address := p.RepoURL + "/blob/" + p.SHA + (&url.URL{Path: path.Clean("/" + file)}).EscapedPath()
+	if line == 0 {
+		return place{file, address}
+	}
+	return place{fmt.Sprintf("%s:%d", file, line), fmt.Sprintf("%s#L%d", address, line)}
+}
