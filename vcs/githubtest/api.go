@@ -23,7 +23,7 @@ type operation struct {
 
 func operations() []operation {
 	const repo = " /repos/{owner}/{repo}"
-	return []operation{
+	return append(appOperations(), []operation{
 		{"GET /app", "", getApp},
 		{"POST /app/installations/{installation_id}/access_tokens", "", createToken},
 		{"GET" + repo + "/collaborators/{username}/permission", "metadata:read", getPermission},
@@ -54,7 +54,7 @@ func operations() []operation {
 		{"GET" + repo + "/issues/{issue_number}/comments", "pull_requests:read", listComments},
 		{"POST" + repo + "/issues/{issue_number}/comments", "pull_requests:write", createComment},
 		{"PATCH" + repo + "/issues/comments/{comment_id}", "pull_requests:write", editComment},
-	}
+	}...)
 }
 
 // pattern returns the operation's pattern for http.ServeMux. Two parameters can hold slashes.

@@ -32,6 +32,9 @@ func (s *Server) ExpireTokens() {
 // authorize sets the call's repository. It returns a refusal, or else a zero reply.
 func (s *Server) authorize(c *call, needs string) reply {
 	_, credential, _ := strings.Cut(c.Header.Get("Authorization"), " ")
+	if needs == anyone {
+		return reply{}
+	}
 	if needs == "" {
 		if !s.validJWT(credential) {
 			return refuse(http.StatusUnauthorized, "A JSON web token could not be decoded")
@@ -72,7 +75,7 @@ func getApp(c *call) reply {
 	s := c.server
 	return ok(resource(s.URL+"/apps/"+appSlug, "html external", object{
 		"id": AppID, "slug": appSlug, "name": appSlug, "description": nil, "owner": s.user("operator"),
-		"created_at": time.Unix(0, 0), "updated_at": time.Unix(0, 0), "permissions": s.permissions, "events": []string{"check_run", "issue_comment"},
+		"created_at": time.Unix(0, 0), "updated_at": time.Unix(0, 0), "permissions": s.permissions, "events": s.events(),
 	}))
 }
 

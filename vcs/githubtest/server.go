@@ -46,7 +46,10 @@ type Server struct {
 	key          *rsa.PrivateKey
 	api, storage *httptest.Server
 
-	mu          sync.Mutex
+	mu sync.Mutex
+	// registration is zero unless the App came from a manifest.
+	registration Registration
+
 	errs        []error
 	lastID      int64
 	repos       []*Repo
@@ -85,6 +88,8 @@ func Start(dir string, spec *Spec) (*Server, error) {
 	}
 	mux.HandleFunc("GET /{owner}/{repo}/info/refs", s.serveGit)
 	mux.HandleFunc("POST /{owner}/{repo}/git-upload-pack", s.serveGit)
+	mux.HandleFunc("POST /settings/apps/new", s.serveNewApp)
+	mux.HandleFunc("POST /organizations/{org}/settings/apps/new", s.serveNewApp)
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		defer s.lock()()
 		s.fail(fmt.Errorf("the stand-in does not serve %s %s", r.Method, r.URL.Path))
