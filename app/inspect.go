@@ -15,8 +15,11 @@ func inspectCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "inspect PATH...",
 		Short: "Show what darn reads in test reports",
-		Long: `Show what darn reads in test reports: Playwright JSON, Robot's output.xml and JUnit XML, as files or
-inside folders and zips. A test that several reports or retries name is listed once.
+		Long: `Show what darn reads in test reports: Playwright's JSON, blob and HTML reports, Robot's output.xml and
+JUnit XML, as files or inside folders and zips. A test that several reports or retries name is listed once.
+
+A file that you name may also be a log of Playwright, pytest, Robot Framework, Surefire or Mocha, such as
+that of a job in GitHub Actions. Its failed and flaky tests are listed.
 
 Exits 0 when the reports could be read, even if tests failed in them.`,
 		Example: "  darn inspect results.json\n  darn inspect artifacts/ --json -",

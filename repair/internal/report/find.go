@@ -3,6 +3,7 @@ package report
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -18,8 +19,8 @@ import (
 type finder struct {
 	limits
 	runs []run
-	// What was passed over, to explain finding nothing.
-	blob, html string
+	// gaps says which reports were passed over, and unreadable explains finding nothing.
+	gaps       []string
 	unreadable error
 }
 
@@ -79,6 +80,12 @@ func (f *finder) cannotRead(in file, err error) error {
 	return nil
 }
 
+// passOver notes a report that cannot be read, without ending the search.
+func (f *finder) passOver(in file, err error) {
+	f.gaps = append(f.gaps, fmt.Sprintf("tests may be missing, since %s was passed over: %v", in.name, err))
+	f.unreadable = cmp.Or(f.unreadable, fmt.Errorf("read %s: %w", in.name, err))
+}
+
 func (f *finder) open(name string, named bool) error {
 	in := file{name: name, named: named}
 	r, err := os.Open(name)
@@ -105,15 +112,14 @@ func (f *finder) file(in file) error {
 		return f.zip(in, head)
 	}
 	switch kind := sniff(head); {
-	case kind == blobReport:
-		f.blob = in.name
-	case kind == htmlReport:
-		f.html = in.name
-	case kind == maybeReport || in.named:
+	case kind != otherFile || in.named:
 		if err == nil {
-			err = f.report(in, head)
+			err = f.report(in, head, kind)
 		}
-		if err != nil {
+		// These often stand beside a report that says the same.
+		if err != nil && !in.named && (kind == blobReport || kind == htmlReport) {
+			f.passOver(in, err)
+		} else if err != nil {
 			return fmt.Errorf("read report %s: %w", in.name, err)
 		}
 	case err != nil:
@@ -123,7 +129,7 @@ func (f *finder) file(in file) error {
 }
 
 // report reads the rest of a file that may be a report.
-func (f *finder) report(in file, head []byte) error {
+func (f *finder) report(in file, head []byte, kind kind) error {
 	if err := f.checkSize(in.size); err != nil {
 		return err
 	}
@@ -138,22 +144,36 @@ func (f *finder) report(in file, head []byte) error {
 		return err
 	}
 	text := decode(data.Bytes())
-	runs, err := parse(text, &f.limits)
+	if in.named && kind != blobReport && kind != htmlReport {
+		return f.named(in, text)
+	}
+	runs, err := parse(text, kind, &f.limits)
 	var damage *damageError
 	if errors.As(err, &damage) && !in.named && quotes(in.name, text) {
 		return nil
 	}
-	if err != nil {
+	if err == nil {
+		f.runs = append(f.runs, runs...)
+	}
+	return err
+}
+
+// named reads a file that the caller names, which unlike any other may be a log.
+func (f *finder) named(in file, text []byte) error {
+	runs, err := parseReportOrLog(text, &f.limits)
+	switch {
+	case err != nil:
 		return err
+	case len(runs) > 0:
+		f.runs = append(f.runs, runs...)
+	case isJobLog(text):
+		// A workflow's other jobs fail too.
+		f.unreadable = cmp.Or(f.unreadable, fmt.Errorf("%s is a job's log with no results of %s", in.name, logsRead))
+	case len(bytes.TrimSpace(text)) == 0:
+		return fmt.Errorf("the file is empty; %s", howToReport)
+	default:
+		return fmt.Errorf("not a report, a zip, or the output of %s; %s", logsRead, howToReport)
 	}
-	if len(runs) == 0 && in.named {
-		what := "not a Playwright JSON report, JUnit XML or a zip"
-		if len(bytes.TrimSpace(text)) == 0 {
-			what = "the file is empty"
-		}
-		return fmt.Errorf("%s; %s", what, howToReport)
-	}
-	f.runs = append(f.runs, runs...)
 	return nil
 }
 
@@ -203,7 +223,11 @@ func (f *finder) zip(in file, head []byte) error {
 func (f *finder) entries(in file, r io.ReaderAt, size int64) error {
 	archive, err := zip.NewReader(r, size)
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // No entry is written to its path.
-		return f.cannotRead(in, fmt.Errorf("the zip is damaged or cut off (%w); download it again", err))
+		err = fmt.Errorf("the zip is damaged or cut off (%w); download it again", err)
+		if isBlob, _ := path.Match("report*.zip", path.Base(slashes(in.name))); isBlob && !in.named {
+			f.passOver(in, err)
+		}
+		return f.cannotRead(in, err)
 	}
 	if slices.ContainsFunc(archive.File, isTraceLog) {
 		return nil // Its resources are the app's responses, which can look like anything.

@@ -2,7 +2,11 @@ package report
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
+	"regexp"
+	"strings"
 )
 
 // kind is what the start of a file suggests.
@@ -15,6 +19,8 @@ const (
 	htmlReport
 )
 
+var blobStart = regexp.MustCompile(`^\{\s*"method"\s*:\s*"onBlobReportMetadata"`)
+
 func isZip(head []byte) bool {
 	return bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.HasPrefix(head, []byte("PK\x05\x06"))
 }
@@ -23,7 +29,7 @@ func sniff(head []byte) kind {
 	text := bytes.TrimSpace(fromUTF16(head))
 	has := func(s string) bool { return bytes.Contains(text, []byte(s)) }
 	switch {
-	case bytes.HasPrefix(text, []byte(`{"method":"onBlobReportMetadata"`)):
+	case blobStart.Match(text):
 		return blobReport
 	case has("<testsuite") && junitStart(text) >= 0, robotRoot.Match(text):
 		return maybeReport
@@ -36,10 +42,15 @@ func sniff(head []byte) kind {
 }
 
 // parse returns the runs that text reports: none if it is not a report.
-func parse(text []byte, l *limits) ([]run, error) {
-	if robotRoot.Match(text[:min(len(text), headSize)]) {
-		r, err := parseRobot(text, l)
-		return []run{r}, err
+func parse(text []byte, kind kind, l *limits) ([]run, error) {
+	one := func(r run, err error) ([]run, error) { return []run{r}, err }
+	switch {
+	case kind == blobReport:
+		return one(parseBlob(text, l))
+	case kind == htmlReport:
+		return one(parseHTML(text, l))
+	case robotRoot.Match(text[:min(len(text), headSize)]):
+		return one(parseRobot(text, l))
 	}
 	// Either format can quote the other in captured output, so the first to start wins.
 	xmlAt := junitStart(text)
@@ -49,11 +60,34 @@ func parse(text []byte, l *limits) ([]run, error) {
 	if runs, err := parsePlaywright(text, xmlAt, l); err != nil || len(runs) > 0 {
 		return runs, err
 	}
-	r, err := parseJUnit(text, xmlAt, l)
-	if err != nil {
-		return nil, err
+	return one(parseJUnit(text, xmlAt, l))
+}
+
+// parseReportOrLog is parse, but falls back on what the frameworks print. A report that was printed tells more.
+func parseReportOrLog(text []byte, l *limits) ([]run, error) {
+	var lines []string
+	var err error
+	if isJobLog(text) {
+		if lines, err = logLines(text); err != nil {
+			return nil, err
+		}
+		text = []byte(strings.Join(lines, "\n"))
 	}
-	return []run{r}, nil
+	runs, err := parse(text, maybeReport, l)
+	// A job's log may quote part of a report, or have secrets masked in one.
+	if _, damaged := errors.AsType[*damageError](err); (err != nil || len(runs) > 0) && (!damaged || lines == nil) {
+		return runs, err
+	}
+	if lines == nil {
+		if lines, err = logLines(text); err != nil {
+			return nil, err
+		}
+	}
+	runs, logErr := parseLog(lines, l)
+	if len(runs) == 0 {
+		return nil, cmp.Or(logErr, err)
+	}
+	return runs, nil
 }
 
 // damageError says that text which starts as a report does not go on as one.

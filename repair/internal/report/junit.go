@@ -107,7 +107,7 @@ func (p *junitParser) suite(e xml.StartElement, scope junitScope) error {
 			})
 		case "error", "failure":
 			message, err := p.problem(child)
-			p.run.errors = append(p.run.errors, cmp.Or(message, "an error with no message"))
+			p.run.errors = append(p.run.errors, cmp.Or(message, noMessage))
 			return err
 		}
 		return p.skip()
@@ -164,7 +164,7 @@ func (p *junitParser) testCase(e xml.StartElement, scope junitScope) error {
 // identify names the test of a testcase element.
 func identify(e xml.StartElement, scope junitScope) result {
 	name, class := attr(e, "name"), attr(e, "classname")
-	var res result
+	res := result{source: fromJUnit}
 	if line, err := strconv.Atoi(attr(e, "line")); err == nil && line > 0 {
 		res.Line = line
 	}

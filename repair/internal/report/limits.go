@@ -1,6 +1,8 @@
 package report
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 )
@@ -69,6 +71,21 @@ func (l *limits) admit(r result) error {
 func (l *limits) checkSize(size int64) error {
 	if size > l.reportSize {
 		return fmt.Errorf("%w: larger than %d MiB; shard the run, or attach files by path rather than by body", errLimit, l.reportSize/mib)
+	}
+	return nil
+}
+
+// unmarshal decodes JSON, unless it has too many objects.
+func unmarshal(data []byte, into any) error {
+	if err := checkObjects(data); err != nil {
+		return err
+	}
+	return json.Unmarshal(data, into)
+}
+
+func checkObjects(data []byte) error {
+	if bytes.Count(data, []byte("{")) > maxObjects {
+		return fmt.Errorf("%w: more than %d JSON objects; shard the run", errLimit, maxObjects)
 	}
 	return nil
 }

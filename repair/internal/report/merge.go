@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 )
@@ -18,9 +19,24 @@ type result struct {
 	messages []string
 	// listed is the file as the report gives it, which JSON and JUnit of one run agree on.
 	listed string
-	// exact is set when the report keeps titles and groups apart and tells the project's folder.
-	exact bool
+	source source
 }
+
+// source is a kind of report. Of two that name a test, the later kind in this list tells more.
+type source int
+
+const (
+	fromLog source = iota
+	fromJUnit
+	fromHTML
+	fromBlob
+	fromOwn // Playwright's JSON or Robot's output.xml
+)
+
+// exact reports whether the report keeps titles and groups apart and tells the project's folder.
+func (r *result) exact() bool { return r.source >= fromBlob }
+
+const noMessage = "an error with no message"
 
 type identity struct{ project, file, titles string }
 
@@ -36,7 +52,7 @@ func merge(runs []run) *Report {
 	for _, r := range runs {
 		report.Errors = append(report.Errors, r.errors...)
 		for _, res := range r.results {
-			if id := res.identity(res.listed); res.exact {
+			if id := res.identity(res.listed); res.exact() {
 				if file, ok := files[id]; ok && file != res.File {
 					res.File = ""
 				}
@@ -44,23 +60,68 @@ func merge(runs []run) *Report {
 			}
 		}
 	}
-	report.Errors = distinct(report.Errors)
+	report.Errors = distinctErrors(report.Errors)
 
 	var all []result
 	for _, r := range runs {
 		for _, res := range fold(r.results, retry) {
-			if !res.exact {
+			if !res.exact() {
 				res.File = cmp.Or(files[res.identity(res.listed)], res.File)
 			}
 			all = append(all, res)
 		}
 	}
-	for _, res := range fold(all, combine) {
+	for _, res := range fold(placeLogged(all), combine) {
 		res.Message = strings.Join(distinct(res.messages), "\n\n")
 		res.Groups = slices.Clone(res.Groups)
 		report.Tests = append(report.Tests, res.Test)
 	}
 	return report
+}
+
+// placeLogged gives a test from a log the name that a report has for it, since each framework spells the two differently.
+func placeLogged(all []result) []result {
+	const most = 100 // of one title, which bounds the search
+	reported := map[string][]result{}
+	for _, res := range all {
+		if res.source != fromLog && len(reported[res.Title]) < most {
+			reported[res.Title] = append(reported[res.Title], res)
+		}
+	}
+	for i, res := range all {
+		if res.source != fromLog {
+			continue
+		}
+		if at := slices.IndexFunc(reported[res.Title], res.isIn); at >= 0 {
+			same := reported[res.Title][at]
+			all[i].Project, all[i].File, all[i].Groups = same.Project, same.File, same.Groups
+		}
+	}
+	return all
+}
+
+// isIn reports whether a report's result of the same title is the test that a log names.
+func (r result) isIn(reported result) bool {
+	if r.Project != reported.Project || r.Line > 0 && reported.Line > 0 && r.Line != reported.Line {
+		return false
+	}
+	groups := letters(strings.Join(r.Groups, ""))
+	if r.File != "" && reported.File != "" {
+		a, b := "/"+r.File, "/"+reported.File
+		return (strings.HasSuffix(a, b) || strings.HasSuffix(b, a)) && strings.HasSuffix(letters(strings.Join(reported.Groups, "")), groups)
+	}
+	return strings.HasSuffix(letters(strings.Join(reported.Groups, "")), letters(strings.TrimSuffix(r.File, path.Ext(r.File)))+groups)
+}
+
+// distinctErrors lists an error once, though each kind of report goes on from its first line in its own way.
+func distinctErrors(texts []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(distinct(texts), func(text string) bool {
+		first, _, _ := strings.Cut(text, "\n")
+		repeated := seen[first]
+		seen[first] = true
+		return repeated
+	})
 }
 
 // fold joins the results of each test, in the order first seen.
@@ -94,14 +155,14 @@ func retry(earlier, later result) result {
 
 // combine joins what two reports say. The worse status wins.
 func combine(a, b result) result {
-	if b.exact && !a.exact {
+	if b.source > a.source {
 		a, b = b, a
 	}
 	order := []Status{Skipped, Passed, Flaky, Failed}
 	switch worse := slices.Index(order, b.Status) - slices.Index(order, a.Status); {
 	case worse > 0:
 		a.Status, a.messages = b.Status, b.messages
-	case worse == 0 && a.exact == b.exact: // Otherwise b is a's errors in JUnit's words.
+	case worse == 0 && a.source == b.source: // Otherwise b is a's errors in other words.
 		a.messages = append(a.messages, b.messages...)
 	}
 	a.Line = cmp.Or(a.Line, b.Line)

@@ -33,11 +33,13 @@ type jsonSpec struct {
 
 type jsonTest struct {
 	ProjectName, ExpectedStatus, Status string
-	Results                             []struct {
-		Status string
-		Error  *jsonError
-		Errors []jsonError
-	}
+	Results                             []jsonAttempt
+}
+
+type jsonAttempt struct {
+	Status string
+	Error  *jsonError
+	Errors []jsonError
 }
 
 type jsonError struct{ Message, Stack, Value string }
@@ -67,8 +69,8 @@ func parsePlaywright(text []byte, before int, l *limits) ([]run, error) {
 	if !mentionsPlaywrightKeys(text) {
 		return nil, nil
 	}
-	if bytes.Count(text, []byte("{")) > maxObjects {
-		return nil, fmt.Errorf("%w: more than %d JSON objects; shard the run", errLimit, maxObjects)
+	if err := checkObjects(text); err != nil {
+		return nil, err
 	}
 	var runs []run
 	for at := 0; at < before; {
@@ -125,7 +127,7 @@ func (doc *jsonReport) hasTests() bool {
 func (doc *jsonReport) run(l *limits) (run, error) {
 	var r run
 	for _, e := range doc.Errors {
-		r.errors = append(r.errors, cmp.Or(e.text(), "an error with no message"))
+		r.errors = append(r.errors, cmp.Or(e.text(), noMessage))
 	}
 	var testDir string
 	if doc.Config != nil {
@@ -134,7 +136,7 @@ func (doc *jsonReport) run(l *limits) (run, error) {
 	for _, suite := range doc.Suites {
 		// The outermost suite is the file that Playwright loads; a spec's own may be a helper's.
 		listed := slashes(cmp.Or(suite.File, suite.Title))
-		within := result{Test: Test{File: path.Join(testDir, listed)}, listed: listed, exact: true}
+		within := result{Test: Test{File: path.Join(testDir, listed)}, listed: listed, source: fromOwn}
 		if err := suite.collect(&r, within, 1, l); err != nil {
 			return run{}, err
 		}

@@ -1,10 +1,15 @@
 package report
 
 import (
+	"archive/zip"
+	"bytes"
 	"errors"
+	"io/fs"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -63,21 +68,74 @@ func TestReadsWhatPlaywrightWrites(t *testing.T) {
 			equal(t, mustRead(t, filepath.Join(out, "results.json"), out), fromJSON)
 			equal(t, mustRead(t, saved(t, printed)), fromJSON)
 
-			_, err := Read(filepath.Join(out, "blob"))
-			wantError(t, err, "blob report", "merge-reports")
-			_, err = Read(filepath.Join(out, "html"))
-			wantError(t, err, "HTML report", "--reporter=json")
+			for _, kind := range []string{"blob", "html"} {
+				wantLikeJSON(t, mustRead(t, filepath.Join(out, kind)), fromJSON, kind == "html")
+			}
+			wantLikeJSON(t, mustRead(t, filepath.Join(out, "junit.xml"), filepath.Join(out, "html")), fromJSON, true)
+			terminal, _, _ := strings.Cut(printed, "{\n  \"config\"")
+			equal(t, len(mustRead(t, saved(t, terminal)).Tests), 3)
+			equal(t, mustRead(t, filepath.Join(out, "results.json"), saved(t, terminal)), fromJSON)
+			wantDamageNamed(t, out)
 		})
 	}
 }
 
-func TestFailedGlobalSetupIsAnErrorOutsideAnyTest(t *testing.T) {
-	t.Parallel()
-	out, _ := runSuite(t, "@playwright/test", "BREAK_SETUP=1")
-	r := mustRead(t, out)
-	wantTests(t, r)
-	equal(t, len(r.Errors), 1)
-	wantText(t, strings.Join(r.Errors, ""), "the database is down", "broken-setup.js:2")
+// wantLikeJSON compares a report with the JSON of the same run. With inTestDir, its files are relative to that.
+func wantLikeJSON(t *testing.T, got, fromJSON *Report, inTestDir bool) {
+	t.Helper()
+	equal(t, len(got.Tests), len(fromJSON.Tests))
+	for _, want := range fromJSON.Tests {
+		if inTestDir {
+			want.File = path.Base(want.File)
+		}
+		test := got.Tests[max(0, slices.IndexFunc(got.Tests, func(g Test) bool { return g.Title == want.Title && g.Project == want.Project }))]
+		first, _, _ := strings.Cut(want.Message, "\n")
+		wantText(t, test.Message, first)
+		test.Message = want.Message
+		equal(t, test, want)
+	}
+}
+
+// wantDamageNamed cuts the blob and HTML reports in out short.
+func wantDamageNamed(t *testing.T, out string) {
+	t.Helper()
+	page, err := os.ReadFile(filepath.Join(out, "html", "index.html"))
+	must(t, err)
+	zipped, err := os.ReadFile(filepath.Join(out, "blob", "report.zip"))
+	must(t, err)
+	archive, err := zip.NewReader(bytes.NewReader(zipped), int64(len(zipped)))
+	must(t, err)
+	events, err := fs.ReadFile(archive, "report.jsonl")
+	must(t, err)
+	for _, c := range []struct{ name, content, want string }{
+		{"index.html", string(page[:len(page)-500]), "HTML report is damaged"},
+		{"report-2.zip", string(zipped[:len(zipped)/2]), "zip is damaged"},
+		{"report.jsonl", string(events[:bytes.LastIndex(events, []byte(`{"method":"onEnd"`))]), "ends before the run does"},
+		{"report.jsonl", strings.Replace(string(events), `"version":2`, `"version":3`, 1), "merge-reports"},
+	} {
+		dir := files{c.name: c.content}.folder(t)
+		for _, alone := range []string{dir, filepath.Join(dir, c.name)} {
+			_, err := Read(alone)
+			wantError(t, err, c.want)
+		}
+		beside := mustRead(t, dir, filepath.Join(out, "results.json"))
+		wantText(t, strings.Join(beside.Errors, ""), "tests may be missing", c.name, c.want)
+	}
+}
+
+func TestARunThatRanNoTestShowsAnErrorAndNoPass(t *testing.T) {
+	for setting, want := range map[string][]string{"BREAK_SETUP=1": {"the database is down", "broken-setup.js:2"}, "SELECT=nothing": {"No tests found"}} {
+		t.Run(setting, func(t *testing.T) {
+			t.Parallel()
+			out, _ := runSuite(t, "@playwright/test", setting)
+			for _, kind := range []string{"results.json", "blob", "html", "."} {
+				r := mustRead(t, filepath.Join(out, kind))
+				wantTests(t, r)
+				equal(t, len(r.Errors), 1)
+				wantText(t, strings.Join(r.Errors, ""), want...)
+			}
+		})
+	}
 }
 
 func TestMessageHoldsEveryErrorWithoutCodes(t *testing.T) {

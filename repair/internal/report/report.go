@@ -1,8 +1,10 @@
 // Package report reads the test reports that CI leaves behind: Playwright's
-// JSON, Robot Framework's output.xml and JUnit XML, as files or inside folders and zips.
+// JSON, blob and HTML reports, Robot Framework's output.xml and JUnit XML, as files or
+// inside folders and zips. Where there is none, it reads the failures in a log.
 //
 // Reports are untrusted. One call of Read refuses:
 //   - a report over 256 MiB, or a JSON report with over 5,000,000 objects;
+//   - a log with over 2,000,000 lines;
 //   - suites or XML elements nested over 100 deep;
 //   - over 500,000 test results, or 128 MiB of test names;
 //   - over 200,000 files and zip entries;
@@ -43,7 +45,7 @@ type Test struct {
 	// Groups names the enclosing describe blocks or suites, outermost first.
 	Groups []string
 	// File has forward slashes. It is relative to the folder of Playwright's config
-	// where the report tells (JSON does), else as reported: Playwright's JUnit gives
+	// where the report tells (JSON and blob do), else as reported: Playwright's HTML and JUnit give
 	// it relative to testDir, and other JUnit may not give it. It is not confined.
 	File string
 	// Line is where File declares the test, or 0 if the report does not tell.
@@ -65,8 +67,12 @@ var ErrNotFound = errors.New("no test report found")
 // A test that several reports name is listed once. If any of them has it
 // failing for good, it is Failed: a pass elsewhere may be another platform's.
 //
+// A log is read only if paths names it. It gives the failed and flaky tests, and from
+// Robot Framework the others too. A job's log with no tests in it is passed over.
+//
 // It is an error when no report is found at all, when a report is damaged or
-// over a limit, or when a file named in paths is neither a report nor a zip.
+// over a limit, or when a file named in paths is no report, log or zip. A damaged
+// blob or HTML report that is found beside others is only named in Errors.
 func Read(paths ...string) (*Report, error) {
 	return read(defaultLimits(), paths)
 }
@@ -81,21 +87,18 @@ func read(l limits, paths []string) (*Report, error) {
 	if len(f.runs) == 0 {
 		return nil, f.notFound(paths)
 	}
-	return merge(f.runs), nil
+	return merge(append(f.runs, run{errors: f.gaps})), nil
 }
+
+const logsRead = "Playwright, pytest, Robot Framework, Surefire or Mocha"
 
 const howToReport = "have Playwright write one with `--reporter=json` and PLAYWRIGHT_JSON_OUTPUT_NAME=results.json"
 
 func (f *finder) notFound(paths []string) error {
-	why := "darn reads Playwright JSON and JUnit XML, and Robot Framework's output.xml; " + howToReport
+	why := "darn reads Playwright's JSON, blob and HTML reports, JUnit XML, Robot Framework's output.xml, and a log that is named itself; " + howToReport
 	switch {
 	case len(paths) == 0:
 		return fmt.Errorf("%w: name a report, or a folder or zip that holds one", ErrNotFound)
-	case f.blob != "":
-		why = f.blob + " is a Playwright blob report, which darn does not read; convert it with " +
-			"`npx playwright merge-reports --reporter=json FOLDER > results.json`, where FOLDER holds the blob zips"
-	case f.html != "":
-		why = f.html + " is a Playwright HTML report, which darn does not read; " + howToReport
 	case f.unreadable != nil:
 		why = f.unreadable.Error()
 	}

@@ -126,8 +126,8 @@ func TestBadInputNamesTheCause(t *testing.T) {
 	for name, c := range map[string]struct{ path, want string }{
 		"missing":             {filepath.Join(t.TempDir(), "gone.json"), "gone.json: file does not exist"},
 		"empty file":          {saved(t, ""), "the file is empty"},
-		"other JSON":          {saved(t, `{"name": "shop"}`), "not a Playwright JSON report, JUnit XML or a zip"},
-		"other XML":           {saved(t, `<project></project>`), "not a Playwright JSON report"},
+		"other JSON":          {saved(t, `{"name": "shop"}`), "not a report, a zip, or the output of"},
+		"other XML":           {saved(t, `<project></project>`), "not a report"},
 		"only other files":    {saved(t, files{"a.png": "x"}.zip(t)), "no test report found"},
 		"only a damaged zip":  {files{"a.zip": "PK\x03\x04"}.folder(t), "a.zip: the zip is damaged"},
 		"damaged zip":         {saved(t, files{"r": sampleJSON}.zip(t)[:100]), "download it again"},
@@ -185,6 +185,13 @@ func FuzzRead(f *testing.F) {
 	f.Add(sampleJSON)
 	f.Add("log\n" + sampleJUnit)
 	f.Add(files{"a": sampleJSON, "b": files{"c": sampleJUnit}.zip(f)}.zip(f))
+	for _, log := range []string{"playwright-list", "pytest", "robot", "surefire", "mocha"} {
+		f.Add(recorded(f, log))
+	}
+	f.Add(`{"method":"onBlobReportMetadata","params":{"version":2}}
+{"method":"onProject","params":{"project":{"suites":[{"title":"a.js","entries":[{"testId":"1","title":"adds"}]}]}}}
+{"method":"onTestEnd","params":{"test":{"testId":"1","expectedStatus":"passed"},"result":{"status":"failed"}}}
+{"method":"onEnd"}`)
 	f.Fuzz(func(t *testing.T, content string) {
 		found := finder{limits: defaultLimits()}
 		if found.file(file{Reader: strings.NewReader(content), name: "fuzz", named: true}) != nil {

@@ -64,7 +64,7 @@ func (p *robotParser) suite(names []string, source string) error {
 func (p *robotParser) test(e xml.StartElement, groups []string, source string) error {
 	res := result{Test: Test{Title: attr(e, "name"), Groups: groups, File: slashes(source), Status: Skipped}}
 	res.Line, _ = strconv.Atoi(attr(e, "line")) // Robot 4 gives none
-	res.exact, p.running = true, res.Title      // xunit lists no file
+	res.source, p.running = fromOwn, res.Title  // xunit lists no file
 	if err := p.limits.admit(res); err != nil {
 		return err
 	}

@@ -64,17 +64,22 @@ func decode(data []byte) []byte {
 // terminalCode matches a colour, cursor or link code, even one that is cut short.
 var terminalCode = regexp.MustCompile(`\x1b\[[0-9;?]*[A-HJKSTfhlm]?|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)`)
 
-// plain returns s without terminal codes, and with no control characters but newline and tab.
+// plain is withoutCodes, less the space at both ends.
 func plain(s string) string {
+	return strings.TrimSpace(withoutCodes(s))
+}
+
+// withoutCodes returns s without terminal codes, and with no control characters but newline and tab.
+func withoutCodes(s string) string {
 	if strings.Contains(s, "\x1b") {
 		s = terminalCode.ReplaceAllString(s, "")
 	}
-	return strings.TrimSpace(strings.Map(func(r rune) rune {
+	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {
 			return -1
 		}
 		return r
-	}, s))
+	}, s)
 }
 
 // oneLine makes untrusted text fit to quote in an error.

@@ -12,4 +12,5 @@ module.exports = {
     ['html', { outputFolder: 'out/html', open: 'never' }],
   ],
   projects: [{ name: 'desktop' }, { name: 'phone', grep: /adds/ }],
+  grepInvert: process.env.SELECT === 'nothing' ? /./ : undefined,
 };
