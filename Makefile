@@ -87,7 +87,8 @@ $(GOLANGCI_LINT): | need-go
 
 $(FRAMEWORKS)/installed: Makefile
 	scripts/install-python-tools.sh $(FRAMEWORKS) robotframework==7.5.1 robotframework-seleniumlibrary==6.9.0 selenium==4.51.0 pytest==9.2.0 pyyaml==6.0.3 \
-		pytest-playwright==0.10.0 playwright==1.66.1 robotframework-browser==20.6.0 robotframework-browser-batteries==20.6.0
+		pytest-playwright==0.10.0 playwright==1.66.1 robotframework-browser==20.6.0 robotframework-browser-batteries==20.6.0 \
+		Appium-Python-Client==6.0.9 robotframework-appiumlibrary==3.2.1
 	@touch $@
 
 $(OLD_FRAMEWORKS)/installed: Makefile

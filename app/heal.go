@@ -38,7 +38,8 @@ Exits 0 when every failure is repaired or flaky, 1 when some are not, and 2 when
 could not do its work.`,
 		Example: `  darn heal --url http://localhost:3000
   darn heal e2e --url https://pr-7.example.com --base-url https://main.example.com \
-      --base main --report results.json --write`,
+      --base main --report results.json --write
+  darn heal --url http://127.0.0.1:4723 --app new.apk --base-app old.apk`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			o.Dir = append(args, ".")[0]
@@ -51,8 +52,9 @@ could not do its work.`,
 	}
 	f := cmd.Flags()
 	f.SortFlags = false
-	f.StringVar(&o.URL, "url", "", "`URL` of the deployment where the tests fail")
+	f.StringVar(&o.URL, "url", "", "`URL` of the deployment where the tests fail, or of an Appium server")
 	f.StringVar(&o.BaseURL, "base-url", "", "`URL` of a deployment where they still pass")
+	f.StringVar(&o.BaseApp, "base-app", "", "`BUILD` of a mobile app where they still pass")
 	f.StringVar(&o.Baseline, "baseline", "", "`PATH` of a file from darn record or of passing traces, for when there is no --base-url (default DIR/"+repair.BaselineFile+")")
 	f.StringVar(&flags.base, "base", "", "git `REF` that the app's diff is taken against")
 	f.StringArrayVar(&o.Reports, "report", nil, "`PATH` of a CI report, folder or zip (repeatable); without it the suite is run")
@@ -73,6 +75,7 @@ could not do its work.`,
 
 // suiteFlags adds the flags that say how a suite is run.
 func suiteFlags(f *pflag.FlagSet, o *repair.Options) {
+	f.StringVar(&o.App, "app", "", "path or URL of the `BUILD` of a mobile app, for the Appium server to install")
 	f.StringArrayVar(&o.Origins, "origin", nil, "`URL` that the tests have written in them, to be opened as --url (repeatable)")
 	f.StringVar(&o.Command, "command", "", "shell `COMMAND` that starts the test framework, in place of the usual one")
 }

@@ -95,7 +95,7 @@ func (j *job) fail(t runner.Test, log string) *testCase {
 
 func (j *job) collectByRunning(ctx context.Context) error {
 	j.say("Running %s against %s", plural(len(j.tests), "test"), j.URL)
-	outcome, err := j.run(ctx, j.URL, j.tests, nil)
+	outcome, err := j.run(ctx, j.tests, nil)
 	if err != nil {
 		return err
 	}
@@ -151,7 +151,7 @@ func (j *job) collectReported(r *report.Report) error {
 // titleKey returns what is left of a title in any report of the suite's framework.
 func titleKey(f framework.Framework, title string) string {
 	switch f {
-	case framework.SeleniumJava:
+	case framework.SeleniumJava, framework.AppiumJava:
 		return report.MethodName(title)
 	case framework.WebdriverIO:
 		return letters(title)

@@ -37,6 +37,8 @@ type Options struct {
 	Dir     string
 	URL     string
 	BaseURL string // a deployment where the tests pass
+	// App and BaseApp are the builds of a mobile app where the tests fail and pass. URL is then an Appium server.
+	App, BaseApp string
 	// Baseline is a file from Record, or a folder or zip of passing traces, for when there is no BaseURL. The default is BaselineFile in Dir.
 	Baseline string
 	AppDiff  string   // the app's change, as a unified diff
@@ -185,8 +187,11 @@ func (j *job) prepare(ctx context.Context, secrets *secret.Set) error {
 	if err != nil {
 		return fmt.Errorf("read the app's diff: %w", err)
 	}
-	if j.Browser, err = chromium.Find(j.Browser); err != nil {
-		return err
+	f, undetected := framework.Detect(j.files, j.Dir)
+	if j.framework = f; !f.Mobile() {
+		if j.Browser, err = chromium.Find(j.Browser); err != nil {
+			return err
+		}
 	}
 	if j.URL == "" {
 		j.URL, j.unreachable = nowhere, errors.New("there is no deployment to test")
@@ -203,7 +208,10 @@ func (j *job) prepare(ctx context.Context, secrets *secret.Set) error {
 			return err
 		}
 	}
-	if j.framework, err = framework.Detect(j.files, j.Dir); err != nil {
+	if undetected != nil {
+		return undetected
+	}
+	if err := j.prepareApps(ctx); err != nil {
 		return err
 	}
 	if j.workspace, err = workspace.Copy(ctx, j.Dir); err != nil {
@@ -251,11 +259,21 @@ func (j *job) say(format string, args ...any) {
 	}
 }
 
-// run runs tests once, and counts that.
-func (j *job) run(ctx context.Context, url string, tests []runner.Test, observer runner.Observer) (*runner.Outcome, error) {
-	outcome, err := j.suite.Run(ctx, runner.Run{URL: url, Tests: tests, Observer: observer, Finished: func(id string, r runner.Result) {
+// run runs tests once on the new version, and runBase on the old.
+func (j *job) run(ctx context.Context, tests []runner.Test, observer runner.Observer) (*runner.Outcome, error) {
+	return j.start(ctx, runner.Run{URL: j.URL, App: j.App, Tests: tests, Observer: observer})
+}
+
+func (j *job) runBase(ctx context.Context, tests []runner.Test, observer runner.Observer) (*runner.Outcome, error) {
+	return j.start(ctx, runner.Run{URL: j.BaseURL, App: j.BaseApp, Tests: tests, Observer: observer})
+}
+
+// start makes a run, and counts that.
+func (j *job) start(ctx context.Context, run runner.Run) (*runner.Outcome, error) {
+	run.Finished = func(id string, r runner.Result) {
 		j.say("  %s %s", map[bool]string{true: "passed", false: "failed"}[r.Passed], j.session.Tests[id].Title)
-	}})
+	}
+	outcome, err := j.suite.Run(ctx, run)
 	if err != nil {
 		return nil, fmt.Errorf("run the tests: %w", err)
 	}

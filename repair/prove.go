@@ -151,7 +151,7 @@ func (j *job) runPatched(ctx context.Context, files map[string][]byte, tests []r
 	if err := j.workspace.Overlay(files); err != nil {
 		return nil, fmt.Errorf("patch the copy of the tests: %w", err)
 	}
-	outcome, err := j.run(ctx, j.URL, tests, nil)
+	outcome, err := j.run(ctx, tests, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -214,7 +214,7 @@ func (j *job) judgeDependants(ctx context.Context, others []runner.Test, outcome
 		return nil
 	}
 	j.say("Checking why %s failed with the patch", plural(len(red), "other test"))
-	unpatched, err := j.run(ctx, j.URL, red, nil)
+	unpatched, err := j.run(ctx, red, nil)
 	if err != nil {
 		return err
 	}
@@ -223,7 +223,7 @@ func (j *job) judgeDependants(ctx context.Context, others []runner.Test, outcome
 		return nil
 	}
 	observer := j.session.Probe(probe.Mode{})
-	observed, err := j.run(ctx, j.URL, red, observer)
+	observed, err := j.run(ctx, red, observer)
 	if err != nil {
 		return err
 	}

@@ -37,7 +37,7 @@ func Record(ctx context.Context, o Options) (*Recorded, error) {
 		}
 		tests := slices.DeleteFunc(slices.Clone(j.tests), func(t runner.Test) bool { return t.Skipped || t.Browser != "chromium" })
 		j.say("Recording %s on %s", plural(len(tests), "test"), j.URL)
-		outcome, err := j.run(ctx, j.URL, tests, j.session.Recorder())
+		outcome, err := j.run(ctx, tests, j.session.Recorder())
 		if err != nil {
 			return nil, err
 		}

@@ -35,8 +35,8 @@ func (j *job) recordBaseline(ctx context.Context) error {
 		j.notices, j.BaseURL = append(j.notices, lack+err.Error()+"."), ""
 		return cmp.Or(ctx.Err(), j.recall(ctx, cases))
 	}
-	j.say("Recording %s on %s", plural(len(cases), "test"), j.BaseURL)
-	outcome, err := j.run(ctx, j.BaseURL, testsOf(cases), j.session.Recorder())
+	j.say("Recording %s on %s", plural(len(cases), "test"), j.baseName())
+	outcome, err := j.runBase(ctx, testsOf(cases), j.session.Recorder())
 	if err != nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func (j *job) probe(ctx context.Context) error {
 			mode.Heal[c.ID] = true
 		}
 		observer := j.session.Probe(mode)
-		outcome, err := j.run(ctx, j.URL, testsOf(cases), observer)
+		outcome, err := j.run(ctx, testsOf(cases), observer)
 		if err != nil {
 			return err
 		}
@@ -106,8 +106,8 @@ func (j *job) retrace(ctx context.Context) error {
 		if len(cases) == 0 || j.BaseURL == "" {
 			break
 		}
-		j.say("Checking on %s that the controls of %s have moved", j.BaseURL, plural(len(cases), "test"))
-		if _, err := j.run(ctx, j.BaseURL, testsOf(cases), j.session.Retracer()); err != nil {
+		j.say("Checking on %s that the controls of %s have moved", j.baseName(), plural(len(cases), "test"))
+		if _, err := j.runBase(ctx, testsOf(cases), j.session.Retracer()); err != nil {
 			return err
 		}
 	}
@@ -150,7 +150,7 @@ func (j *job) confirmFlakes(ctx context.Context) error {
 			break
 		}
 		j.say("Rerunning %s unchanged", plural(len(cases), "test"))
-		outcome, err := j.run(ctx, j.URL, testsOf(cases), nil)
+		outcome, err := j.run(ctx, testsOf(cases), nil)
 		if err != nil {
 			return err
 		}
@@ -199,7 +199,7 @@ func (j *job) knockOut(ctx context.Context) error {
 		}
 		j.say("Knocking out a repaired action in %s, which should then fail", plural(len(cases), "test"))
 		observer := j.session.Probe(probe.Mode{Skip: skip})
-		outcome, err := j.run(ctx, j.URL, testsOf(cases), observer)
+		outcome, err := j.run(ctx, testsOf(cases), observer)
 		if err != nil {
 			return err
 		}

@@ -31,12 +31,18 @@ func CountDriven(folder fs.FS, reported []ReportedTest) (n int) {
 	}))
 }
 
+// IsMobile reports whether the suite at the top of a folder is for Appium.
+func IsMobile(folder fs.FS) bool {
+	f, _ := framework.Detect(folder, "") // darn heal says what is wrong with the folder
+	return f.Mobile()
+}
+
 // Installer returns what installs the dependencies of the suite at the top of a folder: "npm", "pip" or "maven".
 func Installer(folder fs.FS) string {
 	switch f, _ := framework.Detect(folder, ""); { // darn heal says what is wrong with the folder
 	case f.InPython():
 		return "pip"
-	case f == framework.SeleniumJava:
+	case f.InJava():
 		return "maven"
 	}
 	return "npm"

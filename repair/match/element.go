@@ -2,9 +2,11 @@
 // It is pure: no browser, no model, no files.
 package match
 
+import "strings"
+
 // Element is one node of a screen. Every field is optional, since recordings differ in what they hold.
 type Element struct {
-	Tag         string `json:"tag,omitempty"` // lower case
+	Tag         string `json:"tag,omitempty"` // lower case, or a native view's class
 	ID          string `json:"id,omitempty"`
 	Name        string `json:"name,omitempty"` // the name attribute; see Label for the accessible name
 	Class       string `json:"class,omitempty"`
@@ -36,4 +38,17 @@ type Element struct {
 	Width  int  `json:"width,omitempty"`
 	Height int  `json:"height,omitempty"`
 	Hidden bool `json:"hidden,omitempty"` // in the document but not rendered
+}
+
+// Native reports whether the element is a view of an Android or iOS app.
+func (e *Element) Native() bool {
+	return strings.HasPrefix(e.XPath, "/hierarchy") || strings.HasPrefix(e.Tag, "XCUIElementType")
+}
+
+// LocalID returns the id without the package that Android puts first.
+func (e *Element) LocalID() string {
+	if _, local, found := strings.Cut(e.ID, ":id/"); found {
+		return local
+	}
+	return e.ID
 }

@@ -35,6 +35,7 @@ func (m *Matcher) Find(target Element, o Options) Ranking {
 	options := p.options(func(c *node) bool { return o.allows(c.index) && !view.taken(p.node, c) })
 	p.yieldToRivals(options, func(u *unit) bool { return u == p.unit })
 	p.weighWholeScreens(options)
+	p.weighViews(options)
 
 	total := totalOdds(options)
 	r := Ranking{None: 1 / total}
@@ -52,7 +53,7 @@ func (m *Matcher) Find(target Element, o Options) Ranking {
 		return r.judged("", o)
 	}
 	doubt := p.doubt(options[0].best)
-	if doubt != "" && p.rewordedInPlace(options[0].best) {
+	if doubt != "" && p.rewordedInPlace(options[0].best) || p.inItsPlace(options[0].best) && !p.identified(options[0].best) {
 		doubt, r.Reworded = "", true
 	}
 	if doubt == "" && len(options) > 1 && p.doubled(options[0].best, options[1].best) {

@@ -28,7 +28,7 @@ func (m *Matcher) probe(n *node, blind bool) *probe {
 		p.around = n.unit.around
 	}
 	for at := n; at.Element != nil && at.row == n.row; at = at.parent {
-		if at.Role == "row" || at.Role == "listitem" || at.Role == "article" && len(at.parent.children) > 1 {
+		if at.Role == "row" || at.Role == "listitem" || at.Role == "item" || at.Role == "article" && len(at.parent.children) > 1 {
 			p.record, p.lone = true, len(at.parent.children) == 1
 		}
 	}

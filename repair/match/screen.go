@@ -153,7 +153,7 @@ func (s *screen) formUnits() {
 // An icon in a tab or a tree item is not: it often closes or unfolds it.
 func decorates(n, control *node) bool {
 	if n.text.key != "" {
-		return n.text.key == control.text.key
+		return n.text.key == control.text.key || n.Native() && n.text.key == control.label.key
 	}
 	if control.text.key == "" {
 		return true

@@ -49,7 +49,7 @@ type traits struct {
 
 var (
 	roleKinds = map[string]kind{
-		"button": pressable, "link": pressable, "menuitem": pressable, "menuitemcheckbox": pressable, "menuitemradio": pressable,
+		"button": pressable, "link": pressable, "menuitem": pressable, "menuitemcheckbox": pressable, "menuitemradio": pressable, "item": pressable,
 		"tab": selectable, "option": selectable, "treeitem": selectable,
 		"checkbox": checkable, "radio": checkable, "switch": checkable,
 		"textbox": editable, "searchbox": editable, "combobox": editable, "spinbutton": editable, "slider": editable,
@@ -93,7 +93,7 @@ func describe(e *Element, v *vocabulary) traits {
 	t.label, t.caption = v.phrase(""), v.phrase("")
 	for _, name := range names {
 		switch {
-		case name == "" || masked(name):
+		case name == "" || masked(name) || e.Native() && glyph(name):
 		case t.label.key == "":
 			t.label = v.phrase(name)
 		case t.caption.key == "" && v.phrase(name).key != t.label.key:
@@ -141,12 +141,8 @@ const maxIdentifier = 80
 // matter, so renaming the attribute changes nothing.
 func identifiers(e *Element) []string {
 	var out []string
-	if e.ID != "" && !counterID.MatchString(e.ID) {
-		_, local, found := strings.Cut(e.ID, ":id/") // Android puts the package first
-		if !found {
-			local = e.ID
-		}
-		out = append(out, local)
+	if e.ID != "" && !counterID.MatchString(e.ID) && (!e.Native() || !Obfuscated(e.LocalID())) {
+		out = append(out, e.LocalID())
 	}
 	for _, value := range [...]string{e.TestID, e.Name} {
 		if value != "" {

@@ -57,7 +57,7 @@ const contraries = `save/cancel save/delete save/discard save/back save/clear ne
 var (
 	senseOf, contraryOf = indexSenses()
 	// looseWords can come and go in a label without changing what its control does.
-	looseWords = setOf(`a an the my your our this s and please now here us go click`)
+	looseWords = setOf(`a an the my your our this s and please now here us go click tap`)
 	// vagueNouns can too, as long as one does not replace another.
 	vagueNouns = setOf(`button icon page change item required optional`)
 	// fieldNouns can end the name of a field: phone number, email address.

@@ -53,7 +53,7 @@ func Forbidden(s *page.Screen, i int, intent string) string {
 	words := Name(e)
 	if words == "" || len([]rune(words)) == 1 {
 		// An icon has only its attributes to speak for it.
-		words = strings.Join([]string{e.ID, e.TestID, e.Name, e.Class}, " ")
+		words = strings.Join([]string{e.LocalID(), e.TestID, e.Name, e.Class}, " ")
 		for at := i + 1; at < len(s.Elements) && s.Within(at, i); at++ {
 			words += " " + s.Elements[at].Class + " " + s.Elements[at].Attrs["data-icon"]
 		}

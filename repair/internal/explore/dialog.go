@@ -30,7 +30,7 @@ var (
 func Layers(s *page.Screen) (layers []int) {
 	for i, e := range s.Elements {
 		marked := e.Role == "dialog" || e.Role == "alertdialog" || s.Nodes[i].Modal ||
-			(s.Control(i) < 0 && e.Tag != "body" && e.Tag != "html" && layerName.MatchString(e.Class+" "+e.ID+" "+e.TestID))
+			(s.Control(i) < 0 && e.Tag != "body" && e.Tag != "html" && !e.Native() && layerName.MatchString(e.Class+" "+e.ID+" "+e.TestID))
 		floats := s.Nodes[i].Floats && !slices.Contains([]string{"banner", "navigation", "complementary", "main", "menu", "listbox"}, e.Role)
 		if (marked || floats) && Shown(e) && !s.Within(i, layers...) && len(buttons(s, i)) > 0 {
 			layers = append(layers, i)

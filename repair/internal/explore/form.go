@@ -80,7 +80,7 @@ func Fitting(e match.Element, data []Datum) []Datum {
 
 // Private reports whether a field takes a secret, a means of payment or an amount. darn fills in none of those.
 func Private(e match.Element) bool {
-	names := spaced(e.Type, e.Label, e.Name, e.ID, e.Attrs["autocomplete"])
+	names := spaced(e.Type, e.Label, e.Name, e.LocalID(), e.Attrs["autocomplete"])
 	return secret.Sensitive(names) || payment.MatchString(names)
 }
 

@@ -71,7 +71,7 @@ func Opens(s *page.Screen, i int) Kind {
 
 func opens(s *page.Screen, i int) Kind {
 	e, name := s.Elements[i], Name(s.Elements[i])
-	marks := spaced(e.Class, e.ID, e.TestID, e.Attrs["data-toggle"], e.Attrs["data-bs-toggle"])
+	marks := spaced(e.Class, e.LocalID(), e.TestID, e.Attrs["data-toggle"], e.Attrs["data-bs-toggle"])
 	_, popover := e.Attrs["popovertarget"]
 	pops := popover || (e.Attrs["aria-haspopup"] != "" && e.Attrs["aria-haspopup"] != "false")
 	expands := e.Attrs["aria-expanded"] != "" || e.Attrs["aria-controls"] != ""
@@ -100,7 +100,7 @@ func opens(s *page.Screen, i int) Kind {
 
 func parentMarks(s *page.Screen, i int) string {
 	if at := s.Nodes[i].Parent; at >= 0 {
-		return spaced(s.Elements[at].Class, s.Elements[at].ID)
+		return spaced(s.Elements[at].Class, s.Elements[at].LocalID())
 	}
 	return ""
 }
@@ -112,7 +112,7 @@ func Pressable(s *page.Screen, i int) bool {
 		_, toggles := e.Attrs["aria-pressed"]
 		_, expands := e.Attrs["aria-expanded"]
 		sets := toggles && !expands && e.Attrs["aria-haspopup"] == "" && !overflowWords.MatchString(Name(e))
-		return c == i && slices.Contains([]string{"button", "link", "menuitem", "treeitem"}, e.Role) && !sets && e.Type != "file" && e.Type != "reset"
+		return c == i && slices.Contains([]string{"button", "link", "menuitem", "treeitem", "item"}, e.Role) && !sets && e.Type != "file" && e.Type != "reset"
 	}
 	_, handles := e.Attrs["onclick"]
 	return e.Tag != "label" && (handles || e.Attrs["aria-expanded"] != "" || (s.Nodes[i].Pointer && (parent < 0 || !s.Nodes[parent].Pointer)))
@@ -152,13 +152,16 @@ func (l Lead) kinds(s *page.Screen, i int, lurks []int) (kinds []Kind) {
 	}
 	kind := opens(s, i)
 	handled := e.Attrs["onmouseenter"]+e.Attrs["onmouseover"] != ""
-	plainMenu := s.Control(i) < 0 && Name(e) != "" && e.Height < 80 && e.Width < 300 && (menuWords.MatchString(spaced(e.Class, e.ID)) || overflowWords.MatchString(Name(e)))
-	if handled || plainMenu || e.XPath == l.Row || (len(lurks) > 0 && lurks[0] == i && e.Tag != "body" && e.Tag != "main") || (kind == Menu && e.Role == "menuitem") {
+	plainMenu := s.Platform() == "" && s.Control(i) < 0 && Name(e) != "" && e.Height < 80 && e.Width < 300 && (menuWords.MatchString(spaced(e.Class, e.ID)) || overflowWords.MatchString(Name(e)))
+	hovers := handled || plainMenu || e.XPath == l.Row || (len(lurks) > 0 && lurks[0] == i && e.Tag != "body" && e.Tag != "main") || (kind == Menu && e.Role == "menuitem")
+	if hovers && s.Platform() == "" {
 		kinds = append(kinds, Hovering)
 	}
 	switch {
 	case kind == 0 && Pressable(s, i) && len(lurks) > 0 && (s.Nodes[i].Parent == lurks[0] || i == lurks[0]) && l.Old != nil && Find(l.Old, e) < 0:
 		kind = Menu // a new button beside the hidden target
+	case kind == 0 && l.leadsOn(s, i):
+		kind = Navigation
 	case kind == 0 && plainMenu:
 		kind = Menu
 	}

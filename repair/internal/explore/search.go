@@ -200,7 +200,8 @@ func (w *walk) follow(ctx context.Context, path *Path) (before *page.Screen, com
 			path.Actions = append(path.Actions, action)
 		}
 		if m.Kind == Scrolling {
-			path.Actions = append(path.Actions, w.scroll(ctx, m.Element.XPath, min(m.Element.Height, 700)*4/5))
+			stride := map[bool]int{true: min(m.Element.Height, 700) * 4 / 5, false: 1}[w.screen.Platform() == ""]
+			path.Actions = append(path.Actions, w.scroll(ctx, m.Element.XPath, stride))
 		}
 		if !w.look(ctx) {
 			return before, false
@@ -216,8 +217,8 @@ func (w *walk) scroll(ctx context.Context, at string, stride int) locator.Action
 	}
 	_, shown := w.Glance(ctx, at)
 	turns := 0
-	// A list draws some rows ahead, so one turn may bring nothing new.
-	for idle := 0; idle < 3 && turns < maxScrolls && w.Act(ctx, turn(stride)); {
+	// A page's list draws some rows ahead, so one turn may bring nothing new.
+	for idle := 0; idle < min(stride, 3) && turns < maxScrolls && w.Act(ctx, turn(stride)); {
 		turns++
 		found, content := w.Glance(ctx, at)
 		if found {
@@ -253,6 +254,9 @@ func (w *walk) undo(ctx context.Context, path Path, root *page.Screen) bool {
 	switch last := path.Actions[len(path.Actions)-1]; {
 	case last.Method == locator.Wheel && len(path.Moves) == 1:
 		act(locator.Action{Method: locator.Wheel, Value: "-" + last.Value})
+	case root.Platform() != "":
+		w.retreat(ctx, root, path.Moves, restored)
+		return sameScreen(root, w.screen)
 	case restored(), first.Kind == Hovering, first.Kind == Navigation:
 	case first.Element.Role == "tab":
 		click(selectedTab(root, w.screen, first))

@@ -26,6 +26,9 @@ const (
 	SeleniumJava     Framework = "Selenium for Java"
 	SeleniumJS       Framework = "Selenium for JavaScript"
 	WebdriverIO      Framework = "WebdriverIO"
+	AppiumPython     Framework = "Appium for Python"
+	AppiumJava       Framework = "Appium for Java"
+	RobotAppium      Framework = "Robot Framework with AppiumLibrary"
 )
 
 // Dialect returns how the framework writes locators.
@@ -39,17 +42,27 @@ func (f Framework) Dialect() locator.Dialect {
 		return locator.Robot
 	case WebdriverIO:
 		return locator.WebdriverIO
+	case AppiumPython, AppiumJava:
+		return locator.Appium
+	case RobotAppium:
+		return locator.AppiumLibrary
 	}
 	return locator.Selenium
 }
 
 // IsRobot reports whether the tests are written in Robot Framework's language.
-func (f Framework) IsRobot() bool { return f == Robot || f == RobotBrowser }
+func (f Framework) IsRobot() bool { return f == Robot || f == RobotBrowser || f == RobotAppium }
 
 // InPython reports whether the framework runs in Python.
 func (f Framework) InPython() bool {
-	return f.IsRobot() || f == SeleniumPython || f == PlaywrightPython
+	return f.IsRobot() || f == SeleniumPython || f == PlaywrightPython || f == AppiumPython
 }
+
+// InJava reports whether the framework runs in Java.
+func (f Framework) InJava() bool { return f == SeleniumJava || f == AppiumJava }
+
+// Mobile reports whether the tests drive an app on a phone.
+func (f Framework) Mobile() bool { return f.Dialect().Native() }
 
 // MaxFiles is the most files that a project may have, besides its dependencies.
 const MaxFiles = 200_000
@@ -86,11 +99,15 @@ func Config(fsys fs.FS, stem string) string {
 }
 
 var (
-	browserLibrary = regexp.MustCompile(`(?im)^\|?\s*library[\s|]+browser\b`)
-	robotTests     = regexp.MustCompile(`(?im)^\W*\*+ ?(test cases?|tasks?)`)
-	pythonSelenium = regexp.MustCompile(`(?m)^\s*(from|import) selenium\b`)
-	asyncPW        = regexp.MustCompile(`(?m)^\s*async def test\w*\(.*\bpage\b`)
-	pythonPW       = regexp.MustCompile(`(?m)^\s*(from|import) playwright\b|^def test\w*\(page\b`)
+	browserLibrary  = regexp.MustCompile(`(?im)^\|?\s*library[\s|]+browser\b`)
+	appiumLibrary   = regexp.MustCompile(`(?im)^\|?\s*library[\s|]+appiumlibrary\b`)
+	seleniumLibrary = regexp.MustCompile(`(?im)^\|?\s*library[\s|]+selenium2?library\b`)
+	pythonAppium    = regexp.MustCompile(`(?m)^\s*(from|import) appium\b`)
+	javaAppium      = regexp.MustCompile(`io\.appium\.java_client`)
+	robotTests      = regexp.MustCompile(`(?im)^\W*\*+ ?(test cases?|tasks?)`)
+	pythonSelenium  = regexp.MustCompile(`(?m)^\s*(from|import) selenium\b`)
+	asyncPW         = regexp.MustCompile(`(?m)^\s*async def test\w*\(.*\bpage\b`)
+	pythonPW        = regexp.MustCompile(`(?m)^\s*(from|import) playwright\b|^def test\w*\(page\b`)
 )
 
 // ErrNone is wrapped by Detect's error if the folder holds no suite that darn knows of.
@@ -126,15 +143,19 @@ func Detect(fsys fs.FS, name string) (Framework, error) {
 		base := path.Base(file)
 		return strings.Count(file, "/") <= 2 && (strings.HasPrefix(base, "playwright.config.") || strings.HasPrefix(base, "wdio.conf."))
 	})
-	switch java := mentions(regexp.MustCompile(`org\.openqa\.selenium`), ".java"); {
+	switch java := mentions(regexp.MustCompile(`org\.openqa\.selenium|io\.appium`), ".java"); {
 	case inner >= 0:
 		return "", fmt.Errorf("%w in %s itself; name the folder that holds the suite's config: %s", ErrNone, name, path.Join(name, path.Dir(files[inner])))
 	case needs("@playwright/test"):
 		return Playwright, nil
 	case mentions(browserLibrary, ".robot", ".resource"):
 		return RobotBrowser, nil
+	case mentions(appiumLibrary, ".robot", ".resource") && !mentions(seleniumLibrary, ".robot", ".resource"):
+		return RobotAppium, nil
 	case mentions(robotTests, ".robot"):
 		return Robot, nil
+	case java && slices.Contains(files, "pom.xml") && mentions(javaAppium, ".java"):
+		return AppiumJava, nil
 	case java && slices.Contains(files, "pom.xml"):
 		return SeleniumJava, nil
 	case java && (slices.Contains(files, "build.gradle") || slices.Contains(files, "build.gradle.kts")):
@@ -143,6 +164,8 @@ func Detect(fsys fs.FS, name string) (Framework, error) {
 		return SeleniumJS, nil
 	case mentions(asyncPW, ".py"):
 		return "", unsupported("the async API of Playwright for Python")
+	case mentions(pythonAppium, ".py"):
+		return AppiumPython, nil
 	case mentions(pythonSelenium, ".py"):
 		return SeleniumPython, nil
 	case mentions(pythonPW, ".py"):
@@ -155,5 +178,5 @@ func Detect(fsys fs.FS, name string) (Framework, error) {
 			return "", unsupported(other)
 		}
 	}
-	return "", fmt.Errorf("%w in %s; name the folder of a Playwright, Robot Framework, Selenium or WebdriverIO suite", ErrNone, name)
+	return "", fmt.Errorf("%w in %s; name the folder of a Playwright, Robot Framework, Selenium, WebdriverIO or Appium suite", ErrNone, name)
 }

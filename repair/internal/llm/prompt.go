@@ -33,7 +33,7 @@ const (
 	errorRoom   = 100
 	diffRoom    = 170
 	hintRoom    = 120
-	oldRoom     = 110
+	oldRoom     = 220
 	dataRoom    = 90
 	historyRoom = 420
 	screenRoom  = 480

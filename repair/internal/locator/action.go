@@ -2,6 +2,7 @@ package locator
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -10,7 +11,7 @@ type Action struct {
 	// Chain starts from the page. It is empty for the methods that act on the page itself.
 	Chain  Chain  `json:"chain,omitempty"`
 	Method Method `json:"method"`
-	// Value is what is typed, selected or pressed, or the pixels to scroll down.
+	// Value is what is typed, selected or pressed, or how far to scroll down: in pixels, or on a phone in screenfuls.
 	Value string `json:"value,omitempty"`
 }
 
@@ -39,12 +40,16 @@ func (a Action) String() string {
 		arg = Text(a.Value).String()
 	}
 	switch {
-	case len(a.Chain) > 0 && (a.Chain[0].Dialect == Robot || a.Chain[0].Dialect == Browser):
+	case len(a.Chain) > 0 && a.Chain[0].Scrolls() && a.Method == Reveal:
+		return a.Chain.String()
+	case len(a.Chain) > 0 && slices.Contains([]Dialect{Robot, Browser, AppiumLibrary}, a.Chain[0].Dialect):
 		return strings.TrimSpace(fmt.Sprintf("%s %s %s", a.Method, a.Chain, arg))
 	case len(a.Chain) > 0:
 		return fmt.Sprintf("%s.%s(%s)", a.Chain, a.Method, arg)
 	case a.Method == Press:
 		return fmt.Sprintf("keyboard.press(%s)", arg)
+	case a.Method == Wheel && strings.TrimPrefix(a.Value, "-") == "1":
+		return "scroll(" + a.Value + ")"
 	case a.Method == Wheel:
 		return fmt.Sprintf("mouse.wheel(0, %s)", a.Value)
 	case a.Method == AcceptDialog:

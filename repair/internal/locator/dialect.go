@@ -21,6 +21,9 @@ const (
 	WebdriverIO Dialect = "webdriverio"
 	// Browser is that of Robot Framework's Browser library, which takes one of Playwright's selectors.
 	Browser Dialect = "browser"
+	// Appium is that of its clients for Python and Java, and AppiumLibrary that of its library for Robot Framework.
+	Appium        Dialect = "appium"
+	AppiumLibrary Dialect = "appiumlibrary"
 )
 
 // Selenium's strategies, by their names in the protocol's first version.
@@ -51,6 +54,8 @@ type Written struct{ By, Value string }
 func (d Dialect) Link(w Written) Link {
 	l := Link{Method: "locator", Dialect: d, Style: w.By}
 	switch {
+	case d.Native():
+		return d.nativeLink(w)
 	case d == Robot && w.By == ForText:
 		l.Method, l.Arg = "getByText", Text(w.Value)
 	case d == Robot:
@@ -75,6 +80,8 @@ func (l Link) Written() (Written, bool) {
 	switch {
 	case len(l.Options) > 0 || l.Arg.Kind != String || l.Arg.Text == "":
 		return Written{}, false
+	case l.Dialect.Native():
+		return l.nativeWritten()
 	case l.Dialect == Robot && by == ForText:
 		return Written{by, l.Arg.Text}, l.Method == "getByText"
 	case l.Method != "locator":
@@ -94,6 +101,8 @@ func (l Link) Written() (Written, bool) {
 func (l Link) inDialect() (string, bool) {
 	w, ok := l.Written()
 	switch {
+	case l.Dialect.Native():
+		return l.nativeString()
 	case l.Dialect == Selenium:
 		return fmt.Sprintf("(%s: %s)", strings.TrimSuffix(strings.TrimSuffix(w.By, " selector"), " name"), w.Value), ok
 	case l.Dialect == WebdriverIO:
@@ -197,7 +206,7 @@ func selectorParts(selector string) (parts []string) {
 
 // Query is one lookup in a page, inside what the query before it has found.
 type Query struct {
-	// Using is one of Selenium's strategies, or "dom", "jquery", "deep css", "label", "text" or "index".
+	// Using is one of Selenium's or Appium's strategies, or "dom", "jquery", "deep css", "label", "text" or "index".
 	Using string `json:"using"`
 	Value string `json:"value"`
 }
@@ -213,6 +222,8 @@ func (c Chain) Queries() (queries []Query, ok bool) {
 			queries = append(queries, Query{ByCSS, l.Arg.Text})
 		case !written:
 			return nil, false
+		case l.Dialect.Native():
+			queries = append(queries, l.nativeQueries()...)
 		case l.Dialect == Robot && w.By == ForText:
 			queries = append(queries, Query{"text", w.Value})
 		case l.Dialect == Robot:

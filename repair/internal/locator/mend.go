@@ -134,7 +134,9 @@ func (g Goal) substitutes(m mention, e match.Element, kept []string, picky bool)
 				offer(class, poor)
 			}
 		}
-	case m.about == "id" && !stable(value) && g.parameter(value) == "":
+	case m.about == aboutName && value == "":
+		offer(e.Text, 0)
+	case m.about == "id" && !stable(value) && g.parameter(value) == "" && g.Screen.Platform() == "":
 	case g.List && m.about != aboutTag && m.op != "=":
 		offer(g.commonPrefix(m.about), 0)
 	default:

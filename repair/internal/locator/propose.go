@@ -36,6 +36,9 @@ func Propose(old Link, g Goal) (rounds [][]Chain) {
 	if old.Positional() {
 		return [][]Chain{g.reindexed(old)}
 	}
+	if old.Dialect.Native() {
+		return g.proposeNative(old)
+	}
 	if old.Dialect != "" {
 		return g.proposeInDialect(old)
 	}
@@ -81,7 +84,7 @@ func Propose(old Link, g Goal) (rounds [][]Chain) {
 // Params are texts that tell the element's row from the others.
 func For(dialect Dialect, screen *page.Screen, element int, params []string) (rounds [][]Chain) {
 	g := Goal{Screen: screen, Elements: []int{element}, Params: params}
-	rounds = Propose(Link{Method: "locator", Dialect: dialect, Style: map[Dialect]string{Robot: ForElement + "\nid:"}[dialect]}, g)
+	rounds = Propose(Link{Method: "locator", Dialect: dialect, Style: map[Dialect]string{Robot: ForElement + "\nid:", AppiumLibrary: ForElement + "\nid="}[dialect]}, g)
 	for i, round := range rounds {
 		rounds[i] = slices.DeleteFunc(round, func(c Chain) bool {
 			last := c[len(c)-1]
@@ -183,7 +186,10 @@ func (g Goal) sameStrategy(old Link, i int) (good, rest []Link) {
 		good = append(good, old.With("hasText", like(old.Option("hasText"), e.Text)))
 	case old.Arg.Kind == String && (old.Method == "locator" || old.Method == "frameLocator"):
 		mended, poorly := g.mend(old.Arg.Text, i)
-		for _, s := range append(mended, g.moved(old.Arg.Text)...) {
+		if !old.Dialect.Native() {
+			mended = append(mended, g.moved(old.Arg.Text)...)
+		}
+		for _, s := range mended {
 			good = append(good, withArg(Text(s)))
 		}
 		for _, s := range poorly {

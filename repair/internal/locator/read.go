@@ -155,7 +155,7 @@ var (
 // Rewrapped returns the link's XPath with each plain wrapper left out, and with one put in at each place.
 func (l Link) Rewrapped() (links []Link) {
 	path := l.Arg.Text
-	if l.Method != "locator" || !countedStep.MatchString(path) || !strings.Contains(path, "//") {
+	if l.Method != "locator" || l.Dialect.Native() || !countedStep.MatchString(path) || !strings.Contains(path, "//") {
 		return nil
 	}
 	l.Stack = nil
@@ -193,7 +193,7 @@ func (c Chain) Operands(i int) (chains []Chain) {
 
 // Names reports whether the element bears every name in the link, but for letter case and separators.
 func (l Link) Names(e match.Element) bool {
-	borne := append(strings.Fields(e.Class), e.ID, e.TestID, e.Name, e.Label, e.Text, e.Placeholder, e.Title)
+	borne := append(strings.Fields(e.Class), e.LocalID(), e.TestID, e.Name, e.Label, e.Text, e.Placeholder, e.Title)
 	borne = slices.AppendSeq(slices.AppendSeq(borne, maps.Values(e.Attrs)), maps.Keys(e.Attrs))
 	tokens := Chain{l}.Tokens()
 	return len(tokens) > 0 && !slices.ContainsFunc(tokens, func(token string) bool {

@@ -25,11 +25,13 @@ type mention struct {
 	about string
 	op    string // as in CSS: =, ~=, *=, ^=, $=; empty if the attribute need only be there
 	value string
-	quote byte // around the value; 0 for none
+	quote byte // around the value; 0 for none, and unquoted if it is all of a locator
 
 	valueAt, nameAt span
 	whole           span // what to cut to drop the condition; empty if it cannot be dropped
 }
+
+const unquoted = 1
 
 // compound holds the conditions on one element of a selector.
 type compound struct {
@@ -45,6 +47,9 @@ var (
 // parseSelector finds the conditions that darn can change, outermost element first. It skips what
 // it does not know, since every selector that comes of it is checked on the page.
 func parseSelector(selector string) []compound {
+	if r, ok := readNativeSelector(selector); ok {
+		return r.compounds
+	}
 	var compounds []compound
 	start := 0
 	for _, m := range append(partEnd.FindAllStringIndex(selector, -1), []int{len(selector), len(selector)}) {
@@ -221,6 +226,9 @@ func attribute(e match.Element, name string) (string, bool) {
 	if field == nil {
 		return "", false
 	}
+	if name == "id" {
+		return e.LocalID(), e.ID != ""
+	}
 	return *field, *field != ""
 }
 
@@ -237,6 +245,9 @@ func field(e *match.Element, name string) *string {
 func (m mention) holds(e match.Element) bool {
 	has, ok := attribute(e, m.about)
 	want := m.value
+	if m.about == aboutName && has == "" {
+		has = e.Text
+	}
 	if m.about == aboutText || m.about == aboutName || m.about == aboutTag {
 		has, want = strings.ToLower(has), strings.ToLower(want)
 	}
@@ -251,6 +262,8 @@ func (m mention) holds(e match.Element) bool {
 		return strings.HasPrefix(has, want)
 	case "$=":
 		return strings.HasSuffix(has, want)
+	case "~":
+		return true // a pattern is left as it is
 	}
 	return has == want || m.about == aboutIndex
 }
@@ -264,6 +277,7 @@ type splice struct {
 // setValue returns the splice that gives the mention another value.
 func (m mention) setValue(value string) splice {
 	switch {
+	case m.quote == unquoted:
 	case m.quote != 0:
 		value = escapeIn(value, m.quote)
 	case m.nameAt != span{} && !plainIdent.MatchString(value):

@@ -29,7 +29,13 @@ func (c Chain) Words() []Value {
 		case "getByText", "getByLabel", "getByPlaceholder", "getByAltText", "getByTitle":
 			words = append(words, l.Arg)
 		case "locator": // nobody reads a frame's title
-			words = append(words, selectorWords(l.Arg.Text)...)
+			outline, native := l.Outline()
+			for _, w := range outline.Words {
+				words = append(words, w.Value)
+			}
+			if !native {
+				words = append(words, selectorWords(l.Arg.Text)...)
+			}
 		}
 		words = append(words, l.Arg.Chain.Words()...)
 		for _, o := range l.Options {

@@ -1,4 +1,4 @@
-// Package page turns what a browser shows into elements that can be matched.
+// Package page turns what a browser or a phone shows into elements that can be matched.
 package page
 
 import (
@@ -37,6 +37,19 @@ type Node struct {
 	Sealed   bool `json:"-"`                 // inside a closed shadow root, where no locator reaches
 }
 
+// Platform returns the system of the native app that shows the screen, or "" for a web page.
+func (s *Screen) Platform() Platform {
+	if scheme, _, _ := strings.Cut(s.URL, "://"); scheme == string(Android) || scheme == string(IOS) {
+		return Platform(scheme)
+	}
+	return ""
+}
+
+// Noun is what a person calls the screen.
+func (s *Screen) Noun() string {
+	return map[bool]string{true: "page", false: "screen"}[s.Platform() == ""]
+}
+
 // Lineage yields element i and then its ancestors, nearest first.
 func (s *Screen) Lineage(i int) iter.Seq[int] {
 	return func(yield func(int) bool) {
@@ -73,7 +86,7 @@ func (s *Screen) hasRole(roles ...string) func(int) bool {
 var (
 	menuRoles  = []string{"menuitem", "menuitemcheckbox", "menuitemradio", "tab"}
 	fieldRoles = []string{"textbox", "searchbox", "combobox", "listbox", "spinbutton", "slider", "checkbox", "radio", "switch"}
-	clickRoles = []string{"button", "link", "option", "treeitem"}
+	clickRoles = []string{"button", "link", "option", "treeitem", "item"} // the last is a row that takes a tap
 	allRoles   = slices.Concat(menuRoles, fieldRoles, clickRoles)
 )
 
@@ -104,7 +117,7 @@ func (s *Screen) InData(i int) bool {
 	if s.Elements[i].Row == "" || s.inMenu(i) {
 		return false
 	}
-	if s.Closest(i, s.hasRole("row", "listitem", "article")) >= 0 {
+	if s.Closest(i, s.hasRole("row", "listitem", "item", "article")) >= 0 {
 		return true
 	}
 	// Look-alike wrappers are also how a form is laid out, but there each field has its own label.
@@ -128,7 +141,7 @@ func (s *Screen) Fixed(i int) bool {
 		return false
 	}
 	// A bare run of links or buttons may be search results.
-	return s.inMenu(c) || s.hasRole(fieldRoles...)(c) || (s.Elements[c].Role == "button" && s.Closest(c, func(at int) bool {
+	return s.Platform() != "" || s.inMenu(c) || s.hasRole(fieldRoles...)(c) || (s.Elements[c].Role == "button" && s.Closest(c, func(at int) bool {
 		return s.hasRole("dialog", "alertdialog", "form", "group", "banner")(at) || buttonBar.MatchString(s.Elements[at].Class+" "+s.Elements[at].ID)
 	}) >= 0)
 }
@@ -146,11 +159,16 @@ func (s *Screen) Subject(i int) match.Element {
 // Describe names element i for a person.
 func (s *Screen) Describe(i int) string { return Describe(s.Subject(i)) }
 
+// Kind returns an element's tag, or the short name of a view's class.
+func Kind(e match.Element) string {
+	return strings.TrimPrefix(e.Tag[strings.LastIndex(e.Tag, ".")+1:], iosPrefix)
+}
+
 // Describe names an element for a person: its role or tag, and its label or text.
 func Describe(e match.Element) string {
 	kind := e.Role
 	if kind == "" {
-		kind = "<" + e.Tag + ">"
+		kind = "<" + Kind(e) + ">"
 	}
 	for _, words := range []string{e.Label, e.Text} {
 		if r := []rune(words); len(r) > 60 {
@@ -160,7 +178,10 @@ func Describe(e match.Element) string {
 		}
 	}
 	if e.ID != "" {
-		return kind + " #" + e.ID
+		return kind + " #" + e.LocalID()
+	}
+	if e.TestID != "" && e.Native() {
+		return kind + " " + e.TestID
 	}
 	if classes := strings.Fields(e.Class); len(classes) > 0 {
 		return kind + " ." + classes[0]

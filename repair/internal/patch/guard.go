@@ -123,6 +123,8 @@ func (j *judge) locator() error {
 		return errAlternative
 	case len(j.Consumers) > 0 && !slices.ContainsFunc(j.Consumers, func(u source.Use) bool { return u.Kind != source.Acted }):
 		return nil
+	case before.opaque || after.opaque:
+		return errors.New("an asserted locator may change only if darn can read all of it")
 	case after.catchAll && !before.catchAll:
 		return errors.New("an asserted locator may not become one that matches any page")
 	case after.hidden && !before.hidden:

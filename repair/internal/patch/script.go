@@ -136,7 +136,7 @@ func (c scriptCode) chain(e *script.Event) locator.Chain {
 	if e.Call != nil {
 		return e.Chain()
 	}
-	return locator.Chain{c.dialect.Link(script.Written(e.By.Static(), e.Text.Static()))}
+	return locator.Chain{c.linkOf(e, script.Written(e.By.Static(), e.Text.Static()))}
 }
 
 func fromScript(edits ...script.Edit) []Edit {
@@ -160,7 +160,7 @@ func (c scriptCode) Relink(old locator.Link, replacement locator.Chain, atCaller
 		return nil, fmt.Errorf("only one selector can replace the locator at %s", site)
 	}
 	link := replacement[0]
-	if b.by.String() != "" && c.dialect == locator.Robot {
+	if b.by.String() != "" && c.project.Framework.IsRobot() {
 		_, prefixes, _ := strings.Cut(link.Style, "\n")
 		link.Style = b.by.String() + "\n" + prefixes
 	}
@@ -168,7 +168,10 @@ func (c scriptCode) Relink(old locator.Link, replacement locator.Chain, atCaller
 	value := b.text.Requoted(w.Value)
 	edits, rewritten := b.text.Rewrite(value, atCaller)
 	strategy, changed := b.by.Rewrite(w.By, false)
+	index, err := reindex(b.event, link)
 	switch {
+	case err != nil:
+		return nil, err
 	case !ok || !changed:
 		return nil, fmt.Errorf("%s cannot be written in place of the locator at %s", replacement, site)
 	case !rewritten && slices.ContainsFunc(b.text, func(p script.Piece) bool { return p.Hole }):
@@ -176,7 +179,7 @@ func (c scriptCode) Relink(old locator.Link, replacement locator.Chain, atCaller
 	case !rewritten:
 		return nil, fmt.Errorf("the locator at %s is put together from parts, and %s would change several", site, replacement)
 	}
-	all := fromScript(append(edits, strategy...)...)
+	all := fromScript(slices.Concat(edits, strategy, index)...)
 	r, err := c.revise(all)
 	if err != nil {
 		return nil, err

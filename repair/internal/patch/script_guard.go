@@ -41,7 +41,12 @@ func (c scriptCode) Guard(edits []Edit, diff *appdiff.Diff, allow Allow) error {
 		effects = append(effects, own...)
 	}
 	for _, e := range r.before.Events {
-		if r.rewrites(e) && r.after[e] != nil && !r.idle(e) {
+		if r.reindexes(e) {
+			if err := r.checkIndex(e); err != nil {
+				return fmt.Errorf("%s: %w", e.Stack[0].Site(), err)
+			}
+		}
+		if (r.rewrites(e) || r.reindexes(e)) && r.after[e] != nil && !r.idle(e) {
 			effects = append(effects, r.effect(e, e.Stack[0].Site()))
 		}
 	}

@@ -22,8 +22,10 @@ type scriptRevision struct {
 	after map[*script.Event]*script.Event
 	// rewritten maps the spans of the calls that are replaced to those of what replaces them.
 	rewritten map[script.Span]script.Span
-	added     []addedSteps
-	dropped   []script.Statement
+	// indexed holds the parts of indexes that change or go.
+	indexed map[script.Span]bool
+	added   []addedSteps
+	dropped []script.Statement
 }
 
 type addedSteps struct {
@@ -46,7 +48,7 @@ func (c scriptCode) revise(edits []Edit) (*scriptRevision, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &scriptRevision{scriptCode: c, before: before, changed: map[*script.Literal]bool{}, after: map[*script.Event]*script.Event{}, rewritten: map[script.Span]script.Span{}}
+	r := &scriptRevision{scriptCode: c, before: before, changed: map[*script.Literal]bool{}, after: map[*script.Event]*script.Event{}, rewritten: map[script.Span]script.Span{}, indexed: map[script.Span]bool{}}
 	var inserted []script.Span
 	byFile := source.ByFile(toSource(edits))
 	for _, name := range slices.Sorted(maps.Keys(files)) {
@@ -103,6 +105,7 @@ func (r *scriptRevision) readEdits(old *script.File, after *script.Trace, edits 
 		switch {
 		case calls >= 0 && readCall(r.before.Events[calls].Call, span, after):
 			r.rewritten[r.before.Events[calls].Call.Span] = span
+		case r.readIndex(old, e):
 		case drops >= 0:
 			r.dropped = append(r.dropped, statements[drops])
 		case e.Old == "" && strings.Contains(e.New, "\n"):
@@ -156,14 +159,14 @@ func (r *scriptRevision) readSteps(e source.Edit, span script.Span, after *scrip
 // written returns the locator that the edited source has for a find, with the values that the run had.
 func (r *scriptRevision) written(b bound) (locator.Written, bool) {
 	after := r.after[b.event]
-	if after == nil || !b.event.Touches(r.changed) {
+	if after == nil || !b.event.Touches(r.changed) && !r.reindexes(b.event) {
 		return locator.Written{}, false
 	}
 	return script.Written(after.By.Like(b.by).String(), after.Text.Like(b.text).String()), true
 }
 
 func (r *scriptRevision) Link(link locator.Link) (locator.Chain, bool) {
-	if len(r.changed)+len(r.rewritten) == 0 {
+	if len(r.changed)+len(r.rewritten)+len(r.indexed) == 0 {
 		return nil, false
 	}
 	b, err := r.bind(link)
@@ -177,7 +180,7 @@ func (r *scriptRevision) Link(link locator.Link) (locator.Chain, bool) {
 	if !changed {
 		return nil, false
 	}
-	built := r.dialect.Link(w)
+	built := r.linkOf(r.after[b.event], w)
 	built.Stack = link.Stack
 	return locator.Chain{built}, true
 }
@@ -199,7 +202,7 @@ func (r *scriptRevision) Reaches(file string, line int) bool {
 		if e.Test != nil && !e.Test.Covers(file, line) {
 			return false
 		}
-		return r.alters(e) || r.after[e] == nil || slices.ContainsFunc(r.added, func(a addedSteps) bool { return a.beside.Holds(e) })
+		return r.alters(e) || r.reindexes(e) || r.after[e] == nil || slices.ContainsFunc(r.added, func(a addedSteps) bool { return a.beside.Holds(e) })
 	})
 }
 

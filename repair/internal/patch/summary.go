@@ -20,6 +20,7 @@ type summary struct {
 	alternatives int
 	catchAll     bool
 	hidden       bool
+	opaque       bool // darn cannot read it
 }
 
 var (
@@ -45,7 +46,9 @@ func summarize(chain locator.Chain) summary {
 	s.add(chain, false)
 	framed := false
 	for _, link := range chain {
-		if link.Method == "locator" {
+		if outline, native := link.Outline(); native {
+			s.catchAll = !outline.Specific
+		} else if link.Method == "locator" {
 			// The body of a frame is a thing in itself, as in a rich text editor.
 			s.catchAll = rootPattern.MatchString(link.Arg.Text) && !framed || len(s.words) == 0 && catchAllPattern.MatchString(link.Arg.Text)
 		} else if link.Method != "filter" {
@@ -64,6 +67,10 @@ func (s *summary) add(chain locator.Chain, negated bool) {
 		case "or":
 			s.alternatives++
 		case "locator", "frameLocator":
+			if outline, native := link.Outline(); native {
+				s.addOutline(outline)
+				break
+			}
 			words := len(s.words)
 			for _, step := range stepPattern.FindAllString(link.Arg.Text, -1) {
 				s.addSelector(strings.TrimSpace(strings.TrimSuffix(step, ">>")), negated)
@@ -83,6 +90,21 @@ func (s *summary) add(chain locator.Chain, negated bool) {
 			s.addSlot(link, slot, negated)
 		}
 	}
+}
+
+func (s *summary) addOutline(o locator.Outline) {
+	for _, outlined := range o.Words {
+		w := newWord(outlined.Value, outlined.Start && outlined.End)
+		if outlined.Kind == locator.String {
+			w.start, w.end = outlined.Start, outlined.End
+		}
+		s.words = append(s.words, w)
+	}
+	for _, name := range o.Names {
+		s.names = append(s.names, namePattern.FindAllString(name, -1)...)
+	}
+	s.states, s.opaque = append(s.states, o.States...), s.opaque || o.Opaque
+	s.positions, s.alternatives = s.positions+o.Positions, s.alternatives+o.Alternatives
 }
 
 func (s *summary) addSlot(link locator.Link, slot locator.Option, negated bool) {

@@ -150,6 +150,11 @@ func FromLog(log string) *Finding {
 		return &Finding{Cause: Environment, Reason: "the test's browser does not start", Evidence: []string{headline(log)}, Next: "Install it with npx playwright install --with-deps, or set CHROME_BIN to one that runs."}
 	case strings.HasPrefix(log, runner.ErrElsewhere):
 		return &Finding{Cause: Environment, Reason: log, Next: nextOrigin}
+	case strings.Contains(log, runner.ErrNoDevice):
+		return &Finding{
+			Cause: Environment, Reason: runner.ErrNoDevice, Evidence: []string{headline(strings.TrimPrefix(strings.SplitN(log, runner.ErrNoDevice, 2)[1], ": "))},
+			Next: "Check that a device is connected, that the server has its driver, and that it can read the build.",
+		}
 	case noSession.MatchString(log):
 		return &Finding{
 			Cause: Environment, Reason: "the test's browser does not start", Evidence: []string{clip(noSession.FindString(log))},

@@ -134,7 +134,7 @@ func (e *errand) question() llm.Question {
 	test := e.Tests[e.step.Test]
 	q := llm.Question{
 		Test: e.Project.TestSource(test.File, test.Line), Step: e.call(), Error: e.finding.Reason + "\n" + e.Errors[test.ID],
-		Diff: e.Diff.Text(), Hint: e.Hint, PickOnly: !e.steps,
+		Diff: e.Diff.Text(), Hint: e.Hint, PickOnly: !e.steps, Screenshot: e.screenshot,
 	}
 	var ranking match.Ranking
 	if e.lost != nil {
@@ -155,10 +155,6 @@ func (e *errand) question() llm.Question {
 				q.Data = append(q.Data, llm.Datum(d))
 			}
 		}
-	}
-	// A picture cannot be redacted, so there is none of a page that shows a secret.
-	if !slices.ContainsFunc(e.screen.Elements, func(el match.Element) bool { return !el.Hidden && e.Secrets.Redact(el.Text) != el.Text }) {
-		q.Screenshot = e.live.Screenshot
 	}
 	return q
 }

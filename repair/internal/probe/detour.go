@@ -35,7 +35,7 @@ func (s *stop) detour(ctx context.Context, f *Finding) (retry bool) {
 				return false
 			}
 		}
-		ways = append(ways, s.clearWay, s.acceptDialog, s.fillWanted, s.dropNeedless, s.seek, s.suggestNamesake, s.dropUnknown)
+		ways = append(ways, s.comeBack, s.clearWay, s.acceptDialog, s.fillWanted, s.dropNeedless, s.seek, s.suggestNamesake, s.dropUnknown)
 	}
 	for _, way := range append(ways, s.consult) {
 		reruns := s.trail.reruns()

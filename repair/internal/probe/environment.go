@@ -111,7 +111,7 @@ func (s *stop) walled(now past) bool {
 	if i := slices.IndexFunc(now.events, func(e page.Event) bool { return e.Kind == page.Navigation && hostOf(e.URL) != "" }); i >= 0 {
 		asked = now.events[i].URL
 	}
-	elsewhere := hostOf(s.screen.URL) != hostOf(s.URL)
+	elsewhere := s.screen.Platform() == "" && hostOf(s.screen.URL) != hostOf(s.URL)
 	sent := elsewhere || pathOf(asked) != pathOf(s.screen.URL)
 	wall := asksToSignIn(s.screen) || (sent && signInPlace.MatchString(pathOf(s.screen.URL)))
 	if s.old != nil {

@@ -116,13 +116,13 @@ func (e *errand) vet(ctx context.Context, move llm.Move) (step errandStep, fence
 	}
 	switch move.Kind {
 	case llm.Scroll:
-		wheel := locator.Action{Method: locator.Wheel, Value: map[bool]string{true: "-600", false: "600"}[move.Value == "up"]}
+		wheel := locator.Action{Method: locator.Wheel, Value: map[bool]string{true: "-"}[move.Value == "up"] + map[bool]string{true: "600", false: "1"}[e.screen.Platform() == ""]}
 		if action.Value = ""; action.Chain != nil {
 			step.actions = append(step.actions, action)
 		}
 		step.actions, step.move.Kind = append(step.actions, wheel), explore.Scrolling
 	case llm.Back:
-		if now := e.trail.past(); !leaves(now.events[:min(len(now.events), 1+slices.IndexFunc(now.events, func(ev page.Event) bool { return ev.Kind == page.Loaded }))], now.events) {
+		if now := e.trail.past(); e.screen.Platform() == "" && !leaves(now.events[:min(len(now.events), 1+slices.IndexFunc(now.events, func(ev page.Event) bool { return ev.Kind == page.Loaded }))], now.events) {
 			return step, fenced, "there is no page to go back to"
 		}
 		step.actions, step.doubt = []locator.Action{action}, "a model had the test go back, which may hide that it was sent to the wrong page"
@@ -155,7 +155,7 @@ func (e *errand) keep(ctx context.Context, reason string, p *proposal) (refusal 
 		kept = append(kept, step)
 	}
 	fix := e.leading(before, fmt.Sprintf("the model added steps: %q", reason))
-	fix.By, fix.talk, fix.flow.route = ByModel, e.talk, &route{target: e.step.Chain.String()}
+	fix.By, fix.talk, fix.flow.route = ByModel, e.talk, &route{from: e.root, target: e.step.Chain.String()}
 	for _, step := range kept {
 		fix.flow.actions, fix.Doubt = append(fix.flow.actions, step.actions...), cmp.Or(fix.Doubt, step.doubt)
 		if step.move.Element.XPath != "" && !step.types() {
@@ -173,6 +173,7 @@ func (e *errand) keep(ctx context.Context, reason string, p *proposal) (refusal 
 		return ""
 	}
 	target := e.arrival(ctx, e.root)
+	fix.flow.actions = e.asWritten(ctx, fix.flow.actions, target)
 	switch moves := fix.flow.route.moves; {
 	case e.step.Kind != runner.Act:
 		fix.Doubt = "a model chose steps that make a check pass, and no rerun can confirm that they hide no bug"

@@ -143,7 +143,7 @@ func (s *stop) decline(ctx context.Context, q search, r match.Ranking) *Finding 
 			f.Cause, f.Next = Broken, nextBug
 		}
 	case severe:
-		f.Cause, f.Reason, f.Next = Broken, fmt.Sprintf("the page failed, and %s did not appear", was), nextBug
+		f.Cause, f.Reason, f.Next = Broken, fmt.Sprintf("the %s failed, and %s did not appear", map[bool]string{true: "page", false: "app"}[s.screen.Platform() == ""], was), nextBug
 	case s.sealed(ctx, q):
 		f.Reason = fmt.Sprintf("%s is now inside a closed shadow root, which no locator can enter", was)
 		f.Next = "Have the app open that shadow root (mode: 'open'), at least in test builds."
@@ -159,13 +159,16 @@ func (s *stop) decline(ctx context.Context, q search, r match.Ranking) *Finding 
 	case len(q.was) == 0:
 		f.Reason += ", and without a baseline darn cannot tell what it used to match"
 		f.Next = "Run again with --base-url, naming a deployment where the test passes, or with a baseline from darn record."
+		if s.screen.Platform() != "" {
+			f.Next = "Run again with --base-app, naming a build where the test passes, or with a baseline from darn record."
+		}
 	case s.step.Kind != runner.Act:
-		f.Cause, f.Reason, f.Next = Broken, fmt.Sprintf("the test expects %s, and nothing on the page resembles it", was), nextBug
+		f.Cause, f.Reason, f.Next = Broken, fmt.Sprintf("the test expects %s, and nothing on the %s resembles it", was, s.screen.Noun()), nextBug
 	case s.inert(ctx, now) && s.revealed(q.was[0], now):
 		f.Cause, f.Next = Broken, nextBug
 		f.Reason = fmt.Sprintf("the %s did nothing, so %s did not appear", now.actions[len(now.actions)-1].what, was)
 	default:
-		f.Cause, f.Reason = Gone, fmt.Sprintf("%s is gone, and nothing new on the page resembles it", was)
+		f.Cause, f.Reason = Gone, fmt.Sprintf("%s is gone, and nothing new on the %s resembles it", was, s.screen.Noun())
 		f.Next = "If the feature was dropped, delete the test. Otherwise restore it, or say with --hint where it has gone."
 	}
 	if !severe && deleted == "" {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/patch"
 	"github.com/darn-ci/darn/repair/internal/runner"
 )
@@ -246,6 +247,7 @@ func describeActions(actions []locator.Action) string {
 // route is the way that a search found.
 type route struct {
 	hunt   string
+	from   *page.Screen
 	moves  []explore.Move
 	target string // as the baseline's screen describes it
 	// retraced is set once the way has been taken on the base deployment, and spare if it led to such a control there too.

@@ -45,8 +45,13 @@ func (h hands) Glance(ctx context.Context, element string) (found bool, content 
 	if h.resolves(ctx, h.chain()) {
 		return true, ""
 	}
+	root := h.screen
 	if h.look(ctx) != nil {
 		return false, ""
+	}
+	// A phone's list drops the rows that have been passed, so one with a new name has to be noticed on the way.
+	if root.Platform() != "" && h.arrival(ctx, root) >= 0 {
+		return true, ""
 	}
 	for _, e := range slices.Backward(h.screen.Elements) {
 		if e.Text != "" && len(e.XPath) > len(element) && e.XPath[:len(element)] == element && len(content) < 1000 {
@@ -65,15 +70,20 @@ func (s *stop) locators(ctx context.Context, element int) (right []locator.Chain
 		params = append(params, word.Plain())
 	}
 	for _, round := range locator.For(s.step.Chain[0].Dialect, s.screen, element, params) {
-		round = slices.DeleteFunc(round, func(c locator.Chain) bool { return s.Secrets.In(c.String()) })
-		all, _ := s.live.Resolve(ctx, round...) // a page that is gone has no locators
-		for i, hits := range all {
-			if len(hits) == 1 && hits[0].Index >= 0 && (hits[0].Index == element || s.screen.Control(hits[0].Index) == element) {
-				right = append(right, round[i])
-			}
-		}
-		if len(right) > 0 {
+		if right = s.hitting(ctx, round, element); len(right) > 0 {
 			break
+		}
+	}
+	return right
+}
+
+// hitting returns the chains that single out an element of the last look.
+func (s *stop) hitting(ctx context.Context, chains []locator.Chain, element int) (right []locator.Chain) {
+	chains = slices.DeleteFunc(chains, func(c locator.Chain) bool { return s.Secrets.In(c.String()) })
+	all, _ := s.live.Resolve(ctx, chains...) // a page that is gone has no locators
+	for i, hits := range all {
+		if len(hits) == 1 && hits[0].Index >= 0 && (hits[0].Index == element || s.screen.Control(hits[0].Index) == element) {
+			right = append(right, chains[i])
 		}
 	}
 	return right

@@ -233,7 +233,7 @@ func (s *stop) explain(q search, r match.Ranking, choice int, fix *Fix) *Fix {
 		fix.Reason = fmt.Sprintf("%s and its like are still there, but the locator no longer finds them", now)
 	case q.container():
 		fix.Reason = fmt.Sprintf("%s is still there, but what surrounds it has changed", now)
-	case q.link().Positional():
+	case q.link().Positional(), q.link().Counts() && was == now:
 		fix.Reason = fmt.Sprintf("%s has moved to another position", now)
 	case len(q.was) == 0:
 		fix.Reason = fmt.Sprintf("it matches nothing now, and its words point to %s", now)

@@ -92,7 +92,7 @@ func (s *stop) newlyWanted(submit action, field match.Element) (doubt string, fa
 func sameField(elements []match.Element, field match.Element) int {
 	return slices.IndexFunc(elements, func(e match.Element) bool {
 		labelled := e.Label != "" && field.Label != "" && match.Relabelled(e.Label, field.Label) == match.Kept
-		return !e.Hidden && slices.Contains([]string{"input", "select", "textarea"}, e.Tag) &&
+		return !e.Hidden && (slices.Contains([]string{"input", "select", "textarea"}, e.Tag) || e.Native() && e.Role == field.Role) &&
 			(labelled || (e.Name != "" && e.Name == field.Name) || (e.ID != "" && e.ID == field.ID) || (e.Label == "" && e.XPath == field.XPath))
 	})
 }

@@ -68,8 +68,11 @@ func (s *stop) seek(ctx context.Context, f *Finding) bool {
 		s.trail.rerun()
 		return false
 	}
-	fix := s.leading(before, "", path.Actions...)
-	fix.flow.route = &route{hunt: id, moves: path.Moves, target: s.describeTarget(target)}
+	if s.scrollsThere(ctx, path.Moves) {
+		return true
+	}
+	fix := s.leading(before, "", s.asWritten(ctx, path.Actions, target)...)
+	fix.flow.route = &route{hunt: id, from: root, moves: path.Moves, target: s.describeTarget(target)}
 	fix.Doubt = s.doubtRoute(ctx, root, path.Moves, target)
 	if !s.reroute(ctx, fix, target) {
 		h.over = true

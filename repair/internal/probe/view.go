@@ -54,7 +54,9 @@ func surroundings(screen *page.Screen, of int) (items []llm.Item) {
 	near := slices.DeleteFunc(usable(screen), func(i int) bool { return screen.Within(of, i) })
 	distance := func(i int) int { return max(i-of, of-i) }
 	slices.SortStableFunc(near, func(a, b int) int { return distance(a) - distance(b) })
-	for _, i := range near[:min(len(near), 8)] {
+	// A phone's screen is small enough to give whole.
+	most := map[bool]int{true: 8, false: 24}[screen.Platform() == ""]
+	for _, i := range near[:min(len(near), most)] {
 		item := present(screen, []int{i})
 		items = append(items, llm.Item{Role: item.Role, Name: item.Name})
 	}
@@ -65,7 +67,7 @@ func surroundings(screen *page.Screen, of int) (items []llm.Item) {
 func present(screen *page.Screen, elements []int) llm.Item {
 	e, subject, node := screen.Elements[elements[0]], screen.Subject(elements[0]), screen.Nodes[elements[0]]
 	name := []rune(cmp.Or(subject.Label, subject.Text))
-	item := llm.Item{Role: cmp.Or(subject.Role, subject.Tag), Name: string(name[:min(len(name), 60)])}
+	item := llm.Item{Role: cmp.Or(subject.Role, page.Kind(subject)), Name: string(name[:min(len(name), 60)])}
 	if node.Editable {
 		item.Name = subject.AriaLabel // its text is what was typed
 	}
@@ -83,7 +85,7 @@ func present(screen *page.Screen, elements []int) llm.Item {
 		}
 	}
 	for _, fact := range [][2]string{
-		{"in", e.Section}, {"testid", e.TestID}, {"id", e.ID}, {"name", e.Name}, {"row", e.Row}, {"href", strings.Split(e.Href, "?")[0]},
+		{"in", e.Section}, {"testid", e.TestID}, {"id", e.LocalID()}, {"name", e.Name}, {"row", e.Row}, {"href", strings.Split(e.Href, "?")[0]},
 		{"type", e.Type}, {"class", e.Class}, {"near", e.NeighborText},
 	} {
 		if value := []rune(fact[1]); len(value) > 0 {

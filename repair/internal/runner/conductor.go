@@ -92,7 +92,7 @@ func (c *conductor) newStep(chain locator.Chain, use script.Use, list, waits boo
 	limit := patience
 	if trace, err := c.Script.Trace(); err == nil && trace.FindAt(stack) != nil && trace.FindAt(stack).Optional {
 		limit = patienceOptional
-	} else if waits {
+	} else if waits || c.framework.Mobile() {
 		limit = patienceWaiting
 	}
 	step.TimeoutMS = int(limit.Milliseconds())
@@ -118,6 +118,7 @@ func (c *conductor) call(ctx context.Context, given *call, shim *pausedStep) {
 		c.finish()
 		_ = shim.send("resume", session.Aim(given.URL)) // if the shim is gone, so is its test
 	case c.Observer == nil || len(given.Stack) == 0:
+	case !session.Visible():
 	case given.Keyword != "":
 		live := &drivenLive{session: session}
 		c.keyword(ctx, given, &keywordStep{looker: live, driver: live, shim: shim})
@@ -173,6 +174,12 @@ func (c *conductor) identify(session *webdriver.Session, parent locator.Chain, s
 	}
 	link := c.framework.Dialect().Link(written)
 	link.Stack = stack
+	if link.Dialect.Native() && f.event.Stack != nil {
+		// Appium's page factory asks for all matches, even for one element.
+		if list = f.event.List; f.event.Picks() {
+			link, list = link.At(f.event.Index.Value), false
+		}
+	}
 	f.step = c.newStep(append(slices.Clip(parent), link), f.use, list, f.event.Waits)
 	f.step.TimeoutMS = max(f.step.TimeoutMS, int(session.Implicit().Milliseconds()))
 	switch text := f.use.Text; {
@@ -199,7 +206,7 @@ func (c *conductor) intercept(ctx context.Context, cmd *webdriver.Command) webdr
 		return c.find(ctx, cmd)
 	case name == "text" && text != "":
 		return webdriver.Answer(text)
-	case name == "url" && cmd.Method == http.MethodPost, name == "", name == "back", name == "refresh", strings.HasPrefix(name, "frame"):
+	case name == "url" && cmd.Method == http.MethodPost, name == "", name == "back", name == "refresh", name == "context", strings.HasPrefix(name, "frame"):
 		c.finish()
 	case cmd.Acts():
 		reply := webdriver.Answer(nil)
@@ -246,7 +253,11 @@ func (c *conductor) find(ctx context.Context, cmd *webdriver.Command) webdriver.
 		reply = webdriver.Refuse("timeout", a.refusal) // darn has done the waiting
 	case !a.looked, a.chain == nil && len(a.elements) > 0:
 		reply = cmd.Forward(ctx)
-	case f.step.List:
+	case name == "elements":
+		// The test takes the one at its own index.
+		if index, has := f.step.Chain[len(f.step.Chain)-1].Index(); has && len(a.elements) > 0 {
+			a.elements = slices.Repeat(a.elements[:1], max(index+1, -index))
+		}
 		reply = webdriver.Answer(append([]webdriver.Element{}, a.elements...))
 	case len(a.elements) > 0:
 		reply = webdriver.Answer(a.elements[0])
@@ -266,7 +277,9 @@ func (c *conductor) remember(step *Step, reply webdriver.Reply) {
 			c.chains[one.ID] = step.Chain
 		} else if json.Unmarshal(reply.Value, &all) == nil {
 			for i, e := range all {
-				c.chains[e.ID] = append(slices.Clip(step.Chain), locator.Link{Method: "nth", Arg: locator.Number(i)})
+				if c.chains[e.ID] = step.Chain; step.List {
+					c.chains[e.ID] = append(slices.Clip(step.Chain), locator.Link{Method: "nth", Arg: locator.Number(i)})
+				}
 			}
 		}
 	})

@@ -52,15 +52,15 @@ func newDriven(ctx context.Context, f framework.Framework, setup Setup) (_ Suite
 	switch {
 	case f.InPython():
 		d.client, err = newPython(ctx, setup, f)
-	case f == framework.SeleniumJava:
-		d.client, err = newMaven(ctx, setup)
+	case f.InJava():
+		d.client, err = newMaven(ctx, setup, f.Mobile())
 	default:
 		d.client, err = newNode(setup, f == framework.WebdriverIO)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if f == framework.PlaywrightPython || f == framework.RobotBrowser {
+	if f == framework.PlaywrightPython || f == framework.RobotBrowser || f.Mobile() {
 		return d, nil
 	}
 	if d.driver, err = webdriver.FindDriver(lookup(setup.Env, "CHROMEDRIVER_BIN"), setup.Browser); err != nil {
@@ -123,7 +123,7 @@ func (d *driven) start(ctx context.Context, run Run, work func(*drivenRun) error
 		"url": run.URL, "root": d.Dir, "observe": run.Observer != nil, "selection": d.shim("selection.json"),
 		"browser": d.Browser, "origins": d.Origins, "library": pythonLibraries[d.framework].shim,
 	}
-	if d.driver != "" {
+	if d.driver != "" || d.framework.Mobile() {
 		stop, err := r.startProxy(ctx, env)
 		if err != nil {
 			return nil, err
@@ -159,7 +159,7 @@ func (d *driven) start(ctx context.Context, run Run, work func(*drivenRun) error
 
 // startProxy puts one in the driver's place.
 func (r *drivenRun) startProxy(ctx context.Context, env []string) (stop func(), err error) {
-	config := webdriver.Config{Driver: r.driver, Browser: r.Browser, Env: env, URL: r.URL, Origins: r.Origins, Opened: r.open}
+	config := webdriver.Config{Driver: r.driver, Browser: r.Browser, Env: env, URL: r.URL, Origins: r.Origins, Opened: r.open, Appium: r.framework.Mobile(), App: r.App}
 	if r.Observer != nil {
 		config.Intercept = r.conductor.intercept
 		config.Watch = func(e page.Event) { test, _ := r.current(); r.Observer.Event(test, e) }
@@ -177,6 +177,9 @@ func (r *drivenRun) startProxy(ctx context.Context, env []string) (stop func(), 
 
 // pose has the proxy answer on each port that the poser is given.
 func (r *drivenRun) pose() (stop func(), err error) {
+	if r.driver == "" {
+		return func() {}, nil
+	}
 	ports, err := os.OpenFile(r.shim("ports"), os.O_RDWR, 0)
 	if err != nil {
 		return nil, err
@@ -207,6 +210,9 @@ func (r *drivenRun) open(address *url.URL) {
 
 // ErrElsewhere starts the error of a test whose result says nothing about the deployment.
 const ErrElsewhere = "the test does not open the deployment under test"
+
+// ErrNoDevice is in the error of a test that the Appium server has refused.
+const ErrNoDevice = webdriver.NoDevice
 
 // add takes an entry of the framework's log.
 func (r *drivenRun) add(e logEntry) {

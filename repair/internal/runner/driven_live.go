@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/darn-ci/darn/repair/internal/locator"
@@ -17,11 +16,7 @@ type drivenLive struct {
 }
 
 func (l *drivenLive) Snapshot(ctx context.Context, sealed bool) (*page.Screen, error) {
-	tab, err := l.session.Page()
-	if err != nil {
-		return nil, err
-	}
-	screen, err := tab.Snapshot(ctx, sealed)
+	screen, err := l.session.Snapshot(ctx, sealed)
 	if err == nil {
 		l.known = len(screen.Elements)
 	}
@@ -45,29 +40,13 @@ func (l *drivenLive) Resolve(ctx context.Context, chains ...locator.Chain) ([][]
 	return all, err
 }
 
-func (l *drivenLive) Activity(context.Context) (page.Activity, error) {
-	tab, err := l.session.Page()
-	if err != nil {
-		return page.Activity{}, err
-	}
-	return tab.Activity()
+func (l *drivenLive) Activity(ctx context.Context) (page.Activity, error) {
+	return l.session.Activity(ctx)
 }
 
-func (l *drivenLive) Fetched(context.Context) ([]string, error) {
-	tab, err := l.session.Page()
-	if err != nil {
-		return nil, err
-	}
-	return tab.Fetched(), nil
-}
+func (l *drivenLive) Fetched(context.Context) ([]string, error) { return l.session.Fetched(), nil }
 
-func (l *drivenLive) Fence(_ context.Context, up bool) ([]string, error) {
-	tab, err := l.session.Page()
-	if err != nil {
-		return nil, err
-	}
-	return tab.Fence(up)
-}
+func (l *drivenLive) Fence(_ context.Context, up bool) ([]string, error) { return l.session.Fence(up) }
 
 func (l *drivenLive) Act(ctx context.Context, action locator.Action, limit time.Duration) (Effect, error) {
 	if err := l.session.Act(ctx, action, limit); err != nil {
@@ -76,8 +55,8 @@ func (l *drivenLive) Act(ctx context.Context, action locator.Action, limit time.
 	return Effect{OK: true}, nil
 }
 
-func (l *drivenLive) Screenshot(context.Context) ([]byte, error) {
-	return nil, errors.New("WebDriver cannot mask the fields in a screenshot")
+func (l *drivenLive) Picture(ctx context.Context, screen *page.Screen, masked []int, outlined int) (page.Picture, error) {
+	return l.session.Picture(ctx, screen, masked, outlined)
 }
 
 // first returns the first element that a chain finds, if any.

@@ -19,10 +19,12 @@ import (
 type maven struct {
 	usual []string
 	agent string
+	// appium is set if the agent sends every session through the proxy, whatever server the tests name.
+	appium bool
 }
 
-func newMaven(ctx context.Context, setup Setup) (client, error) {
-	m := maven{usual: []string{"mvn", "test"}, agent: setup.shim("agent.jar")}
+func newMaven(ctx context.Context, setup Setup, appium bool) (client, error) {
+	m := maven{usual: []string{"mvn", "test"}, agent: setup.shim("agent.jar"), appium: appium}
 	if wrapper := filepath.Join(setup.Dir, "mvnw"); exists(wrapper) {
 		m.usual[0] = wrapper
 	}
@@ -36,7 +38,8 @@ func newMaven(ctx context.Context, setup Setup) (client, error) {
 	if err := errors.Join(os.RemoveAll(filepath.Join(setup.Dir, "target")), os.MkdirAll(filepath.Join(classes, "META-INF"), 0o700)); err != nil {
 		return nil, err
 	}
-	output, err := execute(ctx, setup.Dir, setup.Env, "javac", "--release", "11", "-d", classes, setup.shim("java/DarnAgent.java"))
+	output, err := execute(ctx, setup.Dir, setup.Env, "javac", "--release", "11", "-d", classes,
+		"-implicit:none", "-sourcepath", setup.shim("java/selenium"), setup.shim("java/DarnAgent.java"), setup.shim("java/DarnClients.java"))
 	if err != nil || !exists(filepath.Join(classes, "DarnAgent.class")) {
 		return nil, errors.Join(fmt.Errorf("javac does not work; install a JDK, 11 or later: %s", output), err)
 	}
@@ -46,6 +49,11 @@ func newMaven(ctx context.Context, setup Setup) (client, error) {
 	}
 	packer := zip.NewWriter(jar)
 	manifest := os.WriteFile(filepath.Join(classes, "META-INF/MANIFEST.MF"), []byte("Manifest-Version: 1.0\nPremain-Class: DarnAgent\n"), 0o600)
+	if appium {
+		services := filepath.Join(classes, "META-INF/services")
+		manifest = errors.Join(manifest, os.Mkdir(services, 0o700),
+			os.WriteFile(filepath.Join(services, "org.openqa.selenium.remote.http.HttpClient$Factory"), []byte("DarnClients\n"), 0o600))
+	}
 	return m, errors.Join(manifest, packer.AddFS(os.DirFS(classes)), packer.Close(), jar.Close())
 }
 
@@ -56,8 +64,8 @@ var (
 
 func (m maven) list(_ context.Context, r *drivenRun) ([]Test, error) {
 	tests, err := r.written()
-	if err != nil {
-		return nil, err
+	if err != nil || m.appium {
+		return tests, err
 	}
 	trace, _ := r.Script.Trace() // written has it
 	var other string
@@ -105,6 +113,9 @@ func (m maven) runTogether(ctx context.Context, r *drivenRun, tests []Test) erro
 	env := append(slices.Clone(r.env), options, "DARN_POSER="+r.shim("bin/chromedriver"))
 	if r.Observer != nil {
 		env = append(env, "DARN_PROXY="+r.proxy.Address)
+	}
+	if m.appium {
+		env = append(env, "DARN_APPIUM="+r.proxy.Address)
 	}
 	output, err := r.Setup.launch(ctx, env, m.usual, "--batch-mode", "--quiet", "-Dtest="+strings.Join(names, ","), "-Dsurefire.rerunFailingTestsCount=0",
 		"-Djunit.jupiter.execution.parallel.enabled=false", "-DBASE_URL="+r.URL)

@@ -24,6 +24,8 @@ var pythonLibraries = map[framework.Framework]struct{ shim, modules, packages st
 	framework.SeleniumPython:   {"darn_selenium", "pytest, selenium", "pytest selenium"},
 	framework.PlaywrightPython: {"darn_playwright", "pytest, playwright", "pytest-playwright"},
 	framework.Robot:            {"darn_seleniumlibrary", "robot, SeleniumLibrary", "robotframework robotframework-seleniumlibrary"},
+	framework.AppiumPython:     {"darn_appium", "pytest, appium", "pytest Appium-Python-Client"},
+	framework.RobotAppium:      {"darn_appiumlibrary", "robot, AppiumLibrary", "robotframework robotframework-appiumlibrary"},
 	framework.RobotBrowser:     {"darn_browser", "robot, Browser", "robotframework-browser robotframework-browser-batteries"},
 }
 

@@ -40,7 +40,9 @@ type Setup struct {
 
 // Run is one request to run tests.
 type Run struct {
-	URL   string
+	URL string
+	// App is the build for an Appium server to install, or empty for the one that the tests name.
+	App   string
 	Tests []Test
 	// Observer, if set, is given every use of a locator. Without it nothing stands between the tests
 	// and the browser.
@@ -79,7 +81,7 @@ type Outcome struct {
 	Errors []string
 }
 
-//go:embed shims/*.cjs shims/playwright/*.cjs shims/python/*.py shims/java/*.java
+//go:embed shims/*.cjs shims/playwright/*.cjs shims/python/*.py shims/java
 var shims embed.FS
 
 // Open returns the adapter for the suite in setup.Dir.

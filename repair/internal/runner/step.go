@@ -78,8 +78,8 @@ type looker interface {
 	// Fence keeps the page from writing to a server and from leaving its origin, or lets it again.
 	// It returns the requests that were stopped since the last call.
 	Fence(ctx context.Context, up bool) (stopped []string, err error)
-	// Screenshot returns a JPEG of the viewport, with the fields masked.
-	Screenshot(ctx context.Context) ([]byte, error)
+	// Picture takes a screenshot, and places on it elements of screen, which is the latest snapshot. outlined may be -1.
+	Picture(ctx context.Context, screen *page.Screen, masked []int, outlined int) (page.Picture, error)
 }
 
 // Hit is an element that a locator resolves to.

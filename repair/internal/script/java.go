@@ -21,7 +21,9 @@ func methodStrategies(css string) map[string]string {
 
 var (
 	scriptStrategies = methodStrategies("css")
-	javaStrategies   = map[string]map[string]string{"By": methodStrategies("cssSelector"), "How": constantStrategies("CSS")}
+	javaStrategies   = map[string]map[string]string{"By": methodStrategies("cssSelector"), "How": constantStrategies("CSS"), "AppiumBy": appiumMethods}
+	// finders holds the strategies of the annotations that a page factory reads.
+	finders = map[string]map[string]string{"FindBy": scriptStrategies, "AndroidFindBy": androidFindBy, "iOSXCUITFindBy": iosFindBy}
 )
 
 func lowerJava(l *lowering, n *syntax.Node) *node {
@@ -58,9 +60,7 @@ func lowerJava(l *lowering, n *syntax.Node) *node {
 		return l.make(opEach, n, "", l.lower(n.Get("name")), l.lower(n.Get("value")), l.lower(n.Get("body")))
 	case "element_value_pair":
 		pair := l.make(opNamed, n, n.Get("key").Text(), l.lower(n.Get("value")))
-		if n.Parent.Parent.Get("name").Text() == "FindBy" {
-			pair.literal = l.file.strategy(n.Get("key").Start, n.Get("key").End, scriptStrategies)
-		}
+		pair.literal = l.file.strategy(n.Get("key").Start, n.Get("key").End, finders[n.Parent.Parent.Get("name").Text()])
 		return pair
 	case "element_value_array_initializer":
 		return l.group(n)
@@ -100,15 +100,18 @@ func javaAnnotations(l *lowering, n *syntax.Node) (annotations []*node) {
 
 func javaVariables(l *lowering, n *syntax.Node) *node {
 	declarations, annotations := l.make(opEither, n, ""), javaAnnotations(l, n)
-	findBy := slices.IndexFunc(annotations, func(a *node) bool { return a.kids[0].name == "FindBy" })
+	// A field may have one for each platform.
+	findBy := slices.DeleteFunc(annotations, func(a *node) bool { return finders[a.kids[0].name] == nil })
+	for _, a := range findBy {
+		a.typ = n.Get("type").Text()
+	}
 	for _, item := range n.Items() {
 		if !item.Is("variable_declarator") {
 			continue
 		}
 		declaration := l.lower(item)
-		if findBy >= 0 {
-			declaration.kids[1] = annotations[findBy]
-			declaration.kids[1].typ = n.Get("type").Text()
+		if len(findBy) > 0 {
+			declaration.kids[1] = l.make(opEither, n, "", findBy...)
 		}
 		declarations.kids = append(declarations.kids, declaration)
 	}

@@ -121,7 +121,7 @@ func (m *machine) javascriptTests() {
 
 // structure evaluates the calls that shape a suite or a page object, and reports whether this is one.
 func (m *machine) structure(n *node, s *scope) (value, bool) {
-	if n.kids[0].name == "FindBy" && n.typ != "" {
+	if finders[n.kids[0].name] != nil && n.typ != "" {
 		return m.findBy(n, s), true
 	}
 	if n.File.language != javascript {

@@ -87,6 +87,8 @@ func (m *machine) library(receiver value, n *node, args arguments) value {
 		return v
 	}
 	switch _, direct := receiver.(element); {
+	case direct && name == "get" && len(n.kids) == 2:
+		return m.pick(receiver, first, n, n.kids[0].kid(0), n.kids[1])
 	case direct:
 		return m.elementMethod(receiver, name, args)
 	case actions[name] != "" && isElement(first):
@@ -100,6 +102,7 @@ func (m *machine) library(receiver value, n *node, args arguments) value {
 		return m.each(first, func(template value) value { return m.format(texts(template)[0], arguments{given: args.given[1:]}) })
 	case (name == "of" || name == "aslist") && receiver != nil:
 		return list(args.given)
+	case m.project.Framework.Mobile() && m.gesture(name, n, args):
 	case name == "initelements":
 		if c, ok := args.get(1).(*class); ok {
 			return m.construct(c, nil)

@@ -50,11 +50,11 @@ func newMachine(p *Project) *machine {
 
 func (m *machine) run() (*Trace, error) {
 	switch m.project.Framework {
-	case framework.Robot, framework.RobotBrowser:
+	case framework.Robot, framework.RobotBrowser, framework.RobotAppium:
 		m.robotTests()
-	case framework.SeleniumPython, framework.PlaywrightPython:
+	case framework.SeleniumPython, framework.PlaywrightPython, framework.AppiumPython:
 		m.pythonTests()
-	case framework.SeleniumJava:
+	case framework.SeleniumJava, framework.AppiumJava:
 		m.javaTests()
 	default:
 		m.javascriptTests()
@@ -180,7 +180,8 @@ func (m *machine) eval(n *node, s *scope) value {
 	case opMember:
 		return m.each(m.eval(n.kids[0], s), func(v value) value { return m.field(m.member(v, n)) })
 	case opIndex:
-		return m.index(m.eval(n.kid(0), s), m.eval(n.kid(1), s))
+		of, key := m.eval(n.kid(0), s), m.eval(n.kid(1), s)
+		return m.index(m.pick(of, key, n, n.kid(0), n.kid(1)), key)
 	case opCall:
 		return m.call(n, s)
 	case opNamed, opSpread:
@@ -277,7 +278,9 @@ func (m *machine) items(v value) []value {
 		}
 		return m.items(all)
 	case element, lazyElement:
-		return []value{m.found(v)}
+		e := m.found(v).(element)
+		e.find.several = true
+		return []value{e}
 	default:
 		m.escape(v)
 	}
@@ -313,7 +316,7 @@ func (m *machine) lookUp(n *node, s *scope) value {
 
 // field returns a value without the methods that have the same name, as they may in Java.
 func (m *machine) field(v value) value {
-	if fields := slices.DeleteFunc(slices.Clone(alternatives(v)), isFunction); len(fields) > 0 && m.project.Framework == framework.SeleniumJava {
+	if fields := slices.DeleteFunc(slices.Clone(alternatives(v)), isFunction); len(fields) > 0 && m.project.Framework.InJava() {
 		return m.union(fields...)
 	}
 	return v

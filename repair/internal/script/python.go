@@ -21,7 +21,7 @@ func constantStrategies(css string) map[string]string {
 	}
 }
 
-var pythonStrategies = map[string]map[string]string{"By": constantStrategies("CSS_SELECTOR")}
+var pythonStrategies = map[string]map[string]string{"By": constantStrategies("CSS_SELECTOR"), "AppiumBy": appiumConstants, "MobileBy": appiumConstants}
 
 func lowerPython(l *lowering, n *syntax.Node) *node {
 	switch n.Kind {

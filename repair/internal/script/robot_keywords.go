@@ -59,6 +59,9 @@ func LibraryKeyword(f framework.Framework, name string, arg func(at int, name st
 	if f == framework.RobotBrowser {
 		return browserKeyword(normal(name), arg)
 	}
+	if f == framework.RobotAppium {
+		return appiumKeyword(normal(name), arg)
+	}
 	return seleniumKeyword(normal(name))
 }
 

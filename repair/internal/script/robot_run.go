@@ -215,7 +215,15 @@ func (m *machine) keyword(cells []*node, s *scope) value {
 			return result
 		}
 	}
-	return m.builtIn(normal(names[len(names)-1].String()), cells[1:], s)
+	last := normal(names[len(names)-1].String())
+	if m.project.Framework.Mobile() && (last == "goback" || last == "executescript") {
+		whole := &node{Span: Span{cells[0].File, cells[0].Start, cells[len(cells)-1].End}}
+		if args := m.robotArguments(cells[1:], s, nil); !m.gesture(last, whole, args) {
+			return m.plainKeyword(last, args)
+		}
+		return nil
+	}
+	return m.builtIn(last, cells[1:], s)
 }
 
 var keywordPrefix = regexp.MustCompile(`(?i)^((given|when|then|and|but) |[\w -]+\.)`)

@@ -110,8 +110,15 @@ func (s Statement) Insert(actions []locator.Action, after bool) (Edit, error) {
 
 // Action returns the step that a find and its one use amount to, if its texts are all spelled out.
 func (e *Event) Action(dialect locator.Dialect) (locator.Action, bool) {
-	if !e.Locates() || len(e.Uses) != 1 || e.Uses[0].Purpose != Act || !e.Text.Known() || !e.By.Known() {
+	if e.Gesture != nil {
+		return *e.Gesture, true
+	}
+	if !e.Locates() || !e.Text.Known() || !e.By.Known() {
 		return locator.Action{}, false
+	}
+	acts := len(e.Uses) == 1 && e.Uses[0].Purpose == Act
+	if link := dialect.Link(Written(e.By.String(), e.Text.String())); !acts {
+		return locator.Action{Chain: locator.Chain{link}, Method: locator.Reveal}, link.Scrolls()
 	}
 	a := locator.Action{Chain: e.Of.Chain(), Method: locator.Method(e.Uses[0].Action)}
 	if e.Kind == Finds {

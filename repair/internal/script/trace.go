@@ -70,6 +70,10 @@ type Event struct {
 
 	// List is set if a find takes all matches, and Waits if it, or the check of a text, is repeated until it holds.
 	List, Waits bool
+	// Index is set if a find of Appium's takes all matches, and the test then one of them; see Picks.
+	Index *Index
+	// Gesture is set for a step on a phone that needs no element.
+	Gesture *locator.Action
 	// Uses says what becomes of what is found.
 	Uses []Use
 	// Parent is the find that this one looks inside. Of is the find whose element is typed into, or should show the text.
@@ -80,6 +84,7 @@ type Event struct {
 
 	children []*Event // the links that are built on this one
 	late     bool     // other actions come between the find and its first use
+	several  bool     // more than one of its matches is used
 	acts     int      // before the find
 }
 
@@ -125,7 +130,7 @@ type Use struct {
 func (e *Event) Use() Use {
 	uses := e.Counted()
 	switch {
-	case e.late, len(uses) == 0 && e.List:
+	case e.late, len(uses) == 0 && e.List && !e.Picks():
 		return Use{Purpose: Glance, Action: "count"}
 	case len(uses) == 0:
 		return Use{Purpose: Assert, Action: "waitFor"}
@@ -137,7 +142,7 @@ func (e *Event) Use() Use {
 	if checked := slices.IndexFunc(uses, func(u Use) bool { return u.Text != nil }); use.Action == "waitFor" && checked >= 0 {
 		use = uses[checked]
 	}
-	if e.List && use.Purpose != Absence && use.Action != "to.have.count" && use.Action != "waitFor" {
+	if e.List && !e.Picks() && use.Purpose != Absence && use.Action != "to.have.count" && use.Action != "waitFor" {
 		return Use{Purpose: Glance, Action: "all"}
 	}
 	return use

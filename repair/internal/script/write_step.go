@@ -34,6 +34,9 @@ func (s Statement) write(a locator.Action) (string, error) {
 	if s.framework == framework.PlaywrightPython {
 		return s.playwrightStep(a)
 	}
+	if s.framework.Mobile() {
+		return s.appiumStep(a)
+	}
 	var w locator.Written
 	ok := len(a.Chain) == 1
 	if ok {
@@ -45,7 +48,7 @@ func (s Statement) write(a locator.Action) (string, error) {
 	}
 	types := a.Method == locator.Fill || a.Method == locator.Select
 	if s.framework.IsRobot() {
-		return s.robotRow(name, w.Value, a.Value, types)
+		return s.robotRow(name, []string{w.Value, a.Value}[:map[bool]int{true: 2, false: 1}[types]]...)
 	}
 	source := s.statement.File.Source
 	text := s.statement.File.quote
@@ -124,24 +127,20 @@ func (s Statement) driver() (string, error) {
 	}
 	for _, m := range driverName.FindAllStringSubmatch(s.statement.File.Source, -1) {
 		line := s.statement.File.Source[s.statement.File.lineStart(strings.Index(s.statement.File.Source, m[0])):]
-		if m[1] != "" || s.framework != framework.SeleniumPython && m[0] != "selenium" && !strings.HasPrefix(line, "import") {
+		if m[1] != "" || !s.framework.InPython() && m[0] != "selenium" && !strings.HasPrefix(line, "import") {
 			return m[0], nil
 		}
 	}
 	return "", fmt.Errorf("no driver is in sight at %s", s.Site())
 }
 
-func (s Statement) robotRow(keyword, target, value string, types bool) (string, error) {
+func (s Statement) robotRow(keyword string, cells ...string) (string, error) {
 	gap := "    "
 	if own := spaceSeparator.FindString(strings.SplitN(s.statement.Code(), "\n", 2)[0]); own == "\t" || own == "  " {
 		gap = own
 	}
 	if strings.HasPrefix(s.Whole().Code(), "| ") {
 		gap = " | "
-	}
-	cells := []string{target}
-	if types {
-		cells = append(cells, value)
 	}
 	for _, cell := range cells {
 		encoded, ok := robotEncoder(true, true)("", cell, "")

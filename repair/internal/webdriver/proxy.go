@@ -1,5 +1,5 @@
-// Package webdriver stands between a test and chromedriver. It points every session at darn's browser and at the
-// deployment, and lets its caller see and answer each command.
+// Package webdriver stands between a test and chromedriver or Appium. It points every session at darn's browser and at the
+// deployment, or at the build under test, and lets its caller see and answer each command.
 package webdriver
 
 import (
@@ -16,12 +16,16 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/darn-ci/darn/repair/internal/page"
 )
 
-const maxCommand = 64 << 20 // an upload is one
+const (
+	maxCommand = 64 << 20  // an upload is one
+	maxAnswer  = 256 << 20 // and so is a screen recording
+)
 
 // Config says how a proxy runs.
 type Config struct {
@@ -30,6 +34,9 @@ type Config struct {
 	// URL is the deployment, which is opened in place of the Origins.
 	URL     string
 	Origins []string
+	// Appium is set if URL is an Appium server, which is then used in place of Driver. App, if set, is the build that it installs.
+	Appium bool
+	App    string
 	// Opened is told of each address that a test asks the browser to open.
 	Opened func(address *url.URL)
 	// Watch, if set, is told of what the pages do. It must not block.
@@ -38,7 +45,7 @@ type Config struct {
 	Intercept func(ctx context.Context, c *Command) Reply
 }
 
-// Proxy is a running proxy, with a chromedriver of its own.
+// Proxy is a running proxy.
 type Proxy struct {
 	Config
 	// Address is where clients reach it.
@@ -52,6 +59,8 @@ type Proxy struct {
 	serving  sync.WaitGroup
 	sessions sync.Map // of *Session, by id
 	posed    sync.Map // of net.Listener, by address
+	// installed is set once a session has started with App.
+	installed atomic.Bool
 	// note is the body of the last request to /darn, for a client that cannot add to its commands.
 	note json.RawMessage
 	mu   sync.Mutex
@@ -63,12 +72,17 @@ func Start(ctx context.Context, c Config) (*Proxy, error) {
 	if err != nil {
 		return nil, fmt.Errorf("listen on loopback: %w", err)
 	}
-	upstream, stopDriver, err := startDriver(ctx, c.Driver, c.Env)
+	upstream, stopDriver, transport := strings.TrimSuffix(c.URL, "/"), func() {}, &http.Transport{Proxy: http.ProxyFromEnvironment}
+	if server, _ := url.Parse(c.URL); c.Appium { // it has been checked
+		c.App, stopDriver, err = offerApp(ctx, c.App, server)
+	} else {
+		upstream, stopDriver, err = startDriver(ctx, c.Driver, c.Env)
+	}
 	if err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	p := &Proxy{Config: c, Address: "http://" + listener.Addr().String(), ctx: ctx, upstream: upstream, client: &http.Client{Transport: &http.Transport{}}}
+	p := &Proxy{Config: c, Address: "http://" + listener.Addr().String(), ctx: ctx, upstream: upstream, client: &http.Client{Transport: transport}}
 	p.server = &http.Server{Handler: p, ReadHeaderTimeout: time.Minute}
 	p.stop = func() { cancel(); stopDriver() }
 	p.serving.Go(func() { _ = p.server.Serve(listener) })
@@ -83,12 +97,17 @@ func (p *Proxy) Pose(port int) {
 	}
 }
 
-// Close ends the browsers, and returns once no command is in progress.
+// Close ends the sessions, and returns once no command is in progress.
 func (p *Proxy) Close() {
-	p.sessions.Range(func(_, s any) bool { s.(*Session).close(); return true })
-	p.stop()
-	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	ctx, cancel := context.WithTimeout(context.Background(), 20*time.Second)
 	defer cancel()
+	p.sessions.Range(func(id, s any) bool {
+		if s.(*Session).close(); p.Appium {
+			p.send(ctx, http.MethodDelete, "/session/"+id.(string), nil) // or the phone would stay taken
+		}
+		return true
+	})
+	p.stop()
 	if p.server.Shutdown(ctx) != nil {
 		_ = p.server.Close()
 	}
@@ -147,14 +166,16 @@ func (p *Proxy) send(ctx context.Context, method, path string, body map[string]a
 	if err != nil {
 		return Refuse("unknown command", err.Error())
 	}
+	req.Header.Set("Content-Type", "application/json; charset=utf-8")
+	driver := map[bool]string{true: "the Appium server", false: "chromedriver"}[p.Appium]
 	resp, err := p.client.Do(req)
 	if err != nil {
-		return Refuse("unknown error", "chromedriver does not answer")
+		return Refuse("unknown error", driver+" does not answer")
 	}
 	defer resp.Body.Close()
 	var answer struct{ Value json.RawMessage }
-	if err := json.NewDecoder(resp.Body).Decode(&answer); err != nil {
-		return Refuse("unknown error", "chromedriver's answer is not JSON")
+	if err := json.NewDecoder(io.LimitReader(resp.Body, maxAnswer)).Decode(&answer); err != nil {
+		return Refuse("unknown error", driver+" answers "+resp.Status+", and not with JSON of at most 256 MiB")
 	}
 	return Reply{resp.StatusCode, answer.Value}
 }
@@ -191,6 +212,8 @@ func (p *Proxy) route(r *http.Request, path string, body map[string]any) Reply {
 		defer p.mu.Unlock()
 		p.note = Answer(body["darn"]).Value
 		return Answer(nil)
+	case path == "/session" && r.Method == http.MethodPost && p.Appium:
+		return p.newAppSession(body)
 	case path == "/session" && r.Method == http.MethodPost:
 		return p.newSession(body)
 	case len(parts) < 2 || p.Session(parts[1]) == nil:
@@ -204,7 +227,7 @@ func (p *Proxy) route(r *http.Request, path string, body map[string]any) Reply {
 		c.Note = Answer(note).Value
 		delete(body, "darn")
 	}
-	if p.Intercept != nil {
+	if p.Intercept != nil && c.Session.Visible() {
 		return p.Intercept(p.ctx, c)
 	}
 	return c.Forward(p.ctx)

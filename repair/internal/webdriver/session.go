@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,8 +16,9 @@ import (
 	"github.com/darn-ci/darn/repair/internal/page"
 )
 
-// Session is one browser of a test.
+// Session is one browser or phone of a test.
 type Session struct {
+	Surface
 	proxy *Proxy
 	id    string
 	port  int // of the DevTools protocol
@@ -26,6 +28,7 @@ type Session struct {
 	window   string
 	implicit time.Duration
 	alias    string // the origin that the test last opened the deployment by
+	web      bool   // a phone's session is in a web view, which darn does not look into
 }
 
 func (p *Proxy) openSession(created json.RawMessage) (*Session, error) {
@@ -41,6 +44,7 @@ func (p *Proxy) openSession(created json.RawMessage) (*Session, error) {
 	}
 	address := answer.Capabilities.Chrome.DebuggerAddress
 	s := &Session{proxy: p, id: answer.SessionID, watchers: map[string]*page.Watcher{}}
+	s.Surface = &browser{session: s}
 	s.implicit = time.Duration(answer.Capabilities.Timeouts.Implicit) * time.Millisecond
 	s.port, _ = strconv.Atoi(address[strings.LastIndex(address, ":")+1:]) // without one, the watch fails
 	return s, s.follow(p.ctx)
@@ -48,7 +52,7 @@ func (p *Proxy) openSession(created json.RawMessage) (*Session, error) {
 
 // follow watches the window that the session is in, if anyone wants to know what it does.
 func (s *Session) follow(ctx context.Context) error {
-	if s.proxy.Watch == nil {
+	if s.proxy.Watch == nil || s.proxy.Appium {
 		return nil
 	}
 	window, err := ask[string](ctx, s, http.MethodGet, "window", nil)
@@ -64,8 +68,8 @@ func (s *Session) follow(ctx context.Context) error {
 	return err
 }
 
-// Page returns the watcher of the session's window. It fails while the page cannot be read.
-func (s *Session) Page() (*page.Watcher, error) {
+// page returns the watcher of the session's window. It fails while the page cannot be read.
+func (s *Session) page() (*page.Watcher, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if w := s.watchers[s.window]; w != nil {
@@ -79,6 +83,13 @@ func (s *Session) Implicit() time.Duration {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.implicit
+}
+
+// Visible reports whether darn can see what the session shows.
+func (s *Session) Visible() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return !s.web
 }
 
 func (s *Session) close() {
@@ -122,10 +133,13 @@ func (c *Command) Text(name string) string {
 	return text
 }
 
+var gesture = regexp.MustCompile(`^mobile: *(\w*([cC]lick|[tT]ap)\w*|touchAndHold)$`)
+
 // Acts reports whether the command clicks, types or moves the pointer.
 func (c *Command) Acts() bool {
 	id, name := c.Element()
 	return c.Method == http.MethodPost && (id != "" && slices.Contains([]string{"click", "value", "clear"}, name) || name == "actions" ||
+		name == "execute/sync" && gesture.MatchString(c.Text("script")) ||
 		name == "execute/sync" && len(c.Text("script")) < 500 && strings.Contains(c.Text("script"), ".click("))
 }
 
@@ -152,7 +166,7 @@ func (c *Command) Forward(ctx context.Context) Reply {
 	case c.Path == "" && c.Method == http.MethodDelete:
 		s.proxy.sessions.Delete(s.id)
 		s.close()
-	case c.Path == "url" && posted && c.Body != nil:
+	case c.Path == "url" && posted && c.Body != nil && !s.proxy.Appium:
 		c.Body["url"] = s.Aim(c.Text("url"))
 	case c.Path == "timeouts" && c.Body["implicit"] != nil:
 		ms, _ := strconv.ParseFloat(fmt.Sprint(c.Body["implicit"]), 64) // the driver refuses anything else
@@ -163,7 +177,13 @@ func (c *Command) Forward(ctx context.Context) Reply {
 	reply := s.proxy.send(ctx, c.Method, strings.TrimSuffix("/session/"+s.id+"/"+c.Path, "/"), c.Body)
 	s.mu.Lock()
 	alias := s.alias
+	if c.Path == "context" && posted && reply.Err() == nil {
+		s.web = c.Text("name") != "NATIVE_APP" && c.Text("name") != ""
+	}
 	s.mu.Unlock()
+	if d, ok := s.Surface.(*device); ok && posted && c.Path != "timeouts" && !strings.HasSuffix(strings.TrimSuffix(c.Path, "s"), "element") {
+		d.touched()
+	}
 	var address string
 	switch {
 	case c.Path == "window" && posted:

@@ -28,6 +28,12 @@ public final class DarnAgent extends Handler {
           public String getProperty(String key) {
             return DRIVER.equals(key) ? System.getenv("DARN_POSER") : super.getProperty(key);
           }
+
+          @Override
+          public String getProperty(String key, String otherwise) {
+            boolean redirected = "webdriver.http.factory".equals(key) && System.getenv("DARN_APPIUM") != null;
+            return redirected ? "darn" : super.getProperty(key, otherwise);
+          }
         };
     pinned.putAll(System.getProperties());
     System.setProperties(pinned);
@@ -50,7 +56,7 @@ public final class DarnAgent extends Handler {
     StringJoiner sites = new StringJoiner(",", "{\"darn\":[", "]}");
     for (StackTraceElement frame : new Throwable().getStackTrace()) {
       String name = frame.getClassName();
-      if (frame.getFileName() != null && !name.matches("(java|jdk|org\\.(openqa|junit|testng|apache))\\..*")) {
+      if (frame.getFileName() != null && !name.matches("(java|jdk|io\\.appium|org\\.(openqa|junit|testng|apache))\\..*")) {
         String file = name.substring(0, name.lastIndexOf('.') + 1).replace('.', '/') + frame.getFileName();
         sites.add("{\"file\":\"" + file.replaceAll("[\"\\\\]", "") + "\",\"line\":" + frame.getLineNumber() + "}");
       }

@@ -95,10 +95,4 @@ async function act(root, { chain = [], method, value = '' }, timeout) {
   else throw new Error(`${method} needs a locator`);
 }
 
-/** @param {Page} page */
-async function screenshot(page) {
-  const mask = page.frames().map((frame) => frame.locator('input:not([type=submit],[type=button]), textarea, select, [contenteditable]'));
-  return (await page.screenshot({ type: 'jpeg', quality: 60, scale: 'css', mask, timeout: 5000 })).toString('base64');
-}
-
-module.exports = { fence, act, screenshot };
+module.exports = { fence, act };

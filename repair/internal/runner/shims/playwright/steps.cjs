@@ -1,7 +1,7 @@
 // Pauses each use of a locator and lets darn direct it. All decisions are darn's.
 const { AsyncLocalStorage } = require('node:async_hooks');
 const { watch, activity, fetched } = require('./activity.cjs');
-const { fence, act, screenshot } = require('./added.cjs');
+const { fence, act } = require('./added.cjs');
 const { settings, converse } = require('../bridge.cjs');
 const { origins, callers, link, build, resolve } = require('./chains.cjs');
 const { findTab } = require('./devtools.cjs');
@@ -86,7 +86,6 @@ async function pause({ root, chain }, method, args, run, stack) {
     activity: () => activity(page),
     fetched: () => fetched(page),
     fence: (up) => inner.run(true, fence, page, up),
-    screenshot: () => inner.run(true, screenshot, page),
     act: ({ action, limit: ms }) => inner.run(true, act, root, action, ms)
       .then(() => ({ ok: true }), (error) => ({ ok: false, error: error.message.slice(0, 4000) })),
     async perform(/** @type {Plan} */ plan) {

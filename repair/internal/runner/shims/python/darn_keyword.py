@@ -1,4 +1,4 @@
-"""One call of a keyword of a dynamic library, which darn may have run with other arguments."""
+"""One call of a library's keyword, which darn may have run with other arguments."""
 
 import datetime
 import enum
@@ -10,10 +10,17 @@ from darn_bridge import Attempts, Json
 
 class Keyword:
     def __init__(
-        self, run: "Callable[..., Any]", library: Any, name: str, args: "tuple[Any, ...]", kwargs: "Json | None"
+        self,
+        run: "Callable[..., Any]",
+        library: Any,
+        name: str,
+        args: "tuple[Any, ...]",
+        kwargs: "Json | None",
+        params: "list[str] | None" = None,
     ) -> None:
         self.run, self.library, self.name, self.args, self.kwargs = run, library, name, args, kwargs or {}
-        self.params = [(p if isinstance(p, str) else p[0]).lstrip("*") for p in library.get_keyword_arguments(name)]
+        declared = params or library.get_keyword_arguments(name)
+        self.params = [(p if isinstance(p, str) else p[0]).lstrip("*") for p in declared]
         self.given = {**dict(zip(self.params, args, strict=False)), **self.kwargs}
         self.attempts = Attempts(self.follow)
 

@@ -1,6 +1,5 @@
 """For Playwright's sync API: sets the browser and the address, and lets darn direct each use of a locator."""
 
-import base64
 import contextlib
 import functools
 import json
@@ -98,11 +97,6 @@ def pause(origin: Origin, step: Json, run: "Callable[[Json], Any]") -> Any:
             raise ValueError(f"darn cannot write the step {action['method']} in Python")
         return getattr(build(root, action["chain"]), uses.snake(action["method"]))(*values, timeout=given["limit"])
 
-    def screenshot(_: None) -> str:
-        fields = "input:not([type=submit],[type=button]), textarea, select, [contenteditable]"
-        mask = [frame.locator(fields) for frame in page.frames]
-        return base64.b64encode(page.screenshot(type="jpeg", quality=60, scale="css", mask=mask, timeout=5000)).decode()
-
     tab = tab_of(page)
     if tab:
         converse(
@@ -110,7 +104,6 @@ def pause(origin: Origin, step: Json, run: "Callable[[Json], Any]") -> Any:
             perform=lambda plan: uses.with_received(attempts.perform(plan)),
             resolve=lambda chains: [hits(chain) for chain in chains],
             act=Attempts(act).perform,
-            screenshot=screenshot,
             # Playwright calls the suite's routes and listeners only while it is waiting.
             attend=lambda _: page.wait_for_timeout(1),
         )

@@ -9,8 +9,20 @@ from selenium.webdriver.remote.webdriver import WebDriver
 FINDS = {"findElement", "findElements", "findChildElement", "findChildElements"}
 
 
+def locate_finds() -> None:
+    execute = WebDriver.execute
+
+    def located(self: WebDriver, command: Any, params: "Json | None" = None) -> Any:
+        if isinstance(command, str) and command in FINDS:
+            params = {**(params or {}), "darn": callers()}
+        return execute(self, command, params)
+
+    if settings["observe"]:
+        WebDriver.execute = located
+
+
 def install(locate: bool = True) -> None:
-    start, execute = WebDriver.__init__, WebDriver.execute
+    start = WebDriver.__init__
 
     def through_proxy(self: WebDriver, *args: Any, **kwargs: Any) -> None:
         # A grid's address and credentials, or those of a driver that the test has started.
@@ -18,11 +30,6 @@ def install(locate: bool = True) -> None:
         kwargs.pop("client_config", None)
         start(self, ChromiumRemoteConnection(settings["proxy"], "goog", "chrome"), *args[1:], **kwargs)
 
-    def located(self: WebDriver, command: Any, params: "Json | None" = None) -> Any:
-        if isinstance(command, str) and command in FINDS:
-            params = {**(params or {}), "darn": callers()}
-        return execute(self, command, params)
-
     WebDriver.__init__ = through_proxy
-    if locate and settings["observe"]:
-        WebDriver.execute = located
+    if locate:
+        locate_finds()

@@ -8,30 +8,62 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/page"
 )
 
 //go:embed find.js
 var findScript string
 
-// Element is the protocol's reference to an element.
-type Element struct {
-	ID string `json:"element-6066-11e4-a52e-4f735466cecf"`
+// browser is the Surface of a session in Chromium.
+type browser struct {
+	session *Session
 }
 
-// Hit is an element that a locator finds.
-type Hit struct {
-	Element Element
-	// Index is its number in the latest snapshot, or -1.
-	Index          int
-	Visible, Clear bool
+func (b *browser) Snapshot(ctx context.Context, sealed bool) (*page.Screen, error) {
+	tab, err := b.session.page()
+	if err != nil {
+		return nil, err
+	}
+	return tab.Snapshot(ctx, sealed)
 }
 
-// Find returns what each chain hits now, in the frame that the session is in. The hits have their Element only with refer set.
-func (s *Session) Find(ctx context.Context, refer bool, chains ...locator.Chain) ([][]Hit, error) {
-	if _, err := s.Page(); err != nil {
+func (b *browser) Activity(context.Context) (page.Activity, error) {
+	tab, err := b.session.page()
+	if err != nil {
+		return page.Activity{}, err
+	}
+	return tab.Activity()
+}
+
+func (b *browser) Fetched() []string {
+	if tab, err := b.session.page(); err == nil {
+		return tab.Fetched()
+	}
+	return nil
+}
+
+func (b *browser) Fence(up bool) ([]string, error) {
+	tab, err := b.session.page()
+	if err != nil {
+		return nil, err
+	}
+	return tab.Fence(up)
+}
+
+func (b *browser) Picture(ctx context.Context, screen *page.Screen, masked []int, outlined int) (page.Picture, error) {
+	tab, err := b.session.page()
+	if err != nil {
+		return page.Picture{}, err
+	}
+	return tab.Picture(ctx, screen, masked, outlined)
+}
+
+// Find looks in the frame that the session is in.
+func (b *browser) Find(ctx context.Context, refer bool, chains ...locator.Chain) ([][]Hit, error) {
+	s := b.session
+	if _, err := s.page(); err != nil {
 		return nil, err
 	}
 	all, expressions := make([][]locator.Query, len(chains)), ""
@@ -51,18 +83,12 @@ func (s *Session) Find(ctx context.Context, refer bool, chains ...locator.Chain)
 	return hits, err
 }
 
-// Text returns what an element shows.
-func (s *Session) Text(ctx context.Context, e Element) (string, error) {
-	return ask[string](ctx, s, http.MethodGet, "element/"+e.ID+"/text", nil)
-}
-
 func run[T any](ctx context.Context, s *Session, script string, args ...any) (T, error) {
 	return ask[T](ctx, s, http.MethodPost, "execute/sync", map[string]any{"script": script, "args": args})
 }
 
-// Obstacle returns why a pointer cannot act on an element, in Playwright's words, or "".
-func (s *Session) Obstacle(ctx context.Context, e Element) (string, error) {
-	return run[string](ctx, s, findScript+"\nreturn obstacle(arguments[0]);", e)
+func (b *browser) Obstacle(ctx context.Context, e Element) (string, error) {
+	return run[string](ctx, b.session, findScript+"\nreturn obstacle(arguments[0]);", e)
 }
 
 var keys = map[string]string{
@@ -70,27 +96,9 @@ var keys = map[string]string{
 	"ArrowLeft": "\uE012", "ArrowUp": "\uE013", "ArrowRight": "\uE014", "ArrowDown": "\uE015",
 }
 
-// Act carries out an action, and tries it again until limit while its element is not ready.
-func (s *Session) Act(ctx context.Context, a locator.Action, limit time.Duration) error {
-	for began := time.Now(); ; {
-		err := s.try(ctx, a)
-		if err == nil || len(a.Chain) == 0 || time.Since(began) > limit {
-			return err
-		}
-		select {
-		case <-time.After(50 * time.Millisecond):
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-}
-
-func (s *Session) try(ctx context.Context, a locator.Action) error {
-	type fields = map[string]any
-	post := func(path string, body fields) error {
-		_, err := ask[any](ctx, s, http.MethodPost, path, body)
-		return err
-	}
+func (b *browser) Try(ctx context.Context, a locator.Action) error {
+	s := b.session
+	post := func(path string, body fields) error { return s.post(ctx, path, body) }
 	input := func(device string, actions ...fields) error {
 		return post("actions", fields{"actions": []fields{{"type": device, "id": "darn-" + device, "actions": actions}}})
 	}
@@ -104,7 +112,7 @@ func (s *Session) try(ctx context.Context, a locator.Action) error {
 			return fmt.Errorf("%s finds nothing that is shown", a.Chain)
 		}
 		e = hits[0][0].Element
-	} else if _, err := s.Page(); err != nil {
+	} else if _, err := s.page(); err != nil {
 		return err
 	}
 	element, move := "element/"+e.ID, fields{"type": "pointerMove", "origin": e, "x": 0, "y": 0}
