@@ -54,13 +54,16 @@ func (r Report) Pictured() []int {
 // changeList shows the changes that are only suggested, or those that are made.
 func (r Report) changeList(suggested bool, limit int) string {
 	indexes := r.changes(suggested)
-	shown := firstOf(indexes, limit, "And %d more, which do not fit here.", func(i int) string { return r.change(i, limit) })
+	shown := firstOf(indexes, limit, "And %d more, which do not fit here.", func(i int) string {
+		return fmt.Sprintf("#### %d. %s", slices.Index(indexes, i)+1, r.change(i, limit))
+	})
 	if len(shown) <= maxUnfolded+1 {
 		return paragraphs(shown...)
 	}
 	return paragraphs(paragraphs(shown[:maxUnfolded]...), folded(count(len(indexes)-maxUnfolded, "more edit"), paragraphs(shown[maxUnfolded:]...)))
 }
 
+// change shows one change. Its first line is for a heading.
 func (r Report) change(index, limit int) string {
 	c := r.Result.Changes[index]
 	var tests []repair.Test
@@ -83,12 +86,13 @@ func (r Report) change(index, limit int) string {
 		waits = "**Not applied:** " + text(tests[i].Reason)
 	}
 	mark := map[string]string{
-		"step":    " · **Step change:** the test now takes other steps, so check that the new flow is intended.",
-		"wording": " · **Wording:** the test now expects other words.",
+		"step":    "**Step change:** the test now takes other steps, so check that the new flow is intended.",
+		"wording": "**Wording:** the test now expects other words.",
 	}[c.Kind]
 	before, after := dedent(c.Before, c.After)
 	return paragraphs(
-		"**"+r.place(path.Join(r.Suite, c.File), c.Line)+"**"+mark,
+		r.place(path.Join(r.Suite, c.File), c.Line),
+		mark,
 		block("diff", append(blockLines("- ", before, limit), blockLines("+ ", after, limit)...)),
 		bullets(why, cause, affected, "**Confidence:** "+confidence(c), proof(tests), waits),
 		r.Pictures[index].table(),

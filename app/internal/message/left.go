@@ -60,7 +60,12 @@ func (r Report) leftList(tests []repair.Test, limit int) string {
 
 func (r Report) cause(c cause, limit int) string {
 	t := c.tests[0]
-	details := append([]string{text(t.Reason)}, firstOf(t.Evidence, min(limit, 4), "and %d more findings", text)...)
+	// A finding such as "expected: 5" adds nothing to a reason that quotes the value.
+	evidence := slices.DeleteFunc(slices.Clone(t.Evidence), func(finding string) bool {
+		_, value, _ := strings.Cut(finding, ": ")
+		return value != "" && strings.Contains(oneLine(t.Reason, maxText), `"`+value+`"`)
+	})
+	details := append([]string{text(t.Reason)}, firstOf(evidence, min(limit, 4), "and %d more findings", text)...)
 	if others := c.tests[1:]; len(others) > 0 {
 		details = append(details, "**The same in "+count(len(others), "more test")+":** "+r.titles(others, limit))
 	}

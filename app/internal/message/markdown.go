@@ -23,7 +23,9 @@ var (
 	blockStart   = regexp.MustCompile(`^(\d*)([#+=.)-])`)
 	// live matches the start of what GitHub makes a mention, reference, link or emoji of, even when it
 	// is escaped. The two groups are parted by a space of no width.
-	live      = regexp.MustCompile(`(?i)(@)([a-z0-9])|(#)(\d)|(\bgh-)(\d)|(:)(//|[a-z0-9+\\_-]+:)|(www)(\.)`)
+	live = regexp.MustCompile(`(?i)(@)([a-z0-9])|(#)(\d)|(\bgh-)(\d)|(:)(//|[a-z0-9+\\_-]+:)|(www)(\.)`)
+	// mathEnd matches an escaped dollar sign that could end a formula, which only an element around it prevents.
+	mathEnd   = regexp.MustCompile(`\\\$(\D|$)`)
 	backticks = regexp.MustCompile("`+")
 )
 
@@ -55,6 +57,9 @@ func text(s string) string {
 	// Matches can overlap, as in ":a:b:".
 	for parted := ""; parted != s; {
 		parted, s = s, live.ReplaceAllString(s, "$1$3$5$7$9\u200b$2$4$6$8$10")
+	}
+	for spanned := ""; spanned != s; {
+		spanned, s = s, mathEnd.ReplaceAllString(s, "<span>$$</span>$1")
 	}
 	return blockStart.ReplaceAllString(s, `$1\$2`)
 }

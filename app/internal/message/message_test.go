@@ -122,7 +122,7 @@ var (
 	anyTag   = regexp.MustCompile(`<[^>]*>`)
 	codeSpan = regexp.MustCompile(`(?s)<code.*?</code>`)
 	// acts matches what GitHub acts on in rendered text outside code.
-	acts = regexp.MustCompile(`(?i)@[a-z0-9]|#\d|\bgh-\d|://|www\.|:[a-z_+1]+:`)
+	acts = regexp.MustCompile(`(?i)@[a-z0-9]|#\d|\bgh-\d|://|www\.|:[a-z_+1]+:|\$\D`)
 )
 
 var hostile = []string{
@@ -148,7 +148,7 @@ func TestUntrustedTextCannotMentionCloseOrBreakTheLayout(t *testing.T) {
 			s = "x" + s[:len(s)-1]
 		}
 		for j, post := range posts(s, 4) {
-			page := render(t, post)
+			page := strings.ReplaceAll(render(t, post), "<span>$</span>", "")
 			if d := cmp.Diff(layouts[j], tag.FindAllString(page, -1)); d != "" {
 				t.Fatalf("%q changes the layout:\n%s\n%s", s, d, post)
 			}
@@ -163,7 +163,7 @@ func TestUntrustedTextCannotMentionCloseOrBreakTheLayout(t *testing.T) {
 }
 
 func TestEscapedTextReadsAsItWas(t *testing.T) {
-	for _, s := range []string{"1. a_b * [c](d) <e> & \\ `f` | ~g~ $1", "- @a #1 https://example.com :tada:", "größer 日本語"} {
+	for _, s := range []string{"1. a_b * [c](d) <e> & \\ `f` | ~g~ $1 \\$$x$", "- @a #1 https://example.com :tada:", "größer 日本語"} {
 		for _, markdown := range []string{text(s), code(s)} {
 			shown := strings.ReplaceAll(html.UnescapeString(anyTag.ReplaceAllString(render(t, markdown), "")), "\u200b", "")
 			if strings.TrimSpace(shown) != s {

@@ -47,8 +47,9 @@ func (r Report) account(limit int) string {
 		r.summary(),
 		r.origin(limit),
 		r.notices(limit),
-		section("Changes", r.changeList(false, limit)),
+		// A bug matters more than any edit, and screenshots would push it far down.
 		section("Not repaired", r.stillRed(limit)),
+		section("Changes", r.changeList(false, limit)),
 		r.suggestions(limit),
 		folded("What was rerun, runners-up and cost", r.details(limit)),
 		folded("Reproduce this", paragraphs("At "+r.commit(r.SHA)+", with the suite's dependencies installed:", commands(r.suites(), "", limit))),

@@ -47,8 +47,8 @@ func TestALongResultShowsWhatNeedsCareAndOneEntryForEachCause(t *testing.T) {
 		r.Result.Tests = append(r.Result.Tests, repair.Test{Title: fmt.Sprint("signed in ", i), Verdict: repair.Environment, Reason: "A login wall"})
 	}
 	r.Result.Tests = append(r.Result.Tests, repair.Test{Title: "adds up", Verdict: repair.Bug})
-	wantInOrder(t, r.Body("key"), "page199`", "Step change", "- a\n+ b", "page198`", "Weak proof", "page0`", "<summary>195 more edits</summary>", "</details>",
-		"**Looks like a bug:** adds up", "A login wall", "The same in 298 more tests")
+	wantInOrder(t, r.Body("key"), "**Looks like a bug:** adds up", "A login wall", "The same in 298 more tests",
+		"page199`", "Step change", "- a\n+ b", "page198`", "Weak proof", "page0`", "<summary>195 more edits</summary>", "</details>")
 	if got := r.Pictured(); !slices.Equal(got, []int{199, 198, 0, 1, 2, 3, 4, 5, 6, 7}) {
 		t.Errorf("pictured: %v", got)
 	}
