@@ -78,6 +78,7 @@ type Webhook struct {
 	Delivered time.Time
 	Status    int
 	Outcome   string
+	Event     string
 }
 
 // Webhook returns the App's webhook.
@@ -93,6 +94,7 @@ func (a *App) Webhook(ctx context.Context) (Webhook, error) {
 	if len(deliveries) > 0 {
 		last := deliveries[0]
 		hook.Delivered, hook.Status, hook.Outcome = last.GetDeliveredAt().Time, last.GetStatusCode(), last.GetStatus()
+		hook.Event = last.GetEvent()
 	}
 	return hook, err
 }

@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"fmt"
 	"html/template"
@@ -23,7 +24,8 @@ var formats = template.FuncMap{
 	"clock":    func(t time.Time) string { return t.UTC().Format(time.TimeOnly) },
 	"between":  func(from, to time.Time) string { return to.Sub(from).Round(time.Second).String() },
 	"percent":  func(p float64) string { return fmt.Sprintf("%d%%", int(min(p, 0.99)*100)) },
-	"next":     func(i int) int { return i + 1 },
+	"editAt":   editAt,
+	"finder":   finder,
 	"count":    count,
 	"tally":    tally,
 	"pressing": pressingFirst,
@@ -60,6 +62,18 @@ func pressingFirst(tests []repair.Test) []repair.Test {
 	return slices.SortedStableFunc(slices.Values(tests), func(a, b repair.Test) int {
 		return slices.Index(verdicts, a.Verdict) - slices.Index(verdicts, b.Verdict)
 	})
+}
+
+// editAt names the change at an index, which a job chose.
+func editAt(result *repair.Result, i int) string {
+	if i < 0 || i >= len(result.Changes) {
+		return ""
+	}
+	return fmt.Sprintf("Edit in %s:%d", path.Base(result.Changes[i].File), result.Changes[i].Line)
+}
+
+func finder(by string) string {
+	return cmp.Or(map[string]string{"match": "the matcher", "diff": "the app's diff", "search": "a search of the live page", "model": "the model"}[by], by)
 }
 
 // picture returns a JPEG file as an address, or "" for anything else: a job chose these bytes.

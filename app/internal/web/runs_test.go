@@ -49,7 +49,7 @@ func runsHandler(t *testing.T, password string, waiting int) http.Handler {
 		db.KeepResult(ctx, finished, "web", &repair.Result{
 			Patch: "--- a/ids.ts\n+++ b/ids.ts\n@@ -1 +1 @@\n-'add'\n+'buy'\n",
 			Tests: []repair.Test{
-				{Title: "adds a product", File: "cart.spec.ts", Line: 4, Verdict: repair.Repaired, Proof: repair.Strong, Changes: []int{0}},
+				{Title: "adds a product", File: "cart.spec.ts", Line: 4, Verdict: repair.Repaired, Proof: repair.Strong, Changes: []int{0, 7}},
 				{Title: "adds up", File: "cart.spec.ts", Line: 9, Verdict: repair.Bug, Reason: markup, Evidence: []string{"GET /total: 500"}, Next: "Fix the app."},
 			},
 			Changes: []repair.Change{{
@@ -80,7 +80,7 @@ func TestAPersonSignsInAndReadsARun(t *testing.T) {
 
 	tab.Click("summary")
 	tab.Shows("acme/shop", "restyle"+markup, "1 bug", "1 repaired", "Opened pull request 13", "Pull request #12", "Read 2 failed tests", "Ran "+markup,
-		"adds up", "web/cart.spec.ts:9", markup, "GET /total: 500", "Fix the app.", "strong proof", "adds a product",
+		"adds up", "web/cart.spec.ts:9", markup, "GET /total: 500", "Fix the app.", "strong proof", "adds a product", "Edit in ids.ts:1",
 		"- 'add'", "+ 'buy'", "src/card.tsx:3", "After", "+++ b/ids.ts", "click Add", "Which is it? <b", "number 3", "A line that cannot be read")
 	for expression, want := range map[string]string{
 		`location.href`:   address,
