@@ -98,6 +98,9 @@ func (j *job) change(fix *probe.Fix, suggested bool) Change {
 	} else if fix.Step() {
 		c.Kind = "step"
 	}
+	if fix.PictureBefore != nil || fix.PictureAfter != nil {
+		c.Screenshots = &Screenshots{Before: fix.PictureBefore, After: fix.PictureAfter}
+	}
 	if fix.Cause != nil {
 		c.Cause = &AppLine{File: fix.Cause.File, Line: fix.Cause.Line, Text: redact(strings.TrimSpace(fix.Cause.Text))}
 	}

@@ -32,17 +32,21 @@ func frameworkSuite(t *testing.T, name string) (Options, func(*Result)) {
 	}
 	files := archive(t, name)
 	o := Options{Dir: project(t, "", files), URL: serve(t, pages["new"]).URL, BaseURL: serve(t, pages["old"]).URL, Env: []string{testenv.Python(t, "frameworks")}}
-	return o, func(r *Result) {
-		for line := range strings.Lines(files["want"]) {
-			want := strings.Split(strings.TrimSpace(line), " | ")
-			wantTest(t, r, want[1], want[0], want[2])
-		}
-		if got := changedLines(r.Patch, ""); got != files["patch"] {
-			t.Errorf("the patch changes\n%s\nwant\n%s", got, files["patch"])
-		}
-		if _, err := Recheck(os.DirFS(o.Dir), r, ""); err != nil {
-			t.Errorf("the guard refuses the finished patch: %v", err)
-		}
+	return o, func(r *Result) { wantAsIn(t, files, o, r) }
+}
+
+// wantAsIn checks a result against the files "want" and "patch" of an archive.
+func wantAsIn(t *testing.T, files map[string]string, o Options, r *Result) {
+	t.Helper()
+	for line := range strings.Lines(files["want"]) {
+		want := strings.Split(strings.TrimSpace(line), " | ")
+		wantTest(t, r, want[1], want[0], want[2])
+	}
+	if got := changedLines(r.Patch, ""); got != files["patch"] {
+		t.Errorf("the patch changes\n%s\nwant\n%s", got, files["patch"])
+	}
+	if _, err := Recheck(os.DirFS(o.Dir), r, ""); err != nil {
+		t.Errorf("the guard refuses the finished patch: %v", err)
 	}
 }
 

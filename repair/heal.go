@@ -17,6 +17,7 @@ import (
 	"github.com/darn-ci/darn/internal/chat"
 	"github.com/darn-ci/darn/internal/chromium"
 	"github.com/darn-ci/darn/repair/internal/appdiff"
+	"github.com/darn-ci/darn/repair/internal/bypass"
 	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/llm"
 	"github.com/darn-ci/darn/repair/internal/patch"
@@ -80,6 +81,7 @@ type job struct {
 	framework framework.Framework
 	files     fs.FS // the user's own, which are only read
 	workspace *workspace.Workspace
+	gate      *bypass.Gate // nil unless the deployments take headers
 	suite     runner.Suite
 	session   *probe.Session
 
@@ -143,6 +145,9 @@ func work[T any](ctx context.Context, o Options, do func(*job) (*T, error)) (_ *
 	secrets := secret.FromEnv(o.Env)
 	secrets.Add(o.Model.Key)
 	defer func() {
+		if j.gate != nil {
+			err = errors.Join(err, j.gate.Close())
+		}
 		if j.workspace != nil {
 			err = errors.Join(err, j.workspace.Close())
 		}
@@ -219,15 +224,18 @@ func (j *job) prepare(ctx context.Context, secrets *secret.Set) error {
 	}
 	env := slices.DeleteFunc(slices.Clone(j.Env), func(v string) bool { return strings.HasPrefix(v, "DARN_") })
 	code, scripts := openCode(j.files, j.framework)
-	j.suite, err = runner.Open(ctx, j.framework, runner.Setup{
+	setup := runner.Setup{
 		Dir: j.workspace.Dir, Name: j.Dir, Scratch: j.workspace.Scratch, URL: j.URL, Browser: j.Browser, Env: env,
 		Command: j.Command, Origins: origins, Script: scripts,
-	})
-	if err != nil {
+	}
+	if err := j.openGate(ctx, &setup, secrets); err != nil {
+		return err
+	}
+	if j.suite, err = runner.Open(ctx, j.framework, setup); err != nil {
 		return err
 	}
 	j.session = &probe.Session{
-		URL: j.URL, Project: code, Diff: diff, Secrets: secrets, Hint: j.Hint,
+		URL: j.URL, Project: code, Diff: diff, Secrets: secrets, Hint: j.Hint, Pictures: j.Screenshots,
 		Tests: map[string]runner.Test{}, Passing: j.passed, Errors: map[string]string{}, Protected: j.protected,
 		Found: func(site fmt.Stringer, before, after string) { j.say("  %s: %s → %s", site, before, after) },
 	}

@@ -3,9 +3,11 @@
 package testenv
 
 import (
+	"bufio"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/darn-ci/darn/internal/chromium"
@@ -58,6 +60,30 @@ func Python(t testing.TB, name string) string {
 		t.Fatalf("%s is not installed: run `make frameworks`", dir)
 	}
 	return "PATH=" + filepath.Join(dir, "bin") + string(filepath.ListSeparator) + os.Getenv("PATH")
+}
+
+// Appium starts the Appium server with the replay driver for the time of a test, and returns its address.
+func Appium(t testing.TB) string {
+	t.Helper()
+	if _, err := os.Stat(filepath.Join(NodeModules(t), "appium")); err != nil {
+		t.Fatal("appium is not installed: run `npm ci`")
+	}
+	server := exec.CommandContext(t.Context(), "node", filepath.Join(Root(t), "examples/phone/serve.mjs"), "0")
+	server.Env, server.Stderr = append(os.Environ(), "TMPDIR="+t.TempDir()), os.Stderr
+	output, err := server.StdoutPipe()
+	if err == nil {
+		err = server.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = server.Wait() })
+	line, err := bufio.NewReader(output).ReadString('\n')
+	if _, address, found := strings.Cut(line, "http://"); found {
+		return "http://" + strings.TrimSpace(address)
+	}
+	t.Fatalf("Appium does not start: %q, %v", line, err)
+	return ""
 }
 
 // Chrome returns the absolute path of the browser that darn would use.

@@ -11,10 +11,11 @@ import (
 
 // leadsOn reports whether a phone's row may lead to a screen with the target. Nothing in the page source
 // tells such a row from one that does something, so it has to be new or to share a word with the target.
+// One row of data is never the way to another.
 func (l Lead) leadsOn(s *page.Screen, i int) bool {
 	e := s.Elements[i]
 	isNew := l.Old != nil && Find(l.Old, e) < 0
-	return s.Platform() != "" && (e.Role == "menuitem" || e.Role == "item") && !changes.MatchString(Name(e)) && !match.Generic(Name(e)) &&
+	return s.Platform() != "" && (e.Role == "menuitem" || e.Role == "item" && l.Target.Role != "item") && !changes.MatchString(Name(e)) && !match.Generic(Name(e)) &&
 		(isNew && e.Role == "menuitem" || max(match.Overlap(Name(e), l.Words), match.Overlap(l.Intent, e.Text)) > 0)
 }
 

@@ -23,6 +23,12 @@ const (
 	Declined   EventKind = "declined"   // the test has no answer to a confirm(), so it was cancelled
 )
 
+// The texts of a Crash on a phone.
+const (
+	AppStopped = "the system says that the app has stopped"
+	AppClosed  = "the app has closed"
+)
+
 // Event is something that a page did.
 type Event struct {
 	Kind   EventKind `json:"kind"`

@@ -184,6 +184,7 @@ func (r recorder) sight(ctx context.Context, step *runner.Step, live runner.Live
 		seen.hits[chain.String()] = known(indexes(hits[i]))
 	}
 	r.noteSecret(step, screen, seen.hits[step.Chain.String()])
+	r.pictureBefore(ctx, step, live, screen, seen.hits[step.Chain.String()])
 	packed, err := screen.Pack()
 	if err != nil {
 		return nil

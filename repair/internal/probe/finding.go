@@ -86,7 +86,7 @@ func (s *Session) trouble(test string, now past) (evidence []string, severe bool
 	describe := func(e page.Event) string {
 		switch {
 		case e.Kind == page.Crash:
-			return "uncaught exception: " + e.Text
+			return map[bool]string{true: "uncaught exception: "}[e.Text != page.AppStopped && e.Text != page.AppClosed] + e.Text
 		case e.Kind == page.Console:
 			return "console error: " + e.Text
 		case (e.Kind == page.Failure || e.Kind == page.Loaded) && e.Status >= 400:

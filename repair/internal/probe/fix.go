@@ -33,6 +33,8 @@ type Fix struct {
 	Tentative string
 	// Doubt says why a person must accept the fix, whatever the proof shows.
 	Doubt string
+	// PictureBefore and PictureAfter are JPEG files, or nil.
+	PictureBefore, PictureAfter []byte
 
 	// forms are the ways to write the fix that were right at every use so far, best first.
 	forms []form
@@ -44,7 +46,8 @@ type Fix struct {
 	link       locator.Link // the one that it replaces
 	foundIn    string       // the file of the test that found it
 	narrows    bool         // the link matched too much, and its names are still right
-	relabelled bool         // the control's label shares no word with the old one
+	pictured   bool
+	relabelled bool // the control's label shares no word with the old one
 }
 
 // form is one way to write a fix.

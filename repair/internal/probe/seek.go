@@ -208,7 +208,8 @@ func (s *stop) arrival(ctx context.Context, root *page.Screen) int {
 	if hits := s.hits(ctx, s.step.Chain); s.usable(hits) && hits[0].Index >= 0 {
 		at, r := hits[0].Index, s.rank(q)
 		ranked := len(r.Candidates) > 0 && !r.Objection && s.screen.Within(at, nodes(r.Candidates[0])...)
-		if (len(q.was) == 0 || ranked || s.match().Same(s.old.Elements[q.was[0]], at)) && s.trial(ctx).OK {
+		titleOnly := s.screen.Platform() != "" && s.step.Kind == runner.Act && s.screen.Control(at) < 0
+		if !titleOnly && (len(q.was) == 0 || ranked || s.match().Same(s.old.Elements[q.was[0]], at)) && s.trial(ctx).OK {
 			return at
 		}
 		return -1

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/darn-ci/darn/repair/internal/appdiff"
@@ -25,7 +26,9 @@ type Session struct {
 	Model   *llm.Client   // nil if there is none
 	Secrets *secret.Set
 	Hint    string
-	Tests   map[string]runner.Test
+	// Pictures asks for a picture of each fix's element, as it was and as it is.
+	Pictures bool
+	Tests    map[string]runner.Test
 	// Passing holds the ids of the tests that are known to pass as they are.
 	Passing map[string]bool
 	// Errors holds each failing test's error, by id.
@@ -45,7 +48,10 @@ type Session struct {
 	inVain   sync.Map // of []string, by test: those of them that did not help
 	reviews  sync.Map // of int, by test: the number of the action after which to look at the page
 	private  sync.Map // the steps that type a secret
+	pictures sync.Map // of []byte, by locator: what it hit on the base deployment
 	adding   sync.Mutex
+
+	pictureCount atomic.Int32
 }
 
 // Mode says what a run may do. The zero Mode only applies the fixes that are known.

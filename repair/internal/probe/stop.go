@@ -260,9 +260,13 @@ func (s *stop) perform(ctx context.Context, plan runner.Plan, finding *Finding) 
 	if len(fixes) > 0 && plan.Chain == nil {
 		plan.Chain = chain
 	}
-	if fix, wording := s.reworded(); fix != nil {
+	reworded, wording := s.reworded()
+	if reworded != nil {
 		plan.Wording = wording
-		s.trail.need(fix)
+		s.trail.need(reworded)
+	}
+	if finding == nil {
+		s.pictureAfter(ctx, append(s.fixes(), reworded))
 	}
 	for _, fix := range s.flows(asText) {
 		plan.AsText = true

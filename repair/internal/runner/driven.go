@@ -121,7 +121,7 @@ func (d *driven) start(ctx context.Context, run Run, work func(*drivenRun) error
 	env := append(slices.Clone(d.Env), "TMPDIR="+d.Scratch)
 	settings := map[string]any{
 		"url": run.URL, "root": d.Dir, "observe": run.Observer != nil, "selection": d.shim("selection.json"),
-		"browser": d.Browser, "origins": d.Origins, "library": pythonLibraries[d.framework].shim,
+		"browser": d.launcher(), "origins": d.Origins, "library": pythonLibraries[d.framework].shim,
 	}
 	if d.driver != "" || d.framework.Mobile() {
 		stop, err := r.startProxy(ctx, env)
@@ -159,7 +159,7 @@ func (d *driven) start(ctx context.Context, run Run, work func(*drivenRun) error
 
 // startProxy puts one in the driver's place.
 func (r *drivenRun) startProxy(ctx context.Context, env []string) (stop func(), err error) {
-	config := webdriver.Config{Driver: r.driver, Browser: r.Browser, Env: env, URL: r.URL, Origins: r.Origins, Opened: r.open, Appium: r.framework.Mobile(), App: r.App}
+	config := webdriver.Config{Driver: r.driver, Browser: r.launcher(), Env: env, URL: r.URL, Origins: r.Origins, Opened: r.open, Appium: r.framework.Mobile(), App: r.App}
 	if r.Observer != nil {
 		config.Intercept = r.conductor.intercept
 		config.Watch = func(e page.Event) { test, _ := r.current(); r.Observer.Event(test, e) }

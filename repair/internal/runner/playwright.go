@@ -108,7 +108,7 @@ func (p *playwright) start(ctx context.Context, run Run, args ...string) (*runLo
 		return nil, err
 	}
 	settings, err := json.Marshal(map[string]any{
-		"url": run.URL, "browser": p.Browser, "root": p.Dir, "test": p.install.Test, "core": p.install.Core,
+		"url": run.URL, "browser": p.launcher(), "headers": p.Headers, "root": p.Dir, "test": p.install.Test, "core": p.install.Core,
 		"bridge": bridge.address(), "observe": run.Observer != nil, "origins": p.Origins,
 	})
 	if err != nil {

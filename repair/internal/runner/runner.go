@@ -2,8 +2,10 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"embed"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -29,7 +31,10 @@ type Setup struct {
 	Scratch string // a folder for the adapter's own files
 	URL     string // for a config that will not load without one
 	Browser string
-	Env     []string
+	// Launcher, if set, starts Browser so that it sends Headers to the deployments.
+	Launcher string
+	Headers  http.Header
+	Env      []string
 	// Command, if set, is a shell command that starts the framework in place of the usual one.
 	Command string
 	// Origins are addresses in the tests that stand for the deployment, like https://staging.example.com.
@@ -97,6 +102,8 @@ func Open(ctx context.Context, f framework.Framework, setup Setup) (Suite, error
 	}
 	return newDriven(ctx, f, setup)
 }
+
+func (s Setup) launcher() string { return cmp.Or(s.Launcher, s.Browser) }
 
 func (s Setup) shim(name string) string { return filepath.Join(s.Scratch, "shims", name) }
 

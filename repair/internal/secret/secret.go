@@ -23,16 +23,32 @@ type Set struct {
 	values []string
 }
 
-// FromEnv returns a set of the values of variables whose names suggest a secret.
+// FromEnv returns a set of the values of variables whose names suggest a secret, or are listed in DARN_SECRET_NAMES.
 func FromEnv(env []string) *Set {
+	const list = "DARN_SECRET_NAMES"
 	s := new(Set)
+	var listed []string
 	for _, variable := range env {
-		name, value, _ := strings.Cut(variable, "=")
-		if name != "PWD" && len(value) >= shortestVariable && Sensitive(name) {
+		if names, found := strings.CutPrefix(variable, list+"="); found {
+			listed = strings.Fields(strings.ReplaceAll(names, ",", " "))
+		}
+	}
+	for _, variable := range env {
+		switch name, value, _ := strings.Cut(variable, "="); {
+		case slices.Contains(listed, name):
 			s.Add(value)
+		case name != "PWD" && name != list && Sensitive(name):
+			s.AddUnlessPlain(value)
 		}
 	}
 	return s
+}
+
+// AddUnlessPlain notes a value that may be a secret, unless it is as short as a setting like "true".
+func (s *Set) AddUnlessPlain(value string) {
+	if len(value) >= shortestVariable {
+		s.Add(value)
+	}
 }
 
 // Sensitive reports whether a name or label suggests that its value is a secret.

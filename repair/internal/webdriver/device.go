@@ -37,6 +37,8 @@ type device struct {
 	snapshot *page.Hierarchy
 	// answers holds what the device itself has found on the current screen, by the queries.
 	answers map[string][]int
+	// missed holds the queries that have scrolled in vain since the last action that was no scrolling.
+	missed []string
 	// read is when the source was last read, changed when it last differed, and acted when the last action ended.
 	read, changed, acted time.Time
 	app                  string // that was in front at first
@@ -45,10 +47,13 @@ type device struct {
 }
 
 // touched notes that the screen may have changed.
-func (d *device) touched() {
+func (d *device) touched(onlyScrolled bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.read, d.acted = time.Time{}, time.Now()
+	if !onlyScrolled {
+		d.missed = nil
+	}
 }
 
 var homeScreen = regexp.MustCompile(`(?i)launcher|springboard`)
@@ -70,7 +75,7 @@ func (d *device) look(ctx context.Context) (*page.Hierarchy, error) {
 		d.source, d.current, d.changed, d.answers, d.app = source, h, time.Now(), map[string][]int{}, cmp.Or(d.app, h.App)
 		gone := h.Crashed || h.App != d.app && homeScreen.MatchString(h.App)
 		if gone && !d.gone {
-			d.session.proxy.Watch(page.Event{Kind: page.Crash, Text: map[bool]string{true: "the system says that the app has stopped", false: "the app has closed"}[h.Crashed]})
+			d.session.proxy.Watch(page.Event{Kind: page.Crash, Text: map[bool]string{true: page.AppStopped, false: page.AppClosed}[h.Crashed]})
 		}
 		d.gone = gone
 	}
@@ -171,7 +176,7 @@ func pick[T any](items []T, index string) []T {
 // inquire has the device find elements, and returns their places in the page source, which are expected to be the given ones.
 func (d *device) inquire(ctx context.Context, queries []locator.Query, expected []int, refer bool) (found []int, elements []Element, err error) {
 	key := fmt.Sprint(queries)
-	if found, known := d.answers[key]; known && !refer {
+	if found, known := d.answers[key]; (known || slices.Contains(d.missed, key)) && !refer {
 		return found, nil, nil
 	}
 	elements = d.elements(ctx, queries)
@@ -180,6 +185,9 @@ func (d *device) inquire(ctx context.Context, queries []locator.Query, expected 
 		for turns := 0; len(elements) == 0 && turns < maxTurns && d.turn(ctx, "up") == nil; turns++ {
 		}
 		d.read = time.Time{}
+		if len(elements) == 0 {
+			d.missed = append(d.missed, key)
+		}
 		if _, err := d.look(ctx); err != nil {
 			return nil, nil, err
 		}

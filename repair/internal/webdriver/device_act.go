@@ -31,7 +31,7 @@ func (d *device) Try(ctx context.Context, a locator.Action) error {
 		}
 		hit = hits[0][0]
 	}
-	defer d.touched()
+	defer d.touched(a.Method == locator.Wheel || a.Method == locator.Hover)
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	element := "element/" + hit.Element.ID

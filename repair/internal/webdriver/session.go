@@ -182,7 +182,7 @@ func (c *Command) Forward(ctx context.Context) Reply {
 	}
 	s.mu.Unlock()
 	if d, ok := s.Surface.(*device); ok && posted && c.Path != "timeouts" && !strings.HasSuffix(strings.TrimSuffix(c.Path, "s"), "element") {
-		d.touched()
+		d.touched(false)
 	}
 	var address string
 	switch {

@@ -79,6 +79,18 @@ function harness(playwright) {
   }
 }
 
+// The request fixture sends from Node, and not from the browser. It follows a redirect with a new request.
+for (const client of settings.headers ? [require('node:http'), require('node:https')] : []) {
+  const request = /** @type {(...args: any[]) => any} */ (client.request);
+  client.request = (/** @type {any[]} */ ...args) => {
+    const sent = request(...args);
+    if (`${sent.protocol}//${sent.getHeader('host')}` === new URL(settings.url).origin && !sent.headersSent) {
+      for (const [name, values] of Object.entries(settings.headers ?? {})) sent.setHeader(name, values);
+    }
+    return sent;
+  };
+}
+
 const harnessed = new WeakSet();
 const modules = /** @type {any} */ (Module);
 const load = modules._load;

@@ -1,0 +1,121 @@
+// Package bypass gets a browser past the protection of a preview, with headers that no other origin is sent.
+//
+// A header that a test framework sets goes to every origin, or follows a redirect to one. So the browser knows
+// nothing of them: it finds the deployments on loopback, where a proxy for each adds the headers.
+package bypass
+
+import (
+	"cmp"
+	"context"
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/sha256"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/http/httputil"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"golang.org/x/net/http/httpguts"
+)
+
+// Parse reads lines like "Name: value". Its errors hold no value.
+func Parse(lines string) (http.Header, error) {
+	headers := http.Header{}
+	for n, line := range strings.Split(lines, "\n") {
+		name, value, found := strings.Cut(strings.TrimSpace(line), ":")
+		switch value = strings.TrimSpace(value); {
+		case name == "" && !found:
+		case !found || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value):
+			return nil, fmt.Errorf("line %d is not a header; write one on each line, like x-vercel-protection-bypass: SECRET", n+1)
+		default:
+			headers.Add(name, value)
+		}
+	}
+	return headers, nil
+}
+
+// Gate is the running proxies.
+type Gate struct {
+	// Browser is a program that starts the browser so that it goes through them.
+	Browser string
+
+	servers   []*http.Server
+	transport *http.Transport
+}
+
+// Open starts a proxy for the origin of each deployment, and writes the gate's Browser into a folder.
+func Open(ctx context.Context, browser, folder string, headers http.Header, deployments ...*url.URL) (_ *Gate, err error) {
+	g := &Gate{Browser: filepath.Join(folder, filepath.Base(browser)), transport: http.DefaultTransport.(*http.Transport).Clone()}
+	g.transport.DisableCompression = true
+	certificate, pin, err := selfSigned()
+	if err != nil {
+		return nil, err
+	}
+	var rules []string
+	for _, d := range deployments {
+		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+		if err != nil {
+			return nil, errors.Join(fmt.Errorf("listen on loopback: %w", err), g.Close())
+		}
+		port := cmp.Or(d.Port(), map[string]string{"http": "80", "https": "443"}[d.Scheme])
+		rules = append(rules, fmt.Sprintf("MAP %s %s", net.JoinHostPort(d.Hostname(), port), listener.Addr()))
+		if d.Scheme == "https" {
+			listener = tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{certificate}})
+		}
+		server := &http.Server{Handler: g.proxy(d, headers), ReadHeaderTimeout: time.Minute, ErrorLog: slog.NewLogLogger(slog.DiscardHandler, 0)}
+		g.servers = append(g.servers, server)
+		go func() { _ = server.Serve(listener) }()
+	}
+	quote := func(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
+	script := fmt.Sprintf("#!/bin/sh\nexec %s \"$@\" %s %s\n", quote(browser), quote("--host-resolver-rules="+strings.Join(rules, ",")), quote("--ignore-certificate-errors-spki-list="+pin))
+	if err := errors.Join(os.MkdirAll(folder, 0o700), os.WriteFile(g.Browser, []byte(script), 0o700)); err != nil {
+		return nil, errors.Join(err, g.Close())
+	}
+	return g, nil
+}
+
+// proxy passes every request to the deployment alone, and its redirects back to the browser.
+func (g *Gate) proxy(deployment *url.URL, headers http.Header) http.Handler {
+	return &httputil.ReverseProxy{
+		Transport: g.transport, FlushInterval: -1, ErrorLog: slog.NewLogLogger(slog.DiscardHandler, 0),
+		Rewrite: func(r *httputil.ProxyRequest) {
+			r.Out.URL.Scheme, r.Out.URL.Host, r.Out.Host, r.Out.URL.RawQuery = deployment.Scheme, deployment.Host, "", r.In.URL.RawQuery
+			for name, values := range headers {
+				r.Out.Header[name] = values
+			}
+		},
+	}
+}
+
+// Close ends the proxies.
+func (g *Gate) Close() (err error) {
+	for _, server := range g.servers {
+		err = errors.Join(err, server.Close())
+	}
+	g.transport.CloseIdleConnections()
+	return err
+}
+
+// selfSigned returns a certificate, and the pin by which Chromium is told to accept it.
+func selfSigned() (tls.Certificate, string, error) {
+	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	if err != nil {
+		return tls.Certificate{}, "", err
+	}
+	template := &x509.Certificate{DNSNames: []string{"darn.invalid"}, NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().AddDate(0, 0, 7)}
+	der, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
+	public, keyErr := x509.MarshalPKIXPublicKey(key.Public())
+	pin := sha256.Sum256(public)
+	return tls.Certificate{Certificate: [][]byte{der}, PrivateKey: key}, base64.StdEncoding.EncodeToString(pin[:]), errors.Join(err, keyErr)
+}

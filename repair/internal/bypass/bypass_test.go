@@ -1,0 +1,47 @@
+package bypass
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/darn-ci/darn/internal/testenv"
+)
+
+func TestChromiumSendsTheHeadersToASecureDeployment(t *testing.T) {
+	preview := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = fmt.Fprintf(w, "got %s at %s", r.Header.Get("X-Bypass"), r.URL.RequestURI())
+	}))
+	defer preview.Close()
+	address, _ := url.Parse(preview.URL)
+	for trusted, want := range map[bool]string{true: "got open-sesame at /a?b=1;c", false: ""} {
+		gate, err := Open(t.Context(), testenv.Chrome(t), t.TempDir(), http.Header{"X-Bypass": {"open-sesame"}}, address)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if trusted {
+			gate.transport.TLSClientConfig = preview.Client().Transport.(*http.Transport).TLSClientConfig
+		}
+		shown, _ := exec.CommandContext(t.Context(), gate.Browser, "--headless", "--no-sandbox", "--user-data-dir="+t.TempDir(), "--dump-dom", preview.URL+"/a?b=1;c").Output()
+		if !strings.Contains(string(shown), want) || !trusted && strings.Contains(string(shown), "open-sesame") {
+			t.Errorf("with a certificate that is trusted: %v, the page is %q", trusted, shown)
+		}
+		if err := gate.Close(); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestParse(t *testing.T) {
+	headers, err := Parse("\r\n CF-Access-Client-Id: a:b \r\n\nx-bypass:c\n")
+	if err != nil || fmt.Sprint(headers) != "map[Cf-Access-Client-Id:[a:b] X-Bypass:[c]]" {
+		t.Errorf("got %v, %v", headers, err)
+	}
+	if _, err := Parse("a: b\nhunter2-token"); err == nil || !strings.Contains(err.Error(), "line 2") || strings.Contains(err.Error(), "hunter2") {
+		t.Errorf("want the line and not its text, got %v", err)
+	}
+}
