@@ -20,7 +20,7 @@ MODEL_PORT := 8091
 WITH_CHROME := scripts/with-chrome.sh
 
 .DEFAULT_GOAL := help
-.PHONY: help setup build demo test lint lint-go lint-js lint-python bench model need-go need-node frameworks
+.PHONY: help setup build demo test lint lint-go lint-js lint-python bench model picture need-go need-node frameworks
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-7s %s\n", $$1, $$2 }' Makefile
@@ -71,6 +71,9 @@ bench: build frameworks ## Measure repairs and speed; with MATCH_DATA=FOLDER, th
 
 model: ## Serve a small local model with llama.cpp, and print the settings for it
 	@scripts/model.sh "$(MODEL)" $(MODEL_PORT)
+
+picture: build setup ## Draw the README's picture again, from a repair of the example shop
+	$(WITH_CHROME) scripts/picture.sh
 
 need-go:
 	@scripts/need.sh go cc
