@@ -1,4 +1,4 @@
-// Package config reads the operator's settings from the environment.
+// Package config reads the settings of the operator, from the environment and a file of secrets, and those of a repository.
 package config
 
 import (

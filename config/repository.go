@@ -1,13 +1,17 @@
 package config
 
 import (
-	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 	"path"
-
-	"go.yaml.in/yaml/v4"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
 )
 
 // RepositoryFile is where a repository keeps its settings.
@@ -15,45 +19,202 @@ const RepositoryFile = ".github/darn.yml"
 
 const (
 	repositoryVersion = 1
-	maxRepositoryFile = 64 << 10
+	// MaxRepositoryFile is the size in bytes past which a RepositoryFile is refused.
+	MaxRepositoryFile = 64 << 10
+	maxMinutes        = 45
 )
 
-// Repository is the content of RepositoryFile. docs/service.md describes it.
+// Repository is the content of RepositoryFile. docs/configuration.md and darn.schema.json describe it.
 type Repository struct {
-	Version int     `yaml:"version"`
-	Suites  []Suite `yaml:"suites"`
+	Version  int      `yaml:"version"`
+	Delivery Delivery `yaml:"delivery"`
+	// Labels go on the repair pull request.
+	Labels      []string `yaml:"labels"`
+	Screenshots *bool    `yaml:"screenshots"`
+	Skip        Skip     `yaml:"skip"`
+	Budget      Budget   `yaml:"budget"`
+	Suites      Suites   `yaml:"suites"`
 }
 
-// Suite holds what `darn heal` is told about the suite in one folder.
+// TakesScreenshots reports whether pull requests get pictures, as they do by default.
+func (r Repository) TakesScreenshots() bool { return r.Screenshots == nil || *r.Screenshots }
+
+// Delivery is how a repair reaches a branch. The zero value stands for ByPullRequest.
+type Delivery string
+
+// The ways to deliver.
+const (
+	ByPullRequest Delivery = "pull-request"
+	ByCommit      Delivery = "commit"
+	ByComment     Delivery = "comment"
+)
+
+func (d Delivery) check() (cause, remedy string) {
+	if modes := []string{string(ByPullRequest), string(ByCommit), string(ByComment)}; !slices.Contains(modes, string(d)) {
+		return fmt.Sprintf("cannot be %.60q", d), suggest(string(d), modes)
+	}
+	return "", ""
+}
+
+// Skip names the failures that darn leaves alone unless it is asked. Labels and Authors are a pull request's.
+type Skip struct {
+	Branches Names `yaml:"branches"`
+	Labels   Names `yaml:"labels"`
+	Authors  Names `yaml:"authors"`
+}
+
+// Budget lowers the operator's limits. What is nil is left as the operator has it.
+type Budget struct {
+	Minutes       *Minutes `yaml:"minutes"`
+	RepairsPerDay *Count   `yaml:"repairs_per_day"`
+	ModelCalls    *Count   `yaml:"model_calls"`
+	ModelTokens   *Count   `yaml:"model_tokens"`
+	ModelCost     *Amount  `yaml:"model_cost"`
+}
+
+// HealTime returns how long `darn heal` may take for one suite.
+func (b Budget) HealTime() time.Duration {
+	return time.Duration(*cmp.Or(b.Minutes, new(Minutes(maxMinutes)))) * time.Minute
+}
+
+// Limit returns the model for one of a job's n suites, with its share of the job's caps. A cap of 0 leaves no model.
+func (b Budget) Limit(m Model, n int) Model {
+	job := m.WithDefaults().Job
+	if b.ModelCalls != nil {
+		job.Calls = min(job.Calls, int(*b.ModelCalls))
+	}
+	if b.ModelTokens != nil {
+		job.Tokens = min(job.Tokens, int(*b.ModelTokens))
+	}
+	if b.ModelCost != nil {
+		job.Cost = min(job.Cost, float64(*b.ModelCost))
+	}
+	m.Job.Calls, m.Job.Tokens, m.Job.Cost = job.Calls/n, job.Tokens/n, job.Cost/float64(n)
+	if m.Name == "" || m.Job.Calls == 0 || m.Job.Tokens == 0 || m.Job.Cost == 0 {
+		return Model{}
+	}
+	return m
+}
+
+// Suites holds the settings of the suites that have any.
+type Suites []Suite
+
+func (all Suites) check() (cause, remedy string) {
+	seen := map[string]bool{}
+	for _, s := range all {
+		if seen[s.Dir()] {
+			return fmt.Sprintf("has the folder %.60q twice", s.Dir()), "join the two items"
+		}
+		seen[s.Dir()] = true
+	}
+	return "", ""
+}
+
+// Suite holds the settings for the suite in one folder. As JSON, it is part of a stored outcome.
 type Suite struct {
-	Folder  string   `yaml:"folder"`
+	Folder string `yaml:"folder"`
+	// Install and Command are shell commands, run in Folder.
+	Install string   `yaml:"install" json:",omitempty"`
 	Command string   `yaml:"command"`
 	Origins []string `yaml:"origins"`
+	// Checks and Artifacts say which are this suite's. With none, that is worked out from the reports.
+	Checks    Names   `yaml:"checks" json:",omitempty"`
+	Artifacts Names   `yaml:"artifacts" json:",omitempty"`
+	Preview   Preview `yaml:"preview" json:",omitzero"`
+	App       App     `yaml:"app" json:",omitzero"`
+	Ignore    Ignore  `yaml:"ignore" json:",omitzero"`
 }
 
-// ParseRepository reads a RepositoryFile, which may be empty.
-func ParseRepository(data []byte) (r Repository, err error) {
-	if len(data) > maxRepositoryFile {
-		return r, fmt.Errorf("it is larger than %d KiB", maxRepositoryFile>>10)
+// Dir returns the suite's folder in its plain form: "." for the repository's root.
+func (s Suite) Dir() string {
+	return cmp.Or(path.Clean("/" + strings.ReplaceAll(s.Folder, `\`, "/"))[1:], ".")
+}
+
+func (s Suite) check() (cause, remedy string) {
+	p := s.Preview
+	switch {
+	case slices.Contains(strings.Split(path.Clean(s.Folder), "/"), ".."):
+		return "has a folder outside the repository", "give its path from the repository's root"
+	case s.App != App{} && (p.Name != "" || p.URL != ""):
+		return `has both "app" and "preview"`, `keep "app" for an Appium suite, and "preview" for any other`
 	}
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
-	decoder.KnownFields(true)
-	switch err := decoder.Decode(&r); {
-	case r.Version > repositoryVersion:
-		return r, fmt.Errorf("it has version %d, and this darn reads up to %d", r.Version, repositoryVersion)
-	case errors.Is(err, io.EOF):
-		return r, nil
-	default:
-		return r, err
+	return "", ""
+}
+
+// Preview says which site a suite runs on.
+type Preview struct {
+	// Name is that of a deployment's environment, a commit status or a check run.
+	Name Name     `yaml:"name"`
+	URL  Template `yaml:"url"`
+	// Version is a page of the site that names the commit which it was built from.
+	Version Page `yaml:"version"`
+	// Paths are the files that the site is built from, relative to the repository.
+	Paths      Globs `yaml:"paths"`
+	Production bool  `yaml:"production"`
+}
+
+func (p Preview) check() (cause, remedy string) {
+	switch {
+	case p.Name != "" && p.URL != "":
+		return `has both "name" and "url"`, "keep one"
+	case p.URL != "" && p.Version == "" && !p.URL.NamesCommit():
+		return "has an address that may show any commit", `put {sha} or {short_sha} in "url", or set "version" to a page that names the deployed commit`
 	}
+	return "", ""
+}
+
+// App says where CI leaves the build that an Appium suite tests. Path is a file in the artifact.
+type App struct {
+	Artifact Name `yaml:"artifact"`
+	Path     Glob `yaml:"path"`
+}
+
+// Ignore names the tests that are never repaired. Paths are relative to the suite.
+type Ignore struct {
+	Paths Globs    `yaml:"paths"`
+	Tags  []string `yaml:"tags"`
+	Tests []string `yaml:"tests"`
+}
+
+// ParseRepository reads a RepositoryFile, which may be empty. The error is a Mistakes.
+func ParseRepository(data []byte) (Repository, error) {
+	var r Repository
+	if len(data) > MaxRepositoryFile {
+		return r, Mistakes{{1, fmt.Sprintf("the file is larger than %d KiB", MaxRepositoryFile>>10), "shorten it"}}
+	}
+	if err := loadYAML(data, &r, repositoryVersion, false); err != nil {
+		return Repository{}, err
+	}
+	return r, nil
+}
+
+// ReadRepository reads and checks the RepositoryFile of the clone at root, with no request to GitHub. A clone that
+// has none has the default settings. If the file is there and wrong, the error is a Mistakes.
+func ReadRepository(root string) (Repository, error) {
+	data, err := readStart(filepath.Join(root, RepositoryFile), MaxRepositoryFile+1)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return Repository{}, err
+	}
+	return ParseRepository(data)
+}
+
+// readStart reads up to limit bytes of a file.
+func readStart(name string, limit int64) ([]byte, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	data, err := io.ReadAll(io.LimitReader(file, limit))
+	return data, errors.Join(err, file.Close())
 }
 
 // Suite returns the settings for a folder of the repository.
 func (r Repository) Suite(folder string) Suite {
+	dir := Suite{Folder: folder}.Dir()
 	for _, s := range r.Suites {
-		if path.Clean("/"+s.Folder) == path.Clean("/"+folder) {
+		if s.Dir() == dir {
 			return s
 		}
 	}
-	return Suite{}
+	return Suite{Folder: dir}
 }

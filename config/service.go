@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/url"
 	"os"
 	"strconv"
 	"strings"
@@ -27,6 +28,10 @@ type Service struct {
 	Database string
 	Listen   string
 	Model    Model
+	// SecretsFile is the path of the repositories' secrets, if there are any: see ReadSecrets.
+	SecretsFile string
+	// AppiumURL is the server for Appium suites, if there is one. It may hold credentials.
+	AppiumURL string
 }
 
 // ServiceFromEnv reads the service's settings and the key file. The error names every setting that is
@@ -36,6 +41,7 @@ func ServiceFromEnv(getenv func(string) string) (Service, error) {
 		WebhookSecret: setting(getenv, "DARN_WEBHOOK_SECRET"),
 		Database:      cmp.Or(setting(getenv, "DARN_DATABASE"), "darn.db"),
 		Listen:        cmp.Or(setting(getenv, "DARN_LISTEN"), ":8080"),
+		SecretsFile:   setting(getenv, "DARN_SECRETS_FILE"),
 	}
 	var errs []error
 	var err error
@@ -55,8 +61,21 @@ func ServiceFromEnv(getenv func(string) string) (Service, error) {
 	if _, _, err := net.SplitHostPort(s.Listen); err != nil {
 		errs = append(errs, fmt.Errorf("DARN_LISTEN is %q: give an address such as :8080 or 127.0.0.1:8080", s.Listen))
 	}
+	_, err = ReadSecrets(s.SecretsFile, "")
+	errs = append(errs, err)
+	s.AppiumURL, err = AppiumFromEnv(getenv)
+	errs = append(errs, err)
 	s.Model, err = ModelFromEnv(getenv)
 	return s, errors.Join(append(errs, err)...)
+}
+
+// AppiumFromEnv reads DARN_APPIUM_URL, which may be unset. The error does not repeat its value.
+func AppiumFromEnv(getenv func(string) string) (string, error) {
+	server := setting(getenv, "DARN_APPIUM_URL")
+	if u, err := url.Parse(server); server != "" && (err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "") {
+		return "", errors.New("DARN_APPIUM_URL must be an http or https URL, such as http://127.0.0.1:4723")
+	}
+	return server, nil
 }
 
 // readKey reads a PEM file, which an editor may have saved with a byte order mark or as UTF-16.
