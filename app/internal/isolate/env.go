@@ -2,11 +2,14 @@ package isolate
 
 import (
 	"fmt"
+	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/darn-ci/darn/config"
 )
 
 // passed names, in upper case, the variables that a child inherits. They match in any case, as npm's
@@ -45,14 +48,51 @@ func cleanEnv(environ []string, scratch string) ([]string, error) {
 	return env, nil
 }
 
-// hiding returns pairs of a text that must not be published and its replacement: the job's folders,
-// and the credentials in proxy and registry URLs.
+func variables(secrets map[config.Variable]string) (env []string) {
+	for _, name := range slices.Sorted(maps.Keys(secrets)) {
+		env = append(env, string(name)+"="+secrets[name])
+	}
+	return env
+}
+
+// testSecrets returns the variables that hand a job's secrets to `darn heal`.
+func testSecrets(job Job) []string {
+	env := variables(job.Secrets.Tests)
+	var names []string
+	for _, name := range slices.Sorted(maps.Keys(job.Secrets.Tests)) {
+		names = append(names, string(name))
+	}
+	if len(names) > 0 {
+		env = append(env, "DARN_SECRET_NAMES="+strings.Join(names, ","))
+	}
+	if headers := job.Secrets.HeadersFor(job.URL); len(headers) > 0 {
+		env = append(env, "DARN_PREVIEW_HEADERS="+strings.Join(headers, "\n"))
+	}
+	return env
+}
+
+// shortestSecret is the length below which a value is too like a word or a number to be replaced everywhere.
+const shortestSecret = 8
+
+// hiding returns pairs of a text that must not be published and its replacement: the job's folders and
+// secrets, and the credentials in URLs.
 func hiding(job Job, env []string) []string {
 	pairs := []string{job.Checkout + string(filepath.Separator), "", job.Checkout, ".", job.Scratch, "$JOB"}
 	for _, report := range job.Reports {
 		pairs = append(pairs, report, "artifacts")
 	}
-	for _, variable := range env {
+	secrets := slices.Concat(slices.Collect(maps.Values(job.Secrets.Install)), slices.Collect(maps.Values(job.Secrets.Tests)))
+	for _, header := range job.Secrets.HeadersFor(job.URL) {
+		_, value, _ := strings.Cut(header, ": ")
+		secrets = append(secrets, value)
+	}
+	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
+	for _, secret := range secrets {
+		if len(secret) >= shortestSecret {
+			pairs = append(pairs, secret, "***")
+		}
+	}
+	for _, variable := range slices.Concat(env, []string{"=" + job.URL}) {
 		_, value, _ := strings.Cut(variable, "=")
 		if u, err := url.Parse(value); err == nil && u.User != nil {
 			pairs = append(pairs, u.User.String()+"@", "***@")

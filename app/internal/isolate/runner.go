@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,7 +22,6 @@ import (
 
 const (
 	installTimeout = 15 * time.Minute
-	healTimeout    = 45 * time.Minute
 	maxResult      = 16 << 20
 	transcriptFile = "transcript.jsonl"
 )
@@ -42,13 +42,26 @@ type Job struct {
 	Checkout, Suite string
 	// Scratch is an empty folder outside the checkout, which the caller removes afterwards.
 	Scratch string
+	// Repo is the repository's id. Fork is set if the commit comes from another one.
+	Repo int64
+	Fork bool
+	// Reports are files and folders. With none, the whole suite is run.
 	Reports []string
-	// URL is empty if there are only traces to go by.
+	// URL is the preview or the Appium server. It is empty if there are only traces to go by.
 	URL string
-	// Settings are the repository's own for the suite.
-	Settings config.Suite
 	// BaseURL and Base, a commit, may be empty.
 	BaseURL, Base string
+	// App and BaseApp are the files of a mobile app's builds, if any.
+	App, BaseApp string
+	// Settings are the repository's own for the suite.
+	Settings config.Suite
+	// Budget is the repository's, and Suites the number of suites that share it. 0 stands for 1.
+	Budget config.Budget
+	Suites int
+	// Secrets are the operator's for the repository. Its headers for URL go to BaseURL too.
+	Secrets config.Secrets
+	// Flags are further ones for `darn heal`, each as --name or --name=value.
+	Flags []string
 	// Transcript, if set, is given the job's own account of its questions to the model, even if it fails.
 	Transcript *string
 }
@@ -80,19 +93,22 @@ func (r Runner) Heal(ctx context.Context, job Job) (*repair.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	steps, err := installs(job.Checkout, job.Suite)
-	if err != nil {
-		return nil, err
+	steps := []install{{job.Suite, []string{"sh", "-c", job.Settings.Install}}}
+	if job.Settings.Install == "" {
+		if steps, err = installs(job.Checkout, job.Suite); err != nil {
+			return nil, err
+		}
 	}
 	hidden := hiding(job, env)
 	for _, step := range steps {
-		err := process{stage: Install, argv: step.argv, dir: step.dir, env: env, timeout: installTimeout, hidden: hidden}.run(ctx)
+		err := process{stage: Install, argv: step.argv, dir: step.dir, env: slices.Concat(env, variables(job.Secrets.Install)), timeout: installTimeout, hidden: hidden}.run(ctx)
 		if err != nil {
 			return nil, err
 		}
 	}
 
-	if r.Model.Name != "" {
+	env = append(env, testSecrets(job)...)
+	if r.Model = job.Budget.Limit(r.Model, max(job.Suites, 1)); r.Model.Name != "" {
 		relay, err := startRelay(ctx, r.Model)
 		if err != nil {
 			return nil, err
@@ -103,7 +119,7 @@ func (r Runner) Heal(ctx context.Context, job Job) (*repair.Result, error) {
 		hidden = append(hidden, relay.token, "***")
 	}
 	resultFile := filepath.Join(job.Scratch, "result.json")
-	heal := process{stage: Heal, argv: r.healArgs(job, resultFile), dir: job.Suite, env: env, timeout: healTimeout, hidden: hidden, okStatus: 1}
+	heal := process{stage: Heal, argv: r.healArgs(job, resultFile), dir: job.Suite, env: env, timeout: job.Budget.HealTime(), hidden: hidden, okStatus: 1}
 	err = heal.run(ctx)
 	if job.Transcript != nil {
 		data, _ := readRegular(filepath.Join(job.Scratch, transcriptFile), maxResult) // there is none without a model
@@ -121,25 +137,29 @@ func (r Runner) Heal(ctx context.Context, job Job) (*repair.Result, error) {
 
 func (r Runner) healArgs(job Job, resultFile string) []string {
 	argv := []string{r.Darn, "heal", job.Suite, "--url=" + job.URL, "--json=" + resultFile}
-	if job.BaseURL != "" {
-		argv = append(argv, "--base-url="+job.BaseURL)
+	flag := func(name string, values ...string) {
+		for _, value := range values {
+			if value != "" {
+				argv = append(argv, "--"+name+"="+value)
+			}
+		}
 	}
-	if job.Base != "" {
-		argv = append(argv, "--base="+job.Base)
+	flag("base-url", job.BaseURL)
+	flag("base", job.Base)
+	flag("app", job.App)
+	flag("base-app", job.BaseApp)
+	flag("command", job.Settings.Command)
+	flag("origin", job.Settings.Origins...)
+	for _, glob := range job.Settings.Ignore.Paths {
+		flag("ignore-path", string(glob))
 	}
-	if job.Settings.Command != "" {
-		argv = append(argv, "--command="+job.Settings.Command)
-	}
-	for _, origin := range job.Settings.Origins {
-		argv = append(argv, "--origin="+origin)
-	}
+	flag("ignore-tag", job.Settings.Ignore.Tags...)
+	flag("ignore-test", job.Settings.Ignore.Tests...)
 	if r.Model.Name != "" {
-		argv = append(argv, "--transcript="+filepath.Join(job.Scratch, transcriptFile))
+		flag("transcript", filepath.Join(job.Scratch, transcriptFile))
 	}
-	for _, report := range job.Reports {
-		argv = append(argv, "--report="+report)
-	}
-	return argv
+	flag("report", job.Reports...)
+	return append(argv, job.Flags...)
 }
 
 func readResult(name string, hidden []string) (*repair.Result, error) {
