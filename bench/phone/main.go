@@ -29,8 +29,7 @@ const (
 	suggested = "suggested"
 	declined  = "declined"
 	wrong     = "wrong"
-	// A test that passes is never looked at, whatever it taps.
-	unnoticed = "taps something else, and passes"
+	unnoticed = "left as it is, where the authors changed it"
 	notJudged = "after one of those, or not recorded"
 )
 
@@ -109,9 +108,10 @@ func measure(ctx context.Context, darn, server, test string) ([]string, error) {
 	}
 	outcomes, verdicts := slices.Repeat([]string{notJudged}, len(r.Old)), map[string]repair.Test{}
 	// The second run takes the suggestions too, so that those are judged as well.
-	var result repair.Result
 	for _, accept := range []string{"--accept-all=false", "--accept-all"} {
-		heal := exec.CommandContext(ctx, darn, "heal", dir, "--url", server, "--app", dir+"/new.xml", "--base-app", dir+"/old.xml", "--write", "--json", "-", accept)
+		var result repair.Result
+		heal := exec.CommandContext(ctx, darn, "heal", dir, "--url", server, "--app", dir+"/new.xml", "--base-app", dir+"/old.xml",
+			"--report", dir+"/report.xml", "--write", "--json", "-", accept)
 		if output, err := heal.Output(); json.Unmarshal(output, &result) != nil {
 			return nil, fmt.Errorf("darn heal gave no result: %w", err)
 		}
@@ -131,7 +131,7 @@ func measure(ctx context.Context, darn, server, test string) ([]string, error) {
 		t, trail := verdicts[testName(i)], trails[testName(i)]
 		strayed, changed := slices.Contains(trail, stray), len(t.Changes) > changes
 		switch {
-		case t.Verdict != "" && t.Verdict != repair.Repaired && t.Verdict != repair.Suggested:
+		case !slices.Contains([]repair.Verdict{repair.Flaky, repair.Repaired, repair.Suggested}, t.Verdict):
 			outcomes[i] = declined
 		case changed && (strayed || i == len(r.Old)-1 && len(trail) < len(recorded(r.New))):
 			outcomes[i] = wrong

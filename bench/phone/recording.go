@@ -77,23 +77,27 @@ def driver(request):
 // write makes a suite and two apps of the recording.
 func (r *recording) write(dir string) error {
 	suite := "from appium.webdriver.common.appiumby import AppiumBy\n"
-	var calls string
+	// The tests check nothing, which keeps the answers from darn. So a report says that they all fail.
+	var calls, failures string
 	for i, s := range r.replayable() {
 		value, _ := json.Marshal(s.Value) // which Python reads too
 		find := fmt.Sprintf("find_element(AppiumBy.%s, %s)", strings.ToUpper(s.By), value)
 		if s.Index > 0 || s.By == "class_name" {
 			find = fmt.Sprintf("find_elements(AppiumBy.%s, %s)[%d]", strings.ToUpper(s.By), value, s.Index)
 		}
+		failures += fmt.Sprintf(`<testcase name=%q classname="test_steps"><failure/></testcase>`, testName(i))
 		calls += fmt.Sprintf("    step_%d(driver)\n", i+1)
 		suite += fmt.Sprintf("\n\ndef step_%d(driver):\n    print(%[1]d)\n    driver.%s.click()\n\n\ndef %s(driver):\n%s", i+1, find, testName(i), calls)
 	}
 	old, oldErr := r.app(r.replayable())
 	now, newErr := r.app(recorded(r.New))
-	failures := []error{oldErr, newErr}
-	for name, content := range map[string]string{"conftest.py": conftest, "test_steps.py": suite, "old.xml": old, "new.xml": now} {
-		failures = append(failures, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
+	err := errors.Join(oldErr, newErr)
+	for name, content := range map[string]string{
+		"conftest.py": conftest, "test_steps.py": suite, "old.xml": old, "new.xml": now, "report.xml": "<testsuite>" + failures + "</testsuite>",
+	} {
+		err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
 	}
-	return errors.Join(failures...)
+	return err
 }
 
 var list = regexp.MustCompile(`(ListView|RecyclerView|GridView)$`)

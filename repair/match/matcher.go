@@ -102,7 +102,7 @@ func (m *Matcher) Same(target Element, index int) bool {
 	}
 	p := m.probe(t, false)
 	if t.unit.head.kind != plain || c.unit.head.kind != plain {
-		return p.doubt(c) == "" && (p.labelled() || p.identified(c) || t.attributes == c.attributes)
+		return p.doubt(c) == "" && (p.labelled() || p.identified(c) || t.attributes == c.attributes && (!t.Native() || p.inItsPlace(c)))
 	}
 	if like, known := p.likeRow(c); known && like < sameRow {
 		return false

@@ -22,6 +22,7 @@ const (
 	Hovering
 	Scrolling
 	Navigation
+	Backing // out of a phone's menu; the move's Element is what opened that
 )
 
 // Move is something to try on a screen.
@@ -47,6 +48,8 @@ type Lead struct {
 	Hidden, Row string
 	// Clicked holds the elements that the test has clicked.
 	Clicked []match.Element
+	// Opener is set if the screen is a phone's menu, which the test has just opened by that element.
+	Opener *match.Element
 	// Allowed, if set, has the last word on the first move of a path.
 	Allowed func(Move) bool
 }
@@ -136,6 +139,9 @@ func (l Lead) moves(s *page.Screen) (moves []Move) {
 			moves = append(moves, m)
 		}
 	}
+	if l.Opener != nil {
+		moves = append(moves, Move{Kind: Backing, Element: *l.Opener, Known: true})
+	}
 	slices.SortStableFunc(moves, func(a, b Move) int { return cmp.Compare(b.score, a.score) })
 	return moves
 }
@@ -213,4 +219,4 @@ func holders(s *page.Screen, xpath string) []int {
 }
 
 // Clicks reports whether the move is a click.
-func (m Move) Clicks() bool { return m.Kind != Hovering && m.Kind != Scrolling }
+func (m Move) Clicks() bool { return m.Kind != Hovering && m.Kind != Scrolling && m.Kind != Backing }

@@ -22,6 +22,7 @@ func (l Lead) leadsOn(s *page.Screen, i int) bool {
 // Return goes back from the screen that some moves have led to from another, until the page has arrived. It returns the actions that took.
 func Return(ctx context.Context, p Page, now, from *page.Screen, moves []Move) []locator.Action {
 	w := walk{Page: p, screen: now}
+	moves = slices.DeleteFunc(slices.Clone(moves), func(m Move) bool { return m.Kind == Backing })
 	return w.retreat(ctx, from, moves, func() bool { return p.Arrived(ctx, nil) })
 }
 
@@ -34,8 +35,11 @@ func (w *walk) retreat(ctx context.Context, root *page.Screen, moves []Move, don
 			continue
 		case m.Element.Role == "tab" && i > 0:
 			continue
-		case m.Element.Role == "tab":
+		case m.Element.Role == "tab", m.Kind == Backing:
 			at := selectedTab(root, w.screen, m)
+			if m.Kind == Backing {
+				at = Find(w.screen, m.Element)
+			}
 			if at < 0 {
 				return actions
 			}

@@ -126,13 +126,13 @@ func (s *Search) Run(ctx context.Context, p Page, root *page.Screen, lead Lead) 
 // learn notes a path that showed something, and queues the moves that it brought to light.
 func (s *Search) learn(path Path, lead Lead, before, now *page.Screen) {
 	gained, last := Gained(before, now), path.Moves[len(path.Moves)-1]
-	if name := Name(last.Element); len(gained) > 0 && name != "" && !slices.Contains(s.places, name) {
+	if name := Name(last.Element); len(gained) > 0 && name != "" && last.Kind != Backing && !slices.Contains(s.places, name) {
 		s.places = append(s.places, name)
 	}
 	if len(path.Moves) == maxDepth || last.Kind == Scrolling {
 		return
 	}
-	lead.Hidden = ""
+	lead.Hidden, lead.Opener = "", nil
 	moves := slices.DeleteFunc(lead.moves(now), func(m Move) bool {
 		fresh := slices.ContainsFunc(gained, func(i int) bool { return now.Elements[i].XPath == m.Element.XPath })
 		// A control that only changed its label, from Show to Hide, would close again.
@@ -157,7 +157,7 @@ func extend(p Path, moves []Move, most int) (paths []Path) {
 func Follow(ctx context.Context, p Page, root *page.Screen, moves []Move) (*page.Screen, bool) {
 	w := walk{Page: p, screen: root}
 	for _, m := range moves {
-		if Find(w.screen, m.Element) < 0 {
+		if m.Kind != Backing && Find(w.screen, m.Element) < 0 {
 			break
 		}
 		if _, complete := w.follow(ctx, &Path{Moves: []Move{m}}); !complete {
@@ -185,6 +185,12 @@ func (w *walk) look(ctx context.Context) bool {
 func (w *walk) follow(ctx context.Context, path *Path) (before *page.Screen, complete bool) {
 	for _, m := range path.Moves {
 		before = w.screen
+		if back := (locator.Action{Method: locator.Back}); m.Kind == Backing {
+			if path.Actions = append(path.Actions, back); !w.Act(ctx, back) || !w.look(ctx) {
+				return before, false
+			}
+			continue
+		}
 		at := Find(w.screen, m.Element)
 		if at < 0 {
 			return before, false

@@ -36,7 +36,7 @@ func readNative(by, selector string, at int) reading {
 		}
 		return one("resource-id", ".//*[@resource-id=%[1]s or @resource-id=concat(@package, ':id/', %[1]s) or @name=%[1]s]")
 	case ByAccessibilityID, ByName:
-		return one("content-desc", ".//*[@content-desc=%[1]s or @name=%[1]s]")
+		return one("name", ".//*[@content-desc=%[1]s or @name=%[1]s]")
 	case ByClass:
 		return one("class", ".//*[@class=%[1]s or @type=%[1]s]")
 	case ByXPath:
@@ -103,7 +103,8 @@ func (m mention) of(attribute string) mention {
 	if cut := len(m.value) - len((&match.Element{ID: m.value}).LocalID()); m.about == "id" && m.valueAt.to-m.valueAt.from == len(m.value) {
 		m.value, m.valueAt.from = m.value[cut:], m.valueAt.from+cut
 	}
-	if (attribute == "content-desc" || attribute == "name") && page.Identifier(m.value) {
+	// One plain word is likely a developer's as an accessibility id, and likely a person's as a description.
+	if page.Identifier(m.value) && (attribute == "name" || attribute == "content-desc" && !plainWord.MatchString(m.value)) {
 		m.about = "data-testid"
 	}
 	return m
@@ -133,6 +134,7 @@ func xpathTest(attribute, op, value string, caseless bool) string {
 }
 
 var (
+	plainWord    = regexp.MustCompile(`^[a-z]+$`)
 	viewClass    = regexp.MustCompile(`^[\w.$-]+`)
 	xpathOptions = regexp.MustCompile(`\||\sor\s`)
 )

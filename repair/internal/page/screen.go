@@ -150,7 +150,7 @@ var buttonBar = regexp.MustCompile(`(?i)tool-?bar|menu|actions|buttons|controls|
 
 // Subject returns element i or, if that is only a part of a control, the control.
 func (s *Screen) Subject(i int) match.Element {
-	if c := s.Control(i); c >= 0 && s.Elements[i].Label == "" {
+	if c := s.Control(i); c >= 0 && (s.Elements[i].Label == "" || s.Platform() != "") {
 		return s.Elements[c]
 	}
 	return s.Elements[i]

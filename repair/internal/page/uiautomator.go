@@ -86,6 +86,8 @@ func (h *Hierarchy) arrangeAndroid() {
 			v.role = "tab"
 		case (parent.role == "list" || parent.role == "menu") && v.role == "":
 			v.role = h.rowRole(i)
+		case v.role == "" && v.clickable && parent.role == "listitem" && 2*v.bounds.Dx() > parent.bounds.Dx():
+			v.role = "item"
 		case v.role == "" && v.clickable && !v.scrolls && 2*v.bounds.Dy() < h.Size().Y:
 			v.role = "button"
 		}

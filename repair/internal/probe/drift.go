@@ -19,7 +19,9 @@ func (s *stop) drift(ctx context.Context, c locator.Chain, hit int) *proposal {
 		return s.firstRenamed(ctx, c, hit)
 	}
 	old, now := s.old.Elements[was[0]], s.screen.Elements[hit]
-	if s.old.Describe(was[0]) == s.screen.Describe(hit) && (old.Row == now.Row || !s.old.InData(was[0])) {
+	// A phone's icons may have nothing but their places to be told by.
+	nameless := old.Native() && wordsOf(s.old.Subject(was[0])) == ""
+	if s.old.Describe(was[0]) == s.screen.Describe(hit) && !nameless && (old.Row == now.Row || !s.old.InData(was[0])) {
 		return nil
 	}
 	renamed := s.fellThrough(c, was, hit)

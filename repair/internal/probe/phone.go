@@ -9,6 +9,7 @@ import (
 	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/page"
+	"github.com/darn-ci/darn/repair/internal/patch"
 )
 
 // On a phone one screen takes the place of another, and a list holds only the rows that are in sight.
@@ -53,6 +54,22 @@ func (s *stop) scrollsThere(ctx context.Context, moves []explore.Move) bool {
 		s.enter(p)
 	}
 	return p != nil
+}
+
+// openInstead enters a fix whose first action closes the menu that the test has just opened. The source does not open it at all.
+func (s *stop) openInstead(fix *Fix) bool {
+	last, _ := s.trail.past().last()
+	own := slices.DeleteFunc(slices.Clone(last.step.Stack), func(site locator.Site) bool { return slices.Contains(s.step.Stack, site) })
+	p := s.here(true)
+	p.edit = func(site locator.Site) ([]patch.Edit, error) {
+		edits, err := s.Project.DropStep(own[len(own)-1])
+		if err != nil || len(fix.flow.actions) == 1 {
+			return edits, err
+		}
+		added, err := s.Project.AddSteps(site, patch.Before, fix.flow.actions[1:])
+		return append(edits, added...), err
+	}
+	return len(own) > 0 && s.addFlow(fix, p)
 }
 
 // comeBack returns to the screen that an added step has led the test away from, if the step's element is there.

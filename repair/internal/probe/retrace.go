@@ -28,8 +28,10 @@ func (f *Fix) Spare() *Finding {
 	if f.flow == nil || f.flow.route == nil || !f.flow.route.spare {
 		return nil
 	}
+	first := f.flow.route.moves[0]
+	place := map[bool]string{true: "outside", false: "behind"}[first.Kind == explore.Backing]
 	return &Finding{
-		Cause: Gone, Reason: fmt.Sprintf("%s is gone; the one behind %q has not moved there, but was there before too", f.flow.route.target, explore.Name(f.flow.route.moves[0].Element)),
+		Cause: Gone, Reason: fmt.Sprintf("%s is gone; the one %s %q has not moved there, but was there before too", f.flow.route.target, place, explore.Name(first.Element)),
 		Next: "If that is intended, have the test use the other one. Otherwise restore it.",
 	}
 }

@@ -129,6 +129,9 @@ func (s *stop) leadFor(ctx context.Context, f *Finding) (lead explore.Lead, ok b
 	if confined {
 		gained = explore.Gained(last.screen, s.screen)
 	}
+	if acted && s.screen.Platform() != "" && s.step.Kind == runner.Act && (last.opens == explore.Overflow || last.opens == explore.Menu) && slices.Equal(now.previous, last.step.Stack) {
+		lead.Opener = &last.element
+	}
 	root, mayLeave := s.screen, s.mayLeave(now)
 	lead.Allowed = func(m explore.Move) bool {
 		switch {
@@ -259,7 +262,7 @@ func (s *stop) doubtRoute(ctx context.Context, root *page.Screen, moves []explor
 		return "the dialog closes while the test is at work in it, which may be a bug"
 	case s.seen != nil, first.Reused:
 		return ""
-	case by(explore.Menu, explore.Navigation) && (s.hit(ctx) != target || len(s.anywhere().chain.Words()) > 0 && s.anywhere().link().Method != "getByRole"):
+	case by(explore.Backing), by(explore.Menu, explore.Navigation) && (s.hit(ctx) != target || len(s.anywhere().chain.Words()) > 0 && s.anywhere().link().Method != "getByRole"):
 		return "there is no baseline to show that the control has moved; it may be another way to do the same"
 	case (by(explore.Navigation) || first.Element.Role == "tab") && match.Generic(explore.Name(e)) && len(s.step.Chain.Words()) > 0:
 		return "there is no baseline to show that it is the same control, and any page may have one of that name"
@@ -285,6 +288,9 @@ func (s *stop) reroute(ctx context.Context, fix *Fix, target int) bool {
 	}
 	if s.redirect(ctx, fix) {
 		return true
+	}
+	if len(f.route.moves) > 0 && f.route.moves[0].Kind == explore.Backing {
+		return s.openInstead(fix)
 	}
 	particular := s.particular(s.step, label, f.actions)
 	p, finding := s.examine(ctx, s.step.Chain, true)
@@ -354,6 +360,10 @@ func whereNow(moves []explore.Move) string {
 	}
 	way := strings.Join(names, ", then ")
 	switch last := moves[len(moves)-1]; {
+	case last.Kind == explore.Backing:
+		return "is no longer behind " + way + " but in plain sight, so that step is dropped"
+	case moves[0].Kind == explore.Backing:
+		return "has moved from behind " + names[0] + " to behind " + strings.Join(names[1:], ", then ") + ", so the test opens that"
 	case len(moves) > 1:
 		return "is now reached through " + way + ", so those steps are added"
 	case last.Kind == explore.Scrolling:

@@ -26,7 +26,9 @@ func FieldName(chain locator.Chain) string {
 		for _, v := range chain[i : i+1].Words() {
 			words = append(words, v.Text)
 		}
-		if len(words) == 0 && (link.Method == "locator" || link.Method == "getByTestId") {
+		if outline, native := link.Outline(); native && len(words) == 0 {
+			words = slices.DeleteFunc(Words(strings.Join(outline.Names[max(len(outline.Names)-1, 0):], "")), func(w string) bool { return selectorWords[w] })
+		} else if len(words) == 0 && (link.Method == "locator" || link.Method == "getByTestId") {
 			steps := strings.Fields(strings.NewReplacer("[name=", "[", "[@name=", "[").Replace(link.Arg.Text))
 			for j := len(steps) - 1; j >= 0 && len(words) == 0; j-- {
 				words = slices.DeleteFunc(Words(steps[j]), func(w string) bool { return selectorWords[w] })
