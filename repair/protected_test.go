@@ -19,7 +19,7 @@ const bypassSecret = "wren-and-teasel-41"
 // protectedPreview serves a page only with the bypass header. The page loads from a second origin and is redirected to it.
 // /login takes each token from /token once.
 func protectedPreview(t *testing.T, id string, outside *atomic.Int32) string {
-	second := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	second := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		if outside.Add(1); strings.Contains(fmt.Sprint(r.Header, r.URL), bypassSecret) {
 			t.Errorf("the second origin got the secret with %s", r.URL)
 		}

@@ -11,7 +11,7 @@ import (
 // Appium's own strategies, by their names in the protocol. It also has ByID, ByName, ByClass and ByXPath.
 const (
 	ByAccessibilityID = "accessibility id"
-	ByUiSelector      = "-android uiautomator"
+	ByUISelector      = "-android uiautomator"
 	ByPredicate       = "-ios predicate string"
 	ByClassChain      = "-ios class chain"
 )
@@ -66,7 +66,7 @@ func (l Link) At(index int) Link {
 // libraryPrefixes maps the prefixes of Robot Framework's AppiumLibrary to strategies.
 var libraryPrefixes = map[string]string{
 	"id": ByID, "name": ByName, "xpath": ByXPath, "class": ByClass, "accessibility_id": ByAccessibilityID,
-	"android": ByUiSelector, "predicate": ByPredicate, "chain": ByClassChain,
+	"android": ByUISelector, "predicate": ByPredicate, "chain": ByClassChain,
 }
 
 var libraryPrefix = regexp.MustCompile(`^\s*([^=/]*?)\s*=\s*`)
@@ -128,7 +128,7 @@ func (l Link) nativeString() (string, bool) {
 	case l.Dialect == AppiumLibrary:
 		return w.Value, ok
 	}
-	name := cmp.Or(map[string]string{ByClass: "class", ByUiSelector: "android", ByPredicate: "predicate", ByClassChain: "class chain"}[w.By], w.By)
+	name := cmp.Or(map[string]string{ByClass: "class", ByUISelector: "android", ByPredicate: "predicate", ByClassChain: "class chain"}[w.By], w.By)
 	if index, has := l.Index(); has {
 		return fmt.Sprintf("(%s: %s)[%d]", name, w.Value, index), ok
 	}
@@ -156,5 +156,5 @@ func (l Link) Scrolls() bool {
 
 // Scrolls is Link.Scrolls for a query.
 func (q Query) Scrolls() bool {
-	return q.Using == ByUiSelector && strings.Contains(q.Value, "UiScrollable(")
+	return q.Using == ByUISelector && strings.Contains(q.Value, "UiScrollable(")
 }

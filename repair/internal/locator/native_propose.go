@@ -29,7 +29,7 @@ func (g Goal) proposeNative(old Link) [][]Chain {
 	round := func(links []Link, fresh ...native) (chains []Chain) {
 		for _, n := range fresh {
 			// A locator that scrolls has to go on doing so.
-			if old.Scrolls() && n.by == ByUiSelector {
+			if old.Scrolls() && n.by == ByUISelector {
 				n.value = uiScrollTo(n.value)
 			}
 			if l := (Link{Method: "locator", Arg: Text(n.selector()), Dialect: old.Dialect, Style: old.Style}); l.Scrolls() == old.Scrolls() {
@@ -96,7 +96,7 @@ func (g Goal) nativeLocators(old Link, nodes []int) (named, paths, weak []native
 			add(0, key, e.TestID, native{by: ByAccessibilityID, value: e.TestID})
 		}
 		if stableResource(e) {
-			add(1, "resource-id", e.ID, native{by: ByID, value: e.ID}, native{by: ByUiSelector, value: uiSelector("resourceId", e.ID)})
+			add(1, "resource-id", e.ID, native{by: ByID, value: e.ID}, native{by: ByUISelector, value: uiSelector("resourceId", e.ID)})
 		} else if e.ID != "" {
 			weak = append(weak, native{by: ByID, value: e.ID})
 		}
@@ -116,12 +116,12 @@ func (g Goal) nativeLocators(old Link, nodes []int) (named, paths, weak []native
 			add(3, "placeholderValue", e.Placeholder, native{by: ByPredicate, value: predicate("placeholderValue", e.Placeholder)})
 		case ios:
 		case fits(e.AriaLabel):
-			add(2, key, e.AriaLabel, native{by: ByAccessibilityID, value: e.AriaLabel}, native{by: ByUiSelector, value: uiSelector("description", e.AriaLabel)})
+			add(2, key, e.AriaLabel, native{by: ByAccessibilityID, value: e.AriaLabel}, native{by: ByUISelector, value: uiSelector("description", e.AriaLabel)})
 		}
 		if !ios && words != "" {
-			add(3, text, words, native{by: ByUiSelector, value: uiSelector(text, words)})
+			add(3, text, words, native{by: ByUISelector, value: uiSelector(text, words)})
 			if stableResource(e) {
-				ranks[4] = append(ranks[4], native{by: ByUiSelector, value: uiSelector("resourceId", e.ID, text, words)})
+				ranks[4] = append(ranks[4], native{by: ByUISelector, value: uiSelector("resourceId", e.ID, text, words)})
 			}
 		}
 		if !ios && fits(e.Placeholder) {
@@ -178,7 +178,7 @@ func (g Goal) reindexedNative(old Link) (links []Link) {
 
 // ScrollingTo returns the locators with which Android scrolls to an element, best first.
 func ScrollingTo(d Dialect, screen *page.Screen, element int) []Chain {
-	seed := d.Link(Written{ByUiSelector, uiScrollTo("")})
+	seed := d.Link(Written{ByUISelector, uiScrollTo("")})
 	if d == AppiumLibrary {
 		seed = d.Link(Written{ForElement, "android=" + uiScrollTo("")})
 	}

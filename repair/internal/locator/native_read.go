@@ -41,8 +41,8 @@ func readNative(by, selector string, at int) reading {
 		return one("class", ".//*[@class=%[1]s or @type=%[1]s]")
 	case ByXPath:
 		return readNativePath(selector, at)
-	case ByUiSelector:
-		return readUiSelector(selector, at)
+	case ByUISelector:
+		return readUISelector(selector, at)
 	case ByPredicate:
 		r, condition := reading{compounds: []compound{{}}}, ""
 		if condition = r.readPredicate(selector, at); condition != "" {

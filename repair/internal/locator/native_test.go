@@ -27,12 +27,12 @@ func TestEachStrategyFindsInThePageSource(t *testing.T) {
 		{androidViews, ByAccessibilityID, "The second", "[6]", "The second"},
 		{androidViews, ByClass, "a.Text", "[3 6]", ""},
 		{androidViews, ByXPath, "(//a.Row)[2]/a.Text[@text='Second']", "[6]", "Second"},
-		{androidViews, ByUiSelector, `new UiSelector().text("Tom's \"café\"")`, "[3]", `Tom's "café"`},
-		{androidViews, ByUiSelector, `new UiSelector().className("a.Text").instance(1);`, "[6]", ""},
-		{androidViews, ByUiSelector, `resourceIdMatches(".*row").index(0).childSelector(new UiSelector().checked(true))`, "[4]", ""},
-		{androidViews, ByUiSelector, `new UiSelector().textStartsWith("tom").fromParent(new UiSelector().className("a.Box"))`, "[4]", "tom"},
-		{androidViews, ByUiSelector, `new UiScrollable(new UiSelector().resourceId("p:id/list")).setMaxSearchSwipes(5).scrollIntoView(new UiSelector().descriptionContains("second"))`, "[6]", "second"},
-		{androidViews, ByUiSelector, `new UiScrollable(new UiSelector().scrollable(true)).flingToEnd(3)`, "the device's", ""},
+		{androidViews, ByUISelector, `new UiSelector().text("Tom's \"café\"")`, "[3]", `Tom's "café"`},
+		{androidViews, ByUISelector, `new UiSelector().className("a.Text").instance(1);`, "[6]", ""},
+		{androidViews, ByUISelector, `resourceIdMatches(".*row").index(0).childSelector(new UiSelector().checked(true))`, "[4]", ""},
+		{androidViews, ByUISelector, `new UiSelector().textStartsWith("tom").fromParent(new UiSelector().className("a.Box"))`, "[4]", "tom"},
+		{androidViews, ByUISelector, `new UiScrollable(new UiSelector().resourceId("p:id/list")).setMaxSearchSwipes(5).scrollIntoView(new UiSelector().descriptionContains("second"))`, "[6]", "second"},
+		{androidViews, ByUISelector, `new UiScrollable(new UiSelector().scrollable(true)).flingToEnd(3)`, "the device's", ""},
 		{androidViews, "-image", "iVBOR", "the device's", ""},
 		{iosViews, ByAccessibilityID, "save", "[4]", ""},
 		{iosViews, ByPredicate, `type == "XCUIElementTypeButton" && (label BEGINSWITH[c] 'save' OR wdName = 'none')`, "[4]", "save"},
@@ -75,7 +75,7 @@ func FuzzNativeLocators(f *testing.F) {
 	}
 	h, _ := page.ReadHierarchy([]byte(androidViews))
 	f.Fuzz(func(_ *testing.T, value string) {
-		for _, by := range []string{ByID, ByXPath, ByUiSelector, ByPredicate, ByClassChain} {
+		for _, by := range []string{ByID, ByXPath, ByUISelector, ByPredicate, ByClassChain} {
 			link := Appium.Link(Written{by, value})
 			_, _ = h.Select(Query{by, value}.Path(), -1)
 			Propose(link, Goal{Screen: h.Screen, Elements: []int{6}})

@@ -18,8 +18,8 @@ var (
 	}
 )
 
-// readUiSelector reads Android's UiSelector. Of a UiScrollable it reads what is scrolled to.
-func readUiSelector(selector string, at int) reading {
+// readUISelector reads Android's UiSelector. Of a UiScrollable it reads what is scrolled to.
+func readUISelector(selector string, at int) reading {
 	r, path, known := reading{compounds: []compound{{}}}, ".//*", true
 	for _, found := range uiCall.FindAllStringSubmatchIndex(selector[at:], -1) {
 		g := groups{selector, at, found}

@@ -15,14 +15,14 @@ import (
 var (
 	appiumConstants = map[string]string{
 		locator.ByID: "ID", locator.ByName: "NAME", locator.ByClass: "CLASS_NAME", locator.ByXPath: "XPATH", locator.ByAccessibilityID: "ACCESSIBILITY_ID",
-		locator.ByUiSelector: "ANDROID_UIAUTOMATOR", locator.ByPredicate: "IOS_PREDICATE", locator.ByClassChain: "IOS_CLASS_CHAIN",
+		locator.ByUISelector: "ANDROID_UIAUTOMATOR", locator.ByPredicate: "IOS_PREDICATE", locator.ByClassChain: "IOS_CLASS_CHAIN",
 	}
 	appiumMethods = map[string]string{
 		locator.ByID: "id", locator.ByName: "name", locator.ByClass: "className", locator.ByXPath: "xpath", locator.ByAccessibilityID: "accessibilityId",
-		locator.ByUiSelector: "androidUIAutomator", locator.ByPredicate: "iOSNsPredicateString", locator.ByClassChain: "iOSClassChain",
+		locator.ByUISelector: "androidUIAutomator", locator.ByPredicate: "iOSNsPredicateString", locator.ByClassChain: "iOSClassChain",
 	}
 	androidFindBy = map[string]string{
-		locator.ByID: "id", locator.ByClass: "className", locator.ByXPath: "xpath", locator.ByAccessibilityID: "accessibility", locator.ByUiSelector: "uiAutomator",
+		locator.ByID: "id", locator.ByClass: "className", locator.ByXPath: "xpath", locator.ByAccessibilityID: "accessibility", locator.ByUISelector: "uiAutomator",
 	}
 	iosFindBy = map[string]string{
 		locator.ByID: "id", locator.ByClass: "className", locator.ByXPath: "xpath", locator.ByAccessibilityID: "accessibility",

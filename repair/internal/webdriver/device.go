@@ -182,7 +182,10 @@ func (d *device) inquire(ctx context.Context, queries []locator.Query, expected 
 	elements = d.elements(ctx, queries)
 	if slices.ContainsFunc(queries, locator.Query.Scrolls) {
 		// A search in vain ends at the bottom, and what took the element's place may be above.
-		for turns := 0; len(elements) == 0 && turns < maxTurns && d.turn(ctx, "up") == nil; turns++ {
+		for range maxTurns {
+			if len(elements) > 0 || d.turn(ctx, "up") != nil {
+				break
+			}
 		}
 		d.read = time.Time{}
 		if len(elements) == 0 {
