@@ -122,3 +122,15 @@ func (a *App) FindRepo(ctx context.Context, fullName string) (Repo, error) {
 		DefaultBranch: found.GetDefaultBranch(), CloneURL: found.GetCloneURL(), WebURL: found.GetHTMLURL(),
 	}, err
 }
+
+// RecentRuns returns the repository's last 100 workflow runs, newest first.
+func (c *Client) RecentRuns(ctx context.Context) (runs []Run, err error) {
+	list, _, err := c.api.Actions.ListRepositoryWorkflowRuns(ctx, c.repo.Owner, c.repo.Name, &github.ListWorkflowRunsOptions{ListOptions: github.ListOptions{PerPage: 100}})
+	if err != nil {
+		return nil, fmt.Errorf("list workflow runs: %w", err)
+	}
+	for _, r := range list.WorkflowRuns {
+		runs = append(runs, c.run(r))
+	}
+	return runs, nil
+}

@@ -95,8 +95,12 @@ func convertManifest(c *call) reply {
 
 // installation is on the account of the first repository, and reaches them all.
 func (s *Server) installation(first *Repo) object {
+	// The description wants an account to be both a user and an enterprise.
+	account := s.user(first.Owner)
+	fill(account, first.Owner, "name slug")
+	fill(account, nil, "created_at updated_at")
 	o := resource(s.URL+"/settings/installations/77", "access_tokens html repositories", object{
-		"id": Installation, "app_id": AppID, "app_slug": appSlug, "account": s.user(first.Owner), "target_id": 1, "target_type": "Organization",
+		"id": Installation, "app_id": AppID, "app_slug": appSlug, "account": account, "target_id": 1, "target_type": "Organization",
 		"repository_selection": "all", "permissions": s.permissions, "events": s.events(), "created_at": time.Unix(0, 0), "updated_at": time.Unix(0, 0),
 	})
 	fill(o, nil, "single_file_name suspended_by suspended_at")

@@ -70,7 +70,9 @@ func TestReadsWhatPlaywrightWrites(t *testing.T) {
 
 			for _, kind := range []string{"blob", "html"} {
 				wantLikeJSON(t, mustRead(t, filepath.Join(out, kind)), fromJSON, kind == "html")
+				wantLikeJSON(t, mustRead(t, asArtifact(t, filepath.Join(out, kind))), fromJSON, kind == "html")
 			}
+			wantLikeJSON(t, mustRead(t, asArtifact(t, out)), fromJSON, false)
 			wantLikeJSON(t, mustRead(t, filepath.Join(out, "junit.xml"), filepath.Join(out, "html")), fromJSON, true)
 			terminal, _, _ := strings.Cut(printed, "{\n  \"config\"")
 			equal(t, len(mustRead(t, saved(t, terminal)).Tests), 3)
@@ -78,6 +80,15 @@ func TestReadsWhatPlaywrightWrites(t *testing.T) {
 			wantDamageNamed(t, out)
 		})
 	}
+}
+
+// asArtifact zips a folder.
+func asArtifact(t *testing.T, dir string) string {
+	t.Helper()
+	var zipped strings.Builder
+	archive := zip.NewWriter(&zipped)
+	must(t, errors.Join(archive.AddFS(os.DirFS(dir)), archive.Close()))
+	return saved(t, zipped.String())
 }
 
 // wantLikeJSON compares a report with the JSON of the same run. With inTestDir, its files are relative to that.
