@@ -45,6 +45,9 @@ Settings come from the environment:
 		Example: "  DARN_APP_ID=123456 DARN_PRIVATE_KEY_FILE=darn.pem DARN_WEBHOOK_SECRET=... darn serve",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := config.LoadSaved(); err != nil {
+				return err
+			}
 			settings, err := config.ServiceFromEnv(os.Getenv)
 			if err != nil {
 				return err
