@@ -202,6 +202,8 @@ func (j *job) prepare(ctx context.Context, secrets *secret.Set) error {
 		j.URL, j.unreachable = nowhere, errors.New("there is no deployment to test")
 	} else if err := checkURL("--url", j.URL); err != nil {
 		return err
+	} else if f.Mobile() {
+		j.unreachable = checkAppium(ctx, j.URL)
 	} else {
 		j.unreachable = reach(ctx, "--url", j.URL)
 	}

@@ -17,7 +17,7 @@ import (
 // remoteApp matches a build that only the Appium server can look up: a URL, or a name in a device cloud.
 var remoteApp = regexp.MustCompile(`^[a-zA-Z][\w+.-]+:`)
 
-// prepareApps checks the builds and the Appium server of a mobile suite.
+// prepareApps checks the builds of a mobile suite.
 func (j *job) prepareApps(ctx context.Context) (err error) {
 	switch {
 	case !j.framework.Mobile() && j.App+j.BaseApp != "":
@@ -39,10 +39,10 @@ func (j *job) prepareApps(ctx context.Context) (err error) {
 	if j.BaseApp != "" {
 		j.BaseURL = cmp.Or(j.BaseURL, j.URL)
 	}
-	return cmp.Or(err, checkAppium(ctx, j.URL))
+	return err
 }
 
-// checkAppium returns an error if a server answers, and not as Appium does.
+// checkAppium returns an error unless a server answers as Appium does.
 func checkAppium(ctx context.Context, address string) error {
 	ctx, cancel := context.WithTimeout(ctx, reachTimeout)
 	defer cancel()

@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -93,9 +94,12 @@ func TestAppium(t *testing.T) {
 
 	t.Run("mistakes", func(t *testing.T) {
 		t.Parallel()
+		closed := httptest.NewServer(nil)
+		closed.Close()
 		for says, spoil := range map[string]func(*Options){
 			"--app names missing.apk":       func(o *Options) { o.App = "missing.apk" },
 			"--base-app needs --app":        func(o *Options) { o.App = "" },
+			"does not answer":               func(o *Options) { o.URL = closed.URL },
 			"and not as Appium does":        func(o *Options) { o.URL += "/wd/hub" },
 			"--base-app are for Appium":     func(o *Options) { o.Dir = "../examples/robot" },
 			`no test has a title like "zz"`: func(o *Options) { o.OnlyTests = []string{"zz"} },

@@ -67,7 +67,9 @@ func ReadHierarchy(source []byte) (*Hierarchy, error) {
 		return nil, fmt.Errorf("the view hierarchy is larger than %d MiB, the most that darn reads", maxHierarchyMiB)
 	}
 	source, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), source) // what is not text fails below
-	source = wellFormed(source)
+	if source = wellFormed(source); len(bytes.TrimSpace(source)) == 0 {
+		return nil, errors.New("the page source is empty")
+	}
 	if err := checkSize(source); err != nil {
 		return nil, err
 	}
@@ -77,7 +79,7 @@ func ReadHierarchy(source []byte) (*Hierarchy, error) {
 	}
 	root := xmlquery.FindOne(document, "/*")
 	if root == nil {
-		return nil, errors.New("the page source is empty")
+		return nil, errors.New("the page source has no views")
 	}
 	h, platform := &Hierarchy{numbers: map[*xmlquery.Node]int{}}, Android
 	switch root.Data {

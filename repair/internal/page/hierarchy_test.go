@@ -101,7 +101,7 @@ func TestWhatIsNoHierarchyIsRefused(t *testing.T) {
 	for says, source := range map[string]string{
 		"neither UiAutomator2 nor XCUITest": "<html><body/></html>",
 		"not well-formed":                   androidSource[:400],
-		"page source":                       "",
+		"page source is empty":              "",
 		"more than 200 levels":              "<hierarchy>" + strings.Repeat("<a>", 1_000_000),
 		"or 50000 views":                    "<hierarchy>" + strings.Repeat("<a/>", 50_001) + "</hierarchy>",
 		"larger than 32 MiB":                strings.Repeat(" ", 33<<20),
