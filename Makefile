@@ -66,7 +66,7 @@ lint-python: $(PYTHON_TOOLS)/installed
 	$(PYTHON_TOOLS)/bin/mypy --strict --cache-dir .tools/mypy-cache \
 		--ignore-missing-imports --allow-untyped-decorators repair/internal/runner/shims/python bench/study/grader.py
 
-bench: build frameworks ## Measure repairs and speed; with MATCH_DATA=FOLDER, the matcher too
+bench: build frameworks ## Measure repairs and speed; MATCH_DATA=FOLDER adds the matcher, PHONE_DATA=FOLDER Appium
 	PATH="$(CURDIR)/$(FRAMEWORKS)/bin:$$PATH" $(WITH_CHROME) scripts/bench.sh
 
 model: ## Serve a small local model with llama.cpp, and print the settings for it

@@ -15,6 +15,11 @@ if [ -n "${MATCH_DATA:-}" ]; then
   sets=("$MATCH_DATA"/*.jsonl.gz)
   [ -f "${sets[0]}" ] || die "MATCH_DATA is $MATCH_DATA, which holds no SET.jsonl.gz. bench/README.md describes the files."
 fi
+if [ -n "${PHONE_DATA:-}" ]; then
+  [ -d "$PHONE_DATA" ] || die "PHONE_DATA is $PHONE_DATA, which is not a folder. bench/README.md describes it."
+  # Go's benchmarks run in their packages' folders.
+  PHONE_DATA=$(cd "$PHONE_DATA" && pwd)
+fi
 
 measure "Repairs, with a baseline" python3 bench/score_corpus.py ./darn
 measure "Repairs, with no baseline" python3 bench/score_corpus.py ./darn --no-baseline
@@ -29,5 +34,11 @@ else
     set=$(basename "$set" .jsonl.gz)
     measure "Matcher, $set" python3 bench/score_match.py --data "$MATCH_DATA" --set "$set"
   done
+fi
+
+if [ -z "${PHONE_DATA:-}" ]; then
+  measure "Recorded Appium tests" echo "Left out: the recordings belong to others and are not in this repository. Set PHONE_DATA to a folder of them; see bench/README.md."
+else
+  measure "Recorded Appium tests" go run ./bench/phone ./darn "$PHONE_DATA"
 fi
 exit $failed

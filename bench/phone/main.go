@@ -103,12 +103,13 @@ func measure(ctx context.Context, darn, server, test string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := r.write(dir); err != nil {
-		return nil, err
-	}
 	outcomes, verdicts := slices.Repeat([]string{notJudged}, len(r.Old)), map[string]repair.Test{}
 	// The second run takes the suggestions too, so that those are judged as well.
 	for _, accept := range []string{"--accept-all=false", "--accept-all"} {
+		// Each starts from the old suite: a patched one no longer passes on the old release, and so has no baseline.
+		if err := r.write(dir); err != nil {
+			return nil, err
+		}
 		var result repair.Result
 		heal := exec.CommandContext(ctx, darn, "heal", dir, "--url", server, "--app", dir+"/new.xml", "--base-app", dir+"/old.xml",
 			"--report", dir+"/report.xml", "--write", "--json", "-", accept)
