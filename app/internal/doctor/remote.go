@@ -58,7 +58,9 @@ func (d Doctor) repository(ctx context.Context, app *vcs.App, settings config.Se
 	if d.failed("repository", err) {
 		return
 	}
-	r.runs = slices.DeleteFunc(r.runs, func(run vcs.Run) bool { return run.Fork || (run.Conclusion != "success" && !vcs.Failed(run.Conclusion)) })
+	r.runs = slices.DeleteFunc(r.runs, func(run vcs.Run) bool {
+		return run.Fork || (run.Conclusion != "success" && !vcs.Failed(run.Conclusion))
+	})
 	uploaded, err := r.artifacts(ctx, repo.DefaultBranch)
 	d.failed("reports", err)
 	for _, s := range suites {
