@@ -32,6 +32,7 @@ build: need-go ## Build ./darn
 	go build -o darn .
 
 demo: build setup ## Repair the example shop's tests through the service, with no account or key
+	@scripts/need.sh bubblewrap 2>/dev/null || true
 	$(WITH_CHROME) go run ./examples/demo
 
 # Go's test cache does not see the files that Node and Chromium read, hence -count=1.
@@ -44,7 +45,7 @@ test: setup ## Run the linters, the type checkers and every test
 # One after the other, since each may need apt-get.
 frameworks: setup
 	@$(MAKE) --no-print-directory -j1 $(FRAMEWORKS)/installed $(OLD_FRAMEWORKS)/installed
-	@scripts/need.sh chromedriver maven
+	@scripts/need.sh chromedriver maven bubblewrap
 
 lint: lint-go lint-js lint-python ## Run the linters and the type checkers
 

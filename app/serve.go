@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/darn-ci/darn/app/internal/isolate"
 	"github.com/darn-ci/darn/app/internal/jobs"
 	"github.com/darn-ci/darn/app/internal/store"
 	"github.com/darn-ci/darn/config"
@@ -29,8 +28,8 @@ func serveCommand() *cobra.Command {
 		Short: "Run the GitHub App: turn failed checks into repair pull requests",
 		Long: `Run the GitHub App: turn failed checks into repair pull requests.
 
-It runs the code of the repositories that it is installed on, as this user and with
-no sandbox. Install it only on repositories that you trust.
+It runs the code of those repositories in a sandbox, and does not start without one.
+docs/security.md has the sandbox's settings.
 
 Settings come from the environment:
   DARN_APP_ID            the App's id (required)
@@ -59,13 +58,11 @@ Settings come from the environment:
 
 // serve runs the service until ctx ends, and then waits for its requests and jobs to stop.
 func serve(ctx context.Context, settings config.Service, log *slog.Logger) (err error) {
-	if err := isolate.Check(); err != nil {
+	runner, closeRunner, err := openRunner(ctx, settings, log)
+	if err != nil {
 		return err
 	}
-	self, err := os.Executable()
-	if err != nil {
-		return fmt.Errorf("find darn's own binary: %w", err)
-	}
+	defer closeRunner()
 	app, err := signIn(ctx, settings, log)
 	if err != nil {
 		return err
@@ -75,7 +72,7 @@ func serve(ctx context.Context, settings config.Service, log *slog.Logger) (err 
 		return err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
-	queue, err := jobs.New(ctx, db, app, isolate.Runner{Darn: self, Environ: os.Environ(), Model: settings.Model}, log)
+	queue, err := jobs.New(ctx, db, app, runner, log)
 	if err != nil {
 		return err
 	}

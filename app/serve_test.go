@@ -20,6 +20,7 @@ func serviceSettings(t *testing.T) config.Service {
 	return config.Service{
 		AppID: githubtest.AppID, PrivateKey: github.PrivateKey, WebhookSecret: github.WebhookSecret,
 		GitHubURL: github.URL, Database: filepath.Join(t.TempDir(), "darn.db"), Listen: "127.0.0.1:0",
+		Sandbox: config.Sandbox{Kind: config.NoSandbox},
 	}
 }
 

@@ -28,6 +28,7 @@ type Service struct {
 	Database string
 	Listen   string
 	Model    Model
+	Sandbox  Sandbox
 	// SecretsFile is the path of the repositories' secrets, if there are any: see ReadSecrets.
 	SecretsFile string
 	// AppiumURL is the server for Appium suites, if there is one. It may hold credentials.
@@ -64,6 +65,8 @@ func ServiceFromEnv(getenv func(string) string) (Service, error) {
 	_, err = ReadSecrets(s.SecretsFile, "")
 	errs = append(errs, err)
 	s.AppiumURL, err = AppiumFromEnv(getenv)
+	errs = append(errs, err)
+	s.Sandbox, err = SandboxFromEnv(getenv)
 	errs = append(errs, err)
 	s.Model, err = ModelFromEnv(getenv)
 	return s, errors.Join(append(errs, err)...)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# need.sh [go] [cc] [node] [chromedriver] [maven]: fails with the remedy when a prerequisite is missing.
+# need.sh [go] [cc] [node] [chromedriver] [maven] [bubblewrap]: fails with the remedy when a prerequisite is missing.
 set -euo pipefail
 . scripts/lib.sh
 
@@ -23,6 +23,9 @@ for tool in "$@"; do
       ;;
     maven)
       { has mvn && has javac; } || apt_install default-jdk-headless maven || die "Maven or javac is not on PATH. Install Maven and a JDK, 11 or later."
+      ;;
+    bubblewrap)
+      has bwrap || apt_install bubblewrap || die "bwrap is not on PATH. Install bubblewrap, which needs Linux."
       ;;
     *) die "need.sh does not know $tool." ;;
   esac

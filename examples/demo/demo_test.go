@@ -54,6 +54,9 @@ func TestASignedWebhookBecomesAPullRequestAndARetryUpdatesIt(t *testing.T) {
 	defer cancel()
 	defer s.close()
 	check(s.open(ctx, githubtest.SpecFor(t)))
+	if !s.sandboxed {
+		t.Fatal("the service has no sandbox")
+	}
 	end, err := s.play(ctx)
 	check(err)
 

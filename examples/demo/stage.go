@@ -25,6 +25,9 @@ type stage struct {
 	// out gets the commentary.
 	out io.Writer
 
+	// sandboxed is set if the service has a sandbox.
+	sandboxed bool
+
 	dir    string
 	github *githubtest.Server
 	repo   *githubtest.Repo
@@ -55,19 +58,30 @@ func (s *stage) open(ctx context.Context, spec *githubtest.Spec) (err error) {
 		return fmt.Errorf("ask npm for its registry: %w", err)
 	}
 	s.say("darn serve starts, as a GitHub App of a stand-in for GitHub on this machine.")
-	serve := command(ctx, s.dir, []string{
+	env := []string{
 		fmt.Sprint("DARN_APP_ID=", githubtest.AppID), "DARN_PRIVATE_KEY_FILE=" + key, "DARN_WEBHOOK_SECRET=" + s.github.WebhookSecret,
 		"DARN_GITHUB_URL=" + s.github.URL, "DARN_LISTEN=127.0.0.1:0", "DARN_DATABASE=darn.db", "DARN_LLM_MODEL=",
-		"npm_config_registry=" + strings.TrimSpace(string(registry)),
-	}, s.darn, "serve")
-	if s.log, err = s.start(serve); err != nil {
-		return err
+		"DARN_ALLOW_PRIVATE=127.0.0.1", "DARN_CACHE=cache", "npm_config_registry=" + strings.TrimSpace(string(registry)),
 	}
-	address, err := s.await(ctx, regexp.MustCompile(`msg=listening address=(\S+)`))
-	if err == nil {
-		s.github.SendWebhooksTo("http://" + address[1] + "/webhook")
+	address, err := s.serve(ctx, append(env, "DARN_SANDBOX=bubblewrap"))
+	if s.sandboxed = address != ""; !s.sandboxed && err == nil {
+		s.say("The demo runs only its own example, so it goes on with DARN_SANDBOX=none.")
+		address, err = s.serve(ctx, append(env, "DARN_SANDBOX=none"))
 	}
+	s.github.SendWebhooksTo("http://" + address + "/webhook")
 	return err
+}
+
+// serve starts the service and returns its address, or "" if it has no sandbox.
+func (s *stage) serve(ctx context.Context, env []string) (address string, err error) {
+	if s.log, err = s.start(command(ctx, s.dir, env, s.darn, "serve")); err != nil {
+		return "", err
+	}
+	match, err := s.await(ctx, regexp.MustCompile(`msg=listening address=(\S+)|there is no sandbox`))
+	if err != nil {
+		return "", err
+	}
+	return match[1], nil
 }
 
 func (s *stage) close() error {

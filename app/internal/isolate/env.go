@@ -1,6 +1,7 @@
 package isolate
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"net/url"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/app/internal/netguard"
 	"github.com/darn-ci/darn/config"
 )
 
@@ -46,6 +48,18 @@ func cleanEnv(environ []string, scratch string) ([]string, error) {
 		}
 	}
 	return env, nil
+}
+
+// GuardFor returns the service's guard. Beside what the settings allow, it allows the servers that jobs are
+// told to use: Appium, and the proxies and registries in the environment.
+func GuardFor(settings config.Service, environ []string) *netguard.Guard {
+	urls := []string{settings.AppiumURL}
+	for _, variable := range environ {
+		if name, value, _ := strings.Cut(variable, "="); slices.Contains(passed, strings.ToUpper(name)) && strings.Contains(value, "://") {
+			urls = append(urls, value)
+		}
+	}
+	return netguard.New(settings.Sandbox.AllowPrivate...).With(urls...)
 }
 
 func variables(secrets map[config.Variable]string) (env []string) {
@@ -89,7 +103,8 @@ func hiding(job Job, env []string) []string {
 	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
 	for _, secret := range secrets {
 		if len(secret) >= shortestSecret {
-			pairs = append(pairs, secret, "***")
+			quoted, _ := json.Marshal(secret) // as a result has it
+			pairs = append(pairs, secret, "***", string(quoted[1:len(quoted)-1]), "***")
 		}
 	}
 	for _, variable := range slices.Concat(env, []string{"=" + job.URL}) {

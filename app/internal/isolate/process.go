@@ -14,9 +14,15 @@ import (
 const (
 	// stopGrace is how long an interrupted child has to end the browsers that it started.
 	stopGrace = 10 * time.Second
+	maxOutput = 64 << 20
 	keptBytes = 16 << 10
 	keptLines = 15
 )
+
+// overLimit is the cause with which a child is stopped for taking too much, such as "after 15 minutes".
+type overLimit string
+
+func (o overLimit) Error() string { return "was stopped " + string(o) }
 
 // process is a child, run in a process group of its own.
 type process struct {
@@ -31,29 +37,39 @@ type process struct {
 	hidden []string
 }
 
-// run waits for the child and then kills what is left of its group.
-func (p process) run(ctx context.Context) error {
-	limited, cancel := context.WithTimeout(ctx, p.timeout)
-	defer cancel()
-	var output tail
+// launcher runs a command to its end. It may call stop with an overLimit.
+type launcher func(ctx context.Context, cmd *exec.Cmd, stop context.CancelCauseFunc) error
+
+func launchPlainly(_ context.Context, cmd *exec.Cmd, _ context.CancelCauseFunc) error {
+	err := cmd.Run()
+	if cmd.Process != nil {
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // fails when nothing is left of the group
+	}
+	return err
+}
+
+func (p process) run(ctx context.Context, launch launcher) error {
+	limited, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	defer time.AfterFunc(p.timeout, func() { stop(overLimit(fmt.Sprintf("after %.0f minutes", p.timeout.Minutes()))) }).Stop()
+	output := tail{flooded: func() { stop(overLimit(fmt.Sprintf("for printing over %d MiB", maxOutput>>20))) }}
 	cmd := exec.CommandContext(limited, p.argv[0], p.argv[1:]...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = p.dir, p.env, &output, &output
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGINT) }
 	cmd.WaitDelay = stopGrace
-	err := cmd.Run()
-	if cmd.Process != nil {
-		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // fails when nothing is left
-	}
+	err := launch(limited, cmd, stop)
 
-	failure := &Failure{Stage: p.stage, Command: filepath.Base(p.argv[0]) + " " + p.argv[1], Log: lastLines(hide(p.hidden, string(output)))}
+	failure := &Failure{Stage: p.stage, Command: filepath.Base(p.argv[0]) + " " + p.argv[1], Log: lastLines(hide(p.hidden, string(output.kept)))}
 	switch status := cmd.ProcessState.ExitCode(); {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case limited.Err() != nil:
-		failure.Cause = fmt.Sprintf("was stopped after %.0f minutes", p.timeout.Minutes())
+		failure.Cause = context.Cause(limited).Error()
 	case errors.Is(err, exec.ErrNotFound):
 		failure.Cause = "could not start, as it is not installed on darn's server"
+	case errors.Is(err, errNotEntered):
+		return fmt.Errorf("%w: %s", err, failure.Log)
 	case cmd.ProcessState == nil:
 		return fmt.Errorf("start %s: %w", failure.Command, err)
 	case status < 0:
@@ -66,13 +82,20 @@ func (p process) run(ctx context.Context) error {
 	return failure
 }
 
-// tail keeps the end of what is written to it.
-type tail []byte
+// tail keeps the end of what is written to it, and calls flooded once that is over maxOutput.
+type tail struct {
+	kept    []byte
+	written int64
+	flooded func()
+}
 
 func (t *tail) Write(p []byte) (int, error) {
-	*t = append(*t, p...)
-	if len(*t) > 2*keptBytes {
-		*t = append((*t)[:0], (*t)[len(*t)-keptBytes:]...)
+	t.kept = append(t.kept, p...)
+	if len(t.kept) > 2*keptBytes {
+		t.kept = append(t.kept[:0], t.kept[len(t.kept)-keptBytes:]...)
+	}
+	if t.written += int64(len(p)); t.written > maxOutput {
+		t.flooded()
 	}
 	return len(p), nil
 }

@@ -39,24 +39,29 @@ var relayedFields = []string{
 // imageData matches a screenshot, whose length says nothing of its tokens.
 var imageData = regexp.MustCompile(`"url":"data:image/\w+;base64,[\w+/=]+"`)
 
-// relay is a loopback server that passes one job's chat requests to the model. The job knows it by a
-// random token, which ends with it.
+// relay passes one job's chat requests to the model. The job knows it by a random token, which ends with it.
 type relay struct {
 	url, token string
 	model      config.Model
 	close      func()
 
-	mu     sync.Mutex // held for a whole call, so that parallel calls cannot overdraw
+	mu     sync.Mutex // held for a whole call, so that parallel calls cannot overdraw or fill the memory
 	used   chat.Usage
 	failed int
 }
 
+func newRelay(model config.Model) *relay {
+	return &relay{token: "darn_job_" + rand.Text(), model: model.WithDefaults()}
+}
+
+// startRelay serves a new relay on loopback.
 func startRelay(ctx context.Context, model config.Model) (*relay, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, fmt.Errorf("start the model relay: %w", err)
 	}
-	r := &relay{url: "http://" + listener.Addr().String() + "/v1", token: "darn_job_" + rand.Text(), model: model.WithDefaults()}
+	r := newRelay(model)
+	r.url = "http://" + listener.Addr().String() + "/v1"
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/chat/completions", r.chat)
 	server := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second}
@@ -74,13 +79,13 @@ func (r *relay) chat(w http.ResponseWriter, req *http.Request) {
 		refuse(w, http.StatusUnauthorized, "invalid_api_key", "this is not the job's token")
 		return
 	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	question, err := r.question(http.MaxBytesReader(w, req.Body, maxRelayBody))
 	if err != nil {
 		refuse(w, http.StatusBadRequest, "invalid_request", "the request must be a JSON object of at most 4 MiB")
 		return
 	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
 	if err := r.overBudget(); err != nil {
 		refuse(w, http.StatusPaymentRequired, "insufficient_quota", "this job has used up its budget for the model: "+err.Error())
 		return

@@ -1,32 +1,27 @@
-// Package isolate runs a repository's code for the service: the install of its dependencies, and
-// `darn heal`. Each is a child process that is handed none of the service's secrets. There is no
-// sandbox: a child has the rights of the service's user.
+// Package isolate runs a repository's code away from the service's secrets: the install of its dependencies,
+// and `darn heal`. They run under bubblewrap, in a Kubernetes Job, or as plain child processes.
 package isolate
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/darn-ci/darn/app/internal/netguard"
 	"github.com/darn-ci/darn/config"
 	"github.com/darn-ci/darn/repair"
 )
 
 const (
 	installTimeout = 15 * time.Minute
-	maxResult      = 16 << 20
 	transcriptFile = "transcript.jsonl"
 )
 
-// Runner runs jobs on this machine.
+// Runner runs jobs.
 type Runner struct {
 	// Darn is the path of the darn binary.
 	Darn string
@@ -34,6 +29,15 @@ type Runner struct {
 	Environ []string
 	// Model is reached by jobs through a relay, which keeps its key and holds them to a budget.
 	Model config.Model
+	// Sandbox is nil for plain child processes, which have the rights of this one.
+	Sandbox Sandbox
+	// Guard refuses sites at private addresses. It is also the transport for the service's own requests to them.
+	Guard *netguard.Guard
+}
+
+// Sandbox is a *Bubblewrap or a *Kubernetes.
+type Sandbox interface {
+	heal(ctx context.Context, r Runner, job Job) (*repair.Result, error)
 }
 
 // Job is the input of one run of `darn heal`. Its folders are absolute.
@@ -60,10 +64,18 @@ type Job struct {
 	Suites int
 	// Secrets are the operator's for the repository. Its headers for URL go to BaseURL too.
 	Secrets config.Secrets
-	// Flags are further ones for `darn heal`, each as --name or --name=value.
+	// Flags are further ones for `darn heal`, each as --name or --name=value. A sandbox has no file that they name.
 	Flags []string
 	// Transcript, if set, is given the job's own account of its questions to the model, even if it fails.
 	Transcript *string
+}
+
+// inputs points to each path that a job reads beside its checkout.
+func (j *Job) inputs() (paths []*string) {
+	for i := range j.Reports {
+		paths = append(paths, &j.Reports[i])
+	}
+	return slices.DeleteFunc(append(paths, &j.App, &j.BaseApp), func(path *string) bool { return !filepath.IsAbs(*path) })
 }
 
 // Stage is a part of a job.
@@ -89,10 +101,24 @@ func (f *Failure) Error() string { return f.Command + " " + f.Cause }
 // Heal installs the suite's dependencies and runs `darn heal` on it. The result is untrusted, and so
 // is the checkout afterwards. An error that is not a *Failure is the machine's or the context's.
 func (r Runner) Heal(ctx context.Context, job Job) (*repair.Result, error) {
+	for _, site := range []string{job.URL, job.BaseURL} {
+		if err := r.Guard.Check(ctx, site); err != nil {
+			return nil, &Failure{Stage: Heal, Command: "darn heal", Cause: "was not run, as a site is at a private address", Log: err.Error()}
+		}
+	}
+	if r.Sandbox != nil {
+		return r.Sandbox.heal(ctx, r, job)
+	}
+	return r.run(ctx, job, launchPlainly, nil)
+}
+
+// run does a job on this machine, with some more variables.
+func (r Runner) run(ctx context.Context, job Job, launch launcher, more []string) (*repair.Result, error) {
 	env, err := cleanEnv(r.Environ, job.Scratch)
 	if err != nil {
 		return nil, err
 	}
+	env = append(env, more...)
 	steps := []install{{job.Suite, []string{"sh", "-c", job.Settings.Install}}}
 	if job.Settings.Install == "" {
 		if steps, err = installs(job.Checkout, job.Suite); err != nil {
@@ -101,7 +127,7 @@ func (r Runner) Heal(ctx context.Context, job Job) (*repair.Result, error) {
 	}
 	hidden := hiding(job, env)
 	for _, step := range steps {
-		err := process{stage: Install, argv: step.argv, dir: step.dir, env: slices.Concat(env, variables(job.Secrets.Install)), timeout: installTimeout, hidden: hidden}.run(ctx)
+		err := process{stage: Install, argv: step.argv, dir: step.dir, env: slices.Concat(env, variables(job.Secrets.Install)), timeout: installTimeout, hidden: hidden}.run(ctx, launch)
 		if err != nil {
 			return nil, err
 		}
@@ -120,7 +146,7 @@ func (r Runner) Heal(ctx context.Context, job Job) (*repair.Result, error) {
 	}
 	resultFile := filepath.Join(job.Scratch, "result.json")
 	heal := process{stage: Heal, argv: r.healArgs(job, resultFile), dir: job.Suite, env: env, timeout: job.Budget.HealTime(), hidden: hidden, okStatus: 1}
-	err = heal.run(ctx)
+	err = heal.run(ctx, launch)
 	if job.Transcript != nil {
 		data, _ := readRegular(filepath.Join(job.Scratch, transcriptFile), maxResult) // there is none without a model
 		*job.Transcript = strings.ToValidUTF8(hide(hidden, string(data)), "")
@@ -130,7 +156,7 @@ func (r Runner) Heal(ctx context.Context, job Job) (*repair.Result, error) {
 	}
 	result, err := readResult(resultFile, hidden)
 	if err != nil {
-		return nil, &Failure{Stage: Heal, Command: "darn heal", Cause: "left no readable result", Log: hide(hidden, err.Error())}
+		return nil, unreadable(err, hidden)
 	}
 	return result, nil
 }
@@ -160,38 +186,6 @@ func (r Runner) healArgs(job Job, resultFile string) []string {
 	}
 	flag("report", job.Reports...)
 	return append(argv, job.Flags...)
-}
-
-func readResult(name string, hidden []string) (*repair.Result, error) {
-	data, err := readRegular(name, maxResult)
-	if err != nil {
-		return nil, err
-	}
-	var result repair.Result
-	if err := json.Unmarshal([]byte(hide(hidden, string(data))), &result); err != nil {
-		return nil, err
-	}
-	if result.Schema != 1 {
-		return nil, fmt.Errorf("the result has schema %d, not 1", result.Schema)
-	}
-	return &result, nil
-}
-
-// readRegular reads a file that repository code may have made. It refuses links, pipes and large files.
-func readRegular(name string, limit int64) ([]byte, error) {
-	info, err := os.Lstat(name)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() || info.Size() > limit {
-		return nil, fmt.Errorf("%s is not a regular file of at most %d MiB", filepath.Base(name), limit>>20)
-	}
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	data, err := io.ReadAll(io.LimitReader(file, limit))
-	return data, errors.Join(err, file.Close())
 }
 
 // Check reports a tool that every job needs and this machine lacks.

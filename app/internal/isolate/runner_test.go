@@ -94,6 +94,8 @@ func TestFailuresSayWhatEndedHow(t *testing.T) {
 		"killed":     {"kill -9 $$", "true", "darn heal ended with signal: killed", ""},
 		"no result":  {"exit 1", "true", "darn heal left no readable result", "$JOB/result.json"},
 		"a pipe":     {"mkfifo $result", "true", "darn heal left no readable result", "not a regular file"},
+		"a link":     {`echo '{"schema":1}' > a; ln -s $PWD/a $result`, "true", "darn heal left no readable result", "not a regular file"},
+		"many parts": {`(echo '{"schema":1,"tests":['; yes {}, | head -n 600000; echo '{}]}') > $result`, "true", "darn heal left no readable result", "500000 values"},
 		"new schema": {`echo '{"schema":2}' > $result`, "true", "darn heal left no readable result", "schema 2"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -110,11 +112,15 @@ func TestFailuresSayWhatEndedHow(t *testing.T) {
 }
 
 func TestNoProcessOutlivesAJob(t *testing.T) {
-	for name, ending := range map[string]string{"cancelled": "wait", "finished": `echo '{"schema":1}' > $result`} {
+	for name, ending := range map[string]string{"cancelled": "wait", "finished": succeed, "cancelled in a sandbox": "wait", "finished in a sandbox": succeed} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			// The straggler ignores interrupts, and holds a pipe open for as long as it lives.
-			runner, job := scripted(t, "exec 3> alive\n(trap '' INT; exec sleep 600) >/dev/null 2>&1 &\necho started >&3\n"+ending, "true")
+			script := "exec 3> alive\n(trap '' INT; exec sleep 600) >/dev/null 2>&1 &\necho started >&3\n" + ending
+			runner, job := scripted(t, script, "true")
+			if strings.HasSuffix(name, "sandbox") { // there, even a session of its own does not save it
+				runner, job = sandboxed(t, roomy(), strings.Replace(script, "sleep", "setsid sleep", 1))
+			}
 			pipe := filepath.Join(job.Suite, "alive")
 			if err := syscall.Mkfifo(pipe, 0o600); err != nil {
 				t.Fatal(err)
@@ -132,7 +138,7 @@ func TestNoProcessOutlivesAJob(t *testing.T) {
 			}
 			defer alive.Close()
 			var want error
-			if _, _ = alive.Read(make([]byte, 1)); name == "cancelled" {
+			if _, _ = alive.Read(make([]byte, 1)); ending == "wait" {
 				cancel()
 				want = context.Canceled
 			}

@@ -1,0 +1,63 @@
+package isolate
+
+import (
+	"errors"
+	"net"
+	"os"
+	"syscall"
+)
+
+// handedOver is what a new sandbox sends out before its command starts. The sockets stay in its network.
+type handedOver struct {
+	proc      *os.File
+	dns       net.PacketConn
+	listeners []net.Listener
+}
+
+// newHandover returns the two ends of the socket over which that is sent.
+func newHandover() (ours *net.UnixConn, theirs *os.File, err error) {
+	// No other job's sandbox may inherit them.
+	syscall.ForkLock.RLock()
+	pair, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
+	if err == nil {
+		syscall.CloseOnExec(pair[0])
+		syscall.CloseOnExec(pair[1])
+	}
+	syscall.ForkLock.RUnlock()
+	if err != nil {
+		return nil, nil, err
+	}
+	near, theirs := os.NewFile(uintptr(pair[0]), "handover"), os.NewFile(uintptr(pair[1]), "handover")
+	defer near.Close()
+	conn, err := net.FileConn(near)
+	if err != nil {
+		return nil, nil, errors.Join(err, theirs.Close())
+	}
+	return conn.(*net.UnixConn), theirs, nil
+}
+
+// receive reads one message, which is sent before any of the repository's code has run.
+func receive(conn *net.UnixConn) (h handedOver, err error) {
+	rights := make([]byte, syscall.CmsgSpace(4*(2+maxPorts)))
+	_, n, _, _, err := conn.ReadMsgUnix(make([]byte, 1), rights)
+	var fds []int
+	if messages, _ := syscall.ParseSocketControlMessage(rights[:n]); len(messages) == 1 {
+		fds, err = syscall.ParseUnixRights(&messages[0])
+	}
+	if err != nil || len(fds) < 2 {
+		return h, errors.New("it handed over no network")
+	}
+	h.proc = os.NewFile(uintptr(fds[0]), "proc")
+	for i, fd := range fds[1:] {
+		socket := os.NewFile(uintptr(fd), "socket")
+		var failed error
+		if i == 0 {
+			h.dns, failed = net.FilePacketConn(socket)
+		} else {
+			h.listeners = append(h.listeners, nil)
+			h.listeners[i-1], failed = net.FileListener(socket)
+		}
+		err = errors.Join(err, failed, socket.Close())
+	}
+	return h, err
+}

@@ -1,0 +1,50 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/darn-ci/darn/app/internal/isolate"
+	"github.com/darn-ci/darn/app/internal/kube"
+	"github.com/darn-ci/darn/config"
+)
+
+// openRunner returns what runs the service's jobs, and a function to call once they have stopped.
+func openRunner(ctx context.Context, settings config.Service, log *slog.Logger) (_ isolate.Runner, done func(), err error) {
+	runner := isolate.Runner{Environ: os.Environ(), Model: settings.Model, Guard: isolate.GuardFor(settings, os.Environ())}
+	if runner.Darn, err = os.Executable(); err != nil {
+		return runner, nil, fmt.Errorf("find darn's own binary: %w", err)
+	}
+	if settings.Sandbox.Kind == config.Kubernetes {
+		jobs, err := kube.InCluster(settings.Sandbox.Template)
+		if err != nil {
+			return runner, nil, err
+		}
+		cluster, err := isolate.OpenKubernetes(ctx, settings.Sandbox, jobs)
+		if err != nil {
+			return runner, nil, err
+		}
+		runner.Sandbox = cluster
+		return runner, cluster.Close, nil
+	}
+	if err := isolate.Check(); err != nil {
+		return runner, nil, err
+	}
+	if settings.Sandbox.Kind == config.NoSandbox {
+		log.Warn("DARN_SANDBOX is none, so any repository's code can read the App's key")
+	} else if runner.Sandbox, err = isolate.OpenBubblewrap(ctx, settings.Sandbox, runner.Environ); err != nil {
+		return runner, nil, fmt.Errorf("there is no sandbox for tests: %w\nIf you trust every repository and its dependencies with the App's key, set DARN_SANDBOX=none", err)
+	}
+	return runner, func() {}, nil
+}
+
+func insideCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: isolate.InsideCommand, Hidden: true, DisableFlagParsing: true,
+		RunE: func(cmd *cobra.Command, args []string) error { return isolate.Inside(cmd.Context(), args) },
+	}
+}
