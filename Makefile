@@ -3,9 +3,12 @@
 GOLANGCI_LINT_VERSION := 2.12.2
 RUFF_VERSION := 0.17.8
 MYPY_VERSION := 2.5.0
+HELM_VERSION := 4.2
 
 NODE_MODULES := node_modules/.package-lock.json
 GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
+HELM := .tools/helm-$(HELM_VERSION)/bin/helm
+KUBERNETES := .tools/kubernetes
 PYTHON_TOOLS := .tools/ruff-$(RUFF_VERSION)-mypy-$(MYPY_VERSION)
 
 # The frameworks that darn's own tests run: the newest of each for Python, and the oldest Robot Framework that darn supports.
@@ -20,10 +23,10 @@ MODEL_PORT := 8091
 WITH_CHROME := scripts/with-chrome.sh
 
 .DEFAULT_GOAL := help
-.PHONY: help setup build demo test lint lint-go lint-js lint-python bench model picture need-go need-node frameworks
+.PHONY: help setup build demo test lint lint-go lint-js lint-python lint-chart test-cluster dist bench model picture need-go need-node frameworks
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-7s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
 
 setup: $(NODE_MODULES) ## Install the npm packages, and a Chromium if there is none
 	@$(WITH_CHROME) true
@@ -39,7 +42,7 @@ demo: build setup ## Repair the example shop's tests through the service, with n
 # The linters compile while the frameworks download.
 test: setup ## Run the linters, the type checkers and every test
 	@$(MAKE) --no-print-directory -j2 lint-go frameworks
-	@$(MAKE) --no-print-directory lint-js lint-python
+	@$(MAKE) --no-print-directory lint-js lint-python lint-chart
 	$(WITH_CHROME) go test -race -count=1 -timeout 40m ./...
 
 # One after the other, since each may need apt-get.
@@ -47,7 +50,7 @@ frameworks: setup
 	@$(MAKE) --no-print-directory -j1 $(FRAMEWORKS)/installed $(OLD_FRAMEWORKS)/installed
 	@scripts/need.sh chromedriver maven bubblewrap
 
-lint: lint-go lint-js lint-python ## Run the linters and the type checkers
+lint: lint-go lint-js lint-python lint-chart ## Run the linters and the type checkers
 
 # A cache shared between clones would report findings under another clone's paths.
 lint-go: need-go $(GOLANGCI_LINT)
@@ -66,6 +69,15 @@ lint-python: $(PYTHON_TOOLS)/installed
 	$(PYTHON_TOOLS)/bin/mypy --strict --cache-dir .tools/mypy-cache bench/*.py
 	$(PYTHON_TOOLS)/bin/mypy --strict --cache-dir .tools/mypy-cache \
 		--ignore-missing-imports --allow-untyped-decorators repair/internal/runner/shims/python bench/study/grader.py
+
+lint-chart: $(HELM)
+	scripts/lint-chart.sh $(HELM)
+
+test-cluster: $(HELM) $(KUBERNETES)/bin/kube-apiserver ## Install the chart and create a repair's Job on a local Kubernetes API server
+	PATH="$(abspath $(dir $(HELM))):$(abspath $(KUBERNETES))/bin:$$PATH" go test -tags cluster -count=1 -timeout 10m -run OnARealAPIServer ./app/internal/isolate
+
+dist: need-go $(HELM) ## Write a release to dist/: the binary's archive, the chart and checksums; VERSION=v1.2.3 names it
+	scripts/dist.sh $(HELM) $(VERSION)
 
 bench: build frameworks ## Measure repairs and speed; MATCH_DATA=FOLDER adds the matcher, PHONE_DATA=FOLDER Appium
 	PATH="$(CURDIR)/$(FRAMEWORKS)/bin:$$PATH" $(WITH_CHROME) scripts/bench.sh
@@ -88,6 +100,13 @@ $(NODE_MODULES): package-lock.json | need-node
 
 $(GOLANGCI_LINT): | need-go
 	scripts/install-golangci-lint.sh $(GOLANGCI_LINT_VERSION) $(@:/bin/golangci-lint=)
+
+$(HELM): | need-go
+	scripts/install-helm.sh $(HELM_VERSION) $(@:/bin/helm=)
+
+$(KUBERNETES)/bin/kube-apiserver:
+	@command -v micromamba >/dev/null || { echo "error: this needs micromamba, to install kube-apiserver and etcd from conda-forge." >&2; exit 1; }
+	micromamba create --quiet --yes --prefix "$(abspath $(KUBERNETES))" --override-channels --channel conda-forge kubernetes-server=1.34 etcd
 
 $(FRAMEWORKS)/installed: Makefile
 	scripts/install-python-tools.sh $(FRAMEWORKS) robotframework==7.5.1 robotframework-seleniumlibrary==6.9.0 selenium==4.51.0 pytest==9.2.0 pyyaml==6.0.3 \

@@ -2,6 +2,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -53,6 +54,9 @@ func Main(args []string) int {
 	}
 }
 
+// release is set by the linker, in make dist and the Dockerfile.
+var release string
+
 func versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "version",
@@ -63,7 +67,7 @@ func versionCommand() *cobra.Command {
 			if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 				version = info.Main.Version
 			}
-			_, err := fmt.Fprintln(cmd.OutOrStdout(), "darn", version)
+			_, err := fmt.Fprintln(cmd.OutOrStdout(), "darn", cmp.Or(release, version))
 			return err
 		},
 	}
