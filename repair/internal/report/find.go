@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/darn-ci/darn/internal/bounded"
 )
 
 // finder looks for reports in files, folders and zips.
@@ -221,8 +223,10 @@ func (f *finder) zip(in file, head []byte) error {
 }
 
 func (f *finder) entries(in file, r io.ReaderAt, size int64) error {
-	archive, err := zip.NewReader(r, size)
-	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // No entry is written to its path.
+	archive, err := bounded.Zip(r, size)
+	if errors.Is(err, bounded.ErrZipDirectory) {
+		return f.cannotRead(in, fmt.Errorf("%w: %w; upload the reports on their own", errLimit, err))
+	} else if err != nil {
 		err = fmt.Errorf("the zip is damaged or cut off (%w); download it again", err)
 		if isBlob, _ := path.Match("report*.zip", path.Base(slashes(in.name))); isBlob && !in.named {
 			f.passOver(in, err)

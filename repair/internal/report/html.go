@@ -9,8 +9,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"slices"
+
+	"github.com/darn-ci/darn/internal/bounded"
 )
 
 // embeddedZip opens the data in the index.html of Playwright's HTML report. The zip holds report.json,
@@ -78,7 +79,8 @@ func readHTML(text []byte, l *limits) (r run, err error) {
 	return r, nil
 }
 
-func embedded(text []byte) (*zip.Reader, error) {
+// embedded returns the entries of the zip in a page, by name.
+func embedded(text []byte) (map[string]*zip.File, error) {
 	start := bytes.LastIndex(text, []byte(embeddedZip))
 	if start < 0 {
 		return nil, errors.New("it holds no data")
@@ -91,21 +93,30 @@ func embedded(text []byte) (*zip.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	archive, err := bounded.Zip(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return nil, err
+	}
+	entries := map[string]*zip.File{}
+	for _, entry := range archive.File {
+		entries[entry.Name] = entry
+	}
+	return entries, nil
 }
 
 // unpackJSON decodes a file of a zip. archive/zip fails one that outgrows its declared size.
-func (l *limits) unpackJSON(archive fs.FS, name string, into any) error {
-	file, err := archive.Open(name)
+func (l *limits) unpackJSON(archive map[string]*zip.File, name string, into any) error {
+	entry := archive[name]
+	if entry == nil {
+		return fmt.Errorf("it has no %s", name)
+	}
+	file, err := entry.Open()
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return err
-	}
-	if err := cmp.Or(l.checkSize(info.Size()), l.files.spend(1), l.unpacked.spend(info.Size())); err != nil {
+	size := int64(entry.UncompressedSize64)
+	if err := cmp.Or(l.checkSize(size), l.files.spend(1), l.unpacked.spend(size)); err != nil {
 		return err
 	}
 	data, err := io.ReadAll(file)

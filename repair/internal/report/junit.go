@@ -170,7 +170,7 @@ func identify(e xml.StartElement, scope junitScope) result {
 	}
 	file := cmp.Or(attr(e, "file"), scope.file)
 	if scriptFile.MatchString(class) { // Playwright: the class is the file, and the host the project.
-		titles := strings.Split(strings.TrimPrefix(name, "["+scope.host+"] "), titleSeparator)
+		titles := strings.SplitN(strings.TrimPrefix(name, "["+scope.host+"] "), titleSeparator, maxDepth)
 		res.Title, res.Project = titles[len(titles)-1], scope.host
 		if len(titles) > 1 {
 			res.Groups = titles[:len(titles)-1]
@@ -191,6 +191,9 @@ func identify(e xml.StartElement, scope junitScope) result {
 
 // problem reads a failure or error element.
 func (p *junitParser) problem(e xml.StartElement) (string, error) {
+	if err := p.limits.results.spend(1); err != nil {
+		return "", err
+	}
 	summary := plain(attr(e, "message"))
 	text, err := p.text()
 	text = plain(text)

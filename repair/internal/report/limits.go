@@ -15,8 +15,11 @@ const (
 	maxDepth = 100
 	// maxZipDepth counts the outermost zip.
 	maxZipDepth = 3
-	// maxObjects keeps a JSON report of tiny objects from taking many times its size in memory.
-	maxObjects = 5_000_000
+	// maxJSONDepth has room for maxDepth suites, and for the steps in them.
+	maxJSONDepth = 1000
+	// These keep a report of tiny parts from taking many times its size in memory.
+	maxItems      = 1_000_000
+	maxAttributes = 1000
 )
 
 // errLimit marks the errors that end a read whatever file they come from.
@@ -38,7 +41,7 @@ func defaultLimits() limits {
 		reportSize: 256 * mib,
 		files:      budget{max: 200_000, unit: "files and zip entries"},
 		unpacked:   budget{max: 2048 * mib, unit: "bytes unpacked from zips"},
-		results:    budget{max: 500_000, unit: "test results"},
+		results:    budget{max: 500_000, unit: "test results and errors"},
 		names:      budget{max: 128 * mib, unit: "bytes of test names"},
 	}
 }
@@ -75,17 +78,38 @@ func (l *limits) checkSize(size int64) error {
 	return nil
 }
 
-// unmarshal decodes JSON, unless it has too many objects.
+// unmarshal decodes JSON, unless its lists are too long or it is nested too deep.
 func unmarshal(data []byte, into any) error {
-	if err := checkObjects(data); err != nil {
-		return err
+	var open []byte
+	items, quoted := 0, false
+	for i := 0; i < len(data); i++ {
+		switch c := data[i]; {
+		case quoted && c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+		case c == '{' || c == '[':
+			if open = append(open, c); len(open) > maxJSONDepth {
+				return fmt.Errorf("%w: JSON nested more than %d deep", errLimit, maxJSONDepth)
+			}
+			if c == '[' && !bytes.HasPrefix(data[i:], []byte("[]")) {
+				items++
+			}
+		case len(open) == 0:
+		case c == '}' || c == ']':
+			open = open[:len(open)-1]
+		case c == ',' && open[len(open)-1] == '[':
+			items++
+		}
+		if items > maxItems {
+			return fmt.Errorf("%w: more than %d items in JSON lists; shard the run", errLimit, maxItems)
+		}
 	}
 	return json.Unmarshal(data, into)
 }
 
-func checkObjects(data []byte) error {
-	if bytes.Count(data, []byte("{")) > maxObjects {
-		return fmt.Errorf("%w: more than %d JSON objects; shard the run", errLimit, maxObjects)
-	}
-	return nil
-}
+// limited has a json.Decoder call unmarshal.
+type limited struct{ into any }
+
+func (l *limited) UnmarshalJSON(data []byte) error { return unmarshal(data, l.into) }

@@ -125,7 +125,7 @@ func (o *playwrightOutput) readProgress(lines []string) {
 
 func headedTest(name string, status Status, message string) Test {
 	m := headingParts.FindStringSubmatch(name)
-	titles := strings.Split(m[4], titleSeparator)
+	titles := strings.SplitN(m[4], titleSeparator, maxDepth)
 	test := Test{Title: withoutAddedTags(titles[len(titles)-1], message), File: slashes(m[2]), Project: m[1], Status: status}
 	if len(titles) > 1 {
 		test.Groups = titles[:len(titles)-1]

@@ -34,7 +34,7 @@ func pytestLog(lines []string) (r run, found bool) {
 			m := pytestFailure.FindStringSubmatch(line)
 			test, message := Test{Title: m[3], File: slashes(m[1]), Status: Failed}, m[4]
 			if m[2] != "" {
-				test.Groups = strings.Split(m[2][2:], "::")
+				test.Groups = strings.SplitN(m[2][2:], "::", maxDepth)
 			}
 			name := strings.TrimPrefix(strings.Join(test.Groups, ".")+"."+test.Title, ".")
 			if at := tracebacks[name]; len(at) > 0 {

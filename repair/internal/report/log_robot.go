@@ -40,9 +40,9 @@ func robotLog(lines []string) (r run, found bool) {
 		name := robotName(block[0], len(line))
 		switch long := robotLongName.FindStringSubmatch(block[0]); {
 		case dotted && long != nil:
-			r.results = append(r.results, logged(Test{Title: long[2], Groups: strings.Split(long[1], "."), Status: Failed}, excerpt(block[1:], whole)))
+			r.results = append(r.results, logged(Test{Title: long[2], Groups: strings.SplitN(long[1], ".", maxDepth), Status: Failed}, excerpt(block[1:], whole)))
 		case at < 0 && len(block) == 1 && line[0] == '=':
-			suites = strings.Split(name, ".")
+			suites = strings.SplitN(name, ".", maxDepth)
 		case at < 0:
 		case line[0] == '-':
 			status := map[string]Status{"PASS": Passed, "FAIL": Failed, "SKIP": Skipped}[robotStatus.FindStringSubmatch(block[at])[1]]

@@ -69,9 +69,6 @@ func parsePlaywright(text []byte, before int, l *limits) ([]run, error) {
 	if !mentionsPlaywrightKeys(text) {
 		return nil, nil
 	}
-	if err := checkObjects(text); err != nil {
-		return nil, err
-	}
 	var runs []run
 	for at := 0; at < before; {
 		found := objectStart.FindIndex(text[at:before])
@@ -85,6 +82,8 @@ func parsePlaywright(text []byte, before int, l *limits) ([]run, error) {
 		object := text[start:min(at, len(text))]
 		isReport := doc.Suites != nil && (doc.Config != nil || bytes.Contains(object, []byte(`"specs"`)) && doc.hasTests())
 		switch {
+		case errors.Is(err, errLimit):
+			return nil, err
 		case err != nil && (reportStart.Match(object) || bytes.Contains(object, []byte(`"expectedStatus"`))):
 			var mismatch *json.UnmarshalTypeError
 			if errors.As(err, &mismatch) {
@@ -107,9 +106,11 @@ func parsePlaywright(text []byte, before int, l *limits) ([]run, error) {
 // decodeObject decodes the value that opens text, and returns how far it got: at least one byte.
 func decodeObject(text []byte, doc *jsonReport) (int, error) {
 	decoder := json.NewDecoder(bytes.NewReader(text))
-	err := decoder.Decode(doc)
+	err := decoder.Decode(&limited{doc})
 	var syntax *json.SyntaxError
 	switch {
+	case errors.As(err, &syntax) && strings.Contains(err.Error(), "exceeded max depth"):
+		return 1, errTooDeep
 	case errors.As(err, &syntax):
 		return max(1, int(syntax.Offset)-1), err
 	case errors.Is(err, io.ErrUnexpectedEOF):

@@ -155,6 +155,10 @@ func TestLimits(t *testing.T) {
 		nested = files{"inner": nested}.zip(t)
 	}
 	deepJSON := `{"config": {}, "suites": [` + strings.Repeat(`{"suites": [`, maxDepth+1) + strings.Repeat("]}", maxDepth+2)
+	longNames := files{}
+	for i := range 520 {
+		longNames[fmt.Sprint(i, strings.Repeat("a", 65_000))] = ""
+	}
 	asIs := func(*limits) {}
 	for name, c := range map[string]struct {
 		content string
@@ -170,7 +174,11 @@ func TestLimits(t *testing.T) {
 		"nested zips":   {nested, asIs, "zips nested more than 3 deep"},
 		"nested XML":    {"<testsuite>" + strings.Repeat("<a>", maxDepth), asIs, "nested more than 100 deep"},
 		"nested suites": {deepJSON, asIs, "nested more than 100 deep"},
-		"objects":       {`{"config": {}, "suites": [` + strings.Repeat("{},", maxObjects), asIs, "JSON objects"},
+		"nested JSON":   {`{"config": {}, "suites": ` + strings.Repeat("[", 20_000), asIs, "nested more than"},
+		"JSON items":    {`{"config": {}, "suites": [` + strings.Repeat("0,", maxItems) + "0]}", asIs, "items in JSON lists"},
+		"attributes":    {"<testsuite" + strings.Repeat(` a='>"'`, maxAttributes+1) + "/>", asIs, "1000 attributes"},
+		"errors":        {"<testsuite><error/><error/></testsuite>", func(l *limits) { l.results.max = 1 }, "results and errors"},
+		"zip directory": {longNames.zip(t), asIs, "list of entries is larger than 32 MiB"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			l := defaultLimits()

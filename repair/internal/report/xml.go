@@ -3,6 +3,7 @@ package report
 import (
 	"bytes"
 	"encoding/xml"
+	"fmt"
 	"io"
 	"regexp"
 	"strconv"
@@ -72,6 +73,9 @@ func attr(e xml.StartElement, name string) string {
 }
 
 func (x *xmlReader) token() (xml.Token, error) {
+	if crowded(x.source[x.decoder.InputOffset():]) {
+		return nil, fmt.Errorf("%w: an element with more than %d attributes", errLimit, maxAttributes)
+	}
 	token, err := x.decoder.Token()
 	switch token.(type) {
 	case xml.StartElement:
@@ -82,6 +86,21 @@ func (x *xmlReader) token() (xml.Token, error) {
 		x.depth--
 	}
 	return token, err
+}
+
+// crowded reports whether text starts with a tag that has too many attributes.
+func crowded(text []byte) bool {
+	if len(text) < 2 || text[0] != '<' || text[1] == '!' || text[1] == '?' {
+		return false
+	}
+	for range maxAttributes + 1 {
+		at := bytes.IndexAny(text, `>"'`)
+		if at < 0 || text[at] == '>' {
+			return false
+		}
+		_, text, _ = bytes.Cut(text[at+1:], text[at:at+1])
+	}
+	return true
 }
 
 // ahead reports whether s occurs in what is still to be read.

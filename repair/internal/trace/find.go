@@ -6,7 +6,9 @@ package trace
 
 import (
 	"archive/zip"
+	"bufio"
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -15,10 +17,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/darn-ci/darn/internal/bounded"
 )
 
 const (
 	maxBytes    = 256 << 20
+	maxTestLine = 16 << 20
 	maxZipDepth = 3
 	// maxUnpacked is how much one search may unpack from the zips that hold traces.
 	maxUnpacked = 4 << 30
@@ -27,7 +32,10 @@ const (
 // Each calls visit with every trace in paths, which name zips or folders, until that returns an error.
 // Other files are passed over.
 func Each(paths []string, visit func(*Trace) error) error {
-	f := finder{visit: visit}
+	return (&finder{visit: visit, read: read}).search(paths)
+}
+
+func (f *finder) search(paths []string) error {
 	for _, root := range paths {
 		if info, err := os.Stat(root); err == nil && info.IsDir() {
 			root += string(filepath.Separator) // it may be a link
@@ -41,18 +49,27 @@ func Each(paths []string, visit func(*Trace) error) error {
 			case !entry.Type().IsRegular() && (name != root || entry.Type() != fs.ModeSymlink):
 				return nil
 			}
-			archive, err := zip.OpenReader(name)
-			if archive == nil {
-				return unreadable(name, err)
-			}
-			defer archive.Close()
-			return f.zip(name, &archive.Reader, 1)
+			return f.file(name)
 		})
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (f *finder) file(name string) error {
+	file, err := os.Open(name)
+	if err != nil {
+		return unreadable(name, err)
+	}
+	defer file.Close()
+	size, _ := file.Seek(0, io.SeekEnd) // with no size it is no zip
+	archive, err := bounded.Zip(file, size)
+	if err != nil {
+		return unreadable(name, err)
+	}
+	return f.zip(name, archive, 1)
 }
 
 // unreadable returns an error for a file that is named as a trace, and otherwise nil.
@@ -66,17 +83,39 @@ func unreadable(name string, cause error) error {
 // AnyFailed reports whether paths hold the trace of a test that failed.
 func AnyFailed(paths []string) bool {
 	found := errors.New("found")
-	return errors.Is(Each(paths, func(t *Trace) error { return map[bool]error{true: found}[t.Error != ""] }), found)
+	f := finder{read: readError, visit: func(t *Trace) error { return map[bool]error{true: found}[t.Error != ""] }}
+	return errors.Is(f.search(paths), found)
 }
+
+// readError reads only whether the test failed, in little memory, since the service asks that outside any sandbox.
+func readError(archive *zip.Reader) (*Trace, error) {
+	entry := archive.File[slices.IndexFunc(archive.File, isTestLog)]
+	log, err := entry.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer log.Close()
+	lines := bufio.NewScanner(io.LimitReader(log, maxBytes))
+	for lines.Buffer(nil, maxTestLine); lines.Scan(); {
+		var l struct{ Type string }
+		if bytes.Contains(lines.Bytes(), []byte(`"error"`)) && json.Unmarshal(lines.Bytes(), &l) == nil && l.Type == "error" {
+			return &Trace{Error: "the test failed"}, nil
+		}
+	}
+	return new(Trace), nil
+}
+
+func isTestLog(entry *zip.File) bool { return entry.Name == "test.trace" }
 
 type finder struct {
 	visit    func(*Trace) error
+	read     func(*zip.Reader) (*Trace, error)
 	unpacked uint64
 }
 
 func (f *finder) zip(name string, archive *zip.Reader, depth int) error {
-	if slices.ContainsFunc(archive.File, func(entry *zip.File) bool { return entry.Name == "test.trace" }) {
-		t, err := read(archive)
+	if slices.ContainsFunc(archive.File, isTestLog) {
+		t, err := f.read(archive)
 		if err != nil {
 			return fmt.Errorf("read the trace %s: %w", name, err)
 		}
@@ -90,7 +129,7 @@ func (f *finder) zip(name string, archive *zip.Reader, depth int) error {
 			return fmt.Errorf("%s holds over %d GiB of zips; name only some of the traces", name, maxUnpacked>>30)
 		}
 		data, err := unpack(entry)
-		inner, notZip := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+		inner, notZip := bounded.Zip(bytes.NewReader(data), int64(len(data)))
 		if inner != nil {
 			err = f.zip(name+"/"+entry.Name, inner, depth+1)
 		} else {
