@@ -36,7 +36,7 @@ Exits 0 when darn can work, 1 when there is something to fix, and 2 when it coul
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			out := findings{w: cmd.OutOrStdout()}
-			d := doctor.Doctor{Getenv: os.Getenv, Found: out.print}
+			d := doctor.Doctor{Getenv: os.Getenv, Found: out.print, TrySandbox: trySandbox}
 			var err error
 			switch {
 			case !server && repositories == nil:

@@ -124,12 +124,13 @@ func TestDoctorChecksTheServerAndARepositoryThroughTheApp(t *testing.T) {
 	run.EndJob("test", "success")
 	run.End("success", time.Hour)
 	github.Grant("checks", "read")
-	wantFindings(t, []string{"--repo", "acme/shop"}, 3, "FIX permissions the App lacks Checks (write)", "refused for its signature", "answers 401", "note baseline")
+	wantFindings(t, []string{"--repo", "acme/shop"}, 3, "FIX permissions the App lacks Checks (write)", "refused for its signature", "DARN_ALLOW_PRIVATE", "note baseline")
 
 	status = http.StatusOK
 	github.Deliver(github.Deliveries()[0])
 	github.Grant("checks", "write")
+	t.Setenv("DARN_ALLOW_PRIVATE", "127.0.0.1")
 	t.Setenv("DARN_SECRETS_FILE", "secrets.yml")
-	wantFindings(t, []string{"--repo", "acme/shop"}, 0, "the App has all that darn needs", "was accepted",
+	wantFindings(t, []string{"--repo", "acme/shop"}, 0, "the App has all that darn needs", "was accepted", "ok sandbox bubblewrap",
 		`the artifact results of "E2E" lists 2 tests`, "ok preview", "the preview of the green commit "+sha[:7])
 }

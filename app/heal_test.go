@@ -12,11 +12,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
+	"github.com/darn-ci/darn/app/internal/isolate"
 	"github.com/darn-ci/darn/internal/testenv"
 )
 
@@ -24,7 +26,7 @@ import (
 const asDarn = "RUN_AS_DARN"
 
 func TestMain(m *testing.M) {
-	if os.Getenv(asDarn) != "" {
+	if os.Getenv(asDarn) != "" || slices.Index(os.Args, isolate.InsideCommand) == 1 {
 		os.Exit(Main(os.Args[1:]))
 	}
 	os.Exit(m.Run())

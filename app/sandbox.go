@@ -42,6 +42,16 @@ func openRunner(ctx context.Context, settings config.Service, log *slog.Logger) 
 	return runner, func() {}, nil
 }
 
+// trySandbox opens one beside a service that may be running.
+func trySandbox(ctx context.Context, settings config.Service) error {
+	settings.Sandbox.Listen, settings.Sandbox.Cache = "127.0.0.1:0", ""
+	_, done, err := openRunner(ctx, settings, slog.New(slog.DiscardHandler))
+	if err == nil {
+		done()
+	}
+	return err
+}
+
 func insideCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: isolate.InsideCommand, Hidden: true, DisableFlagParsing: true,

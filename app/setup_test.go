@@ -25,7 +25,7 @@ import (
 // onNewServer moves the test to an empty folder, with none of darn's settings.
 func onNewServer(t *testing.T) {
 	t.Chdir(t.TempDir())
-	for name := range strings.FieldsSeq("ENV_FILE APP_ID PRIVATE_KEY_FILE WEBHOOK_SECRET GITHUB_URL PUBLIC_URL PAGES_PASSWORD LISTEN DATABASE LLM_MODEL APPIUM_URL SECRETS_FILE") {
+	for name := range strings.FieldsSeq("ENV_FILE APP_ID PRIVATE_KEY_FILE WEBHOOK_SECRET GITHUB_URL PUBLIC_URL PAGES_PASSWORD LISTEN DATABASE LLM_MODEL APPIUM_URL SECRETS_FILE SANDBOX ALLOW_PRIVATE") {
 		t.Setenv("DARN_"+name, "")
 	}
 }

@@ -69,10 +69,14 @@ func TestASignedWebhookBecomesAPullRequestAndARetryUpdatesIt(t *testing.T) {
 	}
 	var shown bytes.Buffer
 	end.print(&shown)
-	for _, want := range []string{"4 tests repaired by 3 edits, 1 looks like a bug.", "product-add", "data-product", "Confirm order", "The old elements come from", "Merge #2"} {
+	for _, want := range []string{"4 tests repaired by 3 edits, 1 looks like a bug.", "product-add", "data-product", "Confirm order", "Merge #2"} {
 		if !strings.Contains(shown.String(), want) {
 			t.Errorf("%q is not in:\n%s", want, &shown)
 		}
+	}
+
+	if !strings.Contains(end.repair.Body, "The old elements come from") {
+		t.Errorf("the repair had no baseline:\n%s", end.repair.Body)
 	}
 
 	first := s.repo.Head(end.repair.Head)

@@ -3,8 +3,12 @@
 package doctor
 
 import (
+	"context"
 	"fmt"
 	"time"
+
+	"github.com/darn-ci/darn/app/internal/netguard"
+	"github.com/darn-ci/darn/config"
 )
 
 // patience is how long one program or request may take.
@@ -34,6 +38,11 @@ type Doctor struct {
 	Getenv func(string) string
 	// Found is told each finding as it is made.
 	Found func(Finding)
+	// TrySandbox returns what would keep the service from running jobs.
+	TrySandbox func(context.Context, config.Service) error
+
+	// guard is the service's, when the server is checked.
+	guard *netguard.Guard
 }
 
 func (d Doctor) ok(topic, format string, args ...any) {

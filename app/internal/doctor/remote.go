@@ -169,7 +169,7 @@ func (r remote) previews(ctx context.Context, s suite) (baseline bool, err error
 			opened = true
 			r.site(ctx, "preview", address, headers)
 		}
-		if r.green(run.SHA) && isUp(ctx, address, headers) {
+		if r.green(run.SHA) && r.isUp(ctx, address, headers) {
 			r.ok("baseline", "the preview of the green commit %.7s is still up", run.SHA)
 			return true, nil
 		}
@@ -195,7 +195,7 @@ func (r remote) green(sha string) bool {
 	return !slices.ContainsFunc(r.runs, func(run vcs.Run) bool { return run.SHA == sha && run.Conclusion != "success" })
 }
 
-func isUp(ctx context.Context, address string, headers []string) bool {
-	answer, err := visit(ctx, address, headers)
+func (r remote) isUp(ctx context.Context, address string, headers []string) bool {
+	answer, err := r.visit(ctx, address, headers)
 	return err == nil && answer.status < 300
 }

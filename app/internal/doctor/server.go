@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/app/internal/isolate"
 	"github.com/darn-ci/darn/config"
 	"github.com/darn-ci/darn/vcs"
 )
@@ -42,17 +43,33 @@ func (d Doctor) Server(ctx context.Context, repositories []string) {
 	if errService != nil {
 		return
 	}
+	d.sandbox(ctx, settings)
 	d.model(ctx)
 	if app := d.app(ctx, settings); app != nil {
 		d.webhook(ctx, app, pages.PublicURL)
+		d.guard = isolate.GuardFor(settings, os.Environ())
 		for _, name := range repositories {
 			d.repository(ctx, app, settings, name)
 		}
 	}
 }
 
+func (d Doctor) sandbox(ctx context.Context, settings config.Service) {
+	if settings.Sandbox.Kind == config.NoSandbox {
+		d.note("sandbox", "there is none, so any repository's code can read the App's key", "Install bubblewrap, and unset DARN_SANDBOX (docs/security.md).")
+	} else if err := d.TrySandbox(ctx, settings); err != nil {
+		d.gap("sandbox", err.Error(), "")
+	} else {
+		d.ok("sandbox", "%s takes jobs", settings.Sandbox.Kind)
+	}
+}
+
 // database does not open the file, which a running service has locked and a newer darn would upgrade.
 func (d Doctor) database(path string) {
+	if strings.Contains(path, "://") {
+		d.note("database", "PostgreSQL is not checked here", "The service's /readyz answers 200 while it works.")
+		return
+	}
 	file, err := os.OpenFile(path, os.O_RDWR, 0)
 	if errors.Is(err, os.ErrNotExist) {
 		if file, err = os.CreateTemp(filepath.Dir(path), ".darn"); err == nil {
@@ -146,7 +163,7 @@ func (d Doctor) webhook(ctx context.Context, app *vcs.App, publicURL string) {
 	}
 	// A proxy may let nothing but GitHub's requests through, so only those can show a gap.
 	if endsRight {
-		if answer, err := visit(ctx, service+"/readyz", nil); err != nil || answer.status != http.StatusOK {
+		if answer, err := d.visit(ctx, service+"/readyz", nil); err != nil || answer.status != http.StatusOK {
 			d.note("webhook", "the service does not answer this machine at "+shown(service), "Start `darn serve`, and check that the address leads to DARN_LISTEN.")
 		} else {
 			d.ok("webhook", "the service answers at %s", shown(service))

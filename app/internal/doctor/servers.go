@@ -66,7 +66,11 @@ func (d Doctor) appium(ctx context.Context) {
 // site opens a deployment as a test would. headers are lines of "Name: value".
 func (d Doctor) site(ctx context.Context, topic, address string, headers []string) {
 	const getPast = "If it is protected, give darn its bypass header: --header for `darn heal` and `darn doctor`, and DARN_SECRETS_FILE for the service."
-	answer, err := visit(ctx, address, headers)
+	if err := d.guard.Check(ctx, address); err != nil {
+		d.gap(topic, err.Error(), "")
+		return
+	}
+	answer, err := d.visit(ctx, address, headers)
 	switch {
 	case err != nil:
 		d.gap(topic, fmt.Sprintf("%s cannot be opened: %v", shown(address), err), "Check the address, and that this machine can reach it.")
@@ -88,7 +92,7 @@ type visited struct {
 }
 
 // visit follows redirects only within the site's origin, so that its headers reach no other.
-func visit(ctx context.Context, address string, headers []string) (v visited, err error) {
+func (d Doctor) visit(ctx context.Context, address string, headers []string) (v visited, err error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil || request.URL.Host == "" || (request.URL.Scheme != "http" && request.URL.Scheme != "https") {
 		return v, errors.New("it is not an http or https URL")
@@ -98,7 +102,7 @@ func visit(ctx context.Context, address string, headers []string) (v visited, er
 		request.Header.Set(strings.TrimSpace(name), strings.TrimSpace(value))
 	}
 	jar, _ := cookiejar.New(nil) // it has no way to fail
-	client := http.Client{Timeout: patience, Jar: jar, CheckRedirect: func(next *http.Request, via []*http.Request) error {
+	client := http.Client{Timeout: patience, Transport: d.guard, Jar: jar, CheckRedirect: func(next *http.Request, via []*http.Request) error {
 		switch {
 		case next.URL.Host != request.URL.Host:
 			v.leadsTo = next.URL.Host
