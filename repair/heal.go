@@ -218,7 +218,7 @@ func (j *job) prepare(ctx context.Context, secrets *secret.Set) error {
 	if undetected != nil {
 		return undetected
 	}
-	if err := j.prepareApps(ctx); err != nil {
+	if err := j.prepareApps(); err != nil {
 		return err
 	}
 	if j.workspace, err = workspace.Copy(ctx, j.Dir); err != nil {

@@ -18,7 +18,7 @@ import (
 var remoteApp = regexp.MustCompile(`^[a-zA-Z][\w+.-]+:`)
 
 // prepareApps checks the builds of a mobile suite.
-func (j *job) prepareApps(ctx context.Context) (err error) {
+func (j *job) prepareApps() (err error) {
 	switch {
 	case !j.framework.Mobile() && j.App+j.BaseApp != "":
 		return fmt.Errorf("--app and --base-app are for Appium, and %s holds a suite for %s; leave them out", j.Dir, j.framework)
