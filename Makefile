@@ -4,10 +4,12 @@ GOLANGCI_LINT_VERSION := 2.12.2
 RUFF_VERSION := 0.17.8
 MYPY_VERSION := 2.5.0
 HELM_VERSION := 4.2
+ACTIONLINT_VERSION := 1.7.12
 
 NODE_MODULES := node_modules/.package-lock.json
 GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 HELM := .tools/helm-$(HELM_VERSION)/bin/helm
+ACTIONLINT := .tools/actionlint-$(ACTIONLINT_VERSION)/bin/actionlint
 KUBERNETES := .tools/kubernetes
 PYTHON_TOOLS := .tools/ruff-$(RUFF_VERSION)-mypy-$(MYPY_VERSION)
 
@@ -23,7 +25,7 @@ MODEL_PORT := 8091
 WITH_CHROME := scripts/with-chrome.sh
 
 .DEFAULT_GOAL := help
-.PHONY: help setup build demo test lint lint-go lint-js lint-python lint-chart test-cluster dist bench model picture need-go need-node frameworks
+.PHONY: help setup build demo test lint lint-go lint-js lint-python lint-chart lint-workflows test-cluster dist bench model picture need-go need-node frameworks
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -42,15 +44,15 @@ demo: build setup ## Repair the example shop's tests through the service, with n
 # The linters compile while the frameworks download.
 test: setup ## Run the linters, the type checkers and every test
 	@$(MAKE) --no-print-directory -j2 lint-go frameworks
-	@$(MAKE) --no-print-directory lint-js lint-python lint-chart
+	@$(MAKE) --no-print-directory lint-js lint-python lint-chart lint-workflows
 	$(WITH_CHROME) go test -race -count=1 -timeout 40m ./...
 
 # One after the other, since each may need apt-get.
 frameworks: setup
 	@$(MAKE) --no-print-directory -j1 $(FRAMEWORKS)/installed $(OLD_FRAMEWORKS)/installed
-	@scripts/need.sh chromedriver maven bubblewrap
+	@scripts/need.sh chromedriver maven bubblewrap postgres
 
-lint: lint-go lint-js lint-python lint-chart ## Run the linters and the type checkers
+lint: lint-go lint-js lint-python lint-chart lint-workflows ## Run the linters and the type checkers
 
 # A cache shared between clones would report findings under another clone's paths.
 lint-go: need-go $(GOLANGCI_LINT)
@@ -72,6 +74,9 @@ lint-python: $(PYTHON_TOOLS)/installed
 
 lint-chart: $(HELM)
 	scripts/lint-chart.sh $(HELM)
+
+lint-workflows: $(ACTIONLINT)
+	scripts/lint-workflows.sh $(ACTIONLINT)
 
 test-cluster: $(HELM) $(KUBERNETES)/bin/kube-apiserver ## Install the chart and create a repair's Job on a local Kubernetes API server
 	PATH="$(abspath $(dir $(HELM))):$(abspath $(KUBERNETES))/bin:$$PATH" go test -tags cluster -count=1 -timeout 10m -run OnARealAPIServer ./app/internal/isolate
@@ -99,10 +104,13 @@ $(NODE_MODULES): package-lock.json | need-node
 	@touch $@
 
 $(GOLANGCI_LINT): | need-go
-	scripts/install-golangci-lint.sh $(GOLANGCI_LINT_VERSION) $(@:/bin/golangci-lint=)
+	scripts/install-go-tool.sh $(@:/bin/golangci-lint=) golangci-lint github.com/golangci/golangci-lint/v2/cmd/golangci-lint $(GOLANGCI_LINT_VERSION)
 
 $(HELM): | need-go
-	scripts/install-helm.sh $(HELM_VERSION) $(@:/bin/helm=)
+	scripts/install-go-tool.sh $(@:/bin/helm=) kubernetes-helm helm.sh/helm/v4/cmd/helm $(HELM_VERSION)
+
+$(ACTIONLINT): | need-go
+	scripts/install-go-tool.sh $(@:/bin/actionlint=) actionlint github.com/rhysd/actionlint/cmd/actionlint $(ACTIONLINT_VERSION)
 
 $(KUBERNETES)/bin/kube-apiserver:
 	@command -v micromamba >/dev/null || { echo "error: this needs micromamba, to install kube-apiserver and etcd from conda-forge." >&2; exit 1; }

@@ -52,25 +52,30 @@ could not do its work.`,
 	}
 	f := cmd.Flags()
 	f.SortFlags = false
+	repairFlags(f, &o)
+	f.StringVar(&flags.base, "base", "", "git `REF` that the app's diff is taken against")
+	f.BoolVar(&flags.write, "write", false, "apply the verified patch to DIR")
+	f.BoolVar(&o.AcceptAll, "accept-all", false, "include every suggestion")
+	f.BoolVar(&o.Screenshots, "screenshots", false, "put pictures of each changed element in the JSON result")
+	f.StringVar(&flags.json, "json", "", "write the result as JSON to `FILE`; - prints only that")
+	f.StringVar(&flags.transcript, "transcript", "", "write each question to the model, and its reply, to `FILE` as JSON lines")
+	return cmd
+}
+
+// repairFlags adds the flags that say what is repaired, and against what.
+func repairFlags(f *pflag.FlagSet, o *repair.Options) {
 	f.StringVar(&o.URL, "url", "", "`URL` of the deployment where the tests fail, or of an Appium server")
 	f.StringVar(&o.BaseURL, "base-url", "", "`URL` of a deployment where they still pass")
 	f.StringVar(&o.BaseApp, "base-app", "", "`BUILD` of a mobile app where they still pass")
 	f.StringVar(&o.Baseline, "baseline", "", "`PATH` of a file from darn record or of passing traces, for when there is no --base-url (default DIR/"+repair.BaselineFile+")")
-	f.StringVar(&flags.base, "base", "", "git `REF` that the app's diff is taken against")
 	f.StringArrayVar(&o.Reports, "report", nil, "`PATH` of a CI report, folder or zip (repeatable); without it the suite is run")
-	suiteFlags(f, &o)
-	f.BoolVar(&flags.write, "write", false, "apply the verified patch to DIR")
-	f.BoolVar(&o.AcceptWording, "accept-wording", false, "include suggested changes of wording")
-	f.BoolVar(&o.AcceptAll, "accept-all", false, "include every suggestion")
+	suiteFlags(f, o)
 	f.StringVar(&o.Hint, "hint", "", "`TEXT` of advice for the search and the model")
 	f.StringArrayVar(&o.IgnorePaths, "ignore-path", nil, "leave alone the files that match a `GLOB` (repeatable)")
 	f.StringArrayVar(&o.IgnoreTags, "ignore-tag", nil, "leave alone the tests with a `TAG`, besides "+repair.IgnoreTag+" (repeatable)")
 	f.StringArrayVar(&o.IgnoreTests, "ignore-test", nil, "leave alone the tests whose title holds `TEXT` (repeatable)")
 	f.StringArrayVar(&o.OnlyTests, "test", nil, "repair only the tests whose title holds `TEXT` (repeatable)")
-	f.BoolVar(&o.Screenshots, "screenshots", false, "put pictures of each changed element in the JSON result")
-	f.StringVar(&flags.json, "json", "", "write the result as JSON to `FILE`; - prints only that")
-	f.StringVar(&flags.transcript, "transcript", "", "write each question to the model, and its reply, to `FILE` as JSON lines")
-	return cmd
+	f.BoolVar(&o.AcceptWording, "accept-wording", false, "include suggested changes of wording")
 }
 
 // suiteFlags adds the flags that say how a suite is run.

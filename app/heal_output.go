@@ -23,9 +23,9 @@ func tint(v repair.Verdict) *color.Color {
 	return color.New(color.FgYellow, color.Bold)
 }
 
-// formatResult shows the diff, the suggestions and each test's verdict. Colour is left out when
+// formatVerdicts shows the diff, the suggestions and each test's verdict. Colour is left out when
 // stdout is no terminal or NO_COLOR is set.
-func formatResult(r *repair.Result, written bool) string {
+func formatVerdicts(r *repair.Result) string {
 	if len(r.Tests) == 0 {
 		return "No test fails, so there is nothing to repair.\n"
 	}
@@ -44,12 +44,18 @@ func formatResult(r *repair.Result, written bool) string {
 	if r.Model.Calls > 0 {
 		fmt.Fprintf(&b, "The model %s took %s.\n", oneLine(r.Model.Name), r.Model.Summary())
 	}
-	if written && r.Patch != "" {
-		b.WriteString("The patch is written.\n")
-	} else if r.Patch != "" {
-		b.WriteString("Nothing is written; add --write to apply the patch.\n")
-	}
 	return b.String()
+}
+
+// formatResult is formatVerdicts, and says what has become of the patch.
+func formatResult(r *repair.Result, written bool) string {
+	switch {
+	case r.Patch == "":
+		return formatVerdicts(r)
+	case written:
+		return formatVerdicts(r) + "The patch is written.\n"
+	}
+	return formatVerdicts(r) + "Nothing is written; add --write to apply the patch.\n"
 }
 
 func formatDiff(diff string) string {

@@ -23,7 +23,7 @@ func writeJSON(stdout io.Writer, path string, value any) error {
 		err = os.WriteFile(path, data.Bytes(), 0o644)
 	}
 	if err != nil {
-		return fmt.Errorf("write --json: %w", err)
+		return fmt.Errorf("write the JSON: %w", err)
 	}
 	return nil
 }

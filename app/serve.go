@@ -10,17 +10,25 @@ import (
 	"os"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"github.com/spf13/cobra"
 
 	"github.com/darn-ci/darn/app/internal/jobs"
 	"github.com/darn-ci/darn/app/internal/store"
+	"github.com/darn-ci/darn/app/internal/web"
 	"github.com/darn-ci/darn/config"
 	"github.com/darn-ci/darn/vcs"
 	"github.com/darn-ci/darn/webhook"
 )
 
-// deliveryTimeout is how long GitHub Enterprise Server waits for an answer; github.com waits less.
-const deliveryTimeout = 30 * time.Second
+const (
+	// deliveryTimeout is how long GitHub Enterprise Server waits for an answer; github.com waits less.
+	deliveryTimeout = 30 * time.Second
+	// shutdownGrace is how long a request that is under way may still take when darn stops.
+	shutdownGrace = 10 * time.Second
+)
 
 func serveCommand() *cobra.Command {
 	return &cobra.Command{
@@ -35,9 +43,16 @@ Settings come from the environment:
   DARN_APP_ID            the App's id (required)
   DARN_PRIVATE_KEY_FILE  path of the App's .pem file (required)
   DARN_WEBHOOK_SECRET    the App's webhook secret (required)
-  DARN_LISTEN            address for POST /webhook, GET /healthz and GET /readyz (:8080)
-  DARN_DATABASE          path of the SQLite file (darn.db)
+  DARN_LISTEN            address for POST /webhook, GET /healthz, /readyz and /runs/ (:8080)
+  DARN_DATABASE          path of a SQLite file, or a postgres:// URL (darn.db)
   DARN_GITHUB_URL        API root, for GitHub Enterprise (https://api.github.com)
+  DARN_SECRETS_FILE      each repository's test secrets and bypass headers (none)
+  DARN_APPIUM_URL        the Appium server for mobile suites (none)
+  DARN_PAGES_PASSWORD, DARN_PUBLIC_URL         the run pages (off)
+  DARN_REPAIRS           repairs at once in this process (2)
+  DARN_INSTALLATION_REPAIRS                    repairs at once for one installation (4)
+  DARN_METRICS_LISTEN    address for GET /metrics (off)
+  DARN_LOG_FORMAT        text or json (text)
   DARN_LLM_URL, DARN_LLM_MODEL, DARN_LLM_KEY   a model for unsure matches (none);
                          docs/model.md has its caps and prices
   CHROME_BIN             the browser (found on PATH or in Playwright's cache)`,
@@ -51,7 +66,11 @@ Settings come from the environment:
 			if err != nil {
 				return err
 			}
-			return serve(cmd.Context(), settings, slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)))
+			var handler slog.Handler = slog.NewTextHandler(cmd.ErrOrStderr(), nil)
+			if settings.JSONLog {
+				handler = slog.NewJSONHandler(cmd.ErrOrStderr(), nil)
+			}
+			return serve(cmd.Context(), settings, slog.New(handler))
 		},
 	}
 }
@@ -72,41 +91,58 @@ func serve(ctx context.Context, settings config.Service, log *slog.Logger) (err 
 		return err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
-	queue, err := jobs.New(ctx, db, app, runner, log)
+	queue, err := jobs.New(ctx, db, app, runner, settings, log)
 	if err != nil {
 		return err
 	}
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", settings.Listen)
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	if settings.MetricsListen != "" {
+		address, shutDown, err := listen(ctx, settings.MetricsListen, metricsRoute(queue), stop, log)
+		if err != nil {
+			return fmt.Errorf("%w: set DARN_METRICS_LISTEN to a free address", err)
+		}
+		defer shutDown()
+		log.Info("serving metrics", "at", address)
+	}
+	hook := webhook.Handler{Secret: settings.WebhookSecret, Store: queue.Add, Log: log}
+	address, shutDown, err := listen(ctx, settings.Listen, routes(hook, db, web.Runs(db, settings.Pages, log)), stop, log)
 	if err != nil {
 		return fmt.Errorf("%w: set DARN_LISTEN to a free address", err)
 	}
-
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	jobsStopped, err := queue.Start(ctx)
+	awaitJobs, err := queue.Start(ctx)
 	if err != nil {
-		return errors.Join(err, listener.Close())
+		shutDown()
+		return err
 	}
-	server := &http.Server{
-		Handler:     routes(webhook.Handler{Secret: settings.WebhookSecret, Store: queue.Add, Log: log}, db),
-		ReadTimeout: deliveryTimeout,
-		ErrorLog:    slog.NewLogLogger(log.Handler(), slog.LevelWarn),
-	}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	log.Info("listening", "address", listener.Addr().String())
-	select {
-	case err = <-failed:
-	case <-ctx.Done():
-	}
+	log.Info("listening", "address", address)
+	<-ctx.Done()
 
 	log.Info("stopping")
-	stop()
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), deliveryTimeout)
-	defer cancel()
-	err = errors.Join(err, server.Shutdown(grace))
-	<-jobsStopped
-	return err
+	shutDown()
+	awaitJobs()
+	if failure, failed := errors.AsType[*net.OpError](context.Cause(ctx)); failed {
+		return failure
+	}
+	return nil
+}
+
+// listen serves handler until shutDown is called, which waits for the requests that are under way. If serving
+// fails before that, it calls fail.
+func listen(ctx context.Context, address string, handler http.Handler, fail func(error), log *slog.Logger) (bound string, shutDown func(), err error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if err != nil {
+		return "", nil, err
+	}
+	server := &http.Server{Handler: handler, ReadTimeout: deliveryTimeout, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn)}
+	go func() { fail(server.Serve(listener)) }()
+	return listener.Addr().String(), func() {
+		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
+		defer cancel()
+		if server.Shutdown(grace) != nil {
+			_ = server.Close() // a delivery that is cut off is fetched later
+		}
+	}, nil
 }
 
 // signIn returns the App, unless GitHub says that its credentials are wrong. If GitHub is only out of
@@ -130,9 +166,18 @@ func signIn(ctx context.Context, settings config.Service, log *slog.Logger) (*vc
 	return app, nil
 }
 
-func routes(hook webhook.Handler, db *store.Store) http.Handler {
+func metricsRoute(queue *jobs.Queue) http.Handler {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(append(queue.Collectors(), collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))...)
+	mux := http.NewServeMux()
+	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError}))
+	return mux
+}
+
+func routes(hook webhook.Handler, db *store.Store, runPages http.Handler) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("POST /webhook", hook)
+	mux.Handle(web.RunsPath, runPages)
 	mux.HandleFunc("GET /healthz", func(http.ResponseWriter, *http.Request) {})
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
 		if err := db.DB.PingContext(r.Context()); err != nil {

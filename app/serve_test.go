@@ -45,6 +45,8 @@ func TestServeRefusesToStartWithWrongCredentials(t *testing.T) {
 
 func TestServeAnswersItsRoutesAndStopsCleanly(t *testing.T) {
 	settings := serviceSettings(t)
+	settings.GitHubURL += "/api/v3"
+	settings.MetricsListen, settings.Pages.Password = "127.0.0.1:0", "a password that is long"
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	logged, log := io.Pipe()
@@ -53,16 +55,21 @@ func TestServeAnswersItsRoutesAndStopsCleanly(t *testing.T) {
 		defer log.Close()
 		done <- serve(ctx, settings, slog.New(slog.NewTextHandler(log, nil)))
 	}()
-	address := ""
+	address, metrics := "", ""
 	for lines := bufio.NewScanner(logged); address == "" && lines.Scan(); {
-		_, address, _ = strings.Cut(lines.Text(), "address=")
+		if _, at, found := strings.Cut(lines.Text(), " at="); found {
+			metrics = at
+		}
+		if _, address, _ = strings.Cut(lines.Text(), "address="); strings.Contains(lines.Text(), "cannot be reached") {
+			t.Error(lines.Text())
+		}
 	}
 	logged.Close()
 	if address == "" {
 		t.Fatal(<-done)
 	}
 
-	for route, want := range map[string]int{"GET /healthz": 200, "GET /readyz": 200, "POST /webhook": 401, "GET /webhook": 405, "GET /": 404} {
+	for route, want := range map[string]int{"GET /healthz": 200, "GET /readyz": 200, "POST /webhook": 401, "GET /webhook": 405, "GET /": 404, "GET /runs/": 401, "GET /metrics": 404} {
 		method, path, _ := strings.Cut(route, " ")
 		req, _ := http.NewRequest(method, "http://"+address+path, nil)
 		resp, err := http.DefaultClient.Do(req)
@@ -72,6 +79,14 @@ func TestServeAnswersItsRoutesAndStopsCleanly(t *testing.T) {
 		if resp.Body.Close(); resp.StatusCode != want {
 			t.Errorf("%s: %d, want %d", route, resp.StatusCode, want)
 		}
+	}
+	resp, err := http.Get("http://" + metrics + "/metrics")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer resp.Body.Close()
+	if text, _ := io.ReadAll(resp.Body); !strings.Contains(string(text), `darn_jobs{queue="repairs",state="ready"} 0`) {
+		t.Errorf("the metrics:\n%s", text)
 	}
 	stop()
 	if err := <-done; err != nil {

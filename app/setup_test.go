@@ -88,7 +88,7 @@ func TestSetupCreatesAnAppThatTheServiceSignsInAs(t *testing.T) {
 			tab.Open(address)
 			tab.Shows(service+"/webhook", "Contents", "write")
 			tab.Follow("button")
-			github.FailOnce(githubtest.Fault{Operation: "POST /app-manifests/{code}/conversions", Status: http.StatusBadGateway})
+			github.Fail(1, githubtest.Fault{Operation: "POST /app-manifests/{code}/conversions", Status: http.StatusBadGateway})
 			tab.Follow("a")
 			tab.Shows("did not hand over", "app-manifests/CODE/", "Reload")
 			tab.Open(tab.Value("location.href"))

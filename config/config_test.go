@@ -92,7 +92,7 @@ func TestServiceDefaultsAndKeyEncodings(t *testing.T) {
 func TestEveryWrongServiceSettingIsNamedAndNoSecretIs(t *testing.T) {
 	wrong := env{
 		"DARN_APP_ID": "Iv1.abc", "DARN_PRIVATE_KEY_FILE": "-----BEGIN RSA PRIVATE KEY----- hunter2", "DARN_WEBHOOK_SECRET": " ",
-		"DARN_GITHUB_URL": "github.example.com", "DARN_DATABASE": "postgres://darn:hunter2@db/darn", "DARN_LISTEN": "8080", "DARN_LLM_MODEL": "m",
+		"DARN_GITHUB_URL": "github.example.com", "DARN_DATABASE": "mysql://darn:hunter2@db/darn", "DARN_LISTEN": "8080", "DARN_LLM_MODEL": "m",
 		"DARN_SECRETS_FILE": "missing.yml", "DARN_APPIUM_URL": "user:hunter2@phones",
 	}
 	_, err := ServiceFromEnv(wrong.get)

@@ -14,7 +14,10 @@ import (
 	"golang.org/x/text/transform"
 )
 
-const maxKeyFile = 64 << 10
+const (
+	maxKeyFile = 64 << 10
+	maxRepairs = 1000
+)
 
 // Service holds the settings of `darn serve`.
 type Service struct {
@@ -24,11 +27,19 @@ type Service struct {
 	WebhookSecret string
 	// GitHubURL is the root of the REST API, with no trailing slash.
 	GitHubURL string
-	// Database is the path of the SQLite file.
+	// Database is the path of a SQLite file, or a PostgreSQL URL, which may hold a password.
 	Database string
 	Listen   string
-	Model    Model
-	Sandbox  Sandbox
+	// MetricsListen is the address of the metrics, if they are served.
+	MetricsListen string
+	// JSONLog is set to have the log written as JSON lines.
+	JSONLog bool
+	// Repairs is how many one darn works on at once, and InstallationRepairs how many all darns do for one installation.
+	// 0 stands for the default.
+	Repairs, InstallationRepairs int
+	Model                        Model
+	Pages                        Pages
+	Sandbox                      Sandbox
 	// SecretsFile is the path of the repositories' secrets, if there are any: see ReadSecrets.
 	SecretsFile string
 	// AppiumURL is the server for Appium suites, if there is one. It may hold credentials.
@@ -56,12 +67,25 @@ func ServiceFromEnv(getenv func(string) string) (Service, error) {
 	}
 	s.GitHubURL, err = apiRoot("DARN_GITHUB_URL", cmp.Or(setting(getenv, "DARN_GITHUB_URL"), "https://api.github.com"), "https://github.example.com/api/v3")
 	errs = append(errs, err)
-	if strings.Contains(s.Database, "://") {
-		errs = append(errs, errors.New("DARN_DATABASE must be the path of a SQLite file: database URLs are not supported"))
+	if strings.Contains(s.Database, "://") && !IsPostgres(s.Database) {
+		errs = append(errs, errors.New("DARN_DATABASE must be the path of a SQLite file, or a URL that starts with postgres://"))
 	}
 	if _, _, err := net.SplitHostPort(s.Listen); err != nil {
 		errs = append(errs, fmt.Errorf("DARN_LISTEN is %q: give an address such as :8080 or 127.0.0.1:8080", s.Listen))
 	}
+	r := limitReader{getenv: getenv}
+	r.read("DARN_METRICS_LISTEN", "an address such as :9090", func(value string) bool {
+		_, _, err := net.SplitHostPort(value)
+		s.MetricsListen = value
+		return err == nil
+	})
+	r.read("DARN_LOG_FORMAT", "text or json", func(value string) bool {
+		s.JSONLog = value == "json"
+		return s.JSONLog || value == "text"
+	})
+	s.Repairs, s.InstallationRepairs = min(r.count("DARN_REPAIRS"), maxRepairs), r.count("DARN_INSTALLATION_REPAIRS")
+	s.Pages, err = PagesFromEnv(getenv)
+	errs = append(append(errs, err), r.errs...)
 	_, err = ReadSecrets(s.SecretsFile, "")
 	errs = append(errs, err)
 	s.AppiumURL, err = AppiumFromEnv(getenv)
@@ -70,6 +94,11 @@ func ServiceFromEnv(getenv func(string) string) (Service, error) {
 	errs = append(errs, err)
 	s.Model, err = ModelFromEnv(getenv)
 	return s, errors.Join(append(errs, err)...)
+}
+
+// IsPostgres reports whether the value of DARN_DATABASE names a PostgreSQL database.
+func IsPostgres(database string) bool {
+	return strings.HasPrefix(database, "postgres://") || strings.HasPrefix(database, "postgresql://")
 }
 
 // AppiumFromEnv reads DARN_APPIUM_URL, which may be unset. The error does not repeat its value.

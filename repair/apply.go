@@ -25,8 +25,8 @@ func (r *Result) edits() (edits []patch.Edit) {
 }
 
 // Recheck puts the patch of a result from elsewhere before the guard, trusting nothing that it says,
-// and returns the new content of each edited file. Wording that appDiff does not show is refused.
-func Recheck(project fs.FS, result *Result, appDiff string) (map[string][]byte, error) {
+// and returns the new content of each edited file. Wording that appDiff does not show is refused, unless a person has accepted it.
+func Recheck(project fs.FS, result *Result, appDiff string, wordingAccepted bool) (map[string][]byte, error) {
 	diff, err := appdiff.Parse(appDiff)
 	if err != nil {
 		return nil, fmt.Errorf("read the app's diff: %w", err)
@@ -36,7 +36,7 @@ func Recheck(project fs.FS, result *Result, appDiff string) (map[string][]byte, 
 		return nil, err
 	}
 	code, _ := openCode(project, f)
-	if err := code.Guard(result.edits(), diff, patch.Allow{}); err != nil {
+	if err := code.Guard(result.edits(), diff, patch.Allow{Wording: wordingAccepted}); err != nil {
 		return nil, err
 	}
 	return patch.Apply(project, result.edits())

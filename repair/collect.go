@@ -14,6 +14,9 @@ import (
 	"github.com/darn-ci/darn/repair/internal/runner"
 )
 
+// NotInSuite is the Reason for a reported test that the suite lacks.
+const NotInSuite = "the suite has no such test"
+
 // collect finds the failing tests, in the reports or by running the suite.
 func (j *job) collect(ctx context.Context) (err error) {
 	var reported *report.Report
@@ -67,8 +70,7 @@ func (j *job) keepChosen() error {
 
 // titled reports whether a test's title, with its groups before it, holds one of the texts.
 func titled(t runner.Test, texts []string) bool {
-	title := letters(strings.Join(t.Groups, "") + t.Title)
-	return slices.ContainsFunc(texts, func(text string) bool { return letters(text) != "" && strings.Contains(title, letters(text)) })
+	return slices.ContainsFunc(texts, func(text string) bool { return TitleHolds(strings.Join(t.Groups, "")+t.Title, text) })
 }
 
 func (j *job) dropOptedOut() {
@@ -124,7 +126,7 @@ func (j *job) collectReported(r *report.Report) error {
 			unknown++
 			stray := runner.Test{ID: fmt.Sprint("reported ", unknown), Title: reported.Title, File: reported.File, Line: reported.Line, Project: reported.Project}
 			j.fail(stray, reported.Message).settle(&probe.Finding{
-				Reason: "the suite has no such test", Next: "Check that the report is from this suite and this commit.",
+				Reason: NotInSuite, Next: "Check that the report is from this suite and this commit.",
 			})
 		}
 		for _, t := range tests {

@@ -45,7 +45,7 @@ func wantAsIn(t *testing.T, files map[string]string, o Options, r *Result) {
 	if got := changedLines(r.Patch, ""); got != files["patch"] {
 		t.Errorf("the patch changes\n%s\nwant\n%s", got, files["patch"])
 	}
-	if _, err := Recheck(os.DirFS(o.Dir), r, ""); err != nil {
+	if _, err := Recheck(os.DirFS(o.Dir), r, "", false); err != nil {
 		t.Errorf("the guard refuses the finished patch: %v", err)
 	}
 }

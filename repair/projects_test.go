@@ -157,12 +157,12 @@ func TestRecheckRefusesAResultThatAlsoChangesWhatIsTyped(t *testing.T) {
 	}
 
 	r := &Result{Changes: []Change{{Edits: []Edit{edit("#qty", "#quantity")}}}}
-	patched, err := Recheck(files, r, "")
+	patched, err := Recheck(files, r, "", false)
 	if err != nil || !strings.Contains(string(patched["a.spec.ts"]), "'#quantity').fill('12')") {
 		t.Fatalf("the locator alone: got %q, %v", patched, err)
 	}
 	r.Changes[0].Edits = append(r.Changes[0].Edits, edit("12", "1"))
-	if _, err := Recheck(files, r, ""); err == nil {
+	if _, err := Recheck(files, r, "", false); err == nil {
 		t.Error("the guard let a change of the typed value through")
 	}
 }

@@ -24,6 +24,18 @@ type Result struct {
 	AlsoRan []string `json:"also_ran,omitempty"`
 	// Notices are said once for the whole run: a shared cause, a missing baseline, a model that is down.
 	Notices []string `json:"notices,omitempty"`
+	// Created and Findings are what `darn explore` and `darn write` add to this format: the files of their new
+	// tests, and in plain sentences, the defects that they found and the steps that could not be done.
+	Created  []CreatedFile `json:"created,omitempty"`
+	Findings []string      `json:"findings,omitempty"`
+}
+
+// CreatedFile is a new file of tests, each of which has been proved. Path is relative to the project.
+type CreatedFile struct {
+	Path    string `json:"path"`
+	Content string `json:"content"`
+	// Tests holds their titles.
+	Tests []string `json:"tests"`
 }
 
 // ModelUsage counts what was asked of the model.

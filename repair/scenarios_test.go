@@ -125,7 +125,7 @@ func (suite scenarioSuite) check(t *testing.T, r *Result) {
 			}
 		})
 	}
-	if _, err := Recheck(os.DirFS(suite.options.Dir), r, suite.options.AppDiff); err != nil {
+	if _, err := Recheck(os.DirFS(suite.options.Dir), r, suite.options.AppDiff, false); err != nil {
 		t.Errorf("the guard refuses the finished patch: %v", err)
 	}
 }

@@ -2,23 +2,24 @@ package repair
 
 import (
 	"io/fs"
-	"slices"
+	"strings"
 
 	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/report"
 	"github.com/darn-ci/darn/repair/internal/script"
 )
 
-// CountDriven returns how many of some reported tests use a browser in the suite at the top of a folder, unless that is
-// for Playwright Test. It runs nothing. Reports of those frameworks often name no file, and may be of unit tests beside the suite.
-func CountDriven(folder fs.FS, reported []ReportedTest) (n int) {
+// Driven returns a function that reports whether a reported test uses a browser or a phone in the suite at the top of a
+// folder. It is nil for Playwright Test, and where there is no suite. It runs nothing. Reports of those frameworks often
+// name no file, and may be of unit tests beside the suite.
+func Driven(folder fs.FS) func(ReportedTest) bool {
 	f, err := framework.Detect(folder, "")
 	if err != nil || f == framework.Playwright {
-		return 0
+		return nil
 	}
 	trace, err := script.Open(folder, f).Trace()
 	if err != nil {
-		return 0
+		return nil
 	}
 	driven := map[string]bool{}
 	for _, e := range trace.Events {
@@ -26,9 +27,12 @@ func CountDriven(folder fs.FS, reported []ReportedTest) (n int) {
 			driven[titleKey(f, e.Test.Title)] = true
 		}
 	}
-	return len(slices.DeleteFunc(slices.Clone(reported), func(t ReportedTest) bool {
-		return !driven[titleKey(f, t.Title)] && !driven[report.MethodName(t.Title)]
-	}))
+	return func(t ReportedTest) bool { return driven[titleKey(f, t.Title)] || driven[report.MethodName(t.Title)] }
+}
+
+// TitleHolds reports whether a title holds a text as Options.OnlyTests means it: by letters and digits alone, in any case.
+func TitleHolds(title, text string) bool {
+	return letters(text) != "" && strings.Contains(letters(title), letters(text))
 }
 
 // IsMobile reports whether the suite at the top of a folder is for Appium.

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# need.sh [go] [cc] [node] [chromedriver] [maven] [bubblewrap]: fails with the remedy when a prerequisite is missing.
+# need.sh [go] [cc] [node] [chromedriver] [maven] [bubblewrap] [postgres]: fails with the remedy when a prerequisite is missing.
 set -euo pipefail
 . scripts/lib.sh
 
@@ -26,6 +26,10 @@ for tool in "$@"; do
       ;;
     bubblewrap)
       has bwrap || apt_install bubblewrap || die "bwrap is not on PATH. Install bubblewrap, which needs Linux."
+      ;;
+    postgres)
+      has initdb || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || apt_install postgresql ||
+        die "PostgreSQL's initdb is not on PATH. Install PostgreSQL 14 or later; the tests start a server of their own."
       ;;
     *) die "need.sh does not know $tool." ;;
   esac

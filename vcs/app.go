@@ -12,32 +12,17 @@ import (
 	"github.com/google/go-github/v60/github"
 )
 
-const (
-	apiTimeout = time.Minute
-	// tokenMargin is how long a token must still be good for to be used: enough for a slow fetch.
-	tokenMargin = 10 * time.Minute
-)
-
-// Repo identifies a repository and the installation through which darn reaches it.
-type Repo struct {
-	Installation  int64  `json:"installation"`
-	ID            int64  `json:"id"`
-	Owner         string `json:"owner"`
-	Name          string `json:"name"`
-	DefaultBranch string `json:"default_branch"`
-	CloneURL      string `json:"clone_url"`
-	WebURL        string `json:"web_url"`
-}
-
-func (r Repo) String() string { return r.Owner + "/" + r.Name }
+// tokenMargin is how long a token must still be good for to be used: enough for a slow fetch.
+const tokenMargin = 10 * time.Minute
 
 // App is a GitHub App. It is safe for concurrent use.
 type App struct {
 	api *github.Client // authenticated as the App itself
 
-	mu     sync.Mutex
-	login  string
-	tokens map[Repo]*github.InstallationToken
+	mu      sync.Mutex
+	login   string
+	tokens  map[Repo]*github.InstallationToken
+	manners map[int64]*manners
 }
 
 // NewApp returns the App with this id and PEM key, on the API at apiURL. It makes no request.
@@ -50,112 +35,71 @@ func NewApp(apiURL string, id int64, key []byte) (*App, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read the App's key: %w", err)
 	}
-	return &App{api: newAPI(root, transport), tokens: map[Repo]*github.InstallationToken{}}, nil
-}
-
-// newAPI returns a client that follows redirects only within the API's origin, since its transport
-// adds credentials to every request.
-func newAPI(root *url.URL, transport http.RoundTripper) *github.Client {
-	api := github.NewClient(&http.Client{
-		Transport: transport,
-		Timeout:   apiTimeout,
-		CheckRedirect: func(req *http.Request, via []*http.Request) error {
-			if req.URL.Scheme != root.Scheme || req.URL.Host != root.Host || len(via) > 3 {
-				return http.ErrUseLastResponse
-			}
-			return nil
-		},
-	})
-	api.BaseURL = root
-	return api
+	return &App{api: newAPI(root, patient{transport, &manners{}}), tokens: map[Repo]*github.InstallationToken{}, manners: map[int64]*manners{}}, nil
 }
 
 // Login returns the name under which the App writes, such as "darn[bot]". The error is
 // ErrCredentials if GitHub does not know the App's id and key.
 func (a *App) Login(ctx context.Context) (string, error) {
 	a.mu.Lock()
-	defer a.mu.Unlock()
-	if a.login == "" {
-		app, _, err := a.api.Apps.Get(ctx, "")
-		if code := status(err); code == http.StatusUnauthorized || code == http.StatusNotFound {
-			err = fmt.Errorf("%w: %w", ErrCredentials, err)
-		}
-		if err != nil {
-			return "", err
-		}
-		a.login = app.GetSlug() + "[bot]"
+	login := a.login
+	a.mu.Unlock()
+	if login != "" {
+		return login, nil
 	}
+	app, _, err := a.api.Apps.Get(ctx, "")
+	if code := status(err); code == http.StatusUnauthorized || code == http.StatusNotFound {
+		err = fmt.Errorf("%w: %w", ErrCredentials, err)
+	}
+	if err != nil {
+		return "", err
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.login = app.GetSlug() + "[bot]"
 	return a.login, nil
 }
 
-// token returns an installation token that is good for this one repository.
-func (a *App) token(ctx context.Context, repo Repo) (string, error) {
+// Client returns a client for repo. The clients of one installation share its rate limits.
+func (a *App) Client(repo Repo) *Client {
 	a.mu.Lock()
-	token := a.tokens[repo]
-	a.mu.Unlock()
+	defer a.mu.Unlock()
+	if a.manners[repo.Installation] == nil {
+		a.manners[repo.Installation] = newManners()
+	}
+	return newClient(a.api.BaseURL, repo, installed{a, repo}, a.manners[repo.Installation])
+}
+
+// installed is the App as it acts on one repository, with tokens that are good for no other.
+type installed struct {
+	*App
+	repo Repo
+}
+
+func (i installed) token(ctx context.Context) (string, error) {
+	i.mu.Lock()
+	token := i.tokens[i.repo]
+	i.mu.Unlock()
 	if time.Until(token.GetExpiresAt().Time) > tokenMargin {
 		return token.GetToken(), nil
 	}
-	token, _, err := a.api.Apps.CreateInstallationToken(ctx, repo.Installation, &github.InstallationTokenOptions{RepositoryIDs: []int64{repo.ID}})
+	token, _, err := i.api.Apps.CreateInstallationToken(ctx, i.repo.Installation, &github.InstallationTokenOptions{RepositoryIDs: []int64{i.repo.ID}})
 	if err != nil {
-		return "", fmt.Errorf("get a token for %s: %w", repo, err)
+		return "", fmt.Errorf("get a token for %s: %w", i.repo, err)
 	}
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.tokens[repo] = token
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	i.tokens[i.repo] = token
 	return token.GetToken(), nil
 }
 
-func (a *App) forgetToken(repo Repo) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	delete(a.tokens, repo)
+func (i installed) forget() {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	delete(i.tokens, i.repo)
 }
 
-// Client acts on one repository as the App. Nothing is retried: see RetryAfter and Refusal.
-type Client struct {
-	repo Repo
-	app  *App
-	api  *github.Client
-}
-
-// Client returns a client for repo.
-func (a *App) Client(repo Repo) *Client {
-	return &Client{repo: repo, app: a, api: newAPI(a.api.BaseURL, installationTransport{a, repo})}
-}
-
-type installationTransport struct {
-	app  *App
-	repo Repo
-}
-
-func (t installationTransport) RoundTrip(req *http.Request) (*http.Response, error) {
-	token, err := t.app.token(req.Context(), t.repo)
-	if err != nil {
-		return nil, err
-	}
-	req = req.Clone(req.Context())
-	req.Header.Set("Authorization", "Bearer "+token)
-	resp, err := http.DefaultTransport.RoundTrip(req)
-	// A token can be revoked, and does not gain a permission that is granted after it was made.
-	if err == nil && (resp.StatusCode == http.StatusUnauthorized || resp.StatusCode == http.StatusForbidden) {
-		t.app.forgetToken(t.repo)
-	}
-	return resp, err
-}
-
-// maxListed is the number of items after which a list is read no further.
-const maxListed = 3000
-
-// allPages gathers the items of a paged list.
-func allPages[T any](list func(github.ListOptions) ([]T, *github.Response, error)) ([]T, error) {
-	var all []T
-	for page := (github.ListOptions{Page: 1, PerPage: 100}); page.Page != 0 && len(all) < maxListed; {
-		items, resp, err := list(page)
-		if err != nil {
-			return nil, err
-		}
-		all, page.Page = append(all, items...), resp.NextPage
-	}
-	return all, nil
+func (i installed) recognise(ctx context.Context, _ *github.Client) (func(*github.User) bool, error) {
+	login, err := i.Login(ctx)
+	return func(u *github.User) bool { return u.GetLogin() == login }, err
 }

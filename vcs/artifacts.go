@@ -55,57 +55,66 @@ func (c *Client) Artifacts(ctx context.Context, run int64) ([]Artifact, error) {
 
 // Download writes an artifact to w and checks its digest. The error is ErrExpired if it is gone, and
 // ErrTooLarge if it has more than limit bytes.
-func (c *Client) Download(ctx context.Context, artifact Artifact, w io.Writer, limit int64) error {
-	if err := c.download(ctx, artifact, w, limit); err != nil {
-		// A url.Error would repeat the signed URL, whose query is a secret.
-		if failure, ok := errors.AsType[*url.Error](err); ok {
-			err = failure.Err
-		}
+func (c *Client) Download(ctx context.Context, artifact Artifact, w io.Writer, limit int64) (err error) {
+	hash := sha256.New()
+	switch {
+	case artifact.Expired:
+		err = ErrExpired
+	case artifact.Size > limit:
+		err = ErrTooLarge
+	default:
+		err = fetchSigned(ctx, io.MultiWriter(w, hash), limit, func() (*url.URL, *github.Response, error) {
+			return c.api.Actions.DownloadArtifact(ctx, c.repo.Owner, c.repo.Name, artifact.ID, 0)
+		})
+	}
+	if err == nil && strings.HasPrefix(artifact.Digest, "sha256:") && artifact.Digest != fmt.Sprintf("sha256:%x", hash.Sum(nil)) {
+		err = errors.New("its content does not match its digest")
+	}
+	if err != nil {
 		return fmt.Errorf("download artifact %q: %w", artifact.Name, err)
 	}
 	return nil
 }
 
-func (c *Client) download(ctx context.Context, artifact Artifact, w io.Writer, limit int64) error {
-	if artifact.Expired {
-		return ErrExpired
+// DownloadLog writes a job's log to w. Its errors are as Download's.
+func (c *Client) DownloadLog(ctx context.Context, job Job, w io.Writer, limit int64) error {
+	err := fetchSigned(ctx, w, limit, func() (*url.URL, *github.Response, error) {
+		return c.api.Actions.GetWorkflowJobLogs(ctx, c.repo.Owner, c.repo.Name, job.ID, 0)
+	})
+	if err != nil {
+		return fmt.Errorf("download the log of job %d: %w", job.ID, err)
 	}
-	if artifact.Size > limit {
-		return ErrTooLarge
-	}
+	return nil
+}
+
+// fetchSigned copies what is at the signed URL that the API redirects to.
+func fetchSigned(ctx context.Context, w io.Writer, limit int64, locate func() (*url.URL, *github.Response, error)) error {
 	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
 	defer cancel()
-	signed, redirect, err := c.api.Actions.DownloadArtifact(ctx, c.repo.Owner, c.repo.Name, artifact.ID, 0)
+	signed, redirect, err := locate()
 	switch {
 	case err != nil && redirect == nil:
 		return err
-	case redirect.StatusCode == http.StatusGone:
+	case redirect.StatusCode == http.StatusGone || redirect.StatusCode == http.StatusNotFound:
 		return ErrExpired
 	case err != nil:
 		return &github.ErrorResponse{Response: redirect.Response, Message: redirect.Status}
 	}
-
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, signed.String(), nil)
 	if err != nil {
 		return err
 	}
-	resp, err := http.DefaultClient.Do(req) // not c.api's: the storage host must not see our token
+	resp, err := http.DefaultClient.Do(req) // not the API's client: the storage host must not see our token
 	if err != nil {
-		return err
+		return errors.Unwrap(err) // without the URL, whose query is a secret
 	}
 	defer resp.Body.Close()
 	if resp.StatusCode != http.StatusOK {
 		return fmt.Errorf("the storage host answered %s", resp.Status)
 	}
-	hash := sha256.New()
-	size, err := io.Copy(io.MultiWriter(w, hash), io.LimitReader(resp.Body, limit+1))
-	switch {
-	case err != nil:
-		return err
-	case size > limit:
+	size, err := io.Copy(w, io.LimitReader(resp.Body, limit+1))
+	if err == nil && size > limit {
 		return ErrTooLarge
-	case strings.HasPrefix(artifact.Digest, "sha256:") && artifact.Digest != fmt.Sprintf("sha256:%x", hash.Sum(nil)):
-		return errors.New("its content does not match its digest")
 	}
-	return nil
+	return err
 }

@@ -52,8 +52,8 @@ func (c *Checkout) Fetch(ctx context.Context, sha string) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
-	app, source := c.client.app, c.client.repo
-	token, err := app.token(ctx, source)
+	source := c.client.repo
+	token, err := c.client.identity.token(ctx)
 	if err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func (c *Checkout) Fetch(ctx context.Context, sha string) error {
 		Auth: &githttp.BasicAuth{Username: "x-access-token", Password: token},
 	})
 	if errors.Is(err, transport.ErrAuthenticationRequired) || errors.Is(err, transport.ErrAuthorizationFailed) {
-		app.forgetToken(source)
+		c.client.identity.forget()
 	}
 	if err != nil && !errors.Is(err, git.NoErrAlreadyUpToDate) {
 		return fmt.Errorf("fetch %s of %s: %w", sha, source, err)
@@ -104,20 +104,11 @@ func (c *Checkout) Edited(path string, content []byte) (File, error) {
 	return File{Path: path, Mode: fmt.Sprintf("%o", uint32(entry.Mode)), Content: content}, nil
 }
 
-// FileAt returns the start of a file as another commit has it, or nothing if it has no such file.
-func (c *Checkout) FileAt(ctx context.Context, sha, path string) ([]byte, error) {
-	if err := c.Fetch(ctx, sha); err != nil {
-		return nil, err
+// Diff returns the change from another commit, which it fetches, to the files of the checkout. For "" there is none.
+func (c *Checkout) Diff(ctx context.Context, base string) (string, error) {
+	if err := c.Fetch(ctx, base); err != nil || base == "" {
+		return "", err
 	}
-	commit, err := c.repo.CommitObject(plumbing.NewHash(sha))
-	if err != nil {
-		return nil, err
-	}
-	file, err := commit.File(path)
-	if errors.Is(err, object.ErrFileNotFound) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	return readCapped(file.Reader())
+	diff, _, err := Diff(ctx, c.Dir, base)
+	return diff, err
 }

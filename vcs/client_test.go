@@ -70,9 +70,20 @@ func TestCommitKeepsModesBytesAndOtherFiles(t *testing.T) {
 	const content = "\xff\xfea\x00\r\x00"
 	file, err := checkout.Edited("run.sh", []byte(content))
 	check(t, err)
-	sha, err := client.Commit(t.Context(), parent, "Repair", []vcs.File{file})
+	staged, err := client.Stage(t.Context(), parent, []vcs.File{file})
 	check(t, err)
-	check(t, client.CreateBranch(t.Context(), "darn/a#b/c", sha))
+	sha, err := client.Commit(t.Context(), staged, "Repair")
+	check(t, err)
+	check(t, client.Replace(t.Context(), vcs.Branch("darn/a#b/c"), "", sha))
+	if err := client.Replace(t.Context(), vcs.Branch("darn/a#b/c"), "", parent); !errors.Is(err, vcs.ErrMoved) {
+		t.Errorf("replacing what was not seen: %v", err)
+	}
+	message := repo.Git("log", "-1", "--format=%B", sha)
+	for commit, want := range map[string]bool{sha: true, parent: false, repo.Push("amended", message, files{"run.sh": "mine"}): false} {
+		if got, err := client.CommitAt(t.Context(), commit); err != nil || got.Darns != want {
+			t.Errorf("%+v, %v: want Darns to be %v", got, err, want)
+		}
+	}
 
 	if head, err := client.BranchHead(t.Context(), "darn/a#b/c"); err != nil || head != sha {
 		t.Errorf("the branch is at %q, %v", head, err)
@@ -112,13 +123,13 @@ func TestArtifactsArePagedAndTheNewestOfANameWins(t *testing.T) {
 	if err := client.Download(t.Context(), understated, io.Discard, 1); !errors.Is(err, vcs.ErrTooLarge) {
 		t.Errorf("over the limit: %v", err)
 	}
-	server.FailOnce(githubtest.Fault{Operation: "GET /repos/{owner}/{repo}/actions/artifacts/{artifact_id}/{archive_format}", Status: 429})
-	if _, limited := vcs.RetryAfter(client.Download(t.Context(), artifacts[0], io.Discard, 100)); !limited {
-		t.Error("a rate limit on a download is not recognised")
-	}
 	run.ExpireArtifacts()
 	if err := client.Download(t.Context(), artifacts[0], io.Discard, 100); !errors.Is(err, vcs.ErrExpired) {
 		t.Errorf("after it expired: %v", err)
+	}
+	server.Fail(1, githubtest.Fault{Operation: "GET /repos/{owner}/{repo}/actions/artifacts/{artifact_id}/{archive_format}", Status: 429})
+	if _, limited := vcs.RetryAfter(client.Download(t.Context(), artifacts[0], io.Discard, 100)); !limited {
+		t.Error("a rate limit on a download is not recognised")
 	}
 }
 
@@ -133,13 +144,15 @@ func TestProductionIsNeverAPreview(t *testing.T) {
 	repo.Deploy(sha, "failed", false).SetStatus("failure", "https://site.example")
 	repo.Deploy(sha, "no site", false).SetStatus("success", "file:///etc/passwd")
 
-	found, err := client.Deployments(t.Context(), sha)
+	found, err := client.Previews(t.Context(), sha, unnamed)
 	check(t, err)
 	var got []string
-	for _, preview := range found.Previews {
-		got = append([]string{preview.Environment}, got...)
+	for _, preview := range found {
+		if !preview.Production {
+			got = append([]string{preview.Environment}, got...)
+		}
 	}
-	if d := cmp.Diff(previews, got); d != "" || !found.Production || found.Pending {
+	if d := cmp.Diff(previews, got); d != "" || len(found) != len(previews)+6 {
 		t.Errorf("%+v\n%s", found, d)
 	}
 }
@@ -157,10 +170,41 @@ func TestAnInactivePreviewCountsOnlyWhileItsAddressIsItsOwn(t *testing.T) {
 	destroyed.SetStatus("inactive", "")
 	repo.Deploy(old, "slow", false).SetStatus("in_progress", "")
 
-	found, err := client.Deployments(t.Context(), old)
+	found, err := client.Previews(t.Context(), old, unnamed)
 	check(t, err)
-	want := vcs.Deployments{Previews: []vcs.Preview{{Environment: "Preview", URL: "https://old.example"}}, Pending: true}
+	want := []vcs.Preview{{Environment: "slow"}, {Environment: "Preview", URL: "https://old.example"}}
 	if d := cmp.Diff(want, found); d != "" {
+		t.Error(d)
+	}
+}
+
+func unnamed(string) bool { return false }
+
+func TestPreviewsComeFromStatusesAndChecksToo(t *testing.T) {
+	_, repo, client := setUp(t)
+	sha := repo.Head("main")
+	repo.SetStatus(sha, "netlify/shop/deploy-preview", "pending", "https://app.netlify.com/sites/shop/deploys/1")
+	repo.SetStatus(sha, "netlify/shop/deploy-preview", "success", "https://deploy-preview-1--shop.netlify.app")
+	repo.SetStatus(sha, "netlify/skipped/deploy-preview", "success", "https://app.netlify.com/sites/skipped/deploys/2")
+	repo.SetStatus(sha, "netlify/slow/deploy-preview", "pending", "")
+	repo.SetStatus(sha, "ci/build", "success", "https://ci.example/1")
+	repo.SetStatus(sha, "review app", "success", "https://review.example")
+	row := func(label, url string) string {
+		return fmt.Sprintf("<tr><td><strong>%s:</strong></td><td>\n<a href='%s'>%[2]s</a>\n</td></tr>\n", label, url)
+	}
+	repo.ReportCheck("main", "Cloudflare Pages: web", "success", row("Branch Preview URL", "https://feature.web.pages.dev")+row("Preview URL", "https://1a2b3c4d.web.pages.dev"), 0)
+	repo.ReportCheck("main", "Cloudflare Pages: docs", "success", row("Preview URL", "https://5e6f7a8b.docs.pages.dev"), 0)
+	repo.ReportCheck("main", "Coverage", "success", row("Preview URL", "https://coverage.example"), 0)
+
+	found, err := client.Previews(t.Context(), sha, func(name string) bool { return name == "review app" })
+	check(t, err)
+	if d := cmp.Diff([]vcs.Preview{
+		{Environment: "review app", URL: "https://review.example"},
+		{Environment: "netlify/slow/deploy-preview"},
+		{Environment: "netlify/shop/deploy-preview", URL: "https://deploy-preview-1--shop.netlify.app"},
+		{Environment: "Cloudflare Pages: docs", URL: "https://5e6f7a8b.docs.pages.dev", Production: true},
+		{Environment: "Cloudflare Pages: web", URL: "https://1a2b3c4d.web.pages.dev"},
+	}, found); d != "" {
 		t.Error(d)
 	}
 }
@@ -198,12 +242,17 @@ func TestRateLimitsAndRefusalsAreToldApart(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			server, _, client := setUp(t)
 			tc.fault.Operation = "GET /repos/{owner}/{repo}/git/ref/{ref}"
-			server.FailOnce(tc.fault)
+			server.Fail(4, tc.fault)
 			_, err := client.BranchHead(t.Context(), "main")
 			wait, limited := vcs.RetryAfter(err)
 			_, refused := vcs.Refusal(err)
 			if err == nil || refused != tc.refused || limited != (tc.wait > 0) || (limited && (wait > tc.wait || wait < tc.wait/2)) {
 				t.Errorf("%v: wait %v, limited %v, refused %v", err, wait, limited, refused)
+			}
+			asked := false
+			server.Observe(func(string) { asked = true })
+			if _, err := client.Ancestors(t.Context(), "main", 1); (err != nil) != limited || asked == limited {
+				t.Errorf("the next request: %v, sent: %v", err, asked)
 			}
 		})
 	}
@@ -214,9 +263,19 @@ func TestAnExpiredTokenIsReplaced(t *testing.T) {
 	_, err := client.BranchHead(t.Context(), "main")
 	check(t, err)
 	server.ExpireTokens()
-	if _, err := client.BranchHead(t.Context(), "main"); err == nil {
-		t.Fatal("the old token still works")
-	}
 	_, err = client.BranchHead(t.Context(), "main")
 	check(t, err)
+}
+
+func TestOnlyWhatCannotHappenTwiceIsRepeated(t *testing.T) {
+	server, repo, client := setUp(t)
+	repo.Push("feature", "Change", files{"app.js": "two\n"})
+	number := repo.OpenPull(githubtest.Pull{Head: "feature", Base: "main"})
+	const comments = " /repos/{owner}/{repo}/issues/{issue_number}/comments"
+	server.Fail(2, githubtest.Fault{Operation: "GET" + comments, Status: 502})
+	server.Fail(1, githubtest.Fault{Operation: "POST" + comments, Status: 429, Header: http.Header{"Retry-After": {"1"}}})
+	server.Fail(1, githubtest.Fault{Operation: "POST" + comments, Status: 502, After: true})
+	if err := client.SetComment(t.Context(), number, "once"); err == nil || len(repo.Pulls()[0].Comments) != 1 {
+		t.Errorf("%v; comments: %+v", err, repo.Pulls()[0].Comments)
+	}
 }

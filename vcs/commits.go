@@ -2,7 +2,6 @@ package vcs
 
 import (
 	"context"
-	"encoding/base64"
 	"fmt"
 	"net/http"
 
@@ -11,11 +10,7 @@ import (
 
 // BranchHead returns the commit at the tip of a branch, or "" if there is no such branch.
 func (c *Client) BranchHead(ctx context.Context, branch string) (string, error) {
-	ref, _, err := c.api.Git.GetRef(ctx, c.repo.Owner, c.repo.Name, "heads/"+branch)
-	if err != nil && status(err) != http.StatusNotFound {
-		return "", fmt.Errorf("look up branch %s: %w", branch, err)
-	}
-	return ref.GetObject().GetSHA(), nil
+	return c.Tip(ctx, Branch(branch))
 }
 
 // BranchesAt returns the branches whose tip is this commit.
@@ -59,61 +54,35 @@ func (c *Client) Ancestors(ctx context.Context, sha string, limit int) ([]string
 	return ancestors, nil
 }
 
-// File is the new content of a file that exists. Path is relative to the repository.
-type File struct {
-	Path string
-	// Mode is git's: "100644" or "100755".
-	Mode    string
-	Content []byte
-}
+// maxCompared is the number of files at which GitHub cuts a comparison short.
+const maxCompared = 300
 
-// Commit makes a commit that changes files on top of parent, and returns its SHA. No branch is moved.
-// It names no author, so that GitHub attributes it to the App and signs it.
-func (c *Client) Commit(ctx context.Context, parent, message string, files []File) (string, error) {
-	base, _, err := c.api.Git.GetCommit(ctx, c.repo.Owner, c.repo.Name, parent)
+// ChangedFiles returns the paths that differ between a commit and one of its ancestors. whole is false if there may be more.
+func (c *Client) ChangedFiles(ctx context.Context, ancestor, sha string) (paths []string, whole bool, err error) {
+	comparison, _, err := c.api.Repositories.CompareCommits(ctx, c.repo.Owner, c.repo.Name, ancestor, sha, &github.ListOptions{PerPage: 1})
 	if err != nil {
-		return "", fmt.Errorf("read commit %s: %w", parent, err)
+		return nil, false, fmt.Errorf("compare %s with %s: %w", sha, ancestor, err)
 	}
-	var entries []*github.TreeEntry
-	for _, file := range files {
-		// A blob, since content given in a tree must be UTF-8.
-		blob, _, err := c.api.Git.CreateBlob(ctx, c.repo.Owner, c.repo.Name, &github.Blob{
-			Content: new(base64.StdEncoding.EncodeToString(file.Content)), Encoding: new("base64"),
-		})
-		if err != nil {
-			return "", fmt.Errorf("upload %s: %w", file.Path, err)
+	for _, file := range comparison.Files {
+		if paths = append(paths, file.GetFilename()); file.GetPreviousFilename() != "" {
+			paths = append(paths, file.GetPreviousFilename())
 		}
-		entries = append(entries, &github.TreeEntry{Path: &file.Path, Mode: &file.Mode, Type: new("blob"), SHA: blob.SHA})
 	}
-	tree, _, err := c.api.Git.CreateTree(ctx, c.repo.Owner, c.repo.Name, base.GetTree().GetSHA(), entries)
+	return paths, len(comparison.Files) < maxCompared, nil
+}
+
+// DefaultBranchFile returns a file of up to 1 MiB as the default branch has it, or nothing if it has no such file.
+func (c *Client) DefaultBranchFile(ctx context.Context, path string) ([]byte, error) {
+	file, _, _, err := c.api.Repositories.GetContents(ctx, c.repo.Owner, c.repo.Name, path, nil)
+	if status(err) == http.StatusNotFound || (err == nil && file == nil) {
+		return nil, nil
+	}
 	if err != nil {
-		return "", fmt.Errorf("create a tree: %w", err)
+		return nil, fmt.Errorf("read %s: %w", path, err)
 	}
-	commit, _, err := c.api.Git.CreateCommit(ctx, c.repo.Owner, c.repo.Name, &github.Commit{
-		Message: &message, Tree: tree, Parents: []*github.Commit{{SHA: &parent}},
-	}, nil)
-	if err != nil {
-		return "", fmt.Errorf("create a commit: %w", err)
+	if file.GetEncoding() == "none" {
+		return nil, fmt.Errorf("read %s: %w", path, ErrTooLarge)
 	}
-	return commit.GetSHA(), nil
-}
-
-// CreateBranch makes a new branch at a commit.
-func (c *Client) CreateBranch(ctx context.Context, branch, sha string) error {
-	if _, _, err := c.api.Git.CreateRef(ctx, c.repo.Owner, c.repo.Name, branchRef(branch, sha)); err != nil {
-		return fmt.Errorf("create branch %s: %w", branch, err)
-	}
-	return nil
-}
-
-// ResetBranch moves a branch to a commit, dropping whatever else was on it.
-func (c *Client) ResetBranch(ctx context.Context, branch, sha string) error {
-	if _, _, err := c.api.Git.UpdateRef(ctx, c.repo.Owner, c.repo.Name, branchRef(branch, sha), true); err != nil {
-		return fmt.Errorf("move branch %s: %w", branch, err)
-	}
-	return nil
-}
-
-func branchRef(branch, sha string) *github.Reference {
-	return &github.Reference{Ref: new("refs/heads/" + branch), Object: &github.GitObject{SHA: &sha}}
+	content, err := file.GetContent()
+	return []byte(content), err
 }

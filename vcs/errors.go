@@ -3,7 +3,6 @@ package vcs
 import (
 	"errors"
 	"net/http"
-	"strconv"
 	"strings"
 	"time"
 
@@ -14,7 +13,8 @@ import (
 var (
 	ErrCredentials = errors.New("GitHub does not accept the App's id and key")
 	ErrExpired     = errors.New("the artifact has expired")
-	ErrTooLarge    = errors.New("the artifact is too large")
+	ErrTooLarge    = errors.New("it is too large")
+	ErrMoved       = errors.New("someone has pushed meanwhile")
 )
 
 // RetryAfter reports whether err is one of GitHub's rate limits, and how long to wait.
@@ -22,26 +22,8 @@ func RetryAfter(err error) (time.Duration, bool) {
 	if primary, ok := errors.AsType[*github.RateLimitError](err); ok {
 		return max(time.Until(primary.Rate.Reset.Time), time.Second), true
 	}
-	if secondary, ok := errors.AsType[*github.AbuseRateLimitError](err); ok {
-		if secondary.RetryAfter == nil {
-			return time.Minute, true
-		}
-		return max(*secondary.RetryAfter, time.Second), true
-	}
-	// go-github gives no type to a 429, nor to a 403 that it does not recognise.
-	failure, ok := errors.AsType[*github.ErrorResponse](err)
-	code := status(err)
-	if !ok || (code != http.StatusForbidden && code != http.StatusTooManyRequests) {
-		return 0, false
-	}
-	header := failure.Response.Header
-	if seconds, err := strconv.Atoi(header.Get("Retry-After")); err == nil {
-		return time.Duration(max(seconds, 1)) * time.Second, true
-	}
-	if reset, err := strconv.ParseInt(header.Get("X-RateLimit-Reset"), 10, 64); err == nil && header.Get("X-RateLimit-Remaining") == "0" {
-		return max(time.Until(time.Unix(reset, 0)), time.Second), true
-	}
-	return time.Minute, code == http.StatusTooManyRequests || strings.Contains(failure.Message, "rate limit")
+	limit, limited := errors.AsType[rateLimited](err)
+	return max(time.Until(limit.until), time.Second), limited
 }
 
 // Refusal returns GitHub's own words if it refused a request in a way that trying again will not
@@ -49,7 +31,7 @@ func RetryAfter(err error) (time.Duration, bool) {
 func Refusal(err error) (string, bool) {
 	failure, ok := errors.AsType[*github.ErrorResponse](err)
 	code := status(err)
-	if _, limited := RetryAfter(err); !ok || limited || (code != http.StatusForbidden && code != http.StatusUnprocessableEntity) {
+	if !ok || (code != http.StatusForbidden && code != http.StatusUnprocessableEntity) {
 		return "", false
 	}
 	words := []string{failure.Response.Request.Method + " " + failure.Response.Request.URL.Path, failure.Message}

@@ -1,134 +1,109 @@
 package vcs
 
 import (
-	"cmp"
 	"context"
 	"fmt"
+	"html"
 	"net/url"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/google/go-github/v60/github"
 )
 
-// Preview is a site that a deployment put up for one commit, other than production.
+// Preview is a site that a host put up for one commit.
 type Preview struct {
+	// Environment is the name of the deployment's environment, the commit status or the check run that reports it.
 	Environment string `json:"environment"`
-	URL         string `json:"url"`
+	// URL is empty while the site is being built.
+	URL        string `json:"url"`
+	Production bool   `json:"production,omitempty"`
 }
 
-// Deployments is what the Deployments API says of one commit.
-type Deployments struct {
-	// Previews holds the newest usable deployment of each environment, newest first.
-	Previews []Preview
-	// Pending is set while a preview is still being built.
-	Pending bool
-	// Production is set when a deployment was left out for being production.
-	Production bool
-}
-
-var (
-	productionName = regexp.MustCompile(`(?i)(^|[^a-z])prod(uction)?([^a-z]|$)|^(live|github-pages)$`)
-	previewName    = regexp.MustCompile(`(?i)^preview([^a-z]|$)|(^|[^a-z])(pre|non)[-_ ]prod`)
-)
-
-// isProduction goes by the name too, because hosts often leave the flag unset.
-func (d deployment) isProduction() bool {
-	return d.Production || (productionName.MatchString(d.GetEnvironment()) && !previewName.MatchString(d.GetEnvironment()))
-}
-
-// deployment adds the flag that go-github's type lacks.
-type deployment struct {
-	github.Deployment
-	Production bool `json:"production_environment"`
-}
-
-// Deployments returns the previews of a commit.
-func (c *Client) Deployments(ctx context.Context, sha string) (Deployments, error) {
-	var found Deployments
-	all, err := allPages(func(page github.ListOptions) ([]deployment, *github.Response, error) {
-		return c.deployments(ctx, fmt.Sprintf("sha=%s&page=%d&per_page=%d", url.QueryEscape(sha), page.Page, page.PerPage))
-	})
+// Previews returns the sites of a commit, one for each name, from its deployments, commit statuses and check runs.
+// A status or a check counts if it is like those of Netlify and Cloudflare, or if named reports true for its name.
+func (c *Client) Previews(ctx context.Context, sha string, named func(string) bool) ([]Preview, error) {
+	found, err := c.deployed(ctx, sha)
 	if err != nil {
-		return found, err
+		return nil, err
 	}
-	for _, d := range all {
-		if d.isProduction() {
-			found.Production = true
-			continue
-		}
-		if slices.ContainsFunc(found.Previews, func(p Preview) bool { return p.Environment == d.GetEnvironment() }) {
-			continue
-		}
-		state, site, err := c.deploymentState(ctx, d.GetID())
-		if err == nil && state == "inactive" && site != "" {
-			state, err = c.inactiveState(ctx, d, site)
-		}
-		switch {
-		case err != nil:
-			return found, err
-		case state == "success" && site != "":
-			found.Previews = append(found.Previews, Preview{Environment: d.GetEnvironment(), URL: site})
-		case state == "pending" || state == "queued" || state == "in_progress":
-			found.Pending = true
+	statuses, err := allPages(func(page github.ListOptions) ([]*github.RepoStatus, *github.Response, error) {
+		return c.api.Repositories.ListStatuses(ctx, c.repo.Owner, c.repo.Name, sha, &page)
+	})
+	// An installation that has not accepted this permission still has its deployments.
+	if _, refused := Refusal(err); err != nil && !refused {
+		return nil, fmt.Errorf("list the statuses of %s: %w", sha, err)
+	}
+	checks, err := c.Checks(ctx, sha)
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range slices.Concat(statusPreviews(statuses, named), checkPreviews(checks, named)) {
+		if !slices.ContainsFunc(found, func(known Preview) bool {
+			return known.Environment == p.Environment || (p.URL != "" && known.URL == p.URL)
+		}) {
+			found = append(found, p)
 		}
 	}
 	return found, nil
 }
 
-// deployments returns one page of deployments, newest first.
-func (c *Client) deployments(ctx context.Context, query string) ([]deployment, *github.Response, error) {
-	req, err := c.api.NewRequest("GET", fmt.Sprintf("repos/%s/deployments?%s", c.repo, query), nil)
-	if err != nil {
-		return nil, nil, err
-	}
-	var list []deployment
-	resp, err := c.api.Do(ctx, req, &list)
-	if err != nil {
-		return nil, nil, fmt.Errorf("list deployments: %w", err)
-	}
-	return list, resp, nil
-}
+var (
+	previewStatus = regexp.MustCompile(`(?i)deploy.preview|preview.deploy|^preview$`)
+	// Netlify reports a build that it skipped as a success, with a link to the log.
+	hostsOwnPage    = regexp.MustCompile(`^https://(app\.netlify\.com|vercel\.com|dash\.cloudflare\.com)/`)
+	cloudflareCheck = regexp.MustCompile(`^(Cloudflare Pages|Workers Builds)\b`)
+	labelledAddress = regexp.MustCompile(`(?is)(branch |alias )?preview (alias )?url.{0,80}?(https?://[^\s'"<>)\]]+)`)
+)
 
-// deploymentState returns a deployment's latest state, and the site that its latest success named.
-func (c *Client) deploymentState(ctx context.Context, id int64) (state, site string, err error) {
-	statuses, err := allPages(func(page github.ListOptions) ([]*github.DeploymentStatus, *github.Response, error) {
-		return c.api.Repositories.ListDeploymentStatuses(ctx, c.repo.Owner, c.repo.Name, id, &page)
-	})
-	if err != nil {
-		return "", "", fmt.Errorf("list the statuses of deployment %d: %w", id, err)
-	}
-	slices.SortFunc(statuses, func(a, b *github.DeploymentStatus) int { return cmp.Compare(a.GetID(), b.GetID()) })
-	state = "pending"
+// statusPreviews reads statuses, which come newest first.
+func statusPreviews(statuses []*github.RepoStatus, named func(string) bool) (found []Preview) {
+	seen := map[string]bool{}
 	for _, s := range statuses {
-		state = s.GetState()
-		if u, err := url.Parse(s.GetEnvironmentURL()); state == "success" && err == nil && u.Host != "" && u.User == nil && (u.Scheme == "http" || u.Scheme == "https") {
-			site = u.String()
-		}
-	}
-	return state, site, nil
-}
-
-// inactiveState returns "success" for an inactive deployment whose site still shows its commit. GitHub
-// marks a deployment inactive as soon as a later one of its environment succeeds, but most hosts give
-// each deployment an address of its own and keep it up.
-func (c *Client) inactiveState(ctx context.Context, d deployment, site string) (string, error) {
-	later, _, err := c.deployments(ctx, "per_page=5&environment="+url.QueryEscape(d.GetEnvironment()))
-	if err != nil {
-		return "", err
-	}
-	state := "inactive"
-	for _, other := range later {
-		if other.GetID() <= d.GetID() {
+		name := s.GetContext()
+		if seen[name] || (!previewStatus.MatchString(name) && !named(name)) {
 			continue
 		}
-		_, otherSite, err := c.deploymentState(ctx, other.GetID())
-		if err != nil || otherSite == site {
-			return "inactive", err
-		}
-		if otherSite != "" {
-			state = "success"
+		seen[name] = true
+		if site := webAddress(s.GetTargetURL()); s.GetState() == "pending" {
+			found = append(found, Preview{Environment: name, Production: isProduction(name)})
+		} else if s.GetState() == "success" && site != "" && !hostsOwnPage.MatchString(site) {
+			found = append(found, Preview{Environment: name, URL: site, Production: isProduction(name)})
 		}
 	}
-	return state, nil
+	return found
+}
+
+func checkPreviews(checks []Check, named func(string) bool) (found []Preview) {
+	for _, check := range checks {
+		if !check.ThirdParty() || (!cloudflareCheck.MatchString(check.Name) && !named(check.Name)) {
+			continue
+		}
+		p, ofBranch := Preview{Environment: check.Name, Production: isProduction(check.Name)}, false
+		for _, m := range labelledAddress.FindAllStringSubmatch(check.summary, -1) {
+			// The branch's address follows later pushes, and the other is this commit's for good.
+			if m[1]+m[2] != "" {
+				ofBranch = true
+			} else if p.URL == "" {
+				p.URL = webAddress(html.UnescapeString(m[3]))
+			}
+		}
+		if check.Conclusion == "" {
+			found = append(found, Preview{Environment: p.Environment, Production: p.Production})
+		} else if check.Conclusion == "success" && p.URL != "" {
+			// Pages gives a commit of the production branch an address too, with production's data behind it.
+			p.Production = p.Production || (!ofBranch && strings.HasPrefix(check.Name, "Cloudflare Pages"))
+			found = append(found, p)
+		}
+	}
+	return found
+}
+
+// webAddress returns an http or https URL that has no credentials, or else "".
+func webAddress(address string) string {
+	if u, err := url.Parse(address); err == nil && u.Host != "" && u.User == nil && (u.Scheme == "http" || u.Scheme == "https") {
+		return u.String()
+	}
+	return ""
 }

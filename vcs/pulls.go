@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"strings"
 
 	"github.com/google/go-github/v60/github"
 )
@@ -13,18 +12,30 @@ import (
 type PullRequest struct {
 	Number int
 	Body   string
-	// Head and Base are branch names, and SHA is the last commit of Head that it took in.
+	// Head and Base are branch names, a fork's as "owner:branch", and SHA is the last commit of Head that it took in.
 	Head, Base, SHA string
 	Open, Merged    bool
+	// MergedAs is the commit that a merged pull request put on its base.
+	MergedAs string
 	// Fork is set when Head is in another repository.
-	Fork bool
+	Fork   bool
+	Author string
+	Labels []string
 }
 
 func (c *Client) pullRequest(p *github.PullRequest) PullRequest {
-	return PullRequest{
+	pull := PullRequest{
 		Number: p.GetNumber(), Body: p.GetBody(), Head: p.GetHead().GetRef(), Base: p.GetBase().GetRef(), SHA: p.GetHead().GetSHA(),
-		Open: p.GetState() == "open", Merged: p.MergedAt != nil, Fork: p.GetHead().GetRepo().GetID() != c.repo.ID,
+		Open: p.GetState() == "open", Merged: p.MergedAt != nil, MergedAs: p.GetMergeCommitSHA(),
+		Fork: p.GetHead().GetRepo().GetID() != c.repo.ID, Author: p.GetUser().GetLogin(),
 	}
+	if pull.Fork {
+		pull.Head = p.GetHead().GetLabel()
+	}
+	for _, label := range p.Labels {
+		pull.Labels = append(pull.Labels, label.GetName())
+	}
+	return pull
 }
 
 // PullRequest returns the pull request with this number.
@@ -71,33 +82,23 @@ func (c *Client) EditPullRequest(ctx context.Context, number int, title, body st
 	return nil
 }
 
-// SetComment makes text the App's one comment on a pull request, editing the one that is there.
-func (c *Client) SetComment(ctx context.Context, number int, text string) error {
-	const marker = "<!-- darn:comment -->\n"
-	login, err := c.app.Login(ctx)
-	if err != nil {
-		return fmt.Errorf("look up the App: %w", err)
+// ClosePullRequest closes a pull request, and replaces its body.
+func (c *Client) ClosePullRequest(ctx context.Context, number int, body string) error {
+	if _, _, err := c.api.PullRequests.Edit(ctx, c.repo.Owner, c.repo.Name, number, &github.PullRequest{State: new("closed"), Body: &body}); err != nil {
+		return fmt.Errorf("close pull request %d: %w", number, err)
 	}
-	comments, err := allPages(func(page github.ListOptions) ([]*github.IssueComment, *github.Response, error) {
-		return c.api.Issues.ListComments(ctx, c.repo.Owner, c.repo.Name, number, &github.IssueListCommentsOptions{ListOptions: page})
-	})
-	if err != nil {
-		return fmt.Errorf("list the comments on pull request %d: %w", number, err)
-	}
-	var ours *github.IssueComment
-	for _, comment := range comments {
-		if comment.GetUser().GetLogin() == login && strings.HasPrefix(comment.GetBody(), strings.TrimSpace(marker)) {
-			ours = comment
-		}
-	}
-	next := &github.IssueComment{Body: new(marker + text)}
-	if ours == nil {
-		_, _, err = c.api.Issues.CreateComment(ctx, c.repo.Owner, c.repo.Name, number, next)
-	} else if ours.GetBody() != next.GetBody() {
-		_, _, err = c.api.Issues.EditComment(ctx, c.repo.Owner, c.repo.Name, ours.GetID(), next)
+	return nil
+}
+
+// AddLabels puts labels on a pull request.
+func (c *Client) AddLabels(ctx context.Context, number int, labels []string) error {
+	// go-github sends a bare list, which GitHub's description no longer has.
+	req, err := c.api.NewRequest(http.MethodPost, fmt.Sprintf("repos/%s/issues/%d/labels", c.repo, number), map[string][]string{"labels": labels})
+	if err == nil {
+		_, err = c.api.Do(ctx, req, nil)
 	}
 	if err != nil {
-		return fmt.Errorf("comment on pull request %d: %w", number, err)
+		return fmt.Errorf("label pull request %d: %w", number, err)
 	}
 	return nil
 }

@@ -117,10 +117,7 @@ func (a *App) FindRepo(ctx context.Context, fullName string) (Repo, error) {
 		return Repo{}, fmt.Errorf("get a token for %s: %w", fullName, err)
 	}
 	found, _, err := newAPI(a.api.BaseURL, http.DefaultTransport).WithAuthToken(token.GetToken()).Repositories.Get(ctx, owner, name)
-	return Repo{
-		Installation: installation.GetID(), ID: found.GetID(), Owner: found.GetOwner().GetLogin(), Name: found.GetName(),
-		DefaultBranch: found.GetDefaultBranch(), CloneURL: found.GetCloneURL(), WebURL: found.GetHTMLURL(),
-	}, err
+	return RepoOf(found, installation.GetID()), err
 }
 
 // RecentRuns returns the repository's last 100 workflow runs, newest first.

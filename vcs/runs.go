@@ -23,8 +23,8 @@ type Run struct {
 	// Fork is set when the commit comes from another repository.
 	Fork bool
 	// Conclusion is empty until the run has ended.
-	Conclusion string
-	Updated    time.Time
+	Conclusion       string
+	Created, Updated time.Time
 }
 
 // Failed reports whether the conclusion of a check, job or step can mean failing tests.
@@ -35,7 +35,8 @@ func Failed(conclusion string) bool {
 func (c *Client) run(r *github.WorkflowRun) Run {
 	run := Run{
 		ID: r.GetID(), Attempt: r.GetRunAttempt(), Workflow: r.GetWorkflowID(), Name: r.GetName(), URL: r.GetHTMLURL(),
-		SHA: r.GetHeadSHA(), Branch: r.GetHeadBranch(), Fork: r.GetHeadRepository().GetID() != c.repo.ID, Updated: r.GetUpdatedAt().Time,
+		SHA: r.GetHeadSHA(), Branch: r.GetHeadBranch(), Fork: r.GetHeadRepository().GetID() != c.repo.ID,
+		Created: r.GetCreatedAt().Time, Updated: r.GetUpdatedAt().Time,
 	}
 	if r.GetStatus() == "completed" {
 		run.Conclusion = cmp.Or(r.GetConclusion(), "neutral")
@@ -69,23 +70,33 @@ func (c *Client) runs(ctx context.Context, filter github.ListWorkflowRunsOptions
 	return runs, err
 }
 
-// FailedSteps returns the names of the failed jobs of a run, and of their failed steps.
-func (c *Client) FailedSteps(ctx context.Context, run int64) ([]string, error) {
-	return allPages(func(page github.ListOptions) (names []string, _ *github.Response, _ error) {
+// Job is a job of a workflow run.
+type Job struct {
+	ID      int64
+	Name    string
+	Started time.Time
+	// FailedSteps holds names.
+	FailedSteps []string
+}
+
+// FailedJobs returns the jobs that failed in a run's latest attempt.
+func (c *Client) FailedJobs(ctx context.Context, run int64) ([]Job, error) {
+	return allPages(func(page github.ListOptions) (jobs []Job, _ *github.Response, _ error) {
 		list, resp, err := c.api.Actions.ListWorkflowJobs(ctx, c.repo.Owner, c.repo.Name, run, &github.ListWorkflowJobsOptions{ListOptions: page})
 		if err != nil {
 			return nil, nil, fmt.Errorf("list the jobs of run %d: %w", run, err)
 		}
-		for _, job := range list.Jobs {
-			if Failed(job.GetConclusion()) {
-				names = append(names, job.GetName())
-			}
-			for _, step := range job.Steps {
+		for _, j := range list.Jobs {
+			job := Job{ID: j.GetID(), Name: j.GetName(), Started: j.GetStartedAt().Time}
+			for _, step := range j.Steps {
 				if Failed(step.GetConclusion()) {
-					names = append(names, step.GetName())
+					job.FailedSteps = append(job.FailedSteps, step.GetName())
 				}
 			}
+			if Failed(j.GetConclusion()) {
+				jobs = append(jobs, job)
+			}
 		}
-		return names, resp, nil
+		return jobs, resp, nil
 	})
 }

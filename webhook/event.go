@@ -4,96 +4,140 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
-	"strings"
+	"time"
 
 	"github.com/google/go-github/v60/github"
 
 	"github.com/darn-ci/darn/vcs"
 )
 
-// Event is a delivery that asks something of darn. Exactly one of Failure and Retry is set.
+// Event is a delivery that may ask something of darn. Exactly one of its pointers is set.
 type Event struct {
 	// Delivery is GitHub's id for the delivery. A redelivery keeps it.
-	Delivery string   `json:"delivery"`
-	Repo     vcs.Repo `json:"repo"`
-	Failure  *Failure `json:"failure,omitempty"`
-	Retry    *Retry   `json:"retry,omitempty"`
+	Delivery string `json:"delivery"`
+	// Repo has only its Installation in a Removal.
+	Repo    vcs.Repo `json:"repo"`
+	Failure *Check   `json:"failure,omitempty"`
+	Success *Check   `json:"success,omitempty"`
+	Command *Command `json:"command,omitempty"`
+	Closed  *Closed  `json:"closed,omitempty"`
+	Removal *Removal `json:"removal,omitempty"`
 }
 
-// Failure is a check run that failed or timed out.
-type Failure struct {
-	CheckSuite int64 `json:"check_suite"`
+// Check is a check run that has ended.
+type Check struct {
+	CheckSuite int64  `json:"check_suite"`
+	ID         int64  `json:"id,omitempty"`
+	Name       string `json:"name,omitempty"`
+	SHA        string `json:"sha,omitempty"`
+	// Branch is empty for a fork's commit, and for some triggers.
+	Branch string `json:"branch,omitempty"`
 }
 
-// Retry is a `/darn retry` in a new comment on a pull request. The user's access is not yet checked.
-type Retry struct {
-	PullRequest int    `json:"pull_request"`
-	Comment     int64  `json:"comment"`
-	User        string `json:"user"`
+// Command is in a new comment on a pull request, or is a button of darn's check. The user's access is not yet checked.
+type Command struct {
+	Verb     Verb   `json:"verb"`
+	Argument string `json:"argument,omitempty"`
+	User     string `json:"user"`
+	// PullRequest, Comment and Written are set for a comment, and Check, the check's key, for a button.
+	PullRequest int       `json:"pull_request,omitempty"`
+	Comment     int64     `json:"comment,omitempty"`
+	Written     time.Time `json:"written,omitzero"`
+	Check       string    `json:"check,omitempty"`
 }
 
-// parse returns the event in a payload, or nil if it asks nothing of darn.
-func parse(name, delivery string, payload []byte) (*Event, error) {
-	if name != "check_run" && name != "issue_comment" {
+// Closed is a pull request that was closed or merged.
+type Closed struct {
+	PullRequest int `json:"pull_request"`
+	// Branch is its head, as "owner:branch" for a fork's.
+	Branch string `json:"branch"`
+}
+
+// Removal says that the App was taken off some repositories, or with none, off all of the installation's.
+type Removal struct {
+	Repos []int64 `json:"repos,omitempty"`
+}
+
+// payload is what darn reads of any event.
+type payload struct {
+	Action       string                  `json:"action"`
+	Installation *github.Installation    `json:"installation"`
+	Repository   *github.Repository      `json:"repository"`
+	Sender       *github.User            `json:"sender"`
+	CheckRun     *github.CheckRun        `json:"check_run"`
+	Button       *github.RequestedAction `json:"requested_action"`
+	Issue        *github.Issue           `json:"issue"`
+	Comment      *github.IssueComment    `json:"comment"`
+	PullRequest  *github.PullRequest     `json:"pull_request"`
+	Removed      []*github.Repository    `json:"repositories_removed"`
+}
+
+// Matters reports whether events of this name can ask anything of darn.
+func Matters(name string) bool {
+	return name == "check_run" || name == "issue_comment" || name == "pull_request" || name == "installation" || name == "installation_repositories"
+}
+
+// Parse returns the event in a delivery's JSON, or nil if it asks nothing of darn.
+func Parse(name, delivery string, data []byte) (*Event, error) {
+	if !Matters(name) {
 		return nil, nil
 	}
-	var p struct {
-		Action       string               `json:"action"`
-		Installation *github.Installation `json:"installation"`
-		Repository   *github.Repository   `json:"repository"`
-		CheckRun     *github.CheckRun     `json:"check_run"`
-		Issue        *github.Issue        `json:"issue"`
-		Comment      *github.IssueComment `json:"comment"`
-	}
-	if err := json.Unmarshal(payload, &p); err != nil {
+	var p payload
+	if err := json.Unmarshal(data, &p); err != nil {
 		return nil, fmt.Errorf("read the %s payload: %w", name, err)
 	}
-	event := &Event{Delivery: delivery, Repo: vcs.Repo{
-		Installation:  p.Installation.GetID(),
-		ID:            p.Repository.GetID(),
-		Owner:         p.Repository.GetOwner().GetLogin(),
-		Name:          p.Repository.GetName(),
-		DefaultBranch: p.Repository.GetDefaultBranch(),
-		CloneURL:      p.Repository.GetCloneURL(),
-		WebURL:        p.Repository.GetHTMLURL(),
-	}}
-	conclusion, suite, author := p.CheckRun.GetConclusion(), p.CheckRun.GetCheckSuite().GetID(), p.Comment.GetUser()
-	switch {
-	case p.Action == "completed" && suite != 0 && vcs.Failed(conclusion):
-		event.Failure = &Failure{CheckSuite: suite}
-	case p.Action == "created" && p.Issue.GetPullRequestLinks() != nil && author.GetType() != "Bot" && asksRetry(p.Comment.GetBody()):
-		event.Retry = &Retry{PullRequest: p.Issue.GetNumber(), Comment: p.Comment.GetID(), User: author.GetLogin()}
-	default:
+	event := p.event(name)
+	if event == (Event{}) {
 		return nil, nil
 	}
-	if delivery == "" || event.Repo.Installation == 0 || event.Repo.ID == 0 {
+	event.Delivery, event.Repo = delivery, vcs.RepoOf(p.Repository, p.Installation.GetID())
+	if delivery == "" || event.Repo.Installation == 0 || (event.Repo.ID == 0 && event.Removal == nil) {
 		return nil, errors.New("the delivery names no id, installation or repository: it must come from a GitHub App's webhook, not a repository's")
 	}
-	return event, nil
+	return &event, nil
 }
 
-var (
-	retryLine   = regexp.MustCompile(`(?i)^ {0,3}/darn[\s\p{Zs}]+retry[.!]?([\s\p{Zs}]|$)`)
-	fenceLine   = regexp.MustCompile("^ {0,3}(`{3,}|~{3,})([^`]*)$")
-	htmlComment = regexp.MustCompile(`(?s)<!--.*?-->`)
-)
-
-// asksRetry reports whether a line of a comment starts with the command, outside quotes and code.
-func asksRetry(comment string) bool {
-	open := ""
-	for line := range strings.Lines(htmlComment.ReplaceAllString(comment, "")) {
-		fence := fenceLine.FindStringSubmatch(line)
-		switch {
-		case open != "":
-			if fence != nil && strings.HasPrefix(fence[1], open) && strings.TrimSpace(fence[2]) == "" {
-				open = ""
+func (p payload) event(name string) (e Event) {
+	run := p.CheckRun
+	check := &Check{CheckSuite: run.GetCheckSuite().GetID(), ID: run.GetID(), Name: run.GetName(), SHA: run.GetHeadSHA(), Branch: run.GetCheckSuite().GetHeadBranch()}
+	switch name + " " + p.Action {
+	case "check_run completed":
+		if check.CheckSuite != 0 && vcs.Failed(run.GetConclusion()) {
+			e.Failure = check
+		} else if run.GetConclusion() == "success" {
+			e.Success = check
+		}
+	case "check_run rerequested", "check_run requested_action":
+		if check.Name == vcs.CheckName {
+			e.Command = &Command{Verb: Retry, User: p.Sender.GetLogin(), Check: run.GetExternalID()}
+			if p.Button != nil && p.Button.Identifier == string(Accept) {
+				e.Command.Verb = Accept
 			}
-		case fence != nil:
-			open = fence[1]
-		case retryLine.MatchString(line):
-			return true
+		}
+	case "issue_comment created":
+		if author := p.Comment.GetUser(); p.Issue.GetPullRequestLinks() != nil && author.GetType() != "Bot" {
+			if verb, argument, found := readCommand(p.Comment.GetBody()); found {
+				e.Command = &Command{
+					Verb: verb, Argument: argument, User: author.GetLogin(),
+					PullRequest: p.Issue.GetNumber(), Comment: p.Comment.GetID(), Written: p.Comment.GetCreatedAt().Time,
+				}
+			}
+		}
+	case "pull_request closed":
+		head := p.PullRequest.GetHead()
+		if e.Closed = (&Closed{PullRequest: p.PullRequest.GetNumber(), Branch: head.GetRef()}); head.GetRepo().GetID() != p.Repository.GetID() {
+			e.Closed.Branch = head.GetLabel()
+		}
+	case "installation deleted":
+		e.Removal = &Removal{}
+	case "installation_repositories removed":
+		var ids []int64
+		for _, repo := range p.Removed {
+			ids = append(ids, repo.GetID())
+		}
+		if ids != nil {
+			e.Removal = &Removal{Repos: ids}
 		}
 	}
-	return false
+	return e
 }

@@ -34,7 +34,7 @@ func (h Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	log := h.Log.With("delivery", github.DeliveryID(r))
-	event, err := parse(github.WebHookType(r), github.DeliveryID(r), payload(r, body))
+	event, err := Parse(github.WebHookType(r), github.DeliveryID(r), unwrapped(r, body))
 	switch {
 	case err != nil:
 		log.Warn("unreadable delivery", "error", err)
@@ -76,8 +76,8 @@ func (h Handler) verified(w http.ResponseWriter, r *http.Request) ([]byte, bool)
 	return body, true
 }
 
-// payload returns the JSON in a body of either content type that a hook can have.
-func payload(r *http.Request, body []byte) []byte {
+// unwrapped returns the JSON in a body of either content type that a hook can have.
+func unwrapped(r *http.Request, body []byte) []byte {
 	if kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); kind == "application/x-www-form-urlencoded" {
 		if form, err := url.ParseQuery(string(body)); err == nil && form.Has("payload") {
 			return []byte(form.Get("payload"))

@@ -79,9 +79,9 @@ func TestAnAcknowledgedWebhookIsAlreadyStored(t *testing.T) {
 	form := signed("check_run", "payload="+url.QueryEscape(failedCheck))
 	form.contentType = "application/x-www-form-urlencoded"
 	for d, want := range map[delivery]Event{
-		signed("check_run", failedCheck): {Delivery: "guid", Repo: repo, Failure: &Failure{CheckSuite: 5}},
-		form:                             {Delivery: "guid", Repo: repo, Failure: &Failure{CheckSuite: 5}},
-		signed("issue_comment", command): {Delivery: "guid", Repo: repo, Retry: &Retry{PullRequest: 3, Comment: 8, User: "dev"}},
+		signed("check_run", failedCheck): {Delivery: "guid", Repo: repo, Failure: &Check{CheckSuite: 5}},
+		form:                             {Delivery: "guid", Repo: repo, Failure: &Check{CheckSuite: 5}},
+		signed("issue_comment", command): {Delivery: "guid", Repo: repo, Command: &Command{Verb: Retry, PullRequest: 3, Comment: 8, User: "dev"}},
 	} {
 		status, stored := d.send()
 		if diff := cmp.Diff([]Event{want}, stored); diff != "" || status != http.StatusAccepted {
@@ -99,7 +99,7 @@ func TestOtherDeliveriesAreNotStored(t *testing.T) {
 		delivery delivery
 		status   int
 	}{
-		"green check":     {signed("check_run", strings.Replace(failedCheck, "failure", "success", 1)), 204},
+		"none removed":    {signed("installation_repositories", `{"action":"removed",`+origin+`}`), 204},
 		"cancelled check": {signed("check_run", strings.Replace(failedCheck, "failure", "cancelled", 1)), 204},
 		"edited comment":  {signed("issue_comment", strings.Replace(command, "created", "edited", 1)), 204},
 		"a bot's comment": {signed("issue_comment", strings.Replace(command, `"User"`, `"Bot"`, 1)), 204},
@@ -113,28 +113,6 @@ func TestOtherDeliveriesAreNotStored(t *testing.T) {
 	} {
 		if status, stored := tc.delivery.send(); status != tc.status || stored != nil {
 			t.Errorf("%s: status %d, stored %v", name, status, stored)
-		}
-	}
-}
-
-func TestACommandStartsALineOutsideQuotesAndCode(t *testing.T) {
-	for comment, want := range map[string]bool{
-		"/darn retry":                      true,
-		"  /Darn \u00a0RETRY\r\n":          true,
-		"Deployed now.\r\n/darn retry pls": true,
-		"```\nlog\n```\n/darn retry":       true,
-		"> /darn retry":                    false,
-		"try `/darn retry`":                false,
-		"    /darn retry":                  false,
-		"```sh\n/darn retry\n```":          false,
-		"````\n```\n/darn retry\n````":     false,
-		"~~~\n```\n/darn retry":            false,
-		"<!--\n/darn retry\n-->":           false,
-		"/darn retrying":                   false,
-		"/darn":                            false,
-	} {
-		if got := asksRetry(comment); got != want {
-			t.Errorf("asksRetry(%q) = %v", comment, got)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package githubtest
 import (
 	"cmp"
 	"hash/crc32"
+	"strings"
 	"time"
 )
 
@@ -24,33 +25,39 @@ type Run struct {
 	checkSuite int64
 	attempt    int
 	conclusion string
-	updated    time.Time
-	jobs       []job
-	artifacts  []*artifact
+	// created is the start of the first attempt, and started that of the latest.
+	created, started, updated time.Time
+	jobs                      []job
+	artifacts                 []*artifact
 }
 
 type job struct {
-	id               int64
-	name, conclusion string
+	id                    int64
+	name, conclusion, log string
 }
 
 // StartRun starts a workflow run.
 func (r *Repo) StartRun(trigger Trigger) *Run {
 	defer r.server.lock()()
 	trigger.SHA = cmp.Or(trigger.SHA, r.head(trigger.Branch))
-	run := &Run{ID: r.server.newID(), trigger: trigger, repo: r, checkSuite: r.server.newID(), attempt: 1, updated: time.Now()}
+	run := &Run{ID: r.server.newID(), trigger: trigger, repo: r, checkSuite: r.server.newID(), attempt: 1}
+	run.created = time.Now()
+	run.started, run.updated = run.created, run.created
 	r.runs = append(r.runs, run)
 	return run
 }
 
 // EndJob ends one job with a conclusion such as "failure", and sends its check_run webhook. The run goes on.
-func (run *Run) EndJob(name, conclusion string) {
+func (run *Run) EndJob(name, conclusion string, log ...string) {
 	defer run.repo.server.lock()()
 	j := job{id: run.repo.server.newID(), name: name, conclusion: conclusion}
+	for line := range strings.Lines(strings.Join(log, "\n")) {
+		j.log += time.Now().UTC().Format("2006-01-02T15:04:05.0000000Z ") + line
+	}
 	run.jobs = append(run.jobs, j)
 	run.repo.queue("check_run", object{"action": "completed", "check_run": object{
 		"id": j.id, "name": name, "head_sha": run.trigger.SHA, "status": "completed", "conclusion": conclusion,
-		"app": object{"slug": "github-actions"}, "check_suite": object{"id": run.checkSuite, "head_sha": run.trigger.SHA},
+		"app": object{"slug": "github-actions"}, "check_suite": object{"id": run.checkSuite, "head_sha": run.trigger.SHA, "head_branch": nullable(run.trigger.Branch)},
 	}})
 }
 
@@ -63,7 +70,7 @@ func (run *Run) End(conclusion string, ago time.Duration) {
 // Rerun starts the next attempt. As with "re-run failed jobs", the earlier artifacts stay.
 func (run *Run) Rerun() {
 	defer run.repo.server.lock()()
-	run.attempt, run.conclusion, run.jobs, run.updated = run.attempt+1, "", nil, time.Now()
+	run.attempt, run.conclusion, run.jobs, run.started, run.updated = run.attempt+1, "", nil, time.Now(), time.Now()
 }
 
 func nullable(s string) any {
@@ -83,7 +90,7 @@ func (run *Run) json() object {
 		"workflow_id": crc32.ChecksumIEEE([]byte(run.trigger.Workflow)), "check_suite_id": run.checkSuite, "event": "push",
 		"run_number": run.ID, "run_attempt": run.attempt, "status": status, "conclusion": nullable(run.conclusion),
 		"head_sha": run.trigger.SHA, "head_branch": nullable(run.trigger.Branch), "head_commit": nil, "pull_requests": []object{},
-		"repository": r.json(""), "head_repository": r.json(run.trigger.Fork), "created_at": run.updated, "updated_at": run.updated,
+		"repository": r.json(""), "head_repository": r.json(run.trigger.Fork), "created_at": run.created, "updated_at": run.updated,
 	})
 }
 
@@ -108,8 +115,20 @@ func listJobs(c *call) reply {
 			"id": j.id, "run_id": run.ID, "name": j.name, "status": "completed", "conclusion": j.conclusion,
 			"head_sha": run.trigger.SHA, "labels": []string{}, "steps": []object{},
 		})
-		fill(o, run.updated, "created_at started_at completed_at")
+		fill(o, run.started, "created_at started_at")
+		o["completed_at"] = run.updated
 		fill(o, nil, "head_branch runner_id runner_name runner_group_id runner_group_name workflow_name")
 		return o
 	})
+}
+
+func downloadLog(c *call) reply {
+	for _, run := range c.repo.runs {
+		for _, j := range run.jobs {
+			if j.id == c.number("job_id") {
+				return c.server.redirectTo([]byte(j.log))
+			}
+		}
+	}
+	return notFound()
 }

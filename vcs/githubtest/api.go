@@ -30,12 +30,19 @@ func operations() []operation {
 
 		{"GET" + repo + "/actions/runs", "actions:read", listRuns},
 		{"GET" + repo + "/actions/runs/{run_id}/jobs", "actions:read", listJobs},
+		{"GET" + repo + "/actions/jobs/{job_id}/logs", "actions:read", downloadLog},
 		{"GET" + repo + "/actions/runs/{run_id}/artifacts", "actions:read", listArtifacts},
 		{"GET" + repo + "/actions/artifacts/{artifact_id}/{archive_format}", "actions:read", downloadArtifact},
 
 		{"GET" + repo + "/deployments", "deployments:read", listDeployments},
 		{"GET" + repo + "/deployments/{deployment_id}/statuses", "deployments:read", listDeploymentStatuses},
 
+		{"GET" + repo + "/commits/{ref}/statuses", "statuses:read", listStatuses},
+		{"GET" + repo + "/commits/{ref}/check-runs", "checks:read", listChecks},
+		{"POST" + repo + "/check-runs", "checks:write", createCheck},
+		{"PATCH" + repo + "/check-runs/{check_run_id}", "checks:write", updateCheck},
+
+		{"GET" + repo + "/contents/{path}", "contents:read", getContents},
 		{"GET" + repo + "/commits", "contents:read", listCommits},
 		{"GET" + repo + "/commits/{commit_sha}/branches-where-head", "contents:read", listBranchesAt},
 		{"GET" + repo + "/compare/{basehead}", "contents:read", compare},
@@ -46,6 +53,7 @@ func operations() []operation {
 		{"POST" + repo + "/git/commits", "contents:write", createCommit},
 		{"POST" + repo + "/git/refs", "contents:write", createRef},
 		{"PATCH" + repo + "/git/refs/{ref}", "contents:write", updateRef},
+		{"DELETE" + repo + "/git/refs/{ref}", "contents:write", deleteRef},
 
 		{"GET" + repo + "/pulls", "pull_requests:read", listPulls},
 		{"GET" + repo + "/pulls/{pull_number}", "pull_requests:read", getPull},
@@ -54,12 +62,14 @@ func operations() []operation {
 		{"GET" + repo + "/issues/{issue_number}/comments", "pull_requests:read", listComments},
 		{"POST" + repo + "/issues/{issue_number}/comments", "pull_requests:write", createComment},
 		{"PATCH" + repo + "/issues/comments/{comment_id}", "pull_requests:write", editComment},
+		{"POST" + repo + "/issues/comments/{comment_id}/reactions", "issues:write", createReaction},
+		{"POST" + repo + "/issues/{issue_number}/labels", "pull_requests:write", addLabels},
 	}...)
 }
 
-// pattern returns the operation's pattern for http.ServeMux. Two parameters can hold slashes.
+// pattern returns the operation's pattern for http.ServeMux. Some parameters can hold slashes.
 func (op operation) pattern() string {
-	return strings.NewReplacer("{ref}", "{ref...}", "{basehead}", "{basehead...}").Replace(op.name)
+	return strings.NewReplacer("{ref}/", "{ref}/", "{ref}", "{ref...}", "{basehead}", "{basehead...}", "{path}", "{path...}").Replace(op.name)
 }
 
 // call is a request being answered, with the server's lock held.
@@ -98,6 +108,9 @@ func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request, op operation) 
 	if s.spec != nil {
 		s.fail(s.spec.check(op, r, body, answer.status, w.Header(), data))
 	}
+	if s.watch != nil {
+		s.watch(op.name)
+	}
 	w.WriteHeader(answer.status)
 	_, _ = w.Write(data) // fails only when the client has gone
 }
@@ -106,12 +119,10 @@ func (s *Server) answer(c *call, op operation) reply {
 	if refusal := s.authorize(c, op.needs); refusal.status != 0 {
 		return refusal
 	}
-	i := slices.IndexFunc(s.faults, func(f *Fault) bool { return f.Operation == op.name })
-	if i < 0 {
+	fault := s.nextFault(op)
+	if fault == nil {
 		return op.handle(c)
 	}
-	fault := s.faults[i]
-	s.faults = slices.Delete(s.faults, i, i+1)
 	if fault.After {
 		op.handle(c)
 	}

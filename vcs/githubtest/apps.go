@@ -57,6 +57,8 @@ func appOperations() []operation {
 		{"GET /app/installations", "", listInstallations},
 		{"GET /app/hook/config", "", getHookConfig},
 		{"GET /app/hook/deliveries", "", listHookDeliveries},
+		{"GET /app/hook/deliveries/{delivery_id}", "", getHookDelivery},
+		{"GET /user", anyone, getUser},
 		{"GET /repos/{owner}/{repo}/installation", "", getRepoInstallation},
 		{"GET /repos/{owner}/{repo}", "metadata:read", getRepo},
 	}
@@ -87,7 +89,7 @@ func convertManifest(c *call) reply {
 		return notFound()
 	}
 	s.registration.code, s.permissions = "", s.registration.Permissions
-	app := getApp(c).body.(object)
+	app := s.appJSON()
 	app["name"], app["pem"], app["webhook_secret"] = s.registration.Name, string(s.PrivateKey), s.WebhookSecret
 	app["client_id"], app["client_secret"] = rand.Text(), rand.Text()
 	return created(app)
@@ -135,21 +137,4 @@ func getHookConfig(c *call) reply {
 		return notFound()
 	}
 	return ok(object{"url": address, "content_type": "json", "insecure_ssl": "0", "secret": "********"})
-}
-
-// listHookDeliveries gives only the first page, since GitHub pages this list by a cursor.
-func listHookDeliveries(c *call) reply {
-	answer := page(c, "", newestFirst(c.server.deliveries, func(Delivery) bool { return true }), func(d Delivery) object {
-		outcome := "OK"
-		if d.Status == 0 {
-			outcome = "failed to connect to host"
-		} else if d.Status >= http.StatusBadRequest {
-			outcome = "Invalid HTTP Response"
-		}
-		o := object{"id": 1, "guid": d.GUID, "delivered_at": time.Now(), "redelivery": false, "duration": 0, "status": outcome, "status_code": d.Status, "event": d.Event}
-		fill(o, nil, "action installation_id repository_id")
-		return o
-	})
-	answer.header = nil
-	return answer
 }

@@ -79,12 +79,17 @@ func downloadArtifact(c *call) reply {
 		case a.expired:
 			return refuse(http.StatusGone, "Artifact has expired")
 		default:
-			signature := rand.Text()
-			c.server.downloads[signature] = download{data: a.data, expires: time.Now().Add(time.Minute)}
-			return reply{status: http.StatusFound, header: http.Header{"Location": {c.server.storage.URL + "/artifact?sig=" + signature}}}
+			return c.server.redirectTo(a.data)
 		}
 	}
 	return notFound()
+}
+
+// redirectTo answers with a signed URL for data.
+func (s *Server) redirectTo(data []byte) reply {
+	signature := rand.Text()
+	s.downloads[signature] = download{data: data, expires: time.Now().Add(time.Minute)}
+	return reply{status: http.StatusFound, header: http.Header{"Location": {s.storage.URL + "/blob?sig=" + signature}}}
 }
 
 // serveDownload is the storage host, which has an origin of its own.

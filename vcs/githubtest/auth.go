@@ -59,7 +59,7 @@ func (s *Server) reach(credential, fullName, needs string) (*Repo, reply) {
 		return nil, refuse(http.StatusUnauthorized, "Bad credentials")
 	}
 	repo := find(s.repos, func(r *Repo) bool { return r.String() == fullName })
-	if repo == nil || (len(t.repos) > 0 && !slices.Contains(t.repos, repo.ID)) {
+	if repo == nil || repo.uninstalled || (len(t.repos) > 0 && !slices.Contains(t.repos, repo.ID)) {
 		return nil, notFound()
 	}
 	name, level, _ := strings.Cut(needs, ":")
@@ -71,12 +71,26 @@ func (s *Server) reach(credential, fullName, needs string) (*Repo, reply) {
 	return repo, reply{}
 }
 
-func getApp(c *call) reply {
-	s := c.server
-	return ok(resource(s.URL+"/apps/"+appSlug, "html external", object{
+func getApp(c *call) reply { return ok(c.server.appJSON()) }
+
+// getUser refuses, since none of the stand-in's tokens is a person's.
+func getUser(*call) reply {
+	return refuse(http.StatusForbidden, "Resource not accessible by integration")
+}
+
+// WorkflowToken returns a token such as a workflow gets, with permissions like "contents": "read".
+func (r *Repo) WorkflowToken(permissions map[string]string) string {
+	defer r.server.lock()()
+	secret := "ghs_" + rand.Text()
+	r.server.tokens[secret] = token{expires: time.Now().Add(time.Hour), permissions: permissions, repos: []int64{r.ID}}
+	return secret
+}
+
+func (s *Server) appJSON() object {
+	return resource(s.URL+"/apps/"+appSlug, "html external", object{
 		"id": AppID, "slug": appSlug, "name": appSlug, "description": nil, "owner": s.user("operator"),
 		"created_at": time.Unix(0, 0), "updated_at": time.Unix(0, 0), "permissions": s.permissions, "events": s.events(),
-	}))
+	})
 }
 
 func createToken(c *call) reply {
@@ -84,7 +98,7 @@ func createToken(c *call) reply {
 		Repos []int64 `json:"repository_ids"`
 	}
 	switch {
-	case c.number("installation_id") != Installation:
+	case find(c.server.repos, func(r *Repo) bool { return r.Installation == c.number("installation_id") && !r.uninstalled }) == nil:
 		return notFound()
 	case len(c.body) > 0 && !c.decode(&request):
 		return unparsable()

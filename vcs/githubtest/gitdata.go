@@ -8,7 +8,8 @@ import (
 	"time"
 )
 
-func (r *Repo) gitCommitJSON(sha string, signed bool) object {
+func (r *Repo) gitCommitJSON(sha string) object {
+	signed := r.signed[sha]
 	fields := strings.SplitN(r.must("", "show", "--no-patch", "--format=%T%n%P%n%an%n%aI%n%B", sha)+"\n\n\n\n", "\n", 5)
 	parents := []object{}
 	for parent := range strings.FieldsSeq(fields[1]) {
@@ -28,7 +29,7 @@ func (r *Repo) gitCommitJSON(sha string, signed bool) object {
 }
 
 func (r *Repo) commitJSON(sha string) object {
-	commit := r.gitCommitJSON(sha, false)
+	commit := r.gitCommitJSON(sha)
 	return resource(r.apiURL("/commits/%s", sha), "html comments", object{
 		"sha": sha, "commit": commit, "parents": commit["parents"], "author": nil, "committer": nil,
 	})
@@ -72,10 +73,16 @@ func compare(c *call) reply {
 	case len(ahead) == 0:
 		status = "behind"
 	}
+	changed := []object{}
+	for name := range strings.Lines(r.must("", "diff", "--name-only", "--no-renames", common, head)) {
+		file := resource(r.apiURL("/contents/%s", "file"), "blob raw contents", object{"filename": strings.TrimSpace(name), "sha": head, "status": "modified"})
+		fill(file, 0, "additions deletions changes")
+		changed = append(changed, file)
+	}
 	answer := page(c, "", ahead, r.commitJSON)
 	answer.body = resource(r.apiURL("/compare/%s...%s", base, head), "html permalink diff patch", object{
 		"base_commit": r.commitJSON(base), "merge_base_commit": r.commitJSON(common), "commits": answer.body,
-		"status": status, "ahead_by": len(ahead), "behind_by": len(behind), "total_commits": len(ahead),
+		"status": status, "ahead_by": len(ahead), "behind_by": len(behind), "total_commits": len(ahead), "files": changed[:min(len(changed), 300)],
 	})
 	return answer
 }
@@ -85,7 +92,20 @@ func getCommit(c *call) reply {
 	if sha == "" {
 		return notFound()
 	}
-	return ok(c.repo.gitCommitJSON(sha, false))
+	return ok(c.repo.gitCommitJSON(sha))
+}
+
+func getContents(c *call) reply {
+	r, path := c.repo, c.PathValue("path")
+	sha, err := r.git("", "rev-parse", "--verify", "--quiet", r.DefaultBranch+":"+path)
+	if err != nil {
+		return notFound()
+	}
+	content, url := r.must("", "cat-file", "blob", sha)+"\n", r.apiURL("/contents/%s", path)
+	return ok(resource(url, "git html download", object{
+		"type": "file", "name": path[strings.LastIndex(path, "/")+1:], "path": path, "sha": sha, "size": len(content),
+		"encoding": "base64", "content": base64.StdEncoding.EncodeToString([]byte(content)), "_links": object{"git": url, "html": url, "self": url},
+	}))
 }
 
 func createBlob(c *call) reply {
@@ -149,7 +169,8 @@ func createCommit(c *call) reply {
 	if err != nil {
 		return unprocessable("Tree or parent SHA does not exist")
 	}
-	return created(c.repo.gitCommitJSON(sha, request.Author == nil && request.Committer == nil))
+	c.repo.signed[sha] = request.Author == nil && request.Committer == nil
+	return created(c.repo.gitCommitJSON(sha))
 }
 
 func (r *Repo) refJSON(ref, sha string) object {
@@ -197,9 +218,21 @@ func updateRef(c *call) reply {
 	return c.repo.setRef(ref, request.SHA, ok)
 }
 
+func deleteRef(c *call) reply {
+	ref := "refs/" + c.PathValue("ref")
+	if c.repo.resolve(ref) == "" {
+		return unprocessable("Reference does not exist")
+	}
+	c.repo.must("", "update-ref", "-d", ref)
+	return reply{status: http.StatusNoContent}
+}
+
 func (r *Repo) setRef(ref, sha string, answer func(any) reply) reply {
 	if r.resolve(sha) == "" {
 		return unprocessable("Object does not exist")
+	}
+	if r.signedOnly && !r.signed[sha] {
+		return unprocessable("Repository rule violations found\n\nCommits must have verified signatures.")
 	}
 	if _, err := r.git("", "update-ref", ref, sha); err != nil {
 		return unprocessable("Reference update failed")

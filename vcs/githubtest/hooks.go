@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strconv"
 	"time"
 )
 
@@ -19,6 +20,9 @@ type Delivery struct {
 	Payload     []byte
 	// Status is the receiver's answer, or 0 if there was none.
 	Status int
+
+	id int64
+	at time.Time
 }
 
 // SendWebhooksTo sets the App's webhook URL. Each delivery is made before the method that causes it returns.
@@ -41,6 +45,7 @@ func (s *Server) Deliver(d Delivery) {
 	unlock()
 	d.Status = s.post(url, d)
 	defer s.lock()()
+	d.id, d.at = s.newID(), time.Now()
 	s.deliveries = append(s.deliveries, d)
 }
 
@@ -67,8 +72,60 @@ func (s *Server) post(url string, d Delivery) (status int) {
 
 // queue has an event of the repository delivered once the lock is released.
 func (r *Repo) queue(event string, payload object) {
-	payload["repository"], payload["installation"] = r.json(""), object{"id": Installation}
+	payload["repository"], payload["installation"] = r.json(""), object{"id": r.Installation}
+	r.server.announce(event, payload)
+}
+
+// Uninstall takes the App off the repository, and sends the webhook. With whole set, that is the one for the end
+// of the installation, which need not list its repositories.
+func (r *Repo) Uninstall(whole bool) {
+	defer r.server.lock()()
+	r.uninstalled = true
+	event, payload := "installation_repositories", object{"action": "removed", "repositories_removed": []object{{"id": r.ID, "full_name": r.String()}}}
+	if whole {
+		event, payload = "installation", object{"action": "deleted"}
+	}
+	payload["installation"] = object{"id": r.Installation}
+	r.server.announce(event, payload)
+}
+
+// announce has an event delivered once the lock is released.
+func (s *Server) announce(event string, payload object) {
 	data, err := json.Marshal(payload)
-	r.server.fail(err)
-	r.server.outbox = append(r.server.outbox, Delivery{GUID: rand.Text(), Event: event, Payload: data})
+	s.fail(err)
+	s.outbox = append(s.outbox, Delivery{GUID: rand.Text(), Event: event, Payload: data})
+}
+
+func (d Delivery) json() object {
+	outcome := "OK"
+	if d.Status == 0 {
+		outcome = "failed to connect to host"
+	} else if d.Status >= http.StatusBadRequest {
+		outcome = "Invalid HTTP Response"
+	}
+	o := object{"id": d.id, "guid": d.GUID, "delivered_at": d.at, "redelivery": false, "duration": 0, "status": outcome, "status_code": d.Status, "event": d.Event}
+	fill(o, nil, "action installation_id repository_id")
+	return o
+}
+
+// listHookDeliveries pages by a cursor, which is the id of the last delivery that was listed.
+func listHookDeliveries(c *call) reply {
+	cursor, _ := strconv.ParseInt(c.URL.Query().Get("cursor"), 10, 64)
+	older := newestFirst(c.server.deliveries, func(d Delivery) bool { return cursor == 0 || d.id < cursor })
+	answer := page(c, "", older, Delivery.json)
+	if listed := len(answer.body.([]object)); listed < len(older) {
+		answer.header = http.Header{"Link": {fmt.Sprintf(`<%s%s?cursor=%d>; rel="next"`, c.server.URL, c.URL.Path, older[listed-1].id)}}
+	}
+	return answer
+}
+
+func getHookDelivery(c *call) reply {
+	i := slices.IndexFunc(c.server.deliveries, func(d Delivery) bool { return d.id == c.number("delivery_id") })
+	if i < 0 {
+		return notFound()
+	}
+	d := c.server.deliveries[i]
+	o := d.json()
+	o["request"], o["response"] = object{"headers": object{}, "payload": json.RawMessage(d.Payload)}, object{"headers": nil, "payload": nil}
+	return ok(o)
 }

@@ -22,6 +22,7 @@ type Pull struct {
 	// the repository itself.
 	Fork           string
 	Closed, Merged bool
+	Labels         []string
 	Comments       []Comment
 
 	// closedAt is the tip of Head when the pull request was closed.
@@ -32,6 +33,10 @@ type Pull struct {
 type Comment struct {
 	ID         int64
 	User, Body string
+	// Reaction is the App's latest.
+	Reaction string
+
+	created time.Time
 }
 
 // OpenPull opens a pull request as a person, and returns its number.
@@ -41,14 +46,18 @@ func (r *Repo) OpenPull(pull Pull) int {
 	return r.addPull(pull).Number
 }
 
-// ClosePull closes a pull request. To merge it, its base is fast-forwarded.
+// ClosePull closes a pull request, and sends the webhook. To merge it, its base is fast-forwarded.
 func (r *Repo) ClosePull(number int, merge bool) {
 	defer r.server.lock()()
-	pull := r.pulls[number-1]
+	r.closePull(r.pulls[number-1], merge)
+}
+
+func (r *Repo) closePull(pull *Pull, merge bool) {
 	pull.Closed, pull.Merged, pull.closedAt = true, merge, r.head(pull.Head)
 	if merge {
 		r.must("", "update-ref", "refs/heads/"+pull.Base, pull.closedAt)
 	}
+	r.queue("pull_request", object{"action": "closed", "number": pull.Number, "pull_request": r.pullJSON(pull)})
 }
 
 // Pulls returns every pull request, oldest first.
@@ -76,7 +85,7 @@ func (r *Repo) addPull(pull Pull) *Pull {
 }
 
 func (r *Repo) addComment(pull *Pull, user, body string) Comment {
-	comment := Comment{ID: r.server.newID(), User: user, Body: body}
+	comment := Comment{ID: r.server.newID(), User: user, Body: body, created: time.Now()}
 	pull.Comments = append(pull.Comments, comment)
 	r.announce("created", pull, comment)
 	return comment
@@ -92,7 +101,7 @@ func (r *Repo) announce(action string, pull *Pull, comment Comment) {
 
 func (r *Repo) commentJSON(comment Comment) object {
 	return resource(r.apiURL("/issues/comments/%d", comment.ID), "html issue", object{
-		"id": comment.ID, "body": comment.Body, "user": r.server.user(comment.User), "created_at": time.Now(), "updated_at": time.Now(),
+		"id": comment.ID, "body": comment.Body, "user": r.server.user(comment.User), "created_at": comment.created, "updated_at": time.Now(),
 	})
 }
 
@@ -113,14 +122,14 @@ func (r *Repo) pullJSON(p *Pull) object {
 	o := resource(url, "comments commits diff issue patch review_comment review_comments statuses", object{
 		"id": p.Number, "number": p.Number, "title": p.Title, "body": p.Body, "user": r.server.user(p.User), "state": p.state(), "merged": p.Merged,
 		"head": end(p.Fork, p.Head, cmp.Or(p.closedAt, r.head(p.Head))), "base": end("", p.Base, r.head(p.Base)),
-		"html_url": fmt.Sprintf("%s/pull/%d", r.WebURL, p.Number), "_links": links, "labels": []object{}, "comments": len(p.Comments),
+		"html_url": fmt.Sprintf("%s/pull/%d", r.WebURL, p.Number), "_links": links, "labels": r.labelsJSON(p), "comments": len(p.Comments),
 		"created_at": time.Now(), "updated_at": time.Now(), "author_association": "NONE", "mergeable_state": "unknown",
 	})
 	fill(o, nil, "assignee auto_merge closed_at merge_commit_sha mergeable merged_at merged_by milestone")
 	fill(o, false, "locked maintainer_can_modify")
 	fill(o, 0, "additions changed_files commits deletions review_comments")
 	if p.Merged {
-		o["merged_at"] = time.Now()
+		o["merged_at"], o["merge_commit_sha"] = time.Now(), p.closedAt
 	}
 	return o
 }
@@ -170,7 +179,7 @@ func createPull(c *call) reply {
 }
 
 func editPull(c *call) reply {
-	var request struct{ Title, Body string }
+	var request struct{ Title, Body, State string }
 	pull := c.pull("pull_number")
 	switch {
 	case pull == nil:
@@ -181,7 +190,33 @@ func editPull(c *call) reply {
 		return invalid(bodyTooLong)
 	}
 	pull.Title, pull.Body = cmp.Or(request.Title, pull.Title), cmp.Or(request.Body, pull.Body)
+	if request.State == "closed" && !pull.Closed {
+		c.repo.closePull(pull, false)
+	}
 	return ok(c.repo.pullJSON(pull))
+}
+
+func (r *Repo) labelsJSON(p *Pull) []object {
+	labels := []object{}
+	for i, name := range p.Labels {
+		labels = append(labels, resource(r.apiURL("/labels/%d", i), "", object{
+			"id": i, "name": name, "description": "", "color": "ededed", "default": false, "archived_at": nil, "archived_by": nil,
+		}))
+	}
+	return labels
+}
+
+func addLabels(c *call) reply {
+	var request struct{ Labels []string }
+	pull := c.pull("issue_number")
+	switch {
+	case pull == nil:
+		return notFound()
+	case !c.decode(&request):
+		return unparsable()
+	}
+	pull.Labels = slices.Compact(slices.Sorted(slices.Values(slices.Concat(pull.Labels, request.Labels))))
+	return ok(c.repo.labelsJSON(pull))
 }
 
 func listComments(c *call) reply {
@@ -214,15 +249,33 @@ func createComment(c *call) reply {
 	return c.withCommentBody(func(body string) reply { return created(c.repo.commentJSON(c.repo.addComment(pull, Bot, body))) })
 }
 
-func editComment(c *call) reply {
+// withComment answers with do, unless the path names no comment.
+func (c *call) withComment(do func(*Pull, *Comment) reply) reply {
 	for _, pull := range c.repo.pulls {
 		if i := slices.IndexFunc(pull.Comments, func(comment Comment) bool { return comment.ID == c.number("comment_id") }); i >= 0 {
-			return c.withCommentBody(func(body string) reply {
-				pull.Comments[i].Body = body
-				c.repo.announce("edited", pull, pull.Comments[i])
-				return ok(c.repo.commentJSON(pull.Comments[i]))
-			})
+			return do(pull, &pull.Comments[i])
 		}
 	}
 	return notFound()
+}
+
+func editComment(c *call) reply {
+	return c.withComment(func(pull *Pull, comment *Comment) reply {
+		return c.withCommentBody(func(body string) reply {
+			comment.Body = body
+			c.repo.announce("edited", pull, *comment)
+			return ok(c.repo.commentJSON(*comment))
+		})
+	})
+}
+
+func createReaction(c *call) reply {
+	return c.withComment(func(_ *Pull, comment *Comment) reply {
+		var request struct{ Content string }
+		if !c.decode(&request) {
+			return unparsable()
+		}
+		comment.Reaction = request.Content
+		return created(object{"id": comment.ID, "node_id": "reaction", "user": c.server.user(Bot), "content": request.Content, "created_at": time.Now()})
+	})
 }

@@ -28,6 +28,12 @@ type Repo struct {
 	pulls       []*Pull
 	runs        []*Run
 	deployments []*Deployment
+	checks      []*Check
+	statuses    []commitStatus
+	// signed holds the commits that GitHub has signed. With signedOnly, a reference takes no other.
+	signed      map[string]bool
+	signedOnly  bool
+	uninstalled bool
 }
 
 // AddRepo creates an empty repository.
@@ -36,13 +42,24 @@ func (s *Server) AddRepo(owner, name string) *Repo {
 	web := s.URL + "/" + owner + "/" + name
 	r := &Repo{
 		Repo:   vcs.Repo{Installation: Installation, ID: s.newID(), Owner: owner, Name: name, DefaultBranch: "main", WebURL: web, CloneURL: web + ".git"},
-		server: s, dir: filepath.Join(s.dir, owner, name+".git"), access: map[string]string{},
+		server: s, dir: filepath.Join(s.dir, owner, name+".git"), access: map[string]string{}, signed: map[string]bool{},
+	}
+	if sibling := find(s.repos, func(other *Repo) bool { return other.Owner == owner }); sibling != nil {
+		r.Installation = sibling.Installation
+	} else if len(s.repos) > 0 {
+		r.Installation = s.newID()
 	}
 	s.repos = append(s.repos, r)
 	s.fail(os.MkdirAll(r.dir, 0o750))
 	r.must("", "init", "--bare", "--initial-branch=main", "--template=")
 	r.must("", "config", "uploadpack.allowReachableSHA1InWant", "true")
 	return r
+}
+
+// RequireSignedCommits has the repository refuse a commit that GitHub has not signed, on any branch.
+func (r *Repo) RequireSignedCommits() {
+	defer r.server.lock()()
+	r.signedOnly = true
 }
 
 // Files maps paths to contents. A content that starts with "#!" is made executable, one that starts
@@ -167,7 +184,8 @@ func (r *Repo) must(stdin string, args ...string) string {
 func (s *Server) serveGit(w http.ResponseWriter, r *http.Request) {
 	_, password, _ := r.BasicAuth()
 	unlock := s.lock()
-	_, refusal := s.reach(password, r.PathValue("owner")+"/"+strings.TrimSuffix(r.PathValue("repo"), ".git"), "contents:read")
+	fullName, _, _ := strings.Cut(r.URL.Path[1:], ".git/")
+	_, refusal := s.reach(password, fullName, "contents:read")
 	git, err := exec.LookPath("git")
 	s.fail(err)
 	unlock()

@@ -14,13 +14,15 @@ import (
 	"encoding/pem"
 	"errors"
 	"fmt"
+	mathrand "math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strings"
 	"sync"
 )
 
-// The one App that the stand-in knows, and its one installation.
+// The one App that the stand-in knows, and its installation on the first account that gets a repository.
 const (
 	AppID        = 4242
 	Installation = 77
@@ -57,6 +59,9 @@ type Server struct {
 	tokens      map[string]token
 	downloads   map[string]download
 	faults      []*Fault
+	failShare   float64
+	dice        *mathrand.Rand
+	watch       func(operation string)
 	hookURL     string
 	outbox      []Delivery
 	deliveries  []Delivery
@@ -76,21 +81,26 @@ func Start(dir string, spec *Spec) (*Server, error) {
 		WebhookSecret: rand.Text(),
 		dir:           dir, spec: spec, key: key, lastID: 1000,
 		permissions: map[string]string{
-			"actions": "read", "checks": "read", "contents": "write", "deployments": "read",
-			"issues": "read", "metadata": "read", "pull_requests": "write",
+			"actions": "read", "checks": "write", "contents": "write", "deployments": "read",
+			"issues": "write", "metadata": "read", "pull_requests": "write", "statuses": "read",
 		},
 		tokens:    map[string]token{},
 		downloads: map[string]download{},
 	}
 	mux := http.NewServeMux()
 	for _, op := range operations() {
-		mux.HandleFunc(op.pattern(), func(w http.ResponseWriter, r *http.Request) { s.serveAPI(w, r, op) })
+		serve := func(w http.ResponseWriter, r *http.Request) { s.serveAPI(w, r, op) }
+		mux.HandleFunc(op.pattern(), serve)
+		// The second is where GitHub Enterprise Server has it.
+		mux.HandleFunc(strings.Replace(op.pattern(), " ", " /api/v3", 1), serve)
 	}
-	mux.HandleFunc("GET /{owner}/{repo}/info/refs", s.serveGit)
-	mux.HandleFunc("POST /{owner}/{repo}/git-upload-pack", s.serveGit)
 	mux.HandleFunc("POST /settings/apps/new", s.serveNewApp)
 	mux.HandleFunc("POST /organizations/{org}/settings/apps/new", s.serveNewApp)
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		if strings.Contains(r.URL.Path, ".git/") {
+			s.serveGit(w, r)
+			return
+		}
 		defer s.lock()()
 		s.fail(fmt.Errorf("the stand-in does not serve %s %s", r.Method, r.URL.Path))
 		http.NotFound(w, r)
@@ -113,26 +123,6 @@ func (s *Server) Close() error {
 func (s *Server) Grant(permission, level string) {
 	defer s.lock()()
 	s.permissions[permission] = level
-}
-
-// Fault makes an operation fail.
-type Fault struct {
-	// Operation is a method and a path as in GitHub's description, such as "POST /repos/{owner}/{repo}/pulls".
-	Operation string
-	Status    int
-	Header    http.Header
-	Message   string
-	// After makes the operation take effect all the same, as when only its answer is lost.
-	After bool
-}
-
-// FailOnce makes the next request for an operation fail.
-func (s *Server) FailOnce(fault Fault) {
-	defer s.lock()()
-	if !slices.ContainsFunc(operations(), func(op operation) bool { return op.name == fault.Operation }) {
-		s.fail(fmt.Errorf("the stand-in has no operation %s", fault.Operation))
-	}
-	s.faults = append(s.faults, &fault)
 }
 
 // lock takes the lock on all state. The function that it returns releases it, and then sends the

@@ -122,7 +122,7 @@ func TestTrafficOutsideGitHubsDescriptionIsReported(t *testing.T) {
 	request(t, s, token, "POST /repos/acme/shop/pulls", `{"title":"t","head":"a"}`)
 	request(t, s, token, "GET /repos/acme/shop/pulls?status=open", "")
 	request(t, s, token, "GET /repos/acme/shop/releases", "")
-	s.FailOnce(Fault{Operation: "GET /repos/{owner}/{repo}/actions/runs", Status: 200})
+	s.Fail(1, Fault{Operation: "GET /repos/{owner}/{repo}/actions/runs", Status: 200})
 	request(t, s, token, "GET /repos/acme/shop/actions/runs", "")
 
 	report := fmt.Sprint(s.Close())

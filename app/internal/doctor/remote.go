@@ -182,9 +182,10 @@ func (r remote) previews(ctx context.Context, s suite) (baseline bool, err error
 }
 
 func (r remote) previewOf(ctx context.Context, s suite, sha string) (string, error) {
-	found, err := r.github.Deployments(ctx, sha)
-	for _, preview := range found.Previews {
-		if name := s.settings.Preview.Name; name == "" || name.Match(preview.Environment) {
+	name := s.settings.Preview.Name
+	found, err := r.github.Previews(ctx, sha, name.Match)
+	for _, preview := range found {
+		if preview.URL != "" && !preview.Production && (name == "" || name.Match(preview.Environment)) {
 			return preview.URL, err
 		}
 	}

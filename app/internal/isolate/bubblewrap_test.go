@@ -97,7 +97,7 @@ func TestARepositoryFindsNoSecretAndItsForgedPatchIsRefused(t *testing.T) {
 		}
 		for _, path := range []string{"tests/cart.spec.ts", "../darn", key} {
 			result.Changes[0].Edits[0].Path = path
-			if _, err := repair.Recheck(os.DirFS("testdata/prying"), result, ""); err == nil {
+			if _, err := repair.Recheck(os.DirFS("testdata/prying"), result, "", false); err == nil {
 				t.Errorf("the forged edit of %s passes the guard", path)
 			}
 		}

@@ -1,223 +1,204 @@
 package jobs
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
+	"time"
 
-	"github.com/darn-ci/darn/app/internal/isolate"
+	"github.com/darn-ci/darn/app/internal/deliver"
 	"github.com/darn-ci/darn/app/internal/message"
+	"github.com/darn-ci/darn/app/internal/scratch"
 	"github.com/darn-ci/darn/config"
 	"github.com/darn-ci/darn/repair"
 	"github.com/darn-ci/darn/vcs"
 )
 
-// attempt gathers the inputs, has the tests repaired, and stores and returns the outcome as JSON.
-func (t *task) attempt(ctx context.Context) ([]byte, error) {
-	runs, err := t.failedRuns(ctx)
+// maxSuites is how many of a commit's are repaired.
+const maxSuites = 5
+
+// suite is a folder whose tests have failed. Its exported fields are stored while the job waits for previews.
+type suite struct {
+	Folder string `json:"folder"`
+	Mobile bool   `json:"mobile,omitempty"`
+
+	settings config.Suite
+	// failures are the checks that it failed in, and tests what their reports name. With none, it is run whole.
+	failures []*failure
+	tests    []repair.ReportedTest
+	// only holds the titles that are to be repaired, if not all are.
+	only []string
+	site site
+}
+
+// attempt gathers the inputs, has the tests repaired, and stores and returns the outcome as JSON. survey holds
+// the suites that an earlier attempt found, if one did.
+func (t *task) attempt(ctx context.Context, survey []byte) ([]byte, error) {
+	if err := t.target.Current(ctx); err != nil {
+		return nil, err
+	}
+	ignored, err := t.checkWanted(ctx)
 	if err != nil {
 		return nil, err
 	}
-	// Waiting comes before any download, since each look starts the job afresh.
-	deployments, err := t.awaitPreviews(ctx, runs[0].Updated)
+	failures, err := t.failures(ctx)
 	if err != nil {
 		return nil, err
 	}
-	dir, remove, err := t.tempDir()
+	ended := slices.MaxFunc(failures, func(a, b *failure) int { return a.ended.Compare(b.ended) }).ended
+	if known := []*suite{}; json.Unmarshal(survey, &known) == nil {
+		if err := t.awaitSites(ctx, known, ended); err != nil {
+			return nil, err
+		}
+	}
+	dir, err := scratch.New()
 	if err != nil {
 		return nil, err
 	}
-	defer remove()
-	p, err := t.prepare(ctx, runs, deployments, dir)
+	defer dir.Remove(t.log)
+	suites, checkout, err := t.survey(ctx, failures, dir)
 	if err != nil {
 		return nil, err
 	}
-	out, err := t.heal(ctx, p, dir)
-	if err != nil {
+	survey, _ = json.Marshal(suites) // such values always encode
+	if err := t.store.SaveSurvey(ctx, t.key(), survey); err != nil {
+		return nil, err
+	}
+	if err := t.awaitSites(ctx, suites, ended); err != nil {
+		return nil, err
+	}
+	inputs := inputsDigest(t.Branch, t.SHA, suites)
+	if err := t.checkAllowed(ctx, inputs); err != nil {
+		return nil, err
+	}
+	out := outcome{Failed: t.failed}
+	if out.Outcome, err = t.healAll(ctx, suites, checkout, ignored, dir); err != nil {
 		return nil, err
 	}
 	data, err := json.Marshal(out)
 	if err != nil {
 		return nil, err
 	}
-	return data, t.store.SaveOutcome(ctx, t.key(), p.inputs, data)
+	return data, t.store.SaveOutcome(ctx, t.key(), inputs, data)
 }
 
-// plan is what `darn heal` is to be run on.
-type plan struct {
-	checkout *vcs.Checkout
-	report   message.Report
-	reports  []string
-	notices  []string
-	// inputs is a digest that two jobs share if the second would only repeat the first.
-	inputs string
+// checkWanted drops a job that people have opted out of, and returns the tests that they have told darn to ignore.
+func (t *task) checkWanted(ctx context.Context) (ignored []string, err error) {
+	if t.original, err = t.target.Original(ctx); err != nil {
+		return nil, err
+	}
+	if why, err := t.target.Unwanted(ctx, t.original); err != nil {
+		return nil, err
+	} else if why != "" {
+		return nil, dropped(why)
+	}
+	if ignored, err = t.store.Ignored(ctx, t.branch()); slices.Contains(ignored, "") && t.AskedBy == "" {
+		return nil, dropped("darn was told to ignore the branch")
+	}
+	// `/darn heal` overrules what it names.
+	return slices.DeleteFunc(ignored, func(text string) bool {
+		return text == "" || repair.TitleHolds(t.Test, text) || repair.TitleHolds(text, t.Test)
+	}), err
 }
 
-// prepare puts the artifacts and the commit in dir, and works out the suite, the previews and the merge base.
-func (t *task) prepare(ctx context.Context, runs []vcs.Run, deployments vcs.Deployments, dir string) (*plan, error) {
-	failures, err := t.collect(ctx, runs, dir)
+// survey downloads what the failures left, and returns their suites and a checkout of the commit.
+func (t *task) survey(ctx context.Context, failures []*failure, dir scratch.Dir) ([]*suite, *vcs.Checkout, error) {
+	if err := t.collect(ctx, failures, dir); err != nil {
+		return nil, nil, err
+	}
+	settings := t.target.Settings
+	if !slices.ContainsFunc(failures, func(f *failure) bool { return f.hasTests() || len(f.configured(settings)) > 0 }) {
+		return nil, nil, t.explain(failures)
+	}
+	checkout, err := t.github.Checkout(ctx, dir.Path("0"), t.SHA)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var tests []repair.ReportedTest
-	for _, f := range failures {
-		tests = append(tests, f.tests...)
-	}
-	if len(tests) == 0 {
-		return nil, t.explain(ctx, failures)
-	}
-	checkout, err := t.github.Checkout(ctx, filepath.Join(dir, "repo"), t.SHA)
+	suites, err := suitesOf(checkout, settings, failures)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	suites := suitesOf(checkout, tests)
 	if len(suites) == 0 {
-		return nil, t.explain(ctx, failures)
+		return nil, nil, t.explain(failures)
 	}
-	suite := suites[0]
-	failures = slices.DeleteFunc(failures, func(f failure) bool { return !slices.Contains(suitesOf(checkout, f.tests), suite) })
-	p := &plan{checkout: checkout, report: message.Report{
-		Subject: t.subject(), Workflow: failures[0].run.Name, RunURL: failures[0].run.URL,
-		Suite: suite,
-	}}
-	if p.report.Settings, err = t.settings(ctx, checkout, suite); err != nil {
-		return nil, err
+	for _, s := range suites {
+		t.failed = t.failed.with(s.failures)
 	}
-	if len(suites) > 1 {
-		p.notices = append(p.notices, fmt.Sprintf("darn repairs one suite for each commit. Tests may have failed in %s too.", strings.Join(suites[1:], ", ")))
+	if t.mistakes != nil {
+		return nil, nil, message.BadSettings(t.mistakes)
 	}
-	if slices.ContainsFunc(failures, func(f failure) bool { return f.problem != nil }) {
-		p.notices = append(p.notices, "An artifact had expired or was too large, so some failed tests may be missing here.")
+	if t.Test != "" {
+		suites, err = t.choose(ctx, suites)
 	}
-	var workflows []int64
-	for _, f := range failures {
-		p.reports, workflows = append(p.reports, f.dir), append(workflows, f.run.Workflow)
-	}
-	switch n := len(deployments.Previews); {
-	case n > 0:
-		if p.report.Preview = choosePreview(deployments.Previews, suite); n > 1 {
-			p.notices = append(p.notices, fmt.Sprintf("This commit has %d previews. The tests ran on %q.", n, p.report.Preview.Environment))
-		}
-	case !repair.CanDiagnose(p.reports):
-		return nil, message.NoPreview(deployments.Pending, deployments.Production)
-	}
-	p.inputs = digest(t.Branch, t.SHA, p.report.Preview.URL, failuresDigest(failures))
-	done, err := t.store.Attempted(ctx, t.Repo.ID, p.inputs)
+	return suites, checkout, err
+}
+
+// choose narrows the suites to the test that `/darn heal` names, and to those that darn has repaired before. Without
+// these, the new repair would take away the old.
+func (t *task) choose(ctx context.Context, suites []*suite) ([]*suite, error) {
+	last, err := t.lastResult(ctx, t.branch())
 	if err != nil {
 		return nil, err
 	}
-	if done && t.AskedBy == "" {
-		return nil, dropped("another job has seen to the same failures")
-	}
-
-	h, err := t.findHistory(ctx, workflows, deployments.Previews, p.report.Preview)
-	if err != nil {
-		return nil, err
-	}
-	p.report.Green, p.report.Baseline = h.green, h.baseline
-	if h.baseline.URL == "" {
-		if p.report.Recorded, err = t.provideRecorded(ctx, checkout, suite); err != nil {
-			return nil, err
+	found := false
+	for _, s := range suites {
+		fails := func(text string) bool {
+			return len(s.tests) == 0 || slices.ContainsFunc(s.tests, func(test repair.ReportedTest) bool {
+				return repair.TitleHolds(fmt.Sprint(test.Groups, test.Title), text)
+			})
+		}
+		if fails(t.Test) {
+			s.only, found = []string{t.Test}, true
+		}
+		for _, kept := range keptSuites(last) {
+			for _, test := range kept.Result.Tests {
+				if kept.Folder == s.Folder && test.Verdict == repair.Repaired && fails(test.Title) {
+					s.only = append(s.only, test.Title)
+				}
+			}
 		}
 	}
-	p.report.Base, err = t.diffBase(ctx, h)
-	return p, err
+	if !found {
+		return nil, message.NoSuchTest(t.Test)
+	}
+	return slices.DeleteFunc(suites, func(s *suite) bool { return s.only == nil }), nil
 }
 
-// settings returns those that the default branch has for a suite. The branch under repair has no say in them.
-func (t *task) settings(ctx context.Context, checkout *vcs.Checkout, suite string) (config.Suite, error) {
-	head, err := t.github.BranchHead(ctx, t.Repo.DefaultBranch)
-	if err != nil || head == "" {
-		return config.Suite{}, err
+// checkAllowed ends a job that nobody asked for if it would only repeat another, or is over the day's budget.
+func (t *task) checkAllowed(ctx context.Context, inputs string) error {
+	if t.AskedBy != "" {
+		return nil
 	}
-	data, err := checkout.FileAt(ctx, head, config.RepositoryFile)
-	if err != nil {
-		return config.Suite{}, err
+	if done, err := t.store.Attempted(ctx, t.Repo.ID, inputs); err != nil {
+		return err
+	} else if done {
+		return dropped("another job has seen to the same failures")
 	}
-	settings, err := config.ParseRepository(data)
-	if err != nil {
-		return config.Suite{}, message.BadSettings(err)
+	perDay := t.target.Settings.Budget.RepairsPerDay
+	if perDay == nil {
+		return nil
 	}
-	return settings.Suite(suite), nil
+	n, err := t.store.AttemptedSince(ctx, t.Repo.ID, time.Now().Add(-24*time.Hour))
+	if err == nil && n >= int(*perDay) {
+		return message.OverBudget(int(*perDay))
+	}
+	return err
 }
 
-// failuresDigest identifies the failed tests, whichever runs report them. Re-running a workflow changes
-// it, since on a branch with no pull request that is the way to ask again.
-func failuresDigest(failures []failure) string {
-	attempt, tests := 0, map[string]bool{}
-	for _, f := range failures {
-		attempt = max(attempt, f.run.Attempt)
-		for _, test := range f.tests {
-			tests[digest(test.File, test.Groups, test.Title, test.Project)] = true
+// inputsDigest identifies the failed tests and their sites, whichever runs report them. Running a check again
+// changes it, since on a branch with no pull request that is a way to ask again.
+func inputsDigest(branch, sha string, suites []*suite) string {
+	attempt, parts := int64(0), map[string]bool{}
+	for _, s := range suites {
+		parts[deliver.Digest(s.Folder, s.site.preview.URL)] = true
+		for _, f := range s.failures {
+			attempt = max(attempt, int64(f.run.Attempt), f.check)
+		}
+		for _, test := range s.tests {
+			parts[deliver.Digest(test.File, test.Groups, test.Title, test.Project)] = true
 		}
 	}
-	return digest(attempt, slices.Sorted(maps.Keys(tests)))
-}
-
-// diffBase returns the commit to take the app's diff against: the merge base with the pull request's
-// base, or else with the default branch. On that branch itself, it is the last commit known to pass.
-func (t *task) diffBase(ctx context.Context, h history) (string, error) {
-	original, err := t.original(ctx)
-	if err != nil {
-		return "", err
-	}
-	if t.Branch != t.Repo.DefaultBranch {
-		base, err := t.github.MergeBase(ctx, cmp.Or(original.Base, t.Repo.DefaultBranch), t.SHA)
-		if err != nil || (base != "" && base != t.SHA) {
-			return base, err
-		}
-	}
-	return cmp.Or(h.green, h.parent), nil
-}
-
-// heal runs `darn heal` as planned, with its own files in dir.
-func (t *task) heal(ctx context.Context, p *plan, dir string) (outcome, error) {
-	report, scratch := p.report, filepath.Join(dir, "j")
-	if err := errors.Join(p.checkout.Fetch(ctx, report.Base), os.Mkdir(scratch, 0o700)); err != nil {
-		return outcome{}, err
-	}
-	t.log.Info("repairing", "suite", report.Suite, "preview", report.Preview.URL, "baseline", report.Baseline.URL)
-	var transcript string
-	result, err := t.runner.Heal(ctx, isolate.Job{
-		Checkout: p.checkout.Dir, Suite: filepath.Join(p.checkout.Dir, report.Suite), Scratch: scratch,
-		Reports: p.reports, URL: report.Preview.URL, BaseURL: report.Baseline.URL, Base: report.Base, Settings: report.Settings, Transcript: &transcript,
-	})
-	if err := t.store.KeepTranscript(ctx, t.key(), t.Repo.Owner+"/"+t.Repo.Name, t.SHA, transcript); err != nil && ctx.Err() == nil {
-		t.log.Warn("could not keep the model's transcript", "error", err)
-	}
-	failure, failed := errors.AsType[*isolate.Failure](err)
-	switch {
-	case failed && failure.Stage == isolate.Install:
-		return outcome{Problem: message.InstallFailed(failure.Command, failure.Cause, failure.Log)}, nil
-	case failed:
-		return outcome{Problem: message.HealFailed(failure.Cause, failure.Log)}, nil
-	case err != nil:
-		return outcome{}, err
-	}
-	if report.Preview.URL == "" {
-		// Nothing can have been proved.
-		result.Changes, result.Patch = nil, ""
-		result.Tests = slices.DeleteFunc(result.Tests, func(t repair.Test) bool { return t.Verdict == repair.Repaired })
-	}
-	result.Notices = append(p.notices, result.Notices...)
-	report.Result = result
-	return outcome{Report: &report}, nil
-}
-
-// tempDir returns a new folder, and the function that removes it.
-func (t *task) tempDir() (dir string, remove func(), err error) {
-	// The name is short because Chromium puts a socket in the job's temporary folder.
-	dir, err = os.MkdirTemp("", "darn")
-	return dir, func() {
-		if err := os.RemoveAll(dir); err != nil {
-			t.log.Warn("could not remove the job's folder", "error", err)
-		}
-	}, err
+	return deliver.Digest(branch, sha, attempt, slices.Sorted(maps.Keys(parts)))
 }

@@ -2,21 +2,22 @@ package jobs
 
 import (
 	"context"
+	"crypto/rand"
+	"database/sql"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log/slog"
 	"slices"
-	"strings"
 
 	"github.com/riverqueue/river"
 
-	"github.com/darn-ci/darn/app/internal/message"
+	"github.com/darn-ci/darn/app/internal/deliver"
+	"github.com/darn-ci/darn/app/internal/store"
+	"github.com/darn-ci/darn/config"
 	"github.com/darn-ci/darn/vcs"
 	"github.com/darn-ci/darn/webhook"
 )
-
-// branchPrefix starts the name of every branch that darn makes. The rest is the failing branch's name.
-const branchPrefix = "darn/"
 
 type eventArgs struct {
 	Delivery string `json:"delivery"`
@@ -24,75 +25,95 @@ type eventArgs struct {
 
 func (eventArgs) Kind() string { return "event.v1" }
 
-// workEvent queues the repair that an event calls for, unless another event already has.
-func (q *Queue) workEvent(ctx context.Context, job *river.Job[eventArgs]) error {
-	log := q.log.With("job", job.ID, "delivery", job.Args.Delivery)
-	err := q.route(ctx, job.Args.Delivery, log)
-	if wait, limited := vcs.RetryAfter(err); limited {
-		return river.JobSnooze(wait)
-	}
-	if _, refused := vcs.Refusal(err); refused {
-		log.Error("GitHub refused a request: check the App's permissions and that it is still installed", "error", err)
-		return river.JobCancel(err)
-	}
-	if err != nil && ctx.Err() == nil {
-		log.Warn("could not handle the event", "attempt", job.Attempt, "error", err)
-	}
-	return err
+// dropped is an error that ends a job with nothing to tell anyone.
+type dropped string
+
+func (d dropped) Error() string { return string(d) }
+
+// router is one attempt at an event's job.
+type router struct {
+	*Queue
+	webhook.Event
+	github *vcs.Client
+	log    *slog.Logger
 }
 
-func (q *Queue) route(ctx context.Context, delivery string, log *slog.Logger) error {
-	data, err := q.store.Event(ctx, delivery)
-	if err != nil {
-		return err
-	}
-	var event webhook.Event
-	if err := json.Unmarshal(data, &event); err != nil {
-		return err
-	}
-	args := repairArgs{Delivery: delivery, Repo: event.Repo}
-	var ignored string
-	if github := q.app.Client(event.Repo); event.Retry != nil {
-		ignored, err = args.fromRetry(ctx, github, *event.Retry)
-	} else {
-		ignored, err = args.fromFailure(ctx, github, *event.Failure)
-	}
-	if err != nil {
-		return err
-	}
-	if ignored != "" {
-		log.Info("ignored: "+ignored, "repo", event.Repo.String())
+// workEvent queues the work that an event calls for, unless another event already has.
+func (q *Queue) workEvent(ctx context.Context, job *river.Job[eventArgs]) error {
+	r := router{Queue: q, log: q.log.With("job", job.ID, "delivery", job.Args.Delivery)}
+	err := q.leased(ctx, store.Lease{Job: job.ID, Holder: rand.Text()}, false, func(ctx context.Context) error {
+		data, err := q.store.Event(ctx, job.Args.Delivery)
+		if data == nil { // with no error, its repository has been forgotten
+			return err
+		}
+		if err := json.Unmarshal(data, &r.Event); err != nil {
+			return err
+		}
+		r.github = q.app.Client(r.Repo)
+		return r.route(ctx)
+	})
+	if reason, ok := errors.AsType[dropped](err); ok {
+		r.log.Info("ignored: "+string(reason), "repo", r.Repo.String())
 		return nil
 	}
-	return q.store.AddRepair(ctx, args.key(), q.enqueue(ctx, repairQueue, args))
+	return verdict(ctx, job.JobRow, r.log, err)
 }
 
-// fromFailure fills in the repair for a failed check, or says why there is none.
-func (a *repairArgs) fromFailure(ctx context.Context, github *vcs.Client, failure webhook.Failure) (ignored string, err error) {
-	runs, err := github.RunsOfSuite(ctx, failure.CheckSuite)
-	if err != nil || len(runs) == 0 {
-		return "the check is not part of a GitHub Actions run", err
-	}
-	run := runs[0]
-	if run.Fork {
-		return "the commit comes from a fork", nil
-	}
-	if !namesBranch(run) {
-		branches, err := github.BranchesAt(ctx, run.SHA)
-		branches = slices.DeleteFunc(branches, func(name string) bool { return strings.HasPrefix(name, branchPrefix) })
-		if err != nil || len(branches) == 0 {
-			return "the commit is the tip of no branch, or only of darn's own", err
-		}
-		run.Branch = branches[max(0, slices.Index(branches, a.Repo.DefaultBranch))]
-	}
+func (r router) route(ctx context.Context) error {
 	switch {
-	case strings.HasPrefix(run.Branch, branchPrefix):
-		return "the branch is darn's own", nil
-	case strings.HasPrefix(run.Branch, "gh-readonly-queue/"):
-		return "the branch belongs to a merge queue", nil
+	case r.Failure != nil:
+		return r.failed(ctx, *r.Failure)
+	case r.Success != nil:
+		return r.passed(ctx, *r.Success)
+	case r.Command != nil:
+		return r.command(ctx, *r.Command)
+	case r.Closed != nil:
+		return r.closed(ctx, *r.Closed)
+	case r.Removal != nil:
+		return r.forget(ctx, r.Repo.Installation, r.Removal.Repos)
 	}
-	a.Cause, a.Run, a.Branch, a.SHA = fmt.Sprintf("run %d attempt %d", run.ID, run.Attempt), run.ID, run.Branch, run.SHA
-	return "", nil
+	return dropped("this darn does not know the event")
+}
+
+func (r router) branch(name string) store.Branch { return store.Branch{Repo: r.Repo.ID, Name: name} }
+
+// failed queues the repair for a failed check. All the checks of one attempt of a run make one.
+func (r router) failed(ctx context.Context, check webhook.Check) error {
+	runs, err := r.github.RunsOfSuite(ctx, check.CheckSuite)
+	if err != nil {
+		return err
+	}
+	run := vcs.Run{Name: check.Name, SHA: check.SHA, Branch: check.Branch}
+	args := repairArgs{Cause: fmt.Sprint("check ", check.ID)}
+	if len(runs) > 0 {
+		run = runs[0]
+		args.Cause, args.Run = fmt.Sprintf("run %d attempt %d", run.ID, run.Attempt), run.ID
+	} else if settings, _, err := deliver.Settings(ctx, r.github); err != nil {
+		return err
+	} else if !slices.ContainsFunc(settings.Suites, func(s config.Suite) bool { return s.Checks.Match(check.Name) }) {
+		return dropped("the check is not part of a GitHub Actions run, and no suite names it")
+	}
+	if run.Fork {
+		return dropped("the commit comes from a fork")
+	}
+	if args.SHA = run.SHA; namesBranch(run) {
+		args.Branch = run.Branch
+	} else if args.Branch, err = r.branchAt(ctx, run.SHA); err != nil {
+		return err
+	}
+	if repaired, own := deliver.Repairs(args.Branch); own {
+		return r.queueTidy(ctx, tidyArgs{Repo: r.Repo, Branch: repaired, Failed: &vcs.Run{Name: run.Name, URL: run.URL, SHA: run.SHA}})
+	}
+	if deliver.InMergeQueue(args.Branch) {
+		return dropped("the branch belongs to a merge queue")
+	}
+	// Deliveries can be late, so only the tip of the branch may stop the work on other commits.
+	if tip, err := r.github.BranchHead(ctx, args.Branch); err != nil {
+		return err
+	} else if tip != args.SHA {
+		return dropped(deliver.ErrStale.Error())
+	}
+	return r.queueRepair(ctx, args)
 }
 
 // namesBranch reports whether a run says which branch it ran for. One that a deployment started may not.
@@ -100,29 +121,50 @@ func namesBranch(run vcs.Run) bool {
 	return run.Branch != "" && run.Branch != run.SHA
 }
 
-// fromRetry fills in the repair for a command, or says why there is none.
-func (a *repairArgs) fromRetry(ctx context.Context, github *vcs.Client, retry webhook.Retry) (ignored string, err error) {
-	if allowed, err := github.CanWrite(ctx, retry.User); err != nil || !allowed {
-		return "the command is from " + retry.User + ", who has no write access", err
+func (r router) branchAt(ctx context.Context, sha string) (string, error) {
+	branch, err := deliver.BranchAt(ctx, r.github, sha)
+	if branch == "" && err == nil {
+		err = dropped("the commit is the tip of no branch")
 	}
-	pull, err := github.PullRequest(ctx, retry.PullRequest)
+	return branch, err
+}
+
+// queueRepair queues a repair of a branch's tip, and stops those of its earlier commits.
+func (r router) queueRepair(ctx context.Context, args repairArgs) error {
+	args.Delivery, args.Repo = r.Delivery, r.Repo
+	backlog, err := r.store.Backlog(ctx, r.Repo.Installation)
 	if err != nil {
-		return "", err
+		return err
 	}
-	a.Cause, a.AskedBy, a.AskedOn, a.Branch, a.SHA = fmt.Sprintf("comment %d", retry.Comment), retry.User, pull.Number, pull.Head, pull.SHA
-	switch {
-	case pull.Fork:
-		return "the pull request comes from a fork", github.SetComment(ctx, pull.Number, message.Fork().Comment(a.subject()))
-	case strings.HasPrefix(pull.Head, branchPrefix):
-		// On a repair pull request, open or closed, the command is about the branch that it repairs.
-		if a.Branch = pull.Base; pull.Head != branchPrefix+pull.Base {
-			return "the branch has darn's prefix but is not a repair of its base", nil
+	// An installation with many repairs in the queue lets those with few go first.
+	priority := 1
+	for _, step := range []int{2, 10, 50} {
+		if backlog >= step && args.AskedBy == "" {
+			priority++
 		}
-	case !pull.Open:
-		return "the pull request is closed", nil
 	}
-	if a.SHA, err = github.BranchHead(ctx, a.Branch); err != nil || a.SHA == "" {
-		return "the branch is gone", err
+	if _, err := r.store.StopRepairs(ctx, r.branch(args.Branch), args.SHA, deliver.ErrStale.Error()); err != nil {
+		return err
 	}
-	return "", nil
+	return r.store.AddRepair(ctx, args.key(), args.Branch, args.SHA, func(tx *sql.Tx) error {
+		_, err := r.river.InsertTx(ctx, tx, args, &river.InsertOpts{Queue: repairQueue, Priority: priority})
+		return err
+	})
+}
+
+// passed has the offer on a branch looked at, since a check has passed there.
+func (r router) passed(ctx context.Context, check webhook.Check) (err error) {
+	if check.Branch == "" {
+		if check.Branch, err = r.branchAt(ctx, check.SHA); err != nil {
+			return err
+		}
+	}
+	return r.queueTidy(ctx, tidyArgs{Repo: r.Repo, Branch: check.Branch, Passed: check.SHA})
+}
+
+func (r router) closed(ctx context.Context, pull webhook.Closed) error {
+	if _, own := deliver.Repairs(pull.Branch); own {
+		return nil
+	}
+	return r.queueTidy(ctx, tidyArgs{Repo: r.Repo, Branch: pull.Branch, Closed: pull.PullRequest})
 }

@@ -1,161 +1,140 @@
 package jobs
 
 import (
-	"bytes"
 	"context"
-	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/darn-ci/darn/app/internal/message"
-	"github.com/darn-ci/darn/repair"
+	"github.com/darn-ci/darn/config"
 	"github.com/darn-ci/darn/vcs"
 )
 
-const (
-	runPatience = 6 * time.Hour
-	// maxArtifact and maxDownload are in bytes, for one artifact and for all of a job's.
-	maxArtifact = 512 << 20
-	maxDownload = 2 << 30
-)
+const runPatience = 6 * time.Hour
 
-// failedRuns returns the commit's failed runs, newest first, once the run that the job is for has ended.
-func (t *task) failedRuns(ctx context.Context) ([]vcs.Run, error) {
+// failure is a failed workflow run or another App's check, and what it left.
+type failure struct {
+	name, url string
+	ended     time.Time
+	// run is zero for another App's check, whose id is check.
+	run   vcs.Run
+	check int64
+	jobs  []vcs.Job
+	// artifacts holds the names of all that the run has, and parts those that were downloaded, with any logs.
+	artifacts []string
+	parts     []*part
+	// problem says why it names no failed test, and partial is set if some may be missing.
+	problem *message.Problem
+	partial bool
+	// green is set when every artifact was read, and the reports show that nothing failed in the tests.
+	green bool
+}
+
+func (f *failure) hasTests() bool {
+	return slices.ContainsFunc(f.parts, func(p *part) bool { return len(p.tests) > 0 })
+}
+
+// names returns what a suite's checks are matched against.
+func (f *failure) names() []string {
+	names := []string{f.name}
+	for _, job := range f.jobs {
+		names = append(names, job.Name, f.name+" / "+job.Name)
+	}
+	return names
+}
+
+// configured returns the suites whose settings name this failure, unless its reports clear them.
+func (f *failure) configured(settings config.Repository) []config.Suite {
+	return slices.DeleteFunc(slices.Clone(settings.Suites), func(s config.Suite) bool { return f.green || !s.Checks.Match(f.names()...) })
+}
+
+// with returns the set with some more failures.
+func (s checkSet) with(failures []*failure) checkSet {
+	for _, f := range failures {
+		if f.check != 0 && !slices.Contains(s.Checks, f.name) {
+			s.Checks = append(s.Checks, f.name)
+		} else if f.check == 0 && !slices.Contains(s.Workflows, f.run.Workflow) {
+			s.Workflows = append(s.Workflows, f.run.Workflow)
+		}
+	}
+	return s
+}
+
+// failures returns the commit's, of which there is at least one, once the run that the job is for has ended.
+func (t *task) failures(ctx context.Context) ([]*failure, error) {
 	runs, err := t.github.RunsOfCommit(ctx, t.SHA)
 	if err != nil {
 		return nil, err
 	}
-	runs = slices.DeleteFunc(runs, func(r vcs.Run) bool { return r.Fork || (namesBranch(r) && r.Branch != t.Branch) })
-	failed := slices.DeleteFunc(slices.Clone(runs), func(r vcs.Run) bool { return !vcs.Failed(r.Conclusion) })
+	runs = slices.DeleteFunc(runs, func(r vcs.Run) bool { return r.Fork != t.Fork || (!t.Fork && namesBranch(r) && r.Branch != t.Branch) })
+	failures, err := t.thirdPartyFailures(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, run := range runs {
+		if vcs.Failed(run.Conclusion) {
+			failures = append(failures, &failure{name: run.Name, url: run.URL, ended: run.Updated, run: run})
+		}
+	}
 	awaited := slices.ContainsFunc(runs, func(r vcs.Run) bool {
-		return r.Conclusion == "" && (r.ID == t.Run || (t.AskedBy != "" && len(failed) == 0))
+		return r.Conclusion == "" && (r.ID == t.Run || (t.AskedBy != "" && len(failures) == 0))
 	})
 	switch {
-	case awaited && time.Since(t.created) < runPatience:
-		return nil, errWaiting
-	case awaited:
+	case awaited && time.Since(t.job.CreatedAt) >= runPatience:
 		return nil, message.StillRunning()
-	case len(failed) > 0:
-		return failed, nil
+	case awaited && t.AskedBy != "":
+		return nil, t.wait(ctx, "the workflow to end")
+	case awaited:
+		return nil, errWaiting
+	case len(failures) > 0:
+		return failures, nil
+	case t.AskedBy != "" && t.mistakes != nil:
+		return nil, message.BadSettings(t.mistakes)
 	case t.AskedBy != "":
 		return nil, message.NothingFailed()
 	}
 	return nil, dropped("the run did not fail")
 }
 
-// failure is a failed run, and what its artifacts say.
-type failure struct {
-	run vcs.Run
-	// dir holds the artifacts, whose names are in names.
-	dir   string
-	names []string
-	tests []repair.ReportedTest
-	// problem says why there are no tests, or why some may be missing.
-	problem *message.Problem
-	// green is set when every artifact was read, and the reports show that nothing failed in the tests.
-	green bool
-}
-
-// collect downloads the artifacts of runs into dir and reads the failed tests in them.
-func (t *task) collect(ctx context.Context, runs []vcs.Run, dir string) ([]failure, error) {
-	var failures []failure
-	budget := int64(maxDownload)
-	for _, run := range runs {
-		f := failure{run: run, dir: filepath.Join(dir, fmt.Sprintf("run-%d", run.ID))}
-		if err := os.Mkdir(f.dir, 0o700); err != nil {
-			return nil, err
+// thirdPartyFailures returns the failed checks of other Apps that a suite names.
+func (t *task) thirdPartyFailures(ctx context.Context) (failures []*failure, err error) {
+	settings := t.target.Settings
+	if !slices.ContainsFunc(settings.Suites, func(s config.Suite) bool { return len(s.Checks) > 0 }) {
+		return nil, nil
+	}
+	checks, err := t.github.Checks(ctx, t.SHA)
+	for _, check := range checks {
+		f := &failure{name: check.Name, url: check.URL, ended: check.Ended, check: check.ID}
+		if check.ThirdParty() && vcs.Failed(check.Conclusion) && len(f.configured(settings)) > 0 {
+			failures = append(failures, f)
 		}
-		artifacts, err := t.github.Artifacts(ctx, run.ID)
-		if err != nil {
-			return nil, err
-		}
-		for _, artifact := range artifacts {
-			f.names = append(f.names, artifact.Name)
-			switch err := t.download(ctx, artifact, f.dir, min(maxArtifact, budget)); {
-			case errors.Is(err, vcs.ErrExpired):
-				f.problem = message.Expired(artifact.Name)
-			case errors.Is(err, vcs.ErrTooLarge):
-				f.problem = message.TooLarge(artifact.Name)
-			case err != nil:
-				return nil, err
-			default:
-				budget -= artifact.Size
-			}
-		}
-		f.read()
-		failures = append(failures, f)
 	}
-	return failures, nil
+	return failures, err
 }
 
-var unsafeName = regexp.MustCompile(`[^\w.-]+`)
-
-// download saves an artifact in dir, or else leaves nothing there. Zips stay packed.
-func (t *task) download(ctx context.Context, artifact vcs.Artifact, dir string, limit int64) error {
-	name := unsafeName.ReplaceAllString(artifact.Name, "_")
-	file, err := os.Create(filepath.Join(dir, fmt.Sprintf("%d-%s", artifact.ID, name[max(0, len(name)-100):])))
-	if err != nil {
-		return err
-	}
-	err = t.github.Download(ctx, artifact, file, limit)
-	start := make([]byte, 4)
-	_, _ = file.ReadAt(start, 0) // what is shorter is no zip
-	if err = errors.Join(err, file.Close()); err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	if bytes.Equal(start, []byte("PK\x03\x04")) {
-		return os.Rename(file.Name(), file.Name()+".zip")
-	}
-	return nil
-}
-
-// read finds the failed tests in the artifacts, or else the reason why there are none.
-func (f *failure) read() {
-	inspection, err := repair.Inspect(f.dir)
-	if err == nil {
-		f.tests = slices.DeleteFunc(inspection.Tests, func(t repair.ReportedTest) bool { return t.Status != "failed" })
-	}
-	switch {
-	case len(f.tests) > 0 || f.problem != nil:
-	case len(f.names) == 0:
-		f.problem = message.NoReport(f.run.Name, "")
-	case err != nil:
-		f.problem = message.NoReport(f.run.Name, strings.ReplaceAll(err.Error(), f.dir, "artifacts"))
-	default:
-		f.problem = message.NoFailedTests(f.run.Name, strings.Join(inspection.Errors, "\n"))
-		f.green = len(inspection.Errors) == 0
-	}
-}
-
-var uiTestWords = regexp.MustCompile(`(?i)playwright|selenium|webdriver|wdio|robot|e2e|end.to.end|\b(ui|browser).?tests?\b`)
+var uiTestWords = regexp.MustCompile(`(?i)playwright|selenium|webdriver|wdio|appium|robot|e2e|end.to.end|\b(ui|browser).?tests?\b`)
 
 // explain returns the error with which to end a job that found no UI test to repair. Most failed runs
 // are a linter's or a compiler's, so it is a problem to report only if a person asked, or if a name in
 // the run suggests UI tests and no report clears them.
-func (t *task) explain(ctx context.Context, failures []failure) error {
-	for _, f := range failures {
-		steps, err := t.github.FailedSteps(ctx, f.run.ID)
-		if err != nil {
-			return err
+func (t *task) explain(failures []*failure) error {
+	i := slices.IndexFunc(failures, func(f *failure) bool {
+		names := append(f.names(), f.artifacts...)
+		for _, job := range f.jobs {
+			names = append(names, job.FailedSteps...)
 		}
-		if !f.green && slices.ContainsFunc(slices.Concat(steps, f.names, []string{f.run.Name}), uiTestWords.MatchString) {
-			return f.whyNot()
-		}
+		return !f.green && slices.ContainsFunc(names, uiTestWords.MatchString)
+	})
+	if i < 0 && t.AskedBy == "" {
+		return dropped("no UI test failed")
 	}
-	if t.AskedBy != "" {
-		return failures[0].whyNot()
+	f := failures[max(i, 0)]
+	switch t.failed = t.failed.with([]*failure{f}); {
+	case t.mistakes != nil:
+		return message.BadSettings(t.mistakes)
+	case f.hasTests() || f.problem == nil:
+		return message.NoSuite()
 	}
-	return dropped("no UI test failed")
-}
-
-func (f *failure) whyNot() *message.Problem {
-	if f.problem != nil {
-		return f.problem
-	}
-	return message.NoSuite()
+	return f.problem
 }

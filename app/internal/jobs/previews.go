@@ -1,125 +1,199 @@
 package jobs
 
 import (
-	"cmp"
 	"context"
+	"fmt"
+	"io"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
 
+	"github.com/darn-ci/darn/app/internal/message"
+	"github.com/darn-ci/darn/config"
 	"github.com/darn-ci/darn/vcs"
 )
 
 const (
 	// missingPatience is how long after a run's end a first or a further preview may still appear, and
-	// pendingPatience how long a job that has none waits for one that is being built.
+	// pendingPatience how long a job waits for one that is being built.
 	missingPatience = 5 * time.Minute
 	pendingPatience = 30 * time.Minute
-	maxAncestors    = 20
 	probeTimeout    = 30 * time.Second
+	maxVersionPage  = 1 << 20
 )
 
-// awaitPreviews returns the commit's deployments once there is no more reason to wait for one.
-// ended is when the run ended.
-func (t *task) awaitPreviews(ctx context.Context, ended time.Time) (vcs.Deployments, error) {
-	found, err := t.github.Deployments(ctx, t.SHA)
-	none := len(found.Previews) == 0
-	building := none && found.Pending && min(time.Since(ended), time.Since(t.created)) < pendingPatience
-	mayCome := (found.Pending || (none && !found.Production)) && time.Since(ended) < missingPatience
-	if err == nil && (building || mayCome) {
-		err = errWaiting
-	}
-	return found, err
+// site is where a suite's tests run.
+type site struct {
+	// preview is zero if there is none, and problem then says why.
+	preview vcs.Preview
+	problem *message.Problem
+	// all holds every preview of the commit.
+	all []vcs.Preview
+	// earlier is the commit that the preview is of, if that is not the failing one.
+	earlier string
+	notices []string
+	// awaited is set while a better answer may yet come.
+	awaited bool
 }
 
-// choosePreview returns the preview whose environment shares the most words with the suite's folder,
-// and among equals the newest.
-func choosePreview(previews []vcs.Preview, suite string) vcs.Preview {
+// awaitSites finds the site of each suite, once there is no more reason to wait for one. ended is when the checks ended.
+func (t *task) awaitSites(ctx context.Context, suites []*suite, ended time.Time) error {
+	secrets, err := t.secrets()
+	if err != nil {
+		return err
+	}
+	for _, s := range suites {
+		if s.settings = t.target.Settings.Suite(s.Folder); s.Mobile {
+			continue
+		}
+		if s.site, err = t.findSite(ctx, s, ended, secrets); err != nil {
+			return err
+		}
+		if s.site.awaited {
+			return t.wait(ctx, "the preview of "+folderName(s.Folder))
+		}
+	}
+	return nil
+}
+
+func (t *task) findSite(ctx context.Context, s *suite, ended time.Time, secrets config.Secrets) (found site, err error) {
+	wanted := s.settings.Preview
+	if found.all, err = t.previewsOf(ctx, t.SHA, wanted); err != nil {
+		return found, err
+	}
+	previews := candidates(found.all, s, false)
+	if len(previews) == 0 && wanted.Production {
+		previews = candidates(found.all, s, true)
+	}
+	soon := time.Since(ended) < missingPatience
+	patient := min(time.Since(ended), time.Since(t.job.CreatedAt)) < pendingPatience
+	ready := slices.IndexFunc(previews, func(p vcs.Preview) bool { return p.URL != "" })
+	building := slices.ContainsFunc(previews, func(p vcs.Preview) bool { return p.URL == "" })
+	if ready >= 0 && wanted.URL != "" && !t.isLive(ctx, previews[ready].URL, secrets) {
+		ready, building, patient = -1, true, time.Since(ended) < pendingPatience
+	}
+	switch {
+	case ready >= 0 && !t.shows(ctx, previews[ready].URL, wanted.Version, t.SHA, secrets):
+		found.problem, found.awaited = message.OtherCommit(string(wanted.Version)), time.Since(ended) < pendingPatience
+		return found, nil
+	case ready >= 0:
+		found.preview, found.awaited = previews[ready], building && soon
+		if found.preview.Production {
+			found.notices = append(found.notices, "This commit has no preview, so the tests ran on production, as the settings allow.")
+		} else if n := len(slices.DeleteFunc(slices.Clone(found.all), func(p vcs.Preview) bool { return p.Production || p.URL == "" })); n > 1 && wanted.Name == "" {
+			found.notices = append(found.notices, fmt.Sprintf("This commit has %d previews. The tests in %s ran on %q.", n, folderName(s.Folder), found.preview.Environment))
+		}
+		return found, nil
+	case (!building || wanted.URL != "") && len(wanted.Paths) > 0:
+		if err := t.findEarlier(ctx, s, &found, secrets); err != nil || found.earlier != "" {
+			return found, err
+		}
+	}
+	production := len(candidates(found.all, s, true)) > 0
+	found.problem, found.awaited = message.NoPreview(building && wanted.URL == "", production), (building && patient) || (soon && !production)
+	return found, nil
+}
+
+// previewsOf returns a commit's previews: the one at the configured address, or else those that GitHub knows of.
+func (t *task) previewsOf(ctx context.Context, sha string, wanted config.Preview) ([]vcs.Preview, error) {
+	if wanted.URL == "" {
+		return t.github.Previews(ctx, sha, wanted.Name.Match)
+	}
+	if address := wanted.URL.Fill(sha, t.Branch, t.original.Number); address != "" {
+		return []vcs.Preview{{Environment: string(wanted.URL), URL: address}}, nil
+	}
+	return nil, nil
+}
+
+// candidates returns the previews, or the production sites, that a suite may run on: those with the configured name,
+// or else those whose name shares the most words with its folder.
+func candidates(all []vcs.Preview, s *suite, production bool) []vcs.Preview {
+	name, best := s.settings.Preview.Name, 0
+	all = slices.DeleteFunc(slices.Clone(all), func(p vcs.Preview) bool {
+		return p.Production != production || (name != "" && !name.Match(p.Environment))
+	})
+	for _, p := range all {
+		best = max(best, sharedWords(s.Folder, p.Environment))
+	}
+	return slices.DeleteFunc(all, func(p vcs.Preview) bool { return sharedWords(s.Folder, p.Environment) < best })
+}
+
+func sharedWords(a, b string) int {
 	words := func(s string) []string {
 		return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	}
-	shared := func(p vcs.Preview) int {
-		return len(slices.DeleteFunc(words(p.Environment), func(w string) bool { return !slices.Contains(words(suite), w) }))
-	}
-	return slices.MaxFunc(previews, func(a, b vcs.Preview) int { return cmp.Compare(shared(a), shared(b)) })
+	return len(slices.DeleteFunc(words(a), func(w string) bool { return !slices.Contains(words(b), w) }))
 }
 
-// history is what the failing commit's ancestors offer. Any of it may be empty.
-type history struct {
-	parent string
-	// green is the newest ancestor on which the failed workflows passed and that has a live preview,
-	// baseline. If none has, it is the newest on which they passed.
-	green    string
-	baseline vcs.Preview
-}
-
-// findHistory looks through the commit's ancestors. previews are the commit's own, and chosen is the one
-// that the tests run on.
-func (t *task) findHistory(ctx context.Context, workflows []int64, previews []vcs.Preview, chosen vcs.Preview) (history, error) {
-	var h history
-	ancestors, err := t.github.Ancestors(ctx, t.SHA, maxAncestors)
-	if err != nil {
-		return h, err
-	}
-	for _, sha := range ancestors {
-		h.parent = cmp.Or(h.parent, sha)
-		runs, err := t.github.RunsOfCommit(ctx, sha)
+// findEarlier looks for the preview of an ancestor since which none of the site's files has changed. Hosts skip
+// the build for such a commit.
+func (t *task) findEarlier(ctx context.Context, s *suite, found *site, secrets config.Secrets) error {
+	wanted := s.settings.Preview
+	for sha, err := range t.ancestors(ctx) {
 		if err != nil {
-			return h, err
+			return err
 		}
-		if !passed(runs, workflows) {
+		all, err := t.previewsOf(ctx, sha, wanted)
+		if err != nil {
+			return err
+		}
+		previews := candidates(all, s, false)
+		if len(previews) == 0 || previews[0].URL == "" || !t.isLive(ctx, previews[0].URL, secrets) || !t.shows(ctx, previews[0].URL, wanted.Version, sha, secrets) {
 			continue
 		}
-		h.green = cmp.Or(h.green, sha)
-		old, err := t.github.Deployments(ctx, sha)
-		if err != nil {
-			return h, err
+		changed, whole, err := t.github.ChangedFiles(ctx, sha, t.SHA)
+		if err == nil && whole && !slices.ContainsFunc(changed, wanted.Paths.Match) {
+			found.preview, found.earlier, found.all = previews[0], sha, append(found.all, previews[0])
+			found.notices = []string{fmt.Sprintf("This commit has no preview of its own. The tests in %s ran on that of %.7s, since none of the site's files has changed after it.", folderName(s.Folder), sha)}
 		}
-		if baseline, ok := counterpart(old.Previews, previews, chosen); ok && isLive(ctx, baseline.URL) {
-			h.green, h.baseline = sha, baseline
-			break
-		}
+		return err
 	}
-	return h, nil
-}
-
-// passed reports whether the newest run with a result of each workflow is a success.
-func passed(runs []vcs.Run, workflows []int64) bool {
-	return !slices.ContainsFunc(workflows, func(workflow int64) bool {
-		i := slices.IndexFunc(runs, func(r vcs.Run) bool {
-			return r.Workflow == workflow && !r.Fork && (r.Conclusion == "success" || vcs.Failed(r.Conclusion))
-		})
-		return i < 0 || runs[i].Conclusion != "success"
-	})
-}
-
-// counterpart returns the preview among an ancestor's that shows the same app as chosen: the one of the
-// same environment, or the only one where neither commit has another. An address that the failing
-// commit has taken over does not count.
-func counterpart(old, current []vcs.Preview, chosen vcs.Preview) (vcs.Preview, bool) {
-	i := slices.IndexFunc(old, func(p vcs.Preview) bool { return p.Environment == chosen.Environment })
-	if len(old) == 1 && len(current) == 1 {
-		i = 0
-	}
-	if i < 0 || slices.ContainsFunc(current, func(p vcs.Preview) bool { return p.URL == old[i].URL }) {
-		return vcs.Preview{}, false
-	}
-	return old[i], true
+	return nil
 }
 
 // isLive reports whether a site answers. Hosts take old previews down without telling GitHub.
-func isLive(ctx context.Context, url string) bool {
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+func (t *task) isLive(ctx context.Context, address string, secrets config.Secrets) bool {
+	status, _ := t.visit(ctx, address, secrets)
+	return status > 0 && status < http.StatusBadRequest
+}
+
+// shows reports whether a site's version page, if it has one, names a commit.
+func (t *task) shows(ctx context.Context, address string, page config.Page, sha string, secrets config.Secrets) bool {
+	if page == "" {
+		return true
+	}
+	version, err := url.Parse(address)
+	if err == nil {
+		version, err = version.Parse(string(page))
+	}
 	if err != nil {
 		return false
 	}
-	client := http.Client{Timeout: probeTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	status, text := t.visit(ctx, version.String(), secrets)
+	return status == http.StatusOK && strings.Contains(strings.ToLower(text), sha[:min(7, len(sha))])
+}
+
+// visit returns a page's status, which is 0 if there is no answer, and its headers and text. It follows no redirect,
+// so the bypass headers reach no other host.
+func (t *task) visit(ctx context.Context, address string, secrets config.Secrets) (status int, text string) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return 0, ""
+	}
+	for _, header := range secrets.HeadersFor(address) {
+		name, value, _ := strings.Cut(header, ": ")
+		req.Header.Set(name, value)
+	}
+	client := http.Client{Transport: t.runner.Guard, Timeout: probeTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	resp, err := client.Do(req)
 	if err != nil {
-		return false
+		t.log.Info("a site does not answer", "error", err)
+		return 0, ""
 	}
 	defer resp.Body.Close()
-	return resp.StatusCode < http.StatusBadRequest
+	body, _ := io.ReadAll(io.LimitReader(resp.Body, maxVersionPage)) // a part may do
+	return resp.StatusCode, fmt.Sprint(resp.Header, string(body))
 }

@@ -1,10 +1,11 @@
-// Package jobs takes a stored event to a delivered repair, in two River jobs. The first finds the commit
-// and branch that an event is about. The second waits for the workflow run and the preview, has the
-// tests repaired, and opens the pull request. Either can be run again at any point without doing
-// anything twice on GitHub.
+// Package jobs takes a stored event to a delivered repair, in River jobs. One finds the commit and branch that an
+// event is about, and answers commands. One waits for the workflow run and the previews, has the tests repaired, and
+// delivers the result. One withdraws a repair that is no longer needed. Each can be run again at any point, on any
+// replica, without doing anything twice on GitHub.
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -14,11 +15,15 @@ import (
 	"time"
 
 	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver"
+	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
 	"github.com/riverqueue/river/riverdriver/riversqlite"
 	"github.com/riverqueue/river/rivermigrate"
+	"github.com/riverqueue/river/rivertype"
 
 	"github.com/darn-ci/darn/app/internal/isolate"
 	"github.com/darn-ci/darn/app/internal/store"
+	"github.com/darn-ci/darn/config"
 	"github.com/darn-ci/darn/vcs"
 	"github.com/darn-ci/darn/webhook"
 )
@@ -26,47 +31,65 @@ import (
 const (
 	eventQueue  = "events"
 	repairQueue = "repairs"
-	// maxAttempts gives about 16 minutes of retries with River's backoff.
-	maxAttempts = 6
-	jobTimeout  = 2 * time.Hour
+	// maxAttempts gives about 18 minutes of retries.
+	maxAttempts = 11
+	// jobTimeout leaves room for a few suites that each take all their time.
+	jobTimeout = 4 * time.Hour
+
+	defaultRepairs             = 2
+	defaultInstallationRepairs = 4
 )
 
 // Queue stores events and works them off.
 type Queue struct {
-	store  *store.Store
-	app    *vcs.App
-	runner isolate.Runner
-	log    *slog.Logger
-	river  *river.Client[*sql.Tx]
-	// busy holds the branches that a job is working on, as branchKeys.
-	busy sync.Map
+	store    *store.Store
+	app      *vcs.App
+	runner   isolate.Runner
+	settings config.Service
+	log      *slog.Logger
+	river    *river.Client[*sql.Tx]
+	metrics  *metrics
+	// leaseLife is how long a job stays with a process that has stopped renewing its lease.
+	leaseLife time.Duration
 }
 
 // New prepares the queue's tables in db. No job is worked until Start.
-func New(ctx context.Context, db *store.Store, app *vcs.App, runner isolate.Runner, log *slog.Logger) (*Queue, error) {
-	q := &Queue{store: db, app: app, runner: runner, log: log}
-	driver := riversqlite.New(db.DB)
-	riverLog := slog.New(warnings{log.Handler()})
-	migrator, err := rivermigrate.New(driver, &rivermigrate.Config{Logger: riverLog})
-	if err == nil {
-		_, err = migrator.Migrate(ctx, rivermigrate.DirectionUp, nil)
+func New(ctx context.Context, db *store.Store, app *vcs.App, runner isolate.Runner, settings config.Service, log *slog.Logger) (*Queue, error) {
+	settings.InstallationRepairs = cmp.Or(settings.InstallationRepairs, defaultInstallationRepairs)
+	q := &Queue{store: db, app: app, runner: runner, settings: settings, log: log, metrics: newMetrics(db), leaseLife: 30 * time.Second}
+	var driver riverdriver.Driver[*sql.Tx] = riversqlite.New(db.DB)
+	if db.Shared() {
+		driver = riverdatabasesql.New(db.DB)
 	}
+	riverLog := slog.New(warnings{log.Handler()})
+	err := db.Exclusively(ctx, func() error {
+		migrator, err := rivermigrate.New(driver, &rivermigrate.Config{Logger: riverLog})
+		if err == nil {
+			_, err = migrator.Migrate(ctx, rivermigrate.DirectionUp, nil)
+		}
+		return err
+	})
 	if err != nil {
 		return nil, fmt.Errorf("migrate the job queue: %w", err)
 	}
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(q.workEvent))
 	river.AddWorker(workers, river.WorkFunc(q.workRepair))
+	river.AddWorker(workers, river.WorkFunc(q.workTidy))
 	q.river, err = river.NewClient(driver, &river.Config{
-		Workers:     workers,
-		Queues:      map[string]river.QueueConfig{eventQueue: {MaxWorkers: 4}, repairQueue: {MaxWorkers: 2}},
-		MaxAttempts: maxAttempts,
-		JobTimeout:  jobTimeout,
-		// A repair takes too long to wait for. An interrupted one is run again after the next start.
+		Workers:           workers,
+		Queues:            map[string]river.QueueConfig{eventQueue: {MaxWorkers: 4}, repairQueue: {MaxWorkers: cmp.Or(settings.Repairs, defaultRepairs)}},
+		MaxAttempts:       maxAttempts,
+		RetryPolicy:       doubling{},
+		JobTimeout:        jobTimeout,
+		FetchCooldown:     20 * time.Millisecond,
+		FetchPollInterval: 500 * time.Millisecond,
+		// A repair takes too long to wait for. An interrupted one is run again, here or elsewhere.
 		SoftStopTimeout: 2 * time.Second,
 		// An interrupted child is given some time to end its browsers.
-		JobStuckThreshold: time.Minute,
-		Logger:            riverLog,
+		JobStuckThreshold:           time.Minute,
+		DiscardedJobRetentionPeriod: 24 * time.Hour,
+		Logger:                      riverLog,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("set up the job queue: %w", err)
@@ -74,34 +97,54 @@ func New(ctx context.Context, db *store.Store, app *vcs.App, runner isolate.Runn
 	return q, nil
 }
 
-// Start works jobs until ctx ends. The channel is closed once all of them have stopped.
-func (q *Queue) Start(ctx context.Context) (stopped <-chan struct{}, err error) {
-	// No other darn has the store open, so a running job is one that a crash left. River would wait
-	// out its timeout.
-	_, err = q.store.DB.ExecContext(ctx, `UPDATE river_job SET state = 'available' WHERE state = 'running' AND attempt < max_attempts`)
+// Start works jobs until ctx ends. The function that it returns waits until all of them have stopped.
+func (q *Queue) Start(ctx context.Context) (wait func(), err error) {
+	if !q.store.Shared() {
+		// No other darn has the store open, so there is no lease to wait out.
+		err = q.rescue(ctx, time.Now().Add(time.Hour))
+	}
 	if err == nil {
 		err = q.river.Start(ctx)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("start the job queue: %w", err)
 	}
-	return q.river.Stopped(), nil
+	var chores sync.WaitGroup
+	q.startChores(ctx, &chores)
+	return func() {
+		<-q.river.Stopped()
+		chores.Wait()
+	}, nil
 }
 
-// Add stores an event and its job in one transaction. A redelivery adds nothing.
+// Add stores an event and its job in one transaction. A redelivery adds nothing, and neither does a check that
+// passes where darn has nothing to withdraw.
 func (q *Queue) Add(ctx context.Context, event webhook.Event) error {
+	if event.Success != nil {
+		if offer, err := q.store.Offer(ctx, store.Branch{Repo: event.Repo.ID, Name: event.Success.Branch}); offer == nil {
+			return err
+		}
+	}
 	data, err := json.Marshal(event)
 	if err != nil {
 		return err
 	}
-	return q.store.AddEvent(ctx, event.Delivery, event.Repo.ID, data, q.enqueue(ctx, eventQueue, eventArgs{Delivery: event.Delivery}))
+	return q.store.AddEvent(ctx, event.Delivery, event.Repo.Installation, event.Repo.ID, data, func(tx *sql.Tx) error {
+		// Someone is waiting for the answer to a command.
+		options := &river.InsertOpts{Queue: eventQueue, Priority: 2}
+		if event.Command != nil {
+			options.Priority = 1
+		}
+		_, err := q.river.InsertTx(ctx, tx, eventArgs{Delivery: event.Delivery}, options)
+		return err
+	})
 }
 
-func (q *Queue) enqueue(ctx context.Context, queue string, args river.JobArgs) func(*sql.Tx) error {
-	return func(tx *sql.Tx) error {
-		_, err := q.river.InsertTx(ctx, tx, args, &river.InsertOpts{Queue: queue})
-		return err
-	}
+// doubling tries a job again after 1, 2, 4 and so on seconds, up to 5 minutes.
+type doubling struct{}
+
+func (doubling) NextRetry(job *rivertype.JobRow) time.Time {
+	return time.Now().Add(min(time.Second<<min(len(job.Errors), 10), 5*time.Minute))
 }
 
 // warnings keeps River's routine messages out of the log.

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -46,16 +45,15 @@ func (t *task) provideRecorded(ctx context.Context, checkout *vcs.Checkout, suit
 
 // refreshRecorded stores the baseline of the commit's newest ancestor that has one from a green run.
 func (t *task) refreshRecorded(ctx context.Context, suite string) error {
-	ancestors, err := t.github.Ancestors(ctx, t.SHA, maxAncestors)
-	if err != nil {
-		return err
-	}
-	for _, sha := range ancestors {
-		runs, err := t.github.RunsOfCommit(ctx, sha)
+	for sha, err := range t.ancestors(ctx) {
 		if err != nil {
 			return err
 		}
-		for _, run := range slices.DeleteFunc(runs, func(r vcs.Run) bool { return r.Fork || r.Branch != t.Repo.DefaultBranch || r.Conclusion != "success" }) {
+		runs, err := t.runsOf(ctx, sha)
+		if err != nil {
+			return err
+		}
+		for _, run := range slices.DeleteFunc(slices.Clone(runs), func(r vcs.Run) bool { return r.Fork || r.Branch != t.Repo.DefaultBranch || r.Conclusion != "success" }) {
 			if data, err := t.recordedBy(ctx, run, suite); err != nil {
 				return err
 			} else if len(data) > 0 {
@@ -78,7 +76,7 @@ func (t *task) recordedBy(ctx context.Context, run vcs.Run, suite string) ([]byt
 			continue
 		}
 		var data bytes.Buffer
-		if err := t.github.Download(ctx, artifacts[at], &data, maxBaseline); errors.Is(err, vcs.ErrExpired) || errors.Is(err, vcs.ErrTooLarge) {
+		if err := t.github.Download(ctx, artifacts[at], &data, maxBaseline); isMissing(err) {
 			return nil, nil
 		} else if err != nil {
 			return nil, err
@@ -98,11 +96,8 @@ func unpackBaseline(data []byte) []byte {
 		if path.Base(f.Name) != repair.BaselineFile || f.UncompressedSize64 > maxBaseline {
 			continue
 		}
-		if entry, err := f.Open(); err == nil {
-			text, err := io.ReadAll(entry) // the reader stops at the size that the zip states
-			if errors.Join(err, entry.Close()) == nil {
-				return text
-			}
+		if text := new(bytes.Buffer); extract(f, text) == nil {
+			return text.Bytes()
 		}
 	}
 	if slices.ContainsFunc(archive.File, func(f *zip.File) bool { return path.Ext(f.Name) == ".zip" }) {

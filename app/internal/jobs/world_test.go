@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -11,11 +12,14 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	"github.com/darn-ci/darn/app/internal/isolate"
 	"github.com/darn-ci/darn/app/internal/store"
+	"github.com/darn-ci/darn/config"
+	"github.com/darn-ci/darn/internal/pgtest"
 	"github.com/darn-ci/darn/repair"
 	"github.com/darn-ci/darn/vcs"
 	"github.com/darn-ci/darn/vcs/githubtest"
@@ -41,45 +45,76 @@ test('adds a product', async ({ page }) => {
 	fakeHeal = `#!/bin/sh
 here=$(dirname "$0")
 echo "$*" >> "$here/calls"
-for arg; do case $arg in --json=*) cp "$here/result.json" "${arg#*=}";; esac; done
+for arg; do case $arg in --json=*) result=${arg#*=};; esac; done
+cp "$here/result.json" "$result"
 . "$here/extra"
+`
+	// fakeNPM saves each job the start of Node.js, unless there is a lock file.
+	fakeNPM = `#!/bin/sh
+[ "$1" = install ] || PATH=${PATH#*:} exec npm "$@"
 `
 	longAgo = time.Hour
 )
 
 // world is a service, and a repository whose pull request 1 from "feature" broke a test.
 type world struct {
-	t      *testing.T
+	t      testing.TB
 	github *githubtest.Server
 	repo   *githubtest.Repo
 	store  *store.Store
 	dir    string
+	// settings are those of the next start.
+	settings config.Service
+	queue    *Queue
 	// stop stops the service.
 	stop func()
 	// green is the commit on main, where the tests passed, and baseline its preview.
 	green, baseline string
 }
 
+// postgres is nil while the tests run on SQLite.
+var postgres *pgtest.Server
+
+func TestMain(m *testing.M) {
+	if os.Getenv(replicaVariable) != "" {
+		serveAsReplica()
+	}
+	_ = flag.Set("test.parallel", "6") // they mostly wait
+	os.Exit(pgtest.OnBoth(m, &postgres))
+}
+
 func newWorld(t *testing.T) *world {
 	t.Parallel()
-	w := &world{t: t, github: githubtest.New(t), dir: t.TempDir()}
-	w.repo = w.github.AddRepo("acme", "shop")
+	w := stillWorld(t, githubtest.New(t), postgres.Database(t))
+	w.start()
+	return w
+}
+
+// stillWorld returns a world whose service is yet to be started.
+func stillWorld(t testing.TB, github *githubtest.Server, database string) *world {
+	w := &world{t: t, github: github, dir: t.TempDir(), settings: config.Service{Database: database}}
+	w.write("darn", fakeHeal)
+	w.write("npm", fakeNPM)
+	w.write("extra", "")
+	w.write("calls", "")
+	w.healWith("'add'", "'buy'")
+	w.addRepo("acme", "shop")
+	return w
+}
+
+// addRepo makes a new repository the world's.
+func (w *world) addRepo(owner, name string) {
+	w.repo = w.github.AddRepo(owner, name)
 	w.repo.SetAccess("developer", "write")
 	w.repo.SetAccess("reader", "read")
 	w.green = w.repo.Push("main", "Start", files{
 		"web/package.json": "{}", "web/playwright.config.ts": "export default {};\n", specFile: spec, "web/app.html": `<button data-testid="add">` + "\n",
-		"admin/playwright.config.js": "module.exports = {};\n", "admin/tests/users.spec.js": "// another suite\n",
+		"admin/package.json": "{}", "admin/playwright.config.js": "module.exports = {};\n", "admin/tests/users.spec.js": "// another suite\n",
 	})
 	w.repo.StartRun(githubtest.Trigger{Workflow: workflow, Branch: "main"}).End("success", longAgo)
 	w.baseline = w.deploy(w.green, "Preview")
 	w.repo.Push("feature", "Rename the button", files{"web/app.html": `<button data-testid="buy">` + "\n"})
 	w.repo.OpenPull(githubtest.Pull{Head: "feature", Base: "main"})
-	w.write("darn", fakeHeal)
-	w.write("extra", "")
-	w.write("calls", "")
-	w.healWith("'add'", "'buy'")
-	w.start()
-	return w
 }
 
 func (w *world) check(err error) {
@@ -92,28 +127,85 @@ func (w *world) check(err error) {
 func (w *world) start() {
 	log := slog.New(slog.NewTextHandler(w.t.Output(), nil))
 	ctx, cancel := context.WithCancel(w.t.Context())
-	db, err := store.Open(ctx, filepath.Join(w.dir, "darn.db"))
+	db, err := store.Open(ctx, w.settings.Database)
 	w.check(err)
 	app, err := vcs.NewApp(w.github.URL, githubtest.AppID, w.github.PrivateKey)
 	w.check(err)
-	queue, err := New(ctx, db, app, isolate.Runner{Darn: filepath.Join(w.dir, "darn"), Environ: []string{"PATH=" + os.Getenv("PATH")}}, log)
+	queue, err := New(ctx, db, app, fakeRunner(w.dir), w.settings, log)
 	w.check(err)
-	stopped, err := queue.Start(ctx)
+	w.queue, queue.leaseLife = queue, testLeaseLife
+	wait, err := queue.Start(ctx)
 	w.check(err)
 	server := httptest.NewServer(webhook.Handler{Secret: w.github.WebhookSecret, Store: queue.Add, Log: log})
 	w.github.SendWebhooksTo(server.URL)
-	w.store, w.stop = db, func() {
+	w.store, w.stop = db, sync.OnceFunc(func() {
 		server.Close()
 		cancel()
-		<-stopped
+		wait()
 		w.check(db.Close())
-	}
+	})
 	w.t.Cleanup(w.stop)
+}
+
+// testLeaseLife is short enough to wait out, and long enough for a busy machine.
+const testLeaseLife = 15 * time.Second
+
+func fakeRunner(dir string) isolate.Runner {
+	return isolate.Runner{Darn: filepath.Join(dir, "darn"), Environ: []string{"PATH=" + dir + ":" + os.Getenv("PATH")}}
+}
+
+// restartWith changes the service's settings.
+func (w *world) restartWith(change func(*config.Service)) {
+	w.stop()
+	change(&w.settings)
+	w.start()
+}
+
+// configure puts settings on the default branch.
+func (w *world) configure(yaml string) {
+	w.repo.Push("main", "Set up darn", files{config.RepositoryFile: yaml})
+}
+
+// push adds a commit that changes nothing of note to "feature".
+func (w *world) push() string {
+	return w.repo.Push("feature", "More", files{"notes.txt": w.repo.Head("feature")})
+}
+
+// pass passes the tests on the tip of a branch.
+func (w *world) pass(branch string) {
+	run := w.repo.StartRun(githubtest.Trigger{Workflow: workflow, Branch: branch})
+	run.EndJob("test", "success")
+	run.End("success", 0)
+}
+
+// lastCheck returns darn's newest.
+func (w *world) lastCheck() githubtest.Check {
+	w.t.Helper()
+	checks := w.repo.Checks()
+	if len(checks) == 0 {
+		w.t.Fatal("darn has no check")
+	}
+	return checks[len(checks)-1]
+}
+
+// say comments on the original pull request as a developer, and returns darn's reaction and its reply, if any.
+func (w *world) say(text string) (reaction, reply string) {
+	w.t.Helper()
+	before := len(w.repo.Pulls()[0].Comments)
+	w.repo.Comment(1, "developer", text)
+	w.until("the command is handled", func() bool { return w.count("river_job WHERE kind = 'event.v1' AND finalized_at IS NULL") == 0 })
+	comments := w.repo.Pulls()[0].Comments[before:]
+	for _, c := range comments {
+		if strings.HasPrefix(c.Body, fmt.Sprintf("<!-- darn:reply %d ", comments[0].ID)) {
+			reply = c.Body
+		}
+	}
+	return comments[0].Reaction, reply
 }
 
 // restartAfter changes the stopped service's database, and starts it again.
 func (w *world) restartAfter(statement string) {
-	db, err := store.Open(w.t.Context(), filepath.Join(w.dir, "darn.db"))
+	db, err := store.Open(w.t.Context(), w.settings.Database)
 	w.check(err)
 	_, err = db.DB.Exec(statement)
 	w.check(errors.Join(err, db.Close()))
@@ -129,11 +221,13 @@ func (w *world) healWith(old, replacement string) {
 	w.healEdit(repair.Edit{Path: "tests/cart.spec.ts", Offset: strings.Index(spec, old), Old: old, New: replacement})
 }
 
-func (w *world) healEdit(edit repair.Edit) {
-	w.healResult(repair.Result{
+func (w *world) healEdit(edit repair.Edit) { w.healResult(resultOf(edit)) }
+
+func resultOf(edit repair.Edit) repair.Result {
+	return repair.Result{
 		Tests:   []repair.Test{{Title: "adds a product", File: "tests/cart.spec.ts", Verdict: repair.Repaired, Proof: repair.Strong, Changes: []int{0}}},
 		Changes: []repair.Change{{File: edit.Path, Line: 4, Kind: "locator", Before: edit.Old, After: edit.New, Edits: []repair.Edit{edit}}},
-	})
+	}
 }
 
 func (w *world) healResult(result repair.Result) {
@@ -189,7 +283,7 @@ func (w *world) fail(branch string) {
 
 func (w *world) until(what string, done func() bool) {
 	w.t.Helper()
-	for deadline := time.Now().Add(3 * time.Minute); !done(); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(3 * time.Minute); !done(); time.Sleep(50 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			w.t.Fatalf("still waiting until %s", what)
 		}
@@ -211,7 +305,7 @@ func (w *world) settle() {
 func (w *world) snoozed() {
 	w.t.Helper()
 	total := func() (n int) {
-		w.check(w.store.DB.QueryRow(`SELECT coalesce(sum(metadata ->> 'snoozes'), 0) FROM river_job`).Scan(&n))
+		w.check(w.store.DB.QueryRow(`SELECT coalesce(sum(CAST(metadata ->> 'snoozes' AS integer)), 0) FROM river_job`).Scan(&n))
 		return n
 	}
 	before := total()
@@ -231,7 +325,7 @@ func (w *world) expect(want state) (pull githubtest.Pull, comment string) {
 			got.pulls, pull = got.pulls+1, p
 		}
 		for _, c := range p.Comments {
-			if c.User == githubtest.Bot {
+			if c.User == githubtest.Bot && !strings.HasPrefix(c.Body, "<!-- darn:reply") {
 				got.comments, comment = got.comments+1, c.Body
 			}
 		}
@@ -262,4 +356,25 @@ func (w *world) repairs(branch, replacement string) {
 	if changed != specFile || got != strings.Replace(spec, "'add'", replacement, 1) {
 		w.t.Errorf("the repair changes %s:\n%s", changed, got)
 	}
+}
+
+var (
+	onFeature = githubtest.Trigger{Workflow: workflow, Branch: "feature"}
+	delivered = state{heals: 1, pulls: 1, comments: 1}
+)
+
+// settled settles, and returns the repository.
+func (w *world) settled() *githubtest.Repo {
+	w.t.Helper()
+	w.settle()
+	return w.repo
+}
+
+// reportOf returns a report in which the tests with these numbers fail.
+func reportOf(from, to int) string {
+	report := `<testsuites><testsuite name="cart.spec.ts" hostname="chromium">`
+	for i := from; i < to; i++ {
+		report += fmt.Sprintf(`<testcase name="case %d." classname="cart.spec.ts"><failure message="not found"/></testcase>`, i)
+	}
+	return report + `</testsuite></testsuites>`
 }

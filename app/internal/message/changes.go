@@ -60,7 +60,7 @@ func (r Report) changeList(suggested bool, limit int) string {
 	if len(shown) <= maxUnfolded+1 {
 		return paragraphs(shown...)
 	}
-	return paragraphs(paragraphs(shown[:maxUnfolded]...), folded(count(len(indexes)-maxUnfolded, "more edit"), paragraphs(shown[maxUnfolded:]...)))
+	return paragraphs(paragraphs(shown[:maxUnfolded]...), folded(Count(len(indexes)-maxUnfolded, "more edit"), paragraphs(shown[maxUnfolded:]...)))
 }
 
 // change shows one change. Its first line is for a heading.
@@ -80,7 +80,7 @@ func (r Report) change(index, limit int) string {
 		cause = "**App change:** " + r.place(c.Cause.File, c.Cause.Line) + " " + code(c.Cause.Text)
 	}
 	if len(tests) > 0 {
-		affected = "**" + pick(len(tests), "Test", count(len(tests), "test")) + ":** " + r.titles(tests, limit)
+		affected = "**" + pick(len(tests), "Test", Count(len(tests), "test")) + ":** " + r.titles(tests, limit)
 	}
 	if i := slices.IndexFunc(tests, func(t repair.Test) bool { return t.Verdict == repair.Suggested }); c.Suggested && i >= 0 && tests[i].Reason != c.Reason {
 		waits = "**Not applied:** " + text(tests[i].Reason)

@@ -1,9 +1,14 @@
 package message
 
 import (
+	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 )
+
+// maxPatch is the size in bytes past which a patch is not shown.
+const maxPatch = 30_000
 
 // Comment returns the comment on the original pull request. pull is the number of the repair pull
 // request, or 0 if there was nothing to commit.
@@ -12,16 +17,71 @@ func (r Report) Comment(pull int) string {
 		if pull == 0 {
 			return paragraphs(r.summary()+" There are no edits to merge for this commit.", r.notices(limit), r.left(limit), r.suggestions(limit), r.footer())
 		}
-		return paragraphs(fmt.Sprintf("%s Merge #%d to bring the repair into this branch.", r.summary(), pull), r.left(limit), r.footer())
+		return paragraphs(fmt.Sprintf("%s Merge #%d to bring the repair into this branch.", r.summary(), pull), r.skipped(limit), r.left(limit), r.footer())
 	})
 }
 
+// Committed returns the comment for a repair that was committed to the branch itself, as sha. It holds Key(digest).
+func (r Report) Committed(sha, digest string) string {
+	return fit(func(limit int) string {
+		return paragraphs(r.account("darn committed the repair to this branch as "+r.commit(sha)+". Pull before you push.", limit), r.footer(), Key(digest))
+	})
+}
+
+// Patch returns the comment that holds the repair itself, as a unified diff. With undone set, it says that darn
+// has committed this repair before.
+func (r Report) Patch(diff string, undone bool) string {
+	lead := "The patch is at the end of this comment."
+	if undone {
+		lead = "darn has made these edits on this branch before, and they are gone, so it does not make them again unasked. " + lead
+	}
+	patch := "The patch is too long for a comment, or cannot be shown as text. To make it in a clone, run the command above with `--write`."
+	if showable := !strings.ContainsAny(diff, "\x00\r") && strings.ToValidUTF8(diff, "") == diff; showable && len(diff) <= maxPatch {
+		patch = folded("The patch", paragraphs("Save this as `darn.patch`, and run `git apply darn.patch` in the repository's root:", block("diff", []string{strings.TrimSuffix(diff, "\n")})))
+	}
+	return fit(func(limit int) string { return paragraphs(r.account(lead, limit), patch, r.footer()) })
+}
+
+var keyLine = regexp.MustCompile(`(?m)^<!-- darn:repair [0-9a-f]+ -->$`)
+
+// maxKeys is how many Keys a comment keeps.
+const maxKeys = 20
+
+// KeepKeys returns next with the Keys of an old comment, by which darn knows what it has committed to a branch.
+func KeepKeys(old, next string) string {
+	keys := keyLine.FindAllString(old, maxKeys)
+	for _, key := range keys {
+		if !strings.Contains(next, key) {
+			next += "\n\n" + key
+		}
+	}
+	return next
+}
+
+// Passing returns the comment for a branch whose failed checks pass again.
+func (s Subject) Passing() string {
+	return "**The checks that had failed pass at " + s.commit(s.SHA) + ".** There is nothing left to repair."
+}
+
+// RepairFails returns an old comment with a note that a workflow fails on the repair's own branch, or "" if there was no comment.
+func RepairFails(old, workflow, runURL string) string {
+	const mark = "<!-- darn:own-check -->"
+	if old == "" {
+		return ""
+	}
+	old, _, _ = strings.Cut(old, "\n\n"+mark)
+	return paragraphs(old, mark, "**"+link(text(workflow), runURL)+" fails on the repair too.** That is to be expected if tests are left red above. If not, read it before you merge: darn does not repair its own branch.")
+}
+
 func (s Subject) footer() string {
-	asked := ""
+	asked, again := "", " Comment `/darn retry` to run it again, or `/darn help`."
 	if s.AskedBy != "" {
 		asked = ", as " + text(s.AskedBy) + " asked"
 	}
-	return fmt.Sprintf("<sub>darn looked at %s%s. Comment `/darn retry` to run it again.</sub>", s.commit(s.SHA), asked)
+	if s.NoCommands {
+		again = ""
+	}
+	return fmt.Sprintf("<sub>darn looked at %s%s.%s</sub>", s.commit(s.SHA), asked, again)
 }
 
 // Problem says why darn could offer no repair, and what to do about it. Cause and Remedy are Markdown.
@@ -30,17 +90,48 @@ type Problem struct {
 	Remedy string `json:"remedy"`
 	// Log is the output of what failed, if anything did.
 	Log string `json:"log,omitempty"`
+	// Suite is the folder that it is about, if it is one of several.
+	Suite string `json:"suite,omitempty"`
 }
 
 func (p *Problem) Error() string {
 	return strings.TrimSpace(p.Cause + " " + p.Remedy + "\n" + p.Log)
 }
 
-// Comment returns the comment that reports the problem on the original pull request.
-func (p *Problem) Comment(s Subject) string {
-	log := ""
-	if lines := blockLines("", p.Log, maxBlockLines); len(lines) > 0 {
-		log = block("text", lines)
+// Plain returns the cause without its marks for code.
+func (p *Problem) Plain() string { return strings.NewReplacer("`", "", `\`, "").Replace(p.Cause) }
+
+// Problems is the error for a commit none of whose suites came to a result.
+type Problems []*Problem
+
+func (all Problems) Error() string { return all[0].Error() }
+
+// ProblemsIn returns the one or several that an error stands for, or nil.
+func ProblemsIn(err error) Problems {
+	if problem, ok := errors.AsType[*Problem](err); ok {
+		return Problems{problem}
 	}
-	return paragraphs("**No repair:** "+p.Cause, log, "**What to do:** "+p.Remedy, s.footer())
+	all, _ := errors.AsType[Problems](err)
+	return all
+}
+
+// Comment returns the comment that reports the problems on the original pull request.
+func (all Problems) Comment(s Subject) string {
+	return paragraphs(all.explain(s, 5), s.footer())
+}
+
+func (all Problems) explain(s Subject, limit int) string {
+	return paragraphs(firstOf(all, min(max(limit, 1), 5), "And %d more suites were not repaired.", func(p *Problem) string {
+		log, where, remedy := "", "", p.Remedy
+		if lines := blockLines("", p.Log, limit*3); len(lines) > 0 {
+			log = block("text", lines)
+		}
+		if p.Suite != "" {
+			where = " in " + code(p.Suite)
+		}
+		if s.NoCommands {
+			remedy = strings.Replace(remedy, thenRetry, ", then run the workflow again.", 1)
+		}
+		return paragraphs("**No repair"+where+":** "+p.Cause, log, "**What to do:** "+remedy)
+	})...)
 }

@@ -18,14 +18,14 @@ func (r Report) details(limit int) string {
 		return code(suite.Suite) + ": " + suite.sites()
 	})
 	if also := r.Result.AlsoRan; len(also) > 0 {
-		facts = append(facts, fmt.Sprintf("%s the edited code, and %s rerun too: %s", count(len(also), "other test")+pick(len(also), " uses", " use"),
+		facts = append(facts, fmt.Sprintf("%s the edited code, and %s rerun too: %s", Count(len(also), "other test")+pick(len(also), " uses", " use"),
 			pick(len(also), "was", "were"), strings.Join(firstOf(also, min(limit, 10), "and %d more", text), "; ")))
 	}
 	contested := slices.DeleteFunc(slices.Clone(r.Result.Changes), func(c repair.Change) bool { return c.RunnerUp == "" })
 	facts = append(facts, firstOf(contested, limit, "and %d more runners-up", func(c repair.Change) string {
 		return "Runner-up at " + code(fmt.Sprintf("%s:%d", path.Join(r.Suite, c.File), c.Line)) + ": " + text(c.RunnerUp)
 	})...)
-	facts = append(facts, fmt.Sprintf("This took %s of the test runner. %s", count(r.Result.Runs, "run"), modelUse(r.Result.Model)))
+	facts = append(facts, fmt.Sprintf("This took %s of the test runner. %s", Count(r.Result.Runs, "run"), modelUse(r.Result.Model)))
 	return paragraphs(bullets(facts...), r.testTable(limit))
 }
 
@@ -34,7 +34,9 @@ func (r Report) sites() string {
 	ran := "The tests ran on the app that the suite starts."
 	switch {
 	case r.Preview.URL != "":
-		ran = "The tests ran on " + link("this commit's preview", r.Preview.URL) + "."
+		ran = "The tests ran on " + link("the preview", r.Preview.URL) + "."
+	case r.Build != "":
+		ran = "The tests ran on this commit's build " + code(r.Build) + "."
 	case r.Result.Runs == 0:
 		return "No test was run: darn went by the traces of the failed run."
 	}
@@ -46,10 +48,12 @@ func (r Report) sites() string {
 		return fmt.Sprintf("%s The old elements come from %s of %s, where the tests passed.", ran, link("the preview", r.Baseline.URL), r.commit(r.Green))
 	case r.Baseline.URL != "":
 		return fmt.Sprintf("%s The old elements come from %s.", ran, link("a deployment where the tests pass", r.Baseline.URL))
+	case r.BaseBuild != "":
+		return fmt.Sprintf("%s The old elements come from the build %s, where the tests passed.", ran, code(r.BaseBuild))
 	case r.Recorded != "":
 		return fmt.Sprintf("%s The old elements come from the baseline that was recorded at %s.", ran, r.commit(r.Recorded))
 	}
-	return ran + " No earlier passing commit has a live preview, so the old elements were inferred from the tests and the app's diff."
+	return ran + " No earlier passing commit has a live preview or a build, so the old elements were inferred from the tests and the app's diff."
 }
 
 func modelUse(usage repair.ModelUsage) string {
@@ -61,7 +65,7 @@ func modelUse(usage repair.ModelUsage) string {
 		cost = fmt.Sprintf("at a cost of %.4f", max(usage.Cost, 0.0001))
 	}
 	return fmt.Sprintf("The model %s took %s, with %d tokens of prompt and %d of reply, %s.",
-		code(usage.Name), count(usage.Calls, "call"), usage.PromptTokens, usage.CompletionTokens, cost)
+		code(usage.Name), Count(usage.Calls, "call"), usage.PromptTokens, usage.CompletionTokens, cost)
 }
 
 func (r Report) testTable(limit int) string {
@@ -90,6 +94,11 @@ func commands(suites []Report, flags string, limit int) string {
 		}
 		option("url", r.Preview.URL)
 		option("base-url", r.Baseline.URL)
+		if r.Build != "" {
+			option("url", "http://127.0.0.1:4723")
+		}
+		option("app", r.Build)
+		option("base-app", r.BaseBuild)
 		for _, origin := range r.Settings.Origins {
 			option("origin", origin)
 		}

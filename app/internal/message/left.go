@@ -55,7 +55,7 @@ func (r Report) leftList(tests []repair.Test, limit int) string {
 	if len(items) <= maxUnfolded+1 {
 		return bullets(items...)
 	}
-	return paragraphs(bullets(items[:maxUnfolded]...), folded(count(len(all)-maxUnfolded, "more cause"), bullets(items[maxUnfolded:]...)))
+	return paragraphs(bullets(items[:maxUnfolded]...), folded(Count(len(all)-maxUnfolded, "more cause"), bullets(items[maxUnfolded:]...)))
 }
 
 func (r Report) cause(c cause, limit int) string {
@@ -67,7 +67,7 @@ func (r Report) cause(c cause, limit int) string {
 	})
 	details := append([]string{text(t.Reason)}, firstOf(evidence, min(limit, 4), "and %d more findings", text)...)
 	if others := c.tests[1:]; len(others) > 0 {
-		details = append(details, "**The same in "+count(len(others), "more test")+":** "+r.titles(others, limit))
+		details = append(details, "**The same in "+Count(len(others), "more test")+":** "+r.titles(others, limit))
 	}
 	if t.Next != "" {
 		details = append(details, "**Next:** "+text(t.Next))

@@ -142,8 +142,8 @@ func shellWord(s string) string {
 	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
 }
 
-// count returns "1 test" or "2 tests".
-func count(n int, noun string) string {
+// Count returns "1 test" or "2 tests".
+func Count(n int, noun string) string {
 	return fmt.Sprintf("%d %s", n, pick(n, noun, noun+"s"))
 }
 

@@ -66,7 +66,7 @@ func TestGolden(t *testing.T) {
 		"commit.txt":         strings.TrimSpace(full.CommitMessage()),
 		"comment.md":         full.Comment(13),
 		"comment-none.md":    nothing.Comment(0),
-		"comment-problem.md": InstallFailed("npm ci", "exited with status 1", "\x1b[31mnpm error\x1b[0m code EUSAGE\r\nnpm error Missing: left-pad@1.3.0 from lock file").Comment(full.Subject),
+		"comment-problem.md": Problems{InstallFailed("npm ci", "exited with status 1", "\x1b[31mnpm error\x1b[0m code EUSAGE\r\nnpm error Missing: left-pad@1.3.0 from lock file")}.Comment(full.Subject),
 	} {
 		path := filepath.Join("testdata", name)
 		if *update {
@@ -104,7 +104,12 @@ func filled(s string, n int) Report {
 
 func posts(s string, n int) []string {
 	r := filled(s, n)
-	return []string{r.Body("key"), Join(r, r).Account(), r.Comment(0), HealFailed(s, s).Comment(r.Subject), NoReport(s, s).Comment(r.Subject), Refused(errors.New(s)).Comment(r.Subject)}
+	problems := Problems{HealFailed(s, s), NoReport(s, s), Refused(errors.New(s)), NoSuchTest(s), TooManySuites(s, 5)}
+	explanation := Explanation{Subject: r.Subject, Steps: []string{s}, Summary: s, Report: &r}
+	return []string{
+		r.Body("key"), Join(r, r).Account(""), r.Comment(0), problems.Comment(r.Subject), r.Committed("abc", "0a"),
+		explanation.Reply(func(string) bool { return true }), Ignoring([]string{s, s}), RepairFails("old", s, r.Preview.URL),
+	}
 }
 
 // render returns the HTML for GitHub's Markdown, with raw HTML let through.

@@ -8,19 +8,11 @@ import (
 
 const thenRetry = ", then comment `/darn retry`."
 
-// Fork answers a command on a pull request from a fork.
-func Fork() *Problem {
-	return &Problem{
-		Cause:  "darn does not run code from forks.",
-		Remedy: "Once you have read the change, push it to a branch of this repository, or run `darn heal` in a clone.",
-	}
-}
-
 // NothingFailed answers a command on a commit that has no failed run.
 func NothingFailed() *Problem {
 	return &Problem{
-		Cause:  "No GitHub Actions run has failed on this commit.",
-		Remedy: "Nothing, if the tests pass. If they run elsewhere, run `darn heal` in a clone.",
+		Cause:  "No GitHub Actions run has failed on this commit, nor any check that the settings name.",
+		Remedy: "Nothing, if the tests pass. If they run elsewhere, name their check under `checks` in `.github/darn.yml`" + thenRetry,
 	}
 }
 
@@ -51,7 +43,7 @@ func TooLarge(name string) *Problem {
 // NoReport reports a failed run with no report that can be read. detail may be empty.
 func NoReport(workflow, detail string) *Problem {
 	return &Problem{
-		Cause:  "The artifacts of " + code(workflow) + " hold no test report that darn can read.",
+		Cause:  "The artifacts of " + code(workflow) + " hold no test report that darn can read, and its logs name no failed test.",
 		Remedy: "Have the tests write a report (Playwright's JSON, Robot's `output.xml` or JUnit XML), and upload that file with `actions/upload-artifact` under `if: ${{ !cancelled() }}`.",
 		Log:    detail,
 	}
@@ -70,7 +62,7 @@ func NoFailedTests(workflow, detail string) *Problem {
 func NoSuite() *Problem {
 	return &Problem{
 		Cause:  "The failed tests belong to no suite of UI tests that darn finds in the repository.",
-		Remedy: "darn repairs Playwright, Robot Framework, Selenium and WebdriverIO suites. If this is one, give its config the usual name, such as `playwright.config.ts`.",
+		Remedy: "darn repairs Playwright, Robot Framework, Selenium, WebdriverIO and Appium suites. If this is one, give its config the usual name, such as `playwright.config.ts`.",
 	}
 }
 
@@ -81,13 +73,71 @@ func NoPreview(pending, production bool) *Problem {
 		return &Problem{Cause: "This commit's preview is still being deployed.", Remedy: "Wait for the deployment to succeed" + thenRetry}
 	case production:
 		return &Problem{
-			Cause:  "This commit is deployed only to production, where darn never runs tests.",
-			Remedy: "Deploy it to a preview or staging environment too" + thenRetry,
+			Cause:  "This commit is deployed only to production, where darn runs no tests unless it is told to.",
+			Remedy: "Deploy it to a preview or staging environment too, or set `preview.production` in `.github/darn.yml`" + thenRetry,
 		}
 	}
 	return &Problem{
 		Cause:  "This commit has no live preview to run the tests on.",
-		Remedy: "Deploy it, and report that as a GitHub deployment whose `success` status has an `environment_url`" + thenRetry,
+		Remedy: "Deploy it, and report that as a GitHub deployment whose `success` status has an `environment_url`, or set the suite's `preview` in `.github/darn.yml`" + thenRetry,
+	}
+}
+
+// OtherCommit reports a preview that does not show the failing commit.
+func OtherCommit(page string) *Problem {
+	return &Problem{
+		Cause:  "The preview's page " + code(page) + " does not name this commit, so the preview may show another.",
+		Remedy: "Deploy this commit, or correct `preview.version` in `.github/darn.yml`" + thenRetry,
+	}
+}
+
+// NoBuild reports an Appium suite whose commit has no build in its artifacts, or several.
+func NoBuild(found int) *Problem {
+	return &Problem{
+		Cause:  fmt.Sprintf("The Appium suite needs one `.apk`, `.ipa` or `.app.zip`, and this commit's artifacts hold %d.", found),
+		Remedy: "Upload the build that the tests run on as an artifact, and name it under `app` in `.github/darn.yml`" + thenRetry,
+	}
+}
+
+// NoPhone reports an Appium suite that has no server to run on.
+func NoPhone(fork bool) *Problem {
+	if fork {
+		return &Problem{Cause: "darn does not let a fork's code use its Appium server.", Remedy: "Push the change to a branch of this repository, or run `darn heal` in a clone."}
+	}
+	return &Problem{Cause: "This is an Appium suite, and darn's server has no Appium server.", Remedy: "Have its operator set `DARN_APPIUM_URL`" + thenRetry}
+}
+
+// NoSuchTest answers `/darn heal` with a title that no failed test has.
+func NoSuchTest(title string) *Problem {
+	return &Problem{Cause: "No test that failed on this commit has " + code(title) + " in its title.", Remedy: "Give a part of the title as the report shows it."}
+}
+
+// TooManySuites reports a suite that is left out, since more than limit have failed.
+func TooManySuites(folder string, limit int) *Problem {
+	return &Problem{
+		Suite: folder, Cause: "darn repairs at most " + Count(limit, "suite") + " for one commit.",
+		Remedy: "Merge the repair of the others, and this one has its turn.",
+	}
+}
+
+// OverBudget reports that a repository has had its repairs for the day.
+func OverBudget(perDay int) *Problem {
+	return &Problem{
+		Cause:  "This repository has used its " + Count(perDay, "repair") + " for the last 24 hours.",
+		Remedy: "Comment `/darn retry` to have this one made all the same, or raise `budget.repairs_per_day` in `.github/darn.yml`.",
+	}
+}
+
+// OtherWording reports a run for `/darn accept` that came to wording which nobody has seen.
+func OtherWording() *Problem {
+	return &Problem{Cause: "This time darn came to other wording than you accepted, and has left it out.", Remedy: "Comment `/darn retry` to see it."}
+}
+
+// Undone reports a repair that was merged, and then dropped from the branch.
+func Undone(pull int) *Problem {
+	return &Problem{
+		Cause:  fmt.Sprintf("The same edits were merged in #%d, and a force push has since dropped them.", pull),
+		Remedy: "See to it that whatever rewrites this branch keeps them" + thenRetry,
 	}
 }
 
@@ -100,7 +150,7 @@ func BadSettings(cause error) *Problem {
 func InstallFailed(command, cause, log string) *Problem {
 	return &Problem{
 		Cause:  "The suite's dependencies could not be installed: " + code(command) + " " + text(cause) + ".",
-		Remedy: "Check that the lock file is up to date and that no package needs a registry token" + thenRetry,
+		Remedy: "Check that the lock file is up to date, and that darn's operator has set any registry token that a package needs" + thenRetry,
 		Log:    log,
 	}
 }
@@ -127,7 +177,7 @@ func Refused(reason error) *Problem {
 func Declined(pull int) *Problem {
 	return &Problem{
 		Cause:  fmt.Sprintf("The same edits were offered in #%d, which was closed.", pull),
-		Remedy: "Comment `/darn retry` to have them offered again.",
+		Remedy: "Nothing, if you do not want them. If you do, reopen it, or ask again with `/darn retry`.",
 	}
 }
 
@@ -143,7 +193,7 @@ func BranchTaken(branch string) *Problem {
 func GitHubRefused(words string) *Problem {
 	return &Problem{
 		Cause:  "GitHub refused a request of darn's.",
-		Remedy: "Check that the installation has accepted all of the App's permissions, and that no ruleset blocks `darn/` branches" + thenRetry,
+		Remedy: "Check that the installation has accepted all of the App's permissions, and that no ruleset keeps darn from the branch" + thenRetry,
 		Log:    words,
 	}
 }

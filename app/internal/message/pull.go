@@ -11,14 +11,14 @@ import (
 
 // Title returns the title of the repair pull request. It holds no untrusted text.
 func (r Report) Title() string {
-	return "Repair " + count(len(r.tests(repair.Repaired)), "UI test") + " after an interface change"
+	return "Repair " + Count(len(r.tests(repair.Repaired)), "UI test") + " after an interface change"
 }
 
 // CommitMessage returns the message of the repair commit. It holds no untrusted text, since nothing
 // can be escaped there: "Fixes #1" would close an issue, and "[skip ci]" skip the repair's own check.
 func (r Report) CommitMessage() string {
-	return fmt.Sprintf("%s\n\nAt %s the tests still looked for elements as they used to be.\nWith %s they pass on that commit's preview.\n",
-		r.Title(), r.SHA[:min(7, len(r.SHA))], count(len(r.changes(false)), "edit"))
+	return fmt.Sprintf("%s\n\nAt %s the tests still looked for elements as they used to be.\nWith %s they pass.\n",
+		r.Title(), r.SHA[:min(7, len(r.SHA))], Count(len(r.changes(false)), "edit"))
 }
 
 // Key returns the hidden line by which darn knows a pull request with this digest of its edits.
@@ -33,18 +33,24 @@ func (r Report) Body(digest string) string {
 		again = ""
 	}
 	next := fmt.Sprintf("<sub>Merging adds one commit to %s. If you close this, the same edits are not offered again%s. If you push to this branch, darn leaves it alone.</sub>", code(r.Branch), again)
-	return fit(func(limit int) string { return paragraphs(r.account(limit), "---", next, Key(digest)) })
+	return fit(func(limit int) string { return paragraphs(r.account("", limit), "---", next, Key(digest)) })
 }
 
 // Account returns all that the pull request says of the repair, without what merging or closing it
-// does. It is for a check run, a job summary, or a comment that stands in for the pull request.
-func (r Report) Account() string {
-	return fit(r.account)
+// does. It is for a check run or a job summary. lead is Markdown to follow its first sentence.
+func (r Report) Account(lead string) string {
+	return fit(func(limit int) string { return r.account(lead, limit) })
 }
 
-func (r Report) account(limit int) string {
+// Withdrawn returns the body of a repair pull request that darn closes for a reason, which is Markdown. It
+// has no Key, since nobody has turned the edits down.
+func Withdrawn(body, why string) string {
+	return paragraphs("**darn closed this:** "+why, "---", strings.TrimSpace(keyLine.ReplaceAllString(strings.ReplaceAll(body, "\r\n", "\n"), "")))
+}
+
+func (r Report) account(lead string, limit int) string {
 	return paragraphs(
-		r.summary(),
+		strings.TrimSpace(r.summary()+" "+lead),
 		r.origin(limit),
 		r.notices(limit),
 		// A bug matters more than any edit, and screenshots would push it far down.

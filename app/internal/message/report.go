@@ -39,7 +39,10 @@ type Report struct {
 	// Suite is the suite's folder in the repository; "." for its root.
 	Suite    string       `json:"suite"`
 	Settings config.Suite `json:"settings,omitzero"`
-	// Preview is empty if there were only traces to go by.
+	// Build is the file name of the mobile app that the tests ran on, and BaseBuild that of Green's, if any.
+	Build     string `json:"build,omitempty"`
+	BaseBuild string `json:"base_build,omitempty"`
+	// Preview is empty for a mobile app, and if there were only traces to go by.
 	Preview vcs.Preview `json:"preview"`
 	// Baseline is the preview of Green, the newest ancestor that passed. Either may be empty.
 	Baseline vcs.Preview `json:"baseline"`
@@ -52,6 +55,9 @@ type Report struct {
 	// Pictures says where screenshots were published, by index into Result.Changes. Only those of
 	// the changes that Pictured returns are shown.
 	Pictures map[int]Pictures `json:"pictures,omitempty"`
+
+	// Problems are those of the commit's other suites.
+	Problems Problems `json:"-"`
 
 	// joined holds the reports that Join made this one of.
 	joined []Report
@@ -96,6 +102,11 @@ var unrepaired = []wording{
 	{repair.Flaky, "Flaky", "is flaky", "are flaky"},
 }
 
+// IsVerdict reports whether darn has such a verdict. A job's result may hold anything.
+func IsVerdict(v repair.Verdict) bool {
+	return v == repair.Repaired || slices.ContainsFunc(unrepaired, func(w wording) bool { return w.verdict == v })
+}
+
 func (r Report) summary() string {
 	return "**" + r.Headline() + ".**"
 }
@@ -105,7 +116,7 @@ func (r Report) summary() string {
 func (r Report) Headline() string {
 	parts := []string{"No test was repaired"}
 	if n := len(r.tests(repair.Repaired)); n > 0 {
-		parts[0] = count(n, "test") + " repaired by " + count(len(r.changes(false)), "edit")
+		parts[0] = Count(n, "test") + " repaired by " + Count(len(r.changes(false)), "edit")
 	}
 	for _, w := range unrepaired {
 		if n := len(r.tests(w.verdict)); n > 0 {
@@ -132,7 +143,10 @@ func (r Report) titles(tests []repair.Test, limit int) string {
 
 func (r Report) notices(limit int) string {
 	if len(r.Result.Notices) == 0 {
-		return ""
+		return r.skipped(limit)
 	}
-	return "> " + strings.Join(firstOf(r.Result.Notices, min(limit, 5), "And %d more notices.", text), "\n>\n> ")
+	return paragraphs("> "+strings.Join(firstOf(r.Result.Notices, min(limit, 5), "And %d more notices.", text), "\n>\n> "), r.skipped(limit))
 }
+
+// skipped says why other suites have no result.
+func (r Report) skipped(limit int) string { return r.Problems.explain(r.Subject, min(limit, 3)) }

@@ -16,12 +16,8 @@ import (
 // Every call can be repeated, so a job that snoozes or is tried again makes the same calls again.
 // All texts are plain, and must hold no secret.
 
-const (
-	// runAge is how long a run is listed. Its results quote source and pages, so they last only transcriptAge.
-	runAge = 90 * 24 * time.Hour
-	// maxRunSteps is the length at which a timeline stops growing.
-	maxRunSteps = 200
-)
+// maxRunSteps is the length at which a timeline stops growing.
+const maxRunSteps = 200
 
 // RunState is how far a run has come.
 type RunState string
@@ -55,56 +51,38 @@ func (r Repair) RunID() string {
 	return fmt.Sprintf("%x", sum[:8])
 }
 
-// StartRun records a run as running, and deletes what is too old. A further call keeps the run's start,
-// state and timeline, and only sets a PullRequest that is not 0.
+// StartRun records a run as running. A further call keeps the run's start, state and timeline, and only sets a
+// PullRequest that is not 0.
 func (s *Store) StartRun(ctx context.Context, r Repair, run Run) error {
-	now := time.Now()
-	return s.transact(ctx, func(tx *sql.Tx) error {
-		if err := pruneRuns(ctx, tx, now); err != nil {
-			return err
-		}
-		_, err := tx.ExecContext(ctx, `INSERT INTO runs (id, repo_id, cause, repo, repo_url, branch, sha, pull_request, asked_by, state, summary, started_at, ended_at)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, '', $11, 0)
-			ON CONFLICT (id) DO UPDATE SET pull_request = $8 WHERE $8 <> 0`,
-			r.RunID(), r.Repo, r.Cause, run.Repo, run.RepoURL, run.Branch, run.SHA, run.PullRequest, run.AskedBy, RunRunning, now.UnixMilli())
-		return err
-	})
+	_, err := s.DB.ExecContext(ctx, `INSERT INTO runs (id, repo_id, cause, repo, repo_url, branch, sha, pull_request, asked_by, state, summary, started_at, ended_at)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, '', $11, 0)
+		ON CONFLICT (id) DO UPDATE SET pull_request = excluded.pull_request WHERE excluded.pull_request <> 0`,
+		r.RunID(), r.Repo, r.Cause, run.Repo, run.RepoURL, run.Branch, run.SHA, run.PullRequest, run.AskedBy, RunRunning, time.Now().UnixMilli())
+	return err
 }
 
-func pruneRuns(ctx context.Context, tx *sql.Tx, now time.Time) error {
-	const older = `run_id IN (SELECT id FROM runs WHERE started_at < $1)`
-	if _, err := tx.ExecContext(ctx, `UPDATE run_results SET result = NULL WHERE result IS NOT NULL AND `+older, now.Add(-transcriptAge).UnixMilli()); err != nil {
-		return err
-	}
-	for _, rows := range []string{"run_steps WHERE " + older, "run_links WHERE " + older, "run_results WHERE " + older, "runs WHERE started_at < $1"} {
-		if _, err := tx.ExecContext(ctx, `DELETE FROM `+rows, now.Add(-runAge).UnixMilli()); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// SetRunState sets a run's state, and a sentence on why it waits or how it ended.
-func (s *Store) SetRunState(ctx context.Context, r Repair, state RunState, summary string) error {
+// SetRunState sets a run's state, and a sentence on why it waits or how it ended. It reports false if the run was never started.
+func (s *Store) SetRunState(ctx context.Context, r Repair, state RunState, summary string) (bool, error) {
 	var ended int64
 	if state.Ended() {
 		ended = time.Now().UnixMilli()
 	}
-	_, err := s.DB.ExecContext(ctx, `UPDATE runs SET state = $2, summary = $3, ended_at = $4 WHERE id = $1`, r.RunID(), state, summary, ended)
-	return err
+	return changed(s.DB.ExecContext(ctx, `UPDATE runs SET state = $2, summary = $3, ended_at = $4 WHERE id = $1`, r.RunID(), state, storable(summary), ended))
 }
 
-// AddRunStep adds a sentence to a run's timeline, unless the timeline has that very sentence.
-func (s *Store) AddRunStep(ctx context.Context, r Repair, step string) error {
-	return s.transact(ctx, func(tx *sql.Tx) error {
+// AddRunStep adds a sentence to a run's timeline and reports true, unless the timeline has that very sentence.
+func (s *Store) AddRunStep(ctx context.Context, r Repair, step string) (added bool, err error) {
+	step = storable(step)
+	err = s.transact(ctx, func(tx *sql.Tx) error {
 		var steps, same int
 		err := tx.QueryRowContext(ctx, `SELECT count(*), count(CASE WHEN step = $2 THEN 1 END) FROM run_steps WHERE run_id = $1`, r.RunID(), step).Scan(&steps, &same)
 		if err != nil || same > 0 || steps >= maxRunSteps {
 			return err
 		}
-		_, err = tx.ExecContext(ctx, `INSERT INTO run_steps (run_id, position, at, step) VALUES ($1, $2, $3, $4)`, r.RunID(), steps, time.Now().UnixMilli(), step)
+		added, err = changed(tx.ExecContext(ctx, `INSERT INTO run_steps (run_id, position, at, step) VALUES ($1, $2, $3, $4)`, r.RunID(), steps, time.Now().UnixMilli(), step))
 		return err
 	})
+	return added, err
 }
 
 // SetRunLink sets a run's link with a label such as "Failed workflow", "Preview" or "Repair pull request".

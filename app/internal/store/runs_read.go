@@ -18,6 +18,7 @@ var ErrNoRun = errors.New("no such run")
 type ListedRun struct {
 	Run
 	ID      string
+	RepoID  int64
 	State   RunState
 	Summary string
 	// Ended is zero until the run ends.
@@ -54,16 +55,16 @@ type SuiteResult struct {
 // RecentRuns returns up to limit runs, newest first, after leaving out skip of them. With a repo, given
 // as "owner/name", it returns only that repository's.
 func (s *Store) RecentRuns(ctx context.Context, repo string, skip, limit int) ([]ListedRun, error) {
-	return s.listRuns(ctx, `WHERE $1 = '' OR repo = $1 ORDER BY started_at DESC, id LIMIT $2 OFFSET $3`, repo, limit, skip)
+	return s.listRuns(ctx, `WHERE $1 = '' OR repo = $1 ORDER BY started_at DESC, id LIMIT $2 OFFSET $3`, storable(repo), limit, skip)
 }
 
 func (s *Store) listRuns(ctx context.Context, clauses string, args ...any) ([]ListedRun, error) {
 	var runs []ListedRun
-	err := s.eachRunRow(ctx, func(rows *sql.Rows) error {
+	err := s.eachRow(ctx, func(rows *sql.Rows) error {
 		var r ListedRun
 		var started, ended int64
 		var verdicts string
-		if err := rows.Scan(&r.ID, &r.Repo, &r.RepoURL, &r.Branch, &r.SHA, &r.PullRequest, &r.AskedBy, &r.State, &r.Summary, &started, &ended, &verdicts); err != nil {
+		if err := rows.Scan(&r.ID, &r.RepoID, &r.Repo, &r.RepoURL, &r.Branch, &r.SHA, &r.PullRequest, &r.AskedBy, &r.State, &r.Summary, &started, &ended, &verdicts); err != nil {
 			return err
 		}
 		if len(runs) == 0 || runs[len(runs)-1].ID != r.ID {
@@ -78,14 +79,23 @@ func (s *Store) listRuns(ctx context.Context, clauses string, args ...any) ([]Li
 			runs[len(runs)-1].Verdicts[verdict] += n
 		}
 		return err
-	}, `SELECT id, repo, repo_url, branch, sha, pull_request, asked_by, state, summary, started_at, ended_at, coalesce(verdicts, '{}')
+	}, `SELECT id, repo_id, repo, repo_url, branch, sha, pull_request, asked_by, state, summary, started_at, ended_at, coalesce(verdicts, '{}')
 		FROM (SELECT * FROM runs `+clauses+`) AS chosen LEFT JOIN run_results ON run_id = id ORDER BY started_at DESC, id`, args...)
 	return runs, err
 }
 
+// LastRun returns a branch's newest run in one of two states, or ErrNoRun.
+func (s *Store) LastRun(ctx context.Context, b Branch, state, or RunState) (*RunRecord, error) {
+	ids, err := column[string](ctx, s, `SELECT id FROM runs WHERE repo_id = $1 AND branch = $2 AND state IN ($3, $4) ORDER BY started_at DESC LIMIT 1`, b.Repo, b.Name, state, or)
+	if err != nil {
+		return nil, err
+	}
+	return s.RunRecord(ctx, append(ids, "")[0])
+}
+
 // RunRecord returns the run with an id, or ErrNoRun.
 func (s *Store) RunRecord(ctx context.Context, id string) (*RunRecord, error) {
-	runs, err := s.listRuns(ctx, `WHERE id = $1`, id)
+	runs, err := s.listRuns(ctx, `WHERE id = $1`, storable(id))
 	if err != nil {
 		return nil, err
 	}
@@ -94,10 +104,10 @@ func (s *Store) RunRecord(ctx context.Context, id string) (*RunRecord, error) {
 	}
 	r := &RunRecord{ListedRun: runs[0]}
 	return r, errors.Join(
-		s.eachRunRow(ctx, r.scanStep, `SELECT at, step FROM run_steps WHERE run_id = $1 ORDER BY position`, id),
-		s.eachRunRow(ctx, r.scanLink, `SELECT label, url FROM run_links WHERE run_id = $1 ORDER BY label`, id),
-		s.eachRunRow(ctx, r.scanSuite, `SELECT suite, coalesce(result, 'null') FROM run_results WHERE run_id = $1 ORDER BY suite`, id),
-		s.eachRunRow(ctx, func(rows *sql.Rows) error { return rows.Scan(&r.Transcript) },
+		s.eachRow(ctx, r.scanStep, `SELECT at, step FROM run_steps WHERE run_id = $1 ORDER BY position`, id),
+		s.eachRow(ctx, r.scanLink, `SELECT label, url FROM run_links WHERE run_id = $1 ORDER BY label`, id),
+		s.eachRow(ctx, r.scanSuite, `SELECT suite, coalesce(result, 'null') FROM run_results WHERE run_id = $1 ORDER BY suite`, id),
+		s.eachRow(ctx, func(rows *sql.Rows) error { return rows.Scan(&r.Transcript) },
 			`SELECT transcript FROM transcripts JOIN runs USING (repo_id, cause) WHERE id = $1`, id),
 	)
 }
@@ -128,19 +138,4 @@ func (r *RunRecord) scanSuite(rows *sql.Rows) error {
 	}
 	r.Suites = append(r.Suites, suite)
 	return nil
-}
-
-// eachRunRow calls scan for each row of a query. scan must not use the database, which has one connection.
-func (s *Store) eachRunRow(ctx context.Context, scan func(*sql.Rows) error, query string, args ...any) error {
-	rows, err := s.DB.QueryContext(ctx, query, args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := scan(rows); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
 }

@@ -1,10 +1,8 @@
 package store
 
 import (
-	"database/sql"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"testing"
 	"time"
 
@@ -22,10 +20,10 @@ func recordRun(t *testing.T, s *Store, key Repair, run Run) *repair.Result {
 	}
 	ctx := t.Context()
 	if err := errors.Join(
-		s.StartRun(ctx, key, run), s.AddRunStep(ctx, key, "Waiting"), s.AddRunStep(ctx, key, "Healing"),
+		s.StartRun(ctx, key, run), errOf(s.AddRunStep(ctx, key, "Waiting")), errOf(s.AddRunStep(ctx, key, "Healing")),
 		s.SetRunLink(ctx, key, "Preview", "https://preview.example"), s.SetRunLink(ctx, key, "Baseline", ""),
 		s.KeepResult(ctx, key, "web", result), s.KeepResult(ctx, key, "admin", result),
-		s.KeepTranscript(ctx, key, run.Repo, run.SHA, "{}\n"), s.SetRunState(ctx, key, RunDone, "Opened a pull request"),
+		s.KeepTranscript(ctx, key, run.Repo, run.SHA, "{}\x00\n"), errOf(s.SetRunState(ctx, key, RunDone, "Opened a pull request")),
 	); err != nil {
 		t.Fatal(err)
 	}
@@ -33,7 +31,7 @@ func recordRun(t *testing.T, s *Store, key Repair, run Run) *repair.Result {
 }
 
 func TestAJobThatIsTriedAgainLeavesOneRun(t *testing.T) {
-	s := open(t, filepath.Join(t.TempDir(), "darn.db"))
+	s := open(t, postgres.Database(t))
 	key, run := Repair{Repo: 1, Cause: "run 7"}, Run{Repo: "acme/shop", Branch: "'; --", SHA: "abc"}
 	for _, run.PullRequest = range []int{0, 12} {
 		recordRun(t, s, key, run)
@@ -44,7 +42,7 @@ func TestAJobThatIsTriedAgainLeavesOneRun(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := &RunRecord{
-		ListedRun: ListedRun{Run: run, ID: key.RunID(), State: RunDone, Summary: "Opened a pull request", Verdicts: map[repair.Verdict]int{repair.Repaired: 2, repair.Bug: 2}},
+		ListedRun: ListedRun{Run: run, RepoID: 1, ID: key.RunID(), State: RunDone, Summary: "Opened a pull request", Verdicts: map[repair.Verdict]int{repair.Repaired: 2, repair.Bug: 2}},
 		Steps:     []RunStep{{Text: "Waiting"}, {Text: "Healing"}}, Links: []RunLink{{"Preview", "https://preview.example"}},
 		Suites: []SuiteResult{{"admin", result}, {"web", result}}, Transcript: "{}\n",
 	}
@@ -54,9 +52,9 @@ func TestAJobThatIsTriedAgainLeavesOneRun(t *testing.T) {
 }
 
 func TestRunsAreListedNewestFirstAndAge(t *testing.T) {
-	s := open(t, filepath.Join(t.TempDir(), "darn.db"))
+	s := open(t, postgres.Database(t))
 	var ids []string
-	for i, age := range []time.Duration{runAge, transcriptAge, time.Hour, 0} {
+	for i, age := range []time.Duration{runAge, quoteAge, time.Hour, 0} {
 		key := Repair{Repo: int64(i), Cause: "run 7"}
 		ids = append(ids, key.RunID())
 		recordRun(t, s, key, Run{Repo: fmt.Sprint("acme/", i)})
@@ -64,6 +62,7 @@ func TestRunsAreListedNewestFirstAndAge(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+	check(t, s.Prune(t.Context(), time.Now()))
 	if _, err := s.RunRecord(t.Context(), ids[0]); !errors.Is(err, ErrNoRun) {
 		t.Errorf("the oldest run: %v", err)
 	}
@@ -78,27 +77,4 @@ func TestRunsAreListedNewestFirstAndAge(t *testing.T) {
 	}
 }
 
-func TestADatabaseFromBeforeRunsOpensWhole(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "darn.db")
-	script := "CREATE TABLE migrations (version bigint PRIMARY KEY); INSERT INTO migrations VALUES (1), (2), (3);"
-	for _, name := range []string{"001_initial", "002_transcripts", "003_baselines"} {
-		text, err := migrations.ReadFile("migrations/" + name + ".sql")
-		if err != nil {
-			t.Fatal(err)
-		}
-		script += string(text)
-	}
-	db, err := sql.Open("sqlite", path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, err = db.Exec(script + `INSERT INTO commits VALUES (1, 'abc', 'digest')`)
-	if err := errors.Join(err, db.Close()); err != nil {
-		t.Fatal(err)
-	}
-	s := open(t, path)
-	recordRun(t, s, Repair{Repo: 1}, Run{})
-	if content, err := s.CommitContent(t.Context(), 1, "abc"); content != "digest" {
-		t.Errorf("got %q, %v", content, err)
-	}
-}
+func errOf(_ bool, err error) error { return err }

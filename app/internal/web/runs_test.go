@@ -39,12 +39,12 @@ func runsHandler(t *testing.T, password string, waiting int) http.Handler {
 	t.Cleanup(func() { _ = db.Close() })
 	for i := range waiting {
 		key := store.Repair{Repo: 2, Cause: fmt.Sprint(i)}
-		err = errors.Join(err, db.StartRun(ctx, key, store.Run{Repo: "acme/admin", Branch: "main"}), db.SetRunState(ctx, key, store.RunWaiting, "For the preview"))
+		err = errors.Join(err, db.StartRun(ctx, key, store.Run{Repo: "acme/admin", Branch: "main"}), errOf(db.SetRunState(ctx, key, store.RunWaiting, "For the preview")))
 	}
 	var shot bytes.Buffer
 	err = errors.Join(err, jpeg.Encode(&shot, image.NewGray(image.Rect(0, 0, 64, 32)), nil),
 		db.StartRun(ctx, finished, store.Run{Repo: "acme/shop", RepoURL: "https://github.example/acme/shop", Branch: "restyle" + markup, SHA: "4f2a9c1d0b", PullRequest: 12}),
-		db.AddRunStep(ctx, finished, "Read 2 failed tests"), db.AddRunStep(ctx, finished, "Ran "+markup),
+		errOf(db.AddRunStep(ctx, finished, "Read 2 failed tests")), errOf(db.AddRunStep(ctx, finished, "Ran "+markup)),
 		db.SetRunLink(ctx, finished, "Preview", "javascript:alert(1)"),
 		db.KeepResult(ctx, finished, "web", &repair.Result{
 			Patch: "--- a/ids.ts\n+++ b/ids.ts\n@@ -1 +1 @@\n-'add'\n+'buy'\n",
@@ -58,7 +58,7 @@ func runsHandler(t *testing.T, password string, waiting int) http.Handler {
 			}},
 		}),
 		db.KeepTranscript(ctx, finished, "acme/shop", "4f2a9c1d0b", `{"step":"click Add","prompt":"Which is it? <b id='injected'>","reply":"number 3"}`+"\n"+`{"step":"cut o`),
-		db.SetRunState(ctx, finished, store.RunDone, "Opened pull request 13"))
+		errOf(db.SetRunState(ctx, finished, store.RunDone, "Opened pull request 13")))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -162,3 +162,5 @@ func TestSignInIsLimitedAndOnlyFromItsOwnPage(t *testing.T) {
 	}
 	t.Error("guesses are not limited")
 }
+
+func errOf(_ bool, err error) error { return err }

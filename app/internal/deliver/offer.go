@@ -1,0 +1,134 @@
+package deliver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/app/internal/message"
+	"github.com/darn-ci/darn/vcs"
+)
+
+// offer puts the repair on darn's branch, and opens or updates its pull request.
+func (t Target) offer(ctx context.Context, d *Delivered, e edits) error {
+	branch := branchPrefix + t.Branch
+	pulls, err := t.GitHub.PullRequestsFrom(ctx, branch)
+	if err != nil {
+		return err
+	}
+	pull := t.openRepair(pulls)
+	if pull.Number == 0 && t.AskedBy == "" {
+		if err := t.checkWanted(ctx, pulls, e.digest); err != nil {
+			return err
+		}
+	}
+	if err := t.push(ctx, branch, pulls, d.Report.CommitMessage(), e.files); err != nil {
+		return err
+	}
+	title, body := d.Report.Title(), d.Report.Body(e.digest)
+	if pull.Number == 0 {
+		pull.Number, err = t.GitHub.OpenPullRequest(ctx, branch, t.Branch, title, body)
+	} else if pull.Body != body {
+		err = t.GitHub.EditPullRequest(ctx, pull.Number, title, body)
+	}
+	if err == nil && slices.ContainsFunc(t.Settings.Labels, func(label string) bool { return !slices.Contains(pull.Labels, label) }) {
+		err = Optional(t.Log, "the labels", t.GitHub.AddLabels(ctx, pull.Number, t.Settings.Labels))
+	}
+	if err != nil {
+		return err
+	}
+	d.Summary, d.URL = fmt.Sprintf("The repair is in pull request %d.", pull.Number), fmt.Sprintf("%s/pull/%d", t.RepoURL, pull.Number)
+	return t.Tell(ctx, d.Report.Comment(pull.Number))
+}
+
+// openRepair returns the open one among the pull requests from darn's branch. Its Number is 0 if there is none.
+func (t Target) openRepair(pulls []vcs.PullRequest) vcs.PullRequest {
+	for _, pull := range pulls {
+		if pull.Open && pull.Base == t.Branch {
+			return pull
+		}
+	}
+	return vcs.PullRequest{}
+}
+
+// checkWanted returns a problem if the same edits were turned down, or were merged and then force-pushed away.
+// Offering those again would nag a person, or loop with a bot.
+func (t Target) checkWanted(ctx context.Context, pulls []vcs.PullRequest, digest string) error {
+	i := slices.IndexFunc(pulls, func(p vcs.PullRequest) bool { return strings.Contains(p.Body, message.Key(digest)) })
+	if i < 0 {
+		return nil
+	}
+	if !pulls[i].Merged {
+		return message.Declined(pulls[i].Number)
+	}
+	base, err := t.GitHub.MergeBase(ctx, pulls[i].MergedAs, t.SHA)
+	if err == nil && base != pulls[i].MergedAs {
+		return message.Undone(pulls[i].Number)
+	}
+	return err
+}
+
+// push makes branch hold the failing commit and one more with files. pulls are those from that branch.
+func (t Target) push(ctx context.Context, branch string, pulls []vcs.PullRequest, commitMessage string, files []vcs.File) error {
+	tip, err := t.commitOf(ctx, vcs.Branch(branch))
+	if err != nil {
+		return err
+	}
+	merged := slices.ContainsFunc(pulls, func(p vcs.PullRequest) bool { return p.Merged && p.SHA == tip.SHA })
+	if tip.SHA != "" && !tip.Darns && !merged {
+		return message.BranchTaken(branch)
+	}
+	staged, err := t.GitHub.Stage(ctx, t.SHA, files)
+	if err != nil || staged.Same(tip) {
+		return err
+	}
+	sha, err := t.GitHub.Commit(ctx, staged, commitMessage)
+	if err != nil {
+		return err
+	}
+	return t.GitHub.Replace(ctx, vcs.Branch(branch), tip.SHA, sha)
+}
+
+// commitOf returns the commit that a reference names. Its SHA is empty if there is no such reference.
+func (t Target) commitOf(ctx context.Context, ref vcs.Ref) (vcs.Commit, error) {
+	sha, err := t.GitHub.Tip(ctx, ref)
+	if err != nil {
+		return vcs.Commit{}, err
+	}
+	return t.GitHub.CommitAt(ctx, sha)
+}
+
+// commit adds the repair to the failing branch itself. It makes the same edits only once unasked, lest it loop
+// with a bot that rewrites the branch.
+func (t Target) commit(ctx context.Context, d *Delivered, e edits) error {
+	tip, err := t.commitOf(ctx, vcs.Branch(t.Branch))
+	if err != nil {
+		return err
+	}
+	staged, err := t.GitHub.Stage(ctx, t.SHA, e.files)
+	if err != nil {
+		return err
+	}
+	if !staged.Same(tip) {
+		undone := false
+		if err := t.edit(ctx, func(old string) string { undone = strings.Contains(old, message.Key(e.digest)); return "" }); err != nil {
+			return err
+		}
+		if undone && t.AskedBy == "" {
+			d.Summary = "The same edits were committed before, so the patch is in darn's comment."
+			return t.Tell(ctx, d.Report.Patch(e.diff, true))
+		}
+		if tip.SHA, err = t.GitHub.Commit(ctx, staged, d.Report.CommitMessage()); err != nil {
+			return err
+		}
+		if err := t.GitHub.Advance(ctx, t.Branch, tip.SHA); errors.Is(err, vcs.ErrMoved) {
+			return ErrStale
+		} else if err != nil {
+			return err
+		}
+	}
+	d.Summary, d.URL = "The repair is committed to the branch.", t.RepoURL+"/commit/"+tip.SHA
+	return t.Tell(ctx, d.Report.Committed(tip.SHA, e.digest))
+}

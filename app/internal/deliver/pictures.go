@@ -1,0 +1,78 @@
+package deliver
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"image/jpeg"
+
+	"github.com/darn-ci/darn/app/internal/message"
+	"github.com/darn-ci/darn/vcs"
+)
+
+const (
+	maxPicture  = 1 << 20
+	maxPictures = 20
+)
+
+// publishPictures uploads the reports' screenshots and fills in their addresses. They go in a commit with no parent,
+// under a reference that is no branch: it is never merged, is not cloned, and starts no workflow or deployment.
+func (t Target) publishPictures(ctx context.Context, reports []message.Report) error {
+	if t.Fork || !t.Settings.TakesScreenshots() {
+		return nil
+	}
+	var files []vcs.File
+	add := func(name string, data []byte) string {
+		if _, err := jpeg.DecodeConfig(bytes.NewReader(data)); err != nil || len(data) > maxPicture || len(files) == maxPictures {
+			return ""
+		}
+		files = append(files, vcs.File{Path: name, Mode: "100644", Content: data})
+		return name
+	}
+	names := make([]map[int]message.Pictures, len(reports))
+	for i, report := range reports {
+		names[i] = map[int]message.Pictures{}
+		for _, change := range report.Pictured() {
+			shots, stem := report.Result.Changes[change].Screenshots, fmt.Sprintf("%d-%d", i+1, change+1)
+			names[i][change] = message.Pictures{Before: add(stem+"-before.jpg", shots.Before), After: add(stem+"-after.jpg", shots.After)}
+		}
+	}
+	if len(files) == 0 {
+		return nil
+	}
+	sha, err := t.upload(ctx, files)
+	if err != nil {
+		return Optional(t.Log, "the screenshots", err)
+	}
+	address := func(name string) string {
+		if name == "" {
+			return ""
+		}
+		return fmt.Sprintf("%s/blob/%s/%s?raw=true", t.RepoURL, sha, name)
+	}
+	for i := range reports {
+		for change, p := range names[i] {
+			names[i][change] = message.Pictures{Before: address(p.Before), After: address(p.After)}
+		}
+		reports[i].Pictures = names[i]
+	}
+	return nil
+}
+
+// upload makes files the branch's pictures, and returns the commit that holds them.
+func (t Target) upload(ctx context.Context, files []vcs.File) (string, error) {
+	ref := vcs.Ref("darn/screenshots/" + Digest(t.Branch))
+	old, err := t.commitOf(ctx, ref)
+	if err != nil {
+		return "", err
+	}
+	staged, err := t.GitHub.Stage(ctx, "", files)
+	if err != nil || staged.Same(old) {
+		return old.SHA, err
+	}
+	sha, err := t.GitHub.Commit(ctx, staged, "Screenshots for a repair")
+	if err != nil {
+		return "", err
+	}
+	return sha, t.GitHub.Replace(ctx, ref, old.SHA, sha)
+}

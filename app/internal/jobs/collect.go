@@ -1,0 +1,208 @@
+package jobs
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/app/internal/message"
+	"github.com/darn-ci/darn/app/internal/scratch"
+	"github.com/darn-ci/darn/config"
+	"github.com/darn-ci/darn/repair"
+	"github.com/darn-ci/darn/vcs"
+)
+
+const (
+	// maxArtifact and maxDownload are in bytes, for one artifact and for all of a job's.
+	maxArtifact = 512 << 20
+	maxDownload = 2 << 30
+	// maxLog is in bytes, and maxLogs is for one run.
+	maxLog  = 64 << 20
+	maxLogs = 20
+)
+
+// part is an artifact or a job's log. An artifact is the one file in a folder of its own, and stays packed.
+type part struct {
+	name, path string
+	isLog      bool
+	// read is set if it holds a report, and tests has the failed ones.
+	read  bool
+	tests []repair.ReportedTest
+	// suites holds the folders that those are in.
+	suites []string
+}
+
+// collect downloads the failures' artifacts, or where those name no failed test, the logs of their failed jobs.
+func (t *task) collect(ctx context.Context, failures []*failure, dir scratch.Dir) (err error) {
+	budget := int64(maxDownload)
+	for _, f := range failures {
+		if f.check != 0 {
+			continue
+		}
+		if f.jobs, err = t.github.FailedJobs(ctx, f.run.ID); err != nil {
+			return err
+		}
+		if err := t.collectArtifacts(ctx, f, dir, &budget); err != nil {
+			return err
+		}
+		if f.hasTests() && !f.partial {
+			continue
+		}
+		for _, job := range f.jobs[:min(len(f.jobs), maxLogs)] {
+			p := &part{name: job.Name, path: dir.Path(fmt.Sprintf("job-%d.log", job.ID)), isLog: true}
+			err := save(p.path, func(w io.Writer) error { return t.github.DownloadLog(ctx, job, w, maxLog) })
+			if err != nil && !isMissing(err) {
+				return err
+			}
+			if _, _ = p.inspect(); len(p.tests) > 0 { // most logs are not of tests
+				f.parts, f.green = append(f.parts, p), false
+			}
+		}
+	}
+	return nil
+}
+
+func isMissing(err error) bool {
+	return errors.Is(err, vcs.ErrExpired) || errors.Is(err, vcs.ErrTooLarge)
+}
+
+func (t *task) collectArtifacts(ctx context.Context, f *failure, dir scratch.Dir, budget *int64) error {
+	artifacts, err := t.github.Artifacts(ctx, f.run.ID)
+	if err != nil {
+		return err
+	}
+	var unreadable, errorsOutsideTests []string
+	for _, artifact := range artifacts {
+		if f.artifacts = append(f.artifacts, artifact.Name); !wantsArtifact(t.target.Settings, artifact.Name) {
+			continue
+		}
+		p := &part{name: artifact.Name, path: dir.Path(fmt.Sprint("artifact-", artifact.ID))}
+		switch _, err := t.download(ctx, artifact, p.path, min(maxArtifact, *budget)); {
+		case errors.Is(err, vcs.ErrExpired):
+			f.problem, f.partial = message.Expired(artifact.Name), true
+			continue
+		case errors.Is(err, vcs.ErrTooLarge):
+			f.problem, f.partial = message.TooLarge(artifact.Name), true
+			continue
+		case err != nil:
+			return err
+		}
+		*budget -= artifact.Size
+		outside, err := p.inspect()
+		if err != nil {
+			unreadable = append(unreadable, strings.ReplaceAll(err.Error(), p.path, "artifacts"))
+		}
+		if len(p.tests)+len(outside) == 0 || !f.outdates(artifact) {
+			f.parts, errorsOutsideTests = append(f.parts, p), append(errorsOutsideTests, outside...)
+		}
+	}
+	switch {
+	case f.hasTests() || f.partial:
+	case !slices.ContainsFunc(f.parts, func(p *part) bool { return p.read }):
+		f.problem = message.NoReport(f.name, strings.Join(unreadable, "\n"))
+	default:
+		f.problem, f.green = message.NoFailedTests(f.name, strings.Join(errorsOutsideTests, "\n")), len(errorsOutsideTests) == 0
+	}
+	return nil
+}
+
+// wantsArtifact reports whether an artifact may hold reports. Any may, unless every listed suite names its own.
+func wantsArtifact(settings config.Repository, name string) bool {
+	return len(settings.Suites) == 0 || slices.ContainsFunc(settings.Suites, func(s config.Suite) bool { return len(s.Artifacts) == 0 || s.Artifacts.Match(name) })
+}
+
+// outdates reports whether an artifact is older than every job that fails now. "Re-run failed jobs" keeps the
+// artifacts of earlier attempts, so such a one is of a job that has passed since, or has uploaded a newer one.
+func (f *failure) outdates(artifact vcs.Artifact) bool {
+	return f.run.Attempt > 1 && len(f.jobs) > 0 && !slices.ContainsFunc(f.jobs, func(job vcs.Job) bool { return !artifact.Created.Before(job.Started) })
+}
+
+// inspect reads the part's failed tests, and returns the errors that its reports have outside tests.
+func (p *part) inspect() ([]string, error) {
+	inspection, err := repair.Inspect(p.path)
+	if err != nil {
+		return nil, err
+	}
+	p.read, p.tests = true, slices.DeleteFunc(inspection.Tests, func(t repair.ReportedTest) bool { return t.Status != "failed" })
+	return inspection.Errors, nil
+}
+
+var unsafeName = regexp.MustCompile(`[^\w.-]+`)
+
+// download saves an artifact in a new folder, and returns its path. A zip's name ends in .zip, unless it is an app's.
+func (t *task) download(ctx context.Context, artifact vcs.Artifact, dir string, limit int64) (string, error) {
+	name := unsafeName.ReplaceAllString(artifact.Name, "_")
+	path := filepath.Join(dir, fmt.Sprintf("%d-%s", artifact.ID, name[max(0, len(name)-100):]))
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", err
+	}
+	var start bytes.Buffer
+	err := save(path, func(w io.Writer) error {
+		return t.github.Download(ctx, artifact, io.MultiWriter(w, first{&start, 4}), limit)
+	})
+	if err != nil || start.String() != "PK\x03\x04" || buildName.MatchString(name) {
+		return path, err
+	}
+	return path + ".zip", os.Rename(path, path+".zip")
+}
+
+// first keeps the first n bytes that are written to it.
+type first struct {
+	*bytes.Buffer
+	n int
+}
+
+func (f first) Write(p []byte) (int, error) {
+	f.Buffer.Write(p[:min(len(p), f.n-f.Len())])
+	return len(p), nil
+}
+
+// save makes a file of what fill writes, or on an error leaves none.
+func save(path string, fill func(io.Writer) error) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(fill(file), file.Close()); err != nil {
+		return errors.Join(err, os.Remove(path))
+	}
+	return nil
+}
+
+// gather returns the reports to give `darn heal` for a suite, with links to its artifacts in a new folder dir. Those
+// of its failures that hold only other suites' failed tests are left out, and the rest may hold traces.
+func (s *suite) gather(dir string) (reports []string, err error) {
+	if len(s.tests) == 0 {
+		return nil, nil
+	}
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		return nil, err
+	}
+	for _, f := range s.failures {
+		for _, p := range f.parts {
+			switch mine := slices.Contains(p.suites, s.Folder); {
+			case p.isLog && mine:
+				reports = append(reports, p.path)
+			case !p.isLog && (mine || len(p.tests) == 0):
+				files, err := os.ReadDir(p.path)
+				if err == nil {
+					err = os.Link(filepath.Join(p.path, files[0].Name()), filepath.Join(dir, files[0].Name()))
+				}
+				if err != nil {
+					return nil, err
+				}
+				if p.read && !slices.Contains(reports, dir) {
+					reports = append(reports, dir)
+				}
+			}
+		}
+	}
+	return reports, nil
+}

@@ -1,0 +1,203 @@
+package jobs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/darn-ci/darn/app/internal/deliver"
+	"github.com/darn-ci/darn/app/internal/message"
+	"github.com/darn-ci/darn/app/internal/store"
+	"github.com/darn-ci/darn/repair"
+	"github.com/darn-ci/darn/vcs"
+	"github.com/darn-ci/darn/webhook"
+)
+
+// command obeys a person with write access, and says nothing to anyone else.
+func (r router) command(ctx context.Context, c webhook.Command) error {
+	if allowed, err := r.github.CanWrite(ctx, c.User); err != nil {
+		return err
+	} else if !allowed {
+		return dropped("the command is from " + c.User + ", who has no write access")
+	}
+	if c.Comment != 0 {
+		reaction := map[bool]string{false: "eyes", true: "confused"}[c.Verb == webhook.Unclear]
+		if err := r.github.React(ctx, c.Comment, reaction); deliver.Optional(r.log, "a reaction", err) != nil {
+			return err
+		}
+	}
+	reply, err := r.obey(ctx, c)
+	switch {
+	case err != nil || reply == "":
+		return err
+	case c.Comment == 0:
+		return dropped(reply)
+	}
+	return r.github.Reply(ctx, c.PullRequest, c.Comment, reply)
+}
+
+// obey does what a command asks, and returns the reply to it. There is none if it has queued a repair.
+func (r router) obey(ctx context.Context, c webhook.Command) (reply string, err error) {
+	if c.Verb == webhook.Help || c.Verb == webhook.Unclear {
+		return message.Help(c.Verb == webhook.Unclear), nil
+	}
+	args, err := r.subjectOf(ctx, c)
+	if err != nil {
+		return "", err
+	}
+	branch := r.branch(args.Branch)
+	switch c.Verb {
+	case webhook.Explain:
+		return r.explain(ctx, branch, c.Argument)
+	case webhook.Stop:
+		stopped, err := r.store.StopRepairs(ctx, branch, "", c.User+" asked darn to stop")
+		return map[bool]string{true: message.ReplyStopped, false: message.ReplyIdle}[stopped], err
+	case webhook.Ignore, webhook.Unignore:
+		return r.ignore(ctx, branch, c)
+	}
+	if args.SHA == "" {
+		return message.ReplyClosed, nil
+	}
+	if args.Fork && c.Comment != 0 {
+		if seen, err := r.failedBefore(ctx, args.SHA, c.Written); !seen {
+			return message.ReplyForkChanged, err
+		}
+	}
+	switch c.Verb {
+	case webhook.Retry:
+		args.Hint = c.Argument
+	case webhook.Heal:
+		args.Test = c.Argument
+	case webhook.Accept:
+		if args.Accepted, err = r.shownWording(ctx, branch, args.SHA); len(args.Accepted) == 0 {
+			return message.ReplyNoWording, err
+		}
+	}
+	return "", r.queueRepair(ctx, args)
+}
+
+// subjectOf returns the repair that a command would start. Its SHA is empty if there is nothing to work on.
+func (r router) subjectOf(ctx context.Context, c webhook.Command) (args repairArgs, err error) {
+	args = repairArgs{Cause: fmt.Sprint("comment ", c.Comment), AskedBy: c.User, AskedOn: c.PullRequest}
+	if c.Check != "" {
+		run, err := r.store.RunRecord(ctx, c.Check)
+		if errors.Is(err, store.ErrNoRun) || (err == nil && run.RepoID != r.Repo.ID) {
+			return args, dropped("the check's run is no longer on record")
+		} else if err != nil {
+			return args, err
+		}
+		// The button stands for the check's own commit. If that is no longer the last, the repair is dropped.
+		args.Cause, args.AskedOn, args.Branch, args.SHA = "button "+r.Delivery, run.PullRequest, run.Branch, run.SHA
+		args.Fork = strings.Contains(run.Branch, ":")
+		err = deliver.Target{GitHub: r.github, Subject: args.subject(), Pull: args.AskedOn, Fork: args.Fork}.Current(ctx)
+		if errors.Is(err, deliver.ErrStale) {
+			err = dropped(err.Error())
+		}
+		return args, err
+	}
+	pull, err := r.github.PullRequest(ctx, c.PullRequest)
+	if err != nil {
+		return args, err
+	}
+	// On a repair pull request, open or closed, the command is about the branch that it repairs.
+	repaired, own := deliver.Repairs(pull.Head)
+	switch args.Branch, args.Fork = repaired, pull.Fork; {
+	case pull.Fork && pull.Open:
+		args.SHA = pull.SHA
+	case !pull.Fork && (own || pull.Open):
+		args.SHA, err = r.github.BranchHead(ctx, args.Branch)
+	}
+	return args, err
+}
+
+// failedBefore reports whether a check had failed on a commit before a time. A comment names no
+// commit, so this is how darn knows that a fork's was there to be read, and not pushed in the moment after.
+func (r router) failedBefore(ctx context.Context, sha string, when time.Time) (bool, error) {
+	runs, err := r.github.RunsOfCommit(ctx, sha)
+	if err != nil {
+		return false, err
+	}
+	checks, err := r.github.Checks(ctx, sha)
+	return slices.ContainsFunc(runs, func(run vcs.Run) bool { return vcs.Failed(run.Conclusion) && run.Updated.Before(when) }) ||
+		slices.ContainsFunc(checks, func(check vcs.Check) bool { return vcs.Failed(check.Conclusion) && check.Ended.Before(when) }), err
+}
+
+func (r router) ignore(ctx context.Context, branch store.Branch, c webhook.Command) (reply string, err error) {
+	if test := strings.ToLower(c.Argument); c.Verb == webhook.Unignore {
+		err = r.store.Unignore(ctx, branch, test)
+	} else if err = r.store.Ignore(ctx, branch, test); err == nil && test == "" {
+		_, err = r.store.StopRepairs(ctx, branch, "", c.User+" asked darn to ignore the branch")
+	}
+	if err != nil {
+		return "", err
+	}
+	ignored, err := r.store.Ignored(ctx, branch)
+	return message.Ignoring(ignored), err
+}
+
+func (r router) explain(ctx context.Context, branch store.Branch, test string) (string, error) {
+	run, err := r.store.LastRun(ctx, branch, store.RunDone, store.RunFailed)
+	if errors.Is(err, store.ErrNoRun) {
+		return message.ReplyNoRun, nil
+	} else if err != nil {
+		return "", err
+	}
+	e := message.Explanation{
+		Subject: message.Subject{RepoURL: r.Repo.WebURL, Branch: run.Branch, SHA: run.SHA, RunPage: r.settings.Pages.RunURL(run.ID)},
+		Steps:   sentences(run.Steps), Summary: run.Summary,
+	}
+	var reports []message.Report
+	for _, suite := range keptSuites(run) {
+		reports = append(reports, message.Report{Subject: e.Subject, Suite: suite.Folder, Result: suite.Result})
+	}
+	if len(reports) > 0 {
+		e.Report = new(message.Join(reports...))
+	}
+	return e.Reply(func(title string) bool { return test == "" || repair.TitleHolds(title, test) }), nil
+}
+
+// keptSuites returns the results that are still kept of a run, which may be nil.
+func keptSuites(run *store.RunRecord) []store.SuiteResult {
+	if run == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(run.Suites), func(s store.SuiteResult) bool { return s.Result == nil })
+}
+
+// shownWording returns a digest of each change of wording in a commit's last result, if one of them is only suggested.
+func (r router) shownWording(ctx context.Context, branch store.Branch, sha string) (digests []string, err error) {
+	run, err := r.lastResult(ctx, branch)
+	suggested := false
+	for _, suite := range keptSuites(run) {
+		digests = append(digests, wordingOf(suite.Folder, suite.Result)...)
+		suggested = suggested || message.Report{Result: suite.Result}.SuggestsWording()
+	}
+	if !suggested || run.SHA != sha {
+		return nil, err
+	}
+	return digests, nil
+}
+
+// lastResult returns a branch's newest run that came to a result, or nil.
+func (q *Queue) lastResult(ctx context.Context, branch store.Branch) (*store.RunRecord, error) {
+	run, err := q.store.LastRun(ctx, branch, store.RunDone, store.RunDone)
+	if errors.Is(err, store.ErrNoRun) {
+		return nil, nil
+	}
+	return run, err
+}
+
+// wordingOf returns a digest of each edit in a result's changes of wording.
+func wordingOf(suite string, result *repair.Result) (digests []string) {
+	for _, change := range result.Changes {
+		for _, edit := range change.Edits {
+			if change.Kind == "wording" {
+				digests = append(digests, deliver.Digest(suite, edit))
+			}
+		}
+	}
+	return digests
+}

@@ -1,0 +1,191 @@
+package jobs
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/darn-ci/darn/repair"
+	"github.com/darn-ci/darn/vcs/githubtest"
+)
+
+func TestRetryNeedsWriteAccessAndUpdatesInPlace(t *testing.T) {
+	w := newWorld(t)
+	w.fail("feature")
+	w.expect(delivered)
+	first := w.repo.Head("darn/feature")
+	w.repo.Comment(1, "reader", "/darn retry")
+	w.repo.Comment(1, "stranger", "/darn retry")
+	w.repo.Comment(1, "developer", "> /darn retry")
+	w.repo.Comment(1, "developer", "```\n/darn retry\n```")
+	w.repo.Comment(1, "other[bot]", "/darn retry")
+	w.expect(delivered)
+
+	if slices.ContainsFunc(w.repo.Pulls()[0].Comments, func(c githubtest.Comment) bool { return c.Reaction != "" }) {
+		t.Error("darn reacted to what is no command")
+	}
+	w.repo.Comment(1, "developer", "/DARN  Retry it moved to $(the) menu")
+	deliveries := w.github.Deliveries()
+	for _, d := range deliveries {
+		w.github.Deliver(d)
+	}
+	_, comment := w.expect(state{heals: 2, pulls: 1, comments: 1})
+	if w.contains(comment, "as developer asked"); w.repo.Head("darn/feature") != first {
+		t.Error("the same repair was committed again")
+	}
+
+	w.contains(w.calls()[1], "--hint=it moved to $(the) menu")
+
+	w.healWith("'add'", "'purchase'")
+	w.repo.Comment(2, "developer", "/darn retry") // on the repair itself
+	pull, _ := w.expect(state{heals: 3, pulls: 1, comments: 1})
+	w.contains(pull.Body, "'purchase'")
+	w.repairs("feature", "'purchase'")
+}
+
+func TestHelpAnswersOnceAndSoDoesANearMiss(t *testing.T) {
+	w := newWorld(t)
+	for text, want := range map[string][2]string{
+		"/darn help": {"eyes", "`/darn heal <test>`"}, "/darn retyr": {"confused", "did not understand"},
+		"/darn stop": {"eyes", "nothing to stop"}, "/darn explain": {"eyes", "no record"}, "/darn accept": {"eyes", "nothing to accept"},
+	} {
+		if reaction, reply := w.say(text); reaction != want[0] || !strings.Contains(reply, want[1]) {
+			t.Errorf("%s: %q, %q", text, reaction, reply)
+		}
+	}
+	for _, d := range w.github.Deliveries() {
+		d.GUID += "-replayed"
+		w.github.Deliver(d)
+	}
+	if w.expect(state{}); len(w.repo.Pulls()[0].Comments) != 10 {
+		t.Errorf("%d comments", len(w.repo.Pulls()[0].Comments))
+	}
+}
+
+func TestTheRetryButtonRunsAgainForPeopleWhoMayWrite(t *testing.T) {
+	w := newWorld(t)
+	w.fail("feature")
+	w.expect(delivered)
+	w.repo.Press(w.lastCheck().ID, "Retry", "reader")
+	w.expect(delivered)
+	w.repo.Press(w.lastCheck().ID, "Retry", "developer")
+	_, comment := w.expect(state{heals: 2, pulls: 1, comments: 1})
+	w.contains(comment, "as developer asked")
+	w.push()
+	w.repo.Press(w.lastCheck().ID, "Retry", "developer")
+	w.expect(state{heals: 2, pulls: 1, comments: 1})
+}
+
+func TestStopAndANewerFailureEndTheWork(t *testing.T) {
+	w := newWorld(t)
+	w.holdHeal()
+	w.fail("feature")
+	w.until("heal runs", func() bool { return len(w.calls()) == 1 })
+	w.push()
+	w.fail("feature")
+	w.until("heal runs for the new commit", func() bool { return len(w.calls()) == 2 })
+	_, reply := w.say("/darn stop")
+	w.expect(state{heals: 2})
+	w.contains(reply, "has stopped")
+	w.contains(w.repo.Checks()[0].Output.Summary, "moved on")
+	w.contains(w.lastCheck().Output.Summary, "developer asked darn to stop")
+}
+
+func TestIgnoreHoldsForTheBranchOrATestUntilItIsUndone(t *testing.T) {
+	w := newWorld(t)
+	w.say("/darn ignore")
+	w.fail("feature")
+	w.expect(state{})
+	w.say("/darn unignore")
+	_, reply := w.say("/darn ignore `Checkout`")
+	w.contains(reply, "`checkout`")
+	w.fail("feature")
+	w.expect(delivered)
+	w.contains(w.calls()[0], "--ignore-test=checkout")
+	w.repo.ClosePull(1, false)
+	if w.settle(); w.count("ignores")+w.count("offers") > 0 {
+		t.Error("a closed pull request leaves rows")
+	}
+}
+
+func TestHealNamesATestAndKeepsTheEarlierRepairs(t *testing.T) {
+	w := newWorld(t)
+	w.deploy(w.repo.Head("feature"), "Preview")
+	run := w.redRun(onFeature)
+	run.Upload("more", files{"junit.xml": reportOf(0, 3)})
+	run.EndJob("test", "failure")
+	w.expect(delivered)
+	_, reply := w.say("/darn explain product")
+	w.contains(reply, "Working on 4 failed tests", "**repaired:** adds a product", "Strong proof")
+
+	w.say("/darn heal Case 2")
+	w.expect(state{heals: 2, pulls: 1, comments: 1})
+	w.contains(w.calls()[1], "--test=Case 2 --test=adds a product")
+	w.say("/darn heal refunds")
+	_, comment := w.expect(state{heals: 2, pulls: 1, comments: 1})
+	w.contains(comment, "No test that failed on this commit has `refunds`")
+}
+
+func TestAcceptTakesTheWordingThatWasShownAndNoOther(t *testing.T) {
+	w := newWorld(t)
+	source := strings.Replace(spec, "'12'", "'Your basket'", 1)
+	w.repo.Push("feature", "Check the heading", files{specFile: source})
+	reword := func(words string, suggested bool) {
+		result := resultOf(repair.Edit{Path: "tests/cart.spec.ts", Offset: strings.Index(source, "'Your"), Old: "'Your basket'", New: words})
+		if result.Changes[0].Kind, result.Changes[0].Suggested = "wording", suggested; suggested {
+			result.Tests[0].Verdict = repair.Suggested
+		}
+		w.healResult(result)
+	}
+	reword("'Your cart'", false)
+	w.fail("feature")
+	_, comment := w.expect(state{heals: 1, comments: 1})
+	w.contains(comment, "second check")
+
+	reword("'Your cart'", true)
+	w.say("/darn retry")
+	_, comment = w.expect(state{heals: 2, comments: 1})
+	w.contains(comment, "`/darn accept`")
+	reword("'Your trolley'", false)
+	w.repo.Press(w.lastCheck().ID, "Accept wording", "developer")
+	_, comment = w.expect(state{heals: 3, comments: 1})
+	w.contains(comment, "other wording")
+
+	reword("'Your cart'", false)
+	w.say("/darn accept")
+	w.expect(state{heals: 4, pulls: 1, comments: 1})
+	w.contains(w.calls()[3], "--accept-wording")
+	w.contains(w.repo.Git("show", "darn/feature:"+specFile), "'Your cart'")
+}
+
+func TestAForkIsRunOnlyOnCommandForOneCommitAndWithNoSecrets(t *testing.T) {
+	w := newWorld(t)
+	w.withSecrets()
+	w.write("extra", `env > "$here/env"`)
+	w.repo.ClosePull(1, false)
+	number := w.repo.OpenPull(githubtest.Pull{Head: "feature", Base: "main", Fork: "outsider"})
+	fail := func(ago time.Duration) {
+		w.deploy(w.repo.Head("feature"), "Preview")
+		run := w.redRun(githubtest.Trigger{Workflow: workflow, Branch: "feature", Fork: "outsider"})
+		run.End("failure", ago)
+		run.EndJob("test", "failure")
+	}
+	fail(longAgo)
+	w.repo.Comment(number, "outsider", "/darn retry")
+	w.expect(state{})
+	refs := w.repo.Git("for-each-ref")
+	w.repo.Comment(number, "developer", "/darn retry")
+	_, comment := w.expect(state{heals: 1, comments: 1})
+	if w.appliesPatch(comment); w.repo.Git("for-each-ref") != refs || strings.Contains(w.read("env"), "sesame") || strings.Contains(w.read("env"), "let-me-in") {
+		t.Errorf("something was pushed, or a secret given:\n%s", w.read("env"))
+	}
+
+	// The next commit, as if it had been pushed in the moment after a comment.
+	w.push()
+	fail(-time.Minute)
+	w.repo.Comment(number, "developer", "/darn retry")
+	w.expect(state{heals: 1, comments: 1})
+	comments := w.repo.Pulls()[1].Comments
+	w.contains(comments[len(comments)-1].Body, "had no failed check when you commented")
+}

@@ -1,0 +1,61 @@
+package message
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/config"
+	"github.com/darn-ci/darn/repair"
+	"github.com/darn-ci/darn/vcs"
+)
+
+// Progress returns the summary of a check that is under way, from the plain sentences of its timeline.
+func Progress(steps []string) string {
+	return bullets(firstOf(steps, 30, "and %d more", text)...)
+}
+
+// Annotations returns a note for each test that is left red, the most pressing first, and then for each edit.
+func (r Report) Annotations() []vcs.Annotation {
+	var notes []vcs.Annotation
+	note := func(file string, line int, level, title string, sentences ...string) {
+		for i, s := range sentences {
+			sentences[i] = oneLine(s, 2*maxText)
+		}
+		body := strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), "\n")
+		if file = path.Join(r.Suite, file); body != "" && file != "." && file == printable(file, 250) && !strings.HasPrefix(file, "../") {
+			notes = append(notes, vcs.Annotation{Path: file, Line: line, Level: level, Title: oneLine(title, 200), Text: body})
+		}
+	}
+	for _, c := range causes(r.Result.Tests) {
+		t, level, others := c.tests[0], "warning", ""
+		if t.Verdict == repair.Bug {
+			level = "failure"
+		}
+		if len(c.tests) > 1 {
+			others = fmt.Sprintf("The same in %s.", Count(len(c.tests)-1, "more test"))
+		}
+		note(t.File, t.Line, level, c.label+": "+t.Title, t.Reason, t.Next, others)
+	}
+	for _, i := range r.changes(false) {
+		c := r.Result.Changes[i]
+		note(c.File, c.Line, "notice", "Repaired", c.Reason, "Now: "+c.After)
+	}
+	return notes
+}
+
+// MistakeNotes returns an annotation for each mistake in a repository's settings.
+func MistakeNotes(mistakes config.Mistakes) (notes []vcs.Annotation) {
+	for _, m := range mistakes {
+		notes = append(notes, vcs.Annotation{
+			Path: config.RepositoryFile, Line: m.Line, Level: "failure", Title: "A mistake on the default branch", Text: oneLine(m.Cause+": "+m.Remedy, 2*maxText),
+		})
+	}
+	return notes
+}
+
+// SuggestsWording reports whether there is anything for `/darn accept` to accept.
+func (r Report) SuggestsWording() bool {
+	return slices.ContainsFunc(r.Result.Changes, func(c repair.Change) bool { return c.Suggested && c.Kind == "wording" })
+}

@@ -1,0 +1,82 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+)
+
+// Repair identifies a repair by its repository and by the run or command that caused it.
+type Repair struct {
+	Repo  int64
+	Cause string
+}
+
+// AddRepair stores the repair of a commit and calls enqueue in the same transaction. For one that is already
+// stored it does neither.
+func (s *Store) AddRepair(ctx context.Context, r Repair, branch, sha string, enqueue func(*sql.Tx) error) error {
+	return s.addOnce(ctx, enqueue, `INSERT INTO repairs (repo_id, cause, branch, sha, created_at) VALUES ($1, $2, $3, $4, $5)`,
+		r.Repo, r.Cause, branch, sha, time.Now().Unix())
+}
+
+// Progress is how far a repair has come. Survey and Outcome are nil until they are saved.
+type Progress struct {
+	Survey, Outcome []byte
+	// Stopped says why the repair is to stop, if it is.
+	Stopped string
+	// Over is set once it has finished, or its rows have been deleted.
+	Over bool
+}
+
+// Progress returns a repair's.
+func (s *Store) Progress(ctx context.Context, r Repair) (p Progress, err error) {
+	err = s.DB.QueryRowContext(ctx, `SELECT survey, outcome, coalesce(stopped, ''), finished_at IS NOT NULL FROM repairs WHERE repo_id = $1 AND cause = $2`,
+		r.Repo, r.Cause).Scan(&p.Survey, &p.Outcome, &p.Stopped, &p.Over)
+	p.Over = p.Over || errors.Is(err, sql.ErrNoRows)
+	return p, unlessNoRows(err)
+}
+
+// SaveSurvey records which suites have failed.
+func (s *Store) SaveSurvey(ctx context.Context, r Repair, survey []byte) error {
+	_, err := s.DB.ExecContext(ctx, `UPDATE repairs SET survey = $3 WHERE repo_id = $1 AND cause = $2`, r.Repo, r.Cause, string(survey))
+	return err
+}
+
+// SaveOutcome records what came of running the tests, so that a job which is tried again need not
+// run them again. inputs is a digest of what they were run on.
+func (s *Store) SaveOutcome(ctx context.Context, r Repair, inputs string, outcome []byte) error {
+	_, err := s.DB.ExecContext(ctx, `UPDATE repairs SET inputs = $3, outcome = $4 WHERE repo_id = $1 AND cause = $2`, r.Repo, r.Cause, inputs, string(outcome))
+	return err
+}
+
+// Attempted reports whether some repair in a repository has already run the tests on these inputs.
+func (s *Store) Attempted(ctx context.Context, repo int64, inputs string) (found bool, err error) {
+	err = s.DB.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM repairs WHERE repo_id = $1 AND inputs = $2)`, repo, inputs).Scan(&found)
+	return found, err
+}
+
+// AttemptedSince counts a repository's repairs since a time that have run tests.
+func (s *Store) AttemptedSince(ctx context.Context, repo int64, since time.Time) (n int, err error) {
+	err = s.DB.QueryRowContext(ctx, `SELECT count(*) FROM repairs WHERE repo_id = $1 AND inputs IS NOT NULL AND created_at >= $2`, repo, since.Unix()).Scan(&n)
+	return n, err
+}
+
+// Backlog counts an installation's unfinished repairs.
+func (s *Store) Backlog(ctx context.Context, installation int64) (n int, err error) {
+	err = s.DB.QueryRowContext(ctx, `SELECT count(*) FROM repairs JOIN repositories USING (repo_id) WHERE installation = $1 AND finished_at IS NULL`, installation).Scan(&n)
+	return n, err
+}
+
+// StopRepairs tells a branch's unfinished repairs to stop, but for those of the commit spared, and reports whether there were any.
+func (s *Store) StopRepairs(ctx context.Context, b Branch, spared, why string) (bool, error) {
+	return changed(s.DB.ExecContext(ctx, `UPDATE repairs SET stopped = coalesce(stopped, $4) WHERE repo_id = $1 AND branch = $2 AND sha <> $3 AND finished_at IS NULL`,
+		b.Repo, b.Name, spared, why))
+}
+
+// Finish records how a repair ended. It drops the outcome, which quotes the repository's source and pages.
+func (s *Store) Finish(ctx context.Context, r Repair, summary string) error {
+	_, err := s.DB.ExecContext(ctx, `UPDATE repairs SET summary = $3, finished_at = $4, outcome = NULL, survey = NULL WHERE repo_id = $1 AND cause = $2`,
+		r.Repo, r.Cause, storable(summary), time.Now().Unix())
+	return err
+}

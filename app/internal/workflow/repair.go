@@ -1,0 +1,136 @@
+package workflow
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/darn-ci/darn/app/internal/scratch"
+	"github.com/darn-ci/darn/repair"
+)
+
+const (
+	repairVersion = 1
+	maxRepairFile = 32 << 20
+)
+
+// Repair is a suite's result, as one job hands it to another. The tests have run beside it, so nothing in it is trusted.
+type Repair struct {
+	Version int    `json:"version"`
+	SHA     string `json:"sha"`
+	// Suite is a folder of the repository.
+	Suite string `json:"suite"`
+	// Site and BaseSite are the deployments, or for a Mobile suite, the file names of the builds.
+	Site     string         `json:"site,omitempty"`
+	BaseSite string         `json:"base_site,omitempty"`
+	Mobile   bool           `json:"mobile,omitempty"`
+	Result   *repair.Result `json:"result"`
+}
+
+// Heal repairs the suite in o.Dir, with the repository's settings and the app's diff filled in.
+func (s *Step) Heal(ctx context.Context, o repair.Options) (Repair, error) {
+	r := Repair{Version: repairVersion, SHA: s.target.SHA, Site: public(o.URL), BaseSite: public(o.BaseURL), Mobile: repair.IsMobile(os.DirFS(o.Dir))}
+	if r.Mobile {
+		r.Site, r.BaseSite = buildName(o.App), buildName(o.BaseApp)
+	}
+	var err error
+	if r.Suite, err = s.folder(o.Dir); err != nil {
+		return r, err
+	}
+	if o.AppDiff, err = s.appDiff(ctx); err != nil {
+		return r, err
+	}
+	settings := s.target.Settings
+	suite := settings.Suite(r.Suite)
+	o.Command, o.Origins = cmp.Or(o.Command, suite.Command), slices.Concat(o.Origins, suite.Origins)
+	o.IgnoreTags, o.IgnoreTests = slices.Concat(o.IgnoreTags, suite.Ignore.Tags), slices.Concat(o.IgnoreTests, suite.Ignore.Tests)
+	for _, glob := range suite.Ignore.Paths {
+		o.IgnorePaths = append(o.IgnorePaths, string(glob))
+	}
+	o.Screenshots, o.Model, o.Env = settings.TakesScreenshots(), settings.Budget.Limit(o.Model, 1), s.testEnv(o.Env)
+
+	limited, cancel := context.WithTimeout(ctx, settings.Budget.HealTime())
+	defer cancel()
+	if r.Result, err = repair.Heal(limited, o); errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		err = fmt.Errorf("the repair was stopped after %.0f minutes; repair fewer tests at once with --test", settings.Budget.HealTime().Minutes())
+	}
+	return r, err
+}
+
+// folder returns a folder's path in the repository that holds it.
+func (s *Step) folder(dir string) (string, error) {
+	abs, err := filepath.Abs(dir)
+	for root := abs; err == nil; root = filepath.Dir(root) {
+		if _, missing := os.Lstat(filepath.Join(root, ".git")); missing == nil || root == s.getenv("GITHUB_WORKSPACE") {
+			folder, err := filepath.Rel(root, abs)
+			return filepath.ToSlash(folder), err
+		}
+		if root == filepath.Dir(root) {
+			break
+		}
+	}
+	return "", fmt.Errorf("%s is not in a checkout; run actions/checkout first", dir)
+}
+
+// appDiff is taken in a checkout of darn's own, since the workflow's is shallow and may hold build output.
+func (s *Step) appDiff(ctx context.Context) (string, error) {
+	if s.base == "" {
+		return "", nil
+	}
+	dir, err := scratch.New()
+	if err != nil {
+		return "", err
+	}
+	defer dir.Remove(s.target.Log)
+	checkout, err := s.target.GitHub.Checkout(ctx, dir.Path("repo"), s.target.SHA)
+	if err != nil {
+		return "", err
+	}
+	return checkout.Diff(ctx, s.base)
+}
+
+// public returns an address without the parts that may hold a secret.
+func public(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	u.User, u.RawQuery = nil, ""
+	return u.String()
+}
+
+func buildName(app string) string {
+	if app == "" {
+		return ""
+	}
+	return path.Base(public(app))
+}
+
+// ReadRepair reads the JSON of a Repair.
+func ReadRepair(name string) (r Repair, err error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return r, fmt.Errorf("%w; --deliver names a file from darn ci --save, so download that job's artifact first", err)
+	}
+	defer file.Close()
+	err = json.NewDecoder(transform.NewReader(io.LimitReader(file, maxRepairFile), unicode.BOMOverride(transform.Nop))).Decode(&r)
+	switch {
+	case r.Version > repairVersion:
+		return r, fmt.Errorf("%s has version %d, and this darn reads up to %d; use the same darn in both jobs", name, r.Version, repairVersion)
+	case err != nil || r.Result == nil || !fs.ValidPath(r.Suite):
+		return r, fmt.Errorf("%s is not a file from darn ci --save of at most %d MiB; run that job again", name, maxRepairFile>>20)
+	}
+	return r, nil
+}
