@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -169,6 +170,30 @@ func TestAJobOverALimitIsStopped(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 	})
+}
+
+func TestASandboxEndsWhenItsServiceIsKilled(t *testing.T) {
+	if pipe := os.Getenv("SERVICE_PIPE"); pipe != "" {
+		runner, job := sandboxed(t, roomy(), "exec 3> "+pipe+"; echo >&3; sleep 600")
+		job.Scratch = filepath.Dir(pipe)
+		_, err := runner.Heal(t.Context(), job)
+		t.Fatal(err)
+	}
+	t.Parallel()
+	pipe := filepath.Join(t.TempDir(), "alive")
+	must(t, syscall.Mkfifo(pipe, 0o600))
+	service := exec.Command(os.Args[0], "-test.run", t.Name())
+	service.Env = append(os.Environ(), "SERVICE_PIPE="+pipe, "TMPDIR="+t.TempDir())
+	must(t, service.Start())
+	alive, err := os.Open(pipe)
+	must(t, err)
+	defer alive.Close()
+	_, err = alive.Read(make([]byte, 1))
+	must(t, errors.Join(err, service.Process.Kill(), alive.SetReadDeadline(time.Now().Add(time.Minute))))
+	_ = service.Wait()
+	if _, err := io.ReadAll(alive); err != nil {
+		t.Errorf("the job lives on: %v", err)
+	}
 }
 
 func TestCachesAreNeverSharedBetweenRepositoriesOrWithForks(t *testing.T) {
