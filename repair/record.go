@@ -14,7 +14,7 @@ import (
 )
 
 // BaselineFile is where, in a suite's folder, Record writes a baseline and Heal looks for one.
-const BaselineFile = "darn-baseline.jsonl"
+const BaselineFile = recording.File
 
 // Recorded says what Record has done.
 type Recorded struct {

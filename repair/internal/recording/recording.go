@@ -15,6 +15,9 @@ import (
 	"github.com/darn-ci/darn/repair/internal/page"
 )
 
+// File is the name that a recording has in a suite's folder.
+const File = "darn-baseline.jsonl"
+
 // version is that of the format. Fields may be added without changing it.
 const version = 1
 
@@ -34,6 +37,16 @@ type Test struct {
 
 	Steps  []Step       `json:"-"`
 	Events []page.Event `json:"-"`
+	Values []Value      `json:"-"`
+}
+
+// Value is something that a test typed or that a body held, after masking.
+type Value struct {
+	Label  string `json:"label,omitempty"`
+	Name   string `json:"name,omitempty"`
+	Type   string `json:"type,omitempty"`
+	Within string `json:"within,omitempty"`
+	Text   string `json:"text"`
 }
 
 // Name identifies the test from one commit to the next.
@@ -62,6 +75,7 @@ type line struct {
 	Version int         `json:"darn_baseline,omitempty"`
 	Test    *Test       `json:"test,omitempty"`
 	Event   *page.Event `json:"event,omitempty"`
+	Value   *Value      `json:"value,omitempty"`
 	Step    *Step       `json:"step,omitempty"`
 	Screen  *heading    `json:"screen,omitempty"`
 	Keep    *[2]int     `json:"keep,omitempty"`
@@ -97,6 +111,9 @@ func Write(w io.Writer, tests []Test) error {
 			last[screen.URL] = elements
 		}
 		tell(len(t.Events))
+		for _, v := range t.Values {
+			lines = append(lines, line{Value: &v})
+		}
 	}
 	for _, l := range lines {
 		if err := encoder.Encode(l); err != nil {
@@ -174,6 +191,8 @@ func (p *parser) take(l line) error {
 		return errors.New("the line is out of place")
 	case l.Event != nil:
 		test.Events = append(test.Events, *l.Event)
+	case l.Value != nil:
+		test.Values = append(test.Values, *l.Value)
 	case l.Step != nil:
 		l.Step.Events, test.Steps = len(test.Events), append(test.Steps, Step{})
 		p.step = &test.Steps[len(test.Steps)-1]

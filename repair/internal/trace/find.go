@@ -111,10 +111,11 @@ type finder struct {
 	visit    func(*Trace) error
 	read     func(*zip.Reader) (*Trace, error)
 	unpacked uint64
+	bare     bool // whether to take a trace that is of no test
 }
 
 func (f *finder) zip(name string, archive *zip.Reader, depth int) error {
-	if slices.ContainsFunc(archive.File, isTestLog) {
+	if slices.ContainsFunc(archive.File, func(e *zip.File) bool { return isTestLog(e) || f.bare && e.Name == "trace.trace" }) {
 		t, err := f.read(archive)
 		if err != nil {
 			return fmt.Errorf("read the trace %s: %w", name, err)

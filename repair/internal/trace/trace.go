@@ -27,6 +27,7 @@ type Trace struct {
 	TestID string
 	Steps  []*Step
 	Events []Event
+	Bodies []Body
 
 	frames map[string][]*snapshot
 	sheets map[string]*zip.File // by address
@@ -48,10 +49,11 @@ type Step struct {
 	// Site is where the test makes it. Its file has the path that it had in that run.
 	Site                  locator.Site
 	Strict, Negated, Acts bool
-	Typed                 string
+	Typed, Chosen         string
 	Expected              []string
 	Failed                bool
 
+	call string
 	// snapshots holds those of each phase, by frame.
 	snapshots map[string]map[string]*snapshot
 }
@@ -171,6 +173,7 @@ func (r reader) begin(l line) {
 	var p struct {
 		Selector, Expression, Value, Text string
 		Strict, IsNot                     bool
+		Options                           []struct{ ValueOrLabel, Value, Label string }
 		ExpectedNumber                    *float64
 		ExpectedText                      []struct{ String, RegexSource string }
 	}
@@ -180,6 +183,9 @@ func (r reader) begin(l line) {
 	step := &Step{
 		Time: l.StartTime, Action: cmp.Or(p.Expression, renamed[l.Method], l.Method), Chain: locator.FromSelector(p.Selector), Site: r.sites[cmp.Or(l.StepID, l.CallID)],
 		Strict: p.Strict, Negated: p.IsNot, Acts: slices.Contains(acts, l.Method), Typed: p.Value + p.Text, snapshots: map[string]map[string]*snapshot{},
+	}
+	if step.call = l.CallID; len(p.Options) > 0 {
+		step.Chosen = cmp.Or(p.Options[0].ValueOrLabel, p.Options[0].Label, p.Options[0].Value)
 	}
 	for _, text := range p.ExpectedText {
 		step.Expected = append(step.Expected, cmp.Or(text.String, "/"+text.RegexSource+"/"))
@@ -192,16 +198,15 @@ func (r reader) begin(l line) {
 
 func (r reader) takeRequest(data []byte) {
 	var entry struct {
-		Time     float64 `json:"_monotonicTime"`
-		Type     string  `json:"_resourceType"`
-		Request  struct{ Method, URL string }
+		Time    float64 `json:"_monotonicTime"`
+		Type    string  `json:"_resourceType"`
+		Request struct {
+			Method, URL string
+			PostData    content
+		}
 		Response struct {
 			Status  int
-			Content struct {
-				MimeType string
-				File     string `json:"_file"`
-				Hash     string `json:"_sha1"`
-			}
+			Content content
 		}
 	}
 	if json.Unmarshal(data, &entry) != nil {
@@ -209,10 +214,12 @@ func (r reader) takeRequest(data []byte) {
 	}
 	content, status := entry.Response.Content, entry.Response.Status
 	if strings.HasPrefix(content.MimeType, "text/css") {
-		r.sheets[entry.Request.URL] = r.entries[cmp.Or(content.File, "resources/"+content.Hash)]
+		r.sheets[entry.Request.URL] = r.resource(content)
 		return
 	}
 	address, _, _ := strings.Cut(entry.Request.URL, "?")
+	r.takeBody(Body{URL: address, Status: status, Sent: true}, entry.Request.PostData)
+	r.takeBody(Body{URL: address, Status: status}, content)
 	e := page.Event{Kind: page.Request, Method: entry.Request.Method, URL: address}
 	// Older traces do not say what a request was for.
 	switch isHTML := strings.HasPrefix(content.MimeType, "text/html"); {

@@ -1,0 +1,98 @@
+package values
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/darn-ci/darn/repair/internal/secret"
+)
+
+func texts(values []Value) string {
+	var all []string
+	for _, v := range values {
+		all = append(all, v.Text)
+	}
+	return strings.Join(all, "|")
+}
+
+func TestValuesAreFoundByWhatTheirFieldIsCalled(t *testing.T) {
+	x := New(nil)
+	x.Add(Field{Label: "Town", Name: "f7"}, "Bergen")
+	x.AddBody("http://a.invalid/api/products/7", "application/json", `{"data":[{"name":"Blue mug","price":7.50,"tags":["kitchen"],"note":"asdf"}]}`, false, 200)
+	x.AddBody("http://a.invalid/projects", "application/x-www-form-urlencoded", "name=Spring+launch&due_date=2027-03-01&city=Oslo", true, 302)
+	x.AddBody("http://a.invalid/projects", "multipart/form-data; boundary=b", "--b\r\nContent-Disposition: form-data; name=\"colour\"\r\n\r\nteal\r\n--b--\r\n", true, 200)
+	x.Add(Field{Name: "coupon"}, "EXPIRED")
+	x.AddBody("http://a.invalid/cart", "application/json", `{"coupon":"EXPIRED"}`, true, 422)
+	for f, want := range map[Field]string{
+		{Label: "Delivery city *"}:          "Bergen|Oslo",
+		{Label: "Product name"}:             "Blue mug",
+		{Name: "name", Within: "Project"}:   "Spring launch|Blue mug",
+		{Name: "unitPrice", Type: "number"}: "7.50",
+		{Name: "dueDate", Type: "date"}:     "2027-03-01",
+		{Name: "city", Type: "number"}:      "",
+		{Name: "tag"}:                       "kitchen",
+		{Name: "colour"}:                    "teal",
+		{Name: "note"}:                      "",
+		{Name: "coupon"}:                    "",
+		{Label: "Pet name"}:                 "",
+		{}:                                  "",
+	} {
+		if got := texts(x.For(f)); got != want {
+			t.Errorf("%+v: got %q, want %q", f, got, want)
+		}
+	}
+	if none := (*Index)(nil); none.For(Field{Name: "city"}) != nil || none.Len() != 0 || none.All() != nil {
+		t.Error("a nil index has values")
+	}
+}
+
+func TestNothingPrivateComesOut(t *testing.T) {
+	x := New(secret.FromEnv([]string{"SHOP_TOKEN=from-the-env"}))
+	x.AddBody("http://a.invalid/feed", "application/json", `{"greeting":"Welcome, Ingrid","hint":"try tiger-lily","note":"from-the-env","memo":"call +47 912 34 567",
+"to":"ingrid@corp.invalid","comment":"write to ingrid@corp.invalid","ref":"4111 1111 1111 1111","link":"/x?token=abcd1234","peer":"10.1.2.3","accessToken":"opaque",
+"credentials":{"deep":{"word":"sesame"}},"fields":[{"name":"password","value":"swordfish"}],"results":[{"name":"Olav Haug"}],"createdBy":"Kari",
+"address":{"line1":"Storgata 5","city":"Oslo"},"byMail":{"ingrid@corp.invalid":"yes"}}`, false, 200)
+	x.Add(Field{Label: "Code", Type: "password"}, "tiger-lily")
+	x.AddBody("http://a.invalid/users", "application/json", `{"name":"Ingrid Solberg","dob":"1971-02-03","zip":"0155"}`, true, 201)
+	all := strings.ToLower(fmt.Sprint(x.All()))
+	for _, private := range strings.Fields("ingrid solberg tiger from-the-env 912 4111 abcd1234 10.1.2.3 opaque sesame swordfish olav kari storgata 1971 0155") {
+		if strings.Contains(all, private) {
+			t.Errorf("%s is in %s", private, all)
+		}
+	}
+	if got := x.For(Field{Label: "User's name", Within: "users"}); !strings.Contains(all, "oslo") || len(x.For(Field{Name: "to"})) == 0 || x.For(Field{Name: "password"}) != nil {
+		t.Errorf("got %v of %s", got, all)
+	}
+}
+
+func TestLimitsAndBadPaths(t *testing.T) {
+	x := New(nil)
+	x.AddBody("", "application/json", strings.Repeat(`{"city":`, 30)+`"Oslo"`+strings.Repeat("}", 30), false, 200)
+	x.Add(Field{Name: "city"}, strings.Repeat("Oslo ", 50))
+	x.Add(Field{Name: "city"}, "Os\nlo")
+	if x.Len() != 0 {
+		t.Error(x.All())
+	}
+	dir := t.TempDir()
+	var many strings.Builder
+	for i := range maxFields + 1 {
+		fmt.Fprintf(&many, `{"value":{"name":"city%d","text":"Oslo"}}`+"\n", i)
+	}
+	const head = `{"darn_baseline":1}` + "\n" + `{"test":{"file":"a","title":"b"}}` + "\n"
+	for name, c := range map[string][2]string{
+		"old.jsonl": {head, "<nil>"}, "many.jsonl": {head + many.String(), "over 20,000 fields"}, "a.zip": {"PK", "download it again"}, "notes.txt": {"hello", "neither a trace"},
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(c[0]), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := Open([]string{filepath.Join(dir, name)}, nil); !strings.Contains(fmt.Sprint(err), c[1]) {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+	if _, err := Open([]string{t.TempDir()}, nil); !strings.Contains(fmt.Sprint(err), "--trace on") {
+		t.Error(err)
+	}
+}
