@@ -1,0 +1,131 @@
+package compose
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/locator"
+)
+
+var (
+	reserved = strings.Fields(`page test expect process dialog list shown Number parseFloat arguments await break case catch class const continue
+		debugger default delete do else enum eval export extends false finally for function if implements import in instanceof interface let new
+		null package private protected public return static super switch this throw true try typeof undefined var void while with yield`)
+
+	calls = map[Kind]string{
+		Click: "click()", DoubleClick: "dblclick()", Fill: "fill(%s)", Select: "selectOption({ label: %s })", Check: "check()", Uncheck: "uncheck()",
+		Press: "press(%s)", Hover: "hover()",
+		Visible: "toBeVisible()", Hidden: "toBeHidden()", Checked: "toBeChecked()", Unchecked: "not.toBeChecked()", Enabled: "toBeEnabled()",
+		Disabled: "toBeDisabled()", Text: "toHaveText(%s)", Contains: "toContainText(%s)", FieldValue: "toHaveValue(%s)", Count: "toHaveCount(%s)",
+	}
+	matchers = map[Comparison]string{Above: "toBeGreaterThan", AtLeast: "toBeGreaterThanOrEqual", Below: "toBeLessThan", AtMost: "toBeLessThanOrEqual", Equal: "toBe"}
+)
+
+// playwright writes a valid test in JavaScript that is TypeScript too.
+type playwright struct {
+	Test
+	names map[string]string
+}
+
+func quoted(text string) string { return locator.Text(text).String() }
+
+func (p *playwright) body() (lines []string) {
+	for _, v := range p.used() {
+		switch v.Source {
+		case Constant:
+			lines = append(lines, fmt.Sprintf("const %s = %s;", p.names[v.Name], quoted(v.Value)))
+		case Environment:
+			// Without this, an unset variable would make a check for a part of a text pass.
+			lines = append(lines, fmt.Sprintf("const %s = process.env.%s ?? '';", p.names[v.Name], v.Name),
+				fmt.Sprintf("expect(%s, %s).not.toBe('');", p.names[v.Name], quoted(v.Name+" must be set")))
+		case Page:
+		}
+	}
+	for _, s := range p.Steps {
+		if lines = commented(lines, "//", s); s.Dialog != "" {
+			lines = append(lines, fmt.Sprintf("page.once('dialog', (dialog) => dialog.%s());", s.Dialog))
+		}
+		lines = append(lines, strings.Split(p.step(s), "\n")...)
+	}
+	return lines
+}
+
+func (p *playwright) step(s Step) string {
+	target, value := p.chain(s, s.Target), quoted(s.Value)
+	switch {
+	case s.Variable != "" && s.Kind == Count:
+		value = "Number(" + p.names[s.Variable] + ")"
+	case s.Variable != "" && s.Kind == Number:
+		v, _ := p.variable(s.Variable) // the test is valid
+		value = numberOf(p.names[s.Variable], s.DecimalComma && v.Source == Page)
+	case s.Variable != "":
+		value = p.names[s.Variable]
+	case s.Kind == Count, s.Kind == Number:
+		value = s.Value
+	}
+	call := strings.Replace(calls[s.Kind], "%s", value, 1)
+	switch {
+	case s.Kind == Goto:
+		return "await page.goto(" + value + ");"
+	case s.Kind == Back:
+		return "await page.goBack();"
+	case s.Kind == Press && len(s.Target) == 0:
+		return "await page.keyboard." + call + ";"
+	case s.Kind == Remember:
+		return fmt.Sprintf("const %s = await %s.innerText();", value, target)
+	case s.Kind == ScrollTo:
+		scroll := "page.evaluate(() => window.scrollBy(0, window.innerHeight))"
+		if len(s.Within) > 0 {
+			scroll = p.chain(s, s.Within) + ".evaluate((list) => list.scrollBy(0, list.clientHeight))"
+		}
+		return fmt.Sprintf("await expect.poll(async () => {\n  if (await %s.isVisible()) return true;\n  await %s;\n  return false;\n"+
+			"}, { intervals: [100], timeout: 30_000 }).toBe(true);", target, scroll)
+	case s.Kind == URL:
+		return "await expect(page).toHaveURL(" + value + ");"
+	case s.Kind == URLContains:
+		return "await expect.poll(() => page.url()).toContain(" + value + ");"
+	case s.Kind == Number:
+		return fmt.Sprintf("await expect.poll(async () => {\n  const shown = await %s.innerText();\n  return %s;\n}).%s(%s);",
+			target, numberOf("shown", s.DecimalComma), matchers[s.Compare], value)
+	case s.Kind.IsCheck():
+		return "await expect(" + target + ")." + call + ";"
+	}
+	return "await " + target + "." + call + ";"
+}
+
+// numberOf returns the expression for the first number in a text. With none it is NaN, which fails every comparison.
+func numberOf(text string, decimalComma bool) string {
+	if decimalComma {
+		return `parseFloat(` + text + `.replace(/^\D*?(?=-?[$€£]?\d)|[.$€£]/g, '').replace(',', '.'))`
+	}
+	return `parseFloat(` + text + `.replace(/^\D*?(?=-?[$€£]?\d)|[,$€£]/g, ''))`
+}
+
+func (p *playwright) chain(s Step, chain locator.Chain) string {
+	text := "page"
+	for _, l := range chain {
+		if l.Method != "getByRole" {
+			l.Arg = p.argument(s, l.Arg)
+		}
+		l.Options = slices.Clone(l.Options)
+		for i, o := range l.Options {
+			l.Options[i].Value = p.argument(s, o.Value)
+		}
+		text += "." + l.String()
+	}
+	return text
+}
+
+// argument returns a value with a variable in place of its text.
+func (p *playwright) argument(s Step, value locator.Value) locator.Value {
+	before, v, after, found := p.holding(s, value.Text)
+	if !found || value.Kind != locator.String {
+		return value
+	}
+	code := p.names[v.Name]
+	if before+after != "" {
+		code = "`" + locator.Escape(before, '`') + "${" + code + "}" + locator.Escape(after, '`') + "`"
+	}
+	return locator.Value{Kind: locator.Literal, Text: code}
+}

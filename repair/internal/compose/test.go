@@ -1,0 +1,179 @@
+// Package compose writes a typed test as plain Playwright Test or Robot Framework source. Whatever text the test
+// holds stays text there.
+package compose
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/darn-ci/darn/repair/internal/locator"
+)
+
+// Test is one test case.
+type Test struct {
+	Title     string
+	Variables []Variable
+	Steps     []Step
+}
+
+// Variable is a value that the test keeps under a name.
+type Variable struct {
+	// Name is made of ASCII letters, digits and underscores.
+	Name string
+	// Value is what it holds now. It is written only if the variable is a Constant, and is empty for a secret.
+	Value  string
+	Source Source
+	// Secret keeps the value out of Robot Framework's log.
+	Secret bool
+}
+
+// Source is where a variable gets its value.
+type Source int
+
+// The sources.
+const (
+	Constant    Source = iota // the test spells it out, once
+	Environment               // the environment variable of that name
+	Page                      // a Remember step
+)
+
+// Kind is what a step does.
+type Kind string
+
+// The actions.
+const (
+	Goto        Kind = "goto" // Value is relative to the base URL
+	Click       Kind = "click"
+	DoubleClick Kind = "double-click"
+	Fill        Kind = "fill"
+	Select      Kind = "select" // Value is the option's label
+	Check       Kind = "check"
+	Uncheck     Kind = "uncheck"
+	Press       Kind = "press" // Value is Playwright's name for the key; with no Target it goes to the page
+	Hover       Kind = "hover"
+	ScrollTo    Kind = "scroll" // scrolls Within, or else the page, down until Target is shown
+	Back        Kind = "back"
+	Remember    Kind = "remember" // keeps Target's text in Variable
+)
+
+// The checks. Each waits until it holds.
+const (
+	Visible     Kind = "visible"
+	Hidden      Kind = "hidden"
+	Checked     Kind = "checked"
+	Unchecked   Kind = "unchecked"
+	Enabled     Kind = "enabled"
+	Disabled    Kind = "disabled"
+	Text        Kind = "text" // all of Target's text is Value
+	Contains    Kind = "contains"
+	FieldValue  Kind = "value"
+	Count       Kind = "count"  // Target finds Value elements
+	Number      Kind = "number" // the first number in Target's text stands to Value as Compare says
+	URL         Kind = "url"    // the address is Value, relative to the base URL
+	URLContains Kind = "url-contains"
+)
+
+var (
+	actions = []Kind{Goto, Click, DoubleClick, Fill, Select, Check, Uncheck, Press, Hover, ScrollTo, Back, Remember}
+	checks  = []Kind{Visible, Hidden, Checked, Unchecked, Enabled, Disabled, Text, Contains, FieldValue, Count, Number, URL, URLContains}
+)
+
+// IsCheck reports whether the step is an assertion.
+func (k Kind) IsCheck() bool { return slices.Contains(checks, k) }
+
+func (k Kind) needsTarget() bool {
+	return !slices.Contains([]Kind{Goto, Press, Back, URL, URLContains}, k)
+}
+
+// Answer is what a step says to the alert() or confirm() that it brings up.
+type Answer string
+
+// The answers. The zero Answer expects no dialog.
+const (
+	Accept  Answer = "accept"
+	Dismiss Answer = "dismiss"
+)
+
+// Step is an action or a check. Its locators are in the dialect of the framework that it is written for.
+type Step struct {
+	Kind   Kind
+	Target locator.Chain
+	Value  string
+	// Variable names the variable that is written in place of Value.
+	Variable string
+	// Uses names the variables that are written in place of their values in Target.
+	Uses []string
+
+	Within  locator.Chain // for ScrollTo
+	Compare Comparison    // for Number
+	// DecimalComma is set for a Number that the page writes as 1.234,50.
+	DecimalComma bool
+	Dialog       Answer
+	// Comment stands above the step, as in "When two mugs are added".
+	Comment string
+}
+
+// Without returns the test with one step left out, for a knock-out.
+func (t Test) Without(step int) Test {
+	t.Steps = slices.Delete(slices.Clone(t.Steps), step, step+1)
+	return t
+}
+
+func (t Test) variable(name string) (Variable, bool) {
+	if i := slices.IndexFunc(t.Variables, func(v Variable) bool { return v.Name == name }); i >= 0 {
+		return t.Variables[i], true
+	}
+	return Variable{}, false
+}
+
+// used returns the variables that some step has a use for.
+func (t Test) used() []Variable {
+	return slices.DeleteFunc(slices.Clone(t.Variables), func(v Variable) bool {
+		return !slices.ContainsFunc(t.Steps, func(s Step) bool { return s.Variable == v.Name || slices.Contains(s.Uses, v.Name) })
+	})
+}
+
+var (
+	identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	decimal    = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?$`)
+)
+
+// validate refuses what would otherwise be written as code.
+func (t Test) validate() error {
+	for _, v := range t.Variables {
+		if !identifier.MatchString(v.Name) {
+			return fmt.Errorf("%q cannot name a variable; use letters, digits and underscores", v.Name)
+		}
+	}
+	for i, s := range t.Steps {
+		if err := t.validateStep(s); err != nil {
+			return fmt.Errorf("step %d (%s): %w", i+1, s.Kind, err)
+		}
+	}
+	return nil
+}
+
+func (t Test) validateStep(s Step) error {
+	for _, name := range append(slices.Clone(s.Uses), s.Variable) {
+		if _, ok := t.variable(name); !ok && (name != "" || s.Kind == Remember) {
+			return fmt.Errorf("there is no variable %q", name)
+		}
+	}
+	count, err := strconv.Atoi(s.Value)
+	switch {
+	case !slices.Contains(actions, s.Kind) && !s.Kind.IsCheck():
+		return errors.New("there is no such kind of step")
+	case s.Kind.needsTarget() && len(s.Target) == 0:
+		return errors.New("it needs a locator")
+	case s.Dialog != "" && s.Dialog != Accept && s.Dialog != Dismiss:
+		return fmt.Errorf("%q is no answer to a dialog", s.Dialog)
+	case s.Kind == Number && matchers[s.Compare] == "":
+		return fmt.Errorf("%q is no comparison", s.Compare)
+	case s.Variable == "" && (s.Kind == Number && !decimal.MatchString(s.Value) || s.Kind == Count && (err != nil || count < 0 || !decimal.MatchString(s.Value))):
+		return fmt.Errorf("%q is not a plain number", s.Value)
+	}
+	return nil
+}
