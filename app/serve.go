@@ -176,7 +176,7 @@ func metricsRoute(queue *jobs.Queue) http.Handler {
 
 func routes(hook webhook.Handler, db *store.Store, runPages http.Handler) http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("POST /webhook", hook)
+	mux.Handle("POST /webhook", webhook.InTurn(hook))
 	mux.Handle(web.RunsPath, runPages)
 	mux.HandleFunc("GET /healthz", func(http.ResponseWriter, *http.Request) {})
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -15,6 +16,7 @@ import (
 	"github.com/darn-ci/darn/app/internal/isolate"
 	"github.com/darn-ci/darn/app/internal/message"
 	"github.com/darn-ci/darn/config"
+	"github.com/darn-ci/darn/internal/bounded"
 	"github.com/darn-ci/darn/vcs"
 )
 
@@ -86,8 +88,13 @@ func (t *task) buildsOf(ctx context.Context, runs []vcs.Run, wanted config.App, 
 
 // unpackBuilds returns the builds in an artifact, or the artifact if it is one. Of several, only the first is unpacked.
 func unpackBuilds(file, artifact string, wanted config.Glob) (builds []build, err error) {
-	if archive, notZip := zip.OpenReader(file); notZip == nil {
-		defer archive.Close()
+	saved, err := os.Open(file)
+	if err != nil {
+		return nil, err
+	}
+	defer saved.Close()
+	size, _ := saved.Seek(0, io.SeekEnd) // with no size it is no zip
+	if archive, notZip := bounded.Zip(saved, size); notZip == nil {
 		for _, entry := range archive.File {
 			name := unsafeName.ReplaceAllString(path.Base(entry.Name), "_")
 			// Gradle leaves the instrumentation tests in an .apk of their own.

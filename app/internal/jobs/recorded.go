@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/darn-ci/darn/app/internal/store"
+	"github.com/darn-ci/darn/internal/bounded"
 	"github.com/darn-ci/darn/repair"
 	"github.com/darn-ci/darn/vcs"
 )
@@ -88,7 +89,7 @@ func (t *task) recordedBy(ctx context.Context, run vcs.Run, suite string) ([]byt
 
 // unpackBaseline returns the recorded file in an artifact, zipped or not, or else the artifact if it may hold traces.
 func unpackBaseline(data []byte) []byte {
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	archive, err := bounded.Zip(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
 		return data
 	}

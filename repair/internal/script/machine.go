@@ -14,7 +14,12 @@ const (
 	maxSteps  = 3_000_000
 	maxDepth  = 40
 	maxRounds = 50 // of one loop
+	// maxWeight is for one value, and maxWork for all together. Sixty lines that each double a text would fill any memory.
+	maxWeight = 200_000
+	maxWork   = 10_000_000
 )
+
+var errTooIntricate = errors.New("the suite is too large or too intricate for darn to follow; run darn on a part of it")
 
 // machine evaluates a suite with what its source alone shows. It takes every branch, and goes round a loop once for each item that it knows.
 type machine struct {
@@ -25,6 +30,7 @@ type machine struct {
 	defined []function
 	called  map[*node]bool
 	steps   int
+	work    int
 	acts    int
 	state
 }
@@ -69,7 +75,7 @@ func (m *machine) run() (*Trace, error) {
 		}
 	}
 	if m.steps > maxSteps {
-		return nil, errors.New("the suite is too large or too intricate for darn to follow; run darn on a part of it")
+		return nil, errTooIntricate
 	}
 	return m.trace, nil
 }
@@ -164,10 +170,24 @@ func (m *machine) evalAll(nodes []*node, s *scope) (values []value) {
 	return values
 }
 
+// spend gives up the whole run, by a panic that TraceWith recovers from, when there is too much to do.
+func (m *machine) spend(work int) {
+	if m.work += work; work > maxWeight || m.work > maxWork {
+		m.work += maxWork
+		panic(errTooIntricate)
+	}
+}
+
 func (m *machine) eval(n *node, s *scope) value {
 	if m.steps++; n == nil || m.steps > maxSteps {
 		return nil
 	}
+	v := m.compute(n, s)
+	m.spend(weight(v))
+	return v
+}
+
+func (m *machine) compute(n *node, s *scope) value {
 	switch n.op {
 	case opLiteral:
 		return Text{{Value: n.literal.Value, Literal: n.literal}}

@@ -71,13 +71,15 @@ func (p *Project) Trace() (*Trace, error) { return p.trace() }
 
 // TraceWith returns what the suite would do if some files had other content.
 func (p *Project) TraceWith(changed map[string][]byte) (_ *Trace, err error) {
+	m := newMachine(p)
 	// The source is anyone's, and the service reads it too.
 	defer func() {
-		if cause := recover(); cause != nil {
+		if cause := recover(); cause != nil && m.work > maxWork {
+			err = errTooIntricate
+		} else if cause != nil {
 			err = fmt.Errorf("darn cannot follow this suite's source (%v); please report that", cause)
 		}
 	}()
-	m := newMachine(p)
 	for name, data := range changed {
 		f, err := parse(name, data)
 		if err != nil {

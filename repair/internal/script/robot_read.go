@@ -1,6 +1,7 @@
 package script
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -68,10 +69,42 @@ func (f *File) rows() (rows []row) {
 // normal is a name as Robot compares it.
 func normal(name string) string { return strings.ReplaceAll(fold(name), " ", "") }
 
+// A file may have blocks nested so deep, and so many variables in a cell.
+const (
+	maxBlocks    = 100
+	maxVariables = 500
+)
+
+func (r row) opensBlock() bool {
+	return slices.Contains([]string{"FOR", "WHILE", "TRY", "GROUP"}, r.word(0)) || r.word(0) == "IF" && len(r.cells) == 2
+}
+
+func (f *File) checkLimits(rows []row) error {
+	depth := 0
+	for _, r := range rows {
+		switch {
+		case r.opensBlock():
+			depth++
+		case r.word(0) == "END" || !r.indented:
+			depth = max(depth-1, 0)
+		}
+		if depth > maxBlocks || slices.ContainsFunc(r.cells, func(c Span) bool {
+			return len(variableStart.FindAllStringIndex(c.Code(), maxVariables+1)) > maxVariables
+		}) {
+			return fmt.Errorf("%s has blocks nested more than %d deep, or a cell with more than %d variables; simplify it", f.Path, maxBlocks, maxVariables)
+		}
+	}
+	return nil
+}
+
 func readRobot(f *File) error {
+	rows := f.rows()
+	if err := f.checkLimits(rows); err != nil {
+		return err
+	}
 	f.root = &node{op: opBlock}
 	var section string
-	for rows := f.rows(); len(rows) > 0; {
+	for len(rows) > 0 {
 		r := rows[0]
 		rows = rows[1:]
 		switch {
@@ -163,7 +196,7 @@ func (f *File) steps(rows []row) (*node, []row) {
 	for len(rows) > 0 && !slices.Contains([]string{"END", "ELSE", "ELSE IF", "EXCEPT", "FINALLY"}, rows[0].word(0)) {
 		r := rows[0]
 		var step *node
-		if word := r.word(0); slices.Contains([]string{"FOR", "WHILE", "TRY", "GROUP"}, word) || word == "IF" && len(r.cells) == 2 {
+		if r.opensBlock() {
 			step, rows = f.compound(rows)
 		} else {
 			step, rows = f.step(r), rows[1:]
@@ -241,8 +274,13 @@ func variableEnd(text string, at int) int {
 	}
 	depth := 0
 	for i := at + 1; i < len(text); i++ {
-		if depth += map[byte]int{'{': 1, '}': -1}[text[i]]; depth == 0 {
-			return i + 1
+		switch text[i] {
+		case '{':
+			depth++
+		case '}':
+			if depth--; depth == 0 {
+				return i + 1
+			}
 		}
 	}
 	return -1

@@ -404,6 +404,7 @@ func (m *machine) builtIn(name string, cells []*node, s *scope) (result value) {
 
 // keywords runs the calls that stand between the given words.
 func (m *machine) keywords(cells []*node, s *scope, words ...string) value {
+	m.spend(len(cells))
 	end := slices.IndexFunc(cells, func(c *node) bool { return slices.Contains(words, c.Code()) })
 	if end < 0 {
 		return m.keyword(cells, s)

@@ -77,6 +77,23 @@ func alternatives(v value) []value {
 	return []value{v}
 }
 
+// weight is about the number of pieces that it takes to spell a value out.
+func weight(v value) (sum int) {
+	switch v := v.(type) {
+	case Text:
+		for _, p := range v {
+			sum += 1 + len(p.Value)/64
+		}
+	case list:
+		return weight(either(v))
+	case either:
+		for _, item := range v {
+			sum += max(1, weight(item))
+		}
+	}
+	return sum
+}
+
 // union returns a value that is any of the given ones.
 func (m *machine) union(values ...value) value {
 	var all either
@@ -169,6 +186,7 @@ func (m *machine) join(parts ...value) value {
 				text[i].Hole = p.Hole || p.Unknown != "" || number || p.passed && len(text) == 1
 			}
 			for _, start := range joined {
+				m.spend(len(start) / 8)
 				longer = append(longer, slices.Concat(start, text))
 			}
 		}

@@ -1,12 +1,41 @@
 package script
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"testing/fstest"
 
 	"github.com/darn-ci/darn/repair/internal/framework"
 )
+
+func TestSourceThatWouldFillTheMemoryIsRefused(t *testing.T) {
+	const robotTest = "*** Test Cases ***\nA\n    ${a}=    Set Variable    x\n"
+	table := "*** Variables ***\n${A0}    x\n"
+	for i := range 60 {
+		table += fmt.Sprintf("${A%d}    ${A%d}${A%[2]d}\n", i+1, i)
+	}
+	for name, c := range map[string]struct {
+		kind   framework.Framework
+		source string
+	}{
+		"text.robot":     {framework.Robot, robotTest + strings.Repeat("    ${a}=    Set Variable    ${a}${a}\n", 60)},
+		"table.robot":    {framework.Robot, table + robotTest + "    ${b}=    Catenate    ${A60}\n"},
+		"keywords.robot": {framework.Robot, robotTest + strings.Repeat("    Run Keyword", 100_000)},
+		"cell.robot":     {framework.Robot, robotTest + "    Log    " + strings.Repeat("${", 500_000)},
+		"blocks.robot":   {framework.Robot, robotTest + strings.Repeat("    IF    a\n", maxBlocks+1)},
+		"test_list.py":   {framework.SeleniumPython, "def test_a():\n    a = ['x']\n" + strings.Repeat("    a = [a, a]\n", 60) + "    print(a)\n"},
+	} {
+		project := Open(fstest.MapFS{name: {Data: []byte(c.source)}}, c.kind)
+		_, err := project.file(name)
+		if err == nil {
+			_, err = project.Trace()
+		}
+		if got := fmt.Sprint(err); !strings.Contains(got, "too intricate") && !strings.Contains(got, "simplify it") {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
 
 func FuzzRobotSource(f *testing.F) {
 	f.Add(`*** Settings ***
