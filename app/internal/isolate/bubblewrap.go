@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -86,8 +85,6 @@ func (b *Bubblewrap) heal(ctx context.Context, r Runner, job Job) (*repair.Resul
 		defer release()
 		c.cache, cacheEnv = files, cacheVariables(r.Environ)
 	}
-	defer openUp(job.Checkout)
-	defer openUp(job.Scratch)
 	result, err := r.run(ctx, job, c.launch, cacheEnv)
 	if notice := c.refused.notice(); notice != "" && result != nil {
 		result.Notices = append(result.Notices, notice)
@@ -95,31 +92,6 @@ func (b *Bubblewrap) heal(ctx context.Context, r Runner, job Job) (*repair.Resul
 		failure.Log += "\n" + notice
 	}
 	return result, err
-}
-
-// openUp gives back the rights that a job has taken from folders, so that they can be removed.
-// It returns the size of the files.
-func openUp(dir string) (size int64) {
-	root, err := os.OpenRoot(dir)
-	if errors.Is(err, fs.ErrPermission) && os.Chmod(dir, 0o700) == nil {
-		root, err = os.OpenRoot(dir)
-	}
-	if err != nil {
-		return 0
-	}
-	defer root.Close()
-	_ = fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return nil // removing it will tell
-		}
-		if info, err := entry.Info(); err == nil {
-			if size += info.Size(); info.IsDir() && info.Mode().Perm()&0o700 != 0o700 {
-				_ = root.Chmod(name, 0o700)
-			}
-		}
-		return nil
-	})
-	return size
 }
 
 // cell is what the sandboxes of one job have in common.
@@ -137,15 +109,6 @@ func (c *cell) launch(ctx context.Context, cmd *exec.Cmd, stop context.CancelCau
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 
-	etc, err := os.MkdirTemp("", "darn")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(etc)
-	args, err := c.arguments(etc, cmd.Dir)
-	if err != nil {
-		return err
-	}
 	gate := c.gateway(ctx, cmd.Env)
 	var ports []string
 	for _, port := range gate.ports {
@@ -156,8 +119,20 @@ func (c *cell) launch(ctx context.Context, cmd *exec.Cmd, stop context.CancelCau
 		return err
 	}
 	defer ours.Close()
-	cmd.Args = slices.Concat([]string{c.bwrap}, args, []string{"--", insideSelf, InsideCommand, enterMode, strings.Join(ports, ",")}, cmd.Args)
-	cmd.Path, cmd.Dir, cmd.ExtraFiles = c.bwrap, "/", []*os.File{theirs}
+	defer theirs.Close()
+	cmd.ExtraFiles = []*os.File{theirs}
+	var etc []string
+	for name, content := range c.etc() {
+		file, err := piped(content)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		etc = append(etc, "--ro-bind-data", strconv.Itoa(handoverFD+len(cmd.ExtraFiles)), "/etc/"+name)
+		cmd.ExtraFiles = append(cmd.ExtraFiles, file)
+	}
+	cmd.Args = slices.Concat([]string{c.bwrap}, c.arguments(etc, cmd.Dir), []string{"--", insideSelf, InsideCommand, enterMode, strings.Join(ports, ",")}, cmd.Args)
+	cmd.Path, cmd.Dir = c.bwrap, "/"
 	if err := errors.Join(cmd.Start(), theirs.Close()); err != nil {
 		return err
 	}
@@ -185,8 +160,23 @@ const (
 	insideCache = "/run/darn/cache"
 )
 
-// arguments returns bwrap's, having written in etc the files that a sandbox has in place of the machine's.
-func (c *cell) arguments(etc, dir string) ([]string, error) {
+// etc returns the files that a sandbox has in place of the machine's.
+func (c *cell) etc() map[string]string {
+	return map[string]string{"passwd": "darn:x:0:0::" + filepath.Join(c.job.Scratch, "home") + ":/bin/sh\n", "group": "darn:x:0:\n", "resolv.conf": c.resolver.inside}
+}
+
+// piped returns a file from which a short text can be read.
+func piped(text string) (*os.File, error) {
+	r, w, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	_, err = w.WriteString(text)
+	return r, errors.Join(err, w.Close())
+}
+
+// arguments returns bwrap's, given those for the files of etc.
+func (c *cell) arguments(etc []string, dir string) []string {
 	args := []string{
 		"--unshare-user", "--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try", "--die-with-parent", "--new-session",
 		// Under any other id, bwrap adds a second user namespace, from which the network cannot be set up.
@@ -195,16 +185,7 @@ func (c *cell) arguments(etc, dir string) ([]string, error) {
 		"--proc", "/proc", "--dev", "/dev", "--size", strconv.Itoa(sharedMemory), "--tmpfs", "/dev/shm",
 		"--size", strconv.Itoa(sharedMemory), "--tmpfs", "/tmp",
 	}
-	args = append(args, c.mounts...)
-	for name, content := range map[string]string{
-		"passwd": "darn:x:0:0::" + filepath.Join(c.job.Scratch, "home") + ":/bin/sh\n", "group": "darn:x:0:\n", "resolv.conf": c.resolver.inside,
-	} {
-		if err := os.WriteFile(filepath.Join(etc, name), []byte(content), 0o600); err != nil {
-			return nil, err
-		}
-		args = append(args, "--ro-bind", filepath.Join(etc, name), "/etc/"+name)
-	}
-	args = append(args, "--ro-bind", c.self, insideSelf)
+	args = slices.Concat(args, c.mounts, etc, []string{"--ro-bind", c.self, insideSelf})
 	for _, path := range append(c.job.inputs(), &c.darn) {
 		if *path != "" && !within(*path, c.job.Checkout) && !within(*path, c.job.Scratch) {
 			args = append(args, "--ro-bind", *path, *path)
@@ -214,5 +195,5 @@ func (c *cell) arguments(etc, dir string) ([]string, error) {
 		args = append(args, "--bind", c.cache, insideCache)
 	}
 	return append(args, "--bind", c.job.Checkout, c.job.Checkout, "--bind", c.job.Scratch, c.job.Scratch,
-		"--remount-ro", "/dev", "--remount-ro", "/", "--chdir", dir), nil
+		"--remount-ro", "/dev", "--remount-ro", "/", "--chdir", dir)
 }

@@ -110,7 +110,7 @@ func TestASandboxHasNoPrivilegesAndWritesOnlyToItsOwnFolders(t *testing.T) {
 	runner, job := sandboxed(t, roomy(), `{ grep -E '^(Cap(Eff|Bnd)|NoNewPrivs)' /proc/self/status | tr -d '\t'; echo /proc/[0-9]*; ls /proc/self/fd | xargs
 cat $0 ../report/a > /dev/null && echo read
 for place in / /usr /etc /dev /run/darn $(dirname $0) ../report . $HOME /tmp; do test -w $place && echo $place; done
-} > seen; mkdir -m 0 locked`+succeed)
+} > seen`+succeed)
 	job.Reports = []string{filepath.Join(job.Checkout, "../report")}
 	must(t, os.CopyFS(job.Reports[0], os.DirFS(writeFiles(t, map[string]string{"a": ""}))))
 	_, err := runner.Heal(t.Context(), job)
@@ -120,9 +120,6 @@ for place in / /usr /etc /dev /run/darn $(dirname $0) ../report . $HOME /tmp; do
 	got := strings.Replace(read(t, job.Suite, "seen"), filepath.Dir(runner.Darn)+"\n", "", 1)
 	if got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
-	}
-	if info, err := os.Stat(filepath.Join(job.Suite, "locked")); err != nil || info.Mode().Perm() != 0o700 {
-		t.Errorf("a locked folder stays so: %v, %v", info, err)
 	}
 }
 

@@ -3,6 +3,7 @@ package isolate
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -82,6 +83,31 @@ func removeCache(dir string) error {
 	defer lock.Close()
 	openUp(dir)
 	return os.RemoveAll(dir)
+}
+
+// openUp gives back the rights that a job has taken from folders, so that they can be removed.
+// It returns the size of the files.
+func openUp(dir string) (size int64) {
+	root, err := os.OpenRoot(dir)
+	if errors.Is(err, fs.ErrPermission) && os.Chmod(dir, 0o700) == nil {
+		root, err = os.OpenRoot(dir)
+	}
+	if err != nil {
+		return 0
+	}
+	defer root.Close()
+	_ = fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return nil // removing it will tell
+		}
+		if info, err := entry.Info(); err == nil {
+			if size += info.Size(); info.IsDir() && info.Mode().Perm()&0o700 != 0o700 {
+				_ = root.Chmod(name, 0o700)
+			}
+		}
+		return nil
+	})
+	return size
 }
 
 // Forget deletes what the runner keeps for a repository. It fails while a job of that repository is running.

@@ -15,12 +15,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const (
-	// handoverFD is the first of a command's ExtraFiles.
-	handoverFD = 3
-	// maxFile is the size in bytes of the largest file that a job can write.
-	maxFile = 4 << 30
-)
+// maxFile is the size in bytes of the largest file that a job can write.
+const maxFile = 4 << 30
 
 // enter is the first thing to run in a sandbox. It sets up the network, hands its sockets to the gateway,
 // gives up its privileges and becomes the command.

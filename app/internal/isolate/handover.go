@@ -7,6 +7,9 @@ import (
 	"syscall"
 )
 
+// handoverFD is the first of a command's ExtraFiles.
+const handoverFD = 3
+
 // handedOver is what a new sandbox sends out before its command starts. The sockets stay in its network.
 type handedOver struct {
 	proc      *os.File
