@@ -272,20 +272,25 @@ func benchWorld(b *testing.B, database string) *world {
 	return stillWorld(b, github, database)
 }
 
-// BenchmarkKill9 kills the service b.N times, going round the stages. With a share of GitHub's answers failing too, run
-// it as -benchtime 100x. On PostgreSQL each kill waits out a lease.
+// BenchmarkKill9 kills the service 100 times, going round the stages. On PostgreSQL each kill waits out a lease, so
+// it goes round once. Run it as -benchtime 1x.
 func BenchmarkKill9(b *testing.B) {
+	kills := 100
+	if postgres != nil {
+		kills = len(stages)
+	}
 	for name, share := range map[string]float64{"GitHub well": 0, "GitHub failing": 0.1} {
 		b.Run(name, func(b *testing.B) {
 			w := benchWorld(b, postgres.Database(b))
 			w.github.FailAtRandom(share, 1)
-			r := w.spawn(0)
-			var branches []string
-			var took []time.Duration
-			for i := 0; b.Loop(); i++ {
-				branches, took = append(branches, fmt.Sprint("change-", i)), append(took, 0)
-				r, took[i] = w.killAt(stages[i%len(stages)], branches[i], r, 0)
+			r, branches, took := w.spawn(0), make([]string, kills), make([]time.Duration, kills)
+			for b.Loop() {
+				for i := range kills {
+					branches[i] = fmt.Sprint("change-", i)
+					r, took[i] = w.killAt(stages[i%len(stages)], branches[i], r, 0)
+				}
 			}
+			b.ReportMetric(float64(kills), "kills")
 			w.expectOneOfEach([]*githubtest.Repo{w.repo}, branches, r)
 			slices.Sort(took)
 			b.ReportMetric(took[len(took)/2].Seconds(), "median-s-to-deliver")
