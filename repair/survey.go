@@ -22,6 +22,8 @@ type FoundSuite struct {
 	Problem   error
 	// Mobile suites need an Appium server, and Driven ones a chromedriver beside the browser.
 	Mobile, Driven bool
+	// Playwright is set for Playwright Test, and Robot for Robot Framework in a browser.
+	Playwright, Robot bool
 }
 
 // maxSurveyed is the most folders that are read in search of suites.
@@ -71,7 +73,10 @@ func surveyFolder(repository fs.FS, folder string) FoundSuite {
 	if err != nil {
 		return FoundSuite{Folder: folder, Problem: err}
 	}
-	return FoundSuite{Folder: folder, Framework: string(f), Mobile: f.Mobile(), Driven: !f.Mobile() && f.Dialect() != "" && f != framework.RobotBrowser}
+	return FoundSuite{
+		Folder: folder, Framework: string(f), Mobile: f.Mobile(), Driven: !f.Mobile() && f.Dialect() != "" && f != framework.RobotBrowser,
+		Playwright: f == framework.Playwright, Robot: f == framework.Robot || f == framework.RobotBrowser,
+	}
 }
 
 // CountRecorded returns the number of tests in the BaselineFile of the suite in a folder.

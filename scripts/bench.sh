@@ -25,7 +25,10 @@ measure "Repairs, with a baseline" python3 bench/score_corpus.py ./darn
 measure "Repairs, with no baseline" python3 bench/score_corpus.py ./darn --no-baseline
 measure "Repairs, with a model that always picks the runner-up" go run ./bench/runnerup python3 bench/score_corpus.py ./darn --model
 measure "The eight cases for Robot Framework" go run ./bench/study ./darn
-measure "Speed" go test -p 1 -run '^$' -bench . -benchmem ./...
+service=(./app ./app/internal/jobs)
+mapfile -t others < <(go list ./... | grep -vxFf <(go list "${service[@]}"))
+measure "Speed" go test -p 1 -run '^$' -bench . -benchmem "${others[@]}"
+measure "The service" go test -p 1 -run '^$' -bench . -benchtime 1x -timeout 3h "${service[@]}"
 
 if [ ${#sets[@]} -eq 0 ]; then
   measure "Matcher" echo "Left out: its labelled page pairs belong to others and are not in this repository. Set MATCH_DATA to a folder of them; see bench/README.md."

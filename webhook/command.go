@@ -25,15 +25,17 @@ const (
 	Ignore   Verb = "ignore"
 	Unignore Verb = "unignore"
 	Stop     Verb = "stop"
+	Explore  Verb = "explore"
+	Write    Verb = "write"
 	Help     Verb = "help"
 	Unclear  Verb = "unclear"
 )
 
-var verbs = []Verb{Retry, Heal, Accept, Explain, Ignore, Unignore, Stop, Help}
+var verbs = []Verb{Retry, Heal, Accept, Explain, Ignore, Unignore, Stop, Explore, Write, Help}
 
 const (
 	// maxArgument is in characters.
-	maxArgument = 500
+	maxArgument = 2000
 	// maxComment is how many bytes of a comment are read. Markdown can be slow to parse.
 	maxComment = 16 << 10
 )
@@ -52,7 +54,7 @@ func readCommand(comment string) (verb Verb, argument string, found bool) {
 		mark, name, word, rest := m[1], strings.ToLower(m[2]), Verb(strings.ToLower(m[4])), m[5]
 		known, argument := slices.Contains(verbs, word), unquoted(rest)
 		switch {
-		case mark == "/" && name == "darn" && m[3] == "" && known && (rest == "" || rest[0] == ' ') && (word != Heal || argument != ""):
+		case mark == "/" && name == "darn" && m[3] == "" && known && (rest == "" || rest[0] == ' ') && (argument != "" || (word != Heal && word != Write)):
 			return word, argument, true
 		case mark == "/" && (name == "darn" || slices.Contains(verbs, Verb(strings.TrimPrefix(name, "darn"))) && strings.HasPrefix(name, "darn")),
 			known && (name == "dran" || levenshtein.ComputeDistance(name, "darn") <= 1) && (mark != "@" || name == "darn"):

@@ -20,6 +20,8 @@ var comments = map[string]string{
 	"/darn heal `a` or `b`":               "heal `a` or `b`",
 	"/darn ignore: checkout":              "ignore checkout",
 	"/darn UnIgnore":                      "unignore",
+	"/darn write \"pay: twice\"":          "write pay: twice",
+	"/darn write":                         "unclear",
 	"/darn accept":                        "accept",
 	"/darn what?\n/darn explain":          "explain",
 

@@ -64,7 +64,9 @@ type Job struct {
 	Suites int
 	// Secrets are the operator's for the repository. Its headers for URL go to BaseURL too.
 	Secrets config.Secrets
-	// Flags are further ones for `darn heal`, each as --name or --name=value. A sandbox has no file that they name.
+	// With Explore, a folder of the suite, the job is `darn explore` into that. With Write, it is `darn write` of that text.
+	Explore, Write string
+	// Flags are further ones for the command, each as --name or --name=value. A sandbox has no file that they name.
 	Flags []string
 	// Transcript, if set, is given the job's own account of its questions to the model, even if it fails.
 	Transcript *string
@@ -169,6 +171,18 @@ func (r Runner) healArgs(job Job, resultFile string) []string {
 				argv = append(argv, "--"+name+"="+value)
 			}
 		}
+	}
+	if job.Explore != "" {
+		argv = []string{r.Darn, "explore", "--url=" + job.URL, "--json=" + resultFile, "--out=" + job.Explore}
+		flag("base-url", job.BaseURL)
+		return append(argv, job.Flags...)
+	}
+	if job.Write != "" {
+		argv = []string{r.Darn, "write", "--url=" + job.URL, "--json=" + resultFile}
+		flag("command", job.Settings.Command)
+		flag("origin", job.Settings.Origins...)
+		flag("transcript", filepath.Join(job.Scratch, transcriptFile))
+		return append(argv, "--", job.Write)
 	}
 	flag("base-url", job.BaseURL)
 	flag("base", job.Base)

@@ -53,13 +53,19 @@ func (r router) obey(ctx context.Context, c webhook.Command) (reply string, err 
 	case webhook.Explain:
 		return r.explain(ctx, branch, c.Argument)
 	case webhook.Stop:
-		stopped, err := r.store.StopRepairs(ctx, branch, "", c.User+" asked darn to stop")
-		return map[bool]string{true: message.ReplyStopped, false: message.ReplyIdle}[stopped], err
+		repairing, err := r.store.StopRepairs(ctx, branch, "", c.User+" asked darn to stop")
+		creating, failed := r.store.StopRepairs(ctx, r.branch(creationLane(args.Branch)), "", c.User+" asked darn to stop")
+		return map[bool]string{true: message.ReplyStopped, false: message.ReplyIdle}[repairing || creating], errors.Join(err, failed)
 	case webhook.Ignore, webhook.Unignore:
 		return r.ignore(ctx, branch, c)
 	}
 	if args.SHA == "" {
 		return message.ReplyClosed, nil
+	}
+	if c.Verb == webhook.Explore || c.Verb == webhook.Write {
+		if args.Create = (&creation{c.Verb, c.Argument, c.Comment}); args.Fork {
+			return message.ReplyNotOnForks, nil
+		}
 	}
 	if args.Fork && c.Comment != 0 {
 		if seen, err := r.failedBefore(ctx, args.SHA, c.Written); !seen {

@@ -146,7 +146,7 @@ func (r router) queueRepair(ctx context.Context, args repairArgs) error {
 	if _, err := r.store.StopRepairs(ctx, r.branch(args.Branch), args.SHA, deliver.ErrStale.Error()); err != nil {
 		return err
 	}
-	return r.store.AddRepair(ctx, args.key(), args.Branch, args.SHA, func(tx *sql.Tx) error {
+	return r.store.AddRepair(ctx, args.key(), args.branch().Name, args.SHA, func(tx *sql.Tx) error {
 		_, err := r.river.InsertTx(ctx, tx, args, &river.InsertOpts{Queue: repairQueue, Priority: priority})
 		return err
 	})

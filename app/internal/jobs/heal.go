@@ -122,19 +122,25 @@ func (t *task) heal(ctx context.Context, s *suite, checkout *vcs.Checkout, job i
 	}
 
 	t.log.Info("repairing", "suite", s.Folder, "preview", report.Preview.URL, "baseline", report.Baseline.URL)
+	if report.Result, err = t.runJob(ctx, job); err != nil {
+		return report, err
+	}
+	return report, t.vet(ctx, s, job, report.Result)
+}
+
+// runJob runs the repository's code, and makes a problem of its failure.
+func (t *task) runJob(ctx context.Context, job isolate.Job) (*repair.Result, error) {
 	started := time.Now()
-	report.Result, err = t.runner.Heal(ctx, job)
+	result, err := t.runner.Heal(ctx, job)
 	t.metrics.healing.Observe(time.Since(started).Seconds())
 	failure, failed := errors.AsType[*isolate.Failure](err)
 	switch {
 	case failed && failure.Stage == isolate.Install:
-		return report, message.InstallFailed(failure.Command, failure.Cause, failure.Log)
+		return nil, message.InstallFailed(failure.Command, failure.Cause, failure.Log)
 	case failed:
-		return report, message.HealFailed(failure.Cause, failure.Log)
-	case err != nil:
-		return report, err
+		return nil, message.HealFailed(cmp.Or(failure.Command, "darn heal"), failure.Cause, failure.Log)
 	}
-	return report, t.vet(ctx, s, job, report.Result)
+	return result, err
 }
 
 // provideSites tells a job and its report where the tests are to run, where they passed, and what the diff is taken against.

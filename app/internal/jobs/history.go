@@ -86,19 +86,24 @@ func (t *task) findGreen(ctx context.Context, s *suite, take func(sha string) (b
 // findBaseline looks for a preview on which a suite passed.
 func (t *task) findBaseline(ctx context.Context, s *suite, secrets config.Secrets) (history, error) {
 	var baseline vcs.Preview
-	wanted := s.settings.Preview
-	h, err := t.findGreen(ctx, s, func(sha string) (bool, error) {
-		old, err := t.previewsOf(ctx, sha, wanted)
-		p, ok := counterpart(old, s.site.all, s.site.preview)
-		// `darn heal` sends both sites the same headers, so the old one must be entitled to them.
-		if ok && slices.Equal(secrets.HeadersFor(p.URL), secrets.HeadersFor(s.site.preview.URL)) &&
-			t.isLive(ctx, p.URL, secrets) && t.shows(ctx, p.URL, wanted.Version, sha, secrets) {
-			baseline = p
-		}
+	h, err := t.findGreen(ctx, s, func(sha string) (_ bool, err error) {
+		baseline, err = t.oldPreview(ctx, s, sha, secrets)
 		return baseline.URL != "", err
 	})
 	h.baseline = baseline
 	return h, err
+}
+
+// oldPreview returns an ancestor's live preview of a suite's site, if it has one.
+func (t *task) oldPreview(ctx context.Context, s *suite, sha string, secrets config.Secrets) (vcs.Preview, error) {
+	old, err := t.previewsOf(ctx, sha, s.settings.Preview)
+	p, ok := counterpart(old, s.site.all, s.site.preview)
+	// A job sends both sites the same headers, so the old one must be entitled to them.
+	if ok && slices.Equal(secrets.HeadersFor(p.URL), secrets.HeadersFor(s.site.preview.URL)) &&
+		t.isLive(ctx, p.URL, secrets) && t.shows(ctx, p.URL, s.settings.Preview.Version, sha, secrets) {
+		return p, nil
+	}
+	return vcs.Preview{}, err
 }
 
 // counterpart returns the preview among an ancestor's that shows the same app as chosen: the one of the

@@ -36,13 +36,21 @@ type repairArgs struct {
 	Hint     string   `json:"hint,omitempty"`
 	Test     string   `json:"test,omitempty"`
 	Accepted []string `json:"accepted,omitempty"`
+	// Create is set if the job is to create tests, and repairs none.
+	Create *creation `json:"create,omitempty"`
 }
 
 func (repairArgs) Kind() string { return "repair.v1" }
 
 func (a *repairArgs) key() store.Repair { return store.Repair{Repo: a.Repo.ID, Cause: a.Cause} }
 
-func (a *repairArgs) branch() store.Branch { return store.Branch{Repo: a.Repo.ID, Name: a.Branch} }
+// branch returns the one that the job has to itself, and that its records are under.
+func (a *repairArgs) branch() store.Branch {
+	if a.Create != nil {
+		return store.Branch{Repo: a.Repo.ID, Name: creationLane(a.Branch)}
+	}
+	return store.Branch{Repo: a.Repo.ID, Name: a.Branch}
+}
 
 func (a *repairArgs) subject() message.Subject {
 	return message.Subject{RepoURL: a.Repo.WebURL, Branch: a.Branch, SHA: a.SHA, AskedBy: a.AskedBy}
@@ -71,7 +79,7 @@ func (q *Queue) workRepair(ctx context.Context, job *river.Job[repairArgs]) erro
 	t.log = q.log.With("job", job.ID, "delivery", t.Delivery, "repo", t.Repo.String(), "branch", t.Branch, "sha", t.SHA)
 	t.target = deliver.Target{GitHub: t.github, Subject: t.subject(), Pull: t.AskedOn, Fork: t.Fork, WordingAccepted: len(t.Accepted) > 0, Log: t.log}
 	t.target.RunPage = q.settings.Pages.RunURL(t.key().RunID())
-	return verdict(ctx, job.JobRow, t.log, q.onBranch(ctx, job.ID, t.Repo, t.Branch, t.work))
+	return verdict(ctx, job.JobRow, t.log, q.onBranch(ctx, job.ID, t.Repo, t.branch().Name, t.work))
 }
 
 // work makes the attempt, and unless the job is to wait or be tried again, tells how it has ended.
@@ -80,7 +88,7 @@ func (t *task) work(ctx context.Context) error {
 	if err != nil || progress.Over {
 		return err
 	}
-	var delivered deliver.Delivered
+	var end ending
 	switch {
 	case progress.Stopped != "":
 		err = dropped(progress.Stopped)
@@ -88,13 +96,14 @@ func (t *task) work(ctx context.Context) error {
 		err = errors.New("darn was killed in each attempt at this job")
 	default:
 		err = t.unlessStopped(ctx, func(ctx context.Context) (err error) {
-			delivered, err = t.run(ctx, progress)
+			end, err = t.run(ctx, progress)
 			return err
 		})
 	}
-	end, over := t.ending(ctx, delivered, err)
-	if !over {
-		return err
+	if err != nil {
+		if end = t.ending(ctx, err); end.state == "" {
+			return err
+		}
 	}
 	if err := t.announce(ctx, end); err != nil {
 		if _, limited := vcs.RetryAfter(err); limited || ctx.Err() != nil || (!isFinal(t.job, err) && !end.refused) {
@@ -138,26 +147,33 @@ type outcome struct {
 	Failed checkSet `json:"failed"`
 }
 
-func (t *task) run(ctx context.Context, progress store.Progress) (d deliver.Delivered, err error) {
+func (t *task) run(ctx context.Context, progress store.Progress) (end ending, err error) {
 	if t.target.Settings, t.mistakes, err = deliver.Settings(ctx, t.github); err != nil {
-		return d, err
+		return end, err
+	}
+	if t.Create != nil {
+		return t.create(ctx, progress)
 	}
 	if progress.Outcome == nil {
 		if progress.Outcome, err = t.attempt(ctx, progress.Survey); err != nil {
-			return d, err
+			return end, err
 		}
 	}
 	var out outcome
 	if err := json.Unmarshal(progress.Outcome, &out); err != nil {
-		return d, err
+		return end, err
 	}
 	if t.failed = out.Failed; t.mistakes != nil {
-		return d, message.BadSettings(t.mistakes)
+		return end, message.BadSettings(t.mistakes)
 	}
 	if err := t.keepOffer(ctx); err != nil {
-		return d, err
+		return end, err
 	}
-	return t.target.Deliver(ctx, out.Outcome)
+	d, err := t.target.Deliver(ctx, out.Outcome)
+	if err != nil {
+		return end, err
+	}
+	return ending{state: store.RunDone, summary: d.Report.Headline() + ". " + d.Summary, delivered: d}, nil
 }
 
 // keepOffer records, before darn says anything on the branch, which checks must pass for that to be withdrawn.

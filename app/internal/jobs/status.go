@@ -22,7 +22,7 @@ func (t *task) step(ctx context.Context, state store.RunState, sentence string) 
 	if err == nil {
 		_, err = t.store.SetRunState(ctx, t.key(), state, sentence)
 	}
-	if err != nil || !added {
+	if err != nil || !added || t.Create != nil {
 		return err
 	}
 	run, err := t.store.RunRecord(ctx, t.key().RunID())
@@ -37,7 +37,7 @@ const maxTitle = 200
 
 // note adds a plain sentence to the timeline alone, and reports whether it is new there.
 func (t *task) note(ctx context.Context, sentence string) (bool, error) {
-	run := store.Run{Repo: t.Repo.String(), RepoURL: t.Repo.WebURL, Branch: t.Branch, SHA: t.SHA, PullRequest: t.original.Number, AskedBy: t.AskedBy}
+	run := store.Run{Repo: t.Repo.String(), RepoURL: t.Repo.WebURL, Branch: t.branch().Name, SHA: t.SHA, PullRequest: t.original.Number, AskedBy: t.AskedBy}
 	if err := t.store.StartRun(ctx, t.key(), run); err != nil {
 		return false, err
 	}
@@ -75,22 +75,20 @@ type ending struct {
 	refused bool
 }
 
-// ending returns what the error of an attempt, if any, makes of the job. It reports false if the job goes on.
-func (t *task) ending(ctx context.Context, d deliver.Delivered, err error) (ending, bool) {
+// ending returns what the error of an attempt makes of the job. It has no state if the job goes on.
+func (t *task) ending(ctx context.Context, err error) ending {
 	problems := message.ProblemsIn(err)
 	reason, isDropped := errors.AsType[dropped](err)
 	words, refused := vcs.Refusal(err)
 	_, limited := vcs.RetryAfter(err)
 	switch {
-	case err == nil:
-		return ending{state: store.RunDone, summary: d.Report.Headline() + ". " + d.Summary, delivered: d}, true
 	case isDropped:
-		return ending{state: store.RunStopped, summary: "Dropped: " + string(reason) + "."}, true
+		return ending{state: store.RunStopped, summary: "Dropped: " + string(reason) + "."}
 	case errors.Is(err, deliver.ErrStale):
-		return ending{state: store.RunStopped, summary: "Dropped: " + deliver.ErrStale.Error() + "."}, true
+		return ending{state: store.RunStopped, summary: "Dropped: " + deliver.ErrStale.Error() + "."}
 	case problems != nil:
 	case limited || errors.Is(err, errWaiting) || ctx.Err() != nil || !isFinal(t.job, err):
-		return ending{}, false
+		return ending{}
 	case refused:
 		problems = message.Problems{message.GitHubRefused(words)}
 	default:
@@ -98,11 +96,14 @@ func (t *task) ending(ctx context.Context, d deliver.Delivered, err error) (endi
 		problems = message.Problems{message.GaveUp(t.job.ID)}
 	}
 	t.log.Warn("no repair", "problem", problems.Error())
-	return ending{state: store.RunFailed, summary: "No repair: " + problems[0].Plain(), problems: problems, refused: refused}, true
+	return ending{state: store.RunFailed, summary: "No repair: " + problems[0].Plain(), problems: problems, refused: refused}
 }
 
 // announce puts an ending on the run page and the check, and if it is a problem, in the comment.
 func (t *task) announce(ctx context.Context, end ending) error {
+	if t.Create != nil {
+		return t.announceCreation(ctx, end)
+	}
 	check := vcs.OwnCheck{
 		Ended: true, Title: "Stopped", Summary: message.Progress([]string{end.summary}),
 		Buttons: []vcs.Button{{ID: string(webhook.Retry), Label: "Retry", Description: "Repair this commit's tests again"}},

@@ -104,10 +104,11 @@ func filled(s string, n int) Report {
 
 func posts(s string, n int) []string {
 	r := filled(s, n)
-	problems := Problems{HealFailed(s, s), NoReport(s, s), Refused(errors.New(s)), NoSuchTest(s), TooManySuites(s, 5)}
+	problems := Problems{HealFailed(s, s, s), NoReport(s, s), Refused(errors.New(s)), NoSuchTest(s), TooManySuites(s, 5)}
 	explanation := Explanation{Subject: r.Subject, Steps: []string{s}, Summary: s, Report: &r}
 	return []string{
 		r.Body("key"), Join(r, r).Account(""), r.Comment(0), problems.Comment(r.Subject), r.Committed("abc", "0a"),
+		Creation{r.Subject, s, s, r.Preview.URL, &repair.Result{Findings: r.Result.Notices, Created: []repair.CreatedFile{{Path: s, Tests: r.Result.AlsoRan}}}}.Body(),
 		explanation.Reply(func(string) bool { return true }), Ignoring([]string{s, s}), RepairFails("old", s, r.Preview.URL),
 	}
 }

@@ -155,10 +155,10 @@ func InstallFailed(command, cause, log string) *Problem {
 	}
 }
 
-// HealFailed reports that `darn heal` could not do its work.
-func HealFailed(cause, log string) *Problem {
+// HealFailed reports that `darn heal`, or the command in its place, could not do its work.
+func HealFailed(command, cause, log string) *Problem {
 	return &Problem{
-		Cause:  "`darn heal` " + text(cause) + ".",
+		Cause:  code(command) + " " + text(cause) + ".",
 		Remedy: "Fix what its last lines name, or run it in a clone to see more" + thenRetry,
 		Log:    log,
 	}

@@ -34,6 +34,8 @@ func Help(unclear bool) string {
 		[]string{"`/darn ignore [test]`", "leaves this branch alone, or only the tests with that text in their title"},
 		[]string{"`/darn unignore [test]`", "undoes that"},
 		[]string{"`/darn stop`", "stops the work that is under way"},
+		[]string{"`/darn explore [folder]`", "explores the preview, and opens a pull request with new tests and what it has found"},
+		[]string{"`/darn write [folder:] <text>`", "opens a pull request with a new test: `/darn write add two mugs, check that the total is over 13`"},
 		[]string{"`/darn help`", "shows this list"},
 	))
 }

@@ -1,0 +1,173 @@
+package jobs
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/app/internal/isolate"
+	"github.com/darn-ci/darn/app/internal/message"
+	"github.com/darn-ci/darn/app/internal/scratch"
+	"github.com/darn-ci/darn/app/internal/store"
+	"github.com/darn-ci/darn/config"
+	"github.com/darn-ci/darn/repair"
+	"github.com/darn-ci/darn/vcs"
+	"github.com/darn-ci/darn/webhook"
+)
+
+// exploreBudget is how long `/darn explore` walks the app, before it proves its tests.
+const exploreBudget = "3m"
+
+// creation is a command that creates tests. Its job has no check and no part in darn's one comment, which are the
+// repair's. It answers the command instead.
+type creation struct {
+	Verb     webhook.Verb `json:"verb"`
+	Argument string       `json:"argument,omitempty"`
+	Comment  int64        `json:"comment"`
+}
+
+// creationLane returns the name under which such jobs of a branch queue up, apart from its repairs.
+func creationLane(branch string) string { return branch + " (new tests)" }
+
+// create has the tests made, unless an earlier attempt has, and delivers them.
+func (t *task) create(ctx context.Context, progress store.Progress) (end ending, err error) {
+	if t.mistakes != nil {
+		return end, message.BadSettings(t.mistakes)
+	}
+	var c message.Creation
+	if json.Unmarshal(progress.Outcome, &c) != nil {
+		if c, err = t.makeTests(ctx, progress.Survey); err != nil {
+			return end, err
+		}
+		data, _ := json.Marshal(c) // it was read from JSON
+		if err := t.store.SaveOutcome(ctx, t.key(), t.Cause, data); err != nil {
+			return end, err
+		}
+	}
+	end = ending{state: store.RunDone, summary: c.Headline() + "."}
+	end.delivered.URL, err = t.target.Create(ctx, t.Create.Comment, c)
+	return end, err
+}
+
+func (t *task) makeTests(ctx context.Context, survey []byte) (c message.Creation, err error) {
+	if t.original, err = t.target.Original(ctx); err != nil {
+		return c, err
+	}
+	if known := []*suite{}; json.Unmarshal(survey, &known) == nil {
+		if err := t.awaitSites(ctx, known, t.job.CreatedAt); err != nil {
+			return c, err
+		}
+	}
+	dir, err := scratch.New()
+	if err != nil {
+		return c, err
+	}
+	defer dir.Remove(t.log)
+	checkout, err := t.github.Checkout(ctx, dir.Path("0"), t.SHA)
+	if err != nil {
+		return c, err
+	}
+	s, job, err := t.planTests(checkout)
+	if err != nil {
+		return c, err
+	}
+	survey, _ = json.Marshal([]*suite{s}) // such values always encode
+	if err := cmp.Or(t.store.SaveSurvey(ctx, t.key(), survey), t.awaitSites(ctx, []*suite{s}, t.job.CreatedAt)); err != nil {
+		return c, err
+	}
+	if s.site.problem != nil {
+		return c, s.site.problem
+	}
+	if job.Secrets, err = t.secrets(); err != nil {
+		return c, err
+	}
+	if job.URL, job.Settings = s.site.preview.URL, s.settings; job.Explore != "" {
+		if job.BaseURL, err = t.basePreview(ctx, s, job.Secrets); err != nil {
+			return c, err
+		}
+	}
+	if err := errors.Join(t.step(ctx, store.RunRunning, "Making tests for "+folderName(s.Folder)), os.Mkdir(job.Scratch, 0o700)); err != nil {
+		return c, err
+	}
+	c = message.Creation{Subject: t.target.Subject, Text: job.Write, Suite: s.Folder, Preview: job.URL}
+	c.Result, err = t.runJob(ctx, job)
+	if err := errors.Join(err, t.store.KeepTranscript(ctx, t.key(), t.Repo.String(), t.SHA, *job.Transcript)); err != nil {
+		return c, err
+	}
+	for i, file := range c.Result.Created {
+		c.Result.Created[i].Path = path.Join(job.Explore, file.Path)
+	}
+	c.Result.Notices = append(s.site.notices, c.Result.Notices...)
+	return c, nil
+}
+
+// planTests chooses the suite to add to: the one whose folder starts the command's argument, or else the first
+// that the settings list, or else the first of all.
+func (t *task) planTests(checkout *vcs.Checkout) (*suite, isolate.Job, error) {
+	job := isolate.Job{Checkout: checkout.Dir, Scratch: checkout.Dir + "j", Repo: t.Repo.ID, Budget: t.target.Settings.Budget, Transcript: new("")}
+	root, err := os.OpenRoot(checkout.Dir)
+	if err != nil {
+		return nil, job, err
+	}
+	defer root.Close()
+	var listed []string
+	for _, s := range t.target.Settings.Suites {
+		listed = append(listed, s.Dir())
+	}
+	found, err := repair.Survey(root.FS(), listed)
+	if err != nil {
+		return nil, job, err
+	}
+	explores := t.Create.Verb == webhook.Explore
+	found = slices.DeleteFunc(found, func(f repair.FoundSuite) bool { return !f.Playwright && (explores || !f.Robot) })
+	named, text, hasColon := strings.Cut(t.Create.Argument, ":")
+	named = config.Suite{Folder: strings.TrimSpace(named)}.Dir()
+	i := slices.IndexFunc(found, func(f repair.FoundSuite) bool {
+		return f.Folder == named && t.Create.Argument != "" && (explores || hasColon)
+	})
+	if i < 0 && (!explores || t.Create.Argument == "") && len(found) > 0 {
+		i, text = max(0, slices.IndexFunc(found, func(f repair.FoundSuite) bool { return len(listed) > 0 && f.Folder == listed[0] })), t.Create.Argument
+	}
+	if i < 0 {
+		return nil, job, message.NoSuiteToExtend(map[bool]string{true: "Playwright", false: "Playwright or Robot Framework"}[explores])
+	}
+	s := &suite{Folder: found[i].Folder}
+	if job.Suite = filepath.Join(checkout.Dir, s.Folder); !explores {
+		job.Write = strings.TrimSpace(text)
+		return s, job, nil
+	}
+	files, _ := fs.Sub(root.FS(), s.Folder) // it is a plain path
+	folders, err := repair.TestFolders(files)
+	job.Explore, job.Flags = path.Join(folders[0], fmt.Sprintf("explored-%.7s", t.SHA)), []string{"--budget=" + exploreBudget}
+	return s, job, err
+}
+
+// basePreview returns the address of a suite's site at the merge base, or "".
+func (t *task) basePreview(ctx context.Context, s *suite, secrets config.Secrets) (string, error) {
+	base, err := t.target.MergeBase(ctx, t.original)
+	if base == "" {
+		return "", err
+	}
+	preview, err := t.oldPreview(ctx, s, base, secrets)
+	return preview.URL, err
+}
+
+// announceCreation is announce for such a job. One that has come to a result has answered already.
+func (t *task) announceCreation(ctx context.Context, end ending) error {
+	_, err := t.note(ctx, end.summary)
+	if err == nil {
+		_, err = t.store.SetRunState(ctx, t.key(), end.state, end.summary)
+	}
+	if err = errors.Join(err, t.store.SetRunLink(ctx, t.key(), "New tests", end.delivered.URL)); err != nil || end.problems == nil {
+		return err
+	}
+	return t.github.Reply(ctx, t.AskedOn, t.Create.Comment, end.problems.NoNewTests(t.target.Subject))
+}
