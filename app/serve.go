@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"runtime/debug"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -116,6 +117,7 @@ func serve(ctx context.Context, settings config.Service, log *slog.Logger) (err 
 		return err
 	}
 	log.Info("listening", "address", address)
+	debug.FreeOSMemory() // the start leaves megabytes of garbage, which an idle process would keep for minutes
 	<-ctx.Done()
 
 	log.Info("stopping")

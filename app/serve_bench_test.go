@@ -62,10 +62,10 @@ func startServing(b *testing.B) served {
 	return s
 }
 
-// resident returns the service's resident memory in MB, with the pages of its own binary.
-func (s served) resident(b *testing.B) float64 {
+// memory returns a figure of the service's status, in MB.
+func (s served) memory(b *testing.B, name string) float64 {
 	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.process.Process.Pid))
-	m := regexp.MustCompile(`VmRSS:\s*(\d+)`).FindSubmatch(status)
+	m := regexp.MustCompile(name + `:\s*(\d+)`).FindSubmatch(status)
 	if m == nil {
 		b.Fatal("the service is not running, or this is not Linux")
 	}
@@ -79,7 +79,8 @@ func BenchmarkIdleService(b *testing.B) {
 	for b.Loop() {
 		time.Sleep(30 * time.Second)
 	}
-	b.ReportMetric(s.resident(b), "MB")
+	b.ReportMetric(s.memory(b, "VmRSS"), "MB")
+	b.ReportMetric(s.memory(b, "RssFile"), "MB-of-its-binary")
 }
 
 // BenchmarkDeliveries has 20 senders deliver 2,000 failed checks, which the service starts on meanwhile. It then
