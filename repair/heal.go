@@ -42,9 +42,11 @@ type Options struct {
 	App, BaseApp string
 	// Baseline is a file from Record, or a folder or zip of passing traces, for when there is no BaseURL. The default is BaselineFile in Dir.
 	Baseline string
-	AppDiff  string   // the app's change, as a unified diff
-	Reports  []string // without any, the suite is run
-	Hint     string
+	// KeepValues has Record write the values that the tests typed and fetched, masked.
+	KeepValues bool
+	AppDiff    string   // the app's change, as a unified diff
+	Reports    []string // without any, the suite is run
+	Hint       string
 
 	AcceptWording bool
 	AcceptAll     bool
@@ -167,9 +169,13 @@ func (j *job) modelUsage() ModelUsage {
 	if j.session.Model == nil {
 		return ModelUsage{}
 	}
-	used, median := j.session.Model.Spent()
+	return usageOf(j.session.Model, j.Model.Name)
+}
+
+func usageOf(client *llm.Client, name string) ModelUsage {
+	used, median := client.Spent()
 	return ModelUsage{
-		Name: j.Model.Name, Calls: used.Calls, PromptTokens: used.PromptTokens, CompletionTokens: used.CompletionTokens,
+		Name: name, Calls: used.Calls, PromptTokens: used.PromptTokens, CompletionTokens: used.CompletionTokens,
 		MedianPromptTokens: median, Cost: used.Cost,
 	}
 }
@@ -239,6 +245,7 @@ func (j *job) prepare(ctx context.Context, secrets *secret.Set) error {
 	j.session = &probe.Session{
 		URL: j.URL, Project: code, Diff: diff, Secrets: secrets, Hint: j.Hint, Pictures: j.Screenshots,
 		Tests: map[string]runner.Test{}, Passing: j.passed, Errors: map[string]string{}, Protected: j.protected,
+		LoadValues: j.loadValues, KeepValues: j.KeepValues,
 		Found: func(site fmt.Stringer, before, after string) { j.say("  %s: %s → %s", site, before, after) },
 	}
 	if j.Model.Name != "" {

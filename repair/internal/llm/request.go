@@ -20,8 +20,9 @@ const (
 type request struct {
 	system, user string
 	kinds        []Kind
-	image        string // a data URL, or empty
-	step         string // names the conversation in the transcript
+	schema       json.RawMessage // of a reply that is no move
+	image        string          // a data URL, or empty
+	step         string          // names the conversation in the transcript
 }
 
 // dialect is what a server has shown that it needs. No one form of request works everywhere, and
@@ -63,10 +64,13 @@ func (d dialect) encode(model string, r request) ([]byte, error) {
 	if !d.noTemperature {
 		body.Temperature = new(float64)
 	}
+	if r.schema == nil {
+		r.schema = schema(r.kinds)
+	}
 	if !d.noSchema {
 		body.ResponseFormat = &openai.ChatCompletionResponseFormat{
 			Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
-			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: "move", Strict: true, Schema: schema(r.kinds)},
+			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: "move", Strict: true, Schema: r.schema},
 		}
 	}
 	return json.Marshal(body)

@@ -118,9 +118,14 @@ func Diff(fsys fs.FS, edits []Edit) (string, error) {
 	}
 	var b strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(after)) {
-		b.WriteString(udiff.Unified(label("a/"+name), label("b/"+name), string(before[name]), string(after[name])))
+		b.WriteString(Unified(name, before[name], after[name]))
 	}
 	return b.String(), nil
+}
+
+// Unified returns the difference between two versions of a file, as Diff does.
+func Unified(name string, before, after []byte) string {
+	return udiff.Unified(label("a/"+name), label("b/"+name), string(before), string(after))
 }
 
 // label writes a file's name as git does in a diff's header.

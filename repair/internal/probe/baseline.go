@@ -165,6 +165,7 @@ func (r recorder) Step(ctx context.Context, step *runner.Step, live runner.Live)
 	} else {
 		seen = r.sight(ctx, step, live, w.elapsed())
 	}
+	r.noteValues(ctx, step, live, seen, effect)
 	r.baseline.add(step, seen)
 }
 

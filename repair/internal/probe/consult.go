@@ -154,6 +154,9 @@ func (e *errand) question() llm.Question {
 			for _, d := range explore.Fitting(e.screen.Elements[i], e.data()) {
 				q.Data = append(q.Data, llm.Datum(d))
 			}
+			if found := e.usedFor(i); len(found) > 0 {
+				q.Data = append(q.Data, llm.Datum{Name: explore.Name(e.screen.Elements[i]), Value: found[0].Text})
+			}
 		}
 	}
 	return q

@@ -13,7 +13,7 @@ import (
 )
 
 // A recorded baseline outlives the lines of its tests, so a step is known there by its action and its locator alone.
-// It holds nothing that a test types. Where that shows on a page or in a locator, it has a mark, which the later run fills in.
+// Unless asked to, it holds nothing that a test types. Where that shows on a page or in a locator, it has a mark, which the later run fills in.
 
 // recordedOrigin stands for the deployment that a baseline was recorded on.
 const recordedOrigin = "http://recorded.invalid"
@@ -79,6 +79,9 @@ func (s *Session) Recording(test runner.Test) recording.Test {
 			return rest
 		}
 		return text
+	}
+	if s.KeepValues {
+		r.Values = s.valuesOf(test.ID)
 	}
 	for _, e := range then.events {
 		// A digest of what was sent would let a short password be guessed.

@@ -20,20 +20,13 @@ func (s *stop) fillWanted(ctx context.Context, f *Finding) bool {
 	var names []string
 	var doubt string
 	for _, i := range fields {
-		action, from, ok := explore.Filling(s.screen, i, s.data())
+		action, origin, ok := s.filling(i)
 		why, fair := s.newlyWanted(submit, s.screen.Elements[i])
 		if action.Chain = (hands{stop: s}).Locate(ctx, i); !ok || !fair || action.Chain == nil {
 			s.trail.note(fmt.Sprintf("%s is required and empty", s.screen.Describe(i)))
 			return false
 		}
-		name := s.screen.Describe(i)
-		switch {
-		case from != "":
-			name += fmt.Sprintf(" (with the suite's own %s)", from)
-		case action.Value != "":
-			name += " (with a value that darn chose)"
-		}
-		actions, names, doubt = append(actions, action), append(names, name), cmp.Or(doubt, why)
+		actions, names, doubt = append(actions, action), append(names, s.screen.Describe(i)+origin), cmp.Or(doubt, why)
 	}
 	if len(actions) == 0 {
 		return false

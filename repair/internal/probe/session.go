@@ -16,6 +16,7 @@ import (
 	"github.com/darn-ci/darn/repair/internal/patch"
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/internal/secret"
+	"github.com/darn-ci/darn/repair/internal/values"
 )
 
 // Session holds what the runs of one heal share.
@@ -37,7 +38,12 @@ type Session struct {
 	Protected func(file string) bool
 	// Found is told of each new fix.
 	Found func(site fmt.Stringer, before, after string)
+	// LoadValues, if set, adds the values of earlier runs to an index.
+	LoadValues func(*values.Index)
+	// KeepValues asks for a recording that holds the values which its tests used.
+	KeepValues bool
 
+	used     used
 	baseline baseline
 	book     book
 	talks    sync.Map // of *talk, by broken link

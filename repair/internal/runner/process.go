@@ -17,6 +17,12 @@ const grace = 10 * time.Second
 // execute runs a command in its own process group, and leaves nothing of that group running.
 // It returns the end of the output. A failing exit status is not an error: tests fail.
 func execute(ctx context.Context, dir string, env []string, name string, args ...string) (string, error) {
+	output, _, err := exitOf(ctx, dir, env, name, args...)
+	return output, err
+}
+
+// exitOf is execute, and also reports whether the command succeeded.
+func exitOf(ctx context.Context, dir string, env []string, name string, args ...string) (_ string, ok bool, _ error) {
 	var output tail
 	cmd := exec.CommandContext(ctx, onPath(name, env), args...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, env, &output, &output
@@ -24,7 +30,7 @@ func execute(ctx context.Context, dir string, env []string, name string, args ..
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGINT) }
 	cmd.WaitDelay = grace
 	if err := cmd.Start(); err != nil {
-		return "", err
+		return "", false, err
 	}
 	err := cmd.Wait()
 	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // usually nothing is left to kill
@@ -34,7 +40,7 @@ func execute(ctx context.Context, dir string, env []string, name string, args ..
 	if ctx.Err() != nil {
 		err = ctx.Err()
 	}
-	return plain(string(output)), err
+	return plain(string(output)), cmd.ProcessState.Success(), err
 }
 
 // onPath finds a program on the PATH that it is to run with, which need not be darn's own.

@@ -29,13 +29,19 @@ var pythonLibraries = map[framework.Framework]struct{ shim, modules, packages st
 	framework.RobotBrowser:     {"darn_browser", "robot, Browser", "robotframework-browser robotframework-browser-batteries"},
 }
 
-func newPython(ctx context.Context, setup Setup, f framework.Framework) (client, error) {
+// interpreterIn returns that of a project's virtual environment, or else the usual one.
+func interpreterIn(dir string) string {
 	interpreter := "python3"
 	for _, folder := range []string{"venv", ".venv"} {
-		if own := filepath.Join(setup.Dir, folder, "bin/python"); exists(own) {
+		if own := filepath.Join(dir, folder, "bin/python"); exists(own) {
 			interpreter = own
 		}
 	}
+	return interpreter
+}
+
+func newPython(ctx context.Context, setup Setup, f framework.Framework) (client, error) {
+	interpreter := interpreterIn(setup.Dir)
 	p, library := python{usual: []string{interpreter, "-m", "pytest"}}, pythonLibraries[f]
 	if f.IsRobot() {
 		p = python{[]string{interpreter, "-m", "robot", "."}, true}

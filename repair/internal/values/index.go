@@ -7,7 +7,9 @@ package values
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -138,6 +140,30 @@ func (x *Index) For(f Field) (found []Value) {
 		}
 	}
 	return found
+}
+
+// ForElement is For, without the values that an element's own rules would refuse.
+func (x *Index) ForElement(e match.Element) []Value {
+	pattern, _ := regexp.Compile("^(?:" + cmp.Or(e.Attrs["pattern"], ".*") + ")$") // nil for one that only a browser reads
+	return slices.DeleteFunc(x.For(FieldOf(e)), func(v Value) bool {
+		length := strconv.Itoa(utf8.RuneCountInString(v.Text))
+		return pattern == nil || !pattern.MatchString(v.Text) || less(length, e.Attrs["minlength"]) || less(e.Attrs["maxlength"], length) ||
+			less(v.Text, e.Attrs["min"]) || less(e.Attrs["max"], v.Text)
+	})
+}
+
+// less compares numbers, or else dates and times. It is false if either is missing.
+func less(a, b string) bool {
+	m, err := strconv.ParseFloat(a, 64)
+	if n, other := strconv.ParseFloat(b, 64); err == nil && other == nil {
+		return m < n
+	}
+	return a != "" && b != "" && a < b
+}
+
+// Shows reports whether a value from another index is free of all that this one knows to be private.
+func (x *Index) Shows(v Value) bool {
+	return len(x.shown(&entry{Field: v.Field, masked: v.Masked, texts: []string{v.Text}})) > 0
 }
 
 // All returns every value, in the order in which their fields were first seen.

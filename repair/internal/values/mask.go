@@ -20,6 +20,8 @@ var (
 	things = anyOf(`product|item|article|project|category|tag|label|team|plan|book|file|folder|list|task|board|event|course|room|city|country|brand|model|` +
 		`company|organi[sz]ation|department|store|shop|warehouse|recipe|playlist|album|group|role|workspace|repository|service|colou?r|catalog(ue)?`)
 	person = anyOf(people)
+	// wide holds the parts of an address that tell no one apart.
+	wide = anyOf(`city|country|state|region`)
 
 	emails = []string{"jane.doe@example.com", "john.roe@example.org", "mary.major@example.net"}
 	phones = []string{"2025550142", "2025550177", "2025550119"}
@@ -31,7 +33,7 @@ var (
 		standIns []string
 		isName   bool
 	}{
-		{anyOf(`email`), emails, false},
+		{regexp.MustCompile(`(^| )email$`), emails, false},
 		{anyOf(`phone|fax`), phones, false},
 		{anyOf(`(first|middle) name|forename|nickname|fname`), []string{"Jane", "John", "Mary"}, true},
 		{anyOf(`(last|maiden) name|lname`), []string{"Doe", "Roe", "Major"}, true},
@@ -62,18 +64,18 @@ func (x *Index) mask(f Field, text string) (standIns []string, usable bool) {
 			x.private[lower] = true
 		}
 	}
-	if Secret(f) || secret.Sensitive(strings.Join(terms(f.Within), " ")) && (f.Label == "" || f.Type == "") {
+	if Secret(f) || secret.Sensitive(strings.Join(terms(f.Within), " ")) && f.Label == "" {
 		hide()
 		return nil, false
 	}
+	if formats["email"].MatchString(text) {
+		hide()
+		return emails, true
+	}
 	w := wordingOf(f)
 	within := strings.Join(w.within, " ")
-	for _, own := range w.names {
-		words := strings.Join(own, " ")
-		for _, sort := range personal {
-			if !sort.field.MatchString(words) {
-				continue
-			}
+	for _, sort := range personal {
+		if slices.ContainsFunc(w.names, func(own []string) bool { return sort.field.MatchString(strings.Join(own, " ")) }) {
 			if hide(); sort.isName && !Placeholder(text) {
 				x.hideName(text)
 			}
@@ -88,11 +90,7 @@ func (x *Index) mask(f Field, text string) (standIns []string, usable bool) {
 		}
 		return names, text != ""
 	}
-	if formats["email"].MatchString(text) {
-		hide()
-		return emails, true
-	}
-	return nil, text != "" && len(w.names) > 0 && !(strings.Contains(within, "address") && !anyOf(`city|country|state|region`).MatchString(strings.Join(w.names[0], " ")))
+	return nil, text != "" && len(w.names) > 0 && (f.Label != "" || !strings.Contains(within, "address") || wide.MatchString(strings.Join(w.names[0], " ")))
 }
 
 func (x *Index) hideName(text string) {

@@ -57,7 +57,13 @@ func (x *Index) Read(path string) (runs int, err error) {
 	} else if runs, isZip, err := x.readRecording(path, info.Size()); !isZip {
 		return runs, err
 	}
-	err = trace.EachRun([]string{path}, func(t *trace.Trace) error {
+	traces, err := x.ReadTraces(path)
+	return runs + traces, err
+}
+
+// ReadTraces adds the traces in paths, and counts them. It passes over other files.
+func (x *Index) ReadTraces(paths ...string) (runs int, err error) {
+	err = trace.EachRun(paths, func(t *trace.Trace) error {
 		runs++
 		return x.addTrace(t)
 	})
@@ -79,12 +85,17 @@ func (x *Index) readRecording(path string, size int64) (runs int, isZip bool, er
 	if err != nil {
 		return 0, false, fmt.Errorf("%s is neither a trace nor a whole recording: %w", path, err)
 	}
+	return len(tests), false, x.AddRecording(tests)
+}
+
+// AddRecording adds the values of recorded tests.
+func (x *Index) AddRecording(tests []recording.Test) error {
 	for _, t := range tests {
 		for _, v := range t.Values {
 			x.Add(Field{v.Label, v.Name, v.Type, v.Within}, v.Text)
 		}
 	}
-	return len(tests), false, x.withinLimits()
+	return x.withinLimits()
 }
 
 func (x *Index) withinLimits() error {

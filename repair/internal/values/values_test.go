@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/darn-ci/darn/repair/internal/secret"
+	"github.com/darn-ci/darn/repair/match"
 )
 
 func texts(values []Value) string {
@@ -44,6 +45,12 @@ func TestValuesAreFoundByWhatTheirFieldIsCalled(t *testing.T) {
 			t.Errorf("%+v: got %q, want %q", f, got, want)
 		}
 	}
+	for attribute, want := range map[string]string{"maxlength=4": "Oslo", "pattern=B.*": "Bergen", "pattern=(?=x)": ""} {
+		name, value, _ := strings.Cut(attribute, "=")
+		if got := texts(x.ForElement(match.Element{Label: "City", Attrs: map[string]string{name: value}})); got != want {
+			t.Errorf("%s: got %q", attribute, got)
+		}
+	}
 	if none := (*Index)(nil); none.For(Field{Name: "city"}) != nil || none.Len() != 0 || none.All() != nil {
 		t.Error("a nil index has values")
 	}
@@ -63,7 +70,7 @@ func TestNothingPrivateComesOut(t *testing.T) {
 			t.Errorf("%s is in %s", private, all)
 		}
 	}
-	if got := x.For(Field{Label: "User's name", Within: "users"}); !strings.Contains(all, "oslo") || len(x.For(Field{Name: "to"})) == 0 || x.For(Field{Name: "password"}) != nil {
+	if got := x.For(Field{Name: "to"}); len(got) == 0 || !got[0].Masked || !strings.Contains(all, "oslo") || x.For(Field{Name: "password"}) != nil {
 		t.Errorf("got %v of %s", got, all)
 	}
 }

@@ -1,0 +1,286 @@
+package repair
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/darn-ci/darn/internal/chromium"
+	"github.com/darn-ci/darn/repair/internal/enrich"
+	"github.com/darn-ci/darn/repair/internal/llm"
+	"github.com/darn-ci/darn/repair/internal/patch"
+	"github.com/darn-ci/darn/repair/internal/runner"
+	"github.com/darn-ci/darn/repair/internal/secret"
+	"github.com/darn-ci/darn/repair/internal/source/syntax"
+	"github.com/darn-ci/darn/repair/internal/values"
+	"github.com/darn-ci/darn/repair/internal/workspace"
+)
+
+// EnrichOptions say what to enrich. File and Traces are required.
+type EnrichOptions struct {
+	File   string
+	Traces []string
+	// Dir is the project's folder. The default is the nearest above File that has a build file.
+	Dir string
+	// Command, if set, is a shell command that runs the file's tests in Dir, and fails if one does.
+	Command string
+	// URL, if set, is the deployment that Playwright tests run on.
+	URL string
+
+	// These are as in Options.
+	Browser  string
+	Model    Model
+	Env      []string
+	Progress func(line string)
+}
+
+// Enriched is the result of Enrich. Fields may be added to its JSON without changing Schema.
+type Enriched struct {
+	Schema int `json:"schema"`
+	// File is relative to the project's folder, as are the paths in Patch.
+	File   string `json:"file"`
+	Runner string `json:"runner"`
+	Patch  string `json:"patch"`
+	// Replaced counts the placeholders that have a new value. Share is its part of them all, from 0 to 1.
+	Replaced     int           `json:"replaced"`
+	Share        float64       `json:"share"`
+	Placeholders []Placeholder `json:"placeholders"`
+	// Renamed and Commented count tests.
+	Renamed   int        `json:"renamed"`
+	Commented int        `json:"commented"`
+	Runs      int        `json:"runs"`
+	Model     ModelUsage `json:"model"`
+	Notices   []string   `json:"notices"`
+
+	path          string
+	before, after []byte
+}
+
+// Placeholder is a made-up input of one test. It has either Now or Stays.
+type Placeholder struct {
+	Test  string `json:"test"`
+	Line  int    `json:"line"`
+	Field string `json:"field,omitempty"`
+	Was   string `json:"was"`
+	Now   string `json:"now,omitempty"`
+	// StandIn is set if Now stands in for personal data.
+	StandIn bool   `json:"stand_in,omitempty"`
+	Stays   string `json:"stays,omitempty"`
+}
+
+// enrichment is one call of Enrich.
+type enrichment struct {
+	EnrichOptions
+	*Enriched
+	secrets *secret.Set
+}
+
+// Enrich gives the tests in a file the values of real runs, and with a model names and comments. It works on a copy; see Enriched.Write.
+func Enrich(ctx context.Context, o EnrichOptions) (*Enriched, error) {
+	e := enrichment{o, &Enriched{Schema: 1, Placeholders: []Placeholder{}, Notices: []string{}}, secret.FromEnv(o.Env)}
+	e.secrets.Add(o.Model.Key)
+	if err := e.work(ctx); err != nil {
+		return nil, cmp.Or(ctx.Err(), errors.New(e.secrets.Redact(err.Error())))
+	}
+	return e.Enriched, nil
+}
+
+func (e *enrichment) work(ctx context.Context) (err error) {
+	file, err := e.open()
+	if err != nil {
+		return err
+	}
+	index, err := values.Open(e.Traces, e.secrets)
+	if err != nil {
+		return err
+	} else if index.Len() == 0 {
+		e.Notices = append(e.Notices, "The runs hold no values; give traces of tests that fill in forms or fetch JSON, or run darn record --values.")
+	}
+	project, err := enrich.ReadProject(os.DirFS(e.Dir), file)
+	if err != nil {
+		return fmt.Errorf("read %s: %w", e.Dir, err)
+	}
+	placeholders := file.Placeholders(project, index)
+	e.say("Found %s in %s, and recorded values for %s", plural(len(placeholders), "placeholder"), plural(len(file.Tests), "test"), plural(index.Len(), "field"))
+	if e.after = e.before; e.EnrichOptions.Model.Name != "" || slices.ContainsFunc(placeholders, func(h *enrich.Placeholder) bool { return h.Stays == "" }) {
+		if err := e.try(ctx, file, placeholders); err != nil {
+			return err
+		}
+	}
+	for _, h := range placeholders {
+		was := e.secrets.Redact(h.Text)
+		if values.Secret(values.Field{Name: h.Field}) {
+			was = "***"
+		}
+		e.Placeholders = append(e.Placeholders, Placeholder{h.Test.Name, h.Line, h.Field, was, h.Value.Text, h.Value.Masked, h.Stays})
+		if h.Stays == "" {
+			e.Replaced++
+		}
+	}
+	e.Share, e.Patch = float64(e.Replaced)/float64(max(len(placeholders), 1)), patch.Unified(e.Enriched.File, e.before, e.after)
+	return nil
+}
+
+// open reads the file, and finds its project.
+func (e *enrichment) open() (_ *enrich.File, err error) {
+	name := e.EnrichOptions.File
+	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a file; name one file of tests", name)
+	} else if info.Size() > syntax.MaxBytes {
+		return nil, fmt.Errorf("%s is larger than %d MiB; split it", name, syntax.MaxBytes>>20)
+	}
+	if e.path, err = realPath(name); err != nil {
+		return nil, err
+	}
+	if e.Dir, err = realPath(cmp.Or(e.Dir, projectOf(e.path))); err != nil {
+		return nil, fmt.Errorf("--dir names no folder: %w", err)
+	}
+	relative, err := filepath.Rel(e.Dir, e.path)
+	if err != nil || !filepath.IsLocal(relative) {
+		return nil, fmt.Errorf("%s is not in %s; name its project's folder with --dir", name, e.Dir)
+	}
+	if e.before, err = os.ReadFile(e.path); err != nil {
+		return nil, err
+	}
+	e.Enriched.File = filepath.ToSlash(relative)
+	return enrich.Parse(e.Enriched.File, e.before)
+}
+
+func realPath(name string) (string, error) {
+	name, err := filepath.Abs(name)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(name)
+}
+
+// projectOf returns the nearest folder above a file that has a build file for its language, or is the top of a repository.
+func projectOf(file string) string {
+	markers := cmp.Or(map[string]string{
+		".java": "pom.xml build.gradle build.gradle.kts", ".py": "pyproject.toml setup.py setup.cfg pytest.ini tox.ini requirements.txt",
+	}[filepath.Ext(file)], "package.json") + " .git"
+	for dir := filepath.Dir(file); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		for marker := range strings.FieldsSeq(markers) {
+			if _, err := os.Stat(filepath.Join(dir, marker)); err == nil {
+				return dir
+			}
+		}
+	}
+	return filepath.Dir(file)
+}
+
+// try finds out, in a copy of the project, which changes the tests pass with.
+func (e *enrichment) try(ctx context.Context, file *enrich.File, placeholders []*enrich.Placeholder) (err error) {
+	setup := runner.Setup{Name: e.Dir, URL: e.URL, Command: e.Command}
+	if e.URL != "" {
+		if err := checkURL("--url", e.URL); err != nil {
+			return err
+		} else if err := reach(ctx, "--url", e.URL); err != nil {
+			return err
+		} else if setup.Browser, err = chromium.Find(e.Browser); err != nil {
+			return err
+		}
+	}
+	w, err := workspace.Copy(ctx, e.Dir)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, w.Close()) }()
+	setup.Dir, setup.Scratch = w.Dir, w.Scratch
+	setup.Env = slices.DeleteFunc(slices.Clone(e.Env), func(v string) bool { return strings.HasPrefix(v, "DARN_") })
+	tests, err := runner.OpenFile(ctx, setup, file.Path)
+	if err != nil {
+		return err
+	}
+	e.Runner = tests.Name
+	trial := &enrich.Trial{File: file, Run: e.runs(w, tests)}
+	if err := trial.Begin(ctx); err != nil {
+		return err
+	} else if err := trial.Replace(ctx, placeholders); err != nil {
+		return err
+	} else if err := e.word(ctx, trial); err != nil {
+		return err
+	}
+	for _, c := range trial.Kept {
+		e.Renamed, e.Commented = e.Renamed+min(len(c.Name), 1), e.Commented+min(len(c.Comments), 1)
+	}
+	e.after, err = trial.Confirm(ctx)
+	return err
+}
+
+// runs returns what runs a version of the file. New data may send the code into a loop, so a run that takes a minute
+// more than five times the first has failed.
+func (e *enrichment) runs(w *workspace.Workspace, tests *runner.FileRunner) func(context.Context, []byte) (*runner.FileRun, error) {
+	limit := time.Hour
+	return func(ctx context.Context, source []byte) (*runner.FileRun, error) {
+		if err := w.Overlay(map[string][]byte{e.Enriched.File: source}); err != nil {
+			return nil, err
+		}
+		e.Runs++
+		e.say("Run %d, with %s", e.Runs, tests.Name)
+		start := time.Now()
+		limited, cancel := context.WithTimeout(ctx, limit)
+		defer cancel()
+		run, err := tests.Run(limited)
+		if e.Runs == 1 {
+			limit = time.Minute + 5*time.Since(start)
+		}
+		if limited.Err() != nil {
+			return &runner.FileRun{Output: "The run took too long."}, ctx.Err()
+		}
+		return run, err
+	}
+}
+
+func (e *enrichment) word(ctx context.Context, trial *enrich.Trial) error {
+	model := e.EnrichOptions.Model
+	if model.Name == "" {
+		return nil
+	}
+	e.say("Asking %s for names and comments", model.Name)
+	client := llm.New(model, e.secrets.Redact, nil)
+	undescribed, err := trial.Word(ctx, client.Describe)
+	if undescribed > 0 {
+		e.Notices = append(e.Notices, fmt.Sprintf("There are no names or comments for %s: %v.", plural(undescribed, "test"),
+			cmp.Or(client.Down(), errors.New("the model gave no usable reply"))))
+	}
+	e.Enriched.Model = usageOf(client, model.Name)
+	return err
+}
+
+func (e *enrichment) say(format string, args ...any) {
+	if e.Progress != nil {
+		e.Progress(e.secrets.Redact(fmt.Sprintf(format, args...)))
+	}
+}
+
+// Write gives the file its new content, unless it has changed since it was read. It leaves the file whole if it fails.
+func (r *Enriched) Write() error {
+	if bytes.Equal(r.before, r.after) {
+		return nil
+	}
+	info, err := os.Stat(r.path)
+	if err != nil {
+		return err
+	}
+	if now, err := os.ReadFile(r.path); err != nil || !bytes.Equal(now, r.before) {
+		return cmp.Or(err, fmt.Errorf("%s has changed since darn read it", r.File))
+	}
+	file, err := os.CreateTemp(filepath.Dir(r.path), ".darn-new")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	_, err = file.Write(r.after)
+	if err := errors.Join(err, file.Chmod(info.Mode().Perm()), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), r.path)
+}
