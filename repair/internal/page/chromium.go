@@ -39,8 +39,12 @@ func (t Tab) Snapshot(ctx context.Context, sealed bool) (*Screen, error) {
 	defer cancel()
 	ctx, detach := t.attach(ctx)
 	defer detach()
+	return read(ctx, t.TestID, sealed)
+}
 
-	r := reader{screen: new(Screen), testID: t.TestID}
+// read takes a snapshot of the tab that ctx is attached to.
+func read(ctx context.Context, testID string, sealed bool) (*Screen, error) {
+	r := reader{screen: new(Screen), testID: testID}
 	document, err := chromedp.Run(ctx, chromedp.Evaluate[*runtime.RemoteObject]("document"))
 	if err == nil {
 		err = r.read(ctx, document.ObjectID, -1, 0)

@@ -1,0 +1,251 @@
+package page
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/network"
+	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/chromedp"
+)
+
+//go:embed visit.js
+var visitScript string
+
+const (
+	// actionLimit is how long a page may take over one action, or one reading.
+	actionLimit = 15 * time.Second
+	maxEvents   = 500
+)
+
+// Stopped is the kind of a request that a Visit did not let through.
+const Stopped EventKind = "stopped"
+
+// Visit is a tab of a Browser. Its methods know elements by their indexes in the latest Look.
+type Visit struct {
+	// Close ends the visit.
+	Close func()
+
+	ctx     context.Context
+	terms   Terms
+	watcher *Watcher
+	// restless is set if the page was never quiet during the last wait, as one with a clock or a poll is not.
+	restless bool
+
+	mu     sync.Mutex
+	events []Event
+}
+
+// Detail is what a Look knows of a drawn element besides what a Screen does.
+type Detail struct {
+	Own      bool // it has text of its own, apart from that of its children
+	Covered  bool // it is a control under a layer
+	Disabled bool
+	Value    string // of any field but a password
+}
+
+// Look is a Screen with what is needed to act on it.
+type Look struct {
+	*Screen
+	// Details has no entry for what is not drawn, file inputs aside, or is in a frame of another origin.
+	Details map[int]Detail
+	// Stored is a digest of the page's storage and cookies.
+	Stored int
+}
+
+// File is something to upload.
+type File struct {
+	Name string `json:"name"`
+	Type string `json:"type"`
+	Data []byte `json:"data"`
+}
+
+func (v *Visit) note(e Event) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if len(v.events) < maxEvents {
+		v.events = append(v.events, e)
+	}
+}
+
+// Events returns what the page has done since the last call.
+func (v *Visit) Events() (events []Event) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	events, v.events = v.events, nil
+	return events
+}
+
+// listen may send no command itself, so those are sent aside.
+func (v *Visit) listen(event any) {
+	switch e := event.(type) {
+	case *fetch.EventRequestPaused:
+		go v.admit(e)
+		return
+	case *cdppage.EventJavascriptDialogOpening:
+		// It is answered as Playwright would.
+		go func() {
+			_ = command(v.ctx, cdppage.HandleJavaScriptDialog, cdppage.HandleJavaScriptDialogParams{Accept: e.Type == "beforeunload"})
+		}()
+		v.note(Event{Kind: Declined, Text: fmt.Sprintf("%.300s", e.Message)})
+		return
+	case *network.EventResponseReceived:
+		if (e.Type == network.ResourceTypeImage || e.Type == network.ResourceTypeStylesheet) && e.Response.Status >= http.StatusBadRequest {
+			v.note(Event{Kind: Failure, Method: http.MethodGet, URL: bare(e.Response.URL), Status: int(e.Response.Status)})
+		}
+	}
+	v.watcher.listen(event)
+}
+
+func (v *Visit) admit(e *fetch.EventRequestPaused) {
+	v.watcher.mu.Lock()
+	top := e.ResourceType == network.ResourceTypeDocument && string(e.FrameID) == v.watcher.Target
+	v.watcher.mu.Unlock()
+	to, err := url.Parse(e.Request.URL)
+	leaves := err != nil || to.Scheme != v.terms.URL.Scheme || to.Host != v.terms.URL.Host
+	if top && leaves || e.Request.Method == http.MethodDelete && !v.terms.Deletes {
+		v.note(Event{Kind: Stopped, Method: e.Request.Method, URL: bare(e.Request.URL)})
+		_ = command(v.ctx, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonAborted})
+		return
+	}
+	_ = command(v.ctx, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
+}
+
+// Go opens the visit's URL.
+func (v *Visit) Go() error {
+	ctx, cancel := context.WithTimeout(v.ctx, 2*actionLimit)
+	defer cancel()
+	went, err := chromedp.Call(ctx, cdppage.Navigate, cdppage.NavigateParams{URL: v.terms.URL.String()})
+	if err == nil && went.ErrorText != "" && went.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE" {
+		return errors.New(went.ErrorText)
+	}
+	return err
+}
+
+// Settle waits until the page has done what an action set off, or for five seconds.
+func (v *Visit) Settle() {
+	const calm, soon, limit = 70, 450, 5 * time.Second
+	patience := 900 * time.Millisecond
+	if v.restless {
+		patience = 250 * time.Millisecond
+	}
+	start := time.Now()
+	for worked := start; time.Since(start) < limit; {
+		time.Sleep(25 * time.Millisecond)
+		a, err := v.watcher.Activity()
+		if err != nil {
+			return
+		}
+		// A long timer usually takes a notice away, unless nothing has happened yet.
+		awaited := a.TimerMS > 0 && (a.TimerMS < soon || int64(a.QuietMS) > time.Since(start).Milliseconds())
+		idle := time.Since(worked)
+		switch {
+		case a.Requests > 0 || a.Busy:
+			worked = time.Now()
+		case !awaited && !a.Moving && a.QuietMS >= calm && idle >= 50*time.Millisecond:
+			v.restless = false
+			return
+		case idle > patience:
+			v.restless = true
+			return
+		}
+	}
+}
+
+func inPage[T any](v *Visit, operation string, element int, value any) (T, error) {
+	ctx, cancel := context.WithTimeout(v.ctx, actionLimit)
+	defer cancel()
+	args, _ := json.Marshal([]any{operation, element, value}) // it has only texts and numbers
+	return chromedp.Run(ctx, chromedp.Evaluate[T](fmt.Sprintf("(%s)(...%s)", visitScript, args)))
+}
+
+// Look reads the page.
+func (v *Visit) Look() (*Look, error) {
+	ctx, cancel := context.WithTimeout(v.ctx, actionLimit)
+	defer cancel()
+	screen, err := read(ctx, "data-testid", false)
+	if err != nil {
+		return nil, err
+	}
+	text, err := inPage[string](v, "details", 0, nil)
+	if err != nil {
+		return nil, fmt.Errorf("read the page: %w", err)
+	}
+	look := &Look{Screen: screen}
+	return look, json.Unmarshal([]byte(text), look)
+}
+
+// Point moves the mouse to an element, and clicks there if asked to.
+func (v *Visit) Point(element int, click bool) error {
+	at, err := inPage[struct {
+		X float64 `json:"x"`
+		Y float64 `json:"y"`
+	}](v, "point", element, nil)
+	if err != nil {
+		return err
+	}
+	steps := []chromedp.Action[chromedp.Void]{chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, at.X, at.Y)}
+	if click {
+		steps = append(steps, chromedp.MouseClickXY(at.X, at.Y))
+	}
+	return v.do(steps...)
+}
+
+func (v *Visit) do(steps ...chromedp.Action[chromedp.Void]) error {
+	ctx, cancel := context.WithTimeout(v.ctx, actionLimit)
+	defer cancel()
+	return chromedp.Do(ctx, steps...)
+}
+
+// Fill replaces what a field holds.
+func (v *Visit) Fill(element int, text string) error {
+	ready, err := inPage[map[string]bool](v, "fill", element, text)
+	if err != nil || !ready["type"] {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(v.ctx, actionLimit)
+	defer cancel()
+	return command(ctx, input.InsertText, input.InsertTextParams{Text: text})
+}
+
+// Enter presses that key in the field that has the focus.
+func (v *Visit) Enter() error { return v.do(chromedp.KeyEvent("\r")) }
+
+// Select chooses an option by its label.
+func (v *Visit) Select(element int, label string) error {
+	_, err := inPage[map[string]bool](v, "select", element, label)
+	return err
+}
+
+// Upload gives a file to a file input.
+func (v *Visit) Upload(element int, file File) error {
+	_, err := inPage[map[string]bool](v, "upload", element, file)
+	return err
+}
+
+// Status returns how the server answers a GET of an address of the page's origin, or 0 for a redirect or no answer.
+func (v *Visit) Status(address string) int {
+	ctx, cancel := context.WithTimeout(v.ctx, actionLimit)
+	defer cancel()
+	quoted, _ := json.Marshal(address) // it is a text
+	const get = `fetch(%s, { mode: 'same-origin', redirect: 'manual', headers: { accept: 'text/html,*/*' } }).then((r) => (r.body?.cancel(), r.status), () => 0)`
+	status, _ := chromedp.Run(ctx, chromedp.Evaluate[int](fmt.Sprintf(get, quoted), chromedp.EvalAwaitPromise))
+	return status
+}
+
+// Photograph returns a JPEG of the viewport, or nil.
+func (v *Visit) Photograph() []byte {
+	ctx, cancel := context.WithTimeout(v.ctx, 5*time.Second)
+	defer cancel()
+	shot, _ := chromedp.Call(ctx, cdppage.CaptureScreenshot, cdppage.CaptureScreenshotParams{Format: "jpeg", Quality: new(int64(45)), OptimizeForSpeed: new(true)})
+	return shot.Data
+}
