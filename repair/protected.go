@@ -16,19 +16,27 @@ import (
 const headersVariable = "DARN_PREVIEW_HEADERS"
 
 // openGate sets up the suite to send those headers to the deployments, if there are any.
-func (j *job) openGate(ctx context.Context, setup *runner.Setup, secrets *secret.Set) error {
+func (j *job) openGate(ctx context.Context, setup *runner.Setup, secrets *secret.Set) (err error) {
+	if !j.framework.Mobile() {
+		j.gate, err = openGate(ctx, j.Env, setup, secrets, j.URL, j.BaseURL)
+	}
+	return err
+}
+
+// openGate returns nil if env names no headers. An address has been checked, or is empty.
+func openGate(ctx context.Context, env []string, setup *runner.Setup, secrets *secret.Set, addresses ...string) (*bypass.Gate, error) {
 	var lines string
-	for _, variable := range j.Env {
+	for _, variable := range env {
 		if value, found := strings.CutPrefix(variable, headersVariable+"="); found {
 			lines = value
 		}
 	}
 	headers, err := bypass.Parse(lines)
 	if err != nil {
-		return fmt.Errorf("%s: %w", headersVariable, err)
+		return nil, fmt.Errorf("%s: %w", headersVariable, err)
 	}
-	if len(headers) == 0 || j.framework.Mobile() {
-		return nil
+	if len(headers) == 0 {
+		return nil, nil
 	}
 	for _, values := range headers {
 		for _, value := range values {
@@ -36,13 +44,14 @@ func (j *job) openGate(ctx context.Context, setup *runner.Setup, secrets *secret
 		}
 	}
 	var deployments []*url.URL
-	for _, address := range []string{j.URL, j.BaseURL} {
-		if u, _ := url.Parse(address); address != "" { // it has been checked
+	for _, address := range addresses {
+		if u, _ := url.Parse(address); address != "" {
 			deployments = append(deployments, u)
 		}
 	}
-	if j.gate, err = bypass.Open(ctx, j.Browser, filepath.Join(setup.Scratch, "gate"), headers, deployments...); err == nil {
-		setup.Launcher, setup.Headers = j.gate.Browser, headers
+	gate, err := bypass.Open(ctx, setup.Browser, filepath.Join(setup.Scratch, "gate"), headers, deployments...)
+	if err == nil {
+		setup.Launcher, setup.Headers = gate.Browser, headers
 	}
-	return err
+	return gate, err
 }

@@ -28,6 +28,8 @@ type Result struct {
 	// tests, and in plain sentences, the defects that they found and the steps that could not be done.
 	Created  []CreatedFile `json:"created,omitempty"`
 	Findings []string      `json:"findings,omitempty"`
+	// Explored is set by `darn explore`.
+	Explored *Exploration `json:"explored,omitempty"`
 }
 
 // CreatedFile is a new file of tests, each of which has been proved. Path is relative to the project.

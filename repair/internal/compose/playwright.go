@@ -1,15 +1,17 @@
 package compose
 
 import (
+	"encoding/base64"
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/darn-ci/darn/repair/internal/locator"
 )
 
 var (
-	reserved = strings.Fields(`page test expect process dialog list shown Number parseFloat arguments await break case catch class const continue
+	reserved = strings.Fields(`page test expect process dialog list shown Number Buffer parseFloat arguments await break case catch class const continue
 		debugger default delete do else enum eval export extends false finally for function if implements import in instanceof interface let new
 		null package private protected public return static super switch this throw true try typeof undefined var void while with yield`)
 
@@ -72,6 +74,14 @@ func (p *playwright) step(s Step) string {
 		return "await page.goBack();"
 	case s.Kind == Press && len(s.Target) == 0:
 		return "await page.keyboard." + call + ";"
+	case s.Kind == Upload:
+		buffer := quoted(s.Content)
+		if !utf8.ValidString(s.Content) {
+			buffer = quoted(base64.StdEncoding.EncodeToString([]byte(s.Content))) + ", 'base64'"
+		}
+		return fmt.Sprintf("await %s.setInputFiles({ name: %s, mimeType: %s, buffer: Buffer.from(%s) });", target, value, quoted(s.MIME), buffer)
+	case s.Kind == Attribute:
+		return fmt.Sprintf("await expect(%s).toHaveAttribute(%s, %s);", target, quoted(s.Attribute), value)
 	case s.Kind == Remember:
 		return fmt.Sprintf("const %s = await %s.innerText();", value, target)
 	case s.Kind == ScrollTo:

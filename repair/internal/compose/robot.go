@@ -96,6 +96,9 @@ func (r *robot) body() (Body, error) {
 		}
 	}
 	for _, s := range r.Steps {
+		if _, known := rows[s.Kind]; !known {
+			return Body{}, fmt.Errorf("darn writes no %s step for Robot Framework", s.Kind)
+		}
 		r.Lines = commented(r.Lines, "#", s)
 		if err := r.step(s); err != nil {
 			return Body{}, err

@@ -56,6 +56,7 @@ const (
 	Hover       Kind = "hover"
 	ScrollTo    Kind = "scroll" // scrolls Within, or else the page, down until Target is shown
 	Back        Kind = "back"
+	Upload      Kind = "upload"   // Value is the file's name; for Playwright only
 	Remember    Kind = "remember" // keeps Target's text in Variable
 )
 
@@ -70,6 +71,7 @@ const (
 	Text        Kind = "text" // all of Target's text is Value
 	Contains    Kind = "contains"
 	FieldValue  Kind = "value"
+	Attribute   Kind = "attribute"
 	Count       Kind = "count"  // Target finds Value elements
 	Number      Kind = "number" // the first number in Target's text stands to Value as Compare says
 	URL         Kind = "url"    // the address is Value, relative to the base URL
@@ -77,8 +79,8 @@ const (
 )
 
 var (
-	actions = []Kind{Goto, Click, DoubleClick, Fill, Select, Check, Uncheck, Press, Hover, ScrollTo, Back, Remember}
-	checks  = []Kind{Visible, Hidden, Checked, Unchecked, Enabled, Disabled, Text, Contains, FieldValue, Count, Number, URL, URLContains}
+	actions = []Kind{Goto, Click, DoubleClick, Fill, Select, Check, Uncheck, Press, Hover, ScrollTo, Back, Upload, Remember}
+	checks  = []Kind{Visible, Hidden, Checked, Unchecked, Enabled, Disabled, Text, Contains, FieldValue, Attribute, Count, Number, URL, URLContains}
 )
 
 // IsCheck reports whether the step is an assertion.
@@ -109,6 +111,10 @@ type Step struct {
 
 	Within  locator.Chain // for ScrollTo
 	Compare Comparison    // for Number
+	// Attribute names the one that an Attribute check reads, which is for Playwright only.
+	Attribute string
+	// MIME and Content are those of an Upload.
+	MIME, Content string
 	// DecimalComma is set for a Number that the page writes as 1.234,50.
 	DecimalComma bool
 	Dialog       Answer

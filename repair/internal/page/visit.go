@@ -47,7 +47,7 @@ type Visit struct {
 
 // Detail is what a Look knows of a drawn element besides what a Screen does.
 type Detail struct {
-	Own      bool // it has text of its own, apart from that of its children
+	Own      bool // it has text of its own, and no child's text stands apart from that
 	Covered  bool // it is a control under a layer
 	Disabled bool
 	Value    string // of any field but a password

@@ -67,7 +67,8 @@ function visit(operation, index, value) {
       // The browser's own error page has no storage.
     }
     const details = [...elements].filter(([, el]) => el.checkVisibility() || el.type === 'file').map(([i, el]) => [i, {
-      own: [...el.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim()),
+      own: [...el.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim())
+        && [...el.children].every((child) => !child.textContent.trim() || getComputedStyle(child).display === 'inline'),
       covered: (el.tabIndex >= 0 || el.hasAttribute('role') || el.isContentEditable || getComputedStyle(el).cursor === 'pointer') && covered(el),
       disabled: Boolean(el.closest(':disabled,[aria-disabled=true]')),
       value: el.matches('input:not([type=password],[type=file],[type=checkbox],[type=radio]),textarea,select') ? el.value.slice(0, 200) : '',

@@ -1,0 +1,107 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/darn-ci/darn/repair"
+)
+
+func exploreCommand() *cobra.Command {
+	var o repair.ExploreOptions
+	var jsonPath string
+	cmd := &cobra.Command{
+		Use:   "explore --url URL --out DIR",
+		Short: "Explore an app, report its defects and write tests for it",
+		Long: `Click through the app at URL, fill in its forms, and write into DIR Playwright tests for
+what it does, and a report of its states and defects. It needs no model. It submits forms,
+so point it at a deployment whose data you can spare.
+
+Exits 0 when it finds no defect, 1 when it finds some, and 2 when darn could not do its work.`,
+		Example: `  darn explore --url http://localhost:3000 --out tests/explored
+  darn explore --url https://pr-7.example.com --base-url https://main.example.com \
+      --storage-state login.json --budget 5m --out tests/explored`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return explore(cmd, o, jsonPath) },
+	}
+	f := cmd.Flags()
+	f.SortFlags = false
+	f.StringVar(&o.URL, "url", "", "`URL` at which to start")
+	f.StringVar(&o.Out, "out", "", "`DIR` for the tests and the report")
+	f.DurationVar(&o.Budget, "budget", time.Minute, "`TIME` to search for; replays and proofs come on top")
+	f.StringVar(&o.BaseURL, "base-url", "", "`URL` of an earlier version, to find features that have vanished")
+	f.StringVar(&o.StorageState, "storage-state", "", "`FILE` with a login that Playwright has saved")
+	f.StringArrayVar(&o.Traces, "traces", nil, "`PATH` of traces or a recording, whose values go into the forms (repeatable)")
+	f.StringArrayVar(&o.Allow, "allow", nil, "also try the destructive controls whose name holds `TEXT` (repeatable)")
+	f.BoolVar(&o.Destructive, "allow-destructive", false, "try every control, also those that delete, pay or sign out")
+	f.Uint64Var(&o.Seed, "seed", 1, "`NUMBER` that decides between equally good moves")
+	f.IntVar(&o.MaxActions, "max-actions", 0, "end the search after `N` actions, however fast the machine is")
+	f.IntVar(&o.MaxTests, "max-tests", 20, "write at most `N` tests")
+	f.StringVar(&jsonPath, "json", "", "write the result as JSON to `FILE`; - prints only that")
+	return cmd
+}
+
+func explore(cmd *cobra.Command, o repair.ExploreOptions, jsonPath string) error {
+	switch info, err := os.Stat(filepath.Dir(jsonPath)); {
+	case o.URL == "" || o.Out == "":
+		return errors.New("--url and --out are both needed, as in: darn explore --url http://localhost:3000 --out tests/explored")
+	case o.Budget <= 0:
+		return errors.New("--budget must be more than nothing; write it like 60s or 5m")
+	case o.MaxActions < 0 || o.MaxTests < 0:
+		return errors.New("--max-actions and --max-tests cannot be negative")
+	case (err != nil || !info.IsDir()) && filepath.Dir(jsonPath) != filepath.Clean(o.Out):
+		return fmt.Errorf("--json names a file in %s, which is not a folder; create it first", filepath.Dir(jsonPath))
+	}
+	o.Browser, o.Env, o.Progress = os.Getenv("CHROME_BIN"), os.Environ(), progress(cmd.ErrOrStderr())
+	result, err := repair.Explore(cmd.Context(), o)
+	if errors.Is(err, context.Canceled) {
+		return errors.New("interrupted; no test was written")
+	} else if err != nil {
+		return err
+	}
+	if jsonPath != "-" {
+		_, err = io.WriteString(cmd.OutOrStdout(), formatExploration(result, o.Out))
+	}
+	if jsonPath != "" {
+		err = errors.Join(err, writeJSON(cmd.OutOrStdout(), jsonPath, result))
+	}
+	if err == nil && len(result.Findings) > 0 {
+		return errUnresolved
+	}
+	return err
+}
+
+func formatExploration(r *repair.Result, out string) string {
+	var text strings.Builder
+	line := func(format string, args ...any) { text.WriteString(oneLine(fmt.Sprintf(format, args...)) + "\n") }
+	tests := 0
+	for _, file := range r.Created {
+		line("%s", filepath.Join(out, file.Path))
+		for _, title := range file.Tests {
+			line("  %s", title)
+		}
+		tests += len(file.Tests)
+	}
+	for _, paragraph := range [][]string{r.Findings, r.Notices} {
+		if len(paragraph) > 0 {
+			line("")
+		}
+		for _, sentence := range paragraph {
+			line("%s", sentence)
+		}
+	}
+	seen := r.Explored
+	line("")
+	line("States: %d. Findings: %d. Tests: %d kept, %d dropped; they check %d of %d transitions with a visible effect.",
+		seen.States, len(r.Findings), tests, seen.Dropped, seen.Covered, seen.Checkable)
+	line("Report: %s", filepath.Join(out, seen.Report))
+	return strings.TrimLeft(text.String(), "\n")
+}

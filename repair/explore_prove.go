@@ -1,0 +1,176 @@
+package repair
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/compose"
+	"github.com/darn-ci/darn/repair/internal/crawl"
+	"github.com/darn-ci/darn/repair/internal/framework"
+	"github.com/darn-ci/darn/repair/internal/runner"
+)
+
+// passesOfNewTest is how often a generated test has to pass.
+const passesOfNewTest = 3
+
+// trial runs tests once, and says of each whether it holds: as written it has to pass, and knocked out it has to fail at a check.
+type trial func(ctx context.Context, tests []crawl.Test, knockedOut bool) (holds []bool, err error)
+
+func specOf(tests ...compose.Test) (string, error) {
+	return compose.File{Framework: framework.Playwright, Tests: tests}.Source()
+}
+
+// tests returns the tests that cover the model and pass their proof.
+func (x *exploration) tests(ctx context.Context) (tests []crawl.Test, err error) {
+	if x.MaxTests == 0 {
+		return nil, nil
+	}
+	seen := x.result.Explored
+	x.say("Choosing and rehearsing tests")
+	tests, seen.Checkable = x.model.Cover(ctx, x.MaxTests, x.stageLimit())
+	drafted := len(tests)
+	tests = slices.DeleteFunc(tests, func(t crawl.Test) bool {
+		spec, err := specOf(t.Test)
+		return err != nil || x.secrets.In(spec)
+	})
+	try := trial(x.inPlaywright)
+	modules := playwrightModules(x.Out, x.Env)
+	if seen.ProvedBy = "playwright"; modules == "" {
+		try, seen.ProvedBy = x.inReplay, "replay"
+		x.notice("Playwright was not found, so darn has proved the tests by running their steps itself. To run them, and to have them proved " +
+			"by Playwright, install Node.js and run in this folder: npm install --save-dev @playwright/test")
+	} else if err := errors.Join(os.MkdirAll(x.setup.Dir, 0o700), os.Symlink(modules, filepath.Join(x.setup.Dir, "node_modules"))); err != nil {
+		return nil, err
+	}
+	for run := 1; run <= passesOfNewTest+1 && len(tests) > 0; run++ {
+		if run <= passesOfNewTest {
+			x.say("Proving %s, run %d of %d", plural(len(tests), "test"), run, passesOfNewTest)
+		} else {
+			x.say("Checking that each fails without its action")
+		}
+		holds, err := try(ctx, tests, run > passesOfNewTest)
+		if err != nil {
+			return nil, fmt.Errorf("prove the tests: %w", err)
+		}
+		var kept []crawl.Test
+		for i, t := range tests {
+			if holds[i] {
+				kept = append(kept, t)
+			} else {
+				x.say("  dropped: %s", t.Title)
+			}
+		}
+		tests = kept
+	}
+	var covered []string
+	for _, t := range tests {
+		covered = append(covered, t.Covers...)
+	}
+	seen.Covered, seen.Dropped = len(slices.Compact(slices.Sorted(slices.Values(covered)))), drafted-len(tests)
+	return tests, nil
+}
+
+// playwrightModules returns the node_modules with @playwright/test that is nearest to out, or to the working directory, or is on
+// NODE_PATH. It returns "" if there is none, or no Node.
+func playwrightModules(out string, env []string) string {
+	if _, err := exec.LookPath("node"); err != nil {
+		return ""
+	}
+	var places []string
+	for _, from := range []string{out, "."} {
+		dir, _ := filepath.Abs(from) // with no working directory, the other places are left
+		for last := ""; dir != last; last, dir = dir, filepath.Dir(dir) {
+			places = append(places, filepath.Join(dir, "node_modules"))
+		}
+	}
+	for _, variable := range env {
+		if list, found := strings.CutPrefix(variable, "NODE_PATH="); found {
+			places = append(places, filepath.SplitList(list)...)
+		}
+	}
+	for _, place := range places {
+		if _, err := os.Stat(filepath.Join(place, "@playwright/test/package.json")); err == nil && filepath.IsAbs(place) {
+			return place
+		}
+	}
+	return ""
+}
+
+func (x *exploration) inReplay(ctx context.Context, tests []crawl.Test, knockedOut bool) (holds []bool, err error) {
+	for _, t := range tests {
+		if knockedOut {
+			holds = append(holds, x.model.Run(t.Without(t.Action).Steps) >= t.Action)
+		} else {
+			holds = append(holds, x.model.Run(t.Steps) < 0)
+		}
+	}
+	return holds, ctx.Err()
+}
+
+var failedAt = regexp.MustCompile(`(?m)^\s+at .*\.spec\.ts:(\d+)$`)
+
+// inPlaywright runs each test from a file of its own, two at a time.
+func (x *exploration) inPlaywright(ctx context.Context, tests []crawl.Test, knockedOut bool) ([]bool, error) {
+	round := strconv.Itoa(x.result.Runs)
+	folder, use := filepath.Join(x.setup.Dir, round), map[string]any{"actionTimeout": 5000}
+	if x.StorageState != "" {
+		use["storageState"], _ = filepath.Abs(x.StorageState) // it has been read
+	}
+	// A knock-out waits out its check.
+	patience := map[bool]int{false: 5000, true: 2000}[knockedOut]
+	config, _ := json.Marshal(map[string]any{"testDir": round, "workers": 2, "expect": map[string]int{"timeout": patience}, "use": use}) // it has only texts and numbers
+	err := errors.Join(os.MkdirAll(folder, 0o700), os.WriteFile(filepath.Join(x.setup.Dir, "playwright.config.cjs"), []byte("module.exports = "+string(config)), 0o600))
+	before := make([]int, len(tests)) // how many lines come before the last action
+	for i, t := range tests {
+		head, _ := specOf(compose.Test{Steps: t.Steps[:t.Action]}) // the whole test has been written before
+		if before[i] = strings.Count(head, "\n") - 1; knockedOut {
+			t.Test = t.Without(t.Action)
+		}
+		spec, failed := specOf(t.Test)
+		err = errors.Join(err, failed, os.WriteFile(filepath.Join(folder, fmt.Sprint(i, ".spec.ts")), []byte(spec), 0o600))
+	}
+	if err != nil {
+		return nil, err
+	}
+	setup := x.setup
+	setup.Scratch = filepath.Join(setup.Scratch, "run-"+round)
+	suite, err := runner.Open(ctx, framework.Playwright, setup)
+	if err != nil {
+		return nil, err
+	}
+	listed, err := suite.List(ctx)
+	if err != nil {
+		return nil, err
+	}
+	outcome, err := suite.Run(ctx, runner.Run{URL: x.URL, Tests: listed})
+	if err != nil {
+		return nil, err
+	}
+	if x.result.Runs++; len(outcome.Errors) > 0 {
+		return nil, errors.New(outcome.Errors[0])
+	}
+	holds := make([]bool, len(tests))
+	for _, t := range listed {
+		i, _ := strconv.Atoi(strings.TrimSuffix(filepath.Base(t.File), ".spec.ts")) // the files are named above
+		result := outcome.Results[t.ID]
+		if strings.Contains(result.Error, "browserType.launch") {
+			return nil, fmt.Errorf("the browser does not start in Playwright; set CHROME_BIN to one that does: %s", firstLine(result.Error))
+		}
+		if holds[i] = result.Passed && !knockedOut; knockedOut && !result.Passed {
+			if at := failedAt.FindStringSubmatch(result.Error); at != nil {
+				line, _ := strconv.Atoi(at[1]) // it is digits
+				holds[i] = line > before[i]
+			}
+		}
+	}
+	return holds, nil
+}

@@ -1,0 +1,150 @@
+package crawl
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/compose"
+	"github.com/darn-ci/darn/repair/internal/page"
+)
+
+// Kind is a sort of defect.
+type Kind string
+
+// The kinds of defect, the gravest first.
+const (
+	Crash         Kind = "crash"
+	ErrorPage     Kind = "error page"
+	FailedRequest Kind = "failed request"
+	DeadLink      Kind = "dead link"
+	Vanished      Kind = "vanished feature"
+	BrokenText    Kind = "broken text"
+	ConsoleError  Kind = "console error"
+	Unnamed       Kind = "unnamed control"
+)
+
+var gravity = []Kind{Crash, ErrorPage, FailedRequest, DeadLink, Vanished, BrokenText, ConsoleError, Unnamed}
+
+// symptom is a sign of a defect. Its key is the same each time that the defect shows.
+type symptom struct {
+	kind      Kind
+	key, text string
+}
+
+var (
+	garbled = regexp.MustCompile(`\[object Object\]|\bNaN\b|\bInvalid Date\b|(^|[:,$€£] ?)undefined\b|\bundefined[.!]?$`)
+	// apology matches the heading of a page that stands in for the one that was asked for.
+	apology = regexp.MustCompile(`(?i)^\W*(oops\W*)?(something went wrong|(500\W*)?(internal )?server error|(an )?(unexpected |application )error( (has )?occurred)?|an error (has )?occurred|(error\W*)?(404|50[023])|(404\W*)?(page )?not found)\W*$`)
+	digits  = regexp.MustCompile(`\w*\d\w*`)
+)
+
+// refusal reports whether a status is how an app turns down a request that it has understood.
+func refusal(status int) bool {
+	return slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusConflict, http.StatusUnprocessableEntity, http.StatusTooManyRequests}, status)
+}
+
+// symptoms returns the signs of defects in what a tab has done since its last move began, and in what it shows.
+// entered is set if that move gave the app made-up data, which it may well refuse.
+func (t *tab) symptoms(entered bool) (found []symptom) {
+	refused := func(e page.Event) bool {
+		return refusal(e.Status) || entered && e.Status >= http.StatusBadRequest && e.Status < http.StatusInternalServerError && (e.Status != http.StatusNotFound || e.Method == http.MethodGet)
+	}
+	// What follows from a request that darn stopped, that the app refused or that went elsewhere is no defect of the app's.
+	excused := slices.ContainsFunc(t.events, func(e page.Event) bool { return stopped(e) || refused(e) })
+	for _, e := range t.events {
+		u, err := url.Parse(e.URL)
+		if err != nil || refused(e) {
+			continue
+		}
+		own := u.Host == t.model.URL.Host
+		where, route := u.Path, t.model.routes.of(u)
+		if !own {
+			where = u.Host + u.Path
+		}
+		switch {
+		case e.Kind == page.Crash && !slices.ContainsFunc(t.events, stopped):
+			found = append(found, symptom{Crash, digits.ReplaceAllString(e.Text, ""), "an exception is not caught: " + e.Text})
+		case e.Kind == page.Console && !excused:
+			found = append(found, symptom{ConsoleError, digits.ReplaceAllString(e.Text, ""), "the console logs an error: " + e.Text})
+		case e.Kind == page.Loaded && e.Status >= http.StatusInternalServerError:
+			found = append(found, symptom{ErrorPage, route, fmt.Sprintf("%s answers %d", where, e.Status)})
+		case e.Kind == page.Loaded && e.Status >= http.StatusBadRequest:
+			found = append(found, symptom{DeadLink, route, fmt.Sprintf("%s answers %d", where, e.Status)})
+		case e.Kind == page.Failure && (own || e.Status >= http.StatusInternalServerError) && !strings.HasSuffix(u.Path, "/favicon.ico") && !strings.Contains(e.Text, "BLOCKED"):
+			outcome := cmp.Or(e.Text, fmt.Sprint(e.Status))
+			found = append(found, symptom{FailedRequest, e.Method + route, fmt.Sprintf("%s %s fails with %s", e.Method, where, outcome)})
+		}
+	}
+	// A request that fails is often logged as well.
+	if slices.ContainsFunc(found, func(s symptom) bool { return s.kind == FailedRequest || s.kind == Crash }) && t.before != nil && t.before.route == t.scene.route {
+		found = slices.DeleteFunc(found, func(s symptom) bool { return s.kind == ConsoleError })
+	}
+	failed := slices.ContainsFunc(t.events, func(e page.Event) bool { return e.Kind == page.Loaded && e.Status >= http.StatusBadRequest })
+	if !failed {
+		found = append(found, t.scene.blemishes()...)
+	}
+	return found
+}
+
+// blemishes returns the defects that can be seen on a scene.
+func (s *scene) blemishes() (found []symptom) {
+	for i, e := range s.Elements {
+		if !s.shown(i) {
+			continue
+		}
+		quoted := func(at int) bool {
+			return slices.Contains([]string{"code", "pre", "samp", "kbd"}, s.Elements[at].Tag) || s.Nodes[at].Editable
+		}
+		switch {
+		case (e.Role == "heading" && i == s.heading() || e.Role == "alert") && apology.MatchString(e.Text):
+			found = append(found, symptom{ErrorPage, s.route + e.Text, fmt.Sprintf("the page says %q", e.Text)})
+		case s.Details[i].Own && len(e.Text) < 80 && garbled.MatchString(e.Text) && s.Closest(i, quoted) < 0:
+			found = append(found, symptom{BrokenText, s.place + structure(e), fmt.Sprintf("the page shows %q", e.Text)})
+		case s.unnamed(i):
+			found = append(found, symptom{Unnamed, s.Describe(i) + structure(e), s.Describe(i) + " has no name for a screen reader"})
+		}
+	}
+	return found
+}
+
+func (s *scene) unnamed(i int) bool {
+	e := s.Elements[i]
+	if s.Control(i) != i || e.Label != "" || e.Text != "" && !isField(e) || slices.Contains([]string{"listbox", "option"}, e.Role) ||
+		e.Tag == "input" && e.Role == "button" && e.Type != "button" || e.Attrs["tabindex"] == "-1" || s.unspoken(i) {
+		return false
+	}
+	return len(s.under(i, func(at int) bool { return s.Elements[at].Tag == "title" || s.Elements[at].Title != "" })) == 0
+}
+
+// suspect is a symptom that has yet to be replayed.
+type suspect struct {
+	symptom
+	// edge is the move that showed it, at the end of trail. It is nil if opening the app did.
+	edge  *edge
+	trail trail
+}
+
+const maxSuspects = 200
+
+func (e *edge) enters() bool {
+	return e != nil && !e.link && (e.submits || e.verb != compose.Click || e.prior < 0.5)
+}
+
+// suspect notes the symptoms of a move.
+func (m *Model) suspect(t *tab, e *edge, walked trail) {
+	for _, s := range t.symptoms(e.enters()) {
+		at := slices.IndexFunc(m.suspects, func(known *suspect) bool { return known.kind == s.kind && known.key == s.key })
+		// What goes wrong as soon as the app opens may go wrong on every page, and says nothing about this move.
+		if everywhere := at >= 0 && m.suspects[at].edge == nil; e != nil && !everywhere && s.kind != Unnamed {
+			e.spoiled = e.spoiled || s.kind == ErrorPage || s.kind == DeadLink || !e.link && s.kind != BrokenText
+		}
+		if at < 0 && len(m.suspects) < maxSuspects {
+			m.suspects = append(m.suspects, &suspect{s, e, walked})
+		}
+	}
+}

@@ -1,0 +1,131 @@
+package crawl
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// maxTrims is how many replays may go into shortening the way to one defect.
+const maxTrims = 6
+
+// Finding is a defect that has shown again in a new visit.
+type Finding struct {
+	Kind Kind
+	// Text says what is wrong, and Steps how to get there from the start, by the shortest way found.
+	Text  string
+	Steps []string
+	// Route is where it shows, and Picture a JPEG of that, or nil.
+	Route   string
+	Picture []byte
+}
+
+// String returns the finding as one sentence.
+func (f Finding) String() string {
+	when := "on opening the app"
+	if len(f.Steps) > 0 {
+		when = "after you " + strings.Join(f.Steps, ", then ")
+	}
+	return fmt.Sprintf("%s%s at %s: %s, %s.", strings.ToUpper(string(f.Kind[:1])), f.Kind[1:], f.Route, strings.TrimSuffix(f.Text, "."), when)
+}
+
+func (t *tab) finding(kind Kind, text string, way trail) *Finding {
+	f := &Finding{Kind: kind, Text: text, Route: t.scene.route, Picture: t.Photograph()}
+	for _, e := range way {
+		f.Steps = append(f.Steps, e.describe())
+	}
+	return f
+}
+
+// ByGravity puts the gravest findings first.
+func ByGravity(findings []Finding) {
+	slices.SortStableFunc(findings, func(a, b Finding) int { return slices.Index(gravity, a.Kind) - slices.Index(gravity, b.Kind) })
+}
+
+// Findings replays each symptom, the gravest first, for as long as the limit allows. It returns those that show again,
+// and counts those that do not and those that there was no time for.
+func (m *Model) Findings(ctx context.Context, limit time.Duration) (findings []Finding, fleeting, left int) {
+	start := time.Now()
+	suspects := slices.Clone(m.suspects)
+	slices.SortStableFunc(suspects, func(a, b *suspect) int { return slices.Index(gravity, a.kind) - slices.Index(gravity, b.kind) })
+	// One replay may show several.
+	type outcome struct {
+		symptoms []symptom
+		finding  Finding
+	}
+	replayed := map[string]outcome{}
+	shows := func(s *suspect, way trail) *Finding {
+		id := ""
+		for _, e := range way {
+			id += fmt.Sprintf("%p", e)
+		}
+		if _, known := replayed[id]; !known {
+			replayed[id] = outcome{}
+			if t := m.replay(way); t != nil {
+				replayed[id] = outcome{t.symptoms(s.edge.enters()), *t.finding("", "", way)}
+				t.Close()
+			}
+		}
+		for _, seen := range replayed[id].symptoms {
+			if f := replayed[id].finding; seen.kind == s.kind && seen.key == s.key {
+				f.Kind, f.Text = seen.kind, seen.text
+				return &f
+			}
+		}
+		return nil
+	}
+	for n, s := range suspects {
+		if ctx.Err() != nil || time.Since(start) > limit {
+			return findings, fleeting, len(suspects) - n
+		}
+		if f := m.shortest(s, shows); f != nil {
+			findings = append(findings, *f)
+		} else {
+			fleeting++
+		}
+	}
+	return findings, fleeting, 0
+}
+
+// shortest returns a suspect as it shows at the end of the shortest way found, or nil.
+func (m *Model) shortest(s *suspect, shows func(*suspect, trail) *Finding) *Finding {
+	if s.edge == nil {
+		return shows(s, nil)
+	}
+	for n, way := range m.approaches(s.edge, s.trail) {
+		found := shows(s, way)
+		if found == nil {
+			continue
+		}
+		// The first way is the shortest in the graph. In a longer one, not every write may be needed.
+		for at, trims := 0, 0; n > 0 && at < len(way)-1 && trims < maxTrims; at++ {
+			if !way[at].writes {
+				continue
+			}
+			trims++
+			without := m.bridged(way[:at], way[at+1:])
+			if f := shows(s, without); f != nil && len(without) < len(way) {
+				found, way, at = f, without, -1
+			}
+		}
+		return found
+	}
+	return nil
+}
+
+// bridged joins two parts of a trail, by the shortest way from the first one's last write to the second one's first.
+func (m *Model) bridged(head, tail trail) trail {
+	from := m.views[0]
+	for len(head) > 0 && !head[len(head)-1].writes {
+		head = head[:len(head)-1]
+	}
+	if len(head) > 0 {
+		from = head[len(head)-1].to
+	}
+	for len(tail) > 1 && !tail[0].writes {
+		tail = tail[1:]
+	}
+	return head.then(ways(from, func(e *edge) bool { return !e.writes })[tail[0].from]...).then(tail...)
+}

@@ -1,0 +1,224 @@
+package crawl
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/compose"
+	"github.com/darn-ci/darn/repair/internal/explore"
+)
+
+// offer is something that a page lets a person do.
+type offer struct {
+	// key tells it from every other, kind is shared with its likes in other rows, and group with its neighbours.
+	key, kind, group string
+	verb             compose.Kind
+	// name is for a person, as in: button "Save".
+	name, label string
+	// value is the option to choose.
+	value string
+	// prior is how promising it looks before anything is known.
+	prior         float64
+	link, submits bool
+}
+
+// move is an offer on the scene at hand.
+type move struct {
+	offer
+	element int
+	// fields are filled in first.
+	fields []int
+}
+
+const (
+	maxOptions = 3
+	// maxAlike is how many moves of one kind a scene offers.
+	maxAlike = 12
+)
+
+var (
+	// routine holds words that destroy nothing where darn has made up the data, or that only name a page.
+	routine  = regexp.MustCompile(`(?i)\b(submit|send|posts?|check ?out|to payment|payment (method|detail|option)s?|release notes|(clear|reset) (all )?(filters?|search|formatting))\b`)
+	retreats = regexp.MustCompile(`(?i)^(no\b|cancel|close|back|go back|previous|dismiss|keep|[×✕✖x]$)`)
+)
+
+// forbidden returns why an element is not to be tried, or "".
+func (o *Options) forbidden(s *scene, i int) string {
+	e := s.Elements[i]
+	name := explore.Name(e)
+	intent := ""
+	switch words := name + " " + e.Title + " " + e.Href; {
+	case o.Destructive, slices.ContainsFunc(o.Allow, func(text string) bool { return says(name, text, false) }):
+		intent = "delete pay send logout archive revoke"
+	case routine.MatchString(words) && !strings.Contains(e.Class, "danger") && !explore.Harmful(routine.ReplaceAllString(words, ""), ""):
+		intent = words
+	}
+	why := explore.Forbidden(s.Screen, i, intent)
+	dialog := s.Closest(i, func(at int) bool { return isDialog(s.Elements[at]) })
+	if why == "" && dialog >= 0 && e.Role == "button" && !o.Destructive && !retreats.MatchString(name) {
+		// A plain Yes is as harmful as the question.
+		if question, _, asks := strings.Cut(s.Elements[dialog].Text, "?"); asks && explore.Harmful(routine.ReplaceAllString(question, ""), intent+" "+strings.Join(o.Allow, " ")) {
+			return "it looks destructive"
+		}
+	}
+	return why
+}
+
+// movesOf returns what may be done on a scene, and notes what may not.
+func (m *Model) movesOf(s *scene) (moves []move) {
+	alike, keys := map[string]int{}, map[string]bool{}
+	add := func(i int, verb compose.Kind, variant string, prior float64, fields []int) *move {
+		e := s.Elements[i]
+		to := s.destination(e)
+		kind := fmt.Sprint(verb, " ", s.shape(i, m.routes), " ", s.signature(fields))
+		if to == nil && !s.chrome(i) {
+			kind += " at " + s.place
+			if !explore.Record(s.Screen, i) {
+				kind += " in " + s.general(e.Section)
+			}
+		}
+		key := kind + " " + variant
+		if to != nil {
+			key += to.RequestURI() + to.Fragment
+		} else if explore.Record(s.Screen, i) || e.Role == "option" || s.general(explore.Name(e)) == "" {
+			key += explore.Name(e) + s.general(cut(e.Row, 40))
+		}
+		if keys[key] || alike[kind] >= maxAlike {
+			return new(move)
+		}
+		keys[key] = true
+		alike[kind]++
+		moves = append(moves, move{element: i, fields: fields, offer: offer{
+			key: key, kind: kind, group: s.place + s.general(e.Section) + structure(e), verb: verb, prior: prior,
+			name: s.Describe(i), label: explore.Name(e), link: to != nil && verb == compose.Click,
+		}})
+		return &moves[len(moves)-1]
+	}
+	forms := s.forms()
+	for i, e := range s.Elements {
+		detail, drawn := s.Details[i]
+		switch {
+		case !drawn || detail.Disabled && forms[i] == nil:
+		case e.Type == "file":
+			if !s.has(i, "webkitdirectory") && !detail.Covered {
+				add(i, compose.Upload, "", 1.2, nil)
+			}
+		case !s.shown(i) || detail.Covered:
+		case s.operable(i) && typed(s, i):
+			if !slices.ContainsFunc(fieldsOf(forms), func(f int) bool { return f == i }) && e.Type != "password" {
+				add(i, compose.Fill, "", 1, nil)
+			}
+		case s.operable(i):
+			if why := m.forbidden(s, i); why != "" {
+				m.Skipped[s.Describe(i)] = why
+			} else if e.Tag == "select" {
+				for _, option := range s.otherOptions(i) {
+					add(i, compose.Select, option, 0.7, nil).value = option
+				}
+			} else if fields := forms[i]; fields != nil {
+				add(i, compose.Click, "", 1.6, fields).submits = true
+				if !detail.Disabled {
+					add(i, compose.Click, "", 0.35, nil)
+				}
+			} else if e.Tag != "option" {
+				add(i, compose.Click, "", priorOf(s, i), nil)
+			}
+		}
+		if s.hidesMenu(i) {
+			add(i, compose.Hover, "", 0.6, nil)
+		}
+	}
+	return moves
+}
+
+func fieldsOf(forms map[int][]int) (fields []int) {
+	for _, some := range forms {
+		fields = append(fields, some...)
+	}
+	return fields
+}
+
+func priorOf(s *scene, i int) float64 {
+	e := s.Elements[i]
+	switch name := explore.Name(e); {
+	case retreats.MatchString(name), e.Attrs["aria-expanded"] == "true", e.Attrs["aria-selected"] == "true", e.Attrs["aria-current"] == "page":
+		return 0.3
+	case s.destination(e) != nil, explore.Opens(s.Screen, i) != 0, strings.HasSuffix(name, "..."), strings.HasSuffix(name, "…"):
+		return 1.3
+	case s.has(i, "aria-pressed"), s.has(i, "aria-checked"), e.Role == "checkbox", e.Role == "radio", e.Role == "link":
+		return 0.6
+	}
+	return 1
+}
+
+// signature tells one form from another behind the same button.
+func (s *scene) signature(fields []int) string {
+	var names []string
+	for _, i := range fields {
+		names = append(names, s.general(cmp.Or(s.Elements[i].Name, s.Elements[i].Label, "field")))
+	}
+	return strings.Join(names, ",")
+}
+
+// otherOptions returns the labels of some options of a select that are not chosen now.
+func (s *scene) otherOptions(list int) (labels []string) {
+	for _, i := range explore.Options(s.Screen, list) {
+		e := s.Elements[i]
+		value, set := e.Attrs["value"]
+		if !set {
+			value = e.Text
+		}
+		if value != "" && value != s.Details[list].Value && e.Text != "" && !s.has(i, "disabled") && len(labels) < maxOptions {
+			labels = append(labels, e.Text)
+		}
+	}
+	return labels
+}
+
+// hidesMenu reports whether an element is the short label just before hidden controls that no button opens.
+func (s *scene) hidesMenu(i int) bool {
+	e, parent := s.Elements[i], s.Nodes[i].Parent
+	if parent < 0 || !s.shown(i) || e.Text == "" || len(e.Text) > 30 || e.Text != s.Elements[parent].Text || e.Tag == "summary" || s.has(i, "aria-expanded") || s.Details[i].Covered {
+		return false
+	}
+	next := i + 1
+	for next < len(s.Elements) && s.Within(next, i) {
+		next++
+	}
+	for at := next; at < len(s.Elements) && s.Nodes[next].Parent == parent && s.Elements[next].Hidden && s.Within(at, next); at++ {
+		if s.Control(at) == at && !isField(s.Elements[at]) {
+			return true
+		}
+	}
+	return false
+}
+
+// steps returns the actions of a move, or nil if an element has no locator.
+func (m *Model) steps(s *scene, mv move) (steps []compose.Step) {
+	for _, i := range mv.fields {
+		if step, ok := m.filling(s, i); ok {
+			if step.Target = s.locate(i, true, nil); step.Target != nil {
+				steps = append(steps, step)
+			}
+		}
+	}
+	target := s.locate(mv.element, true, nil)
+	if target == nil {
+		return nil
+	}
+	switch e := s.Elements[mv.element]; mv.verb {
+	case compose.Fill:
+		steps = append(steps, compose.Step{Kind: compose.Fill, Target: target, Value: m.valueFor(s, mv.element)})
+		// Enter would press the form's button, which may be one that is forbidden.
+		if e.Tag == "input" && !s.inFormWithButton(mv.element) {
+			steps = append(steps, compose.Step{Kind: compose.Press, Target: target, Value: "Enter"})
+		}
+		return steps
+	case compose.Upload:
+		return append(steps, sample(e, target))
+	}
+	return append(steps, compose.Step{Kind: mv.verb, Target: target, Value: mv.value})
+}

@@ -1,0 +1,299 @@
+package crawl
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/darn-ci/darn/repair/internal/compose"
+	"github.com/darn-ci/darn/repair/match"
+)
+
+const (
+	// restartCost is what opening the app anew is worth, in moves.
+	restartCost = 2
+	// maxTrail is how many moves a visit makes before it starts anew, so that its finds can be replayed.
+	maxTrail  = 25
+	maxMisses = 3
+	// worthless is the promise under which a move is not tried.
+	worthless = 0.02
+)
+
+// tally counts how often something was tried, and how often that led to a new state or a defect.
+type tally struct{ tried, paid float64 }
+
+// goal is an offer to take up in a view.
+type goal struct {
+	offer
+	view *view
+	// after is set for a link that is worth following again, at the end of this trail, since a move has changed the app's data.
+	after trail
+}
+
+// search is an exploration in progress.
+type search struct {
+	*Model
+	tab   *tab
+	here  *view
+	trail trail
+	// earlier is the view before the last move.
+	earlier *view
+	tallies map[string]tally
+	done    map[string]bool
+	again   []goal
+	// favoured holds the keys of moves to try early.
+	favoured map[string]bool
+}
+
+// Explore tries the moves that are most likely to lead somewhere new, until the budget or ctx ends. If base is not nil,
+// it goes first for what was done there. It fails only if the app cannot be opened at all.
+func Explore(ctx context.Context, o Options, base *Model) (*Model, error) {
+	s := newSearch(o)
+	if base != nil {
+		for _, e := range base.edges {
+			s.favoured[e.key] = true
+		}
+	}
+	return s.run(ctx, func() bool {
+		g, way, restart := s.choose()
+		if s.Exhausted = g == nil; g != nil {
+			s.pursue(*g, way, restart)
+		}
+		return g != nil
+	})
+}
+
+// Wander clicks at random, as a yardstick for Explore. It keeps to the same rules, and starts anew as often.
+func Wander(ctx context.Context, o Options) (*Model, error) {
+	s := newSearch(o)
+	stuck := 0
+	return s.run(ctx, func() bool {
+		var clicks []move
+		if s.tab != nil && len(s.trail) < maxTrail {
+			clicks = slices.DeleteFunc(slices.Clone(s.tab.scene.moves), func(m move) bool { return m.verb != compose.Click || m.submits })
+		}
+		if stuck++; len(clicks) == 0 || stuck > 10 {
+			stuck = 0
+			return s.restart() == nil
+		}
+		if s.make(clicks[s.random.IntN(len(clicks))]) {
+			stuck = 0
+		}
+		return true
+	})
+}
+
+func newSearch(o Options) *search {
+	return &search{Model: newModel(o), tallies: map[string]tally{}, done: map[string]bool{}, favoured: map[string]bool{}}
+}
+
+func (s *search) run(ctx context.Context, next func() bool) (*Model, error) {
+	if err := s.restart(); err != nil {
+		return nil, err
+	}
+	s.SignIn = slices.ContainsFunc(s.tab.scene.Elements, func(e match.Element) bool { return e.Type == "password" && !e.Hidden })
+	for ctx.Err() == nil && !s.spent() && next() {
+		continue
+	}
+	s.leave()
+	return s.Model, ctx.Err()
+}
+
+func (m *Model) spent() bool {
+	return time.Now().After(m.deadline) || m.MaxActions > 0 && m.Actions >= m.MaxActions
+}
+
+func (s *search) leave() {
+	if s.tab != nil {
+		s.tab.Close()
+	}
+	s.tab, s.here, s.earlier, s.trail = nil, nil, nil, nil
+}
+
+func (s *search) restart() (err error) {
+	s.leave()
+	s.Actions++
+	if s.tab, err = s.open(); err != nil {
+		return err
+	}
+	s.here = s.viewOf(s.tab, "")
+	s.suspect(s.tab, nil, nil)
+	s.noteLinks(s.tab.scene, s.here)
+	return nil
+}
+
+func doneKey(g goal) string {
+	switch {
+	case g.after != nil:
+		return g.key + g.after[len(g.after)-1].kind
+	case g.link:
+		return g.key
+	}
+	return fmt.Sprint(g.view.state.ID, g.key)
+}
+
+// promise estimates the chance that a move shows something new.
+func (s *search) promise(g goal) float64 {
+	if s.done[doneKey(g)] || g.view.misses >= maxMisses {
+		return 0
+	}
+	promise := g.prior / float64(1+g.view.misses)
+	if g.after != nil {
+		return promise
+	}
+	kind, key, group := s.tallies["kind "+g.kind], s.tallies["key "+g.key], s.tallies["group "+g.group]
+	if kind.tried > 0 {
+		promise *= 0.5 * (kind.paid + 0.2) / (kind.tried + 1)
+	} else {
+		promise *= math.Sqrt((group.paid + 1) / (group.tried + 1))
+	}
+	if key.tried > 0 {
+		promise *= 0.3 / key.tried
+	} else if s.favoured[g.key] {
+		promise *= 3
+	}
+	if g.view == s.here && s.earlier != nil && !s.earlier.has(g.key) {
+		promise *= 1.3 // the last move has revealed it
+	}
+	return promise
+}
+
+// choose returns the goal that promises most for the moves that it takes, and the way there.
+func (s *search) choose() (best *goal, way trail, restart bool) {
+	var nearby map[*view]trail
+	if s.here != nil && len(s.trail) < maxTrail {
+		nearby = ways(s.here, reads)
+	}
+	direct, top := ways(s.views[0], reliable), 0.0
+	weigh := func(g goal, by trail, anew bool) {
+		cost := 1 + len(by)
+		if anew {
+			cost += restartCost
+		}
+		if promise := s.promise(g); promise >= worthless {
+			if score := promise / math.Pow(float64(cost), 0.7) * (1 + 0.1*s.random.Float64()); score > top {
+				best, way, restart, top = &g, by, anew, score
+			}
+		}
+	}
+	for _, v := range s.views {
+		by, found := direct[v]
+		if !found || v.misses > 0 {
+			by = v.trail
+		}
+		near, reached := nearby[v]
+		anew := v != s.here && (!reached || v.misses > 0 || len(near) > len(by)+restartCost) || nearby == nil
+		if !anew {
+			by = near
+		}
+		for _, o := range v.offers {
+			weigh(goal{offer: o, view: v}, by, anew)
+		}
+	}
+	for _, g := range s.again {
+		if nearby != nil && s.here.has(g.key) && slices.Contains(s.trail, g.after[len(g.after)-1]) {
+			weigh(g, nil, false)
+		} else {
+			weigh(g, g.after, true)
+		}
+	}
+	return best, way, restart
+}
+
+// pursue goes to a goal and takes it up.
+func (s *search) pursue(g goal, way trail, restart bool) {
+	if restart && s.restart() != nil {
+		g.view.misses++
+		return
+	}
+	for _, e := range way {
+		if s.spent() {
+			return
+		}
+		made := s.take(e.offer, e.steps)
+		if made == nil || made.to.state != e.to.state {
+			e.fickle = e.fickle || made == nil || made.from == e.from
+		}
+		if made == nil {
+			break
+		}
+	}
+	at := -1
+	if s.tab != nil {
+		at = slices.IndexFunc(s.tab.scene.moves, func(m move) bool { return m.key == g.key })
+	}
+	if at < 0 && s.here != g.view && g.after == nil {
+		g.view.misses++
+		return
+	}
+	s.done[doneKey(g)] = true
+	if at < 0 {
+		return
+	}
+	s.done[doneKey(goal{offer: g.offer, view: s.here})] = true
+	known, first := len(s.States)+len(s.suspects), s.tallies["kind "+g.kind].tried == 0
+	was := s.tab.scene
+	made := s.make(was.moves[at])
+	for _, name := range []string{"kind " + g.kind, "key " + g.key, "group " + g.group} {
+		t := s.tallies[name]
+		s.tallies[name] = tally{t.tried + 1, t.paid + min(1, float64(len(s.States)+len(s.suspects)-known))}
+	}
+	if made && first && s.trail[len(s.trail)-1].writes {
+		s.revisit(g.offer, was)
+	}
+}
+
+// revisit makes the links of the page worth following again, since a move has changed the data behind them.
+func (s *search) revisit(write offer, was *scene) {
+	after := s.trail.shortened()
+	for _, m := range s.tab.scene.moves {
+		if !m.link || !s.tab.scene.chrome(m.element) && !relabelled(was, m.offer) && match.Overlap(m.label, write.label) == 0 {
+			continue
+		}
+		if m.prior = 0.08; relabelled(was, m.offer) || match.Overlap(m.label, write.label) > 0 {
+			m.prior = 3
+		}
+		s.again = append(s.again, goal{offer: m.offer, view: s.here, after: after})
+	}
+}
+
+// make makes a move on the scene at hand, and reports whether it could.
+func (s *search) make(m move) bool {
+	steps := s.steps(s.tab.scene, m)
+	return steps != nil && s.take(m.offer, steps) != nil
+}
+
+// take performs the steps of an offer, and adds what comes of that to the model. It returns nil if they cannot be performed.
+func (s *search) take(o offer, steps []compose.Step) *edge {
+	t, was, acted := s.tab, s.tab.scene, s.tab.acted
+	err := t.perform(steps)
+	s.Actions += t.acted - acted
+	if err != nil {
+		// A page that has changed by no known move cannot be found again.
+		if t.acted > acted || t.look() != nil || t.scene.id() != was.id() {
+			s.leave()
+		} else {
+			t.scene.moves = s.movesOf(t.scene)
+		}
+		return nil
+	}
+	views := len(s.views)
+	to := s.viewOf(t, o.label)
+	at := slices.IndexFunc(s.here.edges, func(e *edge) bool { return e.key == o.key && e.to == to })
+	if at < 0 {
+		at = len(s.here.edges)
+		e := &edge{offer: o, from: s.here, to: to, steps: steps, trail: s.trail, effects: effects(t.before, t.scene, steps), inert: t.inert()}
+		e.writes = t.wrote(o, was)
+		s.here.edges, s.edges = append(s.here.edges, e), append(s.edges, e)
+	}
+	e := s.here.edges[at]
+	s.suspect(t, e, s.trail)
+	s.earlier, s.here, s.trail = s.here, to, s.trail.then(e)
+	if short := s.trail.shortened(); len(s.views) > views || len(short) < len(to.trail) {
+		to.trail = short
+	}
+	s.noteLinks(t.scene, to)
+	return e
+}

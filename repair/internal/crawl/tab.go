@@ -1,0 +1,153 @@
+package crawl
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/compose"
+	"github.com/darn-ci/darn/repair/internal/page"
+)
+
+// tab is one visit to the app, from its start.
+type tab struct {
+	*page.Visit
+	model *Model
+	scene *scene
+	// before is the scene just before the last step, and events are what the page did since the move began.
+	before *scene
+	events []page.Event
+	// acted counts the page load and the steps.
+	acted int
+}
+
+var errNoElement = errors.New("the element is not there")
+
+// open starts a visit.
+func (m *Model) open() (*tab, error) {
+	visit, err := m.Browser.Visit(m.Terms)
+	if err != nil {
+		return nil, err
+	}
+	t := &tab{Visit: visit, model: m, acted: 1}
+	if err = visit.Go(); err == nil {
+		err = t.look()
+	} else if events := visit.Events(); slices.ContainsFunc(events, stopped) {
+		err = fmt.Errorf("it redirects to %s; explore that address, or sign in with --storage-state", events[slices.IndexFunc(events, stopped)].URL)
+	}
+	if err != nil {
+		visit.Close()
+		return nil, fmt.Errorf("open %s://%s%s: %w", m.URL.Scheme, m.URL.Host, m.URL.Path, err)
+	}
+	return t, nil
+}
+
+func stopped(e page.Event) bool { return e.Kind == page.Stopped }
+
+// look waits for the page, and reads it. A page that is between two documents is read again.
+func (t *tab) look() (err error) {
+	for range 2 {
+		t.Settle()
+		var look *page.Look
+		if look, err = t.Look(); err == nil {
+			t.scene, t.events = newScene(look, t.model.routes), append(t.events, t.Events()...)
+			break
+		}
+	}
+	return err
+}
+
+// perform carries out the steps of a move.
+func (t *tab) perform(steps []compose.Step) error {
+	t.events = nil
+	for n, step := range steps {
+		t.before = t.scene
+		err := t.act(step)
+		if err != nil && t.look() == nil {
+			// The page may have been drawn anew since it was read.
+			t.before = t.scene
+			err = t.act(step)
+		}
+		if err != nil {
+			return err
+		}
+		t.acted++
+		if n < len(steps)-2 && step.Kind == compose.Fill {
+			continue
+		}
+		if err := t.look(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *tab) act(step compose.Step) error {
+	hits := t.scene.find(step.Target)
+	if len(hits) != 1 || t.scene.Details[hits[0]].Disabled {
+		return errNoElement
+	}
+	// A locator may find another control than it did when the step was chosen.
+	if i := hits[0]; (step.Kind == compose.Click || step.Kind == compose.Check) && t.model.forbidden(t.scene, i) != "" {
+		return errNoElement
+	}
+	switch i := hits[0]; step.Kind {
+	case compose.Fill:
+		return t.Fill(i, step.Value)
+	case compose.Press:
+		return t.Enter()
+	case compose.Select:
+		return t.Select(i, step.Value)
+	case compose.Upload:
+		return t.Upload(i, page.File{Name: step.Value, Type: step.MIME, Data: []byte(step.Content)})
+	case compose.Check:
+		if !t.scene.Nodes[i].Empty {
+			return nil
+		}
+	}
+	return t.Point(hits[0], step.Kind != compose.Hover)
+}
+
+// replay starts a visit and follows a trail. The caller closes the tab, which is nil if it did not get to the end.
+func (m *Model) replay(way trail) *tab {
+	t, err := m.open()
+	if err != nil {
+		return nil
+	}
+	for _, e := range way {
+		if t.perform(e.steps) != nil {
+			t.Close()
+			return nil
+		}
+	}
+	return t
+}
+
+// wrote reports whether the last move, made on the given scene, may have changed the app's data.
+func (t *tab) wrote(o offer, from *scene) bool {
+	sent := slices.ContainsFunc(t.events, func(e page.Event) bool { return e.Method != "" && e.Method != http.MethodGet })
+	relabelled := slices.ContainsFunc(t.scene.moves, func(now move) bool { return now.link && relabelled(from, now.offer) })
+	return !o.link && (sent || relabelled || o.submits || o.verb == compose.Fill || o.verb == compose.Upload ||
+		t.scene.Stored != from.Stored || strings.HasPrefix(strings.ToLower(o.label), "add "))
+}
+
+// relabelled reports whether a scene had an offer under another label, as a cart's link has before something is put in.
+func relabelled(was *scene, now offer) bool {
+	return slices.ContainsFunc(was.moves, func(old move) bool { return old.key == now.key && old.label != now.label })
+}
+
+// inert reports whether nothing came of the last step: no request, no dialog, and no change to the page but for its looks.
+func (t *tab) inert() bool {
+	content := func(s *scene) (all []string) {
+		for i, e := range s.Elements {
+			if s.shown(i) && !volatile.MatchString(e.Text) && e.Role != "tooltip" && (s.Details[i].Own || s.operable(i) || e.Tag == "img") {
+				all = append(all, fmt.Sprint(e.Tag, e.Label, e.Text, s.Nodes[i].Empty, s.Details[i].Value, e.Attrs["src"],
+					e.Attrs["aria-expanded"], e.Attrs["aria-pressed"], e.Attrs["aria-selected"], e.Attrs["aria-checked"]))
+			}
+		}
+		return all
+	}
+	return len(t.events) == 0 && t.before.URL == t.scene.URL && t.before.Stored == t.scene.Stored && slices.Equal(content(t.before), content(t.scene))
+}
