@@ -45,6 +45,7 @@ Exits 0 when it finds no defect, 1 when it finds some, and 2 when darn could not
 	f.Uint64Var(&o.Seed, "seed", 1, "`NUMBER` that decides between equally good moves")
 	f.IntVar(&o.MaxActions, "max-actions", 0, "end the search after `N` actions, however fast the machine is")
 	f.IntVar(&o.MaxTests, "max-tests", 20, "write at most `N` tests")
+	f.BoolVar(&o.Random, "random", false, "click at random, as a yardstick for the search")
 	f.StringVar(&jsonPath, "json", "", "write the result as JSON to `FILE`; - prints only that")
 	return cmd
 }
