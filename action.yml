@@ -23,7 +23,7 @@ inputs:
   save:
     description: Write the repair to this file, and deliver nothing
   deliver:
-    description: Deliver saved repairs and run no tests. One path or pattern on each line
+    description: Deliver saved repairs and run no tests. One path or pattern on each line, of which any may be missing
   token:
     description: A token for the repository
     default: ${{ github.token }}
@@ -57,11 +57,10 @@ runs:
         DARN_ACTION_DELIVER: ${{ inputs.deliver }}
       run: |
         IFS=$'\r\n'
-        shopt -s nullglob
         args=()
         add() { for value in "${@:2}"; do [ -z "$value" ] || args+=("$1$value"); done; }
         # Patterns are expanded for these alone.
-        add --deliver= $DARN_ACTION_DELIVER
+        for file in $DARN_ACTION_DELIVER; do [ ! -e "$file" ] || add --deliver= "$file"; done
         if [ -n "$DARN_ACTION_DELIVER" ] && [ ${#args[@]} = 0 ]; then
           echo "Nothing to do: no repair was saved."
           exit 0

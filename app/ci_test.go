@@ -194,7 +194,7 @@ func TestTheDeliveringJobTrustsNothingThatWasSaved(t *testing.T) {
 		r.write("repair.json", tc.file)
 		r.expect("write", deliver, tc.code, tc.want)
 	}
-	r.expect("write", map[string]string{"deliver": "none/*.json"}, 0, "no repair was saved")
+	r.expect("write", map[string]string{"deliver": "none/*.json\nnone/repair.json"}, 0, "no repair was saved")
 	if r.repo.Head("darn/redesign") != "" {
 		t.Error("a forged edit was committed")
 	}
@@ -207,7 +207,12 @@ func TestTheActionLeavesSomeRunsAlone(t *testing.T) {
 	r.env["GITHUB_EVENT_NAME"] = "pull_request_target"
 	r.expect("write", heal, 0, "comes from a fork")
 	r.write("event.json", "{}")
-	r.env["GITHUB_EVENT_NAME"], r.env["GITHUB_REF_TYPE"] = "push", "branch"
+	r.env["GITHUB_EVENT_NAME"], r.env["GITHUB_REF_TYPE"], r.env["GITHUB_REF_NAME"] = "repository_dispatch", "branch", "main"
+	r.expect("write", heal, 2, "does not say which commit")
+	r.write("event.json", fmt.Sprintf(`{"client_payload": {"git": {"sha": %q}}}`, r.repo.Push("release/1", "Release", githubtest.Files{"v": "1"})))
+	r.expect("write", heal, 0, "says to skip it")
+	r.write("event.json", "{}")
+	r.env["GITHUB_EVENT_NAME"] = "push"
 	for branch, want := range map[string]string{"darn/redesign": "darn's own", "gh-readonly-queue/main/pr-1": "merge queue", "release/2": "says to skip it"} {
 		r.env["GITHUB_REF_NAME"] = branch
 		r.expect("write", heal, 0, want)

@@ -68,7 +68,7 @@ func (c *Client) Download(ctx context.Context, artifact Artifact, w io.Writer, l
 		})
 	}
 	if err == nil && strings.HasPrefix(artifact.Digest, "sha256:") && artifact.Digest != fmt.Sprintf("sha256:%x", hash.Sum(nil)) {
-		err = errors.New("its content does not match its digest")
+		err = ErrDamaged
 	}
 	if err != nil {
 		return fmt.Errorf("download artifact %q: %w", artifact.Name, err)

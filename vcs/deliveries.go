@@ -3,6 +3,7 @@ package vcs
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"time"
 
 	"github.com/google/go-github/v60/github"
@@ -10,8 +11,9 @@ import (
 
 // Delivery is an attempt by GitHub to send the App an event.
 type Delivery struct {
-	ID          int64
-	GUID, Event string
+	ID int64
+	// Action is empty for an event that has none.
+	GUID, Event, Action string
 }
 
 // MissedDeliveries returns, oldest first, the deliveries since a time that no attempt got through. It also
@@ -37,7 +39,7 @@ func (a *App) MissedDeliveries(ctx context.Context, since time.Time) (missed []D
 			case code >= 200 && code < 300:
 				settled[attempt.GetGUID()] = true
 			default:
-				failed = append(failed, Delivery{attempt.GetID(), attempt.GetGUID(), attempt.GetEvent()})
+				failed = append(failed, Delivery{attempt.GetID(), attempt.GetGUID(), attempt.GetEvent(), attempt.GetAction()})
 			}
 		}
 	}
@@ -49,9 +51,12 @@ func (a *App) MissedDeliveries(ctx context.Context, since time.Time) (missed []D
 	return missed, newest, nil
 }
 
-// Payload returns the JSON that a delivery carried.
+// Payload returns the JSON that a delivery carried, or nil if GitHub will not give it.
 func (a *App) Payload(ctx context.Context, d Delivery) ([]byte, error) {
 	whole, _, err := a.api.Apps.GetHookDelivery(ctx, d.ID)
+	if code := status(err); code == http.StatusBadRequest || code == http.StatusNotFound || code == http.StatusUnprocessableEntity {
+		return nil, nil
+	}
 	if err != nil {
 		return nil, fmt.Errorf("fetch delivery %s: %w", d.GUID, err)
 	}

@@ -14,6 +14,7 @@ var (
 	ErrCredentials = errors.New("GitHub does not accept the App's id and key")
 	ErrExpired     = errors.New("the artifact has expired")
 	ErrTooLarge    = errors.New("it is too large")
+	ErrDamaged     = errors.New("its content does not match its digest")
 	ErrMoved       = errors.New("someone has pushed meanwhile")
 )
 

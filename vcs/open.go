@@ -39,6 +39,19 @@ func openEnclosing(dir string) (repo *git.Repository, root, prefix string, err e
 	return repo, root, strings.TrimPrefix(filepath.ToSlash(abs[len(root):]), "/"), nil
 }
 
+// Head returns the commit that is checked out in the repository that holds dir, or "" if that cannot be told.
+func Head(dir string) string {
+	repo, _, _, err := openEnclosing(dir)
+	if err != nil {
+		return ""
+	}
+	head, err := repo.Head()
+	if err != nil {
+		return ""
+	}
+	return head.Hash().String()
+}
+
 // openAt opens the repository whose working tree is root. In a linked worktree or a submodule, .git is
 // a file that names the real folder.
 func openAt(root string) (*git.Repository, error) {

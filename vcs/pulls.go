@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"time"
 
 	"github.com/google/go-github/v60/github"
 )
@@ -18,7 +19,9 @@ type PullRequest struct {
 	// MergedAs is the commit that a merged pull request put on its base.
 	MergedAs string
 	// Fork is set when Head is in another repository.
-	Fork   bool
+	Fork bool
+	// Pushed is when anything was last pushed to the repository of Head.
+	Pushed time.Time
 	Author string
 	Labels []string
 }
@@ -27,7 +30,7 @@ func (c *Client) pullRequest(p *github.PullRequest) PullRequest {
 	pull := PullRequest{
 		Number: p.GetNumber(), Body: p.GetBody(), Head: p.GetHead().GetRef(), Base: p.GetBase().GetRef(), SHA: p.GetHead().GetSHA(),
 		Open: p.GetState() == "open", Merged: p.MergedAt != nil, MergedAs: p.GetMergeCommitSHA(),
-		Fork: p.GetHead().GetRepo().GetID() != c.repo.ID, Author: p.GetUser().GetLogin(),
+		Fork: p.GetHead().GetRepo().GetID() != c.repo.ID, Pushed: p.GetHead().GetRepo().GetPushedAt().Time, Author: p.GetUser().GetLogin(),
 	}
 	if pull.Fork {
 		pull.Head = p.GetHead().GetLabel()

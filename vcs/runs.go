@@ -44,7 +44,16 @@ func (c *Client) run(r *github.WorkflowRun) Run {
 	return run
 }
 
-// RunsOfSuite returns the workflow run behind a check suite. There is none for another App's checks.
+// commitEvents are the triggers whose runs test the commit that they name. Any other, such as a comment or a dispatch,
+// names the default branch's, whatever it checks out. That may be a fork's code.
+var commitEvents = []string{
+	"push", "pull_request", "pull_request_target", "pull_request_review", "merge_group", "deployment", "deployment_status", "workflow_dispatch", "schedule",
+}
+
+// NamesItsCommit reports whether a workflow with this trigger runs for the commit that it names.
+func NamesItsCommit(event string) bool { return slices.Contains(commitEvents, event) }
+
+// RunsOfSuite returns the workflow run behind a check suite. There is none for another App's checks, and see NamesItsCommit.
 func (c *Client) RunsOfSuite(ctx context.Context, checkSuite int64) ([]Run, error) {
 	return c.runs(ctx, github.ListWorkflowRunsOptions{CheckSuiteID: checkSuite})
 }
@@ -62,7 +71,9 @@ func (c *Client) runs(ctx context.Context, filter github.ListWorkflowRunsOptions
 			return nil, nil, fmt.Errorf("list workflow runs: %w", err)
 		}
 		for _, r := range list.WorkflowRuns {
-			runs = append(runs, c.run(r))
+			if slices.Contains(commitEvents, r.GetEvent()) {
+				runs = append(runs, c.run(r))
+			}
 		}
 		return runs, resp, nil
 	})

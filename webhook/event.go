@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/google/go-github/v60/github"
@@ -72,14 +73,18 @@ type payload struct {
 	Removed      []*github.Repository    `json:"repositories_removed"`
 }
 
-// Matters reports whether events of this name can ask anything of darn.
-func Matters(name string) bool {
-	return name == "check_run" || name == "issue_comment" || name == "pull_request" || name == "installation" || name == "installation_repositories"
+// actions lists those of each event that can ask something of darn.
+var actions = map[string][]string{
+	"check_run": {"completed", "rerequested", "requested_action"}, "issue_comment": {"created"}, "pull_request": {"closed"},
+	"installation": {"deleted"}, "installation_repositories": {"removed"},
 }
+
+// Matters reports whether an event with this name and action can ask anything of darn.
+func Matters(name, action string) bool { return slices.Contains(actions[name], action) }
 
 // Parse returns the event in a delivery's JSON, or nil if it asks nothing of darn.
 func Parse(name, delivery string, data []byte) (*Event, error) {
-	if !Matters(name) {
+	if actions[name] == nil {
 		return nil, nil
 	}
 	var p payload
@@ -100,6 +105,9 @@ func Parse(name, delivery string, data []byte) (*Event, error) {
 func (p payload) event(name string) (e Event) {
 	run := p.CheckRun
 	check := &Check{CheckSuite: run.GetCheckSuite().GetID(), ID: run.GetID(), Name: run.GetName(), SHA: run.GetHeadSHA(), Branch: run.GetCheckSuite().GetHeadBranch()}
+	if check.Branch == check.SHA { // as for a run that a deployment starts
+		check.Branch = ""
+	}
 	switch name + " " + p.Action {
 	case "check_run completed":
 		if check.CheckSuite != 0 && vcs.Failed(run.GetConclusion()) {

@@ -14,6 +14,8 @@ type Trigger struct {
 	Branch, SHA string
 	// Fork is the owner of the fork that the commit comes from, if it comes from one.
 	Fork string
+	// Event is "push" by default.
+	Event string
 }
 
 // Run is a workflow run.
@@ -87,7 +89,7 @@ func (run *Run) json() object {
 	}
 	return resource(r.apiURL("/actions/runs/%d", run.ID), "artifacts cancel check_suite html jobs logs rerun workflow", object{
 		"id": run.ID, "name": run.trigger.Workflow, "display_title": run.trigger.Workflow, "path": ".github/workflows/ci.yml",
-		"workflow_id": crc32.ChecksumIEEE([]byte(run.trigger.Workflow)), "check_suite_id": run.checkSuite, "event": "push",
+		"workflow_id": crc32.ChecksumIEEE([]byte(run.trigger.Workflow)), "check_suite_id": run.checkSuite, "event": cmp.Or(run.trigger.Event, "push"),
 		"run_number": run.ID, "run_attempt": run.attempt, "status": status, "conclusion": nullable(run.conclusion),
 		"head_sha": run.trigger.SHA, "head_branch": nullable(run.trigger.Branch), "head_commit": nil, "pull_requests": []object{},
 		"repository": r.json(""), "head_repository": r.json(run.trigger.Fork), "created_at": run.created, "updated_at": run.updated,

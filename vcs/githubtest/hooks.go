@@ -104,7 +104,10 @@ func (d Delivery) json() object {
 		outcome = "Invalid HTTP Response"
 	}
 	o := object{"id": d.id, "guid": d.GUID, "delivered_at": d.at, "redelivery": false, "duration": 0, "status": outcome, "status_code": d.Status, "event": d.Event}
-	fill(o, nil, "action installation_id repository_id")
+	var payload struct{ Action string }
+	_ = json.Unmarshal(d.Payload, &payload) // a test may deliver anything
+	o["action"] = nullable(payload.Action)
+	fill(o, nil, "installation_id repository_id")
 	return o
 }
 

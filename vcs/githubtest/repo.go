@@ -24,6 +24,7 @@ type Repo struct {
 	server      *Server
 	dir         string
 	commits     int64
+	pushed      time.Time
 	access      map[string]string
 	pulls       []*Pull
 	runs        []*Run
@@ -88,7 +89,15 @@ func (r *Repo) Push(branch, message string, files Files) string {
 	sha, err := r.writeCommit("developer", message, tree, strings.Fields(parent))
 	r.server.fail(err)
 	r.must("", "update-ref", "refs/heads/"+branch, sha)
+	r.pushed = time.Now()
 	return sha
+}
+
+// ForcePush points a branch at a commit as a person.
+func (r *Repo) ForcePush(branch, sha string) {
+	defer r.server.lock()()
+	r.must("", "update-ref", "refs/heads/"+branch, sha)
+	r.pushed = time.Now()
 }
 
 // Head returns the commit at the tip of a branch, or "" if there is no such branch.
@@ -212,9 +221,9 @@ func (r *Repo) json(fork string) object {
 		mirror notifications pulls releases ssh stargazers statuses subscribers subscription svn tags teams trees`,
 		object{
 			"id": id, "name": r.Name, "full_name": owner + "/" + r.Name, "owner": r.server.user(owner), "fork": fork != "",
-			"default_branch": r.DefaultBranch, "html_url": r.WebURL, "clone_url": r.CloneURL, "created_at": time.Unix(0, 0),
+			"default_branch": r.DefaultBranch, "html_url": r.WebURL, "clone_url": r.CloneURL, "created_at": time.Unix(0, 0), "pushed_at": r.pushed,
 		})
-	fill(o, nil, "description homepage language license pushed_at updated_at")
+	fill(o, nil, "description homepage language license updated_at")
 	fill(o, false, "private archived disabled has_downloads has_issues has_pages has_projects has_wiki")
 	fill(o, 0, "forks forks_count open_issues open_issues_count size stargazers_count watchers watchers_count")
 	return o

@@ -23,7 +23,7 @@ func (t Target) Create(ctx context.Context, comment int64, c message.Creation) (
 	if err != nil {
 		return "", err
 	}
-	branch, number := fmt.Sprint("darn-tests/", comment), 0
+	branch, number := fmt.Sprint(testsPrefix, comment), 0
 	pulls, err := t.GitHub.PullRequestsFrom(ctx, branch)
 	if len(pulls) > 0 {
 		number = pulls[0].Number

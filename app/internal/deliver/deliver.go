@@ -13,11 +13,21 @@ import (
 
 	"github.com/darn-ci/darn/app/internal/message"
 	"github.com/darn-ci/darn/config"
+	"github.com/darn-ci/darn/repair"
 	"github.com/darn-ci/darn/vcs"
 )
 
-// branchPrefix starts the name of every branch that darn makes. The rest is the failing branch's name.
-const branchPrefix = "darn/"
+const (
+	// branchPrefix starts the name of a repair's branch. The rest is the failing branch's name.
+	branchPrefix = "darn/"
+	// testsPrefix starts that of a branch with new tests.
+	testsPrefix = "darn-tests/"
+)
+
+// IsOwn reports whether a branch is one that darn makes.
+func IsOwn(branch string) bool {
+	return strings.HasPrefix(branch, branchPrefix) || strings.HasPrefix(branch, testsPrefix)
+}
 
 // Repairs returns the branch that one of darn's own repairs, and whether branch is such a one.
 func Repairs(branch string) (string, bool) { return strings.CutPrefix(branch, branchPrefix) }
@@ -31,7 +41,7 @@ func BranchAt(ctx context.Context, github *vcs.Client, sha string) (string, erro
 	if slices.Contains(branches, github.Repo().DefaultBranch) {
 		return github.Repo().DefaultBranch, nil
 	}
-	return branches[max(0, slices.IndexFunc(branches, func(name string) bool { return !strings.HasPrefix(name, branchPrefix) }))], nil
+	return branches[max(0, slices.IndexFunc(branches, func(name string) bool { return !IsOwn(name) }))], nil
 }
 
 // InMergeQueue reports whether a branch is one that GitHub makes for a merge queue.
@@ -90,6 +100,12 @@ func (t Target) Unwanted(ctx context.Context, original vcs.PullRequest) (string,
 		return "", nil
 	case skip.Branches.Match(t.Branch), original.Number != 0 && skip.Authors.Match(original.Author), skip.Labels.Match(original.Labels...):
 		return config.RepositoryFile + " says to skip it", nil
+	case original.Number == 0 && t.Branch != t.GitHub.Repo().DefaultBranch:
+		pulls, err := t.GitHub.PullRequestsFrom(ctx, t.Branch)
+		if slices.ContainsFunc(pulls, func(p vcs.PullRequest) bool { return p.SHA == t.SHA }) {
+			return "its pull request has been closed", nil
+		}
+		return "", err
 	case t.Settings.Delivery != config.ByCommit:
 		return "", nil
 	}
@@ -182,7 +198,8 @@ func (t Target) Deliver(ctx context.Context, out Outcome) (Delivered, error) {
 	switch mode := t.Settings.Delivery; {
 	case len(edits.files) == 0:
 		d.Summary = "There is nothing to commit."
-		if len(out.Problems) == 0 {
+		// A preview that is down or locked says nothing against an earlier repair.
+		if len(out.Problems) == 0 && !slices.ContainsFunc(d.Report.Result.Tests, func(t repair.Test) bool { return t.Verdict == repair.Environment }) {
 			err = t.withdraw(ctx, "it has no edits for the branch's last commit.")
 		}
 		return d, errors.Join(err, t.Tell(ctx, d.Report.Comment(0)))

@@ -15,7 +15,7 @@ const (
 	maxPictures = 20
 )
 
-// publishPictures uploads the reports' screenshots and fills in their addresses. They go in a commit with no parent,
+// publishPictures uploads the reports' screenshots and fills in their addresses. They go in a history of their own,
 // under a reference that is no branch: it is never merged, is not cloned, and starts no workflow or deployment.
 func (t Target) publishPictures(ctx context.Context, reports []message.Report) error {
 	if t.Fork || !t.Settings.TakesScreenshots() {
@@ -66,8 +66,9 @@ func (t Target) upload(ctx context.Context, files []vcs.File) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	staged, err := t.GitHub.Stage(ctx, "", files)
-	if err != nil || staged.Same(old) {
+	// On top of the old ones, which earlier pull requests show.
+	staged, err := t.GitHub.Stage(ctx, old.SHA, files)
+	if err != nil || staged.Tree == old.Tree {
 		return old.SHA, err
 	}
 	sha, err := t.GitHub.Commit(ctx, staged, "Screenshots for a repair")

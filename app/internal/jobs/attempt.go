@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -19,10 +20,14 @@ import (
 // maxSuites is how many of a commit's are repaired.
 const maxSuites = 5
 
-// suite is a folder whose tests have failed. Its exported fields are stored while the job waits for previews.
+// suite is a folder whose tests have failed. Its exported fields are stored between attempts.
 type suite struct {
 	Folder string `json:"folder"`
 	Mobile bool   `json:"mobile,omitempty"`
+	// Rivals holds the folders of the repository's suites, whose previews are not this one's.
+	Rivals []string `json:"rivals,omitempty"`
+	// Done is set once its tests have run, so that a job which is interrupted does not run them again.
+	Done *suiteOutcome `json:"done,omitempty"`
 
 	settings config.Suite
 	// failures are the checks that it failed in, and tests what their reports name. With none, it is run whole.
@@ -48,10 +53,18 @@ func (t *task) attempt(ctx context.Context, survey []byte) ([]byte, error) {
 		return nil, err
 	}
 	ended := slices.MaxFunc(failures, func(a, b *failure) int { return a.ended.Compare(b.ended) }).ended
-	if known := []*suite{}; json.Unmarshal(survey, &known) == nil {
-		if err := t.awaitSites(ctx, known, ended); err != nil {
-			return nil, err
+	var known []*suite
+	if json.Unmarshal(survey, &known) == nil {
+		err = t.awaitSites(ctx, known, ended)
+	} else if t.AskedBy == "" {
+		// Another run's job may be waiting to see to these failures too, and GitHub shows only the newest of darn's checks.
+		var preceded bool
+		if preceded, err = t.store.Preceded(ctx, t.key(), t.Branch, t.SHA); preceded {
+			err = errWaiting
 		}
+	}
+	if err != nil {
+		return nil, err
 	}
 	dir, err := scratch.New()
 	if err != nil {
@@ -62,8 +75,12 @@ func (t *task) attempt(ctx context.Context, survey []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	survey, _ = json.Marshal(suites) // such values always encode
-	if err := t.store.SaveSurvey(ctx, t.key(), survey); err != nil {
+	for _, s := range suites {
+		if i := slices.IndexFunc(known, func(k *suite) bool { return k.Folder == s.Folder }); i >= 0 {
+			s.Done = known[i].Done
+		}
+	}
+	if err := cmp.Or(t.saveSuites(ctx, suites), t.keepOffer(ctx)); err != nil {
 		return nil, err
 	}
 	if err := t.awaitSites(ctx, suites, ended); err != nil {
@@ -82,6 +99,14 @@ func (t *task) attempt(ctx context.Context, survey []byte) ([]byte, error) {
 		return nil, err
 	}
 	return data, t.store.SaveOutcome(ctx, t.key(), inputs, data)
+}
+
+func (t *task) saveSuites(ctx context.Context, suites []*suite) error {
+	survey, err := json.Marshal(suites)
+	if err != nil {
+		return err
+	}
+	return t.store.SaveSurvey(ctx, t.key(), survey)
 }
 
 // checkWanted drops a job that people have opted out of, and returns the tests that they have told darn to ignore.
@@ -117,6 +142,14 @@ func (t *task) survey(ctx context.Context, failures []*failure, dir scratch.Dir)
 		return nil, nil, err
 	}
 	suites, err := suitesOf(checkout, settings, failures)
+	for _, f := range failures {
+		// Its reports may be of unit tests alone.
+		if before := len(f.parts); err == nil && !f.inSuite() && !f.logsRead {
+			if err = t.collectLogs(ctx, f, dir); err == nil && len(f.parts) > before {
+				suites, err = suitesOf(checkout, settings, failures)
+			}
+		}
+	}
 	if err != nil {
 		return nil, nil, err
 	}

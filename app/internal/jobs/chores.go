@@ -52,16 +52,19 @@ func (q *Queue) catchUp(ctx context.Context) error {
 		return err
 	}
 	for _, delivery := range missed {
+		if !webhook.Matters(delivery.Event, delivery.Action) {
+			continue
+		}
 		if stored, err := q.store.Event(ctx, delivery.GUID); err != nil {
 			return err
-		} else if stored != nil || !webhook.Matters(delivery.Event) {
+		} else if stored != nil {
 			continue
 		}
 		payload, err := q.app.Payload(ctx, delivery)
 		if err != nil {
 			return err
 		}
-		// One that cannot be read was refused for that, and has been logged.
+		// One that is gone or cannot be read must not hold up the rest.
 		if event, _ := webhook.Parse(delivery.Event, delivery.GUID, payload); event != nil {
 			if err := q.Add(ctx, *event); err != nil {
 				return err

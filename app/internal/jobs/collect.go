@@ -52,18 +52,25 @@ func (t *task) collect(ctx context.Context, failures []*failure, dir scratch.Dir
 		if err := t.collectArtifacts(ctx, f, dir, &budget); err != nil {
 			return err
 		}
-		if f.hasTests() && !f.partial {
-			continue
-		}
-		for _, job := range f.jobs[:min(len(f.jobs), maxLogs)] {
-			p := &part{name: job.Name, path: dir.Path(fmt.Sprintf("job-%d.log", job.ID)), isLog: true}
-			err := save(p.path, func(w io.Writer) error { return t.github.DownloadLog(ctx, job, w, maxLog) })
-			if err != nil && !isMissing(err) {
+		if !f.hasTests() || f.partial {
+			if err := t.collectLogs(ctx, f, dir); err != nil {
 				return err
 			}
-			if _, _ = p.inspect(); len(p.tests) > 0 { // most logs are not of tests
-				f.parts, f.green = append(f.parts, p), false
-			}
+		}
+	}
+	return nil
+}
+
+func (t *task) collectLogs(ctx context.Context, f *failure, dir scratch.Dir) error {
+	f.logsRead = true
+	for _, job := range f.jobs[:min(len(f.jobs), maxLogs)] {
+		p := &part{name: job.Name, path: dir.Path(fmt.Sprintf("job-%d.log", job.ID)), isLog: true}
+		err := save(p.path, func(w io.Writer) error { return t.github.DownloadLog(ctx, job, w, maxLog) })
+		if err != nil && !isMissing(err) {
+			return err
+		}
+		if _, _ = p.inspect(); len(p.tests) > 0 { // most logs are not of tests
+			f.parts, f.green = append(f.parts, p), false
 		}
 	}
 	return nil
@@ -90,6 +97,9 @@ func (t *task) collectArtifacts(ctx context.Context, f *failure, dir scratch.Dir
 			continue
 		case errors.Is(err, vcs.ErrTooLarge):
 			f.problem, f.partial = message.TooLarge(artifact.Name), true
+			continue
+		case errors.Is(err, vcs.ErrDamaged) && t.job.Attempt > 2:
+			f.problem, f.partial = message.Damaged(artifact.Name), true
 			continue
 		case err != nil:
 			return err

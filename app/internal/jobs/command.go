@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/darn-ci/darn/app/internal/deliver"
 	"github.com/darn-ci/darn/app/internal/message"
@@ -63,12 +62,12 @@ func (r router) obey(ctx context.Context, c webhook.Command) (reply string, err 
 		return message.ReplyClosed, nil
 	}
 	if c.Verb == webhook.Explore || c.Verb == webhook.Write {
-		if args.Create = (&creation{c.Verb, c.Argument, c.Comment}); args.Fork {
+		if args.Create = (&creation{c.Verb, c.Argument}); args.Fork {
 			return message.ReplyNotOnForks, nil
 		}
 	}
 	if args.Fork && c.Comment != 0 {
-		if seen, err := r.failedBefore(ctx, args.SHA, c.Written); !seen {
+		if seen, err := r.wasThere(ctx, args.SHA, c); !seen {
 			return message.ReplyForkChanged, err
 		}
 	}
@@ -87,7 +86,7 @@ func (r router) obey(ctx context.Context, c webhook.Command) (reply string, err 
 
 // subjectOf returns the repair that a command would start. Its SHA is empty if there is nothing to work on.
 func (r router) subjectOf(ctx context.Context, c webhook.Command) (args repairArgs, err error) {
-	args = repairArgs{Cause: fmt.Sprint("comment ", c.Comment), AskedBy: c.User, AskedOn: c.PullRequest}
+	args = repairArgs{Cause: fmt.Sprint("comment ", c.Comment), Comment: c.Comment, AskedBy: c.User, AskedOn: c.PullRequest}
 	if c.Check != "" {
 		run, err := r.store.RunRecord(ctx, c.Check)
 		if errors.Is(err, store.ErrNoRun) || (err == nil && run.RepoID != r.Repo.ID) {
@@ -119,9 +118,13 @@ func (r router) subjectOf(ctx context.Context, c webhook.Command) (args repairAr
 	return args, err
 }
 
-// failedBefore reports whether a check had failed on a commit before a time. A comment names no
-// commit, so this is how darn knows that a fork's was there to be read, and not pushed in the moment after.
-func (r router) failedBefore(ctx context.Context, sha string, when time.Time) (bool, error) {
+// wasThere reports whether a check had failed on a fork's commit before a comment, and nothing has been pushed to the
+// fork since. A comment names no commit, so this is how darn knows that this is the one which was there to be read.
+func (r router) wasThere(ctx context.Context, sha string, c webhook.Command) (bool, error) {
+	when := c.Written
+	if pull, err := r.github.PullRequest(ctx, c.PullRequest); err != nil || pull.SHA != sha || !pull.Pushed.Before(when) {
+		return false, err
+	}
 	runs, err := r.github.RunsOfCommit(ctx, sha)
 	if err != nil {
 		return false, err
@@ -201,7 +204,7 @@ func wordingOf(suite string, result *repair.Result) (digests []string) {
 	for _, change := range result.Changes {
 		for _, edit := range change.Edits {
 			if change.Kind == "wording" {
-				digests = append(digests, deliver.Digest(suite, edit))
+				digests = append(digests, deliver.Digest(suite, edit.Path, edit.Old, edit.New))
 			}
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/darn-ci/darn/repair"
 	"github.com/darn-ci/darn/vcs/githubtest"
@@ -122,9 +121,9 @@ func TestHealNamesATestAndKeepsTheEarlierRepairs(t *testing.T) {
 	w.say("/darn heal Case 2")
 	w.expect(state{heals: 2, pulls: 1, comments: 1})
 	w.contains(w.calls()[1], "--test=Case 2 --test=adds a product")
-	w.say("/darn heal refunds")
+	w.contains(w.ask("/darn heal refunds"), "No test that failed on this commit has `refunds`")
 	_, comment := w.expect(state{heals: 2, pulls: 1, comments: 1})
-	w.contains(comment, "No test that failed on this commit has `refunds`")
+	w.contains(comment, "Merge #2")
 }
 
 func TestAcceptTakesTheWordingThatWasShownAndNoOther(t *testing.T) {
@@ -149,14 +148,26 @@ func TestAcceptTakesTheWordingThatWasShownAndNoOther(t *testing.T) {
 	w.contains(comment, "`/darn accept`")
 	reword("'Your trolley'", false)
 	w.repo.Press(w.lastCheck().ID, "Accept wording", "developer")
-	_, comment = w.expect(state{heals: 3, comments: 1})
-	w.contains(comment, "other wording")
+	w.expect(state{heals: 3, comments: 1})
+	w.contains(w.lastCheck().Output.Summary, "other wording")
 
 	reword("'Your cart'", false)
 	w.say("/darn accept")
 	w.expect(state{heals: 4, pulls: 1, comments: 1})
 	w.contains(w.calls()[3], "--accept-wording")
 	w.contains(w.repo.Git("show", "darn/feature:"+specFile), "'Your cart'")
+
+	// It holds for later commits, until the wording changes again.
+	w.push()
+	w.fail("feature")
+	if pull, _ := w.expect(state{heals: 5, pulls: 1, comments: 1}); pull.Closed {
+		t.Error("the accepted wording is lost")
+	}
+	reword("'Your trolley'", true)
+	w.say("/darn retry")
+	if w.expect(state{heals: 7, pulls: 1, comments: 1}); strings.Contains(w.calls()[6], "--accept-wording") {
+		t.Error("other wording is accepted too")
+	}
 }
 
 func TestAForkIsRunOnlyOnCommandForOneCommitAndWithNoSecrets(t *testing.T) {
@@ -165,13 +176,8 @@ func TestAForkIsRunOnlyOnCommandForOneCommitAndWithNoSecrets(t *testing.T) {
 	w.write("extra", `env > "$here/env"`)
 	w.repo.ClosePull(1, false)
 	number := w.repo.OpenPull(githubtest.Pull{Head: "feature", Base: "main", Fork: "outsider"})
-	fail := func(ago time.Duration) {
-		w.deploy(w.repo.Head("feature"), "Preview")
-		run := w.redRun(githubtest.Trigger{Workflow: workflow, Branch: "feature", Fork: "outsider"})
-		run.End("failure", ago)
-		run.EndJob("test", "failure")
-	}
-	fail(longAgo)
+	w.deploy(w.repo.Head("feature"), "Preview")
+	w.redRun(githubtest.Trigger{Workflow: workflow, Branch: "feature", Fork: "outsider"}).EndJob("test", "failure")
 	w.repo.Comment(number, "outsider", "/darn retry")
 	w.expect(state{})
 	refs := w.repo.Git("for-each-ref")
@@ -181,10 +187,14 @@ func TestAForkIsRunOnlyOnCommandForOneCommitAndWithNoSecrets(t *testing.T) {
 		t.Errorf("something was pushed, or a secret given:\n%s", w.read("env"))
 	}
 
-	// The next commit, as if it had been pushed in the moment after a comment.
+	// The commit that has failed takes the place of a harmless one, after the comment and before darn reads it.
+	failed := w.repo.Head("feature")
 	w.push()
-	fail(-time.Minute)
+	w.stop()
 	w.repo.Comment(number, "developer", "/darn retry")
+	w.repo.ForcePush("feature", failed)
+	w.start()
+	w.check(w.queue.catchUp(t.Context()))
 	w.expect(state{heals: 1, comments: 1})
 	comments := w.repo.Pulls()[1].Comments
 	w.contains(comments[len(comments)-1].Body, "had no failed check when you commented")

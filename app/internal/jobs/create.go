@@ -31,7 +31,6 @@ const exploreBudget = "3m"
 type creation struct {
 	Verb     webhook.Verb `json:"verb"`
 	Argument string       `json:"argument,omitempty"`
-	Comment  int64        `json:"comment"`
 }
 
 // creationLane returns the name under which such jobs of a branch queue up, apart from its repairs.
@@ -53,7 +52,7 @@ func (t *task) create(ctx context.Context, progress store.Progress) (end ending,
 		}
 	}
 	end = ending{state: store.RunDone, summary: c.Headline() + "."}
-	end.delivered.URL, err = t.target.Create(ctx, t.Create.Comment, c)
+	end.delivered.URL, err = t.target.Create(ctx, t.Comment, c)
 	return end, err
 }
 
@@ -79,8 +78,7 @@ func (t *task) makeTests(ctx context.Context, survey []byte) (c message.Creation
 	if err != nil {
 		return c, err
 	}
-	survey, _ = json.Marshal([]*suite{s}) // such values always encode
-	if err := cmp.Or(t.store.SaveSurvey(ctx, t.key(), survey), t.awaitSites(ctx, []*suite{s}, t.job.CreatedAt)); err != nil {
+	if err := cmp.Or(t.saveSuites(ctx, []*suite{s}), t.awaitSites(ctx, []*suite{s}, t.job.CreatedAt)); err != nil {
 		return c, err
 	}
 	if s.site.problem != nil {
@@ -140,6 +138,9 @@ func (t *task) planTests(checkout *vcs.Checkout) (*suite, isolate.Job, error) {
 		return nil, job, message.NoSuiteToExtend(map[bool]string{true: "Playwright", false: "Playwright or Robot Framework"}[explores])
 	}
 	s := &suite{Folder: found[i].Folder}
+	for _, other := range found {
+		s.Rivals = append(s.Rivals, other.Folder)
+	}
 	if job.Suite = filepath.Join(checkout.Dir, s.Folder); !explores {
 		job.Write = strings.TrimSpace(text)
 		return s, job, nil
@@ -169,5 +170,5 @@ func (t *task) announceCreation(ctx context.Context, end ending) error {
 	if err = errors.Join(err, t.store.SetRunLink(ctx, t.key(), "New tests", end.delivered.URL)); err != nil || end.problems == nil {
 		return err
 	}
-	return t.github.Reply(ctx, t.AskedOn, t.Create.Comment, end.problems.NoNewTests(t.target.Subject))
+	return t.github.Reply(ctx, t.AskedOn, t.Comment, end.problems.NoNewTests(t.target.Subject))
 }

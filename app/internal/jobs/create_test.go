@@ -7,7 +7,7 @@ import (
 	"github.com/darn-ci/darn/repair"
 )
 
-// ask gives a command that creates tests, and returns the answer to it.
+// ask gives a command that starts a job, and returns the answer to it.
 func (w *world) ask(command string) string {
 	w.t.Helper()
 	w.say(command)

@@ -41,9 +41,7 @@ func TestAPersonsCommitIsNeverOverwritten(t *testing.T) {
 	w.fail("feature")
 	pull, _ := w.expect(delivered)
 	theirs := w.repo.Push("darn/feature", "Tidy up", files{"a.txt": "mine"})
-	w.repo.Comment(1, "developer", "/darn retry")
-	_, comment := w.expect(state{heals: 2, pulls: 1, comments: 1})
-	if w.contains(comment, "never overwrites"); w.repo.Head("darn/feature") != theirs {
+	if w.contains(w.ask("/darn retry"), "never overwrites"); w.repo.Head("darn/feature") != theirs {
 		t.Fatal("their commit is gone")
 	}
 
@@ -163,7 +161,7 @@ func TestAFailureOfTheRepairOrItsLossMakesNoLoop(t *testing.T) {
 
 	broken := w.repo.Head("feature")
 	w.repo.ClosePull(2, true)
-	w.repo.Git("update-ref", "refs/heads/feature", broken)
+	w.repo.ForcePush("feature", broken)
 	w.push()
 	w.fail("feature")
 	_, comment := w.expect(state{heals: 2, pulls: 1, comments: 1})
@@ -187,7 +185,7 @@ func TestACommitToTheBranchIsMadeOnce(t *testing.T) {
 
 	// Another bot keeps rewriting the branch.
 	for i := range 2 {
-		w.repo.Git("update-ref", "refs/heads/feature", broken)
+		w.repo.ForcePush("feature", broken)
 		theirs := w.push()
 		w.fail("feature")
 		_, comment = w.expect(state{heals: 2 + i, comments: 1})
@@ -216,5 +214,39 @@ func TestInCommentModeNothingIsPushed(t *testing.T) {
 	_, comment := w.expect(state{heals: 1, comments: 1})
 	if w.appliesPatch(comment); w.repo.Git("for-each-ref") != refs {
 		t.Error("a reference has changed")
+	}
+}
+
+func TestARepairStaysUntilItIsSurelyNotNeeded(t *testing.T) {
+	w := newWorld(t)
+	w.fail("feature")
+	w.expect(delivered)
+	w.pass("feature") // for another preview, say
+	w.healResult(repair.Result{Tests: []repair.Test{{Title: "adds a product", Verdict: repair.Environment}}})
+	if w.say("/darn retry"); w.settled().Pulls()[1].Closed {
+		t.Fatal("it was withdrawn")
+	}
+	run := w.repo.StartRun(githubtest.Trigger{Workflow: workflow, Branch: w.push(), SHA: w.repo.Head("feature"), Event: "deployment_status"})
+	run.End("success", 0)
+	if run.EndJob("test", "success"); !w.settled().Pulls()[1].Closed {
+		t.Error("it is still on offer")
+	}
+}
+
+func TestWhatHappensDuringTheRepairCanMakeItNeedless(t *testing.T) {
+	for name, happen := range map[string]func(*world, *githubtest.Run){
+		"closed": func(w *world, _ *githubtest.Run) { w.repo.ClosePull(1, false) },
+		"passed": func(_ *world, run *githubtest.Run) { run.Rerun(); run.End("success", 0); run.EndJob("test", "success") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			release, run := w.holdHeal(), w.redRun(onFeature)
+			w.deploy(w.repo.Head("feature"), "Preview")
+			run.EndJob("test", "failure")
+			w.until("heal runs", func() bool { return len(w.calls()) == 1 })
+			happen(w, run)
+			release()
+			w.expect(state{heals: 1})
+		})
 	}
 }

@@ -91,7 +91,7 @@ func (r router) failed(ctx context.Context, check webhook.Check) error {
 	} else if settings, _, err := deliver.Settings(ctx, r.github); err != nil {
 		return err
 	} else if !slices.ContainsFunc(settings.Suites, func(s config.Suite) bool { return s.Checks.Match(check.Name) }) {
-		return dropped("the check is not part of a GitHub Actions run, and no suite names it")
+		return dropped("the check is not part of a GitHub Actions run for its commit, and no suite names it")
 	}
 	if run.Fork {
 		return dropped("the commit comes from a fork")
@@ -104,8 +104,8 @@ func (r router) failed(ctx context.Context, check webhook.Check) error {
 	if repaired, own := deliver.Repairs(args.Branch); own {
 		return r.queueTidy(ctx, tidyArgs{Repo: r.Repo, Branch: repaired, Failed: &vcs.Run{Name: run.Name, URL: run.URL, SHA: run.SHA}})
 	}
-	if deliver.InMergeQueue(args.Branch) {
-		return dropped("the branch belongs to a merge queue")
+	if deliver.InMergeQueue(args.Branch) || deliver.IsOwn(args.Branch) {
+		return dropped("the branch is a merge queue's, or darn's own")
 	}
 	// Deliveries can be late, so only the tip of the branch may stop the work on other commits.
 	if tip, err := r.github.BranchHead(ctx, args.Branch); err != nil {

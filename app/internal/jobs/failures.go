@@ -29,10 +29,17 @@ type failure struct {
 	partial bool
 	// green is set when every artifact was read, and the reports show that nothing failed in the tests.
 	green bool
+	// logsRead is set once the logs of its jobs have been looked at.
+	logsRead bool
 }
 
 func (f *failure) hasTests() bool {
 	return slices.ContainsFunc(f.parts, func(p *part) bool { return len(p.tests) > 0 })
+}
+
+// inSuite reports whether any of its failed tests has been found to be a suite's.
+func (f *failure) inSuite() bool {
+	return slices.ContainsFunc(f.parts, func(p *part) bool { return len(p.suites) > 0 })
 }
 
 // names returns what a suite's checks are matched against.
@@ -61,7 +68,17 @@ func (s checkSet) with(failures []*failure) checkSet {
 	return s
 }
 
+// awaitRun returns errWaiting until the run that the job is for has ended. That takes one request for each look.
+func (t *task) awaitRun(ctx context.Context) error {
+	runs, err := t.github.RunsOfCommit(ctx, t.SHA)
+	if time.Since(t.job.CreatedAt) < runPatience && slices.ContainsFunc(runs, func(r vcs.Run) bool { return r.ID == t.Run && r.Conclusion == "" }) {
+		return errWaiting
+	}
+	return err
+}
+
 // failures returns the commit's, of which there is at least one, once the run that the job is for has ended.
+// It also waits for the workflows that the branch's repair is for, lest it take that away in between.
 func (t *task) failures(ctx context.Context) ([]*failure, error) {
 	runs, err := t.github.RunsOfCommit(ctx, t.SHA)
 	if err != nil {
@@ -78,9 +95,11 @@ func (t *task) failures(ctx context.Context) ([]*failure, error) {
 		}
 	}
 	awaited := slices.ContainsFunc(runs, func(r vcs.Run) bool {
-		return r.Conclusion == "" && (r.ID == t.Run || (t.AskedBy != "" && len(failures) == 0))
+		return r.Conclusion == "" && (r.ID == t.Run || (t.AskedBy == "" && slices.Contains(t.offered.Workflows, r.Workflow)) || (t.AskedBy != "" && len(failures) == 0))
 	})
 	switch {
+	case awaited && time.Since(t.job.CreatedAt) >= runPatience && t.AskedBy == "":
+		return nil, dropped("the run has not ended")
 	case awaited && time.Since(t.job.CreatedAt) >= runPatience:
 		return nil, message.StillRunning()
 	case awaited && t.AskedBy != "":

@@ -21,41 +21,60 @@ import (
 	"github.com/darn-ci/darn/vcs"
 )
 
-// healAll has each suite repaired, in a checkout that no other suite's code has touched. first is one such.
+// suiteOutcome is what came of one suite. It has a Report or a Problem.
+type suiteOutcome struct {
+	Report     *message.Report  `json:"report,omitempty"`
+	Problem    *message.Problem `json:"problem,omitempty"`
+	Transcript string           `json:"transcript,omitempty"`
+}
+
+// healOne has the i-th suite repaired, in a checkout that no other suite's code has touched. The first gets the given one.
+func (t *task) healOne(ctx context.Context, suites []*suite, i int, checkout *vcs.Checkout, ignored []string, dir scratch.Dir) (_ *suiteOutcome, err error) {
+	s := suites[i]
+	if i >= maxSuites {
+		return &suiteOutcome{Problem: message.TooManySuites(s.Folder, maxSuites)}, nil
+	}
+	if i > 0 {
+		if checkout, err = t.github.Checkout(ctx, dir.Path(fmt.Sprint(i)), t.SHA); err != nil {
+			return nil, err
+		}
+	}
+	var out suiteOutcome
+	report, err := t.heal(ctx, s, checkout, isolate.Job{
+		Checkout: checkout.Dir, Suite: filepath.Join(checkout.Dir, s.Folder), Scratch: checkout.Dir + "j", Repo: t.Repo.ID, Fork: t.Fork,
+		Settings: s.settings, Budget: t.target.Settings.Budget, Suites: min(len(suites), maxSuites), Flags: t.flags(s, ignored), Transcript: &out.Transcript,
+	})
+	switch {
+	case err == nil:
+		out.Report = &report
+	case !errors.As(err, &out.Problem):
+		return nil, err
+	case len(suites) > 1:
+		out.Problem.Suite = s.Folder
+	}
+	return &out, nil
+}
+
+// healAll has each suite repaired that is not done yet. first is a checkout that no code has run in.
 func (t *task) healAll(ctx context.Context, suites []*suite, first *vcs.Checkout, ignored []string, dir scratch.Dir) (out deliver.Outcome, err error) {
 	var transcripts string
-	defer func() {
-		if err := t.store.KeepTranscript(ctx, t.key(), t.Repo.String(), t.SHA, transcripts); err != nil && ctx.Err() == nil {
-			t.log.Warn("could not keep the model's transcript", "error", err)
-		}
-	}()
 	for i, s := range suites {
-		checkout, problem := first, (*message.Problem)(nil)
-		if i >= maxSuites {
-			out.Problems = append(out.Problems, message.TooManySuites(s.Folder, maxSuites))
-			continue
-		}
-		if i > 0 {
-			if checkout, err = t.github.Checkout(ctx, dir.Path(fmt.Sprint(i)), t.SHA); err != nil {
+		if s.Done == nil {
+			if s.Done, err = t.healOne(ctx, suites, i, first, ignored, dir); err == nil {
+				err = t.saveSuites(ctx, suites)
+			}
+			if err != nil {
 				return out, err
 			}
 		}
-		job := isolate.Job{
-			Checkout: checkout.Dir, Suite: filepath.Join(checkout.Dir, s.Folder), Scratch: checkout.Dir + "j", Repo: t.Repo.ID, Fork: t.Fork,
-			Settings: s.settings, Budget: t.target.Settings.Budget, Suites: min(len(suites), maxSuites), Flags: t.flags(s, ignored), Transcript: new(""),
-		}
-		report, err := t.heal(ctx, s, checkout, job)
-		transcripts += *job.Transcript
-		if errors.As(err, &problem) {
-			if len(suites) > 1 {
-				problem.Suite = s.Folder
-			}
-			out.Problems = append(out.Problems, problem)
-		} else if err != nil {
-			return out, err
+		if transcripts += s.Done.Transcript; s.Done.Problem != nil {
+			out.Problems = append(out.Problems, s.Done.Problem)
 		} else {
-			out.Reports = append(out.Reports, report)
+			out.Reports = append(out.Reports, *s.Done.Report)
 		}
+	}
+	if err := t.store.KeepTranscript(ctx, t.key(), t.Repo.String(), t.SHA, transcripts); err != nil {
+		return out, err
 	}
 	for _, report := range out.Reports {
 		if len(suites) > 1 { // an artifact may hold the reports of several
@@ -76,7 +95,7 @@ func (t *task) flags(s *suite, ignored []string) (flags []string) {
 	if t.Hint != "" {
 		flags = append(flags, "--hint="+t.Hint)
 	}
-	if len(t.Accepted) > 0 {
+	if len(t.accepted()) > 0 {
 		flags = append(flags, "--accept-wording")
 	}
 	for _, title := range s.only {
@@ -177,12 +196,17 @@ func (t *task) vet(ctx context.Context, s *suite, job isolate.Job, result *repai
 	if s.site.earlier == "" && job.URL != "" && !t.shows(ctx, job.URL, s.settings.Preview.Version, t.SHA, job.Secrets) {
 		return message.OtherCommit(string(s.settings.Preview.Version))
 	}
-	if len(t.Accepted) > 0 && slices.ContainsFunc(wordingOf(s.Folder, result), func(digest string) bool { return !slices.Contains(t.Accepted, digest) }) {
-		return message.OtherWording()
+	if len(t.accepted()) > 0 && slices.ContainsFunc(wordingOf(s.Folder, result), func(digest string) bool { return !slices.Contains(t.accepted(), digest) }) {
+		if len(t.Accepted) > 0 {
+			return message.OtherWording()
+		}
+		// What was accepted earlier no longer covers it, so the job starts again and only suggests wording.
+		t.offered.Accepted = nil
+		return cmp.Or(t.saveSuites(ctx, []*suite{}), t.keepOffer(ctx), errWaiting)
 	}
 	notices := s.site.notices
 	if slices.ContainsFunc(s.failures, func(f *failure) bool { return f.partial }) {
-		notices = append(notices, "An artifact had expired or was too large, so some failed tests may be missing here.")
+		notices = append(notices, "An artifact had expired, or was too large or damaged, so some failed tests may be missing here.")
 	}
 	if t.Test != "" {
 		notices = append(notices, fmt.Sprintf("darn was asked for the tests named %q, and kept those that it had repaired before. Other failures are not listed.", t.Test))

@@ -32,6 +32,9 @@ func TestAllFailedChecksOfARunMakeOnePullRequestAndOneComment(t *testing.T) {
 	run.End("failure", 0)
 	w.snoozed() // for a deployment
 	deployment := w.repo.Deploy(w.repo.Head("feature"), "Preview", false)
+	lint := w.repo.StartRun(githubtest.Trigger{Workflow: "Lint", Branch: "feature"})
+	lint.End("failure", 0)
+	lint.EndJob("eslint", "failure")
 	w.snoozed() // for its success
 	preview := w.site(http.StatusOK)
 	deployment.SetStatus("success", preview)
@@ -53,7 +56,7 @@ func TestAllFailedChecksOfARunMakeOnePullRequestAndOneComment(t *testing.T) {
 	if notes := check.Output.Annotations; len(w.repo.Checks()) != 1 || check.Conclusion != "neutral" || len(notes) != 1 || notes[0].Path != specFile || notes[0].Line != 4 {
 		t.Errorf("the check: %+v", check)
 	}
-	if pull.Base != "feature" || w.count("repairs") != 1 || w.count("repairs WHERE outcome IS NOT NULL") != 0 {
+	if pull.Base != "feature" || w.count("runs") != 1 || w.count("repairs WHERE outcome IS NOT NULL") != 0 {
 		t.Errorf("base %q, %d repairs", pull.Base, w.count("repairs"))
 	}
 }
@@ -80,10 +83,12 @@ func TestOtherRunsOfTheCommitRepeatNothing(t *testing.T) {
 
 func TestForksOurOwnBranchesAndMergeQueuesAreNotRun(t *testing.T) {
 	w := newWorld(t)
-	for _, branch := range []string{"darn/feature", "gh-readonly-queue/main/pr-1"} {
+	for _, branch := range []string{"darn/feature", "darn-tests/1", "gh-readonly-queue/main/pr-1"} {
 		w.repo.Push(branch, "Change", files{"a.txt": branch})
 		w.fail(branch)
 	}
+	// This run names main's commit, whatever it has tested.
+	w.redRun(githubtest.Trigger{Workflow: workflow, Branch: "main", Event: "repository_dispatch"}).EndJob("test", "failure")
 	// The fork's branch has the name and the commit of one of ours.
 	w.repo.OpenPull(githubtest.Pull{Head: "feature", Base: "main", Fork: "outsider"})
 	w.deploy(w.repo.Head("feature"), "Preview")
@@ -155,9 +160,7 @@ func TestSettingsComeFromTheDefaultBranch(t *testing.T) {
 	w.contains(pull.Body, "--origin https://staging.invalid")
 
 	w.repo.Push("main", "Misspell", files{".github/darn.yml": "version: 1\nsuite: []\n"})
-	w.repo.Comment(1, "developer", "/darn retry")
-	_, comment := w.expect(state{heals: 1, pulls: 1, comments: 1})
-	w.contains(comment, "`.github/darn.yml`", "line 2", `"suites"`)
+	w.contains(w.ask("/darn retry"), "`.github/darn.yml`", "line 2", `"suites"`)
 	if notes := w.lastCheck().Output.Annotations; len(notes) != 1 || notes[0].Path != ".github/darn.yml" || notes[0].Line != 2 || !strings.Contains(notes[0].Message, "suites") {
 		t.Errorf("the check's annotations: %+v", notes)
 	}
@@ -184,7 +187,7 @@ func TestAJobsLogStandsInForAReport(t *testing.T) {
 	w.write("extra", `for arg; do case $arg in --report=*) cat "${arg#*=}" >> "$here/reports";; esac; done`)
 	w.deploy(w.repo.Head("feature"), "Preview")
 	run := w.repo.StartRun(onFeature)
-	run.Upload("coverage", files{"lcov.info": "TN:"})
+	run.Upload("unit", files{"junit.xml": strings.ReplaceAll(redReport, "cart.spec", "sum.test")})
 	run.End("failure", longAgo)
 	run.EndJob("lint", "failure", "2 problems")
 	run.EndJob("test", "failure", "Running 1 test using 1 worker", "", "  1) [chromium] › tests/cart.spec.ts:3:5 › adds a product ───", "", "    Error: not found", "",

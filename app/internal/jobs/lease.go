@@ -110,7 +110,7 @@ func verdict(ctx context.Context, job *rivertype.JobRow, log *slog.Logger, err e
 		return nil
 	case errors.Is(err, errWaiting):
 		// A job looks more rarely the longer it has waited.
-		return river.JobSnooze(min(max(time.Since(job.CreatedAt)/10, time.Second), time.Minute))
+		return river.JobSnooze(min(max(time.Since(job.CreatedAt)/4, time.Second), time.Minute))
 	case errors.Is(ctx.Err(), context.Canceled):
 		return river.JobSnooze(0) // darn is stopping, which costs the job no attempt
 	case isFinal(job, err):

@@ -109,11 +109,14 @@ func (t *task) previewsOf(ctx context.Context, sha string, wanted config.Preview
 }
 
 // candidates returns the previews, or the production sites, that a suite may run on: those with the configured name,
-// or else those whose name shares the most words with its folder.
+// or else those whose name shares the most words with its folder, and no more with another suite's.
 func candidates(all []vcs.Preview, s *suite, production bool) []vcs.Preview {
 	name, best := s.settings.Preview.Name, 0
 	all = slices.DeleteFunc(slices.Clone(all), func(p vcs.Preview) bool {
-		return p.Production != production || (name != "" && !name.Match(p.Environment))
+		another := slices.ContainsFunc(s.Rivals, func(rival string) bool {
+			return sharedWords(rival, p.Environment) > sharedWords(s.Folder, p.Environment)
+		})
+		return p.Production != production || (name != "" && !name.Match(p.Environment)) || (name == "" && s.settings.Preview.URL == "" && another)
 	})
 	for _, p := range all {
 		best = max(best, sharedWords(s.Folder, p.Environment))

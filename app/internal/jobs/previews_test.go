@@ -49,10 +49,13 @@ func TestAnAddressThatFollowsTheBranchIsNoBaseline(t *testing.T) {
 
 func TestThePreviewThatIsNamedLikeTheSuiteIsChosen(t *testing.T) {
 	w := newWorld(t)
-	want := w.deploy(w.repo.Head("feature"), "Preview – web")
 	w.deploy(w.repo.Head("feature"), "Preview – admin")
-	w.repo.Deploy(w.repo.Head("feature"), "never starts", false)
 	w.redRun(onFeature).EndJob("test", "failure")
+	w.expect(state{comments: 1})
+
+	want := w.deploy(w.repo.Head("feature"), "Preview – web")
+	w.repo.Deploy(w.repo.Head("feature"), "never starts", false)
+	w.say("/darn retry")
 	pull, _ := w.expect(delivered)
 	w.contains(w.calls()[0], "--url="+want)
 	w.contains(pull.Body, "This commit has 2 previews")
@@ -156,8 +159,8 @@ func TestAnAddressThatMovesMustShowTheCommit(t *testing.T) {
 	w.until("heal runs", func() bool { return len(w.calls()) == 2 })
 	deployed.Store("another")
 	release()
-	_, comment := w.expect(state{heals: 2, pulls: 1, comments: 1})
-	w.contains(comment, "does not name this commit")
+	w.settle()
+	w.contains(w.lastCheck().Output.Summary, "does not name this commit")
 }
 
 func TestProductionIsUsedOnlyWhenTheSettingsSaySo(t *testing.T) {

@@ -33,8 +33,8 @@ const (
 	repairQueue = "repairs"
 	// maxAttempts gives about 18 minutes of retries.
 	maxAttempts = 11
-	// jobTimeout leaves room for a few suites that each take all their time.
-	jobTimeout = 4 * time.Hour
+	// jobTimeout is a last resort. It is longer than maxSuites take if each takes all its time.
+	jobTimeout = 8 * time.Hour
 
 	defaultRepairs             = 2
 	defaultInstallationRepairs = 4

@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -29,7 +30,8 @@ type repairArgs struct {
 	Fork   bool   `json:"fork,omitempty"`
 	// Run is the workflow run that the check is part of, if any.
 	Run int64 `json:"run,omitempty"`
-	// AskedBy gave the command, on the pull request AskedOn.
+	// AskedBy gave the command, on the pull request AskedOn. Comment is 0 for a button.
+	Comment int64  `json:"comment,omitempty"`
 	AskedBy string `json:"asked_by,omitempty"`
 	AskedOn int    `json:"asked_on,omitempty"`
 	// Hint is the argument of `/darn retry`, and Test that of `/darn heal`. Accepted holds what `/darn accept` was shown: see wordingOf.
@@ -56,6 +58,9 @@ func (a *repairArgs) subject() message.Subject {
 	return message.Subject{RepoURL: a.Repo.WebURL, Branch: a.Branch, SHA: a.SHA, AskedBy: a.AskedBy}
 }
 
+// outagePatience is how long a job that has run out of attempts goes on trying to say so.
+const outagePatience = 24 * time.Hour
+
 // task is one attempt at a repair job. Its steps end it early with errWaiting, a dropped, a *message.Problem or
 // message.Problems; any other error is tried again.
 type task struct {
@@ -70,14 +75,16 @@ type task struct {
 	// original is the pull request from the branch, once it has been looked up.
 	original vcs.PullRequest
 	// failed holds the checks that the repair is for, once they are known.
-	failed  checkSet
+	failed checkSet
+	// offered is what earlier jobs have left on the branch.
+	offered offer
 	lineage lineage
 }
 
 func (q *Queue) workRepair(ctx context.Context, job *river.Job[repairArgs]) error {
 	t := &task{Queue: q, repairArgs: job.Args, job: job.JobRow, github: q.app.Client(job.Args.Repo)}
 	t.log = q.log.With("job", job.ID, "delivery", t.Delivery, "repo", t.Repo.String(), "branch", t.Branch, "sha", t.SHA)
-	t.target = deliver.Target{GitHub: t.github, Subject: t.subject(), Pull: t.AskedOn, Fork: t.Fork, WordingAccepted: len(t.Accepted) > 0, Log: t.log}
+	t.target = deliver.Target{GitHub: t.github, Subject: t.subject(), Pull: t.AskedOn, Fork: t.Fork, Log: t.log}
 	t.target.RunPage = q.settings.Pages.RunURL(t.key().RunID())
 	return verdict(ctx, job.JobRow, t.log, q.onBranch(ctx, job.ID, t.Repo, t.branch().Name, t.work))
 }
@@ -108,6 +115,9 @@ func (t *task) work(ctx context.Context) error {
 	if err := t.announce(ctx, end); err != nil {
 		if _, limited := vcs.RetryAfter(err); limited || ctx.Err() != nil || (!isFinal(t.job, err) && !end.refused) {
 			return err
+		}
+		if _, refused := vcs.Refusal(err); !refused && time.Since(t.job.CreatedAt) < outagePatience {
+			return errWaiting // or the check would stay in progress
 		}
 		t.log.Error("could not say on GitHub how the job ended", "error", err)
 	}
@@ -148,11 +158,19 @@ type outcome struct {
 }
 
 func (t *task) run(ctx context.Context, progress store.Progress) (end ending, err error) {
+	if progress.Survey == nil && t.Run != 0 {
+		if err := t.awaitRun(ctx); err != nil {
+			return end, err
+		}
+	}
 	if t.target.Settings, t.mistakes, err = deliver.Settings(ctx, t.github); err != nil {
 		return end, err
 	}
 	if t.Create != nil {
 		return t.create(ctx, progress)
+	}
+	if err := t.loadOffer(ctx); err != nil {
+		return end, err
 	}
 	if progress.Outcome == nil {
 		if progress.Outcome, err = t.attempt(ctx, progress.Survey); err != nil {
@@ -166,7 +184,7 @@ func (t *task) run(ctx context.Context, progress store.Progress) (end ending, er
 	if t.failed = out.Failed; t.mistakes != nil {
 		return end, message.BadSettings(t.mistakes)
 	}
-	if err := t.keepOffer(ctx); err != nil {
+	if err := cmp.Or(t.keepOffer(ctx), t.checkStillWanted(ctx)); err != nil {
 		return end, err
 	}
 	d, err := t.target.Deliver(ctx, out.Outcome)
@@ -176,11 +194,47 @@ func (t *task) run(ctx context.Context, progress store.Progress) (end ending, er
 	return ending{state: store.RunDone, summary: d.Report.Headline() + ". " + d.Summary, delivered: d}, nil
 }
 
+// checkStillWanted drops a job that nobody asked for if, while its tests ran, its checks have passed or its pull request has been closed.
+func (t *task) checkStillWanted(ctx context.Context) error {
+	if t.AskedBy != "" {
+		return nil
+	}
+	if _, err := t.checkWanted(ctx); err != nil {
+		return err
+	}
+	runs, err := t.github.RunsOfCommit(ctx, t.SHA)
+	if err != nil {
+		return err
+	}
+	passed, err := t.failed.passOn(ctx, t.github, t.SHA, runs)
+	if passed {
+		return dropped("the checks pass after all")
+	}
+	return err
+}
+
+func (t *task) loadOffer(ctx context.Context) error {
+	data, err := t.store.Offer(ctx, t.branch())
+	if data != nil {
+		err = json.Unmarshal(data, &t.offered)
+	}
+	t.target.WordingAccepted = len(t.accepted()) > 0
+	return err
+}
+
+// accepted returns the wording that this job's command accepts, or else an earlier one.
+func (t *task) accepted() []string {
+	if len(t.Accepted) > 0 {
+		return t.Accepted
+	}
+	return t.offered.Accepted
+}
+
 // keepOffer records, before darn says anything on the branch, which checks must pass for that to be withdrawn.
 func (t *task) keepOffer(ctx context.Context) error {
 	if len(t.failed.Workflows)+len(t.failed.Checks) == 0 {
 		return nil
 	}
-	data, _ := json.Marshal(t.failed) // such a value always encodes
+	data, _ := json.Marshal(offer{t.failed, t.accepted()}) // such a value always encodes
 	return t.store.KeepOffer(ctx, t.branch(), data)
 }

@@ -3,7 +3,6 @@ package jobs
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/darn-ci/darn/app/internal/deliver"
@@ -61,7 +60,12 @@ func sentences(steps []store.RunStep) (texts []string) {
 
 func (t *task) showCheck(ctx context.Context, check vcs.OwnCheck) error {
 	check.Key, check.SHA, check.Page, check.Title = t.key().RunID(), t.SHA, t.target.RunPage, strings.ToValidUTF8(check.Title, "")
-	return deliver.Optional(t.log, "darn's check", t.github.ShowCheck(ctx, check))
+	err := t.github.ShowCheck(ctx, check)
+	if _, refused := vcs.Refusal(err); refused && check.Ended { // perhaps for an annotation, and it must not stay in progress
+		check.Summary, check.Annotations = message.Progress([]string{check.Title}), nil
+		err = t.github.ShowCheck(ctx, check)
+	}
+	return deliver.Optional(t.log, "darn's check", err)
 }
 
 // ending is how a job has ended.
@@ -93,6 +97,9 @@ func (t *task) ending(ctx context.Context, err error) ending {
 		problems = message.Problems{message.GitHubRefused(words)}
 	default:
 		t.log.Error("gave up", "error", err)
+		if t.AskedBy == "" && len(t.failed.Workflows)+len(t.failed.Checks) == 0 { // for all darn knows, no UI test has failed
+			return ending{state: store.RunStopped, summary: "Dropped: darn kept running into an error."}
+		}
 		problems = message.Problems{message.GaveUp(t.job.ID)}
 	}
 	t.log.Warn("no repair", "problem", problems.Error())
@@ -132,8 +139,14 @@ func (t *task) announce(ctx context.Context, end ending) error {
 	if err := t.showCheck(ctx, check); err != nil || end.problems == nil {
 		return err
 	}
-	if err := t.target.Tell(ctx, check.Summary); err != nil {
-		return fmt.Errorf("report the problem: %w", err)
+	// A result for the same commit still holds, and keeps its place in darn's comment.
+	switch last, err := t.lastResult(ctx, t.branch()); {
+	case err != nil:
+		return err
+	case last == nil || last.SHA != t.SHA:
+		return t.target.Tell(ctx, check.Summary)
+	case t.Comment != 0:
+		return t.github.Reply(ctx, t.AskedOn, t.Comment, check.Summary)
 	}
 	return nil
 }

@@ -28,6 +28,7 @@ func suitesOf(checkout *vcs.Checkout, settings config.Repository, failures []*fa
 		if found[folder] == nil {
 			files, _ := fs.Sub(root.FS(), folder) // it is a plain path
 			found[folder] = &suite{Folder: folder, Mobile: repair.IsMobile(files), settings: settings.Suite(folder)}
+			found[folder].Rivals = slices.AppendSeq(slices.Clone(finder.configs), maps.Keys(finder.driven))
 		}
 		s := found[folder]
 		if !slices.Contains(s.failures, f) {
@@ -43,6 +44,7 @@ func suitesOf(checkout *vcs.Checkout, settings config.Repository, failures []*fa
 	}
 	for _, f := range failures {
 		for _, p := range f.parts {
+			p.suites = nil
 			for folder, tests := range finder.assign(p.tests, func(folder string) int { return fit(settings.Suite(folder), f, p) }) {
 				p.suites = append(p.suites, folder)
 				add(folder, f, tests)
@@ -50,7 +52,7 @@ func suitesOf(checkout *vcs.Checkout, settings config.Repository, failures []*fa
 		}
 		// A check that a suite names, and that reports no failed test, has the whole suite run.
 		for _, s := range f.configured(settings) {
-			if !f.hasTests() && slices.ContainsFunc(checkout.Files, func(file string) bool { return within(s.Dir(), file) }) {
+			if !f.inSuite() && slices.ContainsFunc(checkout.Files, func(file string) bool { return within(s.Dir(), file) }) {
 				add(s.Dir(), f, nil)
 			}
 		}

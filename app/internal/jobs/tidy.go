@@ -104,19 +104,26 @@ func (q *Queue) tidyPassed(ctx context.Context, target deliver.Target, branch st
 	return q.store.DropOffer(ctx, branch)
 }
 
+// offer is what is stored of a branch on which darn has something to withdraw.
+type offer struct {
+	// checkSet holds those that have failed.
+	checkSet
+	// Accepted holds the wording that a person has accepted there: see wordingOf.
+	Accepted []string `json:"accepted,omitempty"`
+}
+
 // checkSet names workflows, by id, and the checks of other Apps. It is stored as JSON.
 type checkSet struct {
 	Workflows []int64  `json:"workflows,omitempty"`
 	Checks    []string `json:"checks,omitempty"`
 }
 
-// passOn reports whether the newest result of each is a success on a commit, whose runs are given.
+// passOn reports whether each has passed, and none fails, on a commit, whose runs are given.
 func (s checkSet) passOn(ctx context.Context, github *vcs.Client, sha string, runs []vcs.Run) (bool, error) {
 	for _, workflow := range s.Workflows {
-		i := slices.IndexFunc(runs, func(r vcs.Run) bool {
-			return r.Workflow == workflow && !r.Fork && (r.Conclusion == "success" || vcs.Failed(r.Conclusion))
-		})
-		if i < 0 || runs[i].Conclusion != "success" {
+		// A workflow can run several times for a commit, as once for each of its previews.
+		own := slices.DeleteFunc(slices.Clone(runs), func(r vcs.Run) bool { return r.Workflow != workflow || r.Fork })
+		if slices.ContainsFunc(own, func(r vcs.Run) bool { return vcs.Failed(r.Conclusion) }) || !slices.ContainsFunc(own, func(r vcs.Run) bool { return r.Conclusion == "success" }) {
 			return false, nil
 		}
 	}

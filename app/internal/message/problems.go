@@ -40,6 +40,11 @@ func TooLarge(name string) *Problem {
 	}
 }
 
+// Damaged reports an artifact that does not match its digest.
+func Damaged(name string) *Problem {
+	return &Problem{Cause: "The artifact " + code(name) + " does not match its digest, and no other holds a test report.", Remedy: "Re-run the workflow."}
+}
+
 // NoReport reports a failed run with no report that can be read. detail may be empty.
 func NoReport(workflow, detail string) *Problem {
 	return &Problem{

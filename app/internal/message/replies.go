@@ -16,7 +16,7 @@ const (
 	ReplyNoRun       = "darn has no record of a run on this branch. Comment `/darn retry` to start one."
 	ReplyNoWording   = "darn has suggested no wording for this branch's last commit, so there is nothing to accept. Comment `/darn retry` to have it look again."
 	ReplyClosed      = "This pull request is closed, or its branch is gone, so darn has nothing to work on."
-	ReplyForkChanged = "This pull request comes from a fork, and its last commit had no failed check when you commented. Read that commit, and ask again once its checks have failed."
+	ReplyForkChanged = "This pull request comes from a fork, which has been pushed to since your comment, or whose last commit had no failed check when you commented. Read that commit, and ask again once its checks have failed."
 )
 
 // Help returns the list of commands. With unclear set, it answers something that was nearly one.

@@ -62,6 +62,13 @@ func (s *Store) AttemptedSince(ctx context.Context, repo int64, since time.Time)
 	return n, err
 }
 
+// Preceded reports whether another unfinished repair of a commit has found its suites.
+func (s *Store) Preceded(ctx context.Context, r Repair, branch, sha string) (found bool, err error) {
+	err = s.DB.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM repairs WHERE repo_id = $1 AND branch = $3 AND sha = $4
+		AND cause <> $2 AND finished_at IS NULL AND survey IS NOT NULL)`, r.Repo, r.Cause, branch, sha).Scan(&found)
+	return found, err
+}
+
 // Backlog counts an installation's unfinished repairs.
 func (s *Store) Backlog(ctx context.Context, installation int64) (n int, err error) {
 	err = s.DB.QueryRowContext(ctx, `SELECT count(*) FROM repairs JOIN repositories USING (repo_id) WHERE installation = $1 AND finished_at IS NULL`, installation).Scan(&n)

@@ -19,6 +19,7 @@ import (
 
 	"github.com/darn-ci/darn/app/internal/scratch"
 	"github.com/darn-ci/darn/repair"
+	"github.com/darn-ci/darn/vcs"
 )
 
 const (
@@ -48,6 +49,10 @@ func (s *Step) Heal(ctx context.Context, o repair.Options) (Repair, error) {
 	var err error
 	if r.Suite, err = s.folder(o.Dir); err != nil {
 		return r, err
+	}
+	// A pull request's workflow may be on GitHub's merge commit.
+	if head := vcs.Head(o.Dir); head != "" && head != r.SHA && (s.target.Pull == 0 || head != s.getenv("GITHUB_SHA")) {
+		return r, fmt.Errorf("%.7s is checked out, and this run is for %.7s; give actions/checkout that commit as its ref", head, r.SHA)
 	}
 	if o.AppDiff, err = s.appDiff(ctx); err != nil {
 		return r, err

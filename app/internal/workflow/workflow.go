@@ -39,10 +39,13 @@ type event struct {
 		Head   struct{ SHA string }
 	} `json:"pull_request"`
 	WorkflowRun *struct {
-		Branch string             `json:"head_branch"`
-		SHA    string             `json:"head_sha"`
+		Branch string `json:"head_branch"`
+		SHA    string `json:"head_sha"`
+		Event  string
 		From   struct{ ID int64 } `json:"head_repository"`
 	} `json:"workflow_run"`
+	// Dispatch is as Vercel sends it.
+	Dispatch struct{ Git struct{ SHA string } } `json:"client_payload"`
 	// Before is a push's.
 	Before string
 }
@@ -84,20 +87,26 @@ func (s *Step) locate(ctx context.Context, e event) (err error) {
 		t.SHA, t.Branch, t.Pull, t.Fork = e.PullRequest.Head.SHA, pull.Head, pull.Number, pull.Fork
 	case e.WorkflowRun != nil:
 		t.SHA, t.Branch, t.Fork = e.WorkflowRun.SHA, e.WorkflowRun.Branch, e.WorkflowRun.From.ID != t.GitHub.Repo().ID
+	case len(e.Dispatch.Git.SHA) == len(t.SHA) && strings.Trim(e.Dispatch.Git.SHA, "0123456789abcdef") == "":
+		t.SHA = e.Dispatch.Git.SHA
+		t.Branch, err = deliver.BranchAt(ctx, t.GitHub, t.SHA)
+	case !vcs.NamesItsCommit(s.getenv("GITHUB_EVENT_NAME")):
+		return fmt.Errorf("the event %s does not say which commit is tested; run darn on pull_request, push or deployment_status", s.getenv("GITHUB_EVENT_NAME"))
 	case s.getenv("GITHUB_REF_TYPE") == "branch" && s.getenv("GITHUB_REF_NAME") != "" && s.getenv("GITHUB_REF_NAME") != t.SHA:
 		t.Branch = s.getenv("GITHUB_REF_NAME")
 	default:
 		t.Branch, err = deliver.BranchAt(ctx, t.GitHub, t.SHA)
 	}
-	_, own := deliver.Repairs(t.Branch)
 	switch {
 	case err != nil:
 		return err
+	case e.WorkflowRun != nil && !vcs.NamesItsCommit(e.WorkflowRun.Event):
+		return Skipped("the run before this one does not say which commit it was for")
 	case t.Fork && s.getenv("GITHUB_EVENT_NAME") != "pull_request":
 		return Skipped("the commit comes from a fork, and this event has the repository's secrets")
 	case t.Branch == "":
 		return Skipped("the commit is the tip of no branch")
-	case own:
+	case deliver.IsOwn(t.Branch):
 		return Skipped("the branch is darn's own")
 	case deliver.InMergeQueue(t.Branch):
 		return Skipped("the branch belongs to a merge queue")
