@@ -1,5 +1,5 @@
-// Package llm asks a model what a broken test step should do. The model chooses among numbered
-// elements and a few kinds of step; it never writes code.
+// Package llm asks a model what a broken test step, or the next step of a new test, should do. The model chooses among
+// numbered elements and a few kinds of step; it never writes code.
 package llm
 
 import (
@@ -173,6 +173,10 @@ func (c *Conversation) take(move Move, q Question) error {
 	}
 	t.id += t.said
 	path := append(slices.Clone(c.current.turns), t)
+	if q.Writing != nil {
+		c.current.turns = path // a person may ask for the same thing twice
+		return nil
+	}
 	same := func(a, b turn) bool { return a.id == b.id }
 	if slices.ContainsFunc(c.failed, func(a attempt) bool { return slices.EqualFunc(a.turns, path, same) }) ||
 		slices.ContainsFunc(c.current.turns, func(old turn) bool { return same(old, t) && old.screen == t.screen }) {

@@ -1,5 +1,7 @@
 package llm
 
+import "slices"
+
 // Kind is what a move does, by the word that the model uses for it.
 type Kind string
 
@@ -42,14 +44,19 @@ type Move struct {
 }
 
 // IsStep reports whether darn is to perform the move, report its effect and ask again.
-func (k Kind) IsStep() bool { return k != Pick && k != Drop && k != Bug && k != Gone }
+func (k Kind) IsStep() bool { return !slices.Contains([]Kind{Pick, Drop, Bug, Gone, Done, Cannot}, k) }
 
 func (k Kind) needsElement() bool {
-	return k == Pick || k.IsStep() && k != Key && k != Scroll && k != Back
+	return k == Pick || k.IsStep() && !k.mayLackElement() && !slices.Contains([]Kind{Back, Open, Accept, ExpectHidden, ExpectURL}, k)
 }
 
+func (k Kind) mayLackElement() bool { return k == Key || k == Scroll || k == ScrollTo }
+
 func (q Question) kinds() []Kind {
-	if q.PickOnly {
+	switch {
+	case q.Writing != nil:
+		return q.Writing.kinds()
+	case q.PickOnly:
 		return pickKinds
 	}
 	return allKinds

@@ -64,6 +64,10 @@ func compose(q Question, history string, short bool) prompt {
 			fmt.Fprintf(&b, "%s:\n<<<\n%s\n>>>\n", title, defuse(material))
 		}
 	}
+	if q.Writing != nil {
+		shown := q.Writing.sections(q, history, section, room)
+		return prompt{system: q.Writing.instructions(), user: b.String() + "What is the next action for the part to do now?", shown: shown}
+	}
 	var target string
 	if q.Target != nil {
 		target = q.Target.line(longLine)

@@ -38,4 +38,7 @@ type Question struct {
 	Screenshot func(context.Context) ([]byte, error)
 	// PickOnly allows only Pick, Bug and Gone.
 	PickOnly bool
+	// Writing, if set, makes it a question about a new test: Test is then the whole request in a person's words, and Step
+	// the part of it that is to be done now. Of the other fields, only Screen and Data are used.
+	Writing *Writing
 }

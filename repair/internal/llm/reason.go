@@ -29,7 +29,8 @@ func mismatch(move Move, name string, q Question, shown int) string {
 			return fmt.Sprintf("the name that it gave is not that of element %d.", number)
 		}
 	}
-	if mentions(strings.ToLower(move.Reason), strings.ToLower(chosen.Name)) {
+	// A reason for a new step may well speak of the steps around it.
+	if q.Writing != nil || mentions(strings.ToLower(move.Reason), strings.ToLower(chosen.Name)) {
 		return ""
 	}
 	// A reason may well speak of the old target, or of where the chosen element is.

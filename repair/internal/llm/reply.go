@@ -67,8 +67,7 @@ func parse(reply string, kinds []Kind, shown int, redact func(string) string) (m
 	if !slices.Contains(kinds, move.Kind) {
 		return Move{}, "", fmt.Sprintf("the action must be one of %v.", kinds)
 	}
-	optional := move.Kind == Key || move.Kind == Scroll
-	if move.Kind.needsElement() || optional && a.Element != "" && a.Element != "0" {
+	if move.Kind.needsElement() || move.Kind.mayLackElement() && a.Element != "" && a.Element != "0" {
 		n, err := a.Element.Int64()
 		if err != nil || n < 1 || n > int64(shown) {
 			return Move{}, "", fmt.Sprintf("the element must be a number from 1 to %d.", shown)
@@ -90,7 +89,7 @@ func parse(reply string, kinds []Kind, shown int, redact func(string) string) (m
 
 func checkValue(kind Kind, given string) (value, fault string) {
 	switch kind {
-	case Fill, Select:
+	case Fill, Select, Open, ScrollTo, Remember, ExpectHidden, ExpectText, ExpectNumber, ExpectCount, ExpectState, ExpectURL:
 		if !plain(given) {
 			return "", fmt.Sprintf("the value must be one line of plain text, of 1 to %d characters.", maxValue)
 		}

@@ -35,6 +35,9 @@ func (q Question) scrubbed(redact func(string) string) Question {
 	if q.Target != nil {
 		q.Target = &items(*q.Target)[0]
 	}
+	if q.Writing != nil {
+		q.Writing = q.Writing.scrubbed(redact)
+	}
 	var data []Datum
 	for _, d := range q.Data {
 		if !secret.Sensitive(d.Name) && redact(d.Value) == d.Value && plain(d.Value) {

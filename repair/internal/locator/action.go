@@ -27,7 +27,9 @@ const (
 	Reveal       Method = "scrollIntoViewIfNeeded"
 	Fill         Method = "fill"
 	Select       Method = "selectOption"
+	ScrollDown   Method = "scrollDown" // inside the element, by its height; it fails at the end
 	Press        Method = "press"
+	Goto         Method = "goto"
 	Wheel        Method = "wheel"
 	Back         Method = "goBack"
 	AcceptDialog Method = "acceptDialog" // the next confirm() or alert() of the browser

@@ -132,7 +132,19 @@ func (b *browser) Try(ctx context.Context, a locator.Action) error {
 	case locator.Reveal:
 		_, err := run[any](ctx, s, `arguments[0].scrollIntoView()`, e)
 		return err
+	case locator.ScrollDown:
+		moved, err := run[bool](ctx, s, `const e = arguments[0].matches('html') ? document.scrollingElement : arguments[0], from = e.scrollTop;
+			e.scrollBy({top: e.clientHeight, behavior: 'instant'}); return e.scrollTop !== from`, e)
+		if err == nil && !moved {
+			return errors.New("it is at its end")
+		}
+		return err
+	case locator.Goto:
+		return post("url", fields{"url": a.Value})
 	case locator.Press:
+		if e.ID != "" {
+			return post(element+"/value", fields{"text": keys[a.Value]})
+		}
 		return input("key", fields{"type": "keyDown", "value": keys[a.Value]}, fields{"type": "keyUp", "value": keys[a.Value]})
 	case locator.Wheel:
 		pixels, _ := strconv.Atoi(a.Value) // no number is no turn

@@ -1,4 +1,5 @@
 // Carries out the steps that darn adds to a test, or only tries.
+const scrollDown = require('../scroll.cjs');
 const { build } = require('./chains.cjs');
 
 /** @typedef {{chain?: import('./chains.cjs').Link[], method: string, value?: string}} Action */
@@ -87,9 +88,11 @@ async function fence(page, up) {
 async function act(root, { chain = [], method, value = '' }, timeout) {
   /** @type {Page} */
   const page = root.page?.() ?? root;
-  if (chain.length) await build(root, chain)[method](...(['fill', 'selectOption', 'press'].includes(method) ? [value] : []), { timeout });
+  if (method === 'scrollDown') await build(root, chain).evaluate(scrollDown, undefined, { timeout });
+  else if (chain.length) await build(root, chain)[method](...(['fill', 'selectOption', 'press'].includes(method) ? [value] : []), { timeout });
   else if (method === 'press') await page.keyboard.press(value);
   else if (method === 'wheel') await page.mouse.wheel(0, Number(value));
+  else if (method === 'goto') await page.goto(value, { timeout });
   else if (method === 'goBack') await page.goBack({ timeout });
   else if (method === 'acceptDialog') page.once('dialog', (dialog) => dialog.accept());
   else throw new Error(`${method} needs a locator`);

@@ -6,17 +6,9 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import darn_chromium
-from Browser import Browser, SupportedBrowsers
+from Browser import Browser, KeyAction, SelectAttribute, SupportedBrowsers
 from darn_bridge import Attempts, Json, converse, settings
 from darn_keyword import Keyword
-
-STEPS = {
-    "click": "click",
-    "hover": "hover",
-    "check": "check_checkbox",
-    "scrollIntoViewIfNeeded": "scroll_to_element",
-    "fill": "fill_text",
-}
 
 #: The arguments that each browser got, by those that it was asked for with, so that the library can reuse it.
 launched: "dict[str, list[str]]" = {}
@@ -72,6 +64,32 @@ def limited(library: Any, milliseconds: "int | None") -> Iterator[None]:
         library.set_browser_timeout(datetime.timedelta(milliseconds=usual))
 
 
+def take(library: Any, action: Json) -> Any:
+    """Carries out a step that is not in the test."""
+    value = action.get("value", "")
+    selector = action["chain"][0]["arg"]["text"] if action.get("chain") else ""
+    on_element: dict[str, Callable[[], Any]] = {
+        "click": lambda: library.click(selector),
+        "dblclick": lambda: library.click_with_options(selector, clickCount=2),
+        "hover": lambda: library.hover(selector),
+        "check": lambda: library.check_checkbox(selector),
+        "scrollIntoViewIfNeeded": lambda: library.scroll_to_element(selector),
+        "scrollDown": lambda: library.evaluate_javascript(selector, darn_chromium.SCROLL),
+        "fill": lambda: library.fill_text(selector, value),
+        "selectOption": lambda: library.select_options_by(selector, SelectAttribute.label, value),
+        "press": lambda: library.press_keys(selector, value),
+    }
+    on_page: dict[str, Callable[[], Any]] = {
+        "press": lambda: library.keyboard_key(KeyAction.press, value),
+        "goto": lambda: library.go_to(value),
+        "goBack": library.go_back,
+    }
+    step = (on_element if selector else on_page).get(action["method"])
+    if not step:
+        raise ValueError(f"darn cannot take the step {action['method']} in the Browser library")
+    return step()
+
+
 def direct(keyword: Keyword, tab: Json, stack: "list[Json]") -> None:
     library = keyword.library
 
@@ -83,12 +101,8 @@ def direct(keyword: Keyword, tab: Json, stack: "list[Json]") -> None:
         return []
 
     def act(given: Json) -> Any:
-        action = given["action"]
-        if action["method"] not in STEPS or not action.get("chain"):
-            raise ValueError(f"darn cannot write the step {action['method']} for the Browser library")
-        values = [action.get("value", "")] if action["method"] == "fill" else []
         with limited(library, given["limit"]):
-            return getattr(library, STEPS[action["method"]])(action["chain"][0]["arg"]["text"], *values)
+            return take(library, given["action"])
 
     def perform(plan: Json) -> Json:
         selector = plan["changes"].get("0", keyword.given["selector"])

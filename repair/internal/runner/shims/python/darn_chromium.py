@@ -9,8 +9,13 @@ from urllib.parse import urlsplit
 
 from darn_bridge import Json, converse, log, settings
 
-#: A function of JavaScript that describes the elements that a locator finds.
-HITS = (pathlib.Path(__file__).parent.parent / "hits.cjs").read_text("utf-8").split("module.exports = ")[1].strip(";\n")
+
+def _function(name: str) -> str:
+    return (pathlib.Path(__file__).parent.parent / name).read_text("utf-8").split("module.exports = ")[1].strip(";\n")
+
+
+#: Functions of JavaScript: one describes the elements that a locator finds, and one scrolls in an element.
+HITS, SCROLL = _function("hits.cjs"), _function("scroll.cjs")
 
 _ports: "list[int]" = []
 _claimed: "set[str]" = set()

@@ -1,0 +1,274 @@
+package author
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/darn-ci/darn/repair/internal/compose"
+	"github.com/darn-ci/darn/repair/internal/explore"
+	"github.com/darn-ci/darn/repair/internal/llm"
+	"github.com/darn-ci/darn/repair/internal/runner"
+)
+
+const errNotAsked = refusal("the expected value must come from the request")
+
+// check vets a check of element at, which may be -1, tries it on the page, and keeps it. One that is well put and does
+// not hold ends the part: with another try, the model could look for an element of which it does.
+func (s *session) check(ctx context.Context, move llm.Move, at int) (err error) {
+	words := s.part.bare()
+	compared := comparisonsIn(words)
+	if move.Kind == llm.ExpectText || move.Kind == llm.ExpectVisible {
+		words = strings.Replace(strings.ToLower(words), strings.ToLower(move.Value), "", 1)
+	}
+	alone := wordsIn(words, "and") == ""
+	switch {
+	case alone && len(comparisonsIn(words)) > 0 && move.Kind != llm.ExpectNumber:
+		return refusal("the part compares a number, which takes expect_number")
+	case alone && len(compared) == 0 && negation.MatchString(words) && move.Kind != llm.ExpectHidden && move.Kind != llm.ExpectState:
+		return refusal("the part says that something is not so, which only expect_hidden and expect_state can check")
+	}
+	var t compose.Step
+	screen := s.screen
+	switch move.Kind {
+	case llm.ExpectVisible:
+		t, err = s.visible(ctx, at)
+	case llm.ExpectHidden:
+		t, err = s.hidden(ctx, move.Value)
+	case llm.ExpectText:
+		t, err = s.text(ctx, move.Value, at)
+	case llm.ExpectNumber:
+		t, err = s.number(ctx, move.Value, at)
+	case llm.ExpectCount:
+		t, err = s.count(ctx, move.Value, at)
+	case llm.ExpectState:
+		t, err = s.state(ctx, strings.ToLower(move.Value), at)
+	default:
+		t, err = s.address(move.Value)
+	}
+	if err == nil && s.repeats(t) {
+		err = refusal("that has been checked; answer done if the part is complete")
+	}
+	if err == nil {
+		s.keep(t, screen, at)
+	}
+	return err
+}
+
+func untrue(format string, args ...any) error {
+	return fmt.Errorf("it does not hold, since "+format, args...)
+}
+
+// eventually tries the element that a step's locator finds until test returns nil, as the written check will.
+func (s *session) eventually(ctx context.Context, t compose.Step, test func(hits []runner.Hit) error) error {
+	for began := time.Now(); ; {
+		hits, err := s.live.Resolve(ctx, t.Target)
+		if err != nil {
+			return err
+		}
+		if err = test(hits[0]); err == nil || time.Since(began) > patience/2 || !pause(ctx, 4*pollEvery) {
+			return err
+		}
+		if err := s.glance(ctx); err != nil {
+			return err
+		}
+	}
+}
+
+// read is eventually for a test of one element.
+func (s *session) read(ctx context.Context, t compose.Step, test func(i int) error) error {
+	return s.eventually(ctx, t, func(hits []runner.Hit) error {
+		if len(hits) != 1 || hits[0].Index < 0 {
+			return untrue("%s has gone", t.Target)
+		}
+		return test(hits[0].Index)
+	})
+}
+
+// visible checks a text by its words, since another in its place would be visible too.
+func (s *session) visible(ctx context.Context, at int) (compose.Step, error) {
+	e := s.screen.Elements[at]
+	for _, words := range s.params() {
+		if wordsIn(e.Text, words) != "" {
+			return s.text(ctx, words, at)
+		}
+	}
+	if e.Text != "" && wordsIn(s.part.Text, e.Text) != "" && s.screen.Control(at) != at {
+		return s.text(ctx, e.Text, at)
+	}
+	return s.target(ctx, compose.Visible, at, false)
+}
+
+func (s *session) hidden(ctx context.Context, value string) (t compose.Step, err error) {
+	t.Kind = compose.Hidden
+	words, err := s.bind(&t, value)
+	if err != nil {
+		return t, err
+	}
+	if t.Variable == "" && wordsIn(s.request.String(), words) == "" {
+		return t, errNotAsked
+	}
+	// A text that was never there is always gone, unless a person vouches for its spelling.
+	shown := map[bool]string{true: words}[t.Variable != "" || slices.Contains(s.part.quoted(), words)]
+	for _, text := range slices.Sorted(maps.Keys(s.seen)) {
+		shown = cmp.Or(shown, wordsIn(text, words))
+	}
+	if shown == "" {
+		return t, refusal(fmt.Sprintf("%q has not been shown at any time; put the exact words in quotes in the request", words))
+	}
+	// A notice may well tell of what has just been removed.
+	t.Value, t.Variable, t.Target = "", "", s.byText(shown, s.seen[shown])
+	return t, s.eventually(ctx, t, func(hits []runner.Hit) error {
+		if slices.ContainsFunc(hits, func(hit runner.Hit) bool { return hit.Visible }) {
+			return untrue("%q is shown", shown)
+		}
+		return nil
+	})
+}
+
+func (s *session) text(ctx context.Context, value string, at int) (t compose.Step, err error) {
+	words, err := s.bind(&t, value)
+	if err != nil {
+		return t, err
+	}
+	if figures := numbersIn(words); t.Variable == "" && len(figures) == 1 && figure(figures[0]) == words && !isField(s.screen, at) && len(numbersIn(s.screen.Elements[at].Text)) == 1 {
+		return s.number(ctx, words, at)
+	}
+	if t.Variable == "" && wordsIn(s.request.String(), words) == "" && !slices.Contains(s.typed, words) {
+		return t, errNotAsked
+	}
+	if t.Target, err = s.locate(ctx, at, true); errors.Is(err, errNoLocator) && wordsIn(s.screen.Elements[at].Text, words) != "" {
+		t.Target, err = s.locate(ctx, at, false)
+	} else if errors.Is(err, errNoLocator) {
+		return t, untrue("the page shows %q there", s.screen.Elements[at].Text)
+	}
+	// A snapshot holds no field's value, so only the proof tries that.
+	if t.Kind = compose.FieldValue; err != nil || isField(s.screen, at) {
+		return t, err
+	}
+	err = s.read(ctx, t, func(i int) error {
+		text := s.screen.Elements[i].Text
+		shown := wordsIn(text, words)
+		if shown == "" || t.Variable != "" && shown != words {
+			return untrue("the page shows %q there", text)
+		}
+		if t.Kind = map[bool]compose.Kind{true: compose.Text, false: compose.Contains}[shown == text]; t.Variable == "" {
+			t.Value = shown
+		}
+		return nil
+	})
+	return t, err
+}
+
+// amount sets the number that a step expects, and returns it.
+func (s *session) amount(t *compose.Step, value string) (float64, error) {
+	if name := reference.FindString(value); name != "" {
+		held, err := s.bind(t, name)
+		n, _, ok := compose.NumberIn(held)
+		if err == nil && !ok {
+			err = refusal(name + " does not hold just one number")
+		}
+		return n, err
+	}
+	numbers := numbersIn(value)
+	if len(numbers) != 1 {
+		return 0, refusal("the value must hold one number")
+	}
+	if held, err := s.bind(t, figure(numbers[0])); err != nil || t.Variable == "" && !slices.Contains(numbersIn(s.part.Text), numbers[0]) {
+		return 0, refusal("the part does not have the number " + held)
+	}
+	return numbers[0], nil
+}
+
+func (s *session) number(ctx context.Context, value string, at int) (t compose.Step, err error) {
+	t.Kind = compose.Number
+	expected, err := s.amount(&t, value)
+	if err != nil {
+		return t, err
+	}
+	// The request's own words decide, where darn can read them.
+	asked, chosen := comparisonsIn(s.part.bare()), append(comparisonsIn(value), compose.Equal)[0]
+	if t.Compare = chosen; len(asked) == 1 && wordsIn(s.part.bare(), "and") == "" {
+		t.Compare = asked[0]
+	} else if chosen != compose.Equal && !slices.Contains(asked, chosen) {
+		return t, refusal("the part does not compare in that way")
+	}
+	if _, _, ok := compose.NumberIn(s.screen.Elements[at].Text); !ok {
+		return t, refusal(s.screen.Describe(at) + " does not show just one number")
+	}
+	if t.Target, err = s.locate(ctx, at, true); err != nil {
+		return t, err
+	}
+	err = s.read(ctx, t, func(i int) error {
+		n, comma, ok := compose.NumberIn(s.screen.Elements[i].Text)
+		if t.DecimalComma = comma; !ok || !t.Compare.Holds(n, expected) {
+			return untrue("the page shows %q there", s.screen.Elements[i].Text)
+		}
+		return nil
+	})
+	return t, err
+}
+
+func (s *session) count(ctx context.Context, value string, at int) (t compose.Step, err error) {
+	t.Kind = compose.Count
+	expected, err := s.amount(&t, value)
+	if err != nil {
+		return t, err
+	}
+	if t.Target, err = s.locateRows(ctx, at); err != nil {
+		return t, err
+	}
+	return t, s.eventually(ctx, t, func(hits []runner.Hit) error {
+		if float64(len(hits)) != expected {
+			return untrue("there are %d", len(hits))
+		}
+		return nil
+	})
+}
+
+func (s *session) state(ctx context.Context, value string, at int) (compose.Step, error) {
+	kind := compose.Kind(value)
+	ticks := kind == compose.Checked || kind == compose.Unchecked
+	switch e := s.screen.Elements[at]; {
+	case !ticks && kind != compose.Enabled && kind != compose.Disabled:
+		return compose.Step{}, refusal("the value must be checked, unchecked, enabled or disabled")
+	case ticks && (e.Tag != "input" || e.Type != "checkbox"):
+		return compose.Step{}, refusal("that element is no plain checkbox")
+	case offState.MatchString(s.part.bare()) != negation.MatchString(s.part.bare()) != (kind == compose.Unchecked || kind == compose.Disabled) && wordsIn(s.part.bare(), "and") == "":
+		return compose.Step{}, refusal("the part asks for the other state")
+	}
+	t, err := s.target(ctx, kind, at, false)
+	if err != nil {
+		return t, err
+	}
+	return t, s.read(ctx, t, func(i int) error {
+		e := s.screen.Elements[i]
+		_, off := e.Attrs["disabled"]
+		if off = off || e.Attrs["aria-disabled"] == "true"; ticks {
+			off = s.screen.Nodes[i].Empty
+		}
+		if off != (kind == compose.Unchecked || kind == compose.Disabled) {
+			return untrue("%q is not %s", explore.Name(e), kind)
+		}
+		return nil
+	})
+}
+
+func (s *session) address(value string) (t compose.Step, err error) {
+	t.Kind = compose.URLContains
+	words, err := s.bind(&t, value)
+	switch {
+	case err != nil:
+		return t, err
+	case t.Variable == "" && wordsIn(s.part.Text, strings.Trim(words, "/#")) == "":
+		return t, errNotAsked
+	case !strings.Contains(strings.TrimPrefix(s.screen.URL, s.URL.Scheme+"://"+s.URL.Host), words):
+		return t, untrue("the page is %s", path(s.screen))
+	}
+	return t, nil
+}

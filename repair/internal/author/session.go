@@ -1,0 +1,273 @@
+package author
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/darn-ci/darn/repair/internal/compose"
+	"github.com/darn-ci/darn/repair/internal/framework"
+	"github.com/darn-ci/darn/repair/internal/llm"
+	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/page"
+	"github.com/darn-ci/darn/repair/internal/runner"
+	"github.com/darn-ci/darn/repair/internal/secret"
+	"github.com/darn-ci/darn/repair/internal/values"
+)
+
+// Setup is what an Author works with.
+type Setup struct {
+	Framework framework.Framework
+	URL       *url.URL // of the deployment
+	Model     *llm.Client
+	Secrets   *secret.Set
+	Values    *values.Index // may be nil
+	// Say is given a line for each part and each step.
+	Say func(format string, args ...any)
+}
+
+// Draft is what came of a request. Its steps have been done once on the live page, and are yet to be proved as code.
+type Draft struct {
+	Variables []compose.Variable
+	Steps     []compose.Step
+	// Done holds the parts that the steps stand for, and Findings a sentence for each of the others.
+	Done     []Part
+	Findings []string
+	Notices  []string
+}
+
+// Author observes a test that ends in a Pause, and works through a request there.
+type Author struct {
+	Setup
+	request *Request
+	draft   atomic.Pointer[Draft]
+	// asked is the last question of the browser that was answered with no.
+	asked atomic.Pointer[string]
+}
+
+// New returns an author for one run.
+func New(setup Setup, request *Request) *Author { return &Author{Setup: setup, request: request} }
+
+// Draft returns nil if the test has not come to its Pause.
+func (a *Author) Draft() *Draft { return a.draft.Load() }
+
+const marker = "darn-writes-here"
+
+// Pause returns the lines of source at which an Author takes over a test.
+func Pause(f framework.Framework) []string {
+	switch f.Dialect() {
+	case locator.Robot:
+		return []string{"Page Should Not Contain Element    css:" + marker}
+	case locator.Browser:
+		return []string{"Get Element Count    " + marker}
+	default:
+		return []string{"test.setTimeout(0);", "await page.locator('" + marker + "').count();"}
+	}
+}
+
+// Event implements runner.Observer.
+func (a *Author) Event(_ string, e page.Event) {
+	if e.Kind == page.Declined {
+		a.asked.Store(&e.Text)
+	}
+}
+
+// Step implements runner.Observer.
+func (a *Author) Step(ctx context.Context, step *runner.Step, live runner.Live) {
+	if strings.Contains(step.Chain.String(), marker) && a.Draft() == nil {
+		s := &session{Author: a, live: live, seen: map[string]bool{}}
+		a.draft.Store(s.run(ctx))
+	}
+}
+
+// session is the work on one live page.
+type session struct {
+	*Author
+	live           runner.Live
+	screen, before *page.Screen
+	viewed         []int
+	// seen holds the texts of all screens so far, and typed what the test has put into fields.
+	seen  map[string]bool
+	typed []string
+
+	part Part
+	// taken holds the steps of the part so far, and notices what is to be said of them.
+	taken   []step
+	notices []string
+}
+
+type step struct {
+	compose.Step
+	// about is the text of its element and of that one's row.
+	about string
+	// asks is set if it brought up a question of the browser.
+	asks bool
+}
+
+// refusal is why darn does not make a move. The model is told, and may try another. Any other error ends the part.
+type refusal string
+
+func (r refusal) Error() string { return string(r) }
+
+func (s *session) run(ctx context.Context) *Draft {
+	d := new(Draft)
+	// kept is how many steps and parts end in a check.
+	var keptSteps, keptParts int
+	var stuck bool
+	for _, s.part = range s.request.Parts {
+		if stuck {
+			d.Findings = append(d.Findings, fmt.Sprintf("“%s” was not tried, since an action before it could not be done.", s.part.Text))
+			continue
+		}
+		s.Say("%s", s.part.Text)
+		s.taken, s.notices = nil, nil
+		if err := s.work(ctx); err != nil {
+			d.Findings = append(d.Findings, fmt.Sprintf("“%s” could not be done: %s.", s.part.Text, strings.TrimRight(s.masked(err.Error()), ".")))
+			stuck = !s.part.Checks
+			continue
+		}
+		checks := slices.ContainsFunc(s.taken, func(t step) bool { return t.Kind.IsCheck() })
+		word := map[bool]string{true: "Then ", false: "When "}[checks]
+		if n := len(d.Done); n > 0 && checks == (keptParts == n) {
+			word = "And "
+		}
+		s.taken[0].Comment = word + map[bool]string{false: "I "}[checks] + strings.TrimPrefix(s.part.claim(), "I ")
+		for _, t := range s.taken {
+			d.Steps = append(d.Steps, t.Step)
+		}
+		if d.Done, d.Notices = append(d.Done, s.part), append(d.Notices, s.notices...); checks {
+			keptSteps, keptParts = len(d.Steps), len(d.Done)
+		}
+	}
+	// Of a request that was done only in part, actions that no check follows are no test.
+	if len(d.Findings) > 0 {
+		d.Steps, d.Done = d.Steps[:keptSteps], d.Done[:keptParts]
+	} else if keptParts < len(d.Done) {
+		d.Notices = append(d.Notices, `No check follows the last action, so nothing shows that it has an effect. End the request with "check that …".`)
+	}
+	for _, v := range s.request.variables {
+		d.Variables = append(d.Variables, v.Variable)
+	}
+	return d
+}
+
+// work has the model do the current part, in a conversation of its own.
+func (s *session) work(ctx context.Context) error {
+	if err := s.look(ctx); err != nil {
+		return err
+	}
+	var talk llm.Conversation
+	var refused []string
+	for {
+		move, err := talk.Ask(ctx, s.Model, s.question())
+		switch {
+		case errors.Is(err, llm.ErrExhausted):
+			return fmt.Errorf("%w; cut it into smaller parts with commas, or raise that", talk.Ended())
+		case err != nil:
+			return err
+		case move.Kind == llm.Cannot && len(refused) > 0:
+			return errors.New(refused[len(refused)-1])
+		case move.Kind == llm.Cannot:
+			return fmt.Errorf("the model found no way on %s, and said %q", path(s.screen), move.Reason)
+		}
+		effect, err := s.make(ctx, move)
+		if why, ok := errors.AsType[refusal](err); ok && !slices.Contains(refused, string(why)) {
+			refused, effect = append(refused, string(why)), "not accepted: "+string(why)
+			s.Say("  %s is %s", move.Kind, s.masked(effect))
+			err = s.glance(ctx)
+		} else if err == nil && (move.Kind == llm.Done || s.settled()) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		talk.Report(s.masked(cmp.Or(effect, "nothing changed on the screen")))
+	}
+}
+
+func (s *session) make(ctx context.Context, move llm.Move) (effect string, err error) {
+	at := -1
+	if move.Element >= 0 {
+		at = s.viewed[move.Element]
+	}
+	switch {
+	case move.Kind == llm.Done:
+		return "", s.complete()
+	case strings.HasPrefix(string(move.Kind), "expect_"):
+		return "it holds", s.check(ctx, move, at)
+	}
+	was := s.screen
+	if err := s.action(ctx, move, at); err != nil {
+		return "", err
+	}
+	if err := s.look(ctx); err != nil {
+		return "", err
+	}
+	s.before, effect = was, change(was, s.screen)
+	last := &s.taken[len(s.taken)-1]
+	switch question := s.asked.Swap(nil); {
+	case question != nil:
+		last.Dialog, last.asks = compose.Dismiss, true
+		return fmt.Sprintf("the browser asked %q and was told no; to say yes, answer accept", *question), nil
+	case effect == "" && last.Kind != compose.Click && last.Kind != compose.DoubleClick && last.Kind != compose.Hover:
+		return "done", nil
+	}
+	return effect, nil
+}
+
+// keep adds a step on element at, which may be -1, to the part.
+func (s *session) keep(t compose.Step, screen *page.Screen, at int) {
+	var about string
+	if at >= 0 {
+		e := screen.Elements[at]
+		about = strings.Join([]string{e.Label, e.Text, e.Row, e.Section, e.NeighborText}, " | ")
+	}
+	t.Uses = s.uses(t.Target)
+	s.taken = append(s.taken, step{Step: t, about: about})
+	s.Say("  %s", strings.Join(strings.Fields(fmt.Sprintln(t.Kind, t.Target, t.Compare, cmp.Or(strings.TrimSuffix("$"+t.Variable, "$"), t.Value))), " "))
+}
+
+// settled reports whether the part plainly wants nothing more, which spares a question.
+func (s *session) settled() bool {
+	n := len(s.taken)
+	return n > 0 && (s.taken[n-1].Kind.IsCheck() && s.part.Checks || s.taken[n-1].Kind == compose.Remember) && wordsIn(s.part.bare(), "and") == "" && s.complete() == nil
+}
+
+// complete refuses a part whose steps leave out something that it says.
+func (s *session) complete() error {
+	has := func(test func(step) bool) bool { return slices.ContainsFunc(s.taken, test) }
+	switch {
+	case len(s.taken) == 0:
+		return refusal("no step has been taken for it")
+	case s.part.Checks && !has(func(t step) bool { return t.Kind.IsCheck() }):
+		return refusal("nothing has been checked for it")
+	}
+	for _, v := range s.named() {
+		if !has(func(t step) bool { return t.Variable == v.Name || slices.Contains(t.Uses, v.Name) }) {
+			return refusal("no step uses $" + v.Name + " as all of a value, a name or a row's title")
+		}
+	}
+	var said string
+	for _, t := range s.taken {
+		// A check has to test what the part says, and not merely stand near it.
+		if said += " | " + t.Value + " | " + t.Target.String(); !t.Kind.IsCheck() {
+			said += " | " + t.about
+		}
+	}
+	for _, text := range s.part.quoted() {
+		if wordsIn(said, text) == "" && !has(func(t step) bool { return t.Kind != compose.Visible && wordsIn(t.about, text) != "" }) {
+			return refusal(fmt.Sprintf("no step has to do with %q", text))
+		}
+	}
+	for _, n := range numbersIn(s.part.bare()) {
+		if !slices.Contains(numbersIn(said), n) && (s.part.Checks || int(n) == s.part.times() && len(s.taken) < int(n)) {
+			return refusal("no step accounts for the number " + figure(n))
+		}
+	}
+	return nil
+}

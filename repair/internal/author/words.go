@@ -1,0 +1,92 @@
+package author
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/compose"
+)
+
+// What darn itself reads in a request, so as to hold the model to it.
+
+var (
+	numberWords = strings.Fields("zero one two three four five six seven eight nine ten eleven twelve")
+	numeral     = regexp.MustCompile(`(?i)\B-[$€£]?\d(?:[\d.,]*\d)?\b|\b\d(?:[\d.,]*\d)?\b|\b(?:twice|` + strings.Join(numberWords, "|") + `)\b`)
+	negation    = regexp.MustCompile(`(?i)\bnot\b|n['’]t\b|\bno longer\b|\bgone\b|\bhidden\b|\bdisappear`)
+	offState    = regexp.MustCompile(`(?i)\b(un(checked|ticked|selected)|disabled|off|gr[ae]yed|inactive|cleared)\b`)
+	wrongness   = regexp.MustCompile(`(?i)\b(invalid|wrong|bad|incorrect|malformed|unknown|another|different|new|too)\b`)
+	articles    = regexp.MustCompile(`(?i)\b(the|an?|my) `)
+
+	// comparisons are in the order in which they must be tried.
+	comparisons = []struct {
+		words *regexp.Regexp
+		means compose.Comparison
+	}{
+		{regexp.MustCompile(`(?i)\bat least\b|\bnot? (less than|fewer than|under|below)\b|\bor more\b|(greater|more) than or equal|>=`), compose.AtLeast},
+		{regexp.MustCompile(`(?i)\bat most\b|\bnot? (more than|over|above)\b|\bor (less|fewer)\b|less than or equal|<=`), compose.AtMost},
+		{regexp.MustCompile(`(?i)\b(over|above|exceeds) [-$€£]*(\d|\$|` + strings.Join(numberWords, "|") + `)|\b(more|greater|higher|larger|bigger) than\b|>`), compose.Above},
+		{regexp.MustCompile(`(?i)\b(under|below) [-$€£]*(\d|\$|` + strings.Join(numberWords, "|") + `)|\b(less|fewer|lower|smaller) than\b|<`), compose.Below},
+	}
+)
+
+// numbersIn returns the numbers of a text, in figures or in words.
+func numbersIn(text string) (numbers []float64) {
+	for _, found := range numeral.FindAllString(text, -1) {
+		found = strings.Replace(strings.ToLower(found), "twice", "two", 1)
+		if n := slices.Index(numberWords, found); n >= 0 {
+			numbers = append(numbers, float64(n))
+		} else if n, _, ok := compose.NumberIn(found); ok {
+			numbers = append(numbers, n)
+		}
+	}
+	return numbers
+}
+
+func figure(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
+
+// comparisonsIn returns the comparisons other than equality that a text names.
+func comparisonsIn(text string) (named []compose.Comparison) {
+	for _, c := range comparisons {
+		if c.words.MatchString(text) {
+			named, text = append(named, c.means), c.words.ReplaceAllString(text, "")
+		}
+	}
+	return named
+}
+
+// wordsIn returns some words as a text has them, in any letter case, or "" if they are not there as whole words.
+func wordsIn(text, words string) string {
+	if words = strings.TrimSpace(words); words == "" {
+		return ""
+	}
+	m := regexp.MustCompile(`(?i)(?:^|[^\pL\pN])(` + regexp.QuoteMeta(words) + `)(?:$|[^\pL\pN])`).FindStringSubmatch(text)
+	if m == nil {
+		return ""
+	}
+	return m[1]
+}
+
+// bare is a part without its quotations.
+func (p Part) bare() string { return quotations.ReplaceAllString(p.Text, "") }
+
+func (p Part) quoted() (texts []string) {
+	for _, found := range quotations.FindAllString(p.Text, -1) {
+		if text := unquoted(found); text != "" && !reference.MatchString(text) {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
+// times is how often the part may want one thing done, as in "add two mugs".
+func (p Part) times() int {
+	times := 1
+	for _, n := range numbersIn(p.bare()) {
+		if n <= float64(len(numberWords)) {
+			times = max(times, int(n))
+		}
+	}
+	return times
+}
