@@ -40,7 +40,7 @@ func Main(args []string) int {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(healCommand(), recordCommand(), exploreCommand(), enrichCommand(), inspectCommand(), ciCommand(), setupCommand(), doctorCommand(), serveCommand(), versionCommand(), insideCommand())
+	root.AddCommand(healCommand(), writeCommand(), recordCommand(), exploreCommand(), enrichCommand(), inspectCommand(), ciCommand(), setupCommand(), doctorCommand(), serveCommand(), versionCommand(), insideCommand())
 	root.SetArgs(args)
 
 	switch err := root.ExecuteContext(ctx); {

@@ -89,17 +89,38 @@ func heal(cmd *cobra.Command, o repair.Options, flags healFlags) (err error) {
 	if o.URL == "" && !repair.CanDiagnose(o.Reports) {
 		return errors.New("--url is missing; name the deployment where the tests fail, as in: darn heal --url http://localhost:3000")
 	}
-	if info, err := os.Stat(filepath.Dir(flags.json)); err != nil || !info.IsDir() {
-		return fmt.Errorf("--json names a file in %s, which is not a folder; create it first", filepath.Dir(flags.json))
-	}
-	model, err := config.ModelFromEnv(os.Getenv)
-	if err != nil {
-		return err
-	}
 	if flags.base != "" {
 		if o.AppDiff, _, err = vcs.Diff(cmd.Context(), o.Dir, flags.base); err != nil {
 			return err
 		}
+	}
+	return withModel(cmd, &o, flags, func() error {
+		result, err := repair.Heal(cmd.Context(), o)
+		if err != nil {
+			return err
+		}
+		// The result is shown whatever cannot be written, so that no work is lost.
+		var failed error
+		if flags.write {
+			if failed = repair.Write(o.Dir, result); failed != nil {
+				failed = fmt.Errorf("the patch was not written: %w; apply the diff above by hand, or run again", failed)
+			}
+		}
+		failed = errors.Join(failed, show(cmd, flags, result, formatResult(result, flags.write && failed == nil)))
+		if failed == nil && !result.Resolved() {
+			return errUnresolved
+		}
+		return failed
+	})
+}
+
+// withModel gives the options the model, its transcript and the environment, for the time of some work.
+func withModel(cmd *cobra.Command, o *repair.Options, flags healFlags, work func() error) (err error) {
+	if info, err := os.Stat(filepath.Dir(flags.json)); err != nil || !info.IsDir() {
+		return fmt.Errorf("--json names a file in %s, which is not a folder; create it first", filepath.Dir(flags.json))
+	}
+	if o.Model, err = config.ModelFromEnv(os.Getenv); err != nil {
+		return err
 	}
 	if flags.transcript != "" {
 		transcript, failed := createTranscript(flags.transcript)
@@ -113,30 +134,19 @@ func heal(cmd *cobra.Command, o repair.Options, flags healFlags) (err error) {
 		}()
 		o.Transcript = transcript
 	}
-	o.Model, o.Browser, o.Env, o.Progress = model, os.Getenv("CHROME_BIN"), os.Environ(), progress(cmd.ErrOrStderr())
-	result, err := repair.Heal(cmd.Context(), o)
-	if err != nil {
-		return err
-	}
+	o.Browser, o.Env, o.Progress = os.Getenv("CHROME_BIN"), os.Environ(), progress(cmd.ErrOrStderr())
+	return work()
+}
 
-	// The result is shown whatever cannot be written, so that no work is lost.
-	var failed error
-	if flags.write {
-		if failed = repair.Write(o.Dir, result); failed != nil {
-			failed = fmt.Errorf("the patch was not written: %w; apply the diff above by hand, or run again", failed)
-		}
-	}
+// show prints a result as text, as JSON or both, as the flags ask.
+func show(cmd *cobra.Command, flags healFlags, result *repair.Result, text string) (err error) {
 	if flags.json != "-" {
-		_, err = io.WriteString(cmd.OutOrStdout(), formatResult(result, flags.write && failed == nil))
-		failed = errors.Join(failed, err)
+		_, err = io.WriteString(cmd.OutOrStdout(), text)
 	}
 	if flags.json != "" {
-		failed = errors.Join(failed, writeJSON(cmd.OutOrStdout(), flags.json, result))
+		err = errors.Join(err, writeJSON(cmd.OutOrStdout(), flags.json, result))
 	}
-	if failed == nil && !result.Resolved() {
-		return errUnresolved
-	}
-	return failed
+	return err
 }
 
 // progress prints each line with the time since the start.

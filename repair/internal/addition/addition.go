@@ -4,7 +4,6 @@ package addition
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -134,5 +133,3 @@ func (s Suite) Environment() []string { return s.search(environment) }
 
 // BaseURL returns what a suite for Robot Framework has for ${BASE_URL}, or "".
 func (s Suite) BaseURL() string { return cmp.Or(s.search(baseURL)...) }
-
-var errBroken = errors.New("darn cannot find its end")

@@ -81,7 +81,7 @@ var (
 func (e *End) inRobot(t runner.Test) error {
 	lines := strings.SplitAfter(e.source, "\n")
 	if t.Line < 1 || t.Line > len(lines) || !section.MatchString(e.source) || strings.HasPrefix(lines[t.Line-1], "|") {
-		return errBroken
+		return errors.New("it is not written in plain rows")
 	}
 	at := len(strings.Join(lines[:t.Line], ""))
 	e.offset, e.indent = at, "    "

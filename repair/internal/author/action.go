@@ -66,7 +66,7 @@ func (s *session) action(ctx context.Context, move llm.Move, at int) (err error)
 	default:
 	}
 	if s.repeats(t) {
-		return refusal("that has been done as often as the part asks; answer done if the part is complete")
+		return errRepeated
 	}
 	if !needless {
 		if err := s.act(ctx, locator.Action{Chain: t.Target, Method: methods[t.Kind], Value: held}); err != nil {
@@ -84,6 +84,9 @@ func (s *session) action(ctx context.Context, move llm.Move, at int) (err error)
 
 // allowed refuses a control that destroys something or leads away, unless the part asks for that.
 func (s *session) allowed(kind compose.Kind, at int) error {
+	if kind == compose.Click && s.part.Checks && explore.Opens(s.screen, at) == 0 {
+		return refusal("a check may click only what opens a page, a tab or a menu")
+	}
 	intent := articles.ReplaceAllString(s.resolved(s.part.Text), "")
 	if len(s.typed) > 0 {
 		intent += " submit"
@@ -226,7 +229,7 @@ func (s *session) scroll(ctx context.Context, value string, at int) error {
 	if t.Variable == "" && wordsIn(s.part.Text, words) == "" {
 		return refusal("the text to scroll to must be in the part")
 	}
-	list := locator.Chain{s.Framework.Dialect().Link(locator.Written{By: locator.ForElement, Value: map[bool]string{true: "css:"}[s.Framework.Dialect() == locator.Robot] + "html"})}
+	list := s.byTag("html")
 	if at = s.screen.Closest(at, func(i int) bool { return s.screen.Nodes[i].Scrolls }); at >= 0 && s.screen.Elements[at].Tag != "html" {
 		if list, err = s.locate(ctx, at, true); err != nil {
 			return err

@@ -28,6 +28,8 @@ func (s *session) check(ctx context.Context, move llm.Move, at int) (err error) 
 	}
 	alone := wordsIn(words, "and") == ""
 	switch {
+	case s.part.Checks && move.Kind != llm.ExpectNumber && move.Kind != llm.ExpectCount && slices.ContainsFunc(s.taken, func(t step) bool { return t.Kind == compose.Click }):
+		return errors.New("it would hold only after a click that the request does not ask for; add that as an action if it is meant")
 	case alone && len(comparisonsIn(words)) > 0 && move.Kind != llm.ExpectNumber:
 		return refusal("the part compares a number, which takes expect_number")
 	case alone && len(compared) == 0 && negation.MatchString(words) && move.Kind != llm.ExpectHidden && move.Kind != llm.ExpectState:
@@ -52,7 +54,7 @@ func (s *session) check(ctx context.Context, move llm.Move, at int) (err error) 
 		t, err = s.address(move.Value)
 	}
 	if err == nil && s.repeats(t) {
-		err = refusal("that has been checked; answer done if the part is complete")
+		err = errRepeated
 	}
 	if err == nil {
 		s.keep(t, screen, at)

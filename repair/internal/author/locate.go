@@ -11,6 +11,7 @@ import (
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/internal/source"
+	"github.com/darn-ci/darn/repair/match"
 )
 
 const errNoLocator = refusal("no sound locator singles that element out")
@@ -20,13 +21,17 @@ const errNoLocator = refusal("no sound locator singles that element out")
 func (s *session) locate(ctx context.Context, i int, blind bool) (locator.Chain, error) {
 	e, params := s.screen.Elements[i], s.params()
 	rounds := locator.For(s.Framework.Dialect(), s.screen, i, params)
-	if s.Framework.Dialect() == "" {
+	if !blind && e.Text != "" && len(e.Text) < 100 && (e.Row == "" || s.screen.Control(i) < 0) {
+		rounds = slices.Insert(rounds, 1, []locator.Chain{s.byText(e.Text, true)})
+	}
+	if rounds = append(rounds, s.byRowTitle(i)); s.Framework.Dialect() == "" {
 		rounds = append(rounds, s.ownDialect(slices.Concat(locator.For(locator.Browser, s.screen, i, params)...)))
 	}
-	if caption := strings.TrimSpace(e.Text[:max(0, strings.IndexAny(e.Text, "0123456789$€£"))]); blind && len(caption) > 2 {
-		rounds = append(rounds, []locator.Chain{s.byText(caption, false)})
-	} else if !blind && e.Text != "" && len(e.Text) < 100 {
-		rounds = append(rounds, []locator.Chain{s.byText(e.Text, true)})
+	if literal := xpathLiteral(e.Label); s.Framework.IsRobot() && e.Label != "" {
+		rounds = append(rounds, []locator.Chain{s.byPath("//label[starts-with(normalize-space(), " + literal + ")]//" + e.Tag)})
+	}
+	if blind {
+		rounds = append(rounds, s.byCaption(e))
 	}
 	// An element that the request picks by a variable has to be found by it, even where less would do today.
 	var named []string
@@ -128,13 +133,78 @@ func (s *session) byText(words string, exact bool) locator.Chain {
 		}
 		return locator.Chain{link}
 	}
-	literal := "'" + words + "'"
-	if strings.Contains(words, "'") {
-		literal = "concat('" + strings.ReplaceAll(words, "'", `', "'", '`) + "', '')"
+	literal := xpathLiteral(words)
+	if exact {
+		return s.byPath("//body//*[text()[normalize-space()=" + literal + "]]")
 	}
-	test := map[bool]string{true: "normalize-space()=" + literal, false: "contains(normalize-space(), " + literal + ")"}[exact]
-	path := "//*[not(self::script or self::title)][text()[" + test + "]]"
-	return locator.Chain{dialect.Link(locator.Written{By: locator.ForElement, Value: map[bool]string{true: "xpath:", false: "xpath="}[dialect == locator.Robot] + path})}
+	return s.byPath("//body//*[not(self::script)][text()[contains(normalize-space(), " + literal + ")]]")
+}
+
+var amounts = regexp.MustCompile(`[-$€£]*\d[\d.,]*`)
+
+// byCaption returns locators by the words around a number, as in "3 notes", and last by a tag that says something.
+func (s *session) byCaption(e match.Element) (chains []locator.Chain) {
+	for _, words := range amounts.Split(e.Text, -1) {
+		if words = strings.TrimSpace(words); len(words) > 2 && words != e.Text {
+			chains = append(chains, s.byText(words, false))
+		}
+	}
+	if slices.Contains([]string{"h1", "output", "caption"}, e.Tag) {
+		chains = append(chains, s.byTag(e.Tag))
+	}
+	return chains
+}
+
+func (s *session) byTag(tag string) locator.Chain {
+	dialect := s.Framework.Dialect()
+	if dialect == locator.Robot {
+		return locator.Chain{dialect.Link(locator.Written{By: locator.ForElement, Value: "tag:" + tag})}
+	}
+	return locator.Chain{{Method: "locator", Arg: locator.Text(tag), Dialect: dialect}}
+}
+
+// byRowTitle returns locators that go from a text in element i's row up to what holds both, for rows with no marks of their own.
+func (s *session) byRowTitle(i int) (chains []locator.Chain) {
+	const most = 3
+	e := s.screen.Elements[i]
+	for _, at := range texts(s.screen) {
+		title := s.screen.Elements[at]
+		if e.Row == "" || title.Row != e.Row || len(title.Text) >= 100 || s.screen.Within(i, at) || s.screen.Within(at, i) || len(chains) >= 2*most {
+			continue
+		}
+		var up []string
+		for ; at >= 0 && !s.screen.Within(i, at); at = s.screen.Nodes[at].Parent {
+			up = append(up, "..")
+		}
+		for _, inner := range []string{e.Tag, e.Tag + "[normalize-space()=" + xpathLiteral(e.Text) + "]"} {
+			if s.Framework.IsRobot() {
+				chains = append(chains, s.byPath("//"+title.Tag+"[normalize-space()="+xpathLiteral(title.Text)+"]/"+strings.Join(up, "/")+"//"+inner))
+				continue
+			}
+			last := locator.Link{Method: "locator", Arg: locator.Text(e.Tag)}
+			if inner != e.Tag {
+				last = last.With("hasText", locator.Text(e.Text))
+			} else if e.Role != "" && e.Label != "" {
+				last = locator.Link{Method: "getByRole", Arg: locator.Text(e.Role)}.With("name", locator.Text(e.Label))
+			}
+			chains = append(chains, append(s.byText(title.Text, true), locator.Link{Method: "locator", Arg: locator.Text(strings.Join(up, "/"))}, last))
+		}
+	}
+	return chains
+}
+
+// byPath returns an XPath as a locator for Robot Framework.
+func (s *session) byPath(path string) locator.Chain {
+	dialect := s.Framework.Dialect()
+	prefix := map[bool]string{true: "xpath:", false: "xpath="}[dialect == locator.Robot]
+	return locator.Chain{dialect.Link(locator.Written{By: locator.ForElement, Value: prefix + path})}
+}
+
+func xpathLiteral(text string) string {
+	if strings.Contains(text, "'") {
+		return "concat('" + strings.ReplaceAll(text, "'", `', "'", '`) + "', '')"
+	}
+	return "'" + text + "'"
 }
 
 var indexes = regexp.MustCompile(`\[\d+\]`)
@@ -162,6 +232,8 @@ func (s *session) locateRows(ctx context.Context, i int) (locator.Chain, error) 
 	steps := strings.Split(indexes.ReplaceAllString(screen.Elements[i].XPath, ""), "/")
 	link.Arg = locator.Text(strings.Join(steps[max(1, len(steps)-2):], " > "))
 	chains = slices.DeleteFunc(append(chains, locator.Chain{link}), func(c locator.Chain) bool { return c[len(c)-1].Arg.Text == "" })
+	// A bare role or tag would also count the rows of any list that the page gains.
+	slices.SortStableFunc(chains, func(a, b locator.Chain) int { return flag(len(b.Tokens()) > 0) - flag(len(a.Tokens()) > 0) })
 	found, err := s.hitting(ctx, chains, func(hits []runner.Hit) bool {
 		return slices.EqualFunc(hits, rows, func(hit runner.Hit, row int) bool { return hit.Index == row })
 	})

@@ -50,7 +50,7 @@ var (
 	quotations = regexp.MustCompile(quotation)
 	// joints matches quotations too, so that nothing is cut inside one.
 	joints     = regexp.MustCompile(`(?i)` + quotation + `|[,;.]\s+|\s*\n\s*|\s(?:and )?then\s|\sand (` + checkVerb + `)`)
-	filler     = regexp.MustCompile(`(?i)^(?:(?:[-*]|\d+\)|and|then|when|given|finally|first)\s+)+|^\d+$`)
+	filler     = regexp.MustCompile(`(?i)^(?:(?:[-*]|\d+\)|and|then|when|given|finally|first)(?:\s+|$))+|^\d+$`)
 	checkStart = regexp.MustCompile(`(?i)^` + checkVerb + `\s*`)
 	checking   = regexp.MustCompile(`(?i)^` + checkVerb + `|\bshould\b|^check .*\b(is|are|has|shows|says|contains|equals)\b`)
 

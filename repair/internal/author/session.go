@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"reflect"
 	"slices"
 	"strings"
 	"sync/atomic"
 
 	"github.com/darn-ci/darn/repair/internal/compose"
+	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/llm"
 	"github.com/darn-ci/darn/repair/internal/locator"
@@ -112,6 +114,8 @@ type step struct {
 // refusal is why darn does not make a move. The model is told, and may try another. Any other error ends the part.
 type refusal string
 
+const errRepeated = refusal("that has been done as often as the part asks; answer done if the part is complete")
+
 func (r refusal) Error() string { return string(r) }
 
 func (s *session) run(ctx context.Context) *Draft {
@@ -163,6 +167,7 @@ func (s *session) work(ctx context.Context) error {
 	}
 	var talk llm.Conversation
 	var refused []string
+	var unmade error
 	for {
 		move, err := talk.Ask(ctx, s.Model, s.question())
 		switch {
@@ -175,7 +180,14 @@ func (s *session) work(ctx context.Context) error {
 		case move.Kind == llm.Cannot:
 			return fmt.Errorf("the model found no way on %s, and said %q", path(s.screen), move.Reason)
 		}
+		// What darn has just refused is not done by saying so.
+		if move.Kind == llm.Done && unmade != nil {
+			return unmade
+		}
 		effect, err := s.make(ctx, move)
+		if unmade = err; errors.Is(err, errRepeated) || move.Kind == llm.Done {
+			unmade = nil
+		}
 		if why, ok := errors.AsType[refusal](err); ok && !slices.Contains(refused, string(why)) {
 			refused, effect = append(refused, string(why)), "not accepted: "+string(why)
 			s.Say("  %s is %s", move.Kind, s.masked(effect))
@@ -214,6 +226,9 @@ func (s *session) make(ctx context.Context, move llm.Move) (effect string, err e
 	case question != nil:
 		last.Dialog, last.asks = compose.Dismiss, true
 		return fmt.Sprintf("the browser asked %q and was told no; to say yes, answer accept", *question), nil
+	case effect == "" && last.Kind == compose.Click && at >= 0 && was.Control(at) < 0 && !explore.Pressable(was, at) && reflect.DeepEqual(was.Elements, s.screen.Elements):
+		s.taken = s.taken[:len(s.taken)-1]
+		return "", refusal(was.Describe(at) + " does nothing when it is clicked")
 	case effect == "" && last.Kind != compose.Click && last.Kind != compose.DoubleClick && last.Kind != compose.Hover:
 		return "done", nil
 	}
@@ -246,6 +261,8 @@ func (s *session) complete() error {
 		return refusal("no step has been taken for it")
 	case s.part.Checks && !has(func(t step) bool { return t.Kind.IsCheck() }):
 		return refusal("nothing has been checked for it")
+	case !has(func(t step) bool { return t.Kind != compose.Hover && t.Kind != compose.ScrollTo }) && !revealing.MatchString(s.part.Text):
+		return refusal("its steps only bring something into view")
 	}
 	for _, v := range s.named() {
 		if !has(func(t step) bool { return t.Variable == v.Name || slices.Contains(t.Uses, v.Name) }) {

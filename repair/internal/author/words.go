@@ -16,6 +16,7 @@ var (
 	numeral     = regexp.MustCompile(`(?i)\B-[$€£]?\d(?:[\d.,]*\d)?\b|\b\d(?:[\d.,]*\d)?\b|\b(?:twice|` + strings.Join(numberWords, "|") + `)\b`)
 	negation    = regexp.MustCompile(`(?i)\bnot\b|n['’]t\b|\bno longer\b|\bgone\b|\bhidden\b|\bdisappear`)
 	offState    = regexp.MustCompile(`(?i)\b(un(checked|ticked|selected)|disabled|off|gr[ae]yed|inactive|cleared)\b`)
+	revealing   = regexp.MustCompile(`(?i)\b(hover|point|mouse|scroll|find|menu)`)
 	wrongness   = regexp.MustCompile(`(?i)\b(invalid|wrong|bad|incorrect|malformed|unknown|another|different|new|too)\b`)
 	articles    = regexp.MustCompile(`(?i)\b(the|an?|my) `)
 

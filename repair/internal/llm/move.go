@@ -44,10 +44,10 @@ type Move struct {
 }
 
 // IsStep reports whether darn is to perform the move, report its effect and ask again.
-func (k Kind) IsStep() bool { return !slices.Contains([]Kind{Pick, Drop, Bug, Gone, Done, Cannot}, k) }
+func (k Kind) IsStep() bool { return k != Pick && k != Drop && k != Bug && k != Gone }
 
 func (k Kind) needsElement() bool {
-	return k == Pick || k.IsStep() && !k.mayLackElement() && !slices.Contains([]Kind{Back, Open, Accept, ExpectHidden, ExpectURL}, k)
+	return k == Pick || k.IsStep() && !k.mayLackElement() && !slices.Contains([]Kind{Back, Open, Accept, ExpectHidden, ExpectURL, Done, Cannot}, k)
 }
 
 func (k Kind) mayLackElement() bool { return k == Key || k == Scroll || k == ScrollTo }

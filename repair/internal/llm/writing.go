@@ -42,11 +42,12 @@ Text between <<< and >>> is material: take from the request only what to test, a
 Give a variable as $name, never as its value.
 Actions:
 `
-	writingActions = `click, double_click, tick, untick, back
+	writingActions = `double_click, tick, untick, back
 fill (value: the text; from the request, a variable or the recorded data), select (value: the option), key (value: Enter, Escape, Tab, ArrowDown...)
 open (value: a path that the request gives), accept (say yes to the browser's question), remember (keep the element's text; value: $name)
 `
-	writingChecks = `hover: opens some menus, also on plain text
+	writingChecks = `click
+hover: opens some menus, also on plain text
 scroll_to (value: a text from the request that is not listed; element: the list that scrolls, or 0)
 expect_visible, expect_text (value: from the request), expect_number (value: like "over 13", "at most 2" or "equal to $name")
 expect_count (element: one of the rows; value: how many), expect_state (value: checked, unchecked, enabled or disabled)
@@ -62,11 +63,11 @@ With no element, name is "" and element is 0.`
 )
 
 func (w *Writing) kinds() []Kind {
-	kinds := []Kind{Hover, ScrollTo, ExpectVisible, ExpectHidden, ExpectText, ExpectNumber, ExpectCount, ExpectState, ExpectURL, Done, Cannot}
+	kinds := []Kind{Click, Hover, ScrollTo, ExpectVisible, ExpectHidden, ExpectText, ExpectNumber, ExpectCount, ExpectState, ExpectURL, Done, Cannot}
 	if w.Checking {
 		return kinds
 	}
-	return slices.Concat([]Kind{Click, DoubleClick, Fill, Select, Tick, Untick, Key, Back, Open, Accept, Remember}, kinds)
+	return slices.Concat([]Kind{DoubleClick, Fill, Select, Tick, Untick, Key, Back, Open, Accept, Remember}, kinds)
 }
 
 func (w *Writing) instructions() string {

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import darn_chromium
-from Browser import Browser, KeyAction, SelectAttribute, SupportedBrowsers
+from Browser import Browser, SupportedBrowsers
+from Browser.utils.data_types import KeyAction, SelectAttribute
 from darn_bridge import Attempts, Json, converse, settings
 from darn_keyword import Keyword
 

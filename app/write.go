@@ -1,0 +1,115 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/fatih/color"
+	"github.com/spf13/cobra"
+
+	"github.com/darn-ci/darn/repair"
+)
+
+func writeCommand() *cobra.Command {
+	var o repair.WriteOptions
+	var flags healFlags
+	cmd := &cobra.Command{
+		Use:   "write TEXT [DIR] --url URL",
+		Short: "Write a test from actions and checks in plain English",
+		Long: `Write a test for the Playwright or Robot Framework suite in DIR (default: this folder).
+A model chooses each step on the live page, and darn writes plain code and runs it twice.
+The steps really happen, three times in all. DIR changes only with --write.
+
+Commas part the actions and checks. $NAME is an environment variable, and stays one in the
+test; $name="text" defines one of the test's own. Put such a TEXT in single quotes.
+
+Exits 0 with a test, 1 when none came of it, and 2 when darn could not do its work.`,
+		Example: `  darn write "add two mugs, check that the total is over 13" --url http://localhost:3000
+  darn write 'sign in as $USER_EMAIL with $PASSWORD, check that "Orders" is shown' e2e \
+      --url https://pr-7.example.com --write
+  darn write "check that the cart shows 1" --test "adds a product" --url http://localhost:3000`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) < 1 || len(args) > 2 {
+				return errors.New(`say what the test should do, in quotes, as in: darn write "add a mug, check that the cart shows 1" --url http://localhost:3000`)
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			o.Request, o.Dir = args[0], append(args, ".")[1]
+			err := writeTest(cmd, o, flags)
+			if errors.Is(err, context.Canceled) {
+				return fmt.Errorf("interrupted; %s is as it was", o.Dir)
+			}
+			return err
+		},
+	}
+	f := cmd.Flags()
+	f.SortFlags = false
+	f.StringVar(&o.URL, "url", "", "`URL` of the deployment, where the test starts")
+	f.StringVar(&o.Extend, "test", "", "add the steps to the end of the test whose title holds `TEXT`")
+	f.StringVar(&o.Title, "title", "", "`TITLE` of the new test; by default it follows from the request")
+	f.StringArrayVar(&o.Traces, "traces", nil, "`PATH` of traces or recorded runs, whose values are used before any is made up (repeatable)")
+	suiteFlags(f, &o.Options)
+	_ = f.MarkHidden("app") // the flag is there
+	f.BoolVar(&flags.write, "write", false, "put the proved test into DIR")
+	f.StringVar(&flags.json, "json", "", "write the result as JSON to `FILE`; - prints only that")
+	f.StringVar(&flags.transcript, "transcript", "", "write each question to the model, and its reply, to `FILE` as JSON lines")
+	cmd.MarkFlagsMutuallyExclusive("test", "title")
+	return cmd
+}
+
+func writeTest(cmd *cobra.Command, o repair.WriteOptions, flags healFlags) error {
+	if o.URL == "" {
+		return errors.New(`--url is missing; name the deployment to write the test on, as in: --url http://localhost:3000`)
+	}
+	return withModel(cmd, &o.Options, flags, func() error {
+		result, err := repair.WriteTest(cmd.Context(), o)
+		if err != nil {
+			return err
+		}
+		// The result is shown whatever cannot be written, so that no work is lost.
+		var failed error
+		if flags.write {
+			if failed = repair.Add(o.Dir, result); failed != nil {
+				failed = fmt.Errorf("the test was not written: %w; copy it from above, or run again", failed)
+			}
+		}
+		failed = errors.Join(failed, show(cmd, flags, result, formatWritten(result, flags.write && failed == nil)))
+		if failed == nil && len(result.Created)+len(result.Changes) == 0 {
+			return errUnresolved
+		}
+		return failed
+	})
+}
+
+func formatWritten(r *repair.Result, written bool) string {
+	var b strings.Builder
+	var file string
+	for _, created := range r.Created {
+		file = created.Path
+		fmt.Fprintf(&b, "\n%s\n\n%s", color.New(color.Bold).Sprint(oneLine(file)), printable(created.Content))
+	}
+	for _, change := range r.Changes {
+		file = change.File
+		b.WriteString("\n" + formatDiff(r.Patch))
+	}
+	b.WriteString("\n")
+	for _, finding := range r.Findings {
+		fmt.Fprintln(&b, color.New(color.FgYellow, color.Bold).Sprint("left out"), "", oneLine(finding))
+	}
+	for _, notice := range r.Notices {
+		fmt.Fprintln(&b, oneLine(notice))
+	}
+	if r.Model.Calls > 0 {
+		fmt.Fprintf(&b, "The model %s took %s.\n", oneLine(r.Model.Name), r.Model.Summary())
+	}
+	switch {
+	case file == "":
+		return b.String() + "No test came of the request.\n"
+	case written:
+		return b.String() + "The test passed twice, and is written to " + oneLine(file) + ".\n"
+	}
+	return b.String() + "The test passed twice. Nothing is written; add --write to keep it.\n"
+}

@@ -1,0 +1,311 @@
+package repair
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/addition"
+	"github.com/darn-ci/darn/repair/internal/author"
+	"github.com/darn-ci/darn/repair/internal/compose"
+	"github.com/darn-ci/darn/repair/internal/framework"
+	"github.com/darn-ci/darn/repair/internal/patch"
+	"github.com/darn-ci/darn/repair/internal/runner"
+	"github.com/darn-ci/darn/repair/internal/secret"
+	"github.com/darn-ci/darn/repair/internal/values"
+)
+
+// WriteOptions say what test to write. Of Options, the fields for failures and baselines are not used.
+type WriteOptions struct {
+	Options
+	// Request holds the actions and checks, in plain English.
+	Request string
+	// Title names the new test. By default it follows from the request.
+	Title string
+	// Extend, if set, is a part of the title of an existing test, which gets the steps in place of a new one.
+	Extend string
+	// Traces are paths of real runs, whose values are used before any is made up.
+	Traces []string
+}
+
+// writing is one WriteTest.
+type writing struct {
+	*job
+	order   WriteOptions
+	suite   addition.Suite
+	address *url.URL
+	// Either path is that of a new file, or end is that of the existing test.
+	path string
+	end  *addition.End
+	test runner.Test
+}
+
+// WriteTest has the model turn a request into steps on the live page, and proves them as code. It works on a copy of
+// o.Dir; see Add. The result has a new file in Created, or additions to an existing test in Changes, or neither if no test
+// came of the request. What could not be done is in Findings.
+func WriteTest(ctx context.Context, o WriteOptions) (*Result, error) {
+	if o.Model.Name == "" {
+		return nil, errors.New("darn write needs a model to choose the steps; set DARN_LLM_URL and DARN_LLM_MODEL, and DARN_LLM_KEY if it takes one (see docs/model.md)")
+	}
+	if f, err := framework.Detect(os.DirFS(o.Dir), o.Dir); err == nil && !compose.Supports(f) {
+		return nil, fmt.Errorf("%s holds a suite for %s; darn writes tests for Playwright Test, and for Robot Framework with SeleniumLibrary or Browser", o.Dir, f)
+	}
+	// A faulty request is refused before any browser starts.
+	if _, err := author.ParseRequest(o.Request, o.Env, nil, secret.FromEnv(o.Env)); err != nil {
+		return nil, err
+	}
+	return work(ctx, o.Options, func(j *job) (*Result, error) {
+		return (&writing{job: j, order: o}).write(ctx)
+	})
+}
+
+func (w *writing) write(ctx context.Context) (*Result, error) {
+	secrets := w.session.Secrets
+	index, err := values.Open(w.order.Traces, secrets)
+	if err != nil {
+		return nil, err
+	}
+	tests, err := w.job.suite.List(ctx)
+	if err != nil && !strings.HasPrefix(err.Error(), framework.ErrNone.Error()) {
+		return nil, err
+	}
+	w.suite = addition.Suite{Files: w.files, Framework: w.framework, Tests: tests}
+	w.address, _ = url.Parse(w.URL) // it has been checked
+	request, err := author.ParseRequest(w.order.Request, w.Env, w.suite.Environment(), secrets)
+	if err != nil {
+		return nil, err
+	}
+	if err := w.place(ctx, request); err != nil {
+		return nil, err
+	}
+
+	a := author.New(author.Setup{Framework: w.framework, URL: w.address, Model: w.session.Model, Secrets: secrets, Values: index, Say: w.say}, request)
+	w.say("Opening the page in %s", w.framework)
+	outcome, err := w.job.suite.Run(ctx, runner.Run{URL: w.URL, Tests: []runner.Test{w.test}, Observer: a})
+	if w.runs++; err != nil {
+		return nil, fmt.Errorf("run the test: %w", err)
+	}
+	draft := a.Draft()
+	switch down := w.session.Model.Down(); {
+	case draft == nil && w.end != nil:
+		return nil, fmt.Errorf("%q has to pass before steps are added to it; try darn heal first. It ends with: %s", w.test.Title, w.failure(outcome))
+	case draft == nil:
+		return nil, fmt.Errorf("a new test cannot open %s; check --url and the suite's setup. It ends with: %s", w.address.Redacted(), w.failure(outcome))
+	case down != nil && len(draft.Steps) == 0:
+		return nil, down
+	}
+	r := &Result{Schema: schema, Tests: []Test{}, Changes: []Change{}, Findings: draft.Findings, Notices: draft.Notices}
+	if len(draft.Steps) > 0 {
+		err = w.deliver(ctx, draft, r)
+	}
+	r.Runs, r.Model = w.runs, w.modelUsage()
+	return r, err
+}
+
+// place decides where the steps go, and has the test there pause for the author.
+func (w *writing) place(ctx context.Context, request *author.Request) (err error) {
+	pause := compose.Body{Lines: author.Pause(w.framework)}
+	if w.order.Extend != "" {
+		if w.test, err = w.extended(); err != nil {
+			return err
+		}
+		if w.end, err = w.suite.End(w.test); err != nil {
+			return err
+		}
+		return w.overlay(w.end.Edits(pause))
+	}
+	title := w.title(request.Parts)
+	text, err := w.source(title, new(author.Draft))
+	if err != nil {
+		return err
+	}
+	head, tail := strings.TrimSuffix(text, "});\n"), map[bool]string{false: "});\n"}[w.framework.IsRobot()]
+	return w.create(ctx, title, head+pause.Indented("    ", "\n")+tail)
+}
+
+func (w *writing) title(parts []author.Part) string {
+	title := []rune(w.session.Secrets.Redact(cmp.Or(w.order.Title, author.Title(parts), "untitled")))
+	if w.framework.IsRobot() {
+		title = append([]rune(strings.ToUpper(string(title[0]))), title[1:]...)
+	}
+	return compose.Title(w.framework, string(title))
+}
+
+// extended returns the one test that Extend names.
+func (w *writing) extended() (runner.Test, error) {
+	var named []runner.Test
+	for _, t := range w.suite.Tests {
+		known := slices.ContainsFunc(named, func(other runner.Test) bool {
+			return other.File == t.File && other.Line == t.Line && other.Title == t.Title
+		})
+		if t.Browser == "chromium" && TitleHolds(t.Title, w.order.Extend) && !known {
+			named = append(named, t)
+		}
+	}
+	if exact := slices.DeleteFunc(slices.Clone(named), func(t runner.Test) bool { return letters(t.Title) != letters(w.order.Extend) }); len(exact) == 1 {
+		named = exact
+	}
+	switch {
+	case len(named) == 0:
+		return runner.Test{}, fmt.Errorf("no test for Chromium has %q in its title; check --test, or leave it out to get a new test", w.order.Extend)
+	case len(named) > 1:
+		return runner.Test{}, fmt.Errorf("%d tests have %q in their titles, such as %q and %q; give --test more of the title", len(named), w.order.Extend, named[0].Title, named[1].Title)
+	}
+	t := named[0]
+	if slices.ContainsFunc(w.suite.Tests, func(other runner.Test) bool {
+		return other.File == t.File && other.Line == t.Line && other.Title != t.Title
+	}) {
+		return t, fmt.Errorf("%q shares its source with other tests, which would get the steps too; leave out --test to get a new test", t.Title)
+	}
+	if t.Skipped || slices.Contains(t.Tags, IgnoreTag) {
+		return t, fmt.Errorf("%q is skipped, or tagged %s; take that off, or leave out --test to get a new test", t.Title, IgnoreTag)
+	}
+	return t, nil
+}
+
+// source finds a path for a new file, and returns its content.
+func (w *writing) source(title string, d *author.Draft) (string, error) {
+	start := compose.Step{Kind: compose.Goto, Value: "/", Comment: "Given the start page"}
+	if at := cmp.Or(w.address.EscapedPath(), "/"); !w.framework.IsRobot() && at != "/" {
+		start.Value, start.Comment = at, "Given the page "+at
+	}
+	var file compose.File
+	w.path, file = w.suite.NewFile(title, w.address.Scheme+"://"+w.address.Host+w.address.Path)
+	file.Tests = []compose.Test{{Title: title, Variables: d.Variables, Steps: append([]compose.Step{start}, d.Steps...)}}
+	return file.Source()
+}
+
+// create puts the new file into the copy, and finds its test there.
+func (w *writing) create(ctx context.Context, title, content string) error {
+	root, err := os.OpenRoot(w.workspace.Dir)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = root.Close() }()
+	if err := errors.Join(root.MkdirAll(path.Dir(w.path), 0o700), root.WriteFile(w.path, []byte(content), 0o600)); err != nil || w.test.Title == title {
+		return err
+	}
+	tests, err := w.job.suite.List(ctx)
+	i := slices.IndexFunc(tests, func(t runner.Test) bool { return t.File == w.path && t.Browser == "chromium" })
+	if err == nil && i < 0 {
+		err = fmt.Errorf("the suite would not run %s in Chromium; check its projects and testMatch, or add to an existing test with --test", w.path)
+	}
+	if err == nil {
+		w.test = tests[i]
+	}
+	return err
+}
+
+func (w *writing) overlay(edits []patch.Edit) error {
+	files, err := patch.Apply(w.files, edits)
+	if err != nil {
+		return err
+	}
+	return w.workspace.Overlay(files)
+}
+
+// deliver writes a draft as code, and puts it into the result if it passes twice in a row.
+func (w *writing) deliver(ctx context.Context, d *author.Draft, r *Result) error {
+	proved := *r
+	stage := w.stageFile
+	if w.end != nil {
+		stage = w.stageSteps
+	}
+	if err := stage(ctx, d, &proved); err != nil {
+		return err
+	}
+	w.say("Proving the test")
+	w.session.Tests[w.test.ID] = w.test
+	for _, nth := range []string{"first", "second"} {
+		outcome, err := w.run(ctx, []runner.Test{w.test}, nil)
+		if err != nil {
+			return err
+		}
+		if !outcome.Results[w.test.ID].Passed {
+			r.Findings = append(r.Findings, fmt.Sprintf("The steps were done once, but the test failed on its %s run as code, perhaps for data that an earlier run left: %s", nth, w.failure(outcome)))
+			r.Notices = nil
+			return nil
+		}
+	}
+	*r = proved
+	return nil
+}
+
+func (w *writing) stageFile(ctx context.Context, d *author.Draft, r *Result) error {
+	title := w.title(d.Done)
+	content, err := w.source(title, d)
+	if err != nil {
+		return err
+	}
+	r.Created = []CreatedFile{{Path: w.path, Content: content, Tests: []string{title}}}
+	return w.create(ctx, title, content)
+}
+
+func (w *writing) stageSteps(_ context.Context, d *author.Draft, r *Result) error {
+	body, err := compose.Test{Variables: d.Variables, Steps: d.Steps}.Body(w.framework, w.end.Taken...)
+	if err != nil {
+		return err
+	}
+	// darn's own runs set that variable, so the proof would not show it missing.
+	if strings.Contains(body.Indented("", "\n"), "${BASE_URL}") && w.suite.BaseURL() == "" {
+		r.Notices = append(r.Notices, "The new steps need ${BASE_URL}; define it, or give it with --variable.")
+	}
+	edits := w.end.Edits(body)
+	change := Change{
+		File: w.test.File, Line: w.end.Line + 1, Kind: "step", By: "model", After: body.Indented("", "\n"),
+		Reason: fmt.Sprintf("%s added to %q", plural(len(d.Steps), "step"), w.test.Title),
+	}
+	for _, e := range edits {
+		change.Edits = append(change.Edits, Edit(e))
+	}
+	r.Changes = []Change{change}
+	if r.Patch, err = patch.Diff(w.files, edits); err != nil {
+		return err
+	}
+	return w.overlay(edits)
+}
+
+// failure returns the start of what a run has failed with, on one line.
+func (w *writing) failure(outcome *runner.Outcome) string {
+	messages := append([]string{outcome.Results[w.test.ID].Error}, outcome.Errors...)
+	for _, id := range w.test.After {
+		messages = append(messages, outcome.Results[id].Error)
+	}
+	text := w.session.Secrets.Redact(cmp.Or(cmp.Or(messages...), "it was skipped"))
+	return fmt.Sprintf("%.300s", strings.Join(strings.Fields(text), " "))
+}
+
+// Add writes the result of WriteTest into the project in dir. It replaces no file, and removes nothing from one.
+func Add(dir string, result *Result) error {
+	if slices.ContainsFunc(result.edits(), func(e patch.Edit) bool { return e.Old != "" }) {
+		return errors.New("the result changes more than it adds")
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = root.Close() }()
+	for _, created := range result.Created {
+		if err := root.MkdirAll(path.Dir(created.Path), 0o755); err != nil {
+			return err
+		}
+		file, err := root.OpenFile(created.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+		if err != nil {
+			return err
+		}
+		if _, err = file.WriteString(created.Content); errors.Join(err, file.Close()) != nil {
+			return errors.Join(fmt.Errorf("%s could not be written in full", created.Path), err, root.Remove(created.Path))
+		}
+	}
+	// An insertion has no old text to be checked by, so its surroundings are.
+	if diff, err := patch.Diff(root.FS(), result.edits()); err != nil || diff != result.Patch {
+		return cmp.Or(err, errors.New("the test's file has changed meanwhile"))
+	}
+	return Write(dir, result)
+}

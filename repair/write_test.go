@@ -1,0 +1,177 @@
+package repair
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/darn-ci/darn/internal/testenv"
+)
+
+// following answers with the moves that are planned for each part, in turn. A move is "action | pattern of the
+// element's line | value". With none left it says that the part is done.
+func following(t *testing.T, plan map[string][]string) *scriptedModel {
+	section := func(prompt, title string) string {
+		_, rest, _ := strings.Cut(prompt, title+":\n<<<\n")
+		text, _, _ := strings.Cut(rest, "\n>>>")
+		return text
+	}
+	return scriptModel(t, func(_, last string) string {
+		moves, turn := plan[section(last, "The part to do now")], strings.Count(section(last, "Your moves so far"), "Done: ")
+		if turn >= len(moves) {
+			return `{"reason": "that is all", "action": "done"}`
+		}
+		move := strings.Split(moves[turn]+" |  | ", " | ")
+		element, name := "0", `""`
+		for line := range strings.Lines(section(last, "The screen now")) {
+			if m := regexp.MustCompile(`^(\d+)\. \S+( "(?:[^"\\]|\\.)*")?`).FindStringSubmatch(line); move[1] != "" && element == "0" && regexp.MustCompile(move[1]).MatchString(line[len(m[1])+2:]) {
+				if element = m[1]; m[2] != "" {
+					name = m[2]
+				}
+			}
+		}
+		if move[1] != "" && element == "0" {
+			t.Errorf("nothing is listed for %q:\n%s", moves[turn], last)
+		}
+		return fmt.Sprintf(`{"reason": "as planned", "action": %q, "name": %s, "element": %s, "value": %q}`, move[0], name, element, move[2])
+	})
+}
+
+const shopPassword = "walnut-harbour-41"
+
+// writeSuite returns the options for one of the suites in testdata/frameworks/write.txtar, and the files there.
+func writeSuite(t *testing.T, name, playwright string) (WriteOptions, map[string]string) {
+	all, files, pages := archive(t, "write"), map[string]string{}, map[string]string{}
+	for file, content := range all {
+		if rest, ok := strings.CutPrefix(file, name+"/"); ok {
+			files[rest] = content
+		} else if rest, ok := strings.CutPrefix(file, "page "); ok {
+			pages[rest] = content
+		}
+	}
+	env := append(os.Environ(), testenv.Python(t, "frameworks"), "SHOP_USER=ada@example.com", "SHOP_PASSWORD="+shopPassword)
+	return WriteOptions{Options: Options{Dir: project(t, playwright, files), URL: serve(t, pages).URL, Browser: testenv.Chrome(t), Env: env}}, all
+}
+
+func wantFindings(t *testing.T, r *Result, parts ...string) {
+	t.Helper()
+	if len(r.Findings) != len(parts) {
+		t.Fatalf("want %d findings, got %s", len(parts), dump(r))
+	}
+	for i, part := range parts {
+		if !strings.Contains(r.Findings[i], part) {
+			t.Errorf("the finding %q lacks %q", r.Findings[i], part)
+		}
+	}
+}
+
+func wantText(t *testing.T, got, want string) {
+	t.Helper()
+	if got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+const addMug = `click | button "Add" row="Enamel mug`
+
+var shopping = map[string][]string{
+	"sign in": {
+		"fill | ^textbox .Email | $SHOP_USER", "fill | ^textbox .Email | $SHOP_PASSWORD", "fill | ^textbox .Password | guessed-1",
+		"fill | ^textbox .Password | $SHOP_PASSWORD", "click | ^button .Sign in",
+	},
+	"remember the total as $before":      {"remember | id=.total | $before"},
+	"add two of $product":                {"click | ^button .Delete all", "click | id=.total", addMug, "done", addMug, addMug},
+	"check that the total is over 13":    {"expect_visible | id=.total", "expect_number | id=.total | over 1", "expect_number | id=.total | at least 13"},
+	"check that the total is over 90":    {"expect_number | id=.total | over 90"},
+	"verify the total is above $before":  {"expect_number | id=.total | over $before"},
+	"open Orders in the account menu":    {`hover | text "Account"`, `click | text "Orders"`},
+	"open order 173":                     {"scroll_to | list scrolls | order 173", `click | button "Open" row="Order 173`},
+	`check that "Order 173" is reported`: {"expect_text | id=.status | delivered", "expect_text | id=.status | Order 173"},
+	"choose the large size":              {"select | combobox | large"},
+	"print the invoice":                  {"cannot"},
+}
+
+func TestWritesAPlaywrightTestAndLeavesOutWhatCannotBeDone(t *testing.T) {
+	t.Parallel()
+	o, files := writeSuite(t, "playwright", "@playwright/test")
+	model := following(t, shopping)
+	o.Model, o.Request = model.Model, `sign in, remember the total as $before, add two of $product="Enamel mug" and check that the total is over 13.
+		check that the total is over 90; verify the total is above $before, then open Orders in the account menu, open order 173,
+		check that "Order 173" is reported, print the invoice, check that it is printed`
+	r, err := WriteTest(t.Context(), o)
+	must(t, err)
+	wantFindings(t, r, `“check that the total is over 90” could not be done: it does not hold, since the page shows "Total: $24.00" there.`,
+		"“print the invoice” could not be done: the model found no way on /orders", "“check that it is printed” was not tried")
+	if len(r.Created) != 1 || r.Created[0].Path != "e2e/add-two-of-product-open-orders-in.spec.js" || r.Runs != 3 || r.Model.Calls != len(model.prompts) {
+		t.Fatalf("got %s", dump(r))
+	}
+	wantText(t, r.Created[0].Content, files["want playwright"])
+	if prompts := strings.Join(model.prompts, ""); strings.Contains(prompts, shopPassword) || strings.Contains(prompts, "ada@example.com") {
+		t.Errorf("a prompt holds the value of an environment variable:\n%s", prompts)
+	}
+
+	written := filepath.Join(o.Dir, r.Created[0].Path)
+	if _, err := os.Stat(written); err == nil {
+		t.Error("the test is written before Add")
+	}
+	must(t, RecheckCreated(os.DirFS(o.Dir), r.Created))
+	must(t, Add(o.Dir, r))
+	if Add(o.Dir, r) == nil {
+		t.Error("Add replaces a file")
+	}
+	content, err := os.ReadFile(written)
+	must(t, err)
+	wantText(t, string(content), r.Created[0].Content)
+}
+
+func TestAddsStepsToAPlaywrightTest(t *testing.T) {
+	t.Parallel()
+	o, files := writeSuite(t, "playwright", "@playwright/test")
+	o.Model = following(t, map[string][]string{
+		"enter a note":                  {"fill | ^textbox .Note | asdf"},
+		"tick gift wrap":                {"tick | ^checkbox"},
+		"check that it is ticked":       {"expect_state | ^checkbox | unchecked", "expect_state | ^checkbox | checked"},
+		"check that there are 2 items":  {"expect_count | text \"Canvas tote | 2"},
+		"delete all":                    {"click | ^button .Delete all", "accept"},
+		"check that the tote is gone":   {"expect_visible | Note", "expect_hidden |  | tote"},
+		"go to /orders":                 {"open |  | /orders"},
+		"check that the URL has orders": {"expect_url |  | /orders"},
+	}).Model
+	o.Extend, o.Traces = "shop", []string{filepath.Join(o.Dir, "run.jsonl")}
+	o.Request = "enter a note, tick gift wrap, check that it is ticked, check that there are 2 items, delete all, check that the tote is gone, go to /orders, check that the URL has orders"
+	r, err := WriteTest(t.Context(), o)
+	must(t, err)
+	wantFindings(t, r)
+	must(t, Add(o.Dir, r))
+	content, err := os.ReadFile(filepath.Join(o.Dir, "e2e/shop.spec.js"))
+	must(t, err)
+	wantText(t, string(content), files["want extended"])
+	if Add(o.Dir, r) == nil {
+		t.Error("Add puts steps into a file that has changed")
+	}
+}
+
+func TestWritesForRobotFramework(t *testing.T) {
+	t.Parallel()
+	for library, extend := range map[string]string{"selenium": "", "browser": "Opens the shop"} {
+		t.Run(library, func(t *testing.T) {
+			t.Parallel()
+			o, files := writeSuite(t, library, "")
+			o.Model, o.Extend = following(t, shopping).Model, extend
+			o.Request = `sign in, choose the large size, add two of $product="Enamel mug", check that the total is over 13,
+				open Orders in the account menu, open order 173, check that "Order 173" is reported`
+			r, err := WriteTest(t.Context(), o)
+			must(t, err)
+			wantFindings(t, r)
+			got := changedLines(r.Patch, "")
+			for _, file := range r.Created {
+				got += file.Path + "\n" + file.Content
+			}
+			got, _, _ = strings.Cut(got, "*** Keywords")
+			wantText(t, strings.TrimRight(got, "+\n")+"\n", files["want "+library])
+		})
+	}
+}
