@@ -50,6 +50,8 @@ func Parse(name string, source []byte) (*File, error) {
 		return t == nil
 	})
 	switch {
+	case len(f.Tests) == 0 && strings.Contains(f.Source, "\r") && !strings.Contains(f.Source, "\n"):
+		return nil, fmt.Errorf("the lines of %s end in CR alone; save it with LF or CRLF", name)
 	case len(f.Tests) == 0:
 		return nil, fmt.Errorf("%s holds no test that darn knows; name a file with @Test methods, test functions, or calls of test() or it()", name)
 	case len(f.Tests) > maxTests:

@@ -121,7 +121,8 @@ func (r *FileRunner) useNode(ctx context.Context) (err error) {
 	case "mocha":
 		r.command = []string{"mocha", "--no-bail", "--reporter=xunit", "--reporter-option=output=" + r.report, file}
 	case "vitest":
-		r.command = []string{"vitest", "run", "--no-cache", "--reporter=default", "--reporter=junit", "--outputFile.junit=" + r.report, file}
+		r.report += ".json"
+		r.command = []string{"vitest", "run", "--no-cache", "--reporter=default", "--reporter=json", "--outputFile.json=" + r.report, file}
 	case "jest":
 		r.report += ".json"
 		r.command = []string{"jest", "--ci", "--json", "--outputFile=" + r.report, "--cacheDirectory=" + filepath.Join(r.setup.Scratch, "jest"), "--runTestsByPath", file}
@@ -168,7 +169,7 @@ func (r *FileRunner) Run(ctx context.Context) (*FileRun, error) {
 		return run, nil
 	}
 	run.Tests = map[string]bool{}
-	if r.Name == "jest" {
+	if r.Name == "jest" || r.Name == "vitest" {
 		r.readJest(run)
 	} else if reported, err := report.Read(r.report); err == nil { // with no report, nothing has passed
 		for _, t := range reported.Tests {
@@ -181,6 +182,7 @@ func (r *FileRunner) Run(ctx context.Context) (*FileRun, error) {
 	return run, nil
 }
 
+// readJest reads the JSON that Jest and Vitest write.
 func (r *FileRunner) readJest(run *FileRun) {
 	var results struct {
 		TestResults []struct {

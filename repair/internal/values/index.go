@@ -2,11 +2,12 @@
 //
 // It never gives out a secret, and gives a stand-in of the same sort in place of personal data.
 // It passes over a value of over 200 bytes or more than one line, a body of over 1 MiB, and what is nested over 20 levels
-// deep in one. It keeps 20 values for a field. It refuses runs with over 20,000 fields, 50,000 private values or 1 GiB of bodies.
+// deep in one. It keeps 20 values for a field. It refuses runs with over 20,000 fields, 50,000 private values or 256 MiB of bodies.
 package values
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"regexp"
 	"slices"
 	"strconv"
@@ -24,7 +25,7 @@ const (
 	maxPerField = 20
 	maxFields   = 20_000
 	maxPrivate  = 50_000
-	maxBodies   = 1 << 30
+	maxBodies   = 256 << 20
 )
 
 // Field says what a value is for. Any part may be empty.
@@ -64,8 +65,11 @@ type Index struct {
 	// private holds what no value may contain, and names the words that none may have. Both are in lower case.
 	private, names map[string]bool
 	// refused holds what was sent in requests that the app turned down.
-	refused map[[2]string]bool
-	bodies  int
+	refused    map[[2]string]bool
+	treatments map[Field]treatment
+	// read holds a digest of each body, since every test fetches much the same. bodies is their size.
+	read   map[[sha256.Size]byte]bool
+	bodies int
 }
 
 type entry struct {
@@ -80,6 +84,7 @@ func New(secrets *secret.Set) *Index {
 	return &Index{
 		secrets: cmp.Or(secrets, new(secret.Set)), byField: map[Field]*entry{},
 		private: map[string]bool{}, names: map[string]bool{}, refused: map[[2]string]bool{},
+		treatments: map[Field]treatment{}, read: map[[sha256.Size]byte]bool{},
 	}
 }
 
@@ -99,18 +104,20 @@ func (x *Index) add(f Field, text string, typed bool) {
 		return
 	}
 	standIns, usable := x.mask(f, text)
+	e := x.byField[f]
+	if e != nil && standIns == nil && (e.masked || len(e.texts) == maxPerField || slices.Contains(e.texts, text)) {
+		return
+	}
 	if !usable || Placeholder(text) || !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) }) {
 		return
 	}
-	e := x.byField[f]
 	if e == nil {
 		e = &entry{Field: f, wording: wordingOf(f), typed: typed}
 		x.byField[f], x.fields = e, append(x.fields, e)
 	}
-	switch {
-	case standIns != nil:
+	if standIns != nil {
 		e.texts, e.masked = standIns, true
-	case !e.masked && len(e.texts) < maxPerField && !slices.Contains(e.texts, text):
+	} else {
 		e.texts = append(e.texts, text)
 	}
 }
@@ -121,9 +128,10 @@ func (x *Index) For(f Field) (found []Value) {
 		return nil
 	}
 	asked, fits := wordingOf(f), map[*entry]int{}
+	thing := ofAThing(asked) // a person's name is none for a product
 	var fitting []*entry
 	for _, e := range x.fields {
-		if fit := asked.fit(e.wording); fit > 0 {
+		if fit := asked.fit(e.wording); fit > 1 || fit == 1 && (!e.masked || !thing) {
 			if fits[e], fitting = 2*fit, append(fitting, e); e.typed {
 				fits[e]++
 			}

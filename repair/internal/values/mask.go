@@ -56,49 +56,59 @@ func Secret(f Field) bool {
 	return secret.Sensitive(words) || unspoken.MatchString(words)
 }
 
-// mask returns the stand-ins for a text that is personal, and reports false for one that is of no use or must not be kept.
-func (x *Index) mask(f Field, text string) (standIns []string, usable bool) {
-	lower := strings.ToLower(text)
-	hide := func() {
-		if len(text) >= 4 && !Placeholder(text) && lower != "true" && lower != "false" {
-			x.private[lower] = true
-		}
-	}
-	if Secret(f) || secret.Sensitive(strings.Join(terms(f.Within), " ")) && f.Label == "" {
-		hide()
-		return nil, false
-	}
-	if formats["email"].MatchString(text) {
-		hide()
-		return emails, true
-	}
+// treatment is what becomes of the values of a field.
+type treatment struct {
+	// A private value is never given out, nor is any text that holds it. Of a name, that goes for each word.
+	private, name bool
+	standIns      []string
+	// dropped is set for a field that is of no use, or has no stand-in.
+	dropped bool
+}
+
+func treatmentOf(f Field) treatment {
 	w := wordingOf(f)
-	within := strings.Join(w.within, " ")
+	within, all := strings.Join(w.within, " "), strings.Join(slices.Concat(w.names...), " ")
+	if Secret(f) || secret.Sensitive(within) && f.Label == "" {
+		return treatment{private: true, dropped: true}
+	}
 	for _, sort := range personal {
 		if slices.ContainsFunc(w.names, func(own []string) bool { return sort.field.MatchString(strings.Join(own, " ")) }) {
-			if hide(); sort.isName && !Placeholder(text) {
-				x.hideName(text)
-			}
-			return sort.standIns, text != ""
+			return treatment{private: true, name: sort.isName, standIns: sort.standIns}
 		}
 	}
 	// A name is a person's unless it is known to be a thing's.
-	if all := strings.Join(slices.Concat(w.names...), " "); strings.Contains(all, "name") && !things.MatchString(all) &&
-		(person.MatchString(within) || !things.MatchString(within)) {
-		if hide(); person.MatchString(within) {
-			x.hideName(text)
-		}
-		return names, text != ""
+	if strings.Contains(all, "name") && !things.MatchString(all) && !ofAThing(w) {
+		return treatment{private: true, name: person.MatchString(within), standIns: names}
 	}
-	return nil, text != "" && len(w.names) > 0 && (f.Label != "" || !strings.Contains(within, "address") || wide.MatchString(strings.Join(w.names[0], " ")))
+	return treatment{dropped: all == "" || f.Label == "" && strings.Contains(within, "address") && !wide.MatchString(all)}
 }
 
-func (x *Index) hideName(text string) {
-	for _, word := range Words(text) {
-		if len(word) >= 3 {
-			x.names[word] = true
+func ofAThing(w wording) bool {
+	within := strings.Join(w.within, " ")
+	return things.MatchString(within) && !person.MatchString(within)
+}
+
+// mask returns the stand-ins for a text that is personal, and reports false for one that is of no use or must not be kept.
+func (x *Index) mask(f Field, text string) (standIns []string, usable bool) {
+	t, known := x.treatments[f]
+	if !known {
+		t = treatmentOf(f)
+		x.treatments[f] = t
+	}
+	if !t.dropped && strings.Contains(text, "@") && formats["email"].MatchString(text) {
+		t = treatment{private: true, standIns: emails}
+	}
+	if lower := strings.ToLower(text); t.private && !x.private[lower] && !Placeholder(text) && len(text) >= 4 && lower != "true" && lower != "false" {
+		x.private[lower] = true
+	}
+	if t.name && !Placeholder(text) {
+		for _, word := range Words(text) {
+			if len(word) >= 3 {
+				x.names[word] = true
+			}
 		}
 	}
+	return t.standIns, !t.dropped && text != ""
 }
 
 // reveals reports whether a text holds something private, known or evident.

@@ -2,6 +2,7 @@ package values
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -99,8 +101,8 @@ func (x *Index) AddRecording(tests []recording.Test) error {
 }
 
 func (x *Index) withinLimits() error {
-	if len(x.fields) > maxFields || len(x.private)+len(x.names)+len(x.refused) > maxPrivate || x.bodies > maxBodies {
-		return errors.New("the runs hold over 20,000 fields, 50,000 private values or 1 GiB of bodies; name only some of the traces")
+	if len(x.treatments) > maxFields || len(x.private)+len(x.names)+len(x.refused) > maxPrivate || x.bodies > maxBodies {
+		return errors.New("the runs hold over 20,000 fields, 50,000 private values or 256 MiB of bodies; name only some of the traces")
 	}
 	return nil
 }
@@ -137,7 +139,11 @@ func (x *Index) addTrace(t *trace.Trace) error {
 
 // AddBody notes the values in JSON or a form that was sent to an address, or came from it, in an exchange that ended with status.
 func (x *Index) AddBody(address, mimeType, text string, sent bool, status int) {
-	x.bodies += len(text)
+	digest := sha256.Sum256(fmt.Append(nil, resource(address), sent, status, text))
+	if x.read[digest] {
+		return
+	}
+	x.read[digest], x.bodies = true, x.bodies+len(text)
 	note := func(f Field, text string) {
 		if status < http.StatusBadRequest {
 			x.add(f, text, false)
@@ -194,6 +200,9 @@ func decode(mimeType, text string) (tree any) {
 // wrappers are keys that say nothing about what they hold.
 var wrappers = strings.Fields("data result results edges node nodes attributes payload content records rows variables input")
 
+// identity finds a key that tells the members of a collection apart, and names no field.
+var identity = regexp.MustCompile(`^\d+$|\d.*\d.*\d`)
+
 func walk(tree any, f Field, depth int, note func(Field, string)) {
 	if depth > maxDepth {
 		return
@@ -222,7 +231,11 @@ func walk(tree any, f Field, depth int, note func(Field, string)) {
 			inner.Type = "password"
 		}
 		for _, inner.Name = range slices.Sorted(maps.Keys(tree)) {
-			walk(tree[inner.Name], inner, depth+1, note)
+			if identity.MatchString(inner.Name) && !Secret(inner) {
+				walk(tree[inner.Name], f, depth+1, note)
+			} else {
+				walk(tree[inner.Name], inner, depth+1, note)
+			}
 		}
 	}
 }

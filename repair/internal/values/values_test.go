@@ -27,6 +27,7 @@ func TestValuesAreFoundByWhatTheirFieldIsCalled(t *testing.T) {
 	x.AddBody("http://a.invalid/projects", "multipart/form-data; boundary=b", "--b\r\nContent-Disposition: form-data; name=\"colour\"\r\n\r\nteal\r\n--b--\r\n", true, 200)
 	x.Add(Field{Name: "coupon"}, "EXPIRED")
 	x.AddBody("http://a.invalid/cart", "application/json", `{"coupon":"EXPIRED"}`, true, 422)
+	x.AddBody("http://a.invalid/users", "application/json", `{"u-1041":{"name":"Ingrid"}}`, false, 200)
 	for f, want := range map[Field]string{
 		{Label: "Delivery city *"}:          "Bergen|Oslo",
 		{Label: "Product name"}:             "Blue mug",
@@ -34,6 +35,7 @@ func TestValuesAreFoundByWhatTheirFieldIsCalled(t *testing.T) {
 		{Name: "unitPrice", Type: "number"}: "7.50",
 		{Name: "dueDate", Type: "date"}:     "2027-03-01",
 		{Name: "city", Type: "number"}:      "",
+		{Name: "name", Within: "User"}:      "Jane Doe|John Roe|Mary Major|Blue mug|Spring launch",
 		{Name: "tag"}:                       "kitchen",
 		{Name: "colour"}:                    "teal",
 		{Name: "note"}:                      "",
@@ -101,5 +103,13 @@ func TestLimitsAndBadPaths(t *testing.T) {
 	}
 	if _, err := Open([]string{t.TempDir()}, nil); !strings.Contains(fmt.Sprint(err), "--trace on") {
 		t.Error(err)
+	}
+}
+
+func BenchmarkAddBody(b *testing.B) {
+	body := "[" + strings.Repeat(`{"name":"Blue mug","price":750,"owner":{"email":"a@corp.invalid"}},`, 10_000) + "0]"
+	b.SetBytes(int64(len(body)))
+	for b.Loop() {
+		New(nil).AddBody("http://a.invalid/products", "application/json", body, false, 200)
 	}
 }
