@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Score darn explore beside random clicking, on the example library and on the corpus.
 
-    bench/score_explore.py ./darn [APP...] [--actions 100] [--seed 1] [--keep FOLDER]
+    bench/score_explore.py ./darn [APP...] [--actions N] [--tests 10] [--seed 1] [--keep FOLDER]
 
 states   found by the search, and by random clicks that get as many actions as it took
 defects  of those seeded in the library, with its healthy version as the base
@@ -66,14 +66,15 @@ def explore(args: argparse.Namespace, url: str, out: Path, actions: int, *flags:
 
 
 def pair(args: argparse.Namespace, url: str, out: Path, *flags: str) -> tuple[Json, Json]:
-    searched = explore(args, url, out / "search", args.actions, *flags)
+    actions = args.actions or (200 if out.name in ("library", "defects") else 100)
+    searched = explore(args, url, out / "search", actions, *flags)
     actions = searched["explored"]["actions"]
     return searched, explore(args, url, out / "random", actions, *flags, "--random", "--max-tests=0")
 
 
 def score_tests(args: argparse.Namespace, app: str, out: Path) -> bool:
     with version(app, broken=False) as url:
-        searched, random = pair(args, url, out)
+        searched, random = pair(args, url, out, f"--max-tests={args.tests}")
     seen, titles = searched["explored"], [t for file in searched.get("created", []) for t in file["tests"]]
     print(f"{app}: {seen['states']} states, random {random['explored']['states']}, in {seen['actions']} actions")
     with version(app, broken=False) as url:
@@ -111,7 +112,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("darn")
     parser.add_argument("apps", nargs="*", default=parts, metavar="APP", help=", ".join(parts))
-    parser.add_argument("--actions", type=int, default=100)
+    parser.add_argument("--actions", type=int, help="of the search; by default 200 in the library, and 100 elsewhere")
+    parser.add_argument("--tests", type=int, default=10, help="the most to write for an app")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--keep", type=Path, help="leave the tests and the reports in this folder")
     args = parser.parse_args()

@@ -101,6 +101,16 @@ func TestFindingsAreReplayedByTheShortestWay(t *testing.T) {
 	}
 }
 
+func TestTheWayToADefectLeavesOutWhatWasOnlyOpenedBefore(t *testing.T) {
+	t.Parallel()
+	m := explored(t, site(t, fixed(map[string]string{"/": `<button onclick="a.hidden = false" aria-expanded="false">Options</button><button id="a" hidden>Idle</button>
+		<button onclick="b.hidden = false" aria-pressed="false">Second</button><button id="b" hidden onclick="null.x">Break</button>`})), nil)
+	findings, _, _ := m.Findings(t.Context(), time.Minute)
+	if len(findings) != 1 || !slices.Equal(findings[0].Steps, []string{`click button "Second"`, `click button "Break"`}) {
+		t.Errorf("got %q", sentences(findings))
+	}
+}
+
 func TestWhatIsGoneOrDeadHasVanishedAndWhatIsRenamedHasNot(t *testing.T) {
 	t.Parallel()
 	base := explored(t, site(t, fixed(map[string]string{"/": `<button>Save draft</button><button onclick="out.textContent = 'Ten words'">Count</button><button>Print</button><p id="out"></p>`})), nil)
@@ -126,6 +136,24 @@ func TestAFormGetsValidValuesAndThoseOfRealRunsFirst(t *testing.T) {
 	o.Values.Add(values.Field{Label: "Room"}, "Harbour suite")
 	if m := explored(t, o, nil); len(m.States) != 2 || m.States[1].Title != "Booked Harbour suite" {
 		t.Errorf("the last of %d states is %q", len(m.States), m.States[len(m.States)-1].Title)
+	}
+}
+
+func TestWhatLooksDestructiveIsOfferedOnlyIfAllowed(t *testing.T) {
+	t.Parallel()
+	o := site(t, fixed(map[string]string{"/": `<button>Send</button><button>Send and delete</button><a href="/logout">Bye</a><button>Pay now</button>
+		<form action="/account/delete"><button>OK</button></form><select aria-label="Action"><option>None<option>Remove all<option>Sort</select>
+		<div role="dialog">Erase everything? <button>Yes</button><button>No</button></div>`}))
+	o.MaxActions = 1
+	for want, allow := range map[string][]string{"Send ActionSort No": nil, "Send Pay now ActionSort No": {"pay"}} {
+		o.Allow = allow
+		var offered []string
+		for _, offer := range explored(t, o, nil).views[0].offers {
+			offered = append(offered, offer.label+offer.value)
+		}
+		if got := strings.Join(offered, " "); got != want {
+			t.Errorf("with %q allowed, darn may try: %s", allow, got)
+		}
 	}
 }
 

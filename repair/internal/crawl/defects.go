@@ -106,7 +106,12 @@ func (s *scene) blemishes() (found []symptom) {
 		case s.Details[i].Own && len(e.Text) < 80 && garbled.MatchString(e.Text) && s.Closest(i, quoted) < 0:
 			found = append(found, symptom{BrokenText, s.place + structure(e), fmt.Sprintf("the page shows %q", e.Text)})
 		case s.unnamed(i):
-			found = append(found, symptom{Unnamed, s.Describe(i) + structure(e), s.Describe(i) + " has no name for a screen reader"})
+			name := s.Describe(i)
+			key := name + s.Elements[max(s.Nodes[i].Parent, 0)].Class
+			if name == e.Role && e.NeighborText != "" {
+				key, name = key+structure(e), fmt.Sprintf("the %s beside %q", name, cut(e.NeighborText, 30))
+			}
+			found = append(found, symptom{Unnamed, key, name + " has no name for a screen reader"})
 		}
 	}
 	return found

@@ -106,7 +106,7 @@ func (m *Model) filling(s *scene, i int) (compose.Step, bool) {
 				return compose.Step{Kind: compose.Select, Value: s.Elements[option].Text}, true
 			}
 		}
-		label := append(s.otherOptions(i), "")[0]
+		label := append(m.otherOptions(s, i), "")[0]
 		return compose.Step{Kind: compose.Select, Value: label}, label != ""
 	}
 	return compose.Step{Kind: compose.Fill, Value: m.valueFor(s, i)}, typed(s, i)

@@ -56,6 +56,8 @@ type Model struct {
 	seen     map[string]map[string]bool
 	suspects []*suspect
 	links    []link
+	// causes holds, by an offer's key, the fewest moves of which each has revealed the next, and the last that offer.
+	causes map[string]trail
 	// opened holds the addresses of the pages that were seen.
 	opened map[string]bool
 }
@@ -108,7 +110,7 @@ func (t trail) then(e ...*edge) trail { return slices.Concat(t, e) }
 func newModel(o Options) *Model {
 	return &Model{
 		Options: o, Skipped: map[string]string{}, random: rand.New(rand.NewPCG(o.Seed, 0)), deadline: time.Now().Add(o.Budget),
-		routes: routes{}, opened: map[string]bool{}, byID: map[string]*view{}, seen: map[string]map[string]bool{},
+		routes: routes{}, causes: map[string]trail{}, opened: map[string]bool{}, byID: map[string]*view{}, seen: map[string]map[string]bool{},
 	}
 }
 
@@ -209,8 +211,20 @@ func (t trail) shortened() (short trail) {
 	return short
 }
 
+// credit notes that the given moves are enough to reveal the offers of a view that an earlier one lacks, which may be nil.
+func (m *Model) credit(moves trail, earlier, v *view) {
+	for _, o := range v.offers {
+		if cause, known := m.causes[o.key]; (!known || len(moves) < len(cause)) && (earlier == nil || !earlier.has(o.key)) {
+			m.causes[o.key] = moves
+		}
+	}
+}
+
 // approaches returns ways that end with an edge's move, the shortest first. Only the last is known to work.
 func (m *Model) approaches(e *edge, walked trail) (all []trail) {
+	if cause, known := m.causes[e.key]; known {
+		all = append(all, cause)
+	}
 	direct := ways(m.views[0], reliable)
 	if v := slices.MinFunc(m.views, func(a, b *view) int { return distance(direct, a, e) - distance(direct, b, e) }); distance(direct, v, e) < far {
 		all = append(all, direct[v])

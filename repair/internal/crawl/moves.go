@@ -45,6 +45,11 @@ var (
 	retreats = regexp.MustCompile(`(?i)^(no\b|cancel|close|back|go back|previous|dismiss|keep|[×✕✖x]$)`)
 )
 
+// harmful reports whether words name something destructive that is neither allowed nor named by intent.
+func (o *Options) harmful(words, intent string) bool {
+	return !o.Destructive && explore.Harmful(routine.ReplaceAllString(words, ""), intent+" "+strings.Join(o.Allow, " "))
+}
+
 // forbidden returns why an element is not to be tried, or "".
 func (o *Options) forbidden(s *scene, i int) string {
 	e := s.Elements[i]
@@ -57,10 +62,13 @@ func (o *Options) forbidden(s *scene, i int) string {
 		intent = words
 	}
 	why := explore.Forbidden(s.Screen, i, intent)
+	if form := s.formOf(i); why == "" && form >= 0 && submitter(e) && o.harmful(cmp.Or(e.Attrs["formaction"], s.Elements[form].Attrs["action"]), intent) {
+		return "it looks destructive"
+	}
 	dialog := s.Closest(i, func(at int) bool { return isDialog(s.Elements[at]) })
-	if why == "" && dialog >= 0 && e.Role == "button" && !o.Destructive && !retreats.MatchString(name) {
+	if why == "" && dialog >= 0 && e.Role == "button" && !retreats.MatchString(name) {
 		// A plain Yes is as harmful as the question.
-		if question, _, asks := strings.Cut(s.Elements[dialog].Text, "?"); asks && explore.Harmful(routine.ReplaceAllString(question, ""), intent+" "+strings.Join(o.Allow, " ")) {
+		if question, _, asks := strings.Cut(s.Elements[dialog].Text, "?"); asks && o.harmful(question, intent) {
 			return "it looks destructive"
 		}
 	}
@@ -115,7 +123,7 @@ func (m *Model) movesOf(s *scene) (moves []move) {
 			if why := m.forbidden(s, i); why != "" {
 				m.Skipped[s.Describe(i)] = why
 			} else if e.Tag == "select" {
-				for _, option := range s.otherOptions(i) {
+				for _, option := range m.otherOptions(s, i) {
 					add(i, compose.Select, option, 0.7, nil).value = option
 				}
 			} else if fields := forms[i]; fields != nil {
@@ -163,15 +171,15 @@ func (s *scene) signature(fields []int) string {
 	return strings.Join(names, ",")
 }
 
-// otherOptions returns the labels of some options of a select that are not chosen now.
-func (s *scene) otherOptions(list int) (labels []string) {
+// otherOptions returns the labels of some options of a select that are harmless, and not chosen now.
+func (o *Options) otherOptions(s *scene, list int) (labels []string) {
 	for _, i := range explore.Options(s.Screen, list) {
 		e := s.Elements[i]
 		value, set := e.Attrs["value"]
 		if !set {
 			value = e.Text
 		}
-		if value != "" && value != s.Details[list].Value && e.Text != "" && !s.has(i, "disabled") && len(labels) < maxOptions {
+		if value != "" && value != s.Details[list].Value && e.Text != "" && !s.has(i, "disabled") && !o.harmful(e.Text, "") && len(labels) < maxOptions {
 			labels = append(labels, e.Text)
 		}
 	}

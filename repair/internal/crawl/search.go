@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/darn-ci/darn/repair/internal/compose"
+	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/match"
 )
 
@@ -93,6 +94,10 @@ func (s *search) run(ctx context.Context, next func() bool) (*Model, error) {
 	if err := s.restart(); err != nil {
 		return nil, err
 	}
+	if at := slices.IndexFunc(s.tab.events, func(e page.Event) bool { return e.Kind == page.Loaded && refusal(e.Status) }); at >= 0 {
+		defer s.leave()
+		return nil, fmt.Errorf("the app answers %d; sign in with --storage-state, or set DARN_PREVIEW_HEADERS for a protected preview", s.tab.events[at].Status)
+	}
 	s.SignIn = slices.ContainsFunc(s.tab.scene.Elements, func(e match.Element) bool { return e.Type == "password" && !e.Hidden })
 	for ctx.Err() == nil && !s.spent() && next() {
 		continue
@@ -119,6 +124,7 @@ func (s *search) restart() (err error) {
 		return err
 	}
 	s.here = s.viewOf(s.tab, "")
+	s.credit(nil, nil, s.here)
 	s.suspect(s.tab, nil, nil)
 	s.noteLinks(s.tab.scene, s.here)
 	return nil
@@ -289,6 +295,9 @@ func (s *search) take(o offer, steps []compose.Step) *edge {
 		s.here.edges, s.edges = append(s.here.edges, e), append(s.edges, e)
 	}
 	e := s.here.edges[at]
+	if cause, known := s.causes[e.key]; known {
+		s.credit(cause.then(e), e.from, to)
+	}
 	s.suspect(t, e, s.trail)
 	s.earlier, s.here, s.trail = s.here, to, s.trail.then(e)
 	if short := s.trail.shortened(); len(s.views) > views || len(short) < len(to.trail) {

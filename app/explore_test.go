@@ -1,0 +1,42 @@
+package app
+
+import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestExploreNamesWhatIsWrongWithItsInput(t *testing.T) {
+	elsewhere := httptest.NewServer(http.NotFoundHandler())
+	defer elsewhere.Close()
+	wall := httptest.NewServer(http.RedirectHandler(elsewhere.URL+"/login", http.StatusFound))
+	defer wall.Close()
+	locked := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "no", http.StatusForbidden) }))
+	defer locked.Close()
+	file := filepath.Join(t.TempDir(), "login.json")
+	if err := os.WriteFile(file, []byte("{}"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for want, args := range map[string][]string{
+		"--url and --out are both needed":             {"--url="},
+		"is not a web address":                        {"--url=localhost:3000"},
+		"--budget must be more than nothing":          {"--budget=0s"},
+		"--allow has no text":                         {"--allow= "},
+		"the app answers 403":                         {"--url", locked.URL},
+		"holds no cookies":                            {"--storage-state", file},
+		"--out must name a folder":                    {"--out", file},
+		"it redirects to " + elsewhere.URL + "/login": nil,
+	} {
+		cmd := exploreCommand()
+		cmd.SetOut(io.Discard)
+		cmd.SetErr(io.Discard)
+		cmd.SetArgs(append([]string{"--url", wall.URL, "--out", t.TempDir()}, args...))
+		if err := cmd.ExecuteContext(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", args, err, want)
+		}
+	}
+}
