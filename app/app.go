@@ -34,6 +34,7 @@ func Main(args []string) int {
 	root := &cobra.Command{
 		Use:           "darn",
 		Short:         "Repair UI tests that an interface change broke, and leave real bugs red",
+		Example:       "  darn heal e2e --url http://localhost:3000\n  darn help heal",
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
@@ -42,6 +43,10 @@ func Main(args []string) int {
 	})
 	root.AddCommand(healCommand(), writeCommand(), recordCommand(), exploreCommand(), enrichCommand(), inspectCommand(), ciCommand(), setupCommand(), doctorCommand(), serveCommand(), versionCommand(), insideCommand())
 	root.SetArgs(args)
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		completion.Example = "  source <(darn completion bash)"
+	}
 
 	switch err := root.ExecuteContext(ctx); {
 	case err == nil:
@@ -59,9 +64,10 @@ var release string
 
 func versionCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "version",
-		Short: "Print darn's version",
-		Args:  cobra.NoArgs,
+		Use:     "version",
+		Short:   "Print darn's version",
+		Example: "  darn version",
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			version := "(devel)"
 			if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# lint-workflows.sh ACTIONLINT: lints each whole workflow in the docs, with darn's action as this clone has it.
+# lint-workflows.sh ACTIONLINT: lints darn's own workflows and each whole one in the docs, with darn's action as this clone has it.
 set -euo pipefail
 . scripts/lib.sh
 actionlint=$PWD/$1 dir=$(mktemp -d)
@@ -13,5 +13,6 @@ awk -v to="$dir/.github/workflows" '
   inside { sub(/darn-ci\/darn@main/, "./"); text = text $0 "\n" }
 ' docs/*.md
 compgen -G "$dir/.github/workflows/*" >/dev/null || die "The docs hold no workflow."
+cp .github/workflows/*.yml "$dir/.github/workflows"
 cd "$dir"
 "$actionlint" -oneline

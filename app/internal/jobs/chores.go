@@ -14,7 +14,8 @@ const (
 	// redeliveryAge is how long github.com keeps deliveries.
 	redeliveryAge = 72 * time.Hour
 	// deliveryLag allows for attempts that GitHub lists late.
-	deliveryLag = 5 * time.Minute
+	deliveryLag  = 5 * time.Minute
+	catchUpEvery = 5 * time.Minute
 )
 
 // startChores starts what every replica does now and then. None of it minds another replica doing the same.
@@ -31,7 +32,16 @@ func (q *Queue) startChores(ctx context.Context, running *sync.WaitGroup) {
 		})
 	}
 	every(q.leaseLife/6, "look for abandoned jobs", func() error { return q.rescue(ctx, time.Now().Add(-q.leaseLife)) })
-	every(5*time.Minute, "fetch missed deliveries", func() error { return q.catchUp(ctx) })
+	first := true
+	every(catchUpEvery, "fetch missed deliveries", func() error {
+		// Listing is costly for a busy App, so it is left out when another replica has just done it.
+		if since, err := q.store.CaughtUp(ctx); err != nil || (!first && time.Since(since) < catchUpEvery*4/5) {
+			return err
+		}
+		err := q.catchUp(ctx)
+		first = first && err != nil
+		return err
+	})
 	every(time.Hour, "delete old runs", func() error {
 		scratch.Sweep(q.log)
 		return q.store.Prune(ctx, time.Now())

@@ -339,3 +339,25 @@ func BenchmarkDrain(b *testing.B) {
 	b.ReportMetric(float64(len(w.calls())), "heals")
 	b.ReportMetric(installations*each/b.Elapsed().Seconds(), "repairs/s")
 }
+
+// BenchmarkJobCost counts what a repair that has nothing to wait for asks of GitHub.
+func BenchmarkJobCost(b *testing.B) {
+	w := benchWorld(b, postgres.Database(b))
+	var reads, writes atomic.Int32
+	w.github.Observe(func(operation string) {
+		if strings.HasPrefix(operation, "GET") {
+			reads.Add(1)
+		} else {
+			writes.Add(1)
+		}
+	})
+	w.spawn(0)
+	for i := 0; b.Loop(); i++ {
+		branch := fmt.Sprint("change-", i)
+		w.branchOff(branch)
+		w.fail(branch)
+		w.awaitRepair(w.repo, branch)
+	}
+	b.ReportMetric(float64(reads.Load())/float64(b.N), "reads/job")
+	b.ReportMetric(float64(writes.Load())/float64(b.N), "writes/job")
+}

@@ -80,7 +80,13 @@ func TestMain(m *testing.M) {
 		serveAsReplica()
 	}
 	_ = flag.Set("test.parallel", "6") // they mostly wait
-	os.Exit(pgtest.OnBoth(m, &postgres))
+	bin, err := os.MkdirTemp("", "bin")
+	if err := errors.Join(err, os.WriteFile(filepath.Join(bin, "npm"), []byte(fakeNPM), 0o755), os.Setenv("PATH", bin+":"+os.Getenv("PATH"))); err != nil {
+		panic(err)
+	}
+	code := pgtest.OnBoth(m, &postgres)
+	_ = os.RemoveAll(bin)
+	os.Exit(code)
 }
 
 func newWorld(t *testing.T) *world {
@@ -94,7 +100,6 @@ func newWorld(t *testing.T) *world {
 func stillWorld(t testing.TB, github *githubtest.Server, database string) *world {
 	w := &world{t: t, github: github, dir: t.TempDir(), settings: config.Service{Database: database}}
 	w.write("darn", fakeHeal)
-	w.write("npm", fakeNPM)
 	w.write("extra", "")
 	w.write("calls", "")
 	w.healWith("'add'", "'buy'")
@@ -151,7 +156,7 @@ func (w *world) start() {
 const testLeaseLife = 15 * time.Second
 
 func fakeRunner(dir string) isolate.Runner {
-	return isolate.Runner{Darn: filepath.Join(dir, "darn"), Environ: []string{"PATH=" + dir + ":" + os.Getenv("PATH")}}
+	return isolate.Runner{Darn: filepath.Join(dir, "darn"), Environ: []string{"PATH=" + os.Getenv("PATH")}}
 }
 
 // restartWith changes the service's settings.
