@@ -54,7 +54,7 @@ func (r Report) account(lead string, limit int) string {
 		r.origin(limit),
 		r.notices(limit),
 		// A bug matters more than any edit, and screenshots would push it far down.
-		section("Not repaired", r.stillRed(limit)),
+		section("Not repaired", r.stillRed(limit), r.skipped(limit)),
 		section("Changes", r.changeList(false, limit)),
 		r.suggestions(limit),
 		folded("What was rerun, runners-up and cost", r.details(limit)),

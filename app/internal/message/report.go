@@ -143,9 +143,9 @@ func (r Report) titles(tests []repair.Test, limit int) string {
 
 func (r Report) notices(limit int) string {
 	if len(r.Result.Notices) == 0 {
-		return r.skipped(limit)
+		return ""
 	}
-	return paragraphs("> "+strings.Join(firstOf(r.Result.Notices, min(limit, 5), "And %d more notices.", text), "\n>\n> "), r.skipped(limit))
+	return "> " + strings.Join(firstOf(r.Result.Notices, min(limit, 5), "And %d more notices.", text), "\n>\n> ")
 }
 
 // skipped says why other suites have no result.
