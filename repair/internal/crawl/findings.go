@@ -9,7 +9,7 @@ import (
 )
 
 // maxTrims is how many replays may go into shortening the way to one defect.
-const maxTrims = 6
+const maxTrims = 8
 
 // Finding is a defect that has shown again in a new visit.
 type Finding struct {
@@ -100,14 +100,19 @@ func (m *Model) shortest(s *suspect, shows func(*suspect, trail) *Finding) *Find
 			continue
 		}
 		// The first way is the shortest in the graph. In a longer one, not every write may be needed.
-		for at, trims := 0, 0; n > 0 && at < len(way)-1 && trims < maxTrims; at++ {
+		// The last goes first, since it may need those before it.
+		for at, trims := len(way)-2, 0; n > 0 && at >= 0 && trims < maxTrims; at-- {
 			if !way[at].writes {
 				continue
 			}
 			trims++
-			without := m.bridged(way[:at], way[at+1:])
+			head := way[:at]
+			for len(head) > 0 && !head[len(head)-1].writes {
+				head = head[:len(head)-1]
+			}
+			without := m.bridged(head, way[at+1:])
 			if f := shows(s, without); f != nil && len(without) < len(way) {
-				found, way, at = f, without, -1
+				found, way, at = f, without, len(head)
 			}
 		}
 		return found
@@ -115,12 +120,9 @@ func (m *Model) shortest(s *suspect, shows func(*suspect, trail) *Finding) *Find
 	return nil
 }
 
-// bridged joins two parts of a trail, by the shortest way from the first one's last write to the second one's first.
+// bridged joins two parts of a trail, by the shortest way from the end of the first to the second one's first write.
 func (m *Model) bridged(head, tail trail) trail {
 	from := m.views[0]
-	for len(head) > 0 && !head[len(head)-1].writes {
-		head = head[:len(head)-1]
-	}
 	if len(head) > 0 {
 		from = head[len(head)-1].to
 	}

@@ -109,10 +109,12 @@ func (m *Model) missingFrom(base *Model, v *view, missing []control) (lost []los
 	had, has := old.scene.controls(), now.scene.controls()
 	for _, c := range missing {
 		// A control that is only hidden may be in a menu that darn has not opened.
-		tucked := !m.Exhausted && slices.ContainsFunc(now.scene.Elements, func(e match.Element) bool {
-			return e.Hidden && e.Role == c.Role && now.scene.general(explore.Name(e)) == c.Label && e.XPath != c.XPath
+		// One with no name in its place has only lost that.
+		remains := slices.ContainsFunc(now.scene.Elements, func(e match.Element) bool {
+			name := now.scene.general(explore.Name(e))
+			return e.Role == c.Role && (e.Hidden && !m.Exhausted && name == c.Label && e.XPath != c.XPath || !e.Hidden && name == "" && e.XPath == c.XPath)
 		})
-		if !lacks(had, c, nil) && lacks(has, c, had) && !tucked {
+		if !lacks(had, c, nil) && lacks(has, c, had) && !remains {
 			lost = append(lost, loss{*now.finding(Vanished, c.name+" is on the base deployment, and is gone", way), c.Role + c.Label})
 		}
 	}
