@@ -121,12 +121,12 @@ var failedAt = regexp.MustCompile(`(?m)^\s+at .*\.spec\.ts:(\d+)$`)
 // inPlaywright runs each test from a file of its own, two at a time.
 func (x *exploration) inPlaywright(ctx context.Context, tests []crawl.Test, knockedOut bool) ([]bool, error) {
 	round := strconv.Itoa(x.result.Runs)
-	folder, use := filepath.Join(x.setup.Dir, round), map[string]any{"actionTimeout": 5000}
+	folder, use := filepath.Join(x.setup.Dir, round), map[string]any{"actionTimeout": 20_000}
 	if x.StorageState != "" {
 		use["storageState"], _ = filepath.Abs(x.StorageState) // it has been read
 	}
 	// A knock-out waits out its check.
-	patience := map[bool]int{false: 5000, true: 2000}[knockedOut]
+	patience := map[bool]int{false: 5000, true: 3000}[knockedOut]
 	config, _ := json.Marshal(map[string]any{"testDir": round, "workers": 2, "expect": map[string]int{"timeout": patience}, "use": use}) // it has only texts and numbers
 	err := errors.Join(os.MkdirAll(folder, 0o700), os.WriteFile(filepath.Join(x.setup.Dir, "playwright.config.cjs"), []byte("module.exports = "+string(config)), 0o600))
 	before := make([]int, len(tests)) // how many lines come before the last action
@@ -170,6 +170,9 @@ func (x *exploration) inPlaywright(ctx context.Context, tests []crawl.Test, knoc
 				line, _ := strconv.Atoi(at[1]) // it is digits
 				holds[i] = line > before[i]
 			}
+		}
+		if !holds[i] && !result.Passed {
+			x.say("  %s: %.300s", t.Title, strings.Join(strings.Fields(result.Error), " "))
 		}
 	}
 	return holds, nil

@@ -157,6 +157,12 @@ func TestWhatLooksDestructiveIsOfferedOnlyIfAllowed(t *testing.T) {
 	}
 }
 
+func TestAnInvisibleCharacterTellsNoNameFromAnother(t *testing.T) {
+	if !says("GET /account Show it", "get \u200b/account", false) || !says("Set\u00adtings", "Settings", true) {
+		t.Error("Playwright would find both")
+	}
+}
+
 func TestVolatileText(t *testing.T) {
 	for text, want := range map[string]bool{
 		"Saved at 10:32": true, "3 minutes ago": true, "Order #17": true, "ORD-204": true, "12 March": true, "a3f9c2": true, "Took 12 ms": true, "2031-04-05": true,

@@ -129,5 +129,9 @@ func (m *Model) bridged(head, tail trail) trail {
 	for len(tail) > 1 && !tail[0].writes {
 		tail = tail[1:]
 	}
-	return head.then(ways(from, func(e *edge) bool { return !e.writes })[tail[0].from]...).then(tail...)
+	bridge, known := ways(from, func(e *edge) bool { return !e.writes })[tail[0].from]
+	if !known {
+		bridge = m.causes[tail[0].key] // most pages have the links that the first one has
+	}
+	return head.then(bridge...).then(tail...)
 }

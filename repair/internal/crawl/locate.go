@@ -92,7 +92,11 @@ func (s *scene) find(chain locator.Chain) []int {
 	return scope
 }
 
+// says compares as Playwright does, which sees neither zero-width spaces nor soft hyphens.
 func says(text, words string, exact bool) bool {
+	for _, unseen := range []string{"\u200b", "\u00ad"} {
+		text, words = strings.ReplaceAll(text, unseen, ""), strings.ReplaceAll(words, unseen, "")
+	}
 	return text == words || !exact && len(text) >= len(words) && strings.Contains(strings.ToLower(text), strings.ToLower(words))
 }
 
