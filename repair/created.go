@@ -22,7 +22,7 @@ const (
 )
 
 var (
-	testFileName = regexp.MustCompile(`\.(spec|test)\.[cm]?[jt]s$|\.robot$`)
+	testFileName = regexp.MustCompile(`\.(spec|test|e2e)\.[cm]?[jt]s$|\.robot$`)
 	plainPath    = regexp.MustCompile(`^[\pL\pN][\pL\pN_. -]*(/[\pL\pN][\pL\pN_. -]*)*$`)
 )
 
