@@ -31,21 +31,22 @@ type served struct {
 	url, dir string
 }
 
-func startServing(b *testing.B) served {
+// startServing starts the binary that is "linked" by the compiler, or "copied" as by an install.
+func startServing(b *testing.B, binary string) served {
 	must := func(err error) {
 		if b.Helper(); err != nil {
 			b.Fatal(err)
 		}
 	}
 	s := served{dir: b.TempDir()}
-	build := exec.Command("go", "build", "-o", filepath.Join(s.dir, "darn"), testenv.Root(b))
-	must(build.Run())
+	must(exec.Command("go", "build", "-o", filepath.Join(s.dir, "linked"), testenv.Root(b)).Run())
+	must(exec.Command("cp", filepath.Join(s.dir, "linked"), filepath.Join(s.dir, "copied")).Run())
 	var err error
 	s.github, err = githubtest.Start(b.TempDir(), nil)
 	must(err)
 	b.Cleanup(func() { _ = s.github.Close() })
 	must(os.WriteFile(filepath.Join(s.dir, "key.pem"), s.github.PrivateKey, 0o600))
-	s.process = exec.Command("./darn", "serve")
+	s.process = exec.Command("./"+binary, "serve")
 	s.process.Dir, s.process.Env = s.dir, append(os.Environ(),
 		fmt.Sprint("DARN_APP_ID=", githubtest.AppID), "DARN_PRIVATE_KEY_FILE=key.pem", "DARN_WEBHOOK_SECRET="+s.github.WebhookSecret,
 		"DARN_GITHUB_URL="+s.github.URL, "DARN_LISTEN=127.0.0.1:0", "DARN_METRICS_LISTEN=127.0.0.1:0", "DARN_SANDBOX=none")
@@ -73,21 +74,26 @@ func (s served) memory(b *testing.B, name string) float64 {
 	return kib * 1024 / 1e6
 }
 
-// BenchmarkIdleService reads its memory 30 seconds after the start.
+// BenchmarkIdleService reads its memory 30 seconds after the start. Most of that is pages of the binary, and how
+// many of them Linux maps depends on how the file came into its cache.
 func BenchmarkIdleService(b *testing.B) {
-	s := startServing(b)
-	for b.Loop() {
-		time.Sleep(30 * time.Second)
+	for _, binary := range []string{"copied", "linked"} {
+		b.Run(binary, func(b *testing.B) {
+			s := startServing(b, binary)
+			for b.Loop() {
+				time.Sleep(30 * time.Second)
+			}
+			b.ReportMetric(s.memory(b, "VmRSS"), "MB")
+			b.ReportMetric(s.memory(b, "RssFile"), "MB-of-its-binary")
+		})
 	}
-	b.ReportMetric(s.memory(b, "VmRSS"), "MB")
-	b.ReportMetric(s.memory(b, "RssFile"), "MB-of-its-binary")
 }
 
 // BenchmarkDeliveries has 20 senders deliver 2,000 failed checks, which the service starts on meanwhile. It then
 // kills the service and counts what is stored. Run it as -benchtime 1x.
 func BenchmarkDeliveries(b *testing.B) {
 	const senders, each = 20, 100
-	s := startServing(b)
+	s := startServing(b, "copied")
 	repo := s.github.AddRepo("acme", "shop")
 	client := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: senders}}
 	send := func(n int) time.Duration {

@@ -137,16 +137,16 @@ func (c *cell) launch(ctx context.Context, cmd *exec.Cmd, stop context.CancelCau
 		return err
 	}
 
-	var serving sync.WaitGroup
-	defer serving.Wait()
-	running, ended := context.WithCancel(ctx)
-	defer ended()
 	inside, err := receive(ours)
 	if err != nil {
 		_ = cmd.Process.Kill() // it has usually ended, having said why
 		return fmt.Errorf("%w (%w)", errNotEntered, errors.Join(err, cmd.Wait()))
 	}
 	defer inside.proc.Close()
+	var serving sync.WaitGroup
+	defer serving.Wait()
+	running, ended := context.WithCancel(ctx)
+	defer ended()
 	serving.Go(func() { gate.serve(running, inside) })
 	serving.Go(func() { watch(running, inside.proc, c.settings, stop) })
 	err = cmd.Wait()
