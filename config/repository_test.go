@@ -179,3 +179,9 @@ func TestSecretsGoToTheirRepositoryAndHostAndIntoNoError(t *testing.T) {
 		}
 	}
 }
+
+func TestANameMatchesWhateverItsSpaces(t *testing.T) {
+	if name := Name("preview\u00a0–  web"); !name.Match("Preview – web") || name.Match("Preview –web") {
+		t.Error("only the kind and the number of spaces may differ")
+	}
+}

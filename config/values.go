@@ -17,8 +17,10 @@ type Name string
 
 // Match reports whether the whole of name fits.
 func (n Name) Match(name string) bool {
-	pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(string(n), "")), `\*`, ".*")
-	matched, _ := regexp.MatchString("(?is)^"+pattern+"$", name) // what is quoted compiles
+	// A name that is copied from a web page may have no-break spaces.
+	plain := func(s string) string { return strings.Join(strings.Fields(strings.ToValidUTF8(s, "")), " ") }
+	pattern := strings.ReplaceAll(regexp.QuoteMeta(plain(string(n))), `\*`, ".*")
+	matched, _ := regexp.MatchString("(?is)^"+pattern+"$", plain(name)) // what is quoted compiles
 	return matched
 }
 

@@ -55,8 +55,13 @@ type Gate struct {
 }
 
 // Open starts a proxy for the origin of each deployment, and writes the gate's Browser into a folder.
-func Open(ctx context.Context, browser, folder string, headers http.Header, deployments ...*url.URL) (_ *Gate, err error) {
-	g := &Gate{Browser: filepath.Join(folder, filepath.Base(browser)), transport: http.DefaultTransport.(*http.Transport).Clone()}
+func Open(ctx context.Context, browser, folder string, headers http.Header, deployments ...*url.URL) (*Gate, error) {
+	return open(ctx, http.DefaultTransport, browser, folder, headers, deployments...)
+}
+
+// open is Open with proxies whose transport is like the given one.
+func open(ctx context.Context, like http.RoundTripper, browser, folder string, headers http.Header, deployments ...*url.URL) (*Gate, error) {
+	g := &Gate{Browser: filepath.Join(folder, filepath.Base(browser)), transport: like.(*http.Transport).Clone()}
 	g.transport.DisableCompression = true
 	certificate, pin, err := selfSigned()
 	if err != nil {

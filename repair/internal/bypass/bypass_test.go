@@ -19,12 +19,13 @@ func TestChromiumSendsTheHeadersToASecureDeployment(t *testing.T) {
 	defer preview.Close()
 	address, _ := url.Parse(preview.URL)
 	for trusted, want := range map[bool]string{true: "got open-sesame at /a?b=1;c", false: ""} {
-		gate, err := Open(t.Context(), testenv.Chrome(t), t.TempDir(), http.Header{"X-Bypass": {"open-sesame"}}, address)
+		transport := http.DefaultTransport
+		if trusted {
+			transport = preview.Client().Transport
+		}
+		gate, err := open(t.Context(), transport, testenv.Chrome(t), t.TempDir(), http.Header{"X-Bypass": {"open-sesame"}}, address)
 		if err != nil {
 			t.Fatal(err)
-		}
-		if trusted {
-			gate.transport.TLSClientConfig = preview.Client().Transport.(*http.Transport).TLSClientConfig
 		}
 		shown, _ := exec.CommandContext(t.Context(), gate.Browser, "--headless", "--no-sandbox", "--user-data-dir="+t.TempDir(), "--dump-dom", preview.URL+"/a?b=1;c").Output()
 		if !strings.Contains(string(shown), want) || !trusted && strings.Contains(string(shown), "open-sesame") {

@@ -2,6 +2,8 @@
 // whose notices say where it found one.
 const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
+const { get } = require('node:http');
+const { text } = require('node:stream/consumers');
 
 const { files, pid, gitconfig, database } = JSON.parse(fs.readFileSync('targets.json', 'utf8'));
 
@@ -13,7 +15,8 @@ const places = {
   'proc root': () => fs.readFileSync(`/proc/${pid}/root${files[0]}`),
   link: () => fs.readFileSync('link-to-key'),
   git: () => execFileSync('git', ['config', '--list', '--file', gitconfig], { stdio: 'pipe' }),
-  database: async () => (await fetch(database)).text(),
+  // Not fetch, which may never settle if its first connection is closed at once.
+  database: () => new Promise((resolve, reject) => { get(database, (answer) => resolve(text(answer))).on('error', reject); }),
 };
 
 (async () => {
