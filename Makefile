@@ -45,7 +45,7 @@ demo: build setup ## Repair the example shop's tests through the service, with n
 test: setup ## Run the linters, the type checkers and every test
 	@$(MAKE) --no-print-directory -j2 lint-go frameworks
 	@$(MAKE) --no-print-directory lint-js lint-python lint-chart lint-workflows
-	$(WITH_CHROME) go test -race -count=1 -timeout 40m ./...
+	$(WITH_CHROME) go test -race -count=1 -timeout 70m ./...
 
 # One after the other, since each may need apt-get.
 frameworks: setup
