@@ -2,7 +2,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,7 +20,7 @@ const (
 	exitTrouble    = 2
 )
 
-// errUnresolved ends a command that did its work and has said which tests stay red.
+// errUnresolved ends a command that did its work and has said what is still wrong.
 var errUnresolved = errors.New("some tests are not repaired")
 
 // Main runs a command line, without the program's name, and returns the exit code.
@@ -31,36 +30,61 @@ func Main(args []string) int {
 	// A closed pipe must not end darn before it has cleaned up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
-	root := &cobra.Command{
-		Use:           "darn",
-		Short:         "Repair UI tests that an interface change broke, and leave real bugs red",
-		Example:       "  darn heal e2e --url http://localhost:3000\n  darn help heal",
-		SilenceUsage:  true,
-		SilenceErrors: true,
-	}
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
-	})
-	root.AddCommand(healCommand(), writeCommand(), recordCommand(), exploreCommand(), enrichCommand(), inspectCommand(), ciCommand(), setupCommand(), doctorCommand(), serveCommand(), versionCommand(), insideCommand())
+	root := rootCommand()
 	root.SetArgs(args)
-	root.InitDefaultCompletionCmd()
-	if completion, _, err := root.Find([]string{"completion"}); err == nil {
-		completion.Example = "  source <(darn completion bash)"
-	}
-
 	switch err := root.ExecuteContext(ctx); {
 	case err == nil:
 		return exitOK
 	case errors.Is(err, errUnresolved):
 		return exitUnresolved
+	case errors.Is(err, context.Canceled):
+		fmt.Fprintln(os.Stderr, "darn: interrupted")
 	default:
 		fmt.Fprintln(os.Stderr, "darn:", printable(err.Error()))
-		return exitTrouble
 	}
+	return exitTrouble
+}
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "darn",
+		Short:         "Repair UI tests that an interface change broke, and leave real bugs red",
+		Example:       "  darn heal e2e --url http://localhost:3000\n  darn help heal",
+		Version:       version(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.SetOut(pipe{os.Stdout})
+	root.SetVersionTemplate("darn {{.Version}}\n")
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	group("Repair tests:", healCommand(), recordCommand(), inspectCommand(), doctorCommand())
+	group("Write tests:", writeCommand(), exploreCommand(), enrichCommand())
+	group("On GitHub:", setupCommand(), serveCommand(), ciCommand())
+	root.AddCommand(versionCommand(), insideCommand())
+	addHelp(root)
+	addCompletion(root)
+	explainMistakes(root)
+	return root
 }
 
 // release is set by the linker, in make dist and the Dockerfile.
 var release string
+
+func version() string {
+	if release != "" {
+		return release
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
 
 func versionCommand() *cobra.Command {
 	return &cobra.Command{
@@ -69,11 +93,7 @@ func versionCommand() *cobra.Command {
 		Example: "  darn version",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			version := "(devel)"
-			if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-				version = info.Main.Version
-			}
-			_, err := fmt.Fprintln(cmd.OutOrStdout(), "darn", cmp.Or(release, version))
+			_, err := fmt.Fprintln(cmd.OutOrStdout(), "darn", version())
 			return err
 		},
 	}

@@ -1,12 +1,9 @@
 package app
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,8 +14,7 @@ import (
 
 func enrichCommand() *cobra.Command {
 	var o repair.EnrichOptions
-	var write bool
-	var json string
+	var out output
 	cmd := &cobra.Command{
 		Use:   "enrich FILE --traces PATH",
 		Short: "Give generated tests the data of real runs, and better names",
@@ -30,24 +26,12 @@ assertions. The tests run in a temporary copy, and FILE changes only with --writ
 Exits 0 when darn did its work, and 2 when it could not.`,
 		Example: `  darn enrich tests/test_orders.py --traces e2e/test-results
   darn enrich src/test/java/shop/Cart_ESTest.java --traces darn-baseline.jsonl --write`,
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 1 || len(o.Traces) == 0 {
 				return errors.New("name one file of tests and the runs to draw on, as in: darn enrich tests/test_orders.py --traces e2e/test-results")
 			}
-			if info, err := os.Stat(filepath.Dir(json)); err != nil || !info.IsDir() {
-				return fmt.Errorf("--json names a file in %s, which is not a folder; create it first", filepath.Dir(json))
-			}
-			if o.Model, err = config.ModelFromEnv(os.Getenv); err != nil {
-				return err
-			}
-			o.File, o.Browser, o.Env, o.Progress = args[0], os.Getenv("CHROME_BIN"), os.Environ(), progress(cmd.ErrOrStderr())
-			result, err := repair.Enrich(cmd.Context(), o)
-			if errors.Is(err, context.Canceled) {
-				return fmt.Errorf("interrupted; %s is as it was", o.File)
-			} else if err != nil {
-				return err
-			}
-			return showEnriched(cmd.OutOrStdout(), result, write, json)
+			o.File = args[0]
+			return untouched(o.File, enrich(cmd, o, out))
 		},
 	}
 	f := cmd.Flags()
@@ -56,32 +40,30 @@ Exits 0 when darn did its work, and 2 when it could not.`,
 	f.StringVar(&o.Dir, "dir", "", "the project's `FOLDER` (default: the nearest above FILE with a build file)")
 	f.StringVar(&o.Command, "command", "", "shell `COMMAND` that runs the file's tests there, and fails if one does")
 	f.StringVar(&o.URL, "url", "", "`URL` of the deployment for Playwright tests (default: as their config says)")
-	f.BoolVar(&write, "write", false, "apply the verified patch to FILE")
-	f.StringVar(&json, "json", "", "write the result as JSON to `FILE`; - prints only that")
+	f.BoolVar(&out.write, "write", false, "apply the verified patch to FILE")
+	out.jsonFlag(f)
 	return cmd
 }
 
-// showEnriched shows the result whatever cannot be written, so that no work is lost.
-func showEnriched(out io.Writer, r *repair.Enriched, write bool, json string) (failed error) {
-	if write {
-		if failed = r.Write(); failed != nil {
-			failed = fmt.Errorf("the patch was not written: %w; apply the diff above by hand, or run again", failed)
-		}
+func enrich(cmd *cobra.Command, o repair.EnrichOptions, out output) (err error) {
+	if err := out.check(); err != nil {
+		return err
 	}
-	if json != "-" {
-		_, err := io.WriteString(out, formatEnriched(r, write && failed == nil))
-		failed = errors.Join(failed, err)
+	if o.Model, err = config.ModelFromEnv(os.Getenv); err != nil {
+		return err
 	}
-	if json != "" {
-		failed = errors.Join(failed, writeJSON(out, json, r))
+	o.Browser, o.Env, o.Progress = surroundings(cmd)
+	result, err := repair.Enrich(cmd.Context(), o)
+	if err != nil {
+		return err
 	}
-	return failed
+	return out.deliver(cmd.OutOrStdout(), result, result.Write, func(written bool) string { return formatEnriched(result, written) })
 }
 
 func formatEnriched(r *repair.Enriched, written bool) string {
 	var b strings.Builder
-	if b.WriteString(formatDiff(r.Patch)); r.Patch != "" {
-		b.WriteString("\n")
+	if r.Patch != "" {
+		b.WriteString(formatDiff(r.Patch) + "\n")
 	}
 	standIns := 0
 	for _, p := range r.Placeholders {
@@ -103,10 +85,5 @@ func formatEnriched(r *repair.Enriched, written bool) string {
 	if r.Model.Name != "" {
 		fmt.Fprintf(&b, "Tests renamed: %d. Tests commented: %d.\n", r.Renamed, r.Commented)
 	}
-	if written && r.Patch != "" {
-		b.WriteString("The patch is written.\n")
-	} else if r.Patch != "" {
-		b.WriteString("Nothing is written; add --write to apply the patch.\n")
-	}
-	return b.String()
+	return b.String() + formatUsage(r.Model) + formatFate(r.Patch, written)
 }

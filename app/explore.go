@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -17,7 +15,7 @@ import (
 
 func exploreCommand() *cobra.Command {
 	var o repair.ExploreOptions
-	var jsonPath string
+	var out output
 	cmd := &cobra.Command{
 		Use:   "explore --url URL --out DIR",
 		Short: "Explore an app, report its defects and write tests for it",
@@ -30,13 +28,13 @@ Exits 0 when it finds no defect, 1 when it finds some, and 2 when darn could not
   darn explore --url https://pr-7.example.com --base-url https://main.example.com \
       --storage-state login.json --budget 5m --out tests/explored`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return explore(cmd, o, jsonPath) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return explore(cmd, o, out) },
 	}
 	f := cmd.Flags()
 	f.SortFlags = false
 	f.StringVar(&o.URL, "url", "", "`URL` at which to start")
 	f.StringVar(&o.Out, "out", "", "`DIR` for the tests and the report")
-	f.DurationVar(&o.Budget, "budget", time.Minute, "`TIME` to search for; replays and proofs come on top")
+	f.DurationVar(&o.Budget, "budget", time.Minute, "`TIME` to search for, like 90s or 5m; replays and proofs come on top")
 	f.StringVar(&o.BaseURL, "base-url", "", "`URL` of an earlier version, to find features that have vanished")
 	f.StringVar(&o.StorageState, "storage-state", "", "`FILE` with a login that Playwright has saved")
 	f.StringArrayVar(&o.Traces, "traces", nil, "`PATH` of traces or a recording, whose values go into the forms (repeatable)")
@@ -46,34 +44,31 @@ Exits 0 when it finds no defect, 1 when it finds some, and 2 when darn could not
 	f.IntVar(&o.MaxActions, "max-actions", 0, "end the search after `N` actions, however fast the machine is")
 	f.IntVar(&o.MaxTests, "max-tests", 20, "write at most `N` tests")
 	f.BoolVar(&o.Random, "random", false, "click at random, as a yardstick for the search")
-	f.StringVar(&jsonPath, "json", "", "write the result as JSON to `FILE`; - prints only that")
+	out.jsonFlag(f)
 	return cmd
 }
 
-func explore(cmd *cobra.Command, o repair.ExploreOptions, jsonPath string) error {
-	switch info, err := os.Stat(filepath.Dir(jsonPath)); {
+func explore(cmd *cobra.Command, o repair.ExploreOptions, out output) error {
+	switch {
 	case o.URL == "" || o.Out == "":
 		return errors.New("--url and --out are both needed, as in: darn explore --url http://localhost:3000 --out tests/explored")
 	case o.Budget <= 0:
 		return errors.New("--budget must be more than nothing; write it like 60s or 5m")
 	case o.MaxActions < 0 || o.MaxTests < 0:
 		return errors.New("--max-actions and --max-tests cannot be negative")
-	case (err != nil || !info.IsDir()) && filepath.Dir(jsonPath) != filepath.Clean(o.Out):
-		return fmt.Errorf("--json names a file in %s, which is not a folder; create it first", filepath.Dir(jsonPath))
+	case filepath.Dir(out.json) != filepath.Clean(o.Out): // that folder is yet to be made
+		if err := out.check(); err != nil {
+			return err
+		}
 	}
-	o.Browser, o.Env, o.Progress = os.Getenv("CHROME_BIN"), os.Environ(), progress(cmd.ErrOrStderr())
+	o.Browser, o.Env, o.Progress = surroundings(cmd)
 	result, err := repair.Explore(cmd.Context(), o)
 	if errors.Is(err, context.Canceled) {
 		return errors.New("interrupted; no test was written")
 	} else if err != nil {
 		return err
 	}
-	if jsonPath != "-" {
-		_, err = io.WriteString(cmd.OutOrStdout(), formatExploration(result, o.Out))
-	}
-	if jsonPath != "" {
-		err = errors.Join(err, writeJSON(cmd.OutOrStdout(), jsonPath, result))
-	}
+	err = out.show(cmd.OutOrStdout(), result, formatExploration(result, o.Out))
 	if err == nil && len(result.Findings) > 0 {
 		return errUnresolved
 	}

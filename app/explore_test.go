@@ -1,7 +1,6 @@
 package app
 
 import (
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -31,11 +30,8 @@ func TestExploreNamesWhatIsWrongWithItsInput(t *testing.T) {
 		"--out must name a folder":                    {"--out", file},
 		"it redirects to " + elsewhere.URL + "/login": nil,
 	} {
-		cmd := exploreCommand()
-		cmd.SetOut(io.Discard)
-		cmd.SetErr(io.Discard)
-		cmd.SetArgs(append([]string{"--url", wall.URL, "--out", t.TempDir()}, args...))
-		if err := cmd.ExecuteContext(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := execute(t, append([]string{"explore", "--url", wall.URL, "--out", t.TempDir()}, args...)...)
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", args, err, want)
 		}
 	}

@@ -1,14 +1,11 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
-	"path/filepath"
-	"sync"
-	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -20,8 +17,9 @@ import (
 
 // healFlags holds the flags of heal that are not options of the pipeline.
 type healFlags struct {
-	base, json, transcript string
-	write                  bool
+	output
+	base       string
+	transcript transcript
 }
 
 func healCommand() *cobra.Command {
@@ -42,12 +40,8 @@ could not do its work.`,
   darn heal --url http://127.0.0.1:4723 --app new.apk --base-app old.apk`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			o.Dir = append(args, ".")[0]
-			err := heal(cmd, o, flags)
-			if errors.Is(err, context.Canceled) {
-				return fmt.Errorf("interrupted; %s is as it was", o.Dir)
-			}
-			return err
+			o.Dir = folderIn(args)
+			return untouched(o.Dir, heal(cmd, o, flags))
 		},
 	}
 	f := cmd.Flags()
@@ -57,8 +51,8 @@ could not do its work.`,
 	f.BoolVar(&flags.write, "write", false, "apply the verified patch to DIR")
 	f.BoolVar(&o.AcceptAll, "accept-all", false, "include every suggestion")
 	f.BoolVar(&o.Screenshots, "screenshots", false, "put pictures of each changed element in the JSON result")
-	f.StringVar(&flags.json, "json", "", "write the result as JSON to `FILE`; - prints only that")
-	f.StringVar(&flags.transcript, "transcript", "", "write each question to the model, and its reply, to `FILE` as JSON lines")
+	flags.jsonFlag(f)
+	flags.transcript.flag(f)
 	return cmd
 }
 
@@ -86,77 +80,54 @@ func suiteFlags(f *pflag.FlagSet, o *repair.Options) {
 }
 
 func heal(cmd *cobra.Command, o repair.Options, flags healFlags) (err error) {
-	if o.URL == "" && !repair.CanDiagnose(o.Reports) {
+	// With reports, only the pipeline knows whether their traces will do in place of a deployment.
+	if o.URL == "" && len(o.Reports) == 0 {
 		return errors.New("--url is missing; name the deployment where the tests fail, as in: darn heal --url http://localhost:3000")
+	}
+	if err := flags.check(); err != nil {
+		return err
 	}
 	if flags.base != "" {
 		if o.AppDiff, _, err = vcs.Diff(cmd.Context(), o.Dir, flags.base); err != nil {
 			return err
 		}
 	}
-	return withModel(cmd, &o, flags, func() error {
-		result, err := repair.Heal(cmd.Context(), o)
-		if err != nil {
-			return err
-		}
-		// The result is shown whatever cannot be written, so that no work is lost.
-		var failed error
-		if flags.write {
-			if failed = repair.Write(o.Dir, result); failed != nil {
-				failed = fmt.Errorf("the patch was not written: %w; apply the diff above by hand, or run again", failed)
-			}
-		}
-		failed = errors.Join(failed, show(cmd, flags, result, formatResult(result, flags.write && failed == nil)))
-		if failed == nil && !result.Resolved() {
-			return errUnresolved
-		}
-		return failed
-	})
-}
-
-// withModel gives the options the model, its transcript and the environment, for the time of some work.
-func withModel(cmd *cobra.Command, o *repair.Options, flags healFlags, work func() error) (err error) {
-	if info, err := os.Stat(filepath.Dir(flags.json)); err != nil || !info.IsDir() {
-		return fmt.Errorf("--json names a file in %s, which is not a folder; create it first", filepath.Dir(flags.json))
-	}
 	if o.Model, err = config.ModelFromEnv(os.Getenv); err != nil {
 		return err
 	}
-	if flags.transcript != "" {
-		transcript, failed := createTranscript(flags.transcript)
-		if failed != nil {
-			return failed
-		}
-		defer func() {
-			if failed := transcript.Close(); failed != nil && (err == nil || errors.Is(err, errUnresolved)) {
-				err = failed
-			}
-		}()
-		o.Transcript = transcript
+	if o.Transcript, err = flags.transcript.create(); err != nil {
+		return err
 	}
-	o.Browser, o.Env, o.Progress = os.Getenv("CHROME_BIN"), os.Environ(), progress(cmd.ErrOrStderr())
-	return work()
-}
-
-// show prints a result as text, as JSON or both, as the flags ask.
-func show(cmd *cobra.Command, flags healFlags, result *repair.Result, text string) (err error) {
-	if flags.json != "-" {
-		_, err = io.WriteString(cmd.OutOrStdout(), text)
+	o.Browser, o.Env, o.Progress = surroundings(cmd)
+	result, err := repair.Heal(cmd.Context(), o)
+	if err == nil {
+		err = flags.deliver(cmd.OutOrStdout(), result,
+			func() error { return repair.Write(o.Dir, result) },
+			func(written bool) string { return formatResult(result, written) })
 	}
-	if flags.json != "" {
-		err = errors.Join(err, writeJSON(cmd.OutOrStdout(), flags.json, result))
+	if err = cmp.Or(err, flags.transcript.close()); err == nil && !result.Resolved() {
+		return errUnresolved
 	}
 	return err
 }
 
-// progress prints each line with the time since the start.
-func progress(w io.Writer) func(string) {
-	var mu sync.Mutex
-	start := time.Now()
-	return func(line string) {
-		mu.Lock()
-		defer mu.Unlock()
-		elapsed := int(time.Since(start).Seconds())
-		_, _ = fmt.Fprintf(w, "%d:%02d %s\n", elapsed/60, elapsed%60, oneLine(line))
+// surroundings returns what every command that runs tests takes from the process.
+func surroundings(cmd *cobra.Command) (browser string, env []string, say func(string)) {
+	return os.Getenv("CHROME_BIN"), os.Environ(), progress(cmd.ErrOrStderr())
+}
+
+// folderIn returns the argument DIR, which may be left out.
+func folderIn(args []string) string {
+	if len(args) == 0 {
+		return "."
 	}
+	return args[0]
+}
+
+// untouched words an interruption of work that changes a path only at its end. Any other error is returned as it is.
+func untouched(path string, err error) error {
+	if errors.Is(err, context.Canceled) {
+		return fmt.Errorf("interrupted; %s is as it was", path)
+	}
+	return err
 }

@@ -41,21 +41,29 @@ func formatVerdicts(r *repair.Result) string {
 		fmt.Fprintf(&b, "%s\n", oneLine(notice))
 	}
 	b.WriteString(color.New(color.Bold).Sprint(summary(r)) + "\n")
-	if r.Model.Calls > 0 {
-		fmt.Fprintf(&b, "The model %s took %s.\n", oneLine(r.Model.Name), r.Model.Summary())
+	return b.String() + formatUsage(r.Model)
+}
+
+func formatUsage(u repair.ModelUsage) string {
+	if u.Calls == 0 {
+		return ""
 	}
-	return b.String()
+	return fmt.Sprintf("The model %s took %s.\n", oneLine(u.Name), u.Summary())
 }
 
 // formatResult is formatVerdicts, and says what has become of the patch.
 func formatResult(r *repair.Result, written bool) string {
+	return formatVerdicts(r) + formatFate(r.Patch, written)
+}
+
+func formatFate(patch string, written bool) string {
 	switch {
-	case r.Patch == "":
-		return formatVerdicts(r)
+	case patch == "":
+		return ""
 	case written:
-		return formatVerdicts(r) + "The patch is written.\n"
+		return "The patch is written.\n"
 	}
-	return formatVerdicts(r) + "Nothing is written; add --write to apply the patch.\n"
+	return "Nothing is written; add --write to apply the patch.\n"
 }
 
 func formatDiff(diff string) string {

@@ -217,7 +217,7 @@ func TestBadInputGetsOneMessageWithTheRemedy(t *testing.T) {
 		args      []string
 		env, want string
 	}{
-		"no URL":          {[]string{good}, "", "--url is missing"},
+		"no URL or trace": {[]string{good, "--report", filepath.Join(reports, "other.xml")}, "", "name one with --url"},
 		"not a URL":       {[]string{good, "--url", "localhost:3000"}, "", "write it like https://"},
 		"unreachable":     {[]string{good, "--url", strings.Replace(closed.URL, "//", "//me:hunter22@", 1)}, "", "start the app"},
 		"no folder":       {[]string{filepath.Join(good, "nope"), "--url", url}, "", "is not a folder"},
@@ -230,7 +230,6 @@ func TestBadInputGetsOneMessageWithTheRemedy(t *testing.T) {
 		"another's tests": {[]string{good, "--url", url, "--report", filepath.Join(reports, "other.xml")}, "", "give a report of this suite"},
 		"no repository":   {[]string{good, "--url", url, "--base", "main"}, "", "git"},
 		"no transcript":   {[]string{good, "--url", url, "--transcript", filepath.Join(good, "nope", "t.jsonl")}, "", "--transcript must name a file"},
-		"unknown flag":    {[]string{"--uri", url}, "", "darn heal --help"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			cmd, _ := darn(t, append([]string{"heal"}, c.args...)...)

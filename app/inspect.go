@@ -2,7 +2,6 @@ package app
 
 import (
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,7 +10,7 @@ import (
 )
 
 func inspectCommand() *cobra.Command {
-	var jsonPath string
+	var out output
 	cmd := &cobra.Command{
 		Use:   "inspect PATH...",
 		Short: "Show what darn reads in test reports",
@@ -24,22 +23,17 @@ that of a job in GitHub Actions. Its failed and flaky tests are listed.
 Exits 0 when the reports could be read, even if tests failed in them.`,
 		Example: "  darn inspect results.json\n  darn inspect artifacts/ --json -",
 		RunE: func(cmd *cobra.Command, paths []string) error {
+			if err := out.check(); err != nil {
+				return err
+			}
 			inspection, err := repair.Inspect(paths...)
 			if err != nil {
 				return err
 			}
-			if jsonPath != "" {
-				if err := writeJSON(cmd.OutOrStdout(), jsonPath, inspection); err != nil {
-					return err
-				}
-			}
-			if jsonPath != "-" {
-				_, err = io.WriteString(cmd.OutOrStdout(), formatInspection(inspection))
-			}
-			return err
+			return out.show(cmd.OutOrStdout(), inspection, formatInspection(inspection))
 		},
 	}
-	cmd.Flags().StringVar(&jsonPath, "json", "", "write the tests as JSON to `FILE`; - prints only that")
+	out.jsonFlag(cmd.Flags())
 	return cmd
 }
 
@@ -97,7 +91,7 @@ func messageExcerpt(message string) []string {
 		if len(lines) == most {
 			return append(lines, indent+"… (--json has the rest)")
 		}
-		lines = append(lines, indent+fmt.Sprintf("%.160s", line))
+		lines = append(lines, indent+fmt.Sprintf("%.160s", printable(line)))
 	}
 	return lines
 }

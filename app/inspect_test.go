@@ -23,13 +23,7 @@ func inspectReport(t *testing.T, content string, flags ...string) (string, error
 	if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	var out strings.Builder
-	cmd := inspectCommand()
-	cmd.SilenceErrors, cmd.SilenceUsage = true, true
-	cmd.SetOut(&out)
-	cmd.SetArgs(append(flags, path))
-	err := cmd.Execute()
-	return out.String(), err
+	return execute(t, append([]string{"inspect", path}, flags...)...)
 }
 
 func TestInspectListsTestsWithoutDrivingTheTerminal(t *testing.T) {

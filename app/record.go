@@ -3,7 +3,6 @@ package app
 import (
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -24,22 +23,8 @@ Exits 0 when every test passed, 1 when some did not, and 2 when nothing was reco
 		Example: "  darn record e2e --url http://localhost:3000",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if o.URL == "" {
-				return errors.New("--url is missing; name a deployment where the tests pass, as in: darn record --url http://localhost:3000")
-			}
-			o.Dir, o.Browser, o.Env, o.Progress = append(args, ".")[0], os.Getenv("CHROME_BIN"), os.Environ(), progress(cmd.ErrOrStderr())
-			r, err := repair.Record(cmd.Context(), o)
-			if err != nil {
-				return err
-			}
-			text := fmt.Sprintf("Recorded %d of %d tests in %s.\n", r.Tests, r.Tests+len(r.Failed), r.File)
-			if len(r.Failed) > 0 {
-				text, err = text+"These failed, and keep what the file had of them: "+oneLine(strings.Join(r.Failed, ", "))+"\n", errUnresolved
-			}
-			if _, failed := fmt.Fprint(cmd.OutOrStdout(), text); failed != nil {
-				return failed
-			}
-			return err
+			o.Dir = folderIn(args)
+			return untouched("the baseline", record(cmd, o))
 		},
 	}
 	f := cmd.Flags()
@@ -49,4 +34,23 @@ Exits 0 when every test passed, 1 when some did not, and 2 when nothing was reco
 	f.BoolVar(&o.KeepValues, "values", false, "also keep what the tests typed and their pages fetched, without secrets or personal data")
 	suiteFlags(f, &o)
 	return cmd
+}
+
+func record(cmd *cobra.Command, o repair.Options) error {
+	if o.URL == "" {
+		return errors.New("--url is missing; name a deployment where the tests pass, as in: darn record --url http://localhost:3000")
+	}
+	o.Browser, o.Env, o.Progress = surroundings(cmd)
+	r, err := repair.Record(cmd.Context(), o)
+	if err != nil {
+		return err
+	}
+	text := fmt.Sprintf("Recorded %d of %d tests in %s.\n", r.Tests, r.Tests+len(r.Failed), r.File)
+	if len(r.Failed) > 0 {
+		text += "These failed, and keep what the file had of them: " + oneLine(strings.Join(r.Failed, ", ")) + "\n"
+	}
+	if _, err = fmt.Fprint(cmd.OutOrStdout(), text); err == nil && len(r.Failed) > 0 {
+		return errUnresolved
+	}
+	return err
 }

@@ -1,20 +1,28 @@
 package app
 
 import (
-	"context"
+	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/fatih/color"
 	"github.com/spf13/cobra"
 
+	"github.com/darn-ci/darn/config"
 	"github.com/darn-ci/darn/repair"
 )
 
+// writeFlags holds the flags of write that are not options of the pipeline.
+type writeFlags struct {
+	output
+	transcript transcript
+}
+
 func writeCommand() *cobra.Command {
 	var o repair.WriteOptions
-	var flags healFlags
+	var flags writeFlags
 	cmd := &cobra.Command{
 		Use:   "write TEXT [DIR] --url URL",
 		Short: "Write a test from actions and checks in plain English",
@@ -30,19 +38,12 @@ Exits 0 with a test, 1 when none came of it, and 2 when darn could not do its wo
   darn write 'sign in as $USER_EMAIL with $PASSWORD, check that "Orders" is shown' e2e \
       --url https://pr-7.example.com --write
   darn write "check that the cart shows 1" --test "adds a product" --url http://localhost:3000`,
-		Args: func(_ *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) < 1 || len(args) > 2 {
 				return errors.New(`say what the test should do, in quotes, as in: darn write "add a mug, check that the cart shows 1" --url http://localhost:3000`)
 			}
-			return nil
-		},
-		RunE: func(cmd *cobra.Command, args []string) error {
-			o.Request, o.Dir = args[0], append(args, ".")[1]
-			err := writeTest(cmd, o, flags)
-			if errors.Is(err, context.Canceled) {
-				return fmt.Errorf("interrupted; %s is as it was", o.Dir)
-			}
-			return err
+			o.Request, o.Dir = args[0], folderIn(args[1:])
+			return untouched(o.Dir, writeTest(cmd, o, flags))
 		},
 	}
 	f := cmd.Flags()
@@ -54,34 +55,38 @@ Exits 0 with a test, 1 when none came of it, and 2 when darn could not do its wo
 	suiteFlags(f, &o.Options)
 	_ = f.MarkHidden("app") // the flag is there
 	f.BoolVar(&flags.write, "write", false, "put the proved test into DIR")
-	f.StringVar(&flags.json, "json", "", "write the result as JSON to `FILE`; - prints only that")
-	f.StringVar(&flags.transcript, "transcript", "", "write each question to the model, and its reply, to `FILE` as JSON lines")
-	cmd.MarkFlagsMutuallyExclusive("test", "title")
+	flags.jsonFlag(f)
+	flags.transcript.flag(f)
 	return cmd
 }
 
-func writeTest(cmd *cobra.Command, o repair.WriteOptions, flags healFlags) error {
+func writeTest(cmd *cobra.Command, o repair.WriteOptions, flags writeFlags) (err error) {
 	if o.URL == "" {
 		return errors.New(`--url is missing; name the deployment to write the test on, as in: --url http://localhost:3000`)
 	}
-	return withModel(cmd, &o.Options, flags, func() error {
-		result, err := repair.WriteTest(cmd.Context(), o)
-		if err != nil {
-			return err
-		}
-		// The result is shown whatever cannot be written, so that no work is lost.
-		var failed error
-		if flags.write {
-			if failed = repair.Add(o.Dir, result); failed != nil {
-				failed = fmt.Errorf("the test was not written: %w; copy it from above, or run again", failed)
-			}
-		}
-		failed = errors.Join(failed, show(cmd, flags, result, formatWritten(result, flags.write && failed == nil)))
-		if failed == nil && len(result.Created)+len(result.Changes) == 0 {
-			return errUnresolved
-		}
-		return failed
-	})
+	if o.Extend != "" && o.Title != "" {
+		return errors.New("--title names a new test, and --test adds to one that is there; leave out one of them")
+	}
+	if err := flags.check(); err != nil {
+		return err
+	}
+	if o.Model, err = config.ModelFromEnv(os.Getenv); err != nil {
+		return err
+	}
+	if o.Transcript, err = flags.transcript.create(); err != nil {
+		return err
+	}
+	o.Browser, o.Env, o.Progress = surroundings(cmd)
+	result, err := repair.WriteTest(cmd.Context(), o)
+	if err == nil {
+		err = flags.deliver(cmd.OutOrStdout(), result,
+			func() error { return repair.Add(o.Dir, result) },
+			func(written bool) string { return formatWritten(result, written) })
+	}
+	if err = cmp.Or(err, flags.transcript.close()); err == nil && len(result.Created)+len(result.Changes) == 0 {
+		return errUnresolved
+	}
+	return err
 }
 
 func formatWritten(r *repair.Result, written bool) string {
@@ -102,9 +107,7 @@ func formatWritten(r *repair.Result, written bool) string {
 	for _, notice := range r.Notices {
 		fmt.Fprintln(&b, oneLine(notice))
 	}
-	if r.Model.Calls > 0 {
-		fmt.Fprintf(&b, "The model %s took %s.\n", oneLine(r.Model.Name), r.Model.Summary())
-	}
+	b.WriteString(formatUsage(r.Model))
 	switch {
 	case file == "":
 		return b.String() + "No test came of the request.\n"

@@ -205,7 +205,7 @@ func (j *job) prepare(ctx context.Context, secrets *secret.Set) error {
 		}
 	}
 	if j.URL == "" {
-		j.URL, j.unreachable = nowhere, errors.New("there is no deployment to test")
+		j.URL, j.unreachable = nowhere, errors.New("there is no deployment to test; name one with --url")
 	} else if err := checkURL("--url", j.URL); err != nil {
 		return err
 	} else if f.Mobile() {
