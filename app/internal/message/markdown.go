@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/darn-ci/darn/internal/terminal"
 )
 
 // The lengths, in characters, to which untrusted text is cut.
@@ -18,9 +20,8 @@ const (
 )
 
 var (
-	terminalCode = regexp.MustCompile(`\x1b\[[0-9;?]*[ -/]*[@-~]`)
-	punctuation  = regexp.MustCompile("[\\\\`*_\\[\\]<>|~&$]")
-	blockStart   = regexp.MustCompile(`^(\d*)([#+=.)-])`)
+	punctuation = regexp.MustCompile("[\\\\`*_\\[\\]<>|~&$]")
+	blockStart  = regexp.MustCompile(`^(\d*)([#+=.)-])`)
 	// live matches the start of what GitHub makes a mention, reference, link or emoji of, even when it
 	// is escaped. The two groups are parted by a space of no width.
 	live = regexp.MustCompile(`(?i)(@)([a-z0-9])|(#)(\d)|(\bgh-)(\d)|(:)(//|[a-z0-9+\\_-]+:)|(www)(\.)`)
@@ -40,7 +41,7 @@ func printable(s string, limit int) string {
 			return -1
 		}
 		return r
-	}, terminalCode.ReplaceAllString(s, "")))
+	}, terminal.StripCodes(s)))
 	if len(runes) > limit {
 		return string(runes[:limit-1]) + "…"
 	}

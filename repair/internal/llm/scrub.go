@@ -5,12 +5,12 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/darn-ci/darn/internal/terminal"
 	"github.com/darn-ci/darn/repair/internal/secret"
 )
 
 var (
-	colours = regexp.MustCompile(`\x1b\[[0-9;]*m`)
-	fences  = regexp.MustCompile(`(<<)<+|(>>)>+`)
+	fences = regexp.MustCompile(`(<<)<+|(>>)>+`)
 	// markers matches the tokens with which chat templates end a turn. Local servers obey them in any text.
 	markers = regexp.MustCompile(`(<)([|｜]|/?(?:s|think|SYS|[a-z]+(?:_[a-z]+)+)>)|(\[)(/?(?:INST|SYSTEM_PROMPT|TOOL_[A-Z]+)\])`)
 )
@@ -58,7 +58,7 @@ func scrub(redact func(string) string, text string) string {
 			return ' '
 		}
 		return -1
-	}, colours.ReplaceAllString(redact(text), "")))
+	}, terminal.StripCodes(redact(text))))
 }
 
 // defuse keeps material from closing its section or its message.

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/darn-ci/darn/internal/terminal"
 )
 
 const (
@@ -40,7 +42,7 @@ func logLines(text []byte) ([]string, error) {
 	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), "\n")
 	for i, line := range lines {
 		line = line[len(timestamp.FindString(line[:min(len(line), 1000)])):]
-		lines[i] = strings.TrimRight(withoutCodes(line), " \t")
+		lines[i] = strings.TrimRight(terminal.Plain(line), " \t")
 	}
 	return lines, nil
 }

@@ -4,12 +4,13 @@ import (
 	"bytes"
 	"regexp"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
 	utf "golang.org/x/text/encoding/unicode"
+
+	"github.com/darn-ci/darn/internal/terminal"
 )
 
 // fromUTF16 converts UTF-16 to UTF-8, passes other bytes through, and drops byte-order marks.
@@ -61,26 +62,8 @@ func decode(data []byte) []byte {
 	return text
 }
 
-// terminalCode matches a colour, cursor or link code, even one that is cut short.
-var terminalCode = regexp.MustCompile(`\x1b\[[0-9;?]*[A-HJKSTfhlm]?|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)`)
-
-// plain is withoutCodes, less the space at both ends.
-func plain(s string) string {
-	return strings.TrimSpace(withoutCodes(s))
-}
-
-// withoutCodes returns s without terminal codes, and with no control characters but newline and tab.
-func withoutCodes(s string) string {
-	if strings.Contains(s, "\x1b") {
-		s = terminalCode.ReplaceAllString(s, "")
-	}
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return -1
-		}
-		return r
-	}, s)
-}
+// plain returns s without terminal codes and the space at both ends.
+func plain(s string) string { return strings.TrimSpace(terminal.Plain(s)) }
 
 // oneLine makes untrusted text fit to quote in an error.
 func oneLine(s string) string {

@@ -5,10 +5,11 @@ import (
 	"errors"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/darn-ci/darn/internal/terminal"
 )
 
 // grace is how long an interrupted framework gets to close its browsers.
@@ -63,6 +64,4 @@ func (t *tail) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-var terminalCodes = regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f]`)
-
-func plain(s string) string { return strings.TrimSpace(terminalCodes.ReplaceAllString(s, "")) }
+func plain(s string) string { return strings.TrimSpace(terminal.Plain(s)) }

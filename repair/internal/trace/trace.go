@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/internal/terminal"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/page"
 )
@@ -125,12 +126,10 @@ func read(archive *zip.Reader) (*Trace, error) {
 	return r.Trace, nil
 }
 
-var terminalCodes = regexp.MustCompile(`\x1b\[[0-9;]*m`)
-
 func (r reader) takeFromTest(l line) {
 	var stack []locator.Site
 	if l.Type == "error" {
-		r.Error = cmp.Or(r.Error, terminalCodes.ReplaceAllString(l.Message, ""), "the test failed")
+		r.Error = cmp.Or(r.Error, terminal.Plain(l.Message), "the test failed")
 	} else if json.Unmarshal(l.Stack, &stack) == nil && len(stack) > 0 {
 		r.sites[l.CallID] = stack[0]
 	}
