@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 )
 
 // maxDirectory is the size in bytes of the longest list of entries. archive/zip keeps about five times that in memory.
@@ -39,4 +40,27 @@ func (m *meter) ReadAt(p []byte, offset int64) (int, error) {
 		}
 	}
 	return m.ReaderAt.ReadAt(p, offset)
+}
+
+// Spooled is a stream that has been copied to a temporary file, since a zip is read from its end.
+type Spooled struct {
+	*os.File
+	Size int64
+}
+
+// Spool copies all of r to the disk. The caller bounds r, and closes the result.
+func Spool(r io.Reader) (*Spooled, error) {
+	file, err := os.CreateTemp("", "darn-*.zip")
+	if err != nil {
+		return nil, fmt.Errorf("make a temporary file (check TMPDIR): %w", err)
+	}
+	// With no name, the file goes when it is closed, even by a crash.
+	s := &Spooled{File: file}
+	if err = os.Remove(file.Name()); err == nil {
+		s.Size, err = io.Copy(file, r)
+	}
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return s, nil
 }

@@ -20,6 +20,8 @@ func TestDetect(t *testing.T) {
 		string(AppiumPython):               {"test_a.py", "from selenium.webdriver.common.by import By\nfrom appium import webdriver"},
 		string(AppiumJava):                 {"pom.xml", "", "src/test/java/A.java", "import io.appium.java_client.AppiumBy;"},
 		string(RobotAppium):                {"a.robot", "*** Test Cases ***", "a.resource", "Library  AppiumLibrary  timeout=5"},
+		"Selenium for Py":                  {"conftest.py", "\ufefffrom selenium import webdriver\r\n"},
+		"Selenium for Ja":                  {"pom.xml", "", "A.java", "\xff\xfe" + strings.Join(strings.Split("org.openqa.selenium", ""), "\x00") + "\x00"},
 		"async API":                        {"test_a.py", "async def test_a(page):"},
 		string(RobotBrowser):               {"a.robot", "*** Settings ***\nLibrary    Browser\n*** Test Cases ***"},
 		"the suite's config: shop/e2e":     {"e2e/wdio.conf.ts", ""},

@@ -112,8 +112,10 @@ func (c Chain) Canonical() (chain Chain) {
 		plain := Link{Method: l.Method, Arg: l.Arg}
 		plain.Arg.Chain = l.Arg.Chain.Canonical()
 		switch {
-		case l.Method == "first", l.Method == "last":
-			chain = append(chain, Link{Method: "nth", Arg: Number(map[bool]int{true: -1}[l.Method == "last"])})
+		case l.Method == "first":
+			chain = append(chain, Link{Method: "nth", Arg: Number(0)})
+		case l.Method == "last":
+			chain = append(chain, Link{Method: "nth", Arg: Number(-1)})
 		case l.Method == "frameLocator":
 			chain = append(append(chain, FromSelector(l.Arg.Text)...), Link{Method: "contentFrame"})
 		case l.Method == "locator" && l.Arg.Kind == String:

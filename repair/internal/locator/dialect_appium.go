@@ -81,7 +81,10 @@ func libraryLocator(locator string) (n native, prefix string) {
 		return native{by: ByID, value: locator}, ""
 	}
 	name := strings.ToLower(m[1])
-	return native{by: cmp.Or(libraryPrefixes[name], map[string]string{"identifier": ByID}[name], name), value: locator[len(m[0]):]}, m[0]
+	if name == "identifier" {
+		name = "id"
+	}
+	return native{by: cmp.Or(libraryPrefixes[name], name), value: locator[len(m[0]):]}, m[0]
 }
 
 func (d Dialect) nativeLink(w Written) Link {
@@ -138,9 +141,11 @@ func (l Link) nativeString() (string, bool) {
 func (l Link) nativeQueries() []Query {
 	n, ok := l.native()
 	if !ok {
-		const exact, partial = `//*[@text=%[1]s or @content-desc=%[1]s or @label=%[1]s or @value=%[1]s]`,
-			`//*[contains(@text, %[1]s) or contains(@content-desc, %[1]s) or contains(@label, %[1]s) or contains(@value, %[1]s)]`
-		return []Query{{ByXPath, fmt.Sprintf(map[bool]string{true: exact, false: partial}[l.Style == ForExactText], xpathText(l.Arg.Text))}}
+		path := `//*[contains(@text, %[1]s) or contains(@content-desc, %[1]s) or contains(@label, %[1]s) or contains(@value, %[1]s)]`
+		if l.Style == ForExactText {
+			path = `//*[@text=%[1]s or @content-desc=%[1]s or @label=%[1]s or @value=%[1]s]`
+		}
+		return []Query{{ByXPath, fmt.Sprintf(path, xpathText(l.Arg.Text))}}
 	}
 	if n.index == "" {
 		return []Query{{n.by, n.value}}

@@ -53,7 +53,10 @@ func (r *reading) readPredicate(selector string, at int) string {
 			}
 		}
 	}
-	return map[bool]string{true: condition}[known]
+	if !known {
+		return ""
+	}
+	return condition
 }
 
 // readClassChain reads WebDriverAgent's class chain, in which an index counts among all that has matched so far.
@@ -90,7 +93,9 @@ func readClassChain(selector string, at int) reading {
 			known = false
 		}
 	}
-	r.path = map[bool]string{true: path}[known]
+	if known {
+		r.path = path
+	}
 	return r
 }
 

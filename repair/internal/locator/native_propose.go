@@ -78,11 +78,19 @@ func (g Goal) parts() []int {
 	return nodes
 }
 
+// nativeAttributes returns the platform's names for a view's accessibility id and for its text.
+func (g Goal) nativeAttributes() (key, text string) {
+	if g.Screen.Platform() == page.IOS {
+		return "name", "label"
+	}
+	return "content-desc", "text"
+}
+
 // nativeLocators returns those that name one of the nodes, in the order of preference: test id, id, description, text.
 // The same as XPaths follow, for a definition whose strategy cannot change, and then those that say little.
 func (g Goal) nativeLocators(old Link, nodes []int) (named, paths, weak []native) {
 	ios := g.Screen.Platform() == page.IOS
-	key, text := map[bool]string{true: "name", false: "content-desc"}[ios], map[bool]string{true: "label", false: "text"}[ios]
+	key, text := g.nativeAttributes()
 	var ranks [5][]native
 	for _, i := range nodes {
 		e := g.Screen.Elements[i]
@@ -141,12 +149,13 @@ func (g Goal) nativeLocators(old Link, nodes []int) (named, paths, weak []native
 // scopedNative returns the paths inside the goal's row, and inside the views around it that have a name.
 func (g Goal) scopedNative(paths []native) (scoped []native) {
 	ios := g.Screen.Platform() == page.IOS
+	_, text := g.nativeAttributes()
 	var containers []string
 	for _, at := range g.between() {
 		e := g.Screen.Elements[at]
 		if key := g.rowKey(at); key != "" && (e.Role == "item" || e.Role == "listitem") {
 			list := g.Screen.Elements[g.Screen.Nodes[at].Parent].Tag
-			containers = append(containers, "//"+list+"/*[.//*[@"+map[bool]string{true: "label", false: "text"}[ios]+"="+xpathText(key)+"]]")
+			containers = append(containers, "//"+list+"/*[.//*[@"+text+"="+xpathText(key)+"]]")
 		}
 		if stableResource(e) {
 			containers = append(containers, "//*[@resource-id="+xpathText(e.ID)+"]")

@@ -122,7 +122,11 @@ func xpathText(s string) string {
 func xpathTest(attribute, op, value string, caseless bool) string {
 	subject := "@" + attribute
 	if op == "~" {
-		return "matches(" + subject + ", " + xpathText("(?s"+map[bool]string{true: "i"}[caseless]+")^(?:"+value+")$") + ")"
+		flags := "(?s)"
+		if caseless {
+			flags = "(?si)"
+		}
+		return "matches(" + subject + ", " + xpathText(flags+"^(?:"+value+")$") + ")"
 	}
 	if caseless {
 		subject, value = "lower-case("+subject+")", strings.ToLower(value)

@@ -42,7 +42,10 @@ func readUISelector(selector string, at int) reading {
 			path = fmt.Sprintf("(%s)[%d]", path, n+1)
 			r.compare(name, m)
 		case name == "childSelector", name == "fromParent":
-			path += map[string]string{"fromParent": "/.."}[name] + "//*"
+			if name == "fromParent" {
+				path += "/.."
+			}
+			path += "//*"
 			r.compounds = append(r.compounds, compound{})
 		case name == "scrollIntoView":
 			r, path = reading{compounds: []compound{{}}}, ".//*"

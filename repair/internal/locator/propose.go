@@ -84,7 +84,14 @@ func Propose(old Link, g Goal) (rounds [][]Chain) {
 // Params are texts that tell the element's row from the others.
 func For(dialect Dialect, screen *page.Screen, element int, params []string) (rounds [][]Chain) {
 	g := Goal{Screen: screen, Elements: []int{element}, Params: params}
-	rounds = Propose(Link{Method: "locator", Dialect: dialect, Style: map[Dialect]string{Robot: ForElement + "\nid:", AppiumLibrary: ForElement + "\nid="}[dialect]}, g)
+	seed := Link{Method: "locator", Dialect: dialect}
+	switch dialect {
+	case Robot:
+		seed.Style = ForElement + "\nid:"
+	case AppiumLibrary:
+		seed.Style = ForElement + "\nid="
+	}
+	rounds = Propose(seed, g)
 	for i, round := range rounds {
 		rounds[i] = slices.DeleteFunc(round, func(c Chain) bool {
 			last := c[len(c)-1]

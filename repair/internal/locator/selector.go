@@ -234,11 +234,37 @@ func attribute(e match.Element, name string) (string, bool) {
 
 // field returns the field of e that holds a subject, or nil if Attrs does.
 func field(e *match.Element, name string) *string {
-	return map[string]*string{
-		aboutTag: &e.Tag, aboutText: &e.Text, aboutName: &e.Label, "id": &e.ID, "class": &e.Class, "name": &e.Name,
-		"href": &e.Href, "alt": &e.Alt, "type": &e.Type, "placeholder": &e.Placeholder, "title": &e.Title,
-		"aria-label": &e.AriaLabel, "role": &e.Role, "data-testid": &e.TestID,
-	}[name]
+	switch name {
+	case aboutTag:
+		return &e.Tag
+	case aboutText:
+		return &e.Text
+	case aboutName:
+		return &e.Label
+	case "id":
+		return &e.ID
+	case "class":
+		return &e.Class
+	case "name":
+		return &e.Name
+	case "href":
+		return &e.Href
+	case "alt":
+		return &e.Alt
+	case "type":
+		return &e.Type
+	case "placeholder":
+		return &e.Placeholder
+	case "title":
+		return &e.Title
+	case "aria-label":
+		return &e.AriaLabel
+	case "role":
+		return &e.Role
+	case "data-testid":
+		return &e.TestID
+	}
+	return nil
 }
 
 // holds reports whether the element meets the condition.

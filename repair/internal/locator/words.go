@@ -1,7 +1,6 @@
 package locator
 
 import (
-	"cmp"
 	"regexp"
 	"strings"
 )
@@ -53,7 +52,12 @@ func (c Chain) Words() []Value {
 func selectorWords(selector string) []Value {
 	var words []Value
 	// Each part gets a separator of its own, since a match takes those on both its sides.
-	selector = partEnd.ReplaceAllStringFunc(selector, func(s string) string { return cmp.Or(map[string]string{">>": ">> >>"}[s], s) })
+	selector = partEnd.ReplaceAllStringFunc(selector, func(s string) string {
+		if s == ">>" {
+			return ">> >>"
+		}
+		return s
+	})
 	for _, m := range wordsInSelector.FindAllStringSubmatch(selector, -1) {
 		text := strings.Join(m[1:], "")
 		if end := strings.LastIndex(text, "/"); m[len(m)-1] != "" && strings.HasPrefix(text, "/") && end > 0 {

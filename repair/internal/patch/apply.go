@@ -12,24 +12,21 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/darn-ci/darn/repair/internal/source"
+	"github.com/darn-ci/darn/repair/internal/source/syntax"
 )
 
 // Edit replaces Old, which starts at a byte offset of a file in the project, with New.
-type Edit struct {
-	Path     string
-	Offset   int
-	Old, New string
-}
+type Edit = source.Edit
 
 // Limits past which edits are refused.
 const (
 	maxEdits     = 2000
 	maxEditBytes = 64 << 10
-	maxFileBytes = 2 << 20
 )
 
 // generated matches a comment, at the top of a file, which says that a tool writes the file.
@@ -54,11 +51,15 @@ func apply(fsys fs.FS, edits []Edit) (before, after map[string][]byte, err error
 		}
 	}
 	before, after = map[string][]byte{}, map[string][]byte{}
-	files := source.ByFile(toSource(edits))
+	files := source.ByFile(edits)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		data, err := readEditable(fsys, name)
 		if err != nil {
 			return nil, nil, err
+		}
+		// ASCII is the same in UTF-8 and in the code pages, so only that can be written without knowing which it is.
+		if !utf8.Valid(data) && slices.ContainsFunc(files[name], beyondASCII) {
+			return nil, nil, fmt.Errorf("%s is not UTF-8, and the edit has letters outside ASCII; save it as UTF-8", name)
 		}
 		text, err := source.Splice(string(data), files[name])
 		if err != nil {
@@ -71,35 +72,33 @@ func apply(fsys fs.FS, edits []Edit) (before, after map[string][]byte, err error
 	return before, after, nil
 }
 
+func beyondASCII(e Edit) bool {
+	return strings.ContainsFunc(e.Old+e.New, func(r rune) bool { return r > unicode.MaxASCII })
+}
+
 func readEditable(fsys fs.FS, name string) ([]byte, error) {
 	if !fs.ValidPath(name) || strings.ContainsFunc(name, func(r rune) bool { return r == '\\' || unicode.IsControl(r) }) {
 		return nil, fmt.Errorf("%q is not a path inside the project", name)
 	}
 	at := ""
-	var info fs.FileInfo
 	for part := range strings.SplitSeq(name, "/") {
 		if strings.EqualFold(part, ".git") || strings.EqualFold(part, "node_modules") {
 			return nil, fmt.Errorf("%s is not part of the project's source", name)
 		}
 		at = path.Join(at, part)
-		var err error
-		if info, err = fs.Lstat(fsys, at); err != nil {
+		info, err := fs.Lstat(fsys, at)
+		if err != nil {
 			return nil, fmt.Errorf("read %s: %w", name, err)
 		}
 		if info.Mode()&fs.ModeSymlink != 0 {
 			return nil, fmt.Errorf("%s is a symbolic link; darn edits only real files", at)
 		}
 	}
-	if !info.Mode().IsRegular() || info.Size() > maxFileBytes {
-		return nil, fmt.Errorf("%s is not a regular file of at most %d MiB", name, maxFileBytes>>20)
+	data, err := syntax.Read(fsys, name)
+	if err != nil {
+		return nil, err
 	}
-	data, err := fs.ReadFile(fsys, name)
-	switch {
-	case err != nil:
-		return nil, fmt.Errorf("read %s: %w", name, err)
-	case bytes.IndexByte(data, 0) >= 0:
-		return nil, fmt.Errorf("%s is UTF-16 or binary; save it as UTF-8", name)
-	case generated.Match(header(data)):
+	if generated.Match(header(data)) {
 		return nil, fmt.Errorf("%s is generated; change what it is generated from", name)
 	}
 	return data, nil
@@ -137,20 +136,4 @@ func label(name string) string {
 		return name + "\t"
 	}
 	return name
-}
-
-func toSource(edits []Edit) []source.Edit {
-	converted := make([]source.Edit, len(edits))
-	for i, e := range edits {
-		converted[i] = source.Edit(e)
-	}
-	return converted
-}
-
-func fromSource(edits []source.Edit) []Edit {
-	converted := make([]Edit, len(edits))
-	for i, e := range edits {
-		converted[i] = Edit(e)
-	}
-	return converted
 }

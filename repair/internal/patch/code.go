@@ -52,38 +52,18 @@ type Revision interface {
 	Reaches(file string, line int) bool
 }
 
-// Playwright returns the code of a Playwright Test project.
-func Playwright(p *source.Project) Code { return playwright{p} }
+// Place says on which side of a statement steps are added.
+type Place int
 
-type playwright struct{ *source.Project }
+// The places of added steps.
+const (
+	Before Place = iota
+	After
+)
 
-func (c playwright) Relink(old locator.Link, replacement locator.Chain, atCaller bool) ([]Edit, error) {
-	if atCaller {
-		return RelinkCaller(c.Project, old, replacement)
-	}
-	return Relink(c.Project, old, replacement)
-}
+// unknownRevision stands for edits that cannot be read back, which the guard refuses.
+type unknownRevision struct{}
 
-func (c playwright) Reword(stack []locator.Site, from, to string) ([]Edit, error) {
-	return Reword(c.Project, stack, from, to)
-}
-
-func (c playwright) AddSteps(site locator.Site, place Place, steps []locator.Action) ([]Edit, error) {
-	return AddSteps(c.Project, site, place, steps)
-}
-
-func (c playwright) DropStep(site locator.Site) ([]Edit, error) { return DropStep(c.Project, site) }
-
-func (c playwright) SelectByClicks(site locator.Site, value string, option locator.Chain) ([]Edit, error) {
-	return SelectByClicks(c.Project, site, value, option)
-}
-
-func (c playwright) ValueToText(site locator.Site) ([]Edit, error) {
-	return ValueToText(c.Project, site)
-}
-
-func (c playwright) Guard(edits []Edit, diff *appdiff.Diff, allow Allow) error {
-	return Guard(c.Project, edits, diff, allow)
-}
-
-func (c playwright) Revise(edits []Edit) Revision { return Revise(c.Project, edits) }
+func (unknownRevision) Link(locator.Link) (locator.Chain, bool)        { return nil, false }
+func (unknownRevision) Expected([]locator.Site, string) (string, bool) { return "", false }
+func (unknownRevision) Reaches(string, int) bool                       { return true }

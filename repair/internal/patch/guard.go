@@ -35,33 +35,7 @@ var (
 	errAlternative = errors.New("an alternative may not be added to a locator: it would match more than one thing")
 )
 
-// Guard returns nil if the edits change only what docs/guard.md allows, and otherwise the reason.
-// It judges the syntax trees before and after, whoever made the edits. The diff may be nil.
-func Guard(p *source.Project, edits []Edit, diff *appdiff.Diff, allow Allow) error {
-	if _, err := Apply(p.FS(), edits); err != nil {
-		return err
-	}
-	for _, e := range edits {
-		if !p.IsTestCode(e.Path) {
-			return notTestCode(e.Path)
-		}
-	}
-	revision, err := p.Revise(toSource(edits))
-	if err != nil {
-		return err
-	}
-	for _, c := range revision.Steps() {
-		if err := checkStep(c, func() []locator.Chain { return revision.Fields(c) }); err != nil {
-			return fmt.Errorf("%s: %w", c.Site, err)
-		}
-	}
-	effects, err := revision.Effects()
-	if err != nil {
-		return err
-	}
-	return judgeAll(effects, diff, allow)
-}
-
+// judgeAll returns the first reason to refuse one of the effects. One that a person could waive comes last.
 func judgeAll(effects []source.Effect, diff *appdiff.Diff, allow Allow) error {
 	var needsPerson error
 	for _, e := range effects {
@@ -218,4 +192,8 @@ func show(text string) string {
 		}
 		return r
 	}, text))
+}
+
+func notTestCode(file string) error {
+	return fmt.Errorf("%s is not test code, and darn edits nothing else", file)
 }

@@ -20,7 +20,7 @@ func appChange(t *testing.T, from, to string) *appdiff.Diff {
 
 func guard(t *testing.T, f files, d *appdiff.Diff, allow patch.Allow, pairs ...string) error {
 	t.Helper()
-	return patch.Guard(f.open(), f.edits(t, pairs...), d, allow)
+	return patch.Playwright(f.open()).Guard(f.edits(t, pairs...), d, allow)
 }
 
 func TestGuardOnAssertedLocators(t *testing.T) {

@@ -1,6 +1,7 @@
 package patch_test
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -103,7 +104,7 @@ func value(v any) locator.Value {
 	case int:
 		return locator.Number(v)
 	case bool:
-		return locator.Value{Kind: locator.Literal, Text: map[bool]string{true: "true", false: "false"}[v]}
+		return locator.Value{Kind: locator.Literal, Text: strconv.FormatBool(v)}
 	case locator.Link:
 		return locator.Value{Kind: locator.Nested, Chain: locator.Chain{v}}
 	case locator.Value:
@@ -136,6 +137,13 @@ func via(method, selector string) locator.Link {
 func chain(links ...locator.Link) locator.Chain { return links }
 
 func list(texts ...string) []string { return texts }
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
 
 func wantError(t testing.TB, err error, part string) {
 	t.Helper()

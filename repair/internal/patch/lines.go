@@ -10,7 +10,7 @@ import (
 // MapLine returns the line that a line of a file, counted from 1, is on after the edits. A dropped
 // line maps to the next one. If the edits do not apply to the file, the line stays as it is.
 func MapLine(fsys fs.FS, edits []Edit, file string, line int) int {
-	inFile := source.ByFile(toSource(edits))[file]
+	inFile := source.ByFile(edits)[file]
 	if len(inFile) == 0 {
 		return line
 	}

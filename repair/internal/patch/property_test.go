@@ -175,7 +175,7 @@ func TestGuardRefusesEveryForbiddenMutation(t *testing.T) {
 						t.Fatalf("the edits %+v do not make the mutation", edits)
 					}
 					tried++
-					if err := patch.Guard(p, edits, nil, patch.Allow{Wording: true}); err == nil || errors.Is(err, patch.ErrWording) {
+					if err := patch.Playwright(p).Guard(edits, nil, patch.Allow{Wording: true}); err == nil || errors.Is(err, patch.ErrWording) {
 						t.Errorf("%s: %q to %q in %s gives %v", kind, f[name][m[0]:m[1]], template, name, err)
 					}
 				}
@@ -199,7 +199,7 @@ func TestGuardAcceptsARepairHoweverItIsCut(t *testing.T) {
 	} {
 		name, _ := f.find(t, change[0])
 		for range 20 {
-			if err := patch.Guard(p, cut(rng, name, f[name], strings.Replace(f[name], change[0], change[1], 1)), nil, patch.Allow{}); err != nil {
+			if err := patch.Playwright(p).Guard(cut(rng, name, f[name], strings.Replace(f[name], change[0], change[1], 1)), nil, patch.Allow{}); err != nil {
 				t.Fatalf("%s: %v", change[1], err)
 			}
 		}
@@ -252,17 +252,17 @@ func TestRelinkAgreesWithGuardPreviewAndNode(t *testing.T) {
 		choice := rng.IntN(len(to))
 		old, p := link("getByText", "Old Tea $"), f.open()
 		old.Stack = f.stack(t, "getByText(", "run('")
-		edits, err := patch.Relink(p, old, to[choice])
+		edits, err := patch.Playwright(p).Relink(old, to[choice], false)
 		if mustRefuse := form.head != "" && (choice == 3 || choice == 4) || form.param && choice == 5; mustRefuse != (err != nil) {
 			t.Errorf("%s to %s: %v", form.arg, to[choice], err)
 		}
 		if err != nil {
 			continue
 		}
-		if err := patch.Guard(p, edits, nil, patch.Allow{}); err != nil {
+		if err := patch.Playwright(p).Guard(edits, nil, patch.Allow{}); err != nil {
 			t.Errorf("%s to %s: Guard: %v", form.arg, to[choice], err)
 		}
-		if got, _ := patch.Revise(p, edits).Link(old); !source.Same(got, to[choice]) {
+		if got, _ := patch.Playwright(p).Revise(edits).Link(old); !source.Same(got, to[choice]) {
 			t.Errorf("Preview = %s, want %s", got, to[choice])
 		}
 		sources, want = append(sources, f.after(t, edits)["tests/a.spec.js"]), append(want, to[choice])
@@ -299,7 +299,7 @@ func TestReaches(t *testing.T) {
 	} {
 		edits := f.edits(t, c[0], c[0][:2]+"x"+c[0][2:])
 		wg.Go(func() {
-			reaches := patch.Revise(p, edits).Reaches
+			reaches := patch.Playwright(p).Revise(edits).Reaches
 			var got []string
 			for _, title := range list("renews", "lists", "starts") {
 				if site := f.stack(t, "test('"+title)[0]; reaches(site.File, site.Line) {
@@ -323,7 +323,7 @@ func FuzzGuard(f *testing.F) {
 	f.Fuzz(func(t *testing.T, offset uint16, length uint8, text string) {
 		start := int(offset) % len(suite[name])
 		edits := []patch.Edit{{Path: name, Offset: start, Old: suite[name][start:min(start+int(length), len(suite[name]))], New: text}}
-		if patch.Guard(p, edits, nil, patch.Allow{}) != nil {
+		if patch.Playwright(p).Guard(edits, nil, patch.Allow{}) != nil {
 			return
 		}
 		for _, kept := range list(".fill(weeks);", ".toHaveText(TEXT.renewed);") {

@@ -45,7 +45,7 @@ func (c scriptCode) bind(link locator.Link) (bound, error) {
 	}
 	at := trace.Find(link.Stack, w)
 	if at < 0 || !trace.Events[at].Text.Spelled() {
-		return bound{}, unspelled(link)
+		return bound{}, unspelled(trace, link)
 	}
 	b := bound{event: trace.Events[at]}
 	b.by, _ = b.event.By.Bind(w.By)
@@ -53,8 +53,12 @@ func (c scriptCode) bind(link locator.Link) (bound, error) {
 	return b, nil
 }
 
-func unspelled(link locator.Link) error {
-	return fmt.Errorf("darn cannot follow the locator at %s to a place where the tests spell it out", link.Stack[0])
+func unspelled(trace *script.Trace, link locator.Link) error {
+	err := fmt.Errorf("darn cannot follow the locator at %s to a place where the tests spell it out", link.Stack[0])
+	if trace.Flaw != nil {
+		return fmt.Errorf("%w (%w)", err, trace.Flaw)
+	}
+	return err
 }
 
 func siteOf(l *script.Literal) locator.Site {
@@ -89,7 +93,11 @@ func (c scriptCode) Define(link locator.Link) (source.Definition, error) {
 
 func (c scriptCode) Optional(stack []locator.Site) bool {
 	trace, err := c.project.Trace()
-	return err == nil && trace.FindAt(stack) != nil && trace.FindAt(stack).Optional
+	if err != nil {
+		return false
+	}
+	find := trace.FindAt(stack)
+	return find != nil && find.Optional
 }
 
 func (c scriptCode) TestSource(file string, line int) string {
@@ -139,14 +147,6 @@ func (c scriptCode) chain(e *script.Event) locator.Chain {
 	return locator.Chain{c.linkOf(e, script.Written(e.By.Static(), e.Text.Static()))}
 }
 
-func fromScript(edits ...script.Edit) []Edit {
-	converted := make([]Edit, len(edits))
-	for i, e := range edits {
-		converted[i] = Edit(e)
-	}
-	return converted
-}
-
 func (c scriptCode) Relink(old locator.Link, replacement locator.Chain, atCaller bool) ([]Edit, error) {
 	b, err := c.bind(old)
 	if err != nil {
@@ -179,7 +179,7 @@ func (c scriptCode) Relink(old locator.Link, replacement locator.Chain, atCaller
 	case !rewritten:
 		return nil, fmt.Errorf("the locator at %s is put together from parts, and %s would change several", site, replacement)
 	}
-	all := fromScript(slices.Concat(edits, strategy, index)...)
+	all := slices.Concat(edits, strategy, index)
 	r, err := c.revise(all)
 	if err != nil {
 		return nil, err
@@ -211,8 +211,8 @@ func (c scriptCode) Reword(stack []locator.Site, from, to string) ([]Edit, error
 	if at := trace.Expectation(stack, from); at >= 0 {
 		text, _ := trace.Events[at].Text.Bind(from)
 		if edits, ok := text.Rewrite(to, false); ok {
-			if got, _ := c.Revise(fromScript(edits...)).Expected(stack, from); got == to {
-				return fromScript(edits...), nil
+			if got, _ := c.Revise(edits).Expected(stack, from); got == to {
+				return edits, nil
 			}
 		}
 	}
@@ -225,7 +225,7 @@ func (c scriptCode) AddSteps(site locator.Site, place Place, steps []locator.Act
 		return nil, err
 	}
 	edit, err := s.Insert(steps, place == After)
-	return fromScript(edit), err
+	return []Edit{edit}, err
 }
 
 func (c scriptCode) DropStep(site locator.Site) ([]Edit, error) {

@@ -82,8 +82,9 @@ func (r *scriptRevision) fields(s script.Statement) (chains []locator.Chain) {
 	for _, e := range r.before.Events {
 		tests[e.Test] = tests[e.Test] || s.Holds(e)
 	}
+	enters := func(u script.Use) bool { return u.Text != nil && u.Text.Kind == script.Types || u.Action == "check" }
 	for _, e := range r.before.Events {
-		if tests[e.Test] && e.Kind == script.Finds && slices.ContainsFunc(e.Uses, func(u script.Use) bool { return u.Text != nil && u.Text.Kind == script.Types || u.Action == "check" }) {
+		if tests[e.Test] && e.Kind == script.Finds && slices.ContainsFunc(e.Uses, enters) {
 			chains = append(chains, r.chain(e))
 		}
 	}
@@ -134,7 +135,10 @@ func (r *scriptRevision) effect(e *script.Event, site locator.Site) source.Effec
 			}
 		}
 	case script.Expects:
-		effect.Use.Kind = map[bool]source.UseKind{false: source.Expects, true: source.Excludes}[e.Negated]
+		effect.Use.Kind = source.Expects
+		if e.Negated {
+			effect.Use.Kind = source.Excludes
+		}
 		effect.Old, effect.New = locator.Text(e.Text.Static()), locator.Text(after.Text.Static())
 	case script.Types:
 		effect.Use.Kind = source.Types
@@ -161,9 +165,12 @@ func (r *scriptRevision) sharesStrategy(e *script.Event, strategy *script.Litera
 
 func consumers(e *script.Event) (uses []source.Use) {
 	for _, u := range e.Counted() {
-		kind := map[script.Purpose]source.UseKind{script.Act: source.Acted, script.Absence: source.Absent}[u.Purpose]
-		if kind == source.Other {
-			kind = source.Asserted
+		kind := source.Asserted
+		switch u.Purpose {
+		case script.Act:
+			kind = source.Acted
+		case script.Absence:
+			kind = source.Absent
 		}
 		uses = append(uses, source.Use{Kind: kind, Expected: u.Compared})
 	}

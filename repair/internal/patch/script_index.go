@@ -8,7 +8,6 @@ import (
 
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/script"
-	"github.com/darn-ci/darn/repair/internal/source"
 )
 
 // The index in find_elements(…)[2] is a part of the locator. It may change, or go together with the s.
@@ -22,9 +21,9 @@ func (c scriptCode) linkOf(e *script.Event, w locator.Written) locator.Link {
 }
 
 // reindex returns the edits that give a find the index of a link, or none.
-func reindex(e *script.Event, link locator.Link) ([]script.Edit, error) {
-	replace := func(s script.Span, text string) script.Edit {
-		return script.Edit{Path: s.File.Path, Offset: s.Start, Old: s.Code(), New: text}
+func reindex(e *script.Event, link locator.Link) ([]Edit, error) {
+	replace := func(s script.Span, text string) Edit {
+		return Edit{Path: s.File.Path, Offset: s.Start, Old: s.Code(), New: text}
 	}
 	switch index, has := link.Index(); {
 	case !e.Picks() && has:
@@ -32,9 +31,9 @@ func reindex(e *script.Event, link locator.Link) ([]script.Edit, error) {
 	case !e.Picks(), has && index == e.Index.Value:
 		return nil, nil
 	case has && e.Index.Number.File != nil:
-		return []script.Edit{replace(e.Index.Number, strconv.Itoa(index))}, nil
+		return []Edit{replace(e.Index.Number, strconv.Itoa(index))}, nil
 	case !has && e.Index.Plural.File != nil:
-		return []script.Edit{replace(e.Index.Plural, ""), replace(e.Index.Subscript, "")}, nil
+		return []Edit{replace(e.Index.Plural, ""), replace(e.Index.Subscript, "")}, nil
 	}
 	return nil, fmt.Errorf("the index of the locator at %s is given elsewhere", e.Stack[0].Site())
 }
@@ -42,7 +41,7 @@ func reindex(e *script.Event, link locator.Link) ([]script.Edit, error) {
 var wholeNumber = regexp.MustCompile(`^(0|[1-9]\d{0,3})$`)
 
 // readIndex reports whether an edit of a file is one that reindex makes.
-func (r *scriptRevision) readIndex(old *script.File, edit source.Edit) bool {
+func (r *scriptRevision) readIndex(old *script.File, edit Edit) bool {
 	span := script.Span{File: old, Start: edit.Offset, End: edit.Offset + len(edit.Old)}
 	for _, e := range r.before.Events {
 		if e.Picks() && (span == e.Index.Number && wholeNumber.MatchString(edit.New) || edit.New == "" && (span == e.Index.Plural || span == e.Index.Subscript)) {

@@ -17,7 +17,7 @@ import (
 func (c scriptCode) bindCall(trace *script.Trace, link locator.Link) (bound, error) {
 	b := bound{event: trace.FindLink(link), link: link}
 	if b.event == nil {
-		return b, unspelled(link)
+		return b, unspelled(trace, link)
 	}
 	b.slots, _ = b.event.Call.Bind(link)
 	for _, s := range b.slots {
@@ -34,7 +34,7 @@ func (b bound) slot(name string) (script.Slot, bool) {
 }
 
 // retext returns the edits that give one of the call's slots another text.
-func (b bound) retext(to locator.Option, atCaller bool) ([]script.Edit, bool) {
+func (b bound) retext(to locator.Option, atCaller bool) ([]Edit, bool) {
 	s, has := b.slot(to.Name)
 	if old := b.link.Slot(to.Name); !has || old.Kind != to.Value.Kind || old.Flags != to.Value.Flags {
 		return nil, false
@@ -45,7 +45,7 @@ func (b bound) retext(to locator.Option, atCaller bool) ([]script.Edit, bool) {
 }
 
 // retexts returns the edits that make a link by changing only the call's texts.
-func (b bound) retexts(to locator.Chain, atCaller bool) (edits []script.Edit, ok bool) {
+func (b bound) retexts(to locator.Chain, atCaller bool) (edits []Edit, ok bool) {
 	if len(to) != 1 || to[0].Method != b.link.Method || len(to[0].Slots()) != len(b.link.Slots()) {
 		return nil, false
 	}
@@ -59,7 +59,7 @@ func (b bound) retexts(to locator.Chain, atCaller bool) (edits []script.Edit, ok
 }
 
 // recall returns the edits that write other calls in place of the bound one.
-func (b bound) recall(to locator.Chain) (edits []script.Edit, err error) {
+func (b bound) recall(to locator.Chain) (edits []Edit, err error) {
 	call := b.event.Call
 	if call.Via != "" {
 		return nil, fmt.Errorf("%s() takes a selector string, so only a selector can replace it", call.Via)
@@ -69,7 +69,7 @@ func (b bound) recall(to locator.Chain) (edits []script.Edit, err error) {
 		at := slices.IndexFunc(left, func(s script.Slot) bool { return source.SameValue(b.link.Slot(s.Name), slot.Value) })
 		if named := slices.IndexFunc(left, func(s script.Slot) bool { return s.Name == slot.Name }); at < 0 && named >= 0 && link == len(to)-1 && to[link].Method == call.Method {
 			// An edit within the call would collide with the one that replaces it.
-			if own, ok := b.retext(slot, false); ok && !slices.ContainsFunc(own, func(e script.Edit) bool {
+			if own, ok := b.retext(slot, false); ok && !slices.ContainsFunc(own, func(e Edit) bool {
 				return e.Path == call.File.Path && call.Start <= e.Offset && e.Offset < call.End
 			}) {
 				at, edits = named, append(edits, own...)
@@ -88,7 +88,7 @@ func (b bound) recall(to locator.Chain) (edits []script.Edit, err error) {
 	case len(left) > 0:
 		return nil, fmt.Errorf("%w: %s", errLostParameter, left[0].Code)
 	}
-	return append(edits, script.Edit{Path: call.File.Path, Offset: call.Start, Old: call.Code(), New: code}), nil
+	return append(edits, Edit{Path: call.File.Path, Offset: call.Start, Old: call.Code(), New: code}), nil
 }
 
 func (c scriptCode) relinkCall(b bound, replacement locator.Chain, atCaller bool) ([]Edit, error) {
@@ -102,14 +102,14 @@ func (c scriptCode) relinkCall(b bound, replacement locator.Chain, atCaller bool
 			return nil, err
 		}
 	}
-	r, err := c.revise(fromScript(edits...))
+	r, err := c.revise(edits)
 	if err != nil {
 		return nil, err
 	}
 	if built, changed := r.called(b); !changed || !source.Same(requoted(built), requoted(replacement)) {
 		return nil, fmt.Errorf("%s cannot be written in place of the locator at %s", replacement, b.link.Stack[0])
 	}
-	return fromScript(edits...), r.checkData(b)
+	return edits, r.checkData(b)
 }
 
 var oneQuote = strings.NewReplacer(`"`, "'")

@@ -48,9 +48,12 @@ func (c scriptCode) revise(edits []Edit) (*scriptRevision, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &scriptRevision{scriptCode: c, before: before, changed: map[*script.Literal]bool{}, after: map[*script.Event]*script.Event{}, rewritten: map[script.Span]script.Span{}, indexed: map[script.Span]bool{}}
+	r := &scriptRevision{
+		scriptCode: c, before: before, changed: map[*script.Literal]bool{}, after: map[*script.Event]*script.Event{},
+		rewritten: map[script.Span]script.Span{}, indexed: map[script.Span]bool{},
+	}
 	var inserted []script.Span
-	byFile := source.ByFile(toSource(edits))
+	byFile := source.ByFile(edits)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if !c.project.IsTestCode(name) {
 			return nil, notTestCode(name)
@@ -84,7 +87,7 @@ func (c scriptCode) revise(edits []Edit) (*scriptRevision, error) {
 }
 
 // readEdits works out what each edit of a file is, and returns the spans of the added steps in the new file.
-func (r *scriptRevision) readEdits(old *script.File, after *script.Trace, edits []source.Edit) (inserted []script.Span, err error) {
+func (r *scriptRevision) readEdits(old *script.File, after *script.Trace, edits []Edit) (inserted []script.Span, err error) {
 	now, statements := after.File(old.Path), r.project.Statements(old.Path)
 	if now.Broken && !old.Broken {
 		return nil, fmt.Errorf("%s would have a syntax error", old.Path)
@@ -137,7 +140,7 @@ func (r *scriptRevision) readEdits(old *script.File, after *script.Trace, edits 
 }
 
 // readSteps reports whether an insertion is just what darn would write for the steps that it makes.
-func (r *scriptRevision) readSteps(e source.Edit, span script.Span, after *script.Trace, statements []script.Statement) bool {
+func (r *scriptRevision) readSteps(e Edit, span script.Span, after *script.Trace, statements []script.Statement) bool {
 	var actions []locator.Action
 	seen := map[int]bool{}
 	for _, event := range after.Events {
@@ -147,7 +150,7 @@ func (r *scriptRevision) readSteps(e source.Edit, span script.Span, after *scrip
 	}
 	for _, s := range statements {
 		for _, follows := range []bool{false, true} {
-			if written, err := s.Insert(actions, follows); err == nil && len(actions) > 0 && source.Edit(written) == e {
+			if written, err := s.Insert(actions, follows); err == nil && len(actions) > 0 && written == e {
 				r.added = append(r.added, addedSteps{s, actions})
 				return true
 			}

@@ -3,14 +3,9 @@ package recording
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/darn-ci/darn/repair/internal/page"
 )
@@ -20,13 +15,6 @@ const File = "darn-baseline.jsonl"
 
 // version is that of the format. Fields may be added without changing it.
 const version = 1
-
-// Limits past which a file is refused.
-const (
-	maxBytes    = 256 << 20
-	maxLine     = 8 << 20
-	maxElements = 50_000_000 // on all its screens together
-)
 
 // Test is how one test went while it passed.
 type Test struct {
@@ -121,115 +109,4 @@ func Write(w io.Writer, tests []Test) error {
 		}
 	}
 	return out.Flush()
-}
-
-// Read reads what Write has written, in this or any earlier version.
-func Read(r io.Reader) ([]Test, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())), maxBytes+1))
-	switch {
-	case err != nil:
-		return nil, err
-	case len(data) > maxBytes:
-		return nil, fmt.Errorf("it is larger than %d MiB; record a part of the suite", maxBytes>>20)
-	}
-	p := parser{last: map[string][]*element{}}
-	number := 0
-	for text := range bytes.Lines(data) {
-		var l line
-		switch number++; {
-		case len(bytes.TrimSpace(text)) == 0:
-			continue
-		case len(text) > maxLine || json.Unmarshal(text, &l) != nil:
-			err = errors.New("it is not a line of JSON, as after a merge conflict")
-		case l.Version > version:
-			return nil, fmt.Errorf("it has format %d, and this darn reads up to %d; upgrade darn", l.Version, version)
-		default:
-			err = p.take(l)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("it is damaged at line %d: %w; run darn record again", number, err)
-		}
-	}
-	if err = p.endScreen(); !p.begun {
-		err = errors.New("it is empty")
-	}
-	if err != nil {
-		return nil, fmt.Errorf("it is damaged or cut off: %w; run darn record again", err)
-	}
-	return p.tests, nil
-}
-
-type parser struct {
-	begun bool
-	tests []Test
-	last  map[string][]*element // the latest screen at each address
-	total int
-
-	step     *Step
-	heading  *heading
-	elements []*element
-}
-
-func (p *parser) take(l line) error {
-	if l.Keep == nil && l.Element == nil && l.Screen == nil {
-		if err := p.endScreen(); err != nil {
-			return err
-		}
-	}
-	var test *Test
-	if n := len(p.tests); n > 0 {
-		test = &p.tests[n-1]
-	}
-	switch {
-	case !p.begun:
-		if p.begun = l.Version > 0; !p.begun {
-			return errors.New("it is no baseline of darn's")
-		}
-	case l.Test != nil:
-		p.tests = append(p.tests, *l.Test)
-	case test == nil, l.Screen != nil && (p.step == nil || p.heading != nil), (l.Keep != nil || l.Element != nil) && p.heading == nil:
-		return errors.New("the line is out of place")
-	case l.Event != nil:
-		test.Events = append(test.Events, *l.Event)
-	case l.Value != nil:
-		test.Values = append(test.Values, *l.Value)
-	case l.Step != nil:
-		l.Step.Events, test.Steps = len(test.Events), append(test.Steps, Step{})
-		p.step = &test.Steps[len(test.Steps)-1]
-		*p.step = *l.Step
-	case l.Screen != nil:
-		p.heading = l.Screen
-	case l.Element != nil:
-		p.elements = append(p.elements, l.Element)
-	case l.Keep != nil:
-		earlier, from, to := p.last[p.heading.URL], l.Keep[0], l.Keep[1]
-		if from < 0 || from > to || to > len(earlier) {
-			return errors.New("it keeps elements that the earlier screen does not have")
-		}
-		p.elements = append(p.elements, earlier[from:to]...)
-	}
-	if p.total+len(p.elements) > maxElements {
-		return fmt.Errorf("its screens have more than %d elements together", maxElements)
-	}
-	return nil
-}
-
-// endScreen completes the step that is being read.
-func (p *parser) endScreen() error {
-	step, h, elements := p.step, p.heading, p.elements
-	if p.step, p.heading, p.elements = nil, nil, nil; step == nil {
-		return nil
-	}
-	for _, hits := range step.Hits {
-		for _, i := range hits {
-			if i < 0 || i >= len(elements) {
-				return fmt.Errorf("%s hits an element that its screen does not have", step.Locator)
-			}
-		}
-	}
-	if h != nil && len(elements) > 0 {
-		p.last[h.URL], p.total = elements, p.total+len(elements)
-		step.Screen = func() (*page.Screen, error) { return unflatten(*h, elements), nil }
-	}
-	return nil
 }

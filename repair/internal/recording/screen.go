@@ -52,8 +52,11 @@ func unflatten(h heading, elements []*element) *page.Screen {
 	for i, own := range elements {
 		e, node := own.Element, own.Node
 		e.Attrs = maps.Clone(e.Attrs)
-		if above, ok := open[own.Depth-1]; node.Parent <= 0 || node.Parent >= i {
-			node.Parent = map[bool]int{true: above, false: -1}[ok]
+		if topOfFrame := node.Parent > 0 && node.Parent < i; !topOfFrame {
+			node.Parent = -1
+			if above, ok := open[own.Depth-1]; ok {
+				node.Parent = above
+			}
 		}
 		var parent match.Element
 		if node.Parent >= 0 {
@@ -65,7 +68,8 @@ func unflatten(h heading, elements []*element) *page.Screen {
 		siblings := fmt.Sprint(node.Parent, " ", e.Tag)
 		counts[siblings]++
 		step := fmt.Sprintf("/%s[%d]", e.Tag, counts[siblings])
-		e.XPath, e.IDXPath, e.Row, e.Section = parent.XPath+step, parent.IDXPath+step, cmp.Or(e.Row, parent.Row), cmp.Or(e.Section, parent.Section)
+		e.XPath, e.IDXPath = parent.XPath+step, parent.IDXPath+step
+		e.Row, e.Section = cmp.Or(e.Row, parent.Row), cmp.Or(e.Section, parent.Section)
 		if e.ID != "" {
 			e.IDXPath = "//*[@id='" + e.ID + "']"
 		}

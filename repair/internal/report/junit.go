@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/xml"
 	"errors"
+	"net/url"
 	"path"
 	"regexp"
 	"slices"
@@ -183,10 +184,20 @@ func identify(e xml.StartElement, scope junitScope) result {
 		}
 	}
 	if file != "" {
-		res.File = path.Clean(strings.TrimPrefix(slashes(file), "file://"))
+		res.File = path.Clean(slashes(fromFileURL(file)))
 	}
 	res.listed = res.File
 	return res
+}
+
+// fromFileURL returns the path in a file: address, and any other name as it is. WebdriverIO's are not
+// well formed, as in file://./test/a.js.
+func fromFileURL(name string) string {
+	rest, isURL := strings.CutPrefix(name, "file://")
+	if unescaped, err := url.PathUnescape(rest); isURL && err == nil {
+		return unescaped
+	}
+	return rest
 }
 
 // problem reads a failure or error element.

@@ -50,8 +50,8 @@ func TestJUnitDialects(t *testing.T) {
 			[]string{"passed [] :0 Shop|Cart|Adds"},
 		},
 		"file as a property": {
-			`<testsuite name="cart"><properties><property name="file" value="file://./specs/cart.mjs"/></properties><testcase name="adds"/></testsuite>`,
-			[]string{"passed [] specs/cart.mjs:0 cart|adds"},
+			`<testsuite name="cart"><properties><property name="file" value="file://./my%20specs/caf%C3%A9.mjs"/></properties><testcase name="adds"/></testsuite>`,
+			[]string{"passed [] my specs/café.mjs:0 cart|adds"},
 		},
 		"joined end to end": {
 			`<testsuite><testcase name="a"/></testsuite>` + "\n" + `<testsuite><testcase name="b"/></testsuite>`,

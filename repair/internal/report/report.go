@@ -2,15 +2,7 @@
 // JSON, blob and HTML reports, Robot Framework's output.xml and JUnit XML, as files or
 // inside folders and zips. Where there is none, it reads the failures in a log.
 //
-// Reports are untrusted. One call of Read refuses:
-//   - a report over 256 MiB, or a JSON report with over 5,000,000 objects;
-//   - a log with over 2,000,000 lines;
-//   - suites or XML elements nested over 100 deep;
-//   - over 500,000 test results, or 128 MiB of test names;
-//   - over 200,000 files and zip entries;
-//   - zips nested over 3 deep, or over 2 GiB unpacked from them.
-//
-// In a folder or zip, a report must start within its file's first MiB.
+// Reports are untrusted. docs/reports.md lists the limits of one call of Read.
 package report
 
 import (

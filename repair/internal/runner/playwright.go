@@ -26,6 +26,7 @@ type playwright struct {
 }
 
 func newPlaywright(ctx context.Context, setup Setup, config string) (*playwright, error) {
+	setup.Env = withPlugAndPlay(setup.Dir, setup.Env)
 	p := &playwright{Setup: setup, shims: setup.shim("playwright")}
 	found, err := execute(ctx, p.Dir, p.Env, "node", filepath.Join(p.shims, "locate.cjs"))
 	if errors.Is(err, exec.ErrNotFound) {

@@ -88,7 +88,7 @@ func (m *machine) gesture(name string, n *node, args arguments) bool {
 	return true
 }
 
-var importsAppiumBy = regexp.MustCompile(`(?m)^\s*(from appium\S* import .*\bAppiumBy\s*(,|$)|import io\.appium\.java_client\.(AppiumBy|\*);)`)
+var importsAppiumBy = regexp.MustCompile(`(?m)^\x{FEFF}?\s*(from appium\S* import .*\bAppiumBy\s*(,|$)|import io\.appium\.java_client\.(AppiumBy|\*);)`)
 
 func (s Statement) appiumStep(a locator.Action) (string, error) {
 	var w locator.Written
@@ -97,7 +97,7 @@ func (s Statement) appiumStep(a locator.Action) (string, error) {
 		w, ok = a.Chain[0].Written()
 	}
 	if !ok || a.Method == locator.Reveal && !a.Chain[0].Scrolls() {
-		return "", fmt.Errorf("darn cannot write the step %s for %s", a.Method, s.framework)
+		return "", s.cannotWrite(a)
 	}
 	if s.framework == framework.RobotAppium {
 		row := map[locator.Method][]string{
@@ -109,13 +109,21 @@ func (s Statement) appiumStep(a locator.Action) (string, error) {
 	driver, err := s.driver()
 	text, imported := s.statement.File.quote, importsAppiumBy.MatchString(s.statement.File.Source)
 	if s.framework == framework.AppiumJava {
-		find := fmt.Sprintf(".findElement(%sAppiumBy.%s(%s))", map[bool]string{false: "io.appium.java_client."}[imported], appiumMethods[w.By], text(w.Value))
+		class := "io.appium.java_client.AppiumBy"
+		if imported {
+			class = "AppiumBy"
+		}
+		find := fmt.Sprintf(".findElement(%s.%s(%s))", class, appiumMethods[w.By], text(w.Value))
 		return driver + map[locator.Method]string{
 			locator.Click: find + ".click()", locator.Check: find + ".click()", locator.Fill: find + ".sendKeys(" + text(a.Value) + ")", locator.Reveal: find,
 			locator.Back: ".navigate().back()", locator.Wheel: `.executeScript("mobile: scroll", java.util.Map.of("direction", "down"))`,
 		}[a.Method] + ";", err
 	}
-	find := fmt.Sprintf(".find_element(%s, %s)", map[bool]string{true: "AppiumBy." + appiumConstants[w.By], false: text(w.By)}[imported], text(w.Value))
+	by := text(w.By)
+	if imported {
+		by = "AppiumBy." + appiumConstants[w.By]
+	}
+	find := fmt.Sprintf(".find_element(%s, %s)", by, text(w.Value))
 	return driver + map[locator.Method]string{
 		locator.Click: find + ".click()", locator.Check: find + ".click()", locator.Fill: find + ".send_keys(" + text(a.Value) + ")", locator.Reveal: find,
 		locator.Back: ".back()", locator.Wheel: fmt.Sprintf(".execute_script(%s, {%s: %s})", text("mobile: scroll"), text("direction"), text("down")),

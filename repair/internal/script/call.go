@@ -2,11 +2,8 @@ package script
 
 import (
 	"cmp"
-	"path"
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 )
 
 // arguments are those of one call.
@@ -314,33 +311,4 @@ func (m *machine) byMethodName(n *node, args arguments) (value, bool) {
 		return nil, false
 	}
 	return m.apply(method, nil, n, args), true
-}
-
-var scriptEnding = regexp.MustCompile(`\.[cm]?[jt]s$`)
-
-// importModule returns the module that a file means by a name.
-func (m *machine) importModule(name string, from *File) value {
-	var candidates []string
-	relative := strings.HasPrefix(name, ".")
-	switch dir := path.Dir(from.Path); {
-	case from.language == javascript && relative:
-		stem := scriptEnding.ReplaceAllString(path.Join(dir, name), "")
-		candidates = []string{path.Join(dir, name)}
-		for _, ending := range []string{".js", ".ts", ".mjs", ".cjs", ".json", "/index.js", "/index.ts"} {
-			candidates = append(candidates, stem+ending)
-		}
-	case from.language == python:
-		rest := strings.TrimLeft(name, ".")
-		stem := strings.ReplaceAll(rest, ".", "/")
-		if relative {
-			stem = path.Join(dir, strings.Repeat("../", len(name)-len(rest)-1), stem)
-		}
-		candidates = []string{stem + ".py", stem + "/__init__.py"}
-	}
-	for _, candidate := range candidates {
-		if file := m.project.Resolve(candidate, from.Path); file != "" {
-			return m.module(file)
-		}
-	}
-	return unknown(name)
 }

@@ -18,10 +18,13 @@ func negate(v value) value {
 		v.negated = !v.negated
 		return v
 	case condition:
-		if v.use.Action != "waitFor" {
+		switch {
+		case v.use.Action != "waitFor":
 			v.use = Use{Purpose: Glance, Action: "count"}
-		} else {
-			v.use.Purpose = map[bool]Purpose{true: Assert, false: Absence}[v.use.Purpose == Absence]
+		case v.use.Purpose == Absence:
+			v.use.Purpose = Assert
+		default:
+			v.use.Purpose = Absence
 		}
 		return v
 	case element:
@@ -197,6 +200,15 @@ func (m *machine) assertCompared(operator string, a, b value, negated bool) {
 	m.assert(c)
 }
 
+// assertText notes that an element has to show a text, as all that it shows or as a part.
+func (m *machine) assertText(e, text value, partial, negated bool) {
+	operator := "=="
+	if partial {
+		operator = "has"
+	}
+	m.assertCompared(operator, m.read(e, "text"), text, negated)
+}
+
 // chain evaluates a word of expect(x).to.not.be.true.
 func (m *machine) chain(e expectation, word string) value {
 	if _, isTruth := truths[word]; isTruth {
@@ -219,10 +231,12 @@ func (m *machine) match(e expectation, name string, args arguments) value {
 	switch {
 	case name == "as", name == "describedas", name == "withfailmessage":
 		return e
-	case slices.Contains([]string{"tobedisplayed", "tobeclickable", "tobeexisting", "toexist", "tobepresent"}, name):
-		claimed, truth = m.read(e.subject, map[bool]string{true: "isDisplayed", false: "length"}[name == "tobedisplayed" || name == "tobeclickable"]), true
+	case name == "tobedisplayed", name == "tobeclickable":
+		claimed, truth = m.read(e.subject, "isDisplayed"), true
+	case name == "tobeexisting", name == "toexist", name == "tobepresent":
+		claimed, truth = m.read(e.subject, "length"), true
 	case name == "tohavetext", name == "tocontaintext":
-		m.assertCompared(map[bool]string{true: "==", false: "has"}[name == "tohavetext"], m.read(e.subject, "text"), args.get(0, "expected"), e.negated)
+		m.assertText(e.subject, args.get(0, "expected"), name == "tocontaintext", e.negated)
 		return e
 	case slices.Contains([]string{"tobeelementsarrayofsize", "tohavelength", "hassize", "lengthof"}, name) && isElement(e.subject):
 		m.assertCompared("==", m.read(e.subject, "size"), args.get(0), e.negated)

@@ -2,7 +2,6 @@ package script
 
 import (
 	"cmp"
-	"io/fs"
 	"regexp"
 	"slices"
 	"strings"
@@ -103,7 +102,7 @@ func scriptImport(l *lowering, n *syntax.Node) *node {
 }
 
 var (
-	declaresTests = regexp.MustCompile(`(?m)^\s*(it|test|specify)(\.\w+)?\(`)
+	declaresTests = regexp.MustCompile(`(?m)^\x{FEFF}?\s*(it|test|specify)(\.\w+)?\(`)
 	structural    = regexp.MustCompile(`^(x?)(describe|context|suite|it|test|specify|before|after|beforeEach|afterEach|beforeAll|afterAll)(?:\.(only|skip))?$`)
 	tagInTitle    = regexp.MustCompile(`@\S+`)
 )
@@ -113,7 +112,8 @@ func (m *machine) javascriptTests() {
 		if languageOf(name) != javascript {
 			continue
 		}
-		if text, err := fs.ReadFile(m.project.FS, name); err == nil && declaresTests.Match(text) {
+		// For a test that cannot be read, loading it notes why.
+		if text, err := syntax.Read(m.project.FS, name); declaresTests.Match(text) || err != nil && testFolder.MatchString(name) {
 			m.module(name)
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/darn-ci/darn/repair/internal/source"
 )
 
 // Literal is text that is spelled out in a file, or the name of a strategy, as in By.ID.
@@ -50,17 +52,10 @@ func (f *File) strategy(start, end int, words map[string]string) *Literal {
 	return nil
 }
 
-// Edit replaces Old, which starts at a byte offset of a file, with New.
-type Edit struct {
-	Path     string
-	Offset   int
-	Old, New string
-}
-
 // change returns the smallest edit that puts a text in place of Value[from:to].
-func (l *Literal) change(from, to int, text string) (Edit, bool) {
+func (l *Literal) change(from, to int, text string) (source.Edit, bool) {
 	if l.strategies != nil {
-		return Edit{l.File.Path, l.Start, l.Code(), l.strategies[text]}, l.strategies[text] != ""
+		return source.Edit{Path: l.File.Path, Offset: l.Start, Old: l.Code(), New: l.strategies[text]}, l.strategies[text] != ""
 	}
 	// Whole words are replaced, so that the edit reads well and cuts no character in two.
 	boundary := func(c byte) bool {
@@ -80,11 +75,16 @@ func (l *Literal) change(from, to int, text string) (Edit, bool) {
 	}
 	from, to = from+head, to-tail
 	encoded, ok := l.encode(l.Value[:from], text[head:len(text)-tail], l.Value[to:])
-	return Edit{l.File.Path, l.offsets[from], l.File.Source[l.offsets[from]:l.offsets[to]], encoded}, ok && !strings.ContainsFunc(text, unicode.IsControl)
+	start, end := l.offsets[from], l.offsets[to]
+	edit := source.Edit{Path: l.File.Path, Offset: start, Old: l.File.Source[start:end], New: encoded}
+	return edit, ok && !strings.ContainsFunc(text, unicode.IsControl)
 }
 
 // verbatim is the decoder of text with no escapes.
 func verbatim(raw string) (string, int) {
+	if strings.HasPrefix(raw, "\r\n") {
+		return "\n", 2
+	}
 	_, size := utf8.DecodeRuneInString(raw)
 	return raw[:size], size
 }
@@ -94,6 +94,9 @@ func backslashed(keep bool) func(string) (string, int) {
 	return func(raw string) (string, int) {
 		if raw[0] != '\\' || len(raw) == 1 {
 			return verbatim(raw)
+		}
+		if strings.HasPrefix(raw[1:], "\r\n") {
+			return "", 3
 		}
 		if i := strings.IndexByte("nrt\\'\"\n", raw[1]); i >= 0 {
 			return []string{"\n", "\r", "\t", `\`, "'", `"`, ""}[i], 2

@@ -54,7 +54,10 @@ func (m *machine) playwright(receiver value, n *node, args arguments) (value, bo
 	e, isLocator := receiver.(element)
 	switch {
 	case name == "compile" && owner == "re" && len(args.given) > 0:
-		flags := map[bool]string{true: "i"}[strings.Contains(texts(args.get(1, "flags"))[0][0].Unknown, "re.I")]
+		flags := ""
+		if slices.ContainsFunc(texts(args.get(1, "flags"))[0], func(p Piece) bool { return strings.Contains(p.Unknown, "re.I") }) {
+			flags = "i"
+		}
 		return m.each(args.given[0], func(v value) value { return pattern{texts(v)[0], flags} }), true
 	case n.kids[0].op != opMember:
 	case links[name] != "" && (isLocator || owner != "" && name != "filter"), isLocator && (name == "and_" || name == "or_"):
@@ -142,7 +145,10 @@ func (m *machine) locatorMethod(e element, name string, args arguments) value {
 		m.escape(args.all())
 	case strings.HasPrefix(name, "wait_for"):
 		m.escape(args.all())
-		use = Use{Purpose: map[bool]Purpose{true: Absence, false: Assert}[state == "hidden" || state == "detached"], Action: "waitFor"}
+		use = Use{Purpose: Assert, Action: "waitFor"}
+		if state == "hidden" || state == "detached" {
+			use.Purpose = Absence
+		}
 	case name == "all", name == "describe":
 		return e
 	case name == "is_hidden":

@@ -4,7 +4,6 @@
 package script
 
 import (
-	"bytes"
 	"fmt"
 	"io/fs"
 	"path"
@@ -92,12 +91,9 @@ func (p *Project) TraceWith(changed map[string][]byte) (_ *Trace, err error) {
 
 func (p *Project) file(name string) (*File, error) {
 	read, _ := p.parsed.LoadOrStore(name, sync.OnceValues(func() (*File, error) {
-		if info, err := fs.Stat(p.FS, name); err == nil && info.Size() > syntax.MaxBytes {
-			return nil, fmt.Errorf("%s is larger than %d MiB; split it", name, syntax.MaxBytes>>20)
-		}
-		data, err := fs.ReadFile(p.FS, name)
+		data, err := syntax.Read(p.FS, name)
 		if err != nil {
-			return nil, fmt.Errorf("read %s: %w", name, err)
+			return nil, err
 		}
 		return parse(name, data)
 	}))
@@ -106,11 +102,11 @@ func (p *Project) file(name string) (*File, error) {
 
 func parse(name string, data []byte) (*File, error) {
 	f := newFile(name, string(data))
-	switch f.language = languageOf(name); {
-	case f.language == nil:
+	if f.language = languageOf(name); f.language == nil {
 		return nil, fmt.Errorf("%s is in no language that darn reads", name)
-	case bytes.IndexByte(data, 0) >= 0:
-		return nil, fmt.Errorf("%s is UTF-16 or binary; save it as UTF-8", name)
+	}
+	if err := syntax.CheckText(name, data); err != nil {
+		return nil, err
 	}
 	if err := f.language.read(f); err != nil {
 		return nil, err
@@ -164,7 +160,7 @@ func (p *Project) appSources() (sources []string) {
 		if language := languageOf(name); language == yamlData || language == robot || testFolder.MatchString(name) || trace.files[name] != nil {
 			continue
 		}
-		if text, err := fs.ReadFile(p.FS, name); err == nil && len(text) <= syntax.MaxBytes && !automation.Match(text) {
+		if text, err := syntax.Read(p.FS, name); err == nil && !automation.Match(text) {
 			sources = append(sources, string(text))
 		}
 	}

@@ -148,7 +148,7 @@ func (m *machine) locatingKeyword(k Keyword, args arguments) (result value) {
 			}
 			m.use(e, use)
 		case k.Expected > 0:
-			m.assertCompared(map[bool]string{true: "has", false: "=="}[k.Partial], m.read(e, "text"), args.get(k.Expected, k.Params[k.Expected]), k.Negated)
+			m.assertText(e, args.get(k.Expected, k.Params[k.Expected]), k.Partial, k.Negated)
 		case k.Action == "innerText":
 			return m.read(e, "text")
 		default:

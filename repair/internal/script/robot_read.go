@@ -37,7 +37,7 @@ var (
 func (f *File) rows() (rows []row) {
 	for _, start := range f.lines {
 		line := strings.TrimRight(f.Source[start:f.lineEnd(start)], " \t\r\n")
-		if rest, marked := strings.CutPrefix(line, "\ufeff"); marked {
+		if rest, marked := strings.CutPrefix(line, byteOrderMark); marked {
 			start, line = start+len(line)-len(rest), rest
 		}
 		separator, r := spaceSeparator, row{}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/source"
 )
 
 // Statement is one that stands on lines of its own, so that others can be written beside it.
@@ -23,8 +24,7 @@ func (p *Project) statementOf(f Frame) (Statement, bool) {
 	if s == nil || s.File == nil {
 		return Statement{}, false
 	}
-	source := s.File.Source
-	alone := strings.Trim(source[s.File.lineStart(s.Start):s.Start], " \t|") == "" && lineRest.MatchString(source[s.End:s.File.lineEnd(s.End-1)])
+	alone := strings.Trim(s.File.before(s.Start), " \t|") == "" && lineRest.MatchString(s.File.Source[s.End:s.File.lineEnd(s.End-1)])
 	return Statement{f, p.Framework}, alone
 }
 
@@ -83,20 +83,20 @@ func (e *Event) Within(span Span) bool {
 }
 
 // Insert returns the edit that writes actions before or after the statement, in the style of its file.
-func (s Statement) Insert(actions []locator.Action, after bool) (Edit, error) {
+func (s Statement) Insert(actions []locator.Action, after bool) (source.Edit, error) {
 	whole := s.Whole()
 	if after && !s.Plain() {
-		return Edit{}, fmt.Errorf("no step can follow the statement at %s", s.Site())
+		return source.Edit{}, fmt.Errorf("no step can follow the statement at %s", s.Site())
 	}
 	indent, newline := whole.File.Source[whole.Start:s.statement.Start], "\n"
 	if strings.Contains(whole.File.Source, "\r\n") {
 		newline = "\r\n"
 	}
-	edit := Edit{Path: whole.File.Path, Offset: whole.Start}
+	edit := source.Edit{Path: whole.File.Path, Offset: whole.Start}
 	for _, a := range actions {
 		line, err := s.write(a)
 		if err != nil {
-			return Edit{}, err
+			return source.Edit{}, err
 		}
 		edit.New += indent + line + newline
 	}

@@ -115,7 +115,7 @@ func (t Text) slice(from, to int) (part Text) {
 
 // Rewrite returns the edits that turn a bound text into another. With holes set it changes one value that a
 // caller gives, and otherwise only what stands around those. It reports false if that cannot be done.
-func (t Text) Rewrite(to string, holes bool) ([]Edit, bool) {
+func (t Text) Rewrite(to string, holes bool) ([]source.Edit, bool) {
 	if t.String() == to {
 		return nil, true
 	}
@@ -126,7 +126,7 @@ func (t Text) Rewrite(to string, holes bool) ([]Edit, bool) {
 		spills := p.Hole && strings.ContainsAny(rest, `"'[]>`) && !strings.ContainsAny(p.Value, `"'[]>`)
 		if starts && ends && p.Literal != nil && p.Hole == holes && rest != "" && !spills && !t.glues(i, rest) {
 			edit, ok := p.Literal.change(p.From, p.From+len(p.Value), rest)
-			return []Edit{edit}, ok
+			return []source.Edit{edit}, ok
 		}
 	}
 	// Otherwise the text changes on both sides of a value, which stays.

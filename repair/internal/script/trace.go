@@ -15,6 +15,8 @@ type Trace struct {
 	Events []*Event
 	// Data holds the texts that have a name.
 	Data []Datum
+	// Flaw is the first reason why a file of the tests could not be read as its framework reads it, or nil.
+	Flaw error
 
 	files map[string]*File
 }

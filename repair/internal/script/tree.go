@@ -117,6 +117,11 @@ func (f *File) Line(offset int) int { return sort.SearchInts(f.lines, offset+1) 
 
 func (f *File) lineStart(offset int) int { return f.lines[f.Line(offset)-1] }
 
+// before returns the text between the start of an offset's line and the offset.
+func (f *File) before(offset int) string {
+	return strings.TrimPrefix(f.Source[f.lineStart(offset):offset], byteOrderMark)
+}
+
 // lineEnd returns the offset after the line break that follows an offset.
 func (f *File) lineEnd(offset int) int {
 	if line := f.Line(offset); line < len(f.lines) {
@@ -125,7 +130,10 @@ func (f *File) lineEnd(offset int) int {
 	return len(f.Source)
 }
 
-const ignoreMark = "darn:ignore"
+const (
+	byteOrderMark = "\ufeff"
+	ignoreMark    = "darn:ignore"
+)
 
 // Ignored reports whether a darn:ignore comment covers a line. The comment stands in the same statement,
 // or alone above the statement or one that contains it.
@@ -134,7 +142,7 @@ func (f *File) Ignored(line int) bool {
 		if !strings.Contains(c.Code(), ignoreMark) {
 			continue
 		}
-		at, alone := f.Line(c.Start), strings.TrimSpace(f.Source[f.lineStart(c.Start):c.Start]) == ""
+		at, alone := f.Line(c.Start), strings.TrimSpace(f.before(c.Start)) == ""
 		marked := c
 		f.root.statements(func(s *node) {
 			if first, _ := s.Lines(); alone && first > at && (marked == c || s.Start < marked.Start) || !alone && s.Covers(f.Path, at) {

@@ -1,6 +1,9 @@
 package script
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // value is what an expression may yield: a Text, or one of the types below.
 type value any
@@ -281,4 +284,37 @@ func (n *node) decorator(names ...string) *node {
 		}
 	}
 	return nil
+}
+
+// inOrder returns the functions and classes of a scope as they stand in their files.
+func inOrder(s *scope) (definitions []value) {
+	start := func(v value) int {
+		if c, ok := v.(*class); ok {
+			return c.Start
+		}
+		return v.(function).Start
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.values)) {
+		switch v := s.values[name].(type) {
+		case function, *class:
+			definitions = append(definitions, v)
+		case either:
+			definitions = append(definitions, slices.DeleteFunc(slices.Clone(v), func(v value) bool { return !isFunction(v) })...)
+		}
+	}
+	slices.SortStableFunc(definitions, func(a, b value) int { return start(a) - start(b) })
+	return definitions
+}
+
+// methods returns a class's own and inherited methods, those of its bases first.
+func (c *class) methods() (all []function) {
+	for _, base := range c.bases {
+		all = append(all, base.methods()...)
+	}
+	for _, v := range inOrder(c.members) {
+		if f, ok := v.(function); ok {
+			all = append(slices.DeleteFunc(all, func(inherited function) bool { return inherited.name == f.name && inherited.owner != c }), f)
+		}
+	}
+	return all
 }

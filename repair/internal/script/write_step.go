@@ -26,10 +26,15 @@ var (
 	}
 	seleniumSteps = map[locator.Method]string{locator.Click: "click", locator.Check: "click", locator.Fill: "sendKeys"}
 
+	stepNames = map[locator.Dialect]map[locator.Method]string{
+		locator.Robot: robotSteps, locator.Browser: browserSteps, locator.WebdriverIO: webdriverIOSteps, locator.Selenium: seleniumSteps,
+	}
+
 	driverName = regexp.MustCompile(`\b((?:self|this)\.)?_?(?:driver|browser|webDriver|selenium)\b`)
-	importsBy  = regexp.MustCompile(`(?m)^.*(import|require).*\bBy\b|\bBy\b.*(require|from)\b|^import org\.openqa\.selenium\.\*`)
+	importsBy  = regexp.MustCompile(`(?m)^.*(import|require).*\bBy\b|\bBy\b.*(require|from)\b|^\x{FEFF}?import org\.openqa\.selenium\.\*`)
 )
 
+// write returns the line of code for a step, without its indentation.
 func (s Statement) write(a locator.Action) (string, error) {
 	if s.framework == framework.PlaywrightPython {
 		return s.playwrightStep(a)
@@ -37,42 +42,65 @@ func (s Statement) write(a locator.Action) (string, error) {
 	if s.framework.Mobile() {
 		return s.appiumStep(a)
 	}
-	var w locator.Written
-	ok := len(a.Chain) == 1
-	if ok {
-		w, ok = a.Chain[0].Written()
+	name := stepNames[s.framework.Dialect()][a.Method]
+	if len(a.Chain) != 1 || name == "" {
+		return "", s.cannotWrite(a)
 	}
-	name := map[locator.Dialect]map[locator.Method]string{locator.Robot: robotSteps, locator.WebdriverIO: webdriverIOSteps, locator.Selenium: seleniumSteps, locator.Browser: browserSteps}[s.framework.Dialect()][a.Method]
-	if !ok || name == "" {
-		return "", fmt.Errorf("darn cannot write the step %s for %s", a.Method, s.framework)
+	w, ok := a.Chain[0].Written()
+	if !ok {
+		return "", s.cannotWrite(a)
 	}
-	types := a.Method == locator.Fill || a.Method == locator.Select
-	if s.framework.IsRobot() {
-		return s.robotRow(name, []string{w.Value, a.Value}[:map[bool]int{true: 2, false: 1}[types]]...)
+	types, quote := a.Method == locator.Fill || a.Method == locator.Select, s.statement.File.quote
+	switch {
+	case s.framework.IsRobot() && types:
+		return s.robotRow(name, w.Value, a.Value)
+	case s.framework.IsRobot():
+		return s.robotRow(name, w.Value)
+	case s.framework == framework.SeleniumPython:
+		name = snake(name)
 	}
-	source := s.statement.File.Source
-	text := s.statement.File.quote
-	call, end := name+"()", map[bool]string{true: ";"}[strings.HasSuffix(s.statement.Code(), ";")]
+	call := name + "()"
 	if types {
-		call = name + "(" + text(a.Value) + ")"
+		call = name + "(" + quote(a.Value) + ")"
+	}
+	if s.framework == framework.SeleniumJava || s.framework != framework.SeleniumPython && strings.HasSuffix(s.statement.Code(), ";") {
+		call += ";"
 	}
 	if s.framework == framework.WebdriverIO {
-		return s.awaited("$(" + text(w.Value) + ")." + call + end)
+		return s.awaited("$(" + quote(w.Value) + ")." + call)
 	}
 	driver, err := s.driver()
-	hasBy := importsBy.MatchString(source)
-	switch {
-	case err != nil:
+	if err != nil {
 		return "", err
-	case s.framework == framework.SeleniumJava:
-		return fmt.Sprintf("%s.findElement(%sBy.%s(%s)).%s;", driver, map[bool]string{false: "org.openqa.selenium."}[hasBy], javaStrategies["By"][w.By], text(w.Value), call), nil
-	case s.framework == framework.SeleniumPython:
-		by := map[bool]string{true: "By." + pythonStrategies["By"][w.By], false: text(w.By)}[hasBy]
-		return fmt.Sprintf("%s.find_element(%s, %s).%s", driver, by, text(w.Value), strings.Replace(call, "sendKeys", "send_keys", 1)), nil
-	case hasBy:
-		return s.awaited(fmt.Sprintf("%s.findElement(By.%s(%s)).%s%s", driver, scriptStrategies[w.By], text(w.Value), call, end))
 	}
-	return s.awaited(fmt.Sprintf("%s.findElement({ %s: %s }).%s%s", driver, scriptStrategies[w.By], text(w.Value), call, end))
+	step := driver + "." + s.seleniumFind(w) + "." + call
+	if s.framework == framework.SeleniumJS {
+		return s.awaited(step)
+	}
+	return step, nil
+}
+
+func (s Statement) cannotWrite(a locator.Action) error {
+	return fmt.Errorf("darn cannot write the step %s for %s", a.Method, s.framework)
+}
+
+// seleniumFind returns the driver's call that finds an element, in a form that needs no new import.
+func (s Statement) seleniumFind(w locator.Written) string {
+	f := s.statement.File
+	value, hasBy := f.quote(w.Value), importsBy.MatchString(f.Source)
+	switch {
+	case f.language == java && hasBy:
+		return fmt.Sprintf("findElement(By.%s(%s))", javaStrategies["By"][w.By], value)
+	case f.language == java:
+		return fmt.Sprintf("findElement(org.openqa.selenium.By.%s(%s))", javaStrategies["By"][w.By], value)
+	case f.language == python && hasBy:
+		return fmt.Sprintf("find_element(By.%s, %s)", pythonStrategies["By"][w.By], value)
+	case f.language == python:
+		return fmt.Sprintf("find_element(%s, %s)", f.quote(w.By), value)
+	case hasBy:
+		return fmt.Sprintf("findElement(By.%s(%s))", scriptStrategies[w.By], value)
+	}
+	return fmt.Sprintf("findElement({ %s: %s })", scriptStrategies[w.By], value)
 }
 
 // quote returns a text as a literal, in the quotes that the file mostly has.
@@ -101,7 +129,7 @@ func (s Statement) playwrightStep(a locator.Action) (string, error) {
 	chain, ok := f.Python(a.Chain, func(int, locator.Option) string { return "" })
 	switch {
 	case !ok || typing[method]+pointing[method] == "":
-		return "", fmt.Errorf("darn cannot write the step %s for %s", a.Method, s.framework)
+		return "", s.cannotWrite(a)
 	case page == nil:
 		return "", fmt.Errorf("no page is in sight at %s", s.Site())
 	case typing[method] != "":

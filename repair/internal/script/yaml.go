@@ -31,8 +31,8 @@ func readYAML(f *File) error {
 // yamlOffset returns where a node starts. The parser counts characters, and no byte order mark.
 func (f *File) yamlOffset(n *yaml.Node) int {
 	start := f.lines[min(max(n.Line, 1), len(f.lines))-1]
-	if start == 0 && strings.HasPrefix(f.Source, "\ufeff") {
-		start = len("\ufeff")
+	if start == 0 && strings.HasPrefix(f.Source, byteOrderMark) {
+		start = len(byteOrderMark)
 	}
 	runes := []rune(f.Source[start:f.lineEnd(start)])
 	return start + len(string(runes[:min(max(n.Column-1, 0), len(runes))]))

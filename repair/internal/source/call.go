@@ -48,7 +48,7 @@ func (p *Project) Call(link locator.Link) (*Call, error) {
 		return nil, err
 	}
 	if len(candidates) == 0 {
-		return nil, fmt.Errorf("no call of %s is written at %s", name, site)
+		return nil, fmt.Errorf("no call of %s is written at %s, so the locator is built in a package or outside the suite's folder", name, site)
 	}
 	for _, n := range candidates {
 		if call := p.bindCall(n, link); call != nil {

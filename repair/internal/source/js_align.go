@@ -91,15 +91,20 @@ func (r *Revision) align(before, after []*node) ([]pair, error) {
 }
 
 func (r *Revision) cheapest(before, after []*node) []pair {
-	alone := map[bool]int{true: costStep, false: costStatement}
+	alone := func(isStep bool) int {
+		if isStep {
+			return costStep
+		}
+		return costStatement
+	}
 	landings, drop := make([]landing, len(before)), make([]int, len(before))
 	for i, n := range before {
-		landings[i], drop[i] = r.landing(n), alone[r.graph.droppable(n) == nil]
+		landings[i], drop[i] = r.landing(n), alone(r.graph.droppable(n) == nil)
 	}
 	calls, add := make([]string, len(after)), make([]int, len(after))
 	for j, n := range after {
 		calls[j] = method(stepCall(n))
-		add[j] = alone[actions[calls[j]] || pageSteps[calls[j]]]
+		add[j] = alone(actions[calls[j]] || pageSteps[calls[j]])
 	}
 	paired := func(i, j int) (cost int) {
 		l := landings[i]

@@ -59,16 +59,7 @@ func (p *Project) read(name string) ([]byte, error) {
 	if !fs.ValidPath(name) || slices.Contains(strings.Split(name, "/"), "node_modules") {
 		return nil, fmt.Errorf("%s is not part of the project", name)
 	}
-	info, err := fs.Stat(p.fsys, name)
-	switch {
-	case err != nil:
-		return nil, fmt.Errorf("read %s: %w", name, err)
-	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a regular file", name)
-	case info.Size() > syntax.MaxBytes:
-		return nil, fmt.Errorf("%s is larger than %d MiB; split it", name, syntax.MaxBytes>>20)
-	}
-	return fs.ReadFile(p.fsys, name)
+	return syntax.Read(p.fsys, name)
 }
 
 // Definition says where and how a link is written.

@@ -56,7 +56,7 @@ func EachRun(paths []string, visit func(*Trace) error) error {
 // Field returns the element that a step acted on. It reports false if the trace has no page to tell that from.
 func (t *Trace) Field(step *Step) (e match.Element, found bool) {
 	frames := step.snapshots["action"]
-	top := frames[""]
+	top := frames[mainFrame]
 	if top == nil {
 		return e, false
 	}

@@ -30,7 +30,7 @@ const (
 )
 
 // Each calls visit with every trace in paths, which name zips or folders, until that returns an error.
-// Other files are passed over.
+// Other files are passed over. A trace's style sheets and bodies can be read only until visit returns.
 func Each(paths []string, visit func(*Trace) error) error {
 	return (&finder{visit: visit, read: read}).search(paths)
 }
@@ -83,7 +83,12 @@ func unreadable(name string, cause error) error {
 // AnyFailed reports whether paths hold the trace of a test that failed.
 func AnyFailed(paths []string) bool {
 	found := errors.New("found")
-	f := finder{read: readError, visit: func(t *Trace) error { return map[bool]error{true: found}[t.Error != ""] }}
+	f := finder{read: readError, visit: func(t *Trace) error {
+		if t.Error != "" {
+			return found
+		}
+		return nil
+	}}
 	return errors.Is(f.search(paths), found)
 }
 
@@ -129,18 +134,32 @@ func (f *finder) zip(name string, archive *zip.Reader, depth int) error {
 		if f.unpacked += entry.UncompressedSize64; f.unpacked > maxUnpacked {
 			return fmt.Errorf("%s holds over %d GiB of zips; name only some of the traces", name, maxUnpacked>>30)
 		}
-		data, err := unpack(entry)
-		inner, notZip := bounded.Zip(bytes.NewReader(data), int64(len(data)))
-		if inner != nil {
-			err = f.zip(name+"/"+entry.Name, inner, depth+1)
-		} else {
-			err = unreadable(name+"/"+entry.Name, errors.Join(err, notZip))
-		}
-		if err != nil {
+		if err := f.nested(name+"/"+entry.Name, entry, depth+1); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// nested searches a zip in a zip, by way of the disk: most of a trace is pictures that darn never reads.
+func (f *finder) nested(name string, entry *zip.File, depth int) error {
+	r, err := entry.Open()
+	if err != nil {
+		return unreadable(name, err)
+	}
+	defer r.Close()
+	spooled, err := bounded.Spool(r)
+	if _, onDisk := errors.AsType[*fs.PathError](err); onDisk {
+		return fmt.Errorf("unpack %s: %w", name, err)
+	} else if err != nil {
+		return unreadable(name, err)
+	}
+	defer spooled.Close()
+	archive, err := bounded.Zip(spooled, spooled.Size)
+	if err != nil {
+		return unreadable(name, err)
+	}
+	return f.zip(name, archive, depth)
 }
 
 // unpack relies on archive/zip to fail an entry that outgrows its declared size.

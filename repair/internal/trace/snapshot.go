@@ -12,6 +12,9 @@ const (
 	maxSheet = 8 << 20
 )
 
+// mainFrame stands for the top frame's id among the snapshots of a step.
+const mainFrame = ""
+
 // snapshot is one frame at one moment. A node is a text, [tag, attributes, children...], or [[k, i]], which stands for
 // the node i, in post-order, of the frame's snapshot k earlier.
 type snapshot struct {
@@ -54,14 +57,23 @@ func (r reader) takeSnapshot(data []byte) {
 	if json.Unmarshal(data, s) != nil {
 		return
 	}
-	s.place, r.frames[s.FrameID] = len(r.frames[s.FrameID]), append(r.frames[s.FrameID], s)
-	name, _, _ := strings.Cut(s.SnapshotName, "@")
-	if step, phase := r.steps[s.CallID], cmp.Or(s.Phase, strings.Replace(name, "input", "action", 1)); step != nil {
-		if step.snapshots[phase] == nil {
-			step.snapshots[phase] = map[string]*snapshot{}
-		}
-		step.snapshots[phase][map[bool]string{false: s.FrameID}[s.IsMainFrame]] = s
+	s.place = len(r.frames[s.FrameID])
+	r.frames[s.FrameID] = append(r.frames[s.FrameID], s)
+	step := r.steps[s.CallID]
+	if step == nil {
+		return
 	}
+	// Older traces have a name such as input@call@7 in place of a phase.
+	name, _, _ := strings.Cut(s.SnapshotName, "@")
+	phase := cmp.Or(s.Phase, strings.Replace(name, "input", "action", 1))
+	if step.snapshots[phase] == nil {
+		step.snapshots[phase] = map[string]*snapshot{}
+	}
+	frame := s.FrameID
+	if s.IsMainFrame {
+		frame = mainFrame
+	}
+	step.snapshots[phase][frame] = s
 }
 
 // parse fills in the root and the nodes that later snapshots may refer to.
@@ -92,7 +104,7 @@ func (t *Trace) Page(step *Step) *Page {
 		phases = []string{"action", "before"}
 	}
 	for _, phase := range phases {
-		top := step.snapshots[phase][""]
+		top := step.snapshots[phase][mainFrame]
 		if top == nil {
 			continue
 		}

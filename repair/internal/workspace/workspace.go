@@ -56,10 +56,14 @@ func Copy(ctx context.Context, dir string) (_ *Workspace, err error) {
 	if err = os.Mkdir(w.Scratch, 0o700); err != nil {
 		return nil, err
 	}
-	if w.Dir, err = mirror(dir, outermost(dir), filepath.Join(w.root, "p")); err != nil {
+	top := outermost(dir)
+	if w.Dir, err = mirror(dir, top, filepath.Join(w.root, "p")); err != nil {
 		return nil, err
 	}
-	return w, w.copyTree(ctx, dir)
+	if err = w.copyTree(ctx, dir); err != nil {
+		return nil, err
+	}
+	return w, w.relocatePackages(dir, top)
 }
 
 func realPath(path string) (string, error) {
@@ -76,7 +80,7 @@ func outermost(dir string) string {
 	for at := dir; at != filepath.Dir(at); {
 		at = filepath.Dir(at)
 		for _, marker := range []string{".git", "package.json", "node_modules"} {
-			if _, err := os.Lstat(filepath.Join(at, marker)); err == nil {
+			if exists(filepath.Join(at, marker)) {
 				top = at
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"testing/fstest"
 )
@@ -52,4 +53,32 @@ func TestCopySeesItsSurroundingsAndLeavesTheOriginalAlone(t *testing.T) {
 		t.Errorf("the workspace is left: %v", err)
 	}
 	holds(repo, "apps/e2e/node_modules/own.js", "own")
+}
+
+func TestPlugAndPlayFindsWhatWasNotCopiedWhereItIs(t *testing.T) {
+	repo, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	locations := []string{"./", "./e2e/", "./e2e/pages/", "./data/", "./.yarn/cache/a.zip/", "../cache/b.zip/"}
+	table := `"packageLocation": "` + strings.Join(locations, `", "packageLocation": "`) + `"`
+	if err := os.CopyFS(repo, fstest.MapFS{"package.json": {}, ".pnp.cjs": {Data: []byte(table)}, "e2e/pages/a.js": {}}); err != nil {
+		t.Fatal(err)
+	}
+	w, err := Copy(t.Context(), filepath.Join(repo, "e2e"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer w.Close()
+	top := filepath.Dir(w.Dir)
+	copied, _ := os.ReadFile(filepath.Join(top, ".pnp.cjs"))
+	entries := packageLocation.FindAllStringSubmatch(string(copied), -1)
+	for i, from := range []string{top, top, top, repo, repo, repo} {
+		if got, want := filepath.Join(top, entries[i][1]), filepath.Join(from, locations[i]); got != want {
+			t.Errorf("%s leads to %s, want %s", locations[i], got, want)
+		}
+	}
+	if original, _ := os.ReadFile(filepath.Join(repo, ".pnp.cjs")); string(original) != table {
+		t.Errorf("the original has become %s", original)
+	}
 }

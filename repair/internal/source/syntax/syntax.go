@@ -67,13 +67,11 @@ func IsScript(name string) bool {
 
 // Parse parses UTF-8 source in the language that the name's extension implies.
 func Parse(name string, source []byte) (*File, error) {
-	switch {
-	case grammar(name) == nil:
+	if grammar(name) == nil {
 		return nil, fmt.Errorf("%s is in no language that darn reads", name)
-	case len(source) > MaxBytes:
-		return nil, fmt.Errorf("%s is larger than %d MiB; split it", name, MaxBytes>>20)
-	case bytes.IndexByte(source, 0) >= 0:
-		return nil, fmt.Errorf("%s is UTF-16 or binary; save it as UTF-8", name)
+	}
+	if err := CheckText(name, source); err != nil {
+		return nil, err
 	}
 	// A parser that is used twice fails at random.
 	parser := sitter.NewParser()

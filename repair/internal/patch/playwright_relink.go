@@ -10,24 +10,19 @@ import (
 )
 
 // Relink returns the smallest edits that make the source build replacement, which has any number of
-// links, in place of a run-time link. Text is changed where it is defined. A template keeps its
-// parameters; if only a parameter's value differs, the caller's argument changes instead. The error
-// is a reason for a person. The edits have yet to pass Guard.
-func Relink(p *source.Project, old locator.Link, replacement locator.Chain) ([]Edit, error) {
-	edits, err := relink(p, old, replacement, false)
-	if errors.Is(err, errLostParameter) {
-		if edits, callerErr := RelinkCaller(p, old, replacement); !errors.Is(callerErr, errLostParameter) {
+// links. Text is changed where it is defined. A template keeps its parameters; if only a parameter's
+// value differs, the caller's argument changes instead.
+//
+// atCaller matters when the new value contains the old. For open('Find') to find "Find all", the edit is
+// open('Find all') with it, and without it `${name} all` in the helper, which changes every caller.
+func (c playwright) Relink(old locator.Link, replacement locator.Chain, atCaller bool) ([]Edit, error) {
+	edits, err := relink(c.Project, old, replacement, atCaller)
+	if !atCaller && errors.Is(err, errLostParameter) {
+		if edits, callerErr := relink(c.Project, old, replacement, true); !errors.Is(callerErr, errLostParameter) {
 			return edits, callerErr
 		}
 	}
 	return edits, err
-}
-
-// RelinkCaller is Relink that leaves templates alone and changes the value that goes into them. The
-// two differ when the new value contains the old: for open('Find') to find "Find all", Relink writes
-// `${name} all` in the helper, which changes it for every caller, and RelinkCaller open('Find all').
-func RelinkCaller(p *source.Project, old locator.Link, replacement locator.Chain) ([]Edit, error) {
-	return relink(p, old, replacement, true)
 }
 
 var errLostParameter = errors.New("the new locator would lose a parameter")

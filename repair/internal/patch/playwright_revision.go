@@ -8,9 +8,8 @@ import (
 	"github.com/darn-ci/darn/repair/internal/source"
 )
 
-// Revise returns what a Playwright project would do with the edits.
-func Revise(p *source.Project, edits []Edit) Revision {
-	revision, err := p.Revise(toSource(edits))
+func (c playwright) Revise(edits []Edit) Revision {
+	revision, err := c.Project.Revise(edits)
 	if err != nil {
 		return unknownRevision{}
 	}
@@ -41,10 +40,3 @@ func (p *preview) Link(link locator.Link) (locator.Chain, bool) {
 }
 
 func (p *preview) Reaches(file string, line int) bool { return p.reaches()(file, line) }
-
-// unknownRevision stands for edits that cannot be read back, which the guard refuses.
-type unknownRevision struct{}
-
-func (unknownRevision) Link(locator.Link) (locator.Chain, bool)        { return nil, false }
-func (unknownRevision) Expected([]locator.Site, string) (string, bool) { return "", false }
-func (unknownRevision) Reaches(string, int) bool                       { return true }

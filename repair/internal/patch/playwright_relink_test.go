@@ -22,7 +22,7 @@ type relinkCase struct {
 func (c relinkCase) run(t *testing.T) {
 	p := c.files.open()
 	c.old.Stack = c.files.stack(t, c.stack...)
-	edits, err := patch.Relink(p, c.old, c.to)
+	edits, err := patch.Playwright(p).Relink(c.old, c.to, false)
 	if c.refusal != "" {
 		wantError(t, err, c.refusal)
 		return
@@ -33,10 +33,10 @@ func (c relinkCase) run(t *testing.T) {
 	if got, want := c.files.after(t, edits), c.files.after(t, c.files.edits(t, c.want...)); !maps.Equal(got, want) {
 		t.Errorf("got\n%s\nwant\n%s", got[edits[0].Path], want[edits[0].Path])
 	}
-	if err := patch.Guard(p, edits, nil, patch.Allow{}); err != nil {
+	if err := patch.Playwright(p).Guard(edits, nil, patch.Allow{}); err != nil {
 		t.Errorf("Guard: %v", err)
 	}
-	if got, ok := patch.Revise(p, edits).Link(c.old); !ok || !source.Same(got, c.to) {
+	if got, ok := patch.Playwright(p).Revise(edits).Link(c.old); !ok || !source.Same(got, c.to) {
 		t.Errorf("Preview = %s, %v; want %s", got, ok, c.to)
 	}
 }
@@ -264,7 +264,7 @@ func TestRelinkCallerLeavesTheTemplateAlone(t *testing.T) {
 	f := menu("await menu.open('Find');")
 	old := role("menuitem", "Find")
 	old.Stack = f.stack(t, "getByRole(", "open('")
-	edits, err := patch.RelinkCaller(f.open(), old, chain(role("menuitem", "Find all")))
+	edits, err := patch.Playwright(f.open()).Relink(old, chain(role("menuitem", "Find all")), true)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -293,7 +293,7 @@ func TestPreviewAtOtherSites(t *testing.T) {
 		{at(css(".a"), "locator(S).get"), chain(css(".z"), link("filter", nil, "visible", true))},
 		{at(link("getByText", "x"), "getByText('x"), chain(css("p"), link("getByText", "y"))},
 	} {
-		more, err := patch.Relink(p, c.old, c.to)
+		more, err := patch.Playwright(p).Relink(c.old, c.to, false)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -312,7 +312,7 @@ func TestPreviewAtOtherSites(t *testing.T) {
 		{at(link("filter", nil, "has", at(css(".a"), "locator(S) }")), "filter("), `filter({ has: page.locator('.z') })`},
 		{at(link("getByTestId", "r"), "getByTestId("), ""},
 	} {
-		if got, ok := patch.Revise(p, edits).Link(c.link); got.String() != c.want || ok != (c.want != "") {
+		if got, ok := patch.Playwright(p).Revise(edits).Link(c.link); got.String() != c.want || ok != (c.want != "") {
 			t.Errorf("Preview(%s) = %s, %v; want %s", c.link, got, ok, c.want)
 		}
 	}
@@ -325,25 +325,25 @@ func TestReword(t *testing.T) {
 		"await expect(page.locator('li')).toHaveText(['Home', 'Cart']);",
 		"await page.locator('input').fill(M.bye);", "await expect(page).toHaveTitle(M.bye);")
 	p := f.open()
-	edits, err := patch.Reword(p, f.stack(t, "toHaveText(M"), "Welcome, Ann", "Hello, Ann!")
+	edits, err := patch.Playwright(p).Reword(f.stack(t, "toHaveText(M"), "Welcome, Ann", "Hello, Ann!")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, _ := patch.Revise(p, edits).Expected(f.stack(t, "toContainText"), "Welcome, Bo"); got != "Hello, Bo!" {
+	if got, _ := patch.Playwright(p).Revise(edits).Expected(f.stack(t, "toContainText"), "Welcome, Bo"); got != "Hello, Bo!" {
 		t.Errorf("the other assertion expects %q", got)
 	}
-	if _, touched := patch.Revise(p, edits).Expected(f.stack(t, "toHaveText(["), "Cart"); touched {
+	if _, touched := patch.Playwright(p).Revise(edits).Expected(f.stack(t, "toHaveText(["), "Cart"); touched {
 		t.Error("an unrelated assertion is touched")
 	}
-	if err := patch.Guard(p, edits, nil, patch.Allow{Wording: true}); err != nil {
+	if err := patch.Playwright(p).Guard(edits, nil, patch.Allow{Wording: true}); err != nil {
 		t.Error(err)
 	}
-	edits, err = patch.Reword(p, f.stack(t, "toHaveText(["), "Cart", "Basket")
+	edits, err = patch.Playwright(p).Reword(f.stack(t, "toHaveText(["), "Cart", "Basket")
 	if err != nil || !maps.Equal(f.after(t, edits), f.after(t, f.edits(t, "Cart", "Basket"))) {
 		t.Errorf("edits = %+v, %v", edits, err)
 	}
-	_, err = patch.Reword(p, f.stack(t, "toHaveTitle"), "Goodbye", "Bye")
+	_, err = patch.Playwright(p).Reword(f.stack(t, "toHaveTitle"), "Goodbye", "Bye")
 	wantError(t, err, "also typed")
-	_, err = patch.Reword(p, f.stack(t, "toHaveText(M"), "Welcome, Ann", "Welcome, Bo")
+	_, err = patch.Playwright(p).Reword(f.stack(t, "toHaveText(M"), "Welcome, Ann", "Welcome, Bo")
 	wantError(t, err, "proper name")
 }

@@ -32,7 +32,7 @@ func wantGuarded(t *testing.T, f files, edits []patch.Edit, err error, from, to 
 	if got, want := f.after(t, edits)[specFile], f.after(t, f.edits(t, from, to))[specFile]; got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
-	if err := patch.Guard(f.open(), edits, nil, patch.Allow{}); err != nil {
+	if err := patch.Playwright(f.open()).Guard(edits, nil, patch.Allow{}); err != nil {
 		t.Errorf("Guard: %v", err)
 	}
 }
@@ -61,7 +61,7 @@ func TestAddStepsKeepsTheLayout(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			edits, err := patch.AddSteps(c.files.open(), c.files.stack(t, "hover(")[0], c.place, steps(click(css("#m"))))
+			edits, err := patch.Playwright(c.files.open()).AddSteps(c.files.stack(t, "hover(")[0], c.place, steps(click(css("#m"))))
 			wantGuarded(t, c.files, edits, err, c.from, c.to)
 		})
 	}
@@ -94,7 +94,7 @@ func TestAddStepsFindsThePage(t *testing.T) {
 			f := module(head + "\n" + tail)
 			site := f.stack(t, "\n"+tail)[0]
 			site.Line, site.Column = site.Line+1, 1
-			edits, err := patch.AddSteps(f.open(), site, patch.Before, steps(locator.Action{Method: locator.Back}))
+			edits, err := patch.Playwright(f.open()).AddSteps(site, patch.Before, steps(locator.Action{Method: locator.Back}))
 			wantGuarded(t, f, edits, err, "\n"+tail, "\nawait "+c.page+".goBack()\n"+tail)
 		})
 	}
@@ -114,7 +114,7 @@ func TestAddStepsWritesEachAction(t *testing.T) {
 			css("li"), link("filter", nil, "has", role("link", "Ann's"))),
 	} {
 		f := one(last)
-		edits, err := patch.AddSteps(f.open(), f.stack(t, "hover(")[0], patch.Before, steps(a))
+		edits, err := patch.Playwright(f.open()).AddSteps(f.stack(t, "hover(")[0], patch.Before, steps(a))
 		wantGuarded(t, f, edits, err, last, want+"\n  "+last)
 	}
 }
@@ -134,11 +134,11 @@ func TestAddStepsRefuses(t *testing.T) {
 		"no page":                 module("async function f(x) {\n  await x.hover()\n}"),
 		"not test code":           one().with("src/a.ts", save),
 	} {
-		_, err := patch.AddSteps(f.open(), f.stack(t, "hover(")[0], patch.After, steps(click(css("#m"))))
+		_, err := patch.Playwright(f.open()).AddSteps(f.stack(t, "hover(")[0], patch.After, steps(click(css("#m"))))
 		wantError(t, err, refusal)
 	}
 	f := module("function f(page) {\n  return page.hover('#a')\n}")
-	_, err := patch.AddSteps(f.open(), f.stack(t, "hover(")[0], patch.Before, steps(click(css("#m"))))
+	_, err := patch.Playwright(f.open()).AddSteps(f.stack(t, "hover(")[0], patch.Before, steps(click(css("#m"))))
 	wantError(t, err, "not async")
 
 	f = one(save)
@@ -146,7 +146,7 @@ func TestAddStepsRefuses(t *testing.T) {
 		locator.Action{Method: locator.Wheel, Value: "1); await page.mouse.wheel(0, 2"}, locator.Action{Method: "reload"}, click(),
 		click(link("locator", locator.Value{Kind: locator.Literal, Text: "run()"})), click(link("locator", "b", "force", true)),
 	) {
-		if edits, err := patch.AddSteps(f.open(), f.stack(t, "hover(")[0], patch.Before, steps(a)); err == nil {
+		if edits, err := patch.Playwright(f.open()).AddSteps(f.stack(t, "hover(")[0], patch.Before, steps(a)); err == nil {
 			t.Errorf("%s gives %+v", a, edits)
 		}
 	}
@@ -175,7 +175,7 @@ func TestDropStep(t *testing.T) {
 	} {
 		t.Run(c.line, func(t *testing.T) {
 			f := one(po, "const p = new P(page);", c.line, "f();")
-			edits, err := patch.DropStep(f.open(), f.stack(t, "  "+c.line)[0])
+			edits, err := patch.Playwright(f.open()).DropStep(f.stack(t, "  "+c.line)[0])
 			if c.refusal == "" {
 				wantGuarded(t, f, edits, err, "  "+c.line+"\n", c.left)
 				return
@@ -215,13 +215,13 @@ func TestSelectByClicks(t *testing.T) {
 	} {
 		t.Run(c.from, func(t *testing.T) {
 			f := one("const box = page.locator('#box');", c.from)
-			edits, err := patch.SelectByClicks(f.open(), f.stack(t, "selectOption")[0], "Tea", chain(c.option))
+			edits, err := patch.Playwright(f.open()).SelectByClicks(f.stack(t, "selectOption")[0], "Tea", chain(c.option))
 			if strings.HasPrefix(c.to, "await") {
 				wantGuarded(t, f, edits, err, c.from, c.to)
 				return
 			}
 			if err == nil {
-				err = patch.Guard(f.open(), edits, nil, patch.Allow{Wording: true})
+				err = patch.Playwright(f.open()).Guard(edits, nil, patch.Allow{Wording: true})
 			}
 			wantError(t, err, c.to)
 		})
@@ -234,7 +234,7 @@ func TestValueToText(t *testing.T) {
 		"toHaveValue('')": "whatever its value", "toHaveValue(/^$/)": "whatever its value", "not.toHaveValue('Tea')": "whatever its value",
 	} {
 		f := one("await expect(page.locator('#s'))." + matcher + ";")
-		edits, err := patch.ValueToText(f.open(), f.stack(t, "expect(")[0])
+		edits, err := patch.Playwright(f.open()).ValueToText(f.stack(t, "expect(")[0])
 		if refusal == "" {
 			wantGuarded(t, f, edits, err, "toHaveValue", "toHaveText")
 		} else {
@@ -256,15 +256,15 @@ func TestStepEditsComposeWithEachOtherAndWithRelink(t *testing.T) {
 		}
 		edits = append(edits, more...)
 	}
-	add(patch.DropStep(p, at("locator('#more")))
-	add(patch.AddSteps(p, at("locator('#next"), patch.Before, steps(click(css("#next")))))
-	add(patch.AddSteps(p, at("locator('#next"), patch.Before, steps(click(css("#next")))))
-	add(patch.AddSteps(p, at("locator('#next"), patch.After, steps(click(css("#yes")))))
-	add(patch.AddSteps(p, at("selectOption('M"), patch.Before, steps(click(css("#tab")))))
-	add(patch.SelectByClicks(p, at("selectOption('M"), "M", chain(role("option", "M"))))
-	add(patch.AddSteps(p, at("selectOption('M"), patch.After, steps(locator.Action{Method: locator.Press, Value: "Escape"})))
-	add(patch.SelectByClicks(p, at("selectOption('#tea"), "Green", chain(role("option", "Green"))))
-	add(patch.ValueToText(p, at("toHaveValue")))
+	add(patch.Playwright(p).DropStep(at("locator('#more")))
+	add(patch.Playwright(p).AddSteps(at("locator('#next"), patch.Before, steps(click(css("#next")))))
+	add(patch.Playwright(p).AddSteps(at("locator('#next"), patch.Before, steps(click(css("#next")))))
+	add(patch.Playwright(p).AddSteps(at("locator('#next"), patch.After, steps(click(css("#yes")))))
+	add(patch.Playwright(p).AddSteps(at("selectOption('M"), patch.Before, steps(click(css("#tab")))))
+	add(patch.Playwright(p).SelectByClicks(at("selectOption('M"), "M", chain(role("option", "M"))))
+	add(patch.Playwright(p).AddSteps(at("selectOption('M"), patch.After, steps(locator.Action{Method: locator.Press, Value: "Escape"})))
+	add(patch.Playwright(p).SelectByClicks(at("selectOption('#tea"), "Green", chain(role("option", "Green"))))
+	add(patch.Playwright(p).ValueToText(at("toHaveValue")))
 	relinks := []struct {
 		site string
 		old  locator.Link
@@ -277,7 +277,7 @@ func TestStepEditsComposeWithEachOtherAndWithRelink(t *testing.T) {
 	}
 	for i, r := range relinks {
 		relinks[i].old.Stack = f.stack(t, r.site)
-		add(patch.Relink(p, relinks[i].old, r.to))
+		add(patch.Playwright(p).Relink(relinks[i].old, r.to, false))
 	}
 	want := spec("await page.locator('#next').click();", "await page.getByRole('button', { name: 'Go' }).click();", "await page.locator('#yes').click();",
 		"await page.locator('#tab').click();", "await page.locator('form').getByLabel('Size').click();", "await page.getByRole('option', { name: 'M' }).click();",
@@ -285,7 +285,7 @@ func TestStepEditsComposeWithEachOtherAndWithRelink(t *testing.T) {
 		"await expect(page.getByRole('combobox')).toHaveText('M');")
 	wantGuarded(t, f, edits, nil, f[specFile], want)
 	for _, r := range relinks {
-		if got, _ := patch.Revise(p, edits).Link(r.old); !source.Same(got, r.to) {
+		if got, _ := patch.Playwright(p).Revise(edits).Link(r.old); !source.Same(got, r.to) {
 			t.Errorf("Preview of %s = %s, want %s", r.old, got, r.to)
 		}
 	}
@@ -296,15 +296,15 @@ func TestStepEditsComposeWithEachOtherAndWithRelink(t *testing.T) {
 	if want := []int{2, 3, 4, 7, 10, 12, 13}; !slices.Equal(lines, want) {
 		t.Errorf("lines 2 to 8 map to %v, want %v", lines, want)
 	}
-	add(patch.AddSteps(p, at("locator('#next"), patch.After, steps(click(css("#no")))))
-	wantError(t, patch.Guard(p, edits, nil, patch.Allow{}), "different code at the same place")
+	add(patch.Playwright(p).AddSteps(at("locator('#next"), patch.After, steps(click(css("#no")))))
+	wantError(t, patch.Playwright(p).Guard(edits, nil, patch.Allow{}), "different code at the same place")
 }
 
 func TestPureInsertionsAndDeletions(t *testing.T) {
 	f := library()
 	p, site := f.open(), f.stack(t, "click({ timeout")[0]
-	added, errAdd := patch.AddSteps(p, site, patch.Before, steps(click(css("#m"))))
-	dropped, errDrop := patch.DropStep(p, site)
+	added, errAdd := patch.Playwright(p).AddSteps(site, patch.Before, steps(click(css("#m"))))
+	dropped, errDrop := patch.Playwright(p).DropStep(site)
 	if errAdd != nil || errDrop != nil {
 		t.Fatal(errAdd, errDrop)
 	}
@@ -316,7 +316,7 @@ func TestPureInsertionsAndDeletions(t *testing.T) {
 			t.Errorf("excerpt %q, %q and diff\n%s", before, after, diff)
 		}
 		for title, want := range map[string]bool{"renews": true, "lists": false} {
-			if at := f.stack(t, "test('"+title)[0]; patch.Revise(p, edits).Reaches(at.File, at.Line) != want {
+			if at := f.stack(t, "test('"+title)[0]; patch.Playwright(p).Revise(edits).Reaches(at.File, at.Line) != want {
 				t.Errorf("%s: reaches %s is not %t", sign, title, want)
 			}
 		}
@@ -339,11 +339,11 @@ func TestAnAddedStepLeavesTypedFieldsAlone(t *testing.T) {
 		{css("#email"), false}, {role("textbox", "E-mail"), false}, {label("Last name"), false}, {link("getByLabel", "Name"), false},
 		{label("Zip code *"), false}, {label("Town"), false}, {label("City"), false},
 	} {
-		edits, err := patch.AddSteps(f.open(), f.stack(t, "hover(")[0], patch.Before, steps(fill("x", c.field)))
+		edits, err := patch.Playwright(f.open()).AddSteps(f.stack(t, "hover(")[0], patch.Before, steps(fill("x", c.field)))
 		if err != nil {
 			t.Fatal(err)
 		}
-		if err = patch.Guard(f.open(), append(edits, f.edits(t, "Town", "City")...), nil, patch.Allow{}); !c.allowed {
+		if err = patch.Playwright(f.open()).Guard(append(edits, f.edits(t, "Town", "City")...), nil, patch.Allow{}); !c.allowed {
 			wantError(t, err, "already gives")
 		} else if err != nil {
 			t.Errorf("%s: %v", c.field, err)

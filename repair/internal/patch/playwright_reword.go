@@ -11,26 +11,26 @@ import (
 )
 
 // Reword returns the edits that make the assertion at stack[0] expect the text to instead of from.
-// It refuses what Rewording refuses, and text that is also typed. The edits have yet to pass Guard.
-func Reword(p *source.Project, stack []locator.Site, from, to string) ([]Edit, error) {
+// It refuses what Rewording refuses, and text that is also typed.
+func (c playwright) Reword(stack []locator.Site, from, to string) ([]Edit, error) {
 	if from == to {
 		return nil, errors.New("the new wording is the same as the old")
 	}
 	if err := Rewording(from, to); err != nil {
 		return nil, err
 	}
-	t, err := p.Expected(stack, from)
+	t, err := c.Expected(stack, from)
 	if err != nil {
 		return nil, err
 	}
-	if err := editable(p, stack[0]); err != nil {
+	if err := editable(c.Project, stack[0]); err != nil {
 		return nil, err
 	}
-	r := rewriter{project: p, allowed: []source.UseKind{source.Expects, source.Excludes, source.Locates}}
+	r := rewriter{project: c.Project, allowed: []source.UseKind{source.Expects, source.Excludes, source.Locates}}
 	if err := r.change(t, locator.Text(to), false); err != nil {
 		return nil, err
 	}
-	if got, _ := Revise(p, fromSource(r.edits)).Expected(stack, from); got != to {
+	if got, _ := c.Revise(r.edits).Expected(stack, from); got != to {
 		return nil, fmt.Errorf("%q cannot be written in place of the text at %s", to, t.Form.Site())
 	}
 	return r.checked()
@@ -40,7 +40,7 @@ func Reword(p *source.Project, stack []locator.Site, from, to string) ([]Edit, e
 type rewriter struct {
 	project *source.Project
 	allowed []source.UseKind // what else an edited value may be used for
-	edits   []source.Edit
+	edits   []Edit
 }
 
 // change gives a text a new value: by changing its literal parts if the holes' values are still there,
@@ -98,25 +98,8 @@ func (r *rewriter) write(t *source.Text, to *source.Form) error {
 
 // checked returns the edits if Apply would take them.
 func (r *rewriter) checked() ([]Edit, error) {
-	edits := fromSource(r.edits)
-	if _, err := Apply(r.project.FS(), edits); err != nil {
+	if _, err := Apply(r.project.FS(), r.edits); err != nil {
 		return nil, err
 	}
-	return edits, nil
+	return r.edits, nil
 }
-
-func editable(p *source.Project, site locator.Site) error {
-	switch {
-	case !p.IsTestCode(site.File):
-		return notTestCode(site.File)
-	case p.Ignored(site):
-		return optedOut(site)
-	}
-	return nil
-}
-
-func notTestCode(file string) error {
-	return fmt.Errorf("%s is not test code, and darn edits nothing else", file)
-}
-
-func optedOut(site locator.Site) error { return fmt.Errorf("%s is marked darn:ignore", site) }

@@ -1,0 +1,42 @@
+package framework
+
+import (
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+)
+
+// MaxFiles is the most files that a project may have, besides its dependencies.
+const MaxFiles = 200_000
+
+var passedOver = []string{"node_modules", "site-packages", "__pycache__", "target", "dist", "build", "venv"}
+
+// Files lists a project, without dependencies, build output and hidden folders.
+func Files(fsys fs.FS) ([]string, error) {
+	var files []string
+	err := fs.WalkDir(fsys, ".", func(name string, d fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return nil // what cannot be listed, the tests cannot use
+		case d.IsDir() && name != "." && (strings.HasPrefix(d.Name(), ".") || slices.Contains(passedOver, d.Name()) && !strings.Contains(name, "src/")):
+			return fs.SkipDir
+		case d.Type().IsRegular():
+			if files = append(files, name); len(files) > MaxFiles {
+				return fmt.Errorf("it holds more than %d files; name the suite's own folder", MaxFiles)
+			}
+		}
+		return nil
+	})
+	return files, err
+}
+
+// Config returns the project's file at its top that has a name like wdio.conf.ts, or "".
+func Config(fsys fs.FS, stem string) string {
+	for _, ext := range []string{".ts", ".js", ".mts", ".mjs", ".cts", ".cjs"} {
+		if _, err := fs.Stat(fsys, stem+ext); err == nil {
+			return stem + ext
+		}
+	}
+	return ""
+}

@@ -1,0 +1,71 @@
+package source
+
+import (
+	"path"
+	"strings"
+)
+
+// alias maps an import pattern to a path pattern. Each has at most one star.
+type alias struct{ pattern, target string }
+
+func (p *Project) aliases(name string, depth int) []alias {
+	f, err := p.file(name)
+	if err != nil || depth > 8 {
+		return nil
+	}
+	config := f.Root.Item(0).Item(0)
+	options := property(config, "compilerOptions")
+	baseURL := property(options, "baseUrl")
+	base := path.Join(path.Dir(name), stringValue(baseURL))
+	var found []alias
+	for _, pair := range property(options, "paths").Items() {
+		for _, target := range pair.Get("value").Items() {
+			found = append(found, alias{keyOf(pair), path.Join(base, stringValue(target))})
+		}
+	}
+	if baseURL != nil {
+		found = append(found, alias{"*", path.Join(base, "*")})
+	}
+	if parent := stringValue(property(config, "extends")); strings.HasPrefix(parent, ".") {
+		found = append(found, p.aliases(path.Join(path.Dir(name), strings.TrimSuffix(parent, ".json")+".json"), depth+1)...)
+	}
+	return found
+}
+
+// resolve returns the project file that an import names, or "".
+func (l *layout) resolve(from, spec string) string {
+	if strings.HasPrefix(spec, ".") || path.Ext(from) == ".html" {
+		return l.find(path.Join(path.Dir(from), spec))
+	}
+	for dir := from; dir != "."; {
+		dir = path.Dir(dir)
+		for _, a := range l.aliases[dir] {
+			prefix, suffix, star := strings.Cut(a.pattern, "*")
+			rest, starts := strings.CutPrefix(spec, prefix)
+			rest, ends := strings.CutSuffix(rest, suffix)
+			if starts && ends && (star || rest == "") {
+				if name := l.find(strings.Replace(a.target, "*", rest, 1)); name != "" {
+					return name
+				}
+			}
+		}
+	}
+	return ""
+}
+
+func (l *layout) find(name string) string {
+	ext := path.Ext(name)
+	for _, candidate := range []string{name, strings.TrimSuffix(name, ext) + strings.Replace(ext, "js", "ts", 1)} {
+		if l.files[candidate] {
+			return candidate
+		}
+	}
+	for _, stem := range []string{name, path.Join(name, "index")} {
+		for _, ext := range []string{".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".json"} {
+			if l.files[stem+ext] {
+				return stem + ext
+			}
+		}
+	}
+	return ""
+}
