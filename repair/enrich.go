@@ -100,7 +100,8 @@ func (e *enrichment) work(ctx context.Context) (err error) {
 	index, err := values.Open(e.Traces, e.secrets)
 	if err != nil {
 		return err
-	} else if index.Len() == 0 {
+	}
+	if index.Len() == 0 {
 		e.Notices = append(e.Notices, "The runs hold no values; give traces of tests that fill in forms or fetch JSON, or run darn record --values.")
 	}
 	project, err := enrich.ReadProject(os.DirFS(e.Dir), file)
@@ -109,7 +110,8 @@ func (e *enrichment) work(ctx context.Context) (err error) {
 	}
 	placeholders := file.Placeholders(project, index)
 	e.say("Found %s in %s, and recorded values for %s", plural(len(placeholders), "placeholder"), plural(len(file.Tests), "test"), plural(index.Len(), "field"))
-	if e.after = e.before; e.EnrichOptions.Model.Name != "" || slices.ContainsFunc(placeholders, func(h *enrich.Placeholder) bool { return h.Stays == "" }) {
+	e.after = e.before
+	if e.EnrichOptions.Model.Name != "" || slices.ContainsFunc(placeholders, func(h *enrich.Placeholder) bool { return h.Stays == "" }) {
 		if err := e.try(ctx, file, placeholders); err != nil {
 			return err
 		}
@@ -124,7 +126,8 @@ func (e *enrichment) work(ctx context.Context) (err error) {
 			e.Replaced++
 		}
 	}
-	e.Share, e.Patch = float64(e.Replaced)/float64(max(len(placeholders), 1)), patch.Unified(e.Enriched.File, e.before, e.after)
+	e.Share = float64(e.Replaced) / float64(max(len(placeholders), 1))
+	e.Patch = patch.Unified(e.Enriched.File, e.before, e.after)
 	return nil
 }
 
@@ -182,7 +185,8 @@ func (e *enrichment) try(ctx context.Context, file *enrich.File, placeholders []
 	if e.URL != "" {
 		if err := checkURL("--url", e.URL); err != nil {
 			return err
-		} else if err := reach(ctx, "--url", e.URL); err != nil {
+		}
+		if err := reach(ctx, "--url", e.URL); err != nil {
 			return err
 		} else if setup.Browser, err = chromium.Find(e.Browser); err != nil {
 			return err
@@ -203,13 +207,16 @@ func (e *enrichment) try(ctx context.Context, file *enrich.File, placeholders []
 	trial := &enrich.Trial{File: file, Run: e.runs(w, tests)}
 	if err := trial.Begin(ctx); err != nil {
 		return err
-	} else if err := trial.Replace(ctx, placeholders); err != nil {
+	}
+	if err := trial.Replace(ctx, placeholders); err != nil {
 		return err
-	} else if err := e.word(ctx, trial); err != nil {
+	}
+	if err := e.word(ctx, trial); err != nil {
 		return err
 	}
 	for _, c := range trial.Kept {
-		e.Renamed, e.Commented = e.Renamed+min(len(c.Name), 1), e.Commented+min(len(c.Comments), 1)
+		e.Renamed = e.Renamed + min(len(c.Name), 1)
+		e.Commented = e.Commented + min(len(c.Comments), 1)
 	}
 	e.after, err = trial.Confirm(ctx)
 	return err

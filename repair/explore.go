@@ -104,7 +104,8 @@ func Explore(ctx context.Context, o ExploreOptions) (_ *Result, err error) {
 	gate, err := openGate(ctx, x.Env, &x.setup, x.secrets, x.URL, x.BaseURL)
 	if err != nil {
 		return nil, err
-	} else if gate != nil {
+	}
+	if gate != nil {
 		defer gate.Close()
 	}
 	if options.Browser, err = page.Launch(ctx, cmp.Or(x.setup.Launcher, x.Browser), filepath.Join(scratch, "profile"), x.setup.Env); err != nil {
@@ -202,7 +203,9 @@ func (x *exploration) search(ctx context.Context, o crawl.Options) (findings []c
 		return nil, err
 	}
 	seen := x.result.Explored
-	seen.States, seen.Transitions, seen.Actions = len(x.model.States), len(x.model.Transitions()), x.model.Actions
+	seen.States = len(x.model.States)
+	seen.Transitions = len(x.model.Transitions())
+	seen.Actions = x.model.Actions
 	x.say("Found %s and %s in %s; replaying what looked wrong", plural(seen.States, "state"), plural(seen.Transitions, "transition"), plural(seen.Actions, "action"))
 	if !x.model.Exhausted && !x.Random {
 		x.notice("The search ended with moves left to try; a larger --budget may find more.")

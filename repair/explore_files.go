@@ -52,7 +52,8 @@ func (x *exploration) deliver(findings []crawl.Finding, tests []crawl.Test) erro
 		for _, t := range parts[part] {
 			file.Tests = append(file.Tests, compose.Title(framework.Playwright, t.Title))
 		}
-		x.result.Created, report.Files = append(x.result.Created, file), append(report.Files, atlas.File(file))
+		x.result.Created = append(x.result.Created, file)
+		report.Files = append(report.Files, atlas.File(file))
 	}
 	if len(tests) > 0 && framework.Config(os.DirFS(x.Out), "playwright.config") == "" {
 		if _, err := x.save("playwright.config", ".ts", []byte(x.config()), func([]byte) bool { return false }); err != nil {

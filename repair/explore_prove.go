@@ -44,7 +44,8 @@ func (x *exploration) tests(ctx context.Context) (tests []crawl.Test, err error)
 	})
 	try := trial(x.inPlaywright)
 	modules := playwrightModules(x.Out, x.Env)
-	if seen.ProvedBy = "playwright"; modules == "" {
+	seen.ProvedBy = "playwright"
+	if modules == "" {
 		try, seen.ProvedBy = x.inReplay, "replay"
 		x.notice("Playwright was not found, so darn has proved the tests by running their steps itself. To run them, and to have them proved " +
 			"by Playwright, install Node.js and run in this folder: npm install --save-dev @playwright/test")
@@ -75,7 +76,8 @@ func (x *exploration) tests(ctx context.Context) (tests []crawl.Test, err error)
 	for _, t := range tests {
 		covered = append(covered, t.Covers...)
 	}
-	seen.Covered, seen.Dropped = len(slices.Compact(slices.Sorted(slices.Values(covered)))), drafted-len(tests)
+	seen.Covered = len(slices.Compact(slices.Sorted(slices.Values(covered))))
+	seen.Dropped = drafted - len(tests)
 	return tests, nil
 }
 
@@ -121,7 +123,8 @@ var failedAt = regexp.MustCompile(`(?m)^\s+at .*\.spec\.ts:(\d+)$`)
 // inPlaywright runs each test from a file of its own, two at a time.
 func (x *exploration) inPlaywright(ctx context.Context, tests []crawl.Test, knockedOut bool) ([]bool, error) {
 	round := strconv.Itoa(x.result.Runs)
-	folder, use := filepath.Join(x.setup.Dir, round), map[string]any{"actionTimeout": 20_000}
+	folder := filepath.Join(x.setup.Dir, round)
+	use := map[string]any{"actionTimeout": 20_000}
 	if x.StorageState != "" {
 		use["storageState"], _ = filepath.Abs(x.StorageState) // it has been read
 	}
@@ -132,7 +135,8 @@ func (x *exploration) inPlaywright(ctx context.Context, tests []crawl.Test, knoc
 	before := make([]int, len(tests)) // how many lines come before the last action
 	for i, t := range tests {
 		head, _ := specOf(compose.Test{Steps: t.Steps[:t.Action]}) // the whole test has been written before
-		if before[i] = strings.Count(head, "\n") - 1; knockedOut {
+		before[i] = strings.Count(head, "\n") - 1
+		if knockedOut {
 			t.Test = t.Without(t.Action)
 		}
 		spec, failed := specOf(t.Test)
@@ -155,7 +159,8 @@ func (x *exploration) inPlaywright(ctx context.Context, tests []crawl.Test, knoc
 	if err != nil {
 		return nil, err
 	}
-	if x.result.Runs++; len(outcome.Errors) > 0 {
+	x.result.Runs++
+	if len(outcome.Errors) > 0 {
 		return nil, errors.New(outcome.Errors[0])
 	}
 	holds := make([]bool, len(tests))
@@ -165,7 +170,8 @@ func (x *exploration) inPlaywright(ctx context.Context, tests []crawl.Test, knoc
 		if strings.Contains(result.Error, "browserType.launch") {
 			return nil, fmt.Errorf("the browser does not start in Playwright; set CHROME_BIN to one that does: %s", firstLine(result.Error))
 		}
-		if holds[i] = result.Passed && !knockedOut; knockedOut && !result.Passed {
+		holds[i] = result.Passed && !knockedOut
+		if knockedOut && !result.Passed {
 			if at := failedAt.FindStringSubmatch(result.Error); at != nil {
 				line, _ := strconv.Atoi(at[1]) // it is digits
 				holds[i] = line > before[i]

@@ -88,7 +88,8 @@ func (w *writing) write(ctx context.Context) (*Result, error) {
 	a := author.New(author.Setup{Framework: w.framework, URL: w.address, Model: w.session.Model, Secrets: secrets, Values: index, Say: w.say}, request)
 	w.say("Opening the page in %s", w.framework)
 	outcome, err := w.job.suite.Run(ctx, runner.Run{URL: w.URL, Tests: []runner.Test{w.test}, Observer: a})
-	if w.runs++; err != nil {
+	w.runs++
+	if err != nil {
 		return nil, fmt.Errorf("run the test: %w", err)
 	}
 	draft := a.Draft()
@@ -125,7 +126,8 @@ func (w *writing) place(ctx context.Context, request *author.Request) (err error
 	if err != nil {
 		return err
 	}
-	head, tail := strings.TrimSuffix(text, "});\n"), map[bool]string{false: "});\n"}[w.framework.IsRobot()]
+	head := strings.TrimSuffix(text, "});\n")
+	tail := map[bool]string{false: "});\n"}[w.framework.IsRobot()]
 	return w.create(ctx, title, head+pause.Indented("    ", "\n")+tail)
 }
 

@@ -63,7 +63,8 @@ func (m Model) Usage(body []byte, prompt, reply string) Usage {
 		u.PromptTokens = Tokens(prompt)
 	}
 	// Some providers count hidden reasoning only in the total.
-	if u.CompletionTokens = max(told.Completion, told.Total-u.PromptTokens); u.CompletionTokens <= 0 {
+	u.CompletionTokens = max(told.Completion, told.Total-u.PromptTokens)
+	if u.CompletionTokens <= 0 {
 		u.CompletionTokens = Tokens(reply)
 	}
 	if u.Cost <= 0 {

@@ -38,7 +38,8 @@ func (s Suite) sibling() (file string) {
 		if t.Browser != "chromium" || notATest.MatchString(t.File) || !fs.ValidPath(t.File) {
 			continue
 		}
-		if count[path.Dir(t.File)]++; file == "" || count[path.Dir(t.File)] > count[path.Dir(file)] {
+		count[path.Dir(t.File)]++
+		if file == "" || count[path.Dir(t.File)] > count[path.Dir(file)] {
 			file = t.File
 		}
 	}
@@ -48,7 +49,9 @@ func (s Suite) sibling() (file string) {
 // NewFile returns a path that is free for a test with a title, and the form of the suite's files, with no tests in it.
 // address is the deployment, for a suite that names none of its own.
 func (s Suite) NewFile(title, address string) (string, compose.File) {
-	file, sibling, joint := compose.File{Framework: s.Framework}, s.sibling(), "-"
+	file := compose.File{Framework: s.Framework}
+	sibling := s.sibling()
+	joint := "-"
 	folder, suffix := path.Dir(sibling), path.Ext(sibling)
 	if s.Framework.IsRobot() {
 		suffix, joint, file.BaseURL = ".robot", "_", cmp.Or(s.BaseURL(), address)
@@ -62,7 +65,8 @@ func (s Suite) NewFile(title, address string) (string, compose.File) {
 	} else {
 		suffix = path.Ext(strings.TrimSuffix(sibling, suffix)) + suffix
 		if m := imported.FindStringSubmatch(s.read(sibling)); m != nil {
-			if file.CommonJS = strings.Contains(m[2], "require"); expects.MatchString(m[1]) && !strings.Contains(m[1], " as ") {
+			file.CommonJS = strings.Contains(m[2], "require")
+			if expects.MatchString(m[1]) && !strings.Contains(m[1], " as ") {
 				file.Module = m[3]
 			}
 		}

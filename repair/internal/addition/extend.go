@@ -65,7 +65,8 @@ func (e *End) Edits(body compose.Body) []patch.Edit {
 	if headers := section.FindAllString(e.source, -1); !strings.Contains(strings.ToLower(headers[len(headers)-1]), "keyword") {
 		text = "\n*** Keywords ***" + text
 	}
-	if text = strings.ReplaceAll(text, "\n", lineEnd); e.offset == len(e.source) {
+	text = strings.ReplaceAll(text, "\n", lineEnd)
+	if e.offset == len(e.source) {
 		edits[len(edits)-1].New += text
 		return edits
 	}
@@ -89,15 +90,20 @@ func (e *End) inRobot(t runner.Test) error {
 	for _, line := range lines[t.Line:] {
 		row := strings.TrimLeft(line, " \t")
 		lower := strings.ToLower(row)
-		if at += len(line); strings.TrimSpace(row) == "" || strings.HasPrefix(line, "#") {
+		at += len(line)
+		if strings.TrimSpace(row) == "" || strings.HasPrefix(line, "#") {
 			continue
-		} else if row == line && !strings.HasPrefix(row, "...") {
+		}
+		if row == line && !strings.HasPrefix(row, "...") {
 			break
-		} else if strings.HasPrefix(lower, "[template]") {
+		}
+		if strings.HasPrefix(lower, "[template]") {
 			return errTemplate
 		}
-		if tearsDown = strings.HasPrefix(lower, "[teardown]") || tearsDown && strings.HasPrefix(row, "..."); !tearsDown {
-			if e.offset = at; !strings.HasPrefix(row, "...") {
+		tearsDown = strings.HasPrefix(lower, "[teardown]") || tearsDown && strings.HasPrefix(row, "...")
+		if !tearsDown {
+			e.offset = at
+			if !strings.HasPrefix(row, "...") {
 				e.indent = line[:len(line)-len(row)]
 			}
 		}
@@ -143,7 +149,8 @@ func (e *End) inPlaywright(t runner.Test) error {
 	if strings.TrimSpace(closing) != "" {
 		return errors.New("its closing brace is not on a line of its own")
 	}
-	if e.offset, e.indent = body.End-1-len(closing), closing+"  "; len(statements) > 0 && strings.TrimSpace(file.Before(statements[0].Start)) == "" {
+	e.offset, e.indent = body.End-1-len(closing), closing+"  "
+	if len(statements) > 0 && strings.TrimSpace(file.Before(statements[0].Start)) == "" {
 		e.indent = file.Before(statements[0].Start)
 	}
 	if !slices.Contains(e.Taken, "expect") && testName != nil {

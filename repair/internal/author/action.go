@@ -39,7 +39,8 @@ func (s *session) action(ctx context.Context, move llm.Move, at int) (err error)
 		return s.remember(ctx, strings.TrimPrefix(move.Value, "$"), at)
 	default:
 	}
-	t, held := compose.Step{Kind: kinds[move.Kind], Value: move.Value}, move.Value
+	t := compose.Step{Kind: kinds[move.Kind], Value: move.Value}
+	held := move.Value
 	var notice string
 	if at >= 0 {
 		if err := s.allowed(t.Kind, at); err != nil {
@@ -57,7 +58,8 @@ func (s *session) action(ctx context.Context, move llm.Move, at int) (err error)
 		}
 	case compose.Check, compose.Uncheck:
 		e := s.screen.Elements[at]
-		if needless = e.Tag == "input" && e.Type == "checkbox" && s.screen.Nodes[at].Empty == (t.Kind == compose.Uncheck); e.Tag != "input" || e.Type != "checkbox" {
+		needless = e.Tag == "input" && e.Type == "checkbox" && s.screen.Nodes[at].Empty == (t.Kind == compose.Uncheck)
+		if e.Tag != "input" || e.Type != "checkbox" {
 			if e.Attrs["aria-checked"] == fmt.Sprint(t.Kind == compose.Check) {
 				return refusal("it is in that state already")
 			}
@@ -73,7 +75,8 @@ func (s *session) action(ctx context.Context, move llm.Move, at int) (err error)
 			return err
 		}
 	}
-	if s.keep(t, s.screen, at); t.Kind == compose.Fill || t.Kind == compose.Select {
+	s.keep(t, s.screen, at)
+	if t.Kind == compose.Fill || t.Kind == compose.Select {
 		s.typed = append(s.typed, t.Value)
 	}
 	if notice != "" {
@@ -138,7 +141,8 @@ func (s *session) input(t *compose.Step, at int) (held, notice string, err error
 		return "", "", err
 	}
 	e, v := s.screen.Elements[at], s.request.variable(t.Variable)
-	guarded, given := values.Secret(values.FieldOf(e)), strings.Contains(strings.ToLower(s.request.String()), strings.ToLower(held))
+	guarded := values.Secret(values.FieldOf(e))
+	given := strings.Contains(strings.ToLower(s.request.String()), strings.ToLower(held))
 	switch recorded := s.recorded(at); {
 	case t.Kind == compose.Select:
 		options := explore.Options(s.screen, at)
@@ -149,7 +153,8 @@ func (s *session) input(t *compose.Step, at int) (held, notice string, err error
 			return "", "", refusal(fmt.Sprintf("%s has no option %q; click what is not a plain select", s.screen.Describe(at), held))
 		}
 		if v == nil {
-			t.Value, held = s.screen.Elements[options[i]].Text, s.screen.Elements[options[i]].Text
+			t.Value = s.screen.Elements[options[i]].Text
+			held = s.screen.Elements[options[i]].Text
 		}
 	case v != nil && v.Secret && !guarded:
 		return "", "", refusal(fmt.Sprintf("$%s is a secret, and %s does not take one", v.Name, s.screen.Describe(at)))
@@ -230,7 +235,8 @@ func (s *session) scroll(ctx context.Context, value string, at int) error {
 		return refusal("the text to scroll to must be in the part")
 	}
 	list := s.byTag("html")
-	if at = s.screen.Closest(at, func(i int) bool { return s.screen.Nodes[i].Scrolls }); at >= 0 && s.screen.Elements[at].Tag != "html" {
+	at = s.screen.Closest(at, func(i int) bool { return s.screen.Nodes[i].Scrolls })
+	if at >= 0 && s.screen.Elements[at].Tag != "html" {
 		if list, err = s.locate(ctx, at, true); err != nil {
 			return err
 		}
@@ -243,7 +249,8 @@ func (s *session) scroll(ctx context.Context, value string, at int) error {
 			}
 		}
 		effect, err := s.live.Act(ctx, locator.Action{Chain: list, Method: locator.ScrollDown}, pollEvery*10)
-		if ends = flag(!effect.OK) * (ends + 1); err == nil && !effect.OK {
+		ends = flag(!effect.OK) * (ends + 1)
+		if err == nil && !effect.OK {
 			err = s.look(ctx) // it may be loading more
 		} else if err == nil && pause(ctx, pollEvery) {
 			err = s.glance(ctx)
@@ -260,7 +267,9 @@ func (s *session) scroll(ctx context.Context, value string, at int) error {
 
 // arrive keeps a scroll that has come to some words in element i.
 func (s *session) arrive(ctx context.Context, t compose.Step, i int, words string) error {
-	t.Value, t.Variable, t.Target = "", "", s.byText(words, words == s.screen.Elements[i].Text)
+	t.Value = ""
+	t.Variable = ""
+	t.Target = s.byText(words, words == s.screen.Elements[i].Text)
 	hits, err := s.live.Resolve(ctx, t.Target)
 	if err == nil && len(hits[0]) != 1 {
 		err = errors.New("no sound locator singles out the row that was scrolled to")

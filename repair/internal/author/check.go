@@ -150,7 +150,8 @@ func (s *session) text(ctx context.Context, value string, at int) (t compose.Ste
 		return t, untrue("the page shows %q there", s.screen.Elements[at].Text)
 	}
 	// A snapshot holds no field's value, so only the proof tries that.
-	if t.Kind = compose.FieldValue; err != nil || isField(s.screen, at) {
+	t.Kind = compose.FieldValue
+	if err != nil || isField(s.screen, at) {
 		return t, err
 	}
 	err = s.read(ctx, t, func(i int) error {
@@ -159,7 +160,8 @@ func (s *session) text(ctx context.Context, value string, at int) (t compose.Ste
 		if shown == "" || t.Variable != "" && shown != words {
 			return untrue("the page shows %q there", text)
 		}
-		if t.Kind = map[bool]compose.Kind{true: compose.Text, false: compose.Contains}[shown == text]; t.Variable == "" {
+		t.Kind = map[bool]compose.Kind{true: compose.Text, false: compose.Contains}[shown == text]
+		if t.Variable == "" {
 			t.Value = shown
 		}
 		return nil
@@ -194,8 +196,10 @@ func (s *session) number(ctx context.Context, value string, at int) (t compose.S
 		return t, err
 	}
 	// The request's own words decide, where darn can read them.
-	asked, chosen := comparisonsIn(s.part.bare()), append(comparisonsIn(value), compose.Equal)[0]
-	if t.Compare = chosen; len(asked) == 1 && wordsIn(s.part.bare(), "and") == "" {
+	asked := comparisonsIn(s.part.bare())
+	chosen := append(comparisonsIn(value), compose.Equal)[0]
+	t.Compare = chosen
+	if len(asked) == 1 && wordsIn(s.part.bare(), "and") == "" {
 		t.Compare = asked[0]
 	} else if chosen != compose.Equal && !slices.Contains(asked, chosen) {
 		return t, refusal("the part does not compare in that way")
@@ -208,7 +212,8 @@ func (s *session) number(ctx context.Context, value string, at int) (t compose.S
 	}
 	err = s.read(ctx, t, func(i int) error {
 		n, comma, ok := compose.NumberIn(s.screen.Elements[i].Text)
-		if t.DecimalComma = comma; !ok || !t.Compare.Holds(n, expected) {
+		t.DecimalComma = comma
+		if !ok || !t.Compare.Holds(n, expected) {
 			return untrue("the page shows %q there", s.screen.Elements[i].Text)
 		}
 		return nil
@@ -251,7 +256,8 @@ func (s *session) state(ctx context.Context, value string, at int) (compose.Step
 	return t, s.read(ctx, t, func(i int) error {
 		e := s.screen.Elements[i]
 		_, off := e.Attrs["disabled"]
-		if off = off || e.Attrs["aria-disabled"] == "true"; ticks {
+		off = off || e.Attrs["aria-disabled"] == "true"
+		if ticks {
 			off = s.screen.Nodes[i].Empty
 		}
 		if off != (kind == compose.Unchecked || kind == compose.Disabled) {

@@ -24,7 +24,8 @@ func (s *session) locate(ctx context.Context, i int, blind bool) (locator.Chain,
 	if !blind && e.Text != "" && len(e.Text) < 100 && (e.Row == "" || s.screen.Control(i) < 0) {
 		rounds = slices.Insert(rounds, 1, []locator.Chain{s.byText(e.Text, true)})
 	}
-	if rounds = append(rounds, s.byRowTitle(i)); s.Framework.Dialect() == "" {
+	rounds = append(rounds, s.byRowTitle(i))
+	if s.Framework.Dialect() == "" {
 		rounds = append(rounds, s.ownDialect(slices.Concat(locator.For(locator.Browser, s.screen, i, params)...)))
 	}
 	if literal := xpathLiteral(e.Label); s.Framework.IsRobot() && e.Label != "" {
@@ -52,7 +53,8 @@ func (s *session) locate(ctx context.Context, i int, blind bool) (locator.Chain,
 		for _, c := range found {
 			if len(named) == 0 || len(s.uses(c)) > 0 {
 				return c, nil
-			} else if best == nil {
+			}
+			if best == nil {
 				best = c
 			}
 		}
@@ -145,7 +147,8 @@ var amounts = regexp.MustCompile(`[-$€£]*\d[\d.,]*`)
 // byCaption returns locators by the words around a number, as in "3 notes", and last by a tag that says something.
 func (s *session) byCaption(e match.Element) (chains []locator.Chain) {
 	for _, words := range amounts.Split(e.Text, -1) {
-		if words = strings.TrimSpace(words); len(words) > 2 && words != e.Text {
+		words = strings.TrimSpace(words)
+		if len(words) > 2 && words != e.Text {
 			chains = append(chains, s.byText(words, false))
 		}
 	}

@@ -52,7 +52,8 @@ func (s *session) glance(ctx context.Context) error {
 	if at, err := url.Parse(screen.URL); err != nil || at.Scheme != s.URL.Scheme || at.Host != s.URL.Host {
 		return fmt.Errorf("the browser is at %s, outside the deployment", strings.SplitN(screen.URL, "?", 2)[0])
 	}
-	if s.screen = screen; len(s.seen) < maxSeen {
+	s.screen = screen
+	if len(s.seen) < maxSeen {
 		for _, i := range texts(screen) {
 			s.seen[screen.Elements[i].Text] = true
 		}

@@ -87,9 +87,11 @@ func ParseRequest(text string, env, suite []string, secrets *secret.Set) (*Reque
 	if spelledOut.MatchString(text) || slices.ContainsFunc(r.variables, func(v variable) bool { return secrets.Redact(v.held) != v.held }) {
 		return nil, errSpelledOut
 	}
-	if r.Parts = split(secrets.Redact(text)); len(r.Parts) == 0 {
+	r.Parts = split(secrets.Redact(text))
+	if len(r.Parts) == 0 {
 		return nil, errors.New(`the request is empty; say what the test should do, as in: darn write "add a mug, check that the cart shows 1"`)
-	} else if len(r.Parts) > maxParts {
+	}
+	if len(r.Parts) > maxParts {
 		return nil, fmt.Errorf("the request has %d parts, and may have %d; make several tests of it", len(r.Parts), maxParts)
 	}
 	for _, p := range r.Parts {
@@ -153,7 +155,8 @@ func unquoted(text string) string {
 func split(text string) (parts []Part) {
 	add := func(piece string) {
 		piece = strings.Join(strings.FieldsFunc(piece, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
-		if piece = filler.ReplaceAllString(strings.Trim(piece, " ,;."), ""); piece != "" {
+		piece = filler.ReplaceAllString(strings.Trim(piece, " ,;."), "")
+		if piece != "" {
 			parts = append(parts, Part{piece, checking.MatchString(quotations.ReplaceAllString(piece, ""))})
 		}
 	}
@@ -163,7 +166,8 @@ func split(text string) (parts []Part) {
 			continue
 		}
 		add(text[start:m[0]])
-		if start = m[1]; m[2] >= 0 {
+		start = m[1]
+		if m[2] >= 0 {
 			start = m[2]
 		}
 	}

@@ -144,7 +144,8 @@ func (s *session) run(ctx context.Context) *Draft {
 		for _, t := range s.taken {
 			d.Steps = append(d.Steps, t.Step)
 		}
-		if d.Done, d.Notices = append(d.Done, s.part), append(d.Notices, s.notices...); checks {
+		d.Done, d.Notices = append(d.Done, s.part), append(d.Notices, s.notices...)
+		if checks {
 			keptSteps, keptParts = len(d.Steps), len(d.Done)
 		}
 	}
@@ -185,7 +186,8 @@ func (s *session) work(ctx context.Context) error {
 			return unmade
 		}
 		effect, err := s.make(ctx, move)
-		if unmade = err; errors.Is(err, errRepeated) || move.Kind == llm.Done {
+		unmade = err
+		if errors.Is(err, errRepeated) || move.Kind == llm.Done {
 			unmade = nil
 		}
 		if why, ok := errors.AsType[refusal](err); ok && !slices.Contains(refused, string(why)) {
@@ -272,7 +274,8 @@ func (s *session) complete() error {
 	var said string
 	for _, t := range s.taken {
 		// A check has to test what the part says, and not merely stand near it.
-		if said += " | " + t.Value + " | " + t.Target.String(); !t.Kind.IsCheck() {
+		said += " | " + t.Value + " | " + t.Target.String()
+		if !t.Kind.IsCheck() {
 			said += " | " + t.about
 		}
 	}

@@ -59,7 +59,8 @@ func comparisonsIn(text string) (named []compose.Comparison) {
 
 // wordsIn returns some words as a text has them, in any letter case, or "" if they are not there as whole words.
 func wordsIn(text, words string) string {
-	if words = strings.TrimSpace(words); words == "" {
+	words = strings.TrimSpace(words)
+	if words == "" {
 		return ""
 	}
 	m := regexp.MustCompile(`(?i)(?:^|[^\pL\pN])(` + regexp.QuoteMeta(words) + `)(?:$|[^\pL\pN])`).FindStringSubmatch(text)

@@ -95,7 +95,10 @@ func (g *Gate) proxy(deployment *url.URL, headers http.Header) http.Handler {
 	return &httputil.ReverseProxy{
 		Transport: g.transport, FlushInterval: -1, ErrorLog: slog.NewLogLogger(slog.DiscardHandler, 0),
 		Rewrite: func(r *httputil.ProxyRequest) {
-			r.Out.URL.Scheme, r.Out.URL.Host, r.Out.Host, r.Out.URL.RawQuery = deployment.Scheme, deployment.Host, "", r.In.URL.RawQuery
+			r.Out.URL.Scheme = deployment.Scheme
+			r.Out.URL.Host = deployment.Host
+			r.Out.Host = ""
+			r.Out.URL.RawQuery = r.In.URL.RawQuery
 			for name, values := range headers {
 				r.Out.Header[name] = values
 			}

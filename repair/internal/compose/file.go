@@ -81,7 +81,8 @@ func (f File) Source() (string, error) {
 		keywords = append(keywords, body.Keywords...)
 	}
 	text := f.head() + strings.Join(tests, "\n")
-	if slices.Sort(keywords); len(keywords) > 0 {
+	slices.Sort(keywords)
+	if len(keywords) > 0 {
 		text += "\n*** Keywords ***\n" + strings.Join(slices.Compact(keywords), "\n")
 	}
 	return text, nil
@@ -119,7 +120,8 @@ var robotSyntax = regexp.MustCompile(`^[#*|. ]+|[\\{}]`)
 
 // Title returns a title as the framework will report it. Robot Framework's cannot hold every character.
 func Title(f framework.Framework, title string) string {
-	if title = oneLine(title); f.IsRobot() {
+	title = oneLine(title)
+	if f.IsRobot() {
 		title = oneLine(robotSyntax.ReplaceAllString(robotSyntax.ReplaceAllString(title, ""), ""))
 	}
 	return cmp.Or(title, "untitled")
@@ -144,7 +146,8 @@ func commented(lines []string, mark string, s Step) []string {
 func (t Test) holding(s Step, text string) (before string, v Variable, after string, found bool) {
 	for _, name := range s.Uses {
 		v, _ = t.variable(name) // the test is valid
-		if before, after, found = source.CutValue(text, v.Value); found && v.Value != "" {
+		before, after, found = source.CutValue(text, v.Value)
+		if found && v.Value != "" {
 			return before, v, after, true
 		}
 	}

@@ -36,7 +36,8 @@ func NumberIn(text string) (n float64, decimalComma, ok bool) {
 		return 0, false, false
 	}
 	digits := strings.NewReplacer("$", "", "€", "", "£", "").Replace(found[0])
-	if decimalComma = commaIsPoint.MatchString(digits); decimalComma {
+	decimalComma = commaIsPoint.MatchString(digits)
+	if decimalComma {
 		digits = strings.NewReplacer(".", "", ",", ".").Replace(digits)
 	}
 	n, err := strconv.ParseFloat(strings.ReplaceAll(digits, ",", ""), 64)

@@ -45,7 +45,8 @@ func (p *playwright) body() (lines []string) {
 		}
 	}
 	for _, s := range p.Steps {
-		if lines = commented(lines, "//", s); s.Dialog != "" {
+		lines = commented(lines, "//", s)
+		if s.Dialog != "" {
 			lines = append(lines, fmt.Sprintf("page.once('dialog', (dialog) => dialog.%s());", s.Dialog))
 		}
 		lines = append(lines, strings.Split(p.step(s), "\n")...)

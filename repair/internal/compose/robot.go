@@ -132,7 +132,8 @@ func (r *robot) step(s Step) error {
 	case s.Kind == ScrollTo:
 		r.Keywords = append(r.Keywords, scrollKeywords[library])
 	case s.Kind == Number:
-		if r.Keywords = append(r.Keywords, numberKeyword, numberInKeyword); s.DecimalComma {
+		r.Keywords = append(r.Keywords, numberKeyword, numberInKeyword)
+		if s.DecimalComma {
 			value, point = strings.Replace(value, ".", ",", 1), gap+"point=,"
 		}
 	}
@@ -146,7 +147,8 @@ func (r *robot) step(s Step) error {
 	if s.Kind == Goto {
 		address = strings.TrimSuffix(address, map[bool]string{true: "/"}[address == "${BASE_URL}/"])
 	}
-	if value = cell(escaped(value)); variable {
+	value = cell(escaped(value))
+	if variable {
 		value, address = r.reference(v), "${BASE_URL}"+r.reference(v)
 	}
 	target, err := r.locator(s, s.Target)

@@ -139,7 +139,8 @@ func (m *Model) rehearse(way trail, open map[string]bool) (test *Test, checked [
 		passed, covers = append(passed, e), append(covers, e.transition())
 		if open[e.transition()] {
 			test = &Test{Action: len(steps) - 1, Route: route, Covers: slices.Clone(covers)}
-			test.Title, test.Steps = e.gerund()+" "+outcome, slices.Concat(steps, checks[:min(len(checks), maxChecks)])
+			test.Title = e.gerund() + " " + outcome
+			test.Steps = slices.Concat(steps, checks[:min(len(checks), maxChecks)])
 			checked = slices.Clone(passed)
 		}
 		steps = append(steps, checks[0])

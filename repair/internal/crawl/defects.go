@@ -109,7 +109,8 @@ func (s *scene) blemishes() (found []symptom) {
 			name := s.Describe(i)
 			key := name + s.Elements[max(s.Nodes[i].Parent, 0)].Class
 			if name == e.Role && e.NeighborText != "" {
-				key, name = key+structure(e), fmt.Sprintf("the %s beside %q", name, cut(e.NeighborText, 30))
+				key = key + structure(e)
+				name = fmt.Sprintf("the %s beside %q", name, cut(e.NeighborText, 30))
 			}
 			found = append(found, symptom{Unnamed, key, name + " has no name for a screen reader"})
 		}

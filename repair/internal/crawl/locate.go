@@ -85,7 +85,8 @@ func (s *scene) find(chain locator.Chain) []int {
 			}
 			frame = hits[0]
 		}
-		if scope = hits; len(scope) == 0 {
+		scope = hits
+		if len(scope) == 0 {
 			return nil
 		}
 	}
@@ -95,7 +96,8 @@ func (s *scene) find(chain locator.Chain) []int {
 // says compares as Playwright does, which sees neither zero-width spaces nor soft hyphens.
 func says(text, words string, exact bool) bool {
 	for _, unseen := range []string{"\u200b", "\u00ad"} {
-		text, words = strings.ReplaceAll(text, unseen, ""), strings.ReplaceAll(words, unseen, "")
+		text = strings.ReplaceAll(text, unseen, "")
+		words = strings.ReplaceAll(words, unseen, "")
 	}
 	return text == words || !exact && len(text) >= len(words) && strings.Contains(strings.ToLower(text), strings.ToLower(words))
 }

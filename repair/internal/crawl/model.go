@@ -236,7 +236,8 @@ func (m *Model) approaches(e *edge, walked trail) (all []trail) {
 	slices.SortStableFunc(all, func(a, b trail) int { return len(a) - len(b) })
 	var distinct []trail
 	for _, way := range all {
-		if way = way.then(e); !slices.ContainsFunc(distinct, func(t trail) bool { return slices.Equal(t, way) }) {
+		way = way.then(e)
+		if !slices.ContainsFunc(distinct, func(t trail) bool { return slices.Equal(t, way) }) {
 			distinct = append(distinct, way)
 		}
 	}

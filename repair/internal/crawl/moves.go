@@ -208,7 +208,8 @@ func (s *scene) hidesMenu(i int) bool {
 func (m *Model) steps(s *scene, mv move) (steps []compose.Step) {
 	for _, i := range mv.fields {
 		if step, ok := m.filling(s, i); ok {
-			if step.Target = s.locate(i, true, nil); step.Target != nil {
+			step.Target = s.locate(i, true, nil)
+			if step.Target != nil {
 				steps = append(steps, step)
 			}
 		}

@@ -59,7 +59,8 @@ func Explore(ctx context.Context, o Options, base *Model) (*Model, error) {
 	}
 	return s.run(ctx, func() bool {
 		g, way, restart := s.choose()
-		if s.Exhausted = g == nil; g != nil {
+		s.Exhausted = g == nil
+		if g != nil {
 			s.pursue(*g, way, restart)
 		}
 		return g != nil
@@ -75,7 +76,8 @@ func Wander(ctx context.Context, o Options) (*Model, error) {
 		if s.tab != nil && len(s.trail) < maxTrail {
 			clicks = slices.DeleteFunc(slices.Clone(s.tab.scene.moves), func(m move) bool { return m.verb != compose.Click || m.submits })
 		}
-		if stuck++; len(clicks) == 0 || stuck > 10 {
+		stuck++
+		if len(clicks) == 0 || stuck > 10 {
 			stuck = 0
 			return s.restart() == nil
 		}
@@ -149,7 +151,9 @@ func (s *search) promise(g goal) float64 {
 	if g.after != nil {
 		return promise
 	}
-	kind, key, group := s.tallies["kind "+g.kind], s.tallies["key "+g.key], s.tallies["group "+g.group]
+	kind := s.tallies["kind "+g.kind]
+	key := s.tallies["key "+g.key]
+	group := s.tallies["group "+g.group]
 	if kind.tried > 0 {
 		promise *= 0.5 * (kind.paid + 0.2) / (kind.tried + 1)
 	} else {
@@ -239,7 +243,8 @@ func (s *search) pursue(g goal, way trail, restart bool) {
 		return
 	}
 	s.done[doneKey(goal{offer: g.offer, view: s.here})] = true
-	known, first := len(s.States)+len(s.suspects), s.tallies["kind "+g.kind].tried == 0
+	known := len(s.States) + len(s.suspects)
+	first := s.tallies["kind "+g.kind].tried == 0
 	was := s.tab.scene
 	made := s.make(was.moves[at])
 	for _, name := range []string{"kind " + g.kind, "key " + g.key, "group " + g.group} {
@@ -258,7 +263,8 @@ func (s *search) revisit(write offer, was *scene) {
 		if !m.link || !s.tab.scene.chrome(m.element) && !relabelled(was, m.offer) && match.Overlap(m.label, write.label) == 0 {
 			continue
 		}
-		if m.prior = 0.08; relabelled(was, m.offer) || match.Overlap(m.label, write.label) > 0 {
+		m.prior = 0.08
+		if relabelled(was, m.offer) || match.Overlap(m.label, write.label) > 0 {
 			m.prior = 3
 		}
 		s.again = append(s.again, goal{offer: m.offer, view: s.here, after: after})

@@ -52,7 +52,8 @@ func (t *tab) look() (err error) {
 		t.Settle()
 		var look *page.Look
 		if look, err = t.Look(); err == nil {
-			t.scene, t.events = newScene(look, t.model.routes), append(t.events, t.Events()...)
+			t.scene = newScene(look, t.model.routes)
+			t.events = append(t.events, t.Events()...)
 			break
 		}
 	}

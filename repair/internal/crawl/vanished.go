@@ -129,7 +129,8 @@ func (m *Model) deadened(base *Model, e *edge) *Finding {
 			continue
 		}
 		worked := len(effects(old.before, old.scene, e.steps)) > 0
-		if old.Close(); !worked {
+		old.Close()
+		if !worked {
 			continue
 		}
 		now := m.replay(way)

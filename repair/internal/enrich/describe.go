@@ -33,7 +33,8 @@ func (t *Test) worded(c Change, d llm.Description, taken map[string]bool) Change
 	for _, v := range d.Variables {
 		tried := c
 		tried.Variables = maps.Clone(c.Variables)
-		if tried.Variables[v.From] = v.To; v.To != "" && t.checkChange(tried) == nil {
+		tried.Variables[v.From] = v.To
+		if v.To != "" && t.checkChange(tried) == nil {
 			c = tried
 		}
 	}
@@ -47,7 +48,8 @@ func (t *Test) worded(c Change, d llm.Description, taken map[string]bool) Change
 		if first, rest, _ := strings.Cut(text, " "); strings.EqualFold(first, word) {
 			text = rest
 		}
-		if text = word + " " + text; at >= last && at < len(statements) && remark.MatchString(text) &&
+		text = word + " " + text
+		if at >= last && at < len(statements) && remark.MatchString(text) &&
 			strings.TrimSpace(t.node.File.Before(statements[at].Start)) == "" {
 			c.Comments[at], last = append(c.Comments[at], text), at
 		}

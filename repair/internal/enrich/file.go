@@ -36,7 +36,8 @@ func Parse(name string, source []byte) (*File, error) {
 	tree, err := syntax.Parse(name, source)
 	if err != nil {
 		return nil, err
-	} else if tree.Root.Broken {
+	}
+	if tree.Root.Broken {
 		return nil, fmt.Errorf("%s has a syntax error, or syntax that darn does not know, at line %d; fix that first", name, brokenLine(tree.Root))
 	}
 	f := &File{File: tree}
@@ -79,7 +80,9 @@ func testAt(n *syntax.Node) *Test {
 	case n.Is("method_declaration") && body != nil && (testAnnotation.MatchString(n.Child("modifiers").Text()) || strings.HasPrefix(name.Text(), "test")):
 	case n.Is("call_expression") && slices.Contains([]string{"test", "it", "test.only", "it.only", "test.skip", "it.skip"}, n.Get("function").Text()):
 		arguments := n.Get("arguments")
-		if name, body = arguments.Item(0), arguments.Child("arrow_function", "function", "function_expression").Get("body"); body != nil && isString(name) && read(name).plain {
+		name = arguments.Item(0)
+		body = arguments.Child("arrow_function", "function", "function_expression").Get("body")
+		if body != nil && isString(name) && read(name).plain {
 			return &Test{Name: read(name).text, node: n, name: name, body: body}
 		}
 		return nil

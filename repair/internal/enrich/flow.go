@@ -75,7 +75,8 @@ func expected(n *syntax.Node) bool {
 	for n = n.Up(); n != nil && !n.Is("block", "statement_block"); n = n.Up() {
 		if name, receiver := callee(n); name != "" {
 			return assertion.MatchString(name) || receiver.Text() == "assert" || name == "equals"
-		} else if n.Is("assert_statement") {
+		}
+		if n.Is("assert_statement") {
 			return true
 		}
 	}

@@ -25,9 +25,11 @@ func (f *File) Guard(source []byte, changes Changes) error {
 		names[t.Name]++
 	}
 	for t, c := range changes {
-		if owners[t.node] = t; c.Name != "" && (!t.nameless() || names[c.Name] != 1) {
+		owners[t.node] = t
+		if c.Name != "" && (!t.nameless() || names[c.Name] != 1) {
 			return fmt.Errorf("%s cannot be named %s", t.Name, c.Name)
-		} else if err := t.checkChange(c); err != nil {
+		}
+		if err := t.checkChange(c); err != nil {
 			return fmt.Errorf("in %s, %w", t.Name, err)
 		}
 	}
@@ -98,7 +100,8 @@ func (t *Test) checkChange(c Change) error {
 	}
 	taken, locals := map[string]bool{}, t.locals()
 	for _, v := range variablesIn(t.node) {
-		if taken[v.Text()] = true; v.Is("shorthand_property_identifier") && c.Variables[v.Text()] != "" {
+		taken[v.Text()] = true
+		if v.Is("shorthand_property_identifier") && c.Variables[v.Text()] != "" {
 			return fmt.Errorf("%s also names a key", v.Text())
 		}
 	}

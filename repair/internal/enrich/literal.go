@@ -64,7 +64,8 @@ func read(n *syntax.Node) literal {
 		var units []uint16
 		for _, digits := range strings.Split(e, e[:2])[1:] {
 			code, _ := strconv.ParseUint(digits, 16, 32) // the pattern has only such digits
-			if units = append(units, uint16(code)); code > 0xffff {
+			units = append(units, uint16(code))
+			if code > 0xffff {
 				return string(rune(code))
 			}
 		}

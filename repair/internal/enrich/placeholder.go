@@ -45,7 +45,8 @@ func (f *File) Placeholders(p *Project, index *values.Index) (all []*Placeholder
 		seen := map[swap]bool{}
 		for _, l := range t.literals {
 			if key := (swap{from: l.text, number: l.number}); l.plain && !seen[key] && t.madeUp(l, p) {
-				if seen[key] = true; l.text != "" {
+				seen[key] = true
+				if l.text != "" {
 					all = append(all, f.placeholder(t, l, p, index)...)
 				}
 			}

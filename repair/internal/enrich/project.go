@@ -79,7 +79,9 @@ func (p *Project) take(tree *syntax.File) {
 				}
 			}
 		case n.Is("arrow_function", "function_expression", "function"):
-			if name, parameters = n.Up().Get("name", "key").Text(), n.Get("parameters").Items(); n.Get("parameter") != nil {
+			name = n.Up().Get("name", "key").Text()
+			parameters = n.Get("parameters").Items()
+			if n.Get("parameter") != nil {
 				parameters = []*syntax.Node{n.Get("parameter")}
 			}
 		default:
@@ -120,7 +122,9 @@ func (p *Project) parameter(function string, at, count int) (name, owner string)
 	for i, s := range all {
 		if i > 0 && s.parameters[at] != name {
 			return "", ""
-		} else if name = s.parameters[at]; i == 0 {
+		}
+		name = s.parameters[at]
+		if i == 0 {
 			owner = s.owner
 		} else if s.owner != owner {
 			owner = ""

@@ -41,9 +41,11 @@ func (r *Trial) Begin(ctx context.Context) (err error) {
 	r.Kept = Changes{}
 	if r.before, err = r.run(ctx, []byte(r.Source)); err != nil {
 		return err
-	} else if !slices.ContainsFunc(r.Tests, r.passes) {
+	}
+	if !slices.ContainsFunc(r.Tests, r.passes) {
 		return fmt.Errorf("no test of %s passes as it is, so no change can be proved; make them pass, or say how to run them with --command:\n%s", r.Path, r.before.Output)
-	} else if r.before.Tests != nil {
+	}
+	if r.before.Tests != nil {
 		return nil
 	}
 	// With only an exit status to go by, a command that never loads the file would approve of anything.
@@ -98,7 +100,8 @@ func (r *Trial) sift(ctx context.Context, tried Changes) (kept []*Test, err erro
 	tests := slices.DeleteFunc(slices.Clone(r.Tests), func(t *Test) bool { _, has := tried[t]; return !has })
 	if err != nil {
 		return nil, err
-	} else if len(broken) == 0 {
+	}
+	if len(broken) == 0 {
 		r.Kept = all
 		return tests, nil
 	}
@@ -106,7 +109,8 @@ func (r *Trial) sift(ctx context.Context, tried Changes) (kept []*Test, err erro
 	everyTest := !slices.ContainsFunc(r.Tests, func(t *Test) bool { return r.passes(t) && !slices.Contains(broken, t) })
 	if len(tests) == 1 {
 		return nil, nil
-	} else if everyTest || len(groups[0]) == len(tests) {
+	}
+	if everyTest || len(groups[0]) == len(tests) {
 		groups = [][]*Test{tests[:len(tests)/2], tests[len(tests)/2:]}
 	}
 	for _, group := range groups {
@@ -115,7 +119,8 @@ func (r *Trial) sift(ctx context.Context, tried Changes) (kept []*Test, err erro
 			part[t] = tried[t]
 		}
 		more, err := r.sift(ctx, part)
-		if kept = append(kept, more...); err != nil {
+		kept = append(kept, more...)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -131,7 +136,8 @@ func (r *Trial) Replace(ctx context.Context, placeholders []*Placeholder) error 
 			t := h.Test
 			if h.Stays != "" || h.Value.Text != "" || !together && pending[t] != nil {
 				continue
-			} else if !r.passes(t) || r.spent >= maxRuns {
+			}
+			if !r.passes(t) || r.spent >= maxRuns {
 				h.Stays = map[bool]string{true: Untried, false: NotPassing}[r.passes(t)]
 				continue
 			}
@@ -168,7 +174,8 @@ func (r *Trial) Replace(ctx context.Context, placeholders []*Placeholder) error 
 func (h *Placeholder) added(c Change) (Change, bool) {
 	for ; len(h.candidates) > 0; h.candidates = h.candidates[1:] {
 		more := c
-		if more.swaps = append(slices.Clip(c.swaps), swap{h.Text, h.candidates[0].Text, h.number}); h.Test.checkChange(more) == nil {
+		more.swaps = append(slices.Clip(c.swaps), swap{h.Text, h.candidates[0].Text, h.number})
+		if h.Test.checkChange(more) == nil {
 			return more, true
 		}
 	}

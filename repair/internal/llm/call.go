@@ -54,7 +54,8 @@ func (c *call) run(ctx context.Context) (string, error) {
 		case failed, errors.Is(err, context.DeadlineExceeded), errors.Is(err, chat.ErrTooLarge):
 			return "", err
 		}
-		if retries++; retries > maxRetries || wait > longestWait {
+		retries++
+		if retries > maxRetries || wait > longestWait {
 			return "", err
 		}
 		if err := c.sleep(ctx, wait); err != nil {

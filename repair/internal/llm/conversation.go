@@ -65,7 +65,8 @@ func (c *Conversation) Failed(log string) {
 		return
 	}
 	again := slices.ContainsFunc(c.failed, func(a attempt) bool { return essence(a.log) == essence(log) })
-	c.failed, c.current = append(c.failed, attempt{c.current.turns, log}), attempt{}
+	c.failed = append(c.failed, attempt{c.current.turns, log})
+	c.current = attempt{}
 	switch {
 	case c.ended != nil:
 	case again:
@@ -100,7 +101,8 @@ func (c *Conversation) Ask(ctx context.Context, client *Client, q Question) (Mov
 		}
 		return Move{}, err
 	}
-	if c.ended = c.overBudget(client); move.Kind == Bug || move.Kind == Gone {
+	c.ended = c.overBudget(client)
+	if move.Kind == Bug || move.Kind == Gone {
 		c.ended = errors.New("the model found nothing to repair")
 	}
 	return move, nil
@@ -134,7 +136,8 @@ func (c *Conversation) obtain(ctx context.Context, client *Client, q Question) (
 		if errors.Is(err, errOverflow) && !short {
 			short = true
 			continue
-		} else if err != nil {
+		}
+		if err != nil {
 			return Move{}, err
 		}
 		move, name, fault := parse(reply, q.kinds(), p.shown, client.redact)

@@ -40,7 +40,8 @@ type dialect struct {
 func (d dialect) encode(model string, r request) ([]byte, error) {
 	user := openai.ChatCompletionMessage{Role: openai.ChatMessageRoleUser, Content: r.user}
 	if r.image != "" && !d.noImages {
-		user.Content, user.MultiContent = "", []openai.ChatMessagePart{
+		user.Content = ""
+		user.MultiContent = []openai.ChatMessagePart{
 			{Type: openai.ChatMessagePartTypeText, Text: r.user},
 			{Type: openai.ChatMessagePartTypeImageURL, ImageURL: &openai.ChatMessageImageURL{URL: r.image, Detail: openai.ImageURLDetailLow}},
 		}
@@ -52,7 +53,8 @@ func (d dialect) encode(model string, r request) ([]byte, error) {
 		// The library deprecates this one, which is the only cap that some servers read.
 		Cap int `json:"max_tokens,omitempty"`
 	}
-	body.Model, body.Messages = model, []openai.ChatCompletionMessage{{Role: openai.ChatMessageRoleSystem, Content: r.system}, user}
+	body.Model = model
+	body.Messages = []openai.ChatCompletionMessage{{Role: openai.ChatMessageRoleSystem, Content: r.system}, user}
 	switch {
 	case d.newCapField:
 		body.MaxCompletionTokens = thinkingTokens

@@ -65,7 +65,8 @@ func decode(response chat.Response) (openai.ChatCompletionChoice, *failure) {
 	}
 	err := json.Unmarshal(response.Body, &body)
 	if body.Error == nil && len(body.Choices) > 0 {
-		if body.Error = body.Choices[0].Error; body.Error == nil && err == nil && response.Status == http.StatusOK {
+		body.Error = body.Choices[0].Error
+		if body.Error == nil && err == nil && response.Status == http.StatusOK {
 			return body.Choices[0].ChatCompletionChoice, nil
 		}
 	}

@@ -32,7 +32,8 @@ func cut(text string, room int) string {
 // fit returns as many of the first lines as the room holds.
 func fit(lines []string, room int) []string {
 	for i, line := range lines {
-		if room -= chat.Tokens(line + "\n"); room < 0 {
+		room -= chat.Tokens(line + "\n")
+		if room < 0 {
 			return lines[:i]
 		}
 	}
@@ -52,7 +53,8 @@ func tail(text string, room int) string {
 func compact(text string, room int) []string {
 	var lines []string
 	for line := range strings.Lines(text) {
-		if line = flat(line); line != "" {
+		line = flat(line)
+		if line != "" {
 			lines = append(lines, cut(line, min(room-1, lineRoom)))
 		}
 	}

@@ -100,7 +100,8 @@ func (x *Index) Len() int {
 func (x *Index) Add(f Field, text string) { x.add(f, text, true) }
 
 func (x *Index) add(f Field, text string, typed bool) {
-	if text = strings.TrimSpace(text); len(text) > maxValue || len(f.Label)+len(f.Name)+len(f.Within) > 2*maxValue {
+	text = strings.TrimSpace(text)
+	if len(text) > maxValue || len(f.Label)+len(f.Name)+len(f.Within) > 2*maxValue {
 		return
 	}
 	standIns, usable := x.mask(f, text)
@@ -132,7 +133,8 @@ func (x *Index) For(f Field) (found []Value) {
 	var fitting []*entry
 	for _, e := range x.fields {
 		if fit := asked.fit(e.wording); fit > 1 || fit == 1 && (!e.masked || !thing) {
-			if fits[e], fitting = 2*fit, append(fitting, e); e.typed {
+			fits[e], fitting = 2*fit, append(fitting, e)
+			if e.typed {
 				fits[e]++
 			}
 		}
@@ -141,7 +143,8 @@ func (x *Index) For(f Field) (found []Value) {
 	for _, e := range fitting {
 		for _, v := range x.shown(e) {
 			if suits(f.Type, v.Text) && !slices.ContainsFunc(found, func(o Value) bool { return o.Text == v.Text }) {
-				if found = append(found, v); len(found) == maxPerField {
+				found = append(found, v)
+				if len(found) == maxPerField {
 					return found
 				}
 			}

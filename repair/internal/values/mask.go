@@ -67,7 +67,8 @@ type treatment struct {
 
 func treatmentOf(f Field) treatment {
 	w := wordingOf(f)
-	within, all := strings.Join(w.within, " "), strings.Join(slices.Concat(w.names...), " ")
+	within := strings.Join(w.within, " ")
+	all := strings.Join(slices.Concat(w.names...), " ")
 	if Secret(f) || secret.Sensitive(within) && f.Label == "" {
 		return treatment{private: true, dropped: true}
 	}

@@ -35,7 +35,8 @@ func Open(paths []string, secrets *secret.Set) (*Index, error) {
 		runs, err := x.Read(path)
 		if err != nil {
 			return nil, err
-		} else if runs == 0 {
+		}
+		if runs == 0 {
 			return nil, fmt.Errorf("%s holds no trace or recorded run; run the end-to-end tests with --trace on, or darn record --values", path)
 		}
 	}
@@ -148,7 +149,8 @@ func (x *Index) AddBody(address, mimeType, text string, sent bool, status int) {
 		if status < http.StatusBadRequest {
 			x.add(f, text, false)
 		} else if len(text) <= maxValue {
-			if x.mask(f, text); sent && (status == http.StatusBadRequest || status == http.StatusUnprocessableEntity) {
+			x.mask(f, text)
+			if sent && (status == http.StatusBadRequest || status == http.StatusUnprocessableEntity) {
 				x.refused[[2]string{f.Name, text}] = true
 			}
 		}
@@ -163,7 +165,8 @@ func resource(address string) string {
 		return ""
 	}
 	for _, part := range slices.Backward(strings.Split(u.Path, "/")) {
-		if part = strings.TrimSuffix(part, ".json"); part != "" && !strings.ContainsAny(part, "0123456789@") {
+		part = strings.TrimSuffix(part, ".json")
+		if part != "" && !strings.ContainsAny(part, "0123456789@") {
 			return part
 		}
 	}
@@ -185,7 +188,8 @@ func decode(mimeType, text string) (tree any) {
 		}
 	default:
 		decoder := json.NewDecoder(strings.NewReader(strings.TrimPrefix(text, "\ufeff")))
-		if decoder.UseNumber(); decoder.Decode(&tree) != nil {
+		decoder.UseNumber()
+		if decoder.Decode(&tree) != nil {
 			return nil
 		}
 		return tree

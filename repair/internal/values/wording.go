@@ -62,7 +62,8 @@ func (w wording) fit(recorded wording) (best int) {
 			if len(b) > len(a) {
 				long, short, around = b, a, w.within
 			}
-			extra, plain := long[:len(long)-len(short)], len(short) > 1 || !slices.Contains(vague, short[0])
+			extra := long[:len(long)-len(short)]
+			plain := len(short) > 1 || !slices.Contains(vague, short[0])
 			switch {
 			case !slices.Equal(long[len(extra):], short):
 			case len(extra) == 0 && shares(w.within, recorded.within):
