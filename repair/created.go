@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"path"
 	"regexp"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/darn-ci/darn/repair/internal/framework"
+	"github.com/darn-ci/darn/repair/internal/patch"
 )
 
 const (
@@ -74,4 +76,33 @@ func RecheckCreated(suite fs.FS, created []CreatedFile) error {
 		}
 	}
 	return nil
+}
+
+// Add writes the result of WriteTest into the project in dir. It replaces no file, and removes nothing from one.
+func Add(dir string, result *Result) error {
+	if slices.ContainsFunc(result.edits(), func(e patch.Edit) bool { return e.Old != "" }) {
+		return errors.New("the result changes more than it adds")
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = root.Close() }()
+	for _, created := range result.Created {
+		if err := root.MkdirAll(path.Dir(created.Path), 0o755); err != nil {
+			return err
+		}
+		file, err := root.OpenFile(created.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+		if err != nil {
+			return err
+		}
+		if _, err = file.WriteString(created.Content); errors.Join(err, file.Close()) != nil {
+			return errors.Join(fmt.Errorf("%s could not be written in full", created.Path), err, root.Remove(created.Path))
+		}
+	}
+	// An insertion has no old text to be checked by, so its surroundings are.
+	if diff, err := patch.Diff(root.FS(), result.edits()); err != nil || diff != result.Patch {
+		return cmp.Or(err, errors.New("the test's file has changed meanwhile"))
+	}
+	return Write(dir, result)
 }

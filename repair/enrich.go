@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/darn-ci/darn/internal/chromium"
@@ -78,18 +77,18 @@ type Placeholder struct {
 // enrichment is one call of Enrich.
 type enrichment struct {
 	EnrichOptions
-	*Enriched
-	secrets *secret.Set
+	narrator
+	result *Enriched
 }
 
 // Enrich gives the tests in a file the values of real runs, and with a model names and comments. It works on a copy; see Enriched.Write.
 func Enrich(ctx context.Context, o EnrichOptions) (*Enriched, error) {
-	e := enrichment{o, &Enriched{Schema: 1, Placeholders: []Placeholder{}, Notices: []string{}}, secret.FromEnv(o.Env)}
+	e := enrichment{o, narrator{secret.FromEnv(o.Env), o.Progress}, &Enriched{Schema: schema, Placeholders: []Placeholder{}, Notices: []string{}}}
 	e.secrets.Add(o.Model.Key)
 	if err := e.work(ctx); err != nil {
 		return nil, cmp.Or(ctx.Err(), errors.New(e.secrets.Redact(err.Error())))
 	}
-	return e.Enriched, nil
+	return e.result, nil
 }
 
 func (e *enrichment) work(ctx context.Context) (err error) {
@@ -102,7 +101,7 @@ func (e *enrichment) work(ctx context.Context) (err error) {
 		return err
 	}
 	if index.Len() == 0 {
-		e.Notices = append(e.Notices, "The runs hold no values; give traces of tests that fill in forms or fetch JSON, or run darn record --values.")
+		e.result.Notices = append(e.result.Notices, "The runs hold no values; give traces of tests that fill in forms or fetch JSON, or run darn record --values.")
 	}
 	project, err := enrich.ReadProject(os.DirFS(e.Dir), file)
 	if err != nil {
@@ -110,50 +109,58 @@ func (e *enrichment) work(ctx context.Context) (err error) {
 	}
 	placeholders := file.Placeholders(project, index)
 	e.say("Found %s in %s, and recorded values for %s", plural(len(placeholders), "placeholder"), plural(len(file.Tests), "test"), plural(index.Len(), "field"))
-	e.after = e.before
-	if e.EnrichOptions.Model.Name != "" || slices.ContainsFunc(placeholders, func(h *enrich.Placeholder) bool { return h.Stays == "" }) {
+	e.result.after = e.result.before
+	if e.Model.Name != "" || slices.ContainsFunc(placeholders, func(h *enrich.Placeholder) bool { return h.Stays == "" }) {
 		if err := e.try(ctx, file, placeholders); err != nil {
 			return err
 		}
 	}
+	e.sumUp(placeholders)
+	return nil
+}
+
+// sumUp puts into the result what has become of each placeholder, and the patch.
+func (e *enrichment) sumUp(placeholders []*enrich.Placeholder) {
+	r := e.result
 	for _, h := range placeholders {
 		was := e.secrets.Redact(h.Text)
 		if values.Secret(values.Field{Name: h.Field}) {
 			was = "***"
 		}
-		e.Placeholders = append(e.Placeholders, Placeholder{h.Test.Name, h.Line, h.Field, was, h.Value.Text, h.Value.Masked, h.Stays})
+		r.Placeholders = append(r.Placeholders, Placeholder{
+			Test: h.Test.Name, Line: h.Line, Field: h.Field, Was: was, Now: h.Value.Text, StandIn: h.Value.Masked, Stays: h.Stays,
+		})
 		if h.Stays == "" {
-			e.Replaced++
+			r.Replaced++
 		}
 	}
-	e.Share = float64(e.Replaced) / float64(max(len(placeholders), 1))
-	e.Patch = patch.Unified(e.Enriched.File, e.before, e.after)
-	return nil
+	r.Share = float64(r.Replaced) / float64(max(len(placeholders), 1))
+	r.Patch = patch.Unified(r.File, r.before, r.after)
 }
 
 // open reads the file, and finds its project.
 func (e *enrichment) open() (_ *enrich.File, err error) {
-	name := e.EnrichOptions.File
+	name := e.File
 	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is not a file; name one file of tests", name)
 	} else if info.Size() > syntax.MaxBytes {
 		return nil, fmt.Errorf("%s is larger than %d MiB; split it", name, syntax.MaxBytes>>20)
 	}
-	if e.path, err = realPath(name); err != nil {
+	if e.result.path, err = realPath(name); err != nil {
 		return nil, err
 	}
-	if e.Dir, err = realPath(cmp.Or(e.Dir, projectOf(e.path))); err != nil {
+	if e.Dir, err = realPath(cmp.Or(e.Dir, projectOf(e.result.path))); err != nil {
 		return nil, fmt.Errorf("--dir names no folder: %w", err)
 	}
-	relative, err := filepath.Rel(e.Dir, e.path)
+	relative, err := filepath.Rel(e.Dir, e.result.path)
 	if err != nil || !filepath.IsLocal(relative) {
 		return nil, fmt.Errorf("%s is not in %s; name its project's folder with --dir", name, e.Dir)
 	}
-	if e.before, err = os.ReadFile(e.path); err != nil {
+	if e.result.before, err = os.ReadFile(e.result.path); err != nil {
 		return nil, err
 	}
-	e.Enriched.File = filepath.ToSlash(relative)
-	return enrich.Parse(e.Enriched.File, e.before)
+	e.result.File = filepath.ToSlash(relative)
+	return enrich.Parse(e.result.File, e.result.before)
 }
 
 func realPath(name string) (string, error) {
@@ -166,11 +173,15 @@ func realPath(name string) (string, error) {
 
 // projectOf returns the nearest folder above a file that has a build file for its language, or is the top of a repository.
 func projectOf(file string) string {
-	markers := cmp.Or(map[string]string{
-		".java": "pom.xml build.gradle build.gradle.kts", ".py": "pyproject.toml setup.py setup.cfg pytest.ini tox.ini requirements.txt",
-	}[filepath.Ext(file)], "package.json") + " .git"
+	markers := []string{".git", "package.json"}
+	switch filepath.Ext(file) {
+	case ".java":
+		markers = []string{".git", "pom.xml", "build.gradle", "build.gradle.kts"}
+	case ".py":
+		markers = []string{".git", "pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini", "requirements.txt"}
+	}
 	for dir := filepath.Dir(file); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		for marker := range strings.FieldsSeq(markers) {
+		for _, marker := range markers {
 			if _, err := os.Stat(filepath.Join(dir, marker)); err == nil {
 				return dir
 			}
@@ -181,14 +192,12 @@ func projectOf(file string) string {
 
 // try finds out, in a copy of the project, which changes the tests pass with.
 func (e *enrichment) try(ctx context.Context, file *enrich.File, placeholders []*enrich.Placeholder) (err error) {
-	setup := runner.Setup{Name: e.Dir, URL: e.URL, Command: e.Command}
+	setup := runner.Setup{Name: e.Dir, URL: e.URL, Command: e.Command, Env: withoutSettings(e.Env)}
 	if e.URL != "" {
-		if err := checkURL("--url", e.URL); err != nil {
-			return err
-		}
 		if err := reach(ctx, "--url", e.URL); err != nil {
 			return err
-		} else if setup.Browser, err = chromium.Find(e.Browser); err != nil {
+		}
+		if setup.Browser, err = chromium.Find(e.Browser); err != nil {
 			return err
 		}
 	}
@@ -198,12 +207,11 @@ func (e *enrichment) try(ctx context.Context, file *enrich.File, placeholders []
 	}
 	defer func() { err = errors.Join(err, w.Close()) }()
 	setup.Dir, setup.Scratch = w.Dir, w.Scratch
-	setup.Env = slices.DeleteFunc(slices.Clone(e.Env), func(v string) bool { return strings.HasPrefix(v, "DARN_") })
 	tests, err := runner.OpenFile(ctx, setup, file.Path)
 	if err != nil {
 		return err
 	}
-	e.Runner = tests.Name
+	e.result.Runner = tests.Name
 	trial := &enrich.Trial{File: file, Run: e.runs(w, tests)}
 	if err := trial.Begin(ctx); err != nil {
 		return err
@@ -215,10 +223,14 @@ func (e *enrichment) try(ctx context.Context, file *enrich.File, placeholders []
 		return err
 	}
 	for _, c := range trial.Kept {
-		e.Renamed = e.Renamed + min(len(c.Name), 1)
-		e.Commented = e.Commented + min(len(c.Comments), 1)
+		if c.Name != "" {
+			e.result.Renamed++
+		}
+		if len(c.Comments) > 0 {
+			e.result.Commented++
+		}
 	}
-	e.after, err = trial.Confirm(ctx)
+	e.result.after, err = trial.Confirm(ctx)
 	return err
 }
 
@@ -227,16 +239,16 @@ func (e *enrichment) try(ctx context.Context, file *enrich.File, placeholders []
 func (e *enrichment) runs(w *workspace.Workspace, tests *runner.FileRunner) func(context.Context, []byte) (*runner.FileRun, error) {
 	limit := time.Hour
 	return func(ctx context.Context, source []byte) (*runner.FileRun, error) {
-		if err := w.Overlay(map[string][]byte{e.Enriched.File: source}); err != nil {
+		if err := w.Overlay(map[string][]byte{e.result.File: source}); err != nil {
 			return nil, err
 		}
-		e.Runs++
-		e.say("Run %d, with %s", e.Runs, tests.Name)
+		e.result.Runs++
+		e.say("Run %d, with %s", e.result.Runs, tests.Name)
 		start := time.Now()
 		limited, cancel := context.WithTimeout(ctx, limit)
 		defer cancel()
 		run, err := tests.Run(limited)
-		if e.Runs == 1 {
+		if e.result.Runs == 1 {
 			limit = time.Minute + 5*time.Since(start)
 		}
 		if limited.Err() != nil {
@@ -247,7 +259,7 @@ func (e *enrichment) runs(w *workspace.Workspace, tests *runner.FileRunner) func
 }
 
 func (e *enrichment) word(ctx context.Context, trial *enrich.Trial) error {
-	model := e.EnrichOptions.Model
+	model := e.Model
 	if model.Name == "" {
 		return nil
 	}
@@ -255,17 +267,11 @@ func (e *enrichment) word(ctx context.Context, trial *enrich.Trial) error {
 	client := llm.New(model, e.secrets.Redact, nil)
 	undescribed, err := trial.Word(ctx, client.Describe)
 	if undescribed > 0 {
-		e.Notices = append(e.Notices, fmt.Sprintf("There are no names or comments for %s: %v.", plural(undescribed, "test"),
+		e.result.Notices = append(e.result.Notices, fmt.Sprintf("There are no names or comments for %s: %v.", plural(undescribed, "test"),
 			cmp.Or(client.Down(), errors.New("the model gave no usable reply"))))
 	}
-	e.Enriched.Model = usageOf(client, model.Name)
+	e.result.Model = usageOf(client, model.Name)
 	return err
-}
-
-func (e *enrichment) say(format string, args ...any) {
-	if e.Progress != nil {
-		e.Progress(e.secrets.Redact(fmt.Sprintf(format, args...)))
-	}
 }
 
 // Write gives the file its new content, unless it has changed since it was read. It leaves the file whole if it fails.

@@ -68,16 +68,17 @@ type Exploration struct {
 // exploration is one Explore.
 type exploration struct {
 	ExploreOptions
-	secrets *secret.Set
-	setup   runner.Setup
-	model   *crawl.Model
-	result  *Result
+	narrator
+	setup  runner.Setup
+	model  *crawl.Model
+	result *Result
 }
 
 // Explore searches an app, and writes proved tests and a report into o.Out. A defect is a finding in the result.
 // An error means that darn could not do its work.
 func Explore(ctx context.Context, o ExploreOptions) (_ *Result, err error) {
-	x := &exploration{ExploreOptions: o, secrets: secret.FromEnv(o.Env), result: &Result{Schema: schema, Tests: []Test{}, Changes: []Change{}, Explored: new(Exploration)}}
+	x := &exploration{ExploreOptions: o, narrator: narrator{secret.FromEnv(o.Env), o.Progress}}
+	x.result = &Result{Schema: schema, Tests: []Test{}, Changes: []Change{}, Explored: new(Exploration)}
 	defer func() {
 		if ctx.Err() != nil {
 			err = ctx.Err()
@@ -99,7 +100,7 @@ func Explore(ctx context.Context, o ExploreOptions) (_ *Result, err error) {
 	defer func() { _ = os.RemoveAll(scratch) }() // what the browser writes as it ends is not worth an error
 	x.setup = runner.Setup{
 		Dir: filepath.Join(scratch, "tests"), Name: x.Out, Scratch: scratch, URL: x.URL, Browser: x.Browser,
-		Env: slices.DeleteFunc(slices.Clone(x.Env), func(v string) bool { return strings.HasPrefix(v, "DARN_") }),
+		Env: withoutSettings(x.Env),
 	}
 	gate, err := openGate(ctx, x.Env, &x.setup, x.secrets, x.URL, x.BaseURL)
 	if err != nil {
@@ -167,12 +168,6 @@ func canonical(address string) *url.URL {
 	u, _ := url.Parse(address)
 	u.Host = strings.TrimSuffix(strings.ToLower(u.Host), map[string]string{"http": ":80", "https": ":443"}[u.Scheme])
 	return u
-}
-
-func (x *exploration) say(format string, args ...any) {
-	if x.Progress != nil {
-		x.Progress(x.secrets.Redact(fmt.Sprintf(format, args...)))
-	}
 }
 
 func (x *exploration) notice(format string, args ...any) {

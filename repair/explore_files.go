@@ -80,14 +80,21 @@ func (x *exploration) config() string {
 
 // save writes a file under the first name that is free, or whose content may be replaced, and returns that name.
 func (x *exploration) save(stem, extension string, content []byte, replaceable func([]byte) bool) (string, error) {
-	for n, name := 2, stem+extension; ; n, name = n+1, fmt.Sprint(stem, "-", n, extension) {
+	name := stem + extension
+	for n := 2; ; n++ {
 		path := filepath.Join(x.Out, name)
 		info, err := os.Lstat(path)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		free := errors.Is(err, fs.ErrNotExist)
+		if err != nil && !free {
 			return "", err
 		}
-		if old, _ := os.ReadFile(path); err != nil || info.Mode().IsRegular() && replaceable(old) { // what cannot be read is kept
+		if !free && info.Mode().IsRegular() {
+			old, _ := os.ReadFile(path) // what cannot be read is kept
+			free = replaceable(old)
+		}
+		if free {
 			return name, os.WriteFile(path, content, 0o644)
 		}
+		name = fmt.Sprint(stem, "-", n, extension)
 	}
 }

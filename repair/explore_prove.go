@@ -42,23 +42,18 @@ func (x *exploration) tests(ctx context.Context) (tests []crawl.Test, err error)
 		spec, err := specOf(t.Test)
 		return err != nil || x.secrets.In(spec)
 	})
-	try := trial(x.inPlaywright)
-	modules := playwrightModules(x.Out, x.Env)
-	seen.ProvedBy = "playwright"
-	if modules == "" {
-		try, seen.ProvedBy = x.inReplay, "replay"
-		x.notice("Playwright was not found, so darn has proved the tests by running their steps itself. To run them, and to have them proved " +
-			"by Playwright, install Node.js and run in this folder: npm install --save-dev @playwright/test")
-	} else if err := errors.Join(os.MkdirAll(x.setup.Dir, 0o700), os.Symlink(modules, filepath.Join(x.setup.Dir, "node_modules"))); err != nil {
+	try, err := x.trial()
+	if err != nil {
 		return nil, err
 	}
 	for run := 1; run <= passesOfNewTest+1 && len(tests) > 0; run++ {
-		if run <= passesOfNewTest {
-			x.say("Proving %s, run %d of %d", plural(len(tests), "test"), run, passesOfNewTest)
-		} else {
+		knockedOut := run > passesOfNewTest
+		if knockedOut {
 			x.say("Checking that each fails without its action")
+		} else {
+			x.say("Proving %s, run %d of %d", plural(len(tests), "test"), run, passesOfNewTest)
 		}
-		holds, err := try(ctx, tests, run > passesOfNewTest)
+		holds, err := try(ctx, tests, knockedOut)
 		if err != nil {
 			return nil, fmt.Errorf("prove the tests: %w", err)
 		}
@@ -79,6 +74,19 @@ func (x *exploration) tests(ctx context.Context) (tests []crawl.Test, err error)
 	seen.Covered = len(slices.Compact(slices.Sorted(slices.Values(covered))))
 	seen.Dropped = drafted - len(tests)
 	return tests, nil
+}
+
+// trial returns what the tests are proved in: Playwright if it is installed, or else darn's own browser.
+func (x *exploration) trial() (trial, error) {
+	modules := playwrightModules(x.Out, x.Env)
+	if modules == "" {
+		x.result.Explored.ProvedBy = "replay"
+		x.notice("Playwright was not found, so darn has proved the tests by running their steps itself. To run them, and to have them proved " +
+			"by Playwright, install Node.js and run in this folder: npm install --save-dev @playwright/test")
+		return x.inReplay, nil
+	}
+	x.result.Explored.ProvedBy = "playwright"
+	return x.inPlaywright, errors.Join(os.MkdirAll(x.setup.Dir, 0o700), os.Symlink(modules, filepath.Join(x.setup.Dir, "node_modules")))
 }
 
 // playwrightModules returns the node_modules with @playwright/test that is nearest to out, or to the working directory, or is on
@@ -118,31 +126,10 @@ func (x *exploration) inReplay(ctx context.Context, tests []crawl.Test, knockedO
 	return holds, ctx.Err()
 }
 
-var failedAt = regexp.MustCompile(`(?m)^\s+at .*\.spec\.ts:(\d+)$`)
-
 // inPlaywright runs each test from a file of its own, two at a time.
 func (x *exploration) inPlaywright(ctx context.Context, tests []crawl.Test, knockedOut bool) ([]bool, error) {
 	round := strconv.Itoa(x.result.Runs)
-	folder := filepath.Join(x.setup.Dir, round)
-	use := map[string]any{"actionTimeout": 20_000}
-	if x.StorageState != "" {
-		use["storageState"], _ = filepath.Abs(x.StorageState) // it has been read
-	}
-	// A knock-out waits out its check.
-	patience := map[bool]int{false: 5000, true: 3000}[knockedOut]
-	config, _ := json.Marshal(map[string]any{"testDir": round, "workers": 2, "expect": map[string]int{"timeout": patience}, "use": use}) // it has only texts and numbers
-	err := errors.Join(os.MkdirAll(folder, 0o700), os.WriteFile(filepath.Join(x.setup.Dir, "playwright.config.cjs"), []byte("module.exports = "+string(config)), 0o600))
-	before := make([]int, len(tests)) // how many lines come before the last action
-	for i, t := range tests {
-		head, _ := specOf(compose.Test{Steps: t.Steps[:t.Action]}) // the whole test has been written before
-		before[i] = strings.Count(head, "\n") - 1
-		if knockedOut {
-			t.Test = t.Without(t.Action)
-		}
-		spec, failed := specOf(t.Test)
-		err = errors.Join(err, failed, os.WriteFile(filepath.Join(folder, fmt.Sprint(i, ".spec.ts")), []byte(spec), 0o600))
-	}
-	if err != nil {
+	if err := x.writeRound(round, tests, knockedOut); err != nil {
 		return nil, err
 	}
 	setup := x.setup
@@ -165,21 +152,54 @@ func (x *exploration) inPlaywright(ctx context.Context, tests []crawl.Test, knoc
 	}
 	holds := make([]bool, len(tests))
 	for _, t := range listed {
-		i, _ := strconv.Atoi(strings.TrimSuffix(filepath.Base(t.File), ".spec.ts")) // the files are named above
-		result := outcome.Results[t.ID]
-		if strings.Contains(result.Error, "browserType.launch") {
+		i, _ := strconv.Atoi(strings.TrimSuffix(filepath.Base(t.File), ".spec.ts")) // writeRound names the files
+		switch result := outcome.Results[t.ID]; {
+		case result.Passed:
+			holds[i] = !knockedOut
+		case strings.Contains(result.Error, "browserType.launch"):
 			return nil, fmt.Errorf("the browser does not start in Playwright; set CHROME_BIN to one that does: %s", firstLine(result.Error))
-		}
-		holds[i] = result.Passed && !knockedOut
-		if knockedOut && !result.Passed {
-			if at := failedAt.FindStringSubmatch(result.Error); at != nil {
-				line, _ := strconv.Atoi(at[1]) // it is digits
-				holds[i] = line > before[i]
-			}
-		}
-		if !holds[i] && !result.Passed {
+		case knockedOut && failsAfterAction(tests[i], result.Error):
+			holds[i] = true
+		default:
 			x.say("  %s: %.300s", t.Title, strings.Join(strings.Fields(result.Error), " "))
 		}
 	}
 	return holds, nil
+}
+
+// writeRound writes the tests into a folder, each in a file that is named by its index, and a config that runs just those.
+func (x *exploration) writeRound(folder string, tests []crawl.Test, knockedOut bool) error {
+	use := map[string]any{"actionTimeout": 20_000}
+	if x.StorageState != "" {
+		use["storageState"], _ = filepath.Abs(x.StorageState) // it has been read
+	}
+	expect := map[string]int{"timeout": 5000}
+	if knockedOut {
+		expect["timeout"] = 3000 // a knock-out waits it out
+	}
+	config, _ := json.Marshal(map[string]any{"testDir": folder, "workers": 2, "expect": expect, "use": use}) // it has only texts and numbers
+	err := errors.Join(
+		os.MkdirAll(filepath.Join(x.setup.Dir, folder), 0o700),
+		os.WriteFile(filepath.Join(x.setup.Dir, "playwright.config.cjs"), []byte("module.exports = "+string(config)), 0o600))
+	for i, t := range tests {
+		if knockedOut {
+			t.Test = t.Without(t.Action)
+		}
+		spec, failed := specOf(t.Test)
+		err = errors.Join(err, failed, os.WriteFile(filepath.Join(x.setup.Dir, folder, fmt.Sprint(i, ".spec.ts")), []byte(spec), 0o600))
+	}
+	return err
+}
+
+var failedAt = regexp.MustCompile(`(?m)^\s+at .*\.spec\.ts:(\d+)$`)
+
+// failsAfterAction reports whether a test's error is from a line past the steps that lead up to its last action.
+func failsAfterAction(t crawl.Test, message string) bool {
+	at := failedAt.FindStringSubmatch(message)
+	if at == nil {
+		return false
+	}
+	line, _ := strconv.Atoi(at[1])                             // it is digits
+	head, _ := specOf(compose.Test{Steps: t.Steps[:t.Action]}) // the whole test has been written before
+	return line >= strings.Count(head, "\n")
 }

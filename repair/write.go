@@ -38,7 +38,7 @@ type WriteOptions struct {
 type writing struct {
 	*job
 	order   WriteOptions
-	suite   addition.Suite
+	places  addition.Suite
 	address *url.URL
 	// Either path is that of a new file, or end is that of the existing test.
 	path string
@@ -71,13 +71,13 @@ func (w *writing) write(ctx context.Context) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	tests, err := w.job.suite.List(ctx)
+	tests, err := w.suite.List(ctx)
 	if err != nil && !strings.HasPrefix(err.Error(), framework.ErrNone.Error()) {
 		return nil, err
 	}
-	w.suite = addition.Suite{Files: w.files, Framework: w.framework, Tests: tests}
+	w.places = addition.Suite{Files: w.files, Framework: w.framework, Tests: tests}
 	w.address, _ = url.Parse(w.URL) // it has been checked
-	request, err := author.ParseRequest(w.order.Request, w.Env, w.suite.Environment(), secrets)
+	request, err := author.ParseRequest(w.order.Request, w.Env, w.places.Environment(), secrets)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +87,7 @@ func (w *writing) write(ctx context.Context) (*Result, error) {
 
 	a := author.New(author.Setup{Framework: w.framework, URL: w.address, Model: w.session.Model, Secrets: secrets, Values: index, Say: w.say}, request)
 	w.say("Opening the page in %s", w.framework)
-	outcome, err := w.job.suite.Run(ctx, runner.Run{URL: w.URL, Tests: []runner.Test{w.test}, Observer: a})
+	outcome, err := w.suite.Run(ctx, runner.Run{URL: w.URL, Tests: []runner.Test{w.test}, Observer: a})
 	w.runs++
 	if err != nil {
 		return nil, fmt.Errorf("run the test: %w", err)
@@ -116,7 +116,7 @@ func (w *writing) place(ctx context.Context, request *author.Request) (err error
 		if w.test, err = w.extended(); err != nil {
 			return err
 		}
-		if w.end, err = w.suite.End(w.test); err != nil {
+		if w.end, err = w.places.End(w.test); err != nil {
 			return err
 		}
 		return w.overlay(w.end.Edits(pause))
@@ -126,9 +126,13 @@ func (w *writing) place(ctx context.Context, request *author.Request) (err error
 	if err != nil {
 		return err
 	}
-	head := strings.TrimSuffix(text, "});\n")
-	tail := map[bool]string{false: "});\n"}[w.framework.IsRobot()]
-	return w.create(ctx, title, head+pause.Indented("    ", "\n")+tail)
+	const closing = "});\n" // of a Playwright test; one for Robot Framework has none
+	text, closed := strings.CutSuffix(text, closing)
+	text += pause.Indented("    ", "\n")
+	if closed {
+		text += closing
+	}
+	return w.create(ctx, title, text)
 }
 
 func (w *writing) title(parts []author.Part) string {
@@ -142,7 +146,7 @@ func (w *writing) title(parts []author.Part) string {
 // extended returns the one test that Extend names.
 func (w *writing) extended() (runner.Test, error) {
 	var named []runner.Test
-	for _, t := range w.suite.Tests {
+	for _, t := range w.places.Tests {
 		known := slices.ContainsFunc(named, func(other runner.Test) bool {
 			return other.File == t.File && other.Line == t.Line && other.Title == t.Title
 		})
@@ -160,7 +164,7 @@ func (w *writing) extended() (runner.Test, error) {
 		return runner.Test{}, fmt.Errorf("%d tests have %q in their titles, such as %q and %q; give --test more of the title", len(named), w.order.Extend, named[0].Title, named[1].Title)
 	}
 	t := named[0]
-	if slices.ContainsFunc(w.suite.Tests, func(other runner.Test) bool {
+	if slices.ContainsFunc(w.places.Tests, func(other runner.Test) bool {
 		return other.File == t.File && other.Line == t.Line && other.Title != t.Title
 	}) {
 		return t, fmt.Errorf("%q shares its source with other tests, which would get the steps too; leave out --test to get a new test", t.Title)
@@ -178,7 +182,7 @@ func (w *writing) source(title string, d *author.Draft) (string, error) {
 		start.Value, start.Comment = at, "Given the page "+at
 	}
 	var file compose.File
-	w.path, file = w.suite.NewFile(title, w.address.Scheme+"://"+w.address.Host+w.address.Path)
+	w.path, file = w.places.NewFile(title, w.address.Scheme+"://"+w.address.Host+w.address.Path)
 	file.Tests = []compose.Test{{Title: title, Variables: d.Variables, Steps: append([]compose.Step{start}, d.Steps...)}}
 	return file.Source()
 }
@@ -190,18 +194,22 @@ func (w *writing) create(ctx context.Context, title, content string) error {
 		return err
 	}
 	defer func() { _ = root.Close() }()
-	if err := errors.Join(root.MkdirAll(path.Dir(w.path), 0o700), root.WriteFile(w.path, []byte(content), 0o600)); err != nil || w.test.Title == title {
+	if err := errors.Join(root.MkdirAll(path.Dir(w.path), 0o700), root.WriteFile(w.path, []byte(content), 0o600)); err != nil {
 		return err
 	}
-	tests, err := w.job.suite.List(ctx)
+	if w.test.File == w.path && w.test.Title == title {
+		return nil // it has been found before
+	}
+	tests, err := w.suite.List(ctx)
+	if err != nil {
+		return err
+	}
 	i := slices.IndexFunc(tests, func(t runner.Test) bool { return t.File == w.path && t.Browser == "chromium" })
-	if err == nil && i < 0 {
-		err = fmt.Errorf("the suite would not run %s in Chromium; check its projects and testMatch, or add to an existing test with --test", w.path)
+	if i < 0 {
+		return fmt.Errorf("the suite would not run %s in Chromium; check its projects and testMatch, or add to an existing test with --test", w.path)
 	}
-	if err == nil {
-		w.test = tests[i]
-	}
-	return err
+	w.test = tests[i]
+	return nil
 }
 
 func (w *writing) overlay(edits []patch.Edit) error {
@@ -255,7 +263,7 @@ func (w *writing) stageSteps(_ context.Context, d *author.Draft, r *Result) erro
 		return err
 	}
 	// darn's own runs set that variable, so the proof would not show it missing.
-	if strings.Contains(body.Indented("", "\n"), "${BASE_URL}") && w.suite.BaseURL() == "" {
+	if strings.Contains(body.Indented("", "\n"), "${BASE_URL}") && w.places.BaseURL() == "" {
 		r.Notices = append(r.Notices, "The new steps need ${BASE_URL}; define it, or give it with --variable.")
 	}
 	edits := w.end.Edits(body)
@@ -281,33 +289,4 @@ func (w *writing) failure(outcome *runner.Outcome) string {
 	}
 	text := w.session.Secrets.Redact(cmp.Or(cmp.Or(messages...), "it was skipped"))
 	return fmt.Sprintf("%.300s", strings.Join(strings.Fields(text), " "))
-}
-
-// Add writes the result of WriteTest into the project in dir. It replaces no file, and removes nothing from one.
-func Add(dir string, result *Result) error {
-	if slices.ContainsFunc(result.edits(), func(e patch.Edit) bool { return e.Old != "" }) {
-		return errors.New("the result changes more than it adds")
-	}
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = root.Close() }()
-	for _, created := range result.Created {
-		if err := root.MkdirAll(path.Dir(created.Path), 0o755); err != nil {
-			return err
-		}
-		file, err := root.OpenFile(created.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-		if err != nil {
-			return err
-		}
-		if _, err = file.WriteString(created.Content); errors.Join(err, file.Close()) != nil {
-			return errors.Join(fmt.Errorf("%s could not be written in full", created.Path), err, root.Remove(created.Path))
-		}
-	}
-	// An insertion has no old text to be checked by, so its surroundings are.
-	if diff, err := patch.Diff(root.FS(), result.edits()); err != nil || diff != result.Patch {
-		return cmp.Or(err, errors.New("the test's file has changed meanwhile"))
-	}
-	return Write(dir, result)
 }

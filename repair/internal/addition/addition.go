@@ -72,12 +72,16 @@ func (s Suite) NewFile(title, address string) (string, compose.File) {
 		}
 	}
 	stem := slug(title, joint)
-	for n := 1; ; n++ {
-		name := path.Join(folder, stem+strings.TrimSuffix(fmt.Sprint(joint, n), joint+"1")+suffix)
-		if _, err := fs.Lstat(s.Files, name); err != nil {
-			return name, file
-		}
+	name := path.Join(folder, stem+suffix)
+	for n := 2; s.has(name); n++ {
+		name = path.Join(folder, fmt.Sprint(stem, joint, n, suffix))
 	}
+	return name, file
+}
+
+func (s Suite) has(name string) bool {
+	_, err := fs.Lstat(s.Files, name)
+	return err == nil
 }
 
 // slug makes a file's name of the first words of a title.
@@ -112,7 +116,10 @@ func (s Suite) search(pattern *regexp.Regexp) (found []string) {
 		extensions = []string{".robot", ".resource"}
 	}
 	// The app's own source may lie beside the tests, and read secrets of its own.
-	folder := map[bool]string{false: strings.Split(s.sibling(), "/")[0]}[s.Framework.IsRobot() || !strings.Contains(s.sibling(), "/")]
+	folder, _, nested := strings.Cut(s.sibling(), "/")
+	if s.Framework.IsRobot() || !nested {
+		folder = ""
+	}
 	files, _ := framework.Files(s.Files) // the framework has been detected in them
 	for _, name := range files {
 		if !slices.Contains(extensions, path.Ext(name)) || !strings.HasPrefix(name, folder) && !strings.HasPrefix(name, "playwright.config.") {

@@ -47,7 +47,10 @@ func (e *End) Edits(body compose.Body) []patch.Edit {
 		lineEnd = "\r\n"
 	}
 	opened := func(offset int) string {
-		return map[bool]string{false: lineEnd}[strings.HasSuffix(e.source[:offset], "\n")]
+		if strings.HasSuffix(e.source[:offset], "\n") {
+			return ""
+		}
+		return lineEnd
 	}
 	code := body.Indented(e.indent, lineEnd)
 	edits := append(slices.Clone(e.page), patch.Edit{Path: e.file, Offset: e.offset, New: opened(e.offset) + code})

@@ -27,8 +27,9 @@ func (s *session) check(ctx context.Context, move llm.Move, at int) (err error) 
 		words = strings.Replace(strings.ToLower(words), strings.ToLower(move.Value), "", 1)
 	}
 	alone := wordsIn(words, "and") == ""
+	clicked := slices.ContainsFunc(s.taken, func(t step) bool { return t.Kind == compose.Click })
 	switch {
-	case s.part.Checks && move.Kind != llm.ExpectNumber && move.Kind != llm.ExpectCount && slices.ContainsFunc(s.taken, func(t step) bool { return t.Kind == compose.Click }):
+	case s.part.Checks && move.Kind != llm.ExpectNumber && move.Kind != llm.ExpectCount && clicked:
 		return errors.New("it would hold only after a click that the request does not ask for; add that as an action if it is meant")
 	case alone && len(comparisonsIn(words)) > 0 && move.Kind != llm.ExpectNumber:
 		return refusal("the part compares a number, which takes expect_number")
@@ -116,7 +117,10 @@ func (s *session) hidden(ctx context.Context, value string) (t compose.Step, err
 		return t, errNotAsked
 	}
 	// A text that was never there is always gone, unless a person vouches for its spelling.
-	shown := map[bool]string{true: words}[t.Variable != "" || slices.Contains(s.part.quoted(), words)]
+	var shown string
+	if t.Variable != "" || slices.Contains(s.part.quoted(), words) {
+		shown = words
+	}
 	for _, text := range slices.Sorted(maps.Keys(s.seen)) {
 		shown = cmp.Or(shown, wordsIn(text, words))
 	}
@@ -138,7 +142,9 @@ func (s *session) text(ctx context.Context, value string, at int) (t compose.Ste
 	if err != nil {
 		return t, err
 	}
-	if figures := numbersIn(words); t.Variable == "" && len(figures) == 1 && figure(figures[0]) == words && !isField(s.screen, at) && len(numbersIn(s.screen.Elements[at].Text)) == 1 {
+	figures := numbersIn(words)
+	numeric := t.Variable == "" && len(figures) == 1 && figure(figures[0]) == words
+	if numeric && !isField(s.screen, at) && len(numbersIn(s.screen.Elements[at].Text)) == 1 {
 		return s.number(ctx, words, at)
 	}
 	if t.Variable == "" && wordsIn(s.request.String(), words) == "" && !slices.Contains(s.typed, words) {
@@ -160,7 +166,10 @@ func (s *session) text(ctx context.Context, value string, at int) (t compose.Ste
 		if shown == "" || t.Variable != "" && shown != words {
 			return untrue("the page shows %q there", text)
 		}
-		t.Kind = map[bool]compose.Kind{true: compose.Text, false: compose.Contains}[shown == text]
+		t.Kind = compose.Contains
+		if shown == text {
+			t.Kind = compose.Text
+		}
 		if t.Variable == "" {
 			t.Value = shown
 		}
@@ -197,9 +206,9 @@ func (s *session) number(ctx context.Context, value string, at int) (t compose.S
 	}
 	// The request's own words decide, where darn can read them.
 	asked := comparisonsIn(s.part.bare())
-	chosen := append(comparisonsIn(value), compose.Equal)[0]
+	chosen := cmp.Or(cmp.Or(comparisonsIn(value)...), compose.Equal)
 	t.Compare = chosen
-	if len(asked) == 1 && wordsIn(s.part.bare(), "and") == "" {
+	if len(asked) == 1 && s.part.single() {
 		t.Compare = asked[0]
 	} else if chosen != compose.Equal && !slices.Contains(asked, chosen) {
 		return t, refusal("the part does not compare in that way")
@@ -241,12 +250,14 @@ func (s *session) count(ctx context.Context, value string, at int) (t compose.St
 func (s *session) state(ctx context.Context, value string, at int) (compose.Step, error) {
 	kind := compose.Kind(value)
 	ticks := kind == compose.Checked || kind == compose.Unchecked
+	wantsOff := kind == compose.Unchecked || kind == compose.Disabled
+	saysOff := offState.MatchString(s.part.bare()) != negation.MatchString(s.part.bare())
 	switch e := s.screen.Elements[at]; {
 	case !ticks && kind != compose.Enabled && kind != compose.Disabled:
 		return compose.Step{}, refusal("the value must be checked, unchecked, enabled or disabled")
 	case ticks && (e.Tag != "input" || e.Type != "checkbox"):
 		return compose.Step{}, refusal("that element is no plain checkbox")
-	case offState.MatchString(s.part.bare()) != negation.MatchString(s.part.bare()) != (kind == compose.Unchecked || kind == compose.Disabled) && wordsIn(s.part.bare(), "and") == "":
+	case saysOff != wantsOff && s.part.single():
 		return compose.Step{}, refusal("the part asks for the other state")
 	}
 	t, err := s.target(ctx, kind, at, false)
@@ -260,7 +271,7 @@ func (s *session) state(ctx context.Context, value string, at int) (compose.Step
 		if ticks {
 			off = s.screen.Nodes[i].Empty
 		}
-		if off != (kind == compose.Unchecked || kind == compose.Disabled) {
+		if off != wantsOff {
 			return untrue("%q is not %s", explore.Name(e), kind)
 		}
 		return nil

@@ -199,7 +199,10 @@ func (s *session) byRowTitle(i int) (chains []locator.Chain) {
 // byPath returns an XPath as a locator for Robot Framework.
 func (s *session) byPath(path string) locator.Chain {
 	dialect := s.Framework.Dialect()
-	prefix := map[bool]string{true: "xpath:", false: "xpath="}[dialect == locator.Robot]
+	prefix := "xpath="
+	if dialect == locator.Robot {
+		prefix = "xpath:"
+	}
 	return locator.Chain{dialect.Link(locator.Written{By: locator.ForElement, Value: prefix + path})}
 }
 
@@ -229,7 +232,10 @@ func (s *session) locateRows(ctx context.Context, i int) (locator.Chain, error) 
 		}
 	}
 	dialect := s.Framework.Dialect()
-	link := locator.Link{Method: "locator", Dialect: dialect, Style: map[locator.Dialect]string{locator.Robot: locator.ForElement + "\ncss:"}[dialect]}
+	link := locator.Link{Method: "locator", Dialect: dialect}
+	if dialect == locator.Robot {
+		link.Style = locator.ForElement + "\ncss:"
+	}
 	chains := slices.Concat(locator.Propose(link, locator.Goal{Screen: screen, Elements: rows, List: true})...)
 	// Rows with no marks are told from a table's head by the way that leads to them.
 	steps := strings.Split(indexes.ReplaceAllString(screen.Elements[i].XPath, ""), "/")

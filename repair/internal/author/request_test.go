@@ -28,7 +28,10 @@ func TestRequestsAreCutIntoParts(t *testing.T) {
 		}
 		var got []string
 		for _, p := range r.Parts {
-			got = append(got, map[bool]string{true: "?"}[p.Checks]+p.Text)
+			if p.Checks {
+				p.Text = "?" + p.Text
+			}
+			got = append(got, p.Text)
 		}
 		if strings.Join(got, " | ") != want {
 			t.Errorf("%q: got %q, want %s", text, got, want)

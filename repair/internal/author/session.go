@@ -136,11 +136,14 @@ func (s *session) run(ctx context.Context) *Draft {
 			continue
 		}
 		checks := slices.ContainsFunc(s.taken, func(t step) bool { return t.Kind.IsCheck() })
-		word := map[bool]string{true: "Then ", false: "When "}[checks]
-		if n := len(d.Done); n > 0 && checks == (keptParts == n) {
+		word, claim := "When ", "I "+strings.TrimPrefix(s.part.claim(), "I ")
+		if checks {
+			word, claim = "Then ", strings.TrimPrefix(claim, "I ")
+		}
+		if afterCheck := keptParts == len(d.Done); len(d.Done) > 0 && checks == afterCheck {
 			word = "And "
 		}
-		s.taken[0].Comment = word + map[bool]string{false: "I "}[checks] + strings.TrimPrefix(s.part.claim(), "I ")
+		s.taken[0].Comment = word + claim
 		for _, t := range s.taken {
 			d.Steps = append(d.Steps, t.Step)
 		}
@@ -224,11 +227,12 @@ func (s *session) make(ctx context.Context, move llm.Move) (effect string, err e
 	}
 	s.before, effect = was, change(was, s.screen)
 	last := &s.taken[len(s.taken)-1]
+	inert := at >= 0 && was.Control(at) < 0 && !explore.Pressable(was, at)
 	switch question := s.asked.Swap(nil); {
 	case question != nil:
 		last.Dialog, last.asks = compose.Dismiss, true
 		return fmt.Sprintf("the browser asked %q and was told no; to say yes, answer accept", *question), nil
-	case effect == "" && last.Kind == compose.Click && at >= 0 && was.Control(at) < 0 && !explore.Pressable(was, at) && reflect.DeepEqual(was.Elements, s.screen.Elements):
+	case effect == "" && last.Kind == compose.Click && inert && reflect.DeepEqual(was.Elements, s.screen.Elements):
 		s.taken = s.taken[:len(s.taken)-1]
 		return "", refusal(was.Describe(at) + " does nothing when it is clicked")
 	case effect == "" && last.Kind != compose.Click && last.Kind != compose.DoubleClick && last.Kind != compose.Hover:
@@ -246,13 +250,20 @@ func (s *session) keep(t compose.Step, screen *page.Screen, at int) {
 	}
 	t.Uses = s.uses(t.Target)
 	s.taken = append(s.taken, step{Step: t, about: about})
-	s.Say("  %s", strings.Join(strings.Fields(fmt.Sprintln(t.Kind, t.Target, t.Compare, cmp.Or(strings.TrimSuffix("$"+t.Variable, "$"), t.Value))), " "))
+	value := t.Value
+	if t.Variable != "" {
+		value = "$" + t.Variable
+	}
+	s.Say("  %s", strings.Join(strings.Fields(fmt.Sprintln(t.Kind, t.Target, t.Compare, value)), " "))
 }
 
 // settled reports whether the part plainly wants nothing more, which spares a question.
 func (s *session) settled() bool {
-	n := len(s.taken)
-	return n > 0 && (s.taken[n-1].Kind.IsCheck() && s.part.Checks || s.taken[n-1].Kind == compose.Remember) && wordsIn(s.part.bare(), "and") == "" && s.complete() == nil
+	if len(s.taken) == 0 {
+		return false
+	}
+	last := s.taken[len(s.taken)-1].Kind
+	return (last.IsCheck() && s.part.Checks || last == compose.Remember) && s.part.single() && s.complete() == nil
 }
 
 // complete refuses a part whose steps leave out something that it says.

@@ -65,7 +65,13 @@ func (s *session) view() []int {
 	return elements[:min(len(elements), maxViewed)]
 }
 
-func flag(holds bool) int { return map[bool]int{true: 1}[holds] }
+// flag is 1 for what holds, and otherwise 0.
+func flag(holds bool) int {
+	if holds {
+		return 1
+	}
+	return 0
+}
 
 func isField(screen *page.Screen, i int) bool {
 	e := screen.Elements[i]

@@ -60,7 +60,8 @@ func comparisonsIn(text string) (named []compose.Comparison) {
 // wordsIn returns some words as a text has them, in any letter case, or "" if they are not there as whole words.
 func wordsIn(text, words string) string {
 	words = strings.TrimSpace(words)
-	if words == "" {
+	// Most texts of a page lack the words, and that shows with no pattern to compile.
+	if words == "" || !strings.Contains(strings.ToUpper(text), strings.ToUpper(words)) {
 		return ""
 	}
 	m := regexp.MustCompile(`(?i)(?:^|[^\pL\pN])(` + regexp.QuoteMeta(words) + `)(?:$|[^\pL\pN])`).FindStringSubmatch(text)
@@ -72,6 +73,9 @@ func wordsIn(text, words string) string {
 
 // bare is a part without its quotations.
 func (p Part) bare() string { return quotations.ReplaceAllString(p.Text, "") }
+
+// single reports whether the part asks for one thing only.
+func (p Part) single() bool { return wordsIn(p.bare(), "and") == "" }
 
 func (p Part) quoted() (texts []string) {
 	for _, found := range quotations.FindAllString(p.Text, -1) {

@@ -34,7 +34,8 @@ func Parse(lines string) (http.Header, error) {
 	headers := http.Header{}
 	for n, line := range strings.Split(lines, "\n") {
 		name, value, found := strings.Cut(strings.TrimSpace(line), ":")
-		switch value = strings.TrimSpace(value); {
+		value = strings.TrimSpace(value)
+		switch {
 		case name == "" && !found:
 		case !found || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value):
 			return nil, fmt.Errorf("line %d is not a header; write one on each line, like x-vercel-protection-bypass: SECRET", n+1)

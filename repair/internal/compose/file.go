@@ -45,10 +45,15 @@ func (t Test) Body(f framework.Framework, taken ...string) (Body, error) {
 		return Body{}, err
 	}
 	if f == framework.Playwright {
-		return Body{Lines: (&playwright{Test: t, names: t.names(slices.Concat(reserved, taken), func(s string) string { return s })}).body()}, nil
+		p := playwright{Test: t, names: t.names(slices.Concat(reserved, taken), func(name string) string { return name })}
+		return Body{Lines: p.body()}, nil
 	}
 	fold := func(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
-	return (&robot{Test: t, browser: f == framework.RobotBrowser, names: t.names(slices.Concat(robotsOwn, taken), fold)}).body()
+	r := robot{Test: t, library: inSelenium, names: t.names(slices.Concat(robotsOwn, taken), fold)}
+	if f == framework.RobotBrowser {
+		r.library = inBrowser
+	}
+	return r.body()
 }
 
 // names returns what the code calls each variable. Names that fold to the same are the same to the language.

@@ -20,7 +20,18 @@ const (
 
 // Holds makes the comparison.
 func (c Comparison) Holds(shown, expected float64) bool {
-	return map[Comparison]bool{Above: shown > expected, AtLeast: shown >= expected, Below: shown < expected, AtMost: shown <= expected, Equal: shown == expected}[c]
+	switch c {
+	case Above:
+		return shown > expected
+	case AtLeast:
+		return shown >= expected
+	case Below:
+		return shown < expected
+	case AtMost:
+		return shown <= expected
+	default:
+		return shown == expected
+	}
 }
 
 var (

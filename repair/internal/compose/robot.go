@@ -18,7 +18,13 @@ const (
 	retry = "Wait Until Keyword Succeeds|5s|200ms|"
 )
 
-// rows holds each step for SeleniumLibrary and then for Browser, with a bar between the cells.
+// The indexes into each pair of texts for the two libraries.
+const (
+	inSelenium = iota
+	inBrowser
+)
+
+// rows holds each step for both libraries, with a bar between the cells.
 var rows = map[Kind][2]string{
 	Goto:        {"Go To|<address>", "Go To|<address>"},
 	Click:       {shown + "Click Element|<target>", "Click|<target>"},
@@ -84,7 +90,7 @@ var (
 // robot writes a valid test for SeleniumLibrary or for Browser.
 type robot struct {
 	Test
-	browser bool
+	library int // inSelenium or inBrowser
 	names   map[string]string
 	Body
 }
@@ -116,14 +122,14 @@ func (r *robot) reference(v Variable) string {
 }
 
 func (r *robot) step(s Step) error {
-	library := map[bool]int{true: 1}[r.browser]
+	library := r.library
 	row, value, point := rows[s.Kind][library], s.Value, ""
 	v, variable := r.variable(s.Variable)
 	switch {
 	case s.Kind == Fill && v.Secret && v.Source == Environment:
 		row = [2]string{shown + "Input Password|<target>|<value>", "Fill Secret|<target>|%" + v.Name}[library]
 	case s.Kind == Press:
-		if !r.browser && len(value) > 1 {
+		if library == inSelenium && len(value) > 1 {
 			value = strings.ToUpper(humps.ReplaceAllString(value, "${1}_$2"))
 		}
 		if len(s.Target) == 0 {
@@ -144,8 +150,8 @@ func (r *robot) step(s Step) error {
 		}[library]
 	}
 	address := "${BASE_URL}" + escaped("/"+strings.TrimPrefix(strings.TrimPrefix(value, "./"), "/"))
-	if s.Kind == Goto {
-		address = strings.TrimSuffix(address, map[bool]string{true: "/"}[address == "${BASE_URL}/"])
+	if s.Kind == Goto && address == "${BASE_URL}/" {
+		address = "${BASE_URL}"
 	}
 	value = cell(escaped(value))
 	if variable {
@@ -167,12 +173,15 @@ func (r *robot) locator(s Step, chain locator.Chain) (string, error) {
 		return "", nil
 	}
 	w, ok := chain[0].Written()
-	if !ok || len(chain) > 1 || chain[0].Dialect != map[bool]locator.Dialect{false: locator.Robot, true: locator.Browser}[r.browser] {
+	if !ok || len(chain) > 1 || chain[0].Dialect != [2]locator.Dialect{locator.Robot, locator.Browser}[r.library] {
 		return "", fmt.Errorf("the locator %s cannot be written for Robot Framework", chain)
 	}
 	text := escaped(w.Value)
 	// A link's text follows its prefix with no quotes.
-	prefix := map[bool]string{true: "link:"}[strings.HasPrefix(w.Value, "link:")]
+	var prefix string
+	if strings.HasPrefix(w.Value, "link:") {
+		prefix = "link:"
+	}
 	if before, v, after, found := r.holding(s, strings.TrimPrefix(w.Value, prefix)); found {
 		text = escaped(prefix+before) + r.reference(v) + escaped(after)
 	}

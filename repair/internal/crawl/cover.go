@@ -34,39 +34,53 @@ func (e *edge) transition() string { return fmt.Sprint(e.kind, e.to.state.ID) }
 
 func testable(e *edge) bool { return len(e.effects) > 0 && !e.spoiled }
 
+// coverage is what the tests so far leave to be done.
+type coverage struct {
+	// open holds the transitions that no test checks, and reached the states that one leads to.
+	open    map[string]bool
+	reached map[*State]bool
+}
+
+// worth says how much a test of a way would add. A transition is worth more if it leads to a state that is not
+// reached yet, or if it changes data.
+func (c coverage) worth(way trail) (sum float64) {
+	counted := map[string]bool{}
+	for _, e := range way {
+		key := e.transition()
+		if !testable(e) || !c.open[key] || counted[key] {
+			continue
+		}
+		counted[key] = true
+		sum++
+		if !c.reached[e.to.state] {
+			sum++
+		}
+		if e.writes {
+			sum += 1.5
+		}
+	}
+	return sum - 0.1*float64(len(way))
+}
+
 // Cover returns few short tests, at most the given number, that together check the transitions with a visible effect, and
 // counts those transitions. It takes each time the path that covers most of what is left, and rehearses it in a new visit.
 func (m *Model) Cover(ctx context.Context, most int, limit time.Duration) (tests []Test, transitions int) {
 	start := time.Now()
-	// A transition is worth more if no test has reached its state yet, or if it changes data.
-	open, reached := map[string]bool{}, map[*State]bool{m.States[0]: true}
-	var pending []*edge
+	c := coverage{open: map[string]bool{}, reached: map[*State]bool{m.States[0]: true}}
+	untried := map[*edge][]trail{}
 	for _, e := range m.edges {
 		if testable(e) {
-			open[e.transition()], pending = true, append(pending, e)
+			c.open[e.transition()] = true
+			untried[e] = slices.DeleteFunc(m.approaches(e, e.trail), func(way trail) bool { return len(way) > maxMoves })
 		}
 	}
-	transitions = len(open)
-	worth := func(way trail) (sum float64) {
-		counted := map[string]bool{}
-		for _, e := range way {
-			if key := e.transition(); testable(e) && open[key] && !counted[key] {
-				counted[key] = true
-				sum += 1 + map[bool]float64{true: 1}[!reached[e.to.state]] + map[bool]float64{true: 1.5}[e.writes]
-			}
-		}
-		return sum - 0.1*float64(len(way))
-	}
-	options := map[*edge][]trail{}
-	for _, e := range pending {
-		options[e] = slices.DeleteFunc(m.approaches(e, e.trail), func(way trail) bool { return len(way) > maxMoves })
-	}
+	transitions = len(c.open)
 	for len(tests) < most && ctx.Err() == nil && time.Since(start) < limit {
 		var best trail
 		var subject *edge
-		for _, e := range pending {
-			if open[e.transition()] && len(options[e]) > 0 {
-				if way := extended(options[e][0], worth); best == nil || worth(way) > worth(best) {
+		for _, e := range m.edges {
+			if c.open[e.transition()] && len(untried[e]) > 0 {
+				if way := c.extended(untried[e][0]); best == nil || c.worth(way) > c.worth(best) {
 					best, subject = way, e
 				}
 			}
@@ -74,29 +88,36 @@ func (m *Model) Cover(ctx context.Context, most int, limit time.Duration) (tests
 		if best == nil {
 			break
 		}
-		options[subject] = options[subject][1:]
-		test, checked := m.rehearse(best, open)
+		untried[subject] = untried[subject][1:]
+		test, checked := m.rehearse(best, c.open)
 		for _, e := range checked {
-			delete(open, e.transition())
-			reached[e.to.state] = true
+			delete(c.open, e.transition())
+			c.reached[e.to.state] = true
 		}
 		if test != nil {
-			for n := 2; slices.ContainsFunc(tests, func(t Test) bool { return t.Title == test.Title }); n++ {
-				test.Title = fmt.Sprintf("%s (%d)", strings.TrimSuffix(test.Title, fmt.Sprintf(" (%d)", n-1)), n)
-			}
+			test.Title = freeTitle(test.Title, tests)
 			tests = append(tests, *test)
 		}
 	}
 	return tests, transitions
 }
 
+// freeTitle numbers a title if one of the tests has it.
+func freeTitle(title string, tests []Test) string {
+	free := title
+	for n := 2; slices.ContainsFunc(tests, func(t Test) bool { return t.Title == free }); n++ {
+		free = fmt.Sprintf("%s (%d)", title, n)
+	}
+	return free
+}
+
 // extended goes on from the end of a way, for as long as the next move covers something more. It does not leave for a
 // page that it could have gone to before.
-func extended(way trail, worth func(trail) float64) trail {
+func (c coverage) extended(way trail) trail {
 	for len(way) < usualMoves {
 		best, last := way, way[len(way)-1]
 		for _, e := range last.to.edges {
-			if longer := way.then(e); !e.fickle && (!last.from.has(e.key) || !e.link) && worth(longer) > worth(best) {
+			if longer := way.then(e); !e.fickle && (!last.from.has(e.key) || !e.link) && c.worth(longer) > c.worth(best) {
 				best = longer
 			}
 		}
@@ -116,7 +137,7 @@ func (m *Model) rehearse(way trail, open map[string]bool) (test *Test, checked [
 		return nil, nil
 	}
 	defer t.Close()
-	steps := []compose.Step{{Kind: compose.Goto, Value: m.Start(), Comment: fmt.Sprintf("Given the page %q", m.States[0].Title)}}
+	steps := []compose.Step{{Kind: compose.Goto, Value: m.start(), Comment: fmt.Sprintf("Given the page %q", m.States[0].Title)}}
 	var passed []*edge
 	var covers []string
 	for _, e := range way {
@@ -148,8 +169,8 @@ func (m *Model) rehearse(way trail, open map[string]bool) (test *Test, checked [
 	return test, checked
 }
 
-// Start returns the address at which the app is opened, without its origin.
-func (m *Model) Start() string {
+// start returns the address at which the app is opened, without its origin.
+func (m *Model) start() string {
 	start := *m.URL
 	start.Scheme, start.Host, start.User = "", "", nil
 	return "/" + strings.TrimLeft(start.String(), "/")

@@ -36,11 +36,14 @@ type symptom struct {
 	key, text string
 }
 
+func (s symptom) same(other symptom) bool { return s.kind == other.kind && s.key == other.key }
+
 var (
 	garbled = regexp.MustCompile(`\[object Object\]|\bNaN\b|\bInvalid Date\b|(^|[:,$€£] ?)undefined\b|\bundefined[.!]?$`)
 	// apology matches the heading of a page that stands in for the one that was asked for.
-	apology = regexp.MustCompile(`(?i)^\W*(oops\W*)?(something went wrong|(500\W*)?(internal )?server error|(an )?(unexpected |application )error( (has )?occurred)?|an error (has )?occurred|(error\W*)?(404|50[023])|(404\W*)?(page )?not found)\W*$`)
-	digits  = regexp.MustCompile(`\w*\d\w*`)
+	apology = regexp.MustCompile(`(?i)^\W*(oops\W*)?(something went wrong|(500\W*)?(internal )?server error|` +
+		`(an )?(unexpected |application )error( (has )?occurred)?|an error (has )?occurred|(error\W*)?(404|50[023])|(404\W*)?(page )?not found)\W*$`)
+	digits = regexp.MustCompile(`\w*\d\w*`)
 )
 
 // refusal reports whether a status is how an app turns down a request that it has understood.
@@ -52,7 +55,8 @@ func refusal(status int) bool {
 // entered is set if that move gave the app made-up data, which it may well refuse.
 func (t *tab) symptoms(entered bool) (found []symptom) {
 	refused := func(e page.Event) bool {
-		return refusal(e.Status) || entered && e.Status >= http.StatusBadRequest && e.Status < http.StatusInternalServerError && (e.Status != http.StatusNotFound || e.Method == http.MethodGet)
+		objects := e.Status/100 == 4 && (e.Status != http.StatusNotFound || e.Method == http.MethodGet)
+		return refusal(e.Status) || entered && objects
 	}
 	// What follows from a request that darn stopped, that the app refused or that went elsewhere is no defect of the app's.
 	excused := slices.ContainsFunc(t.events, func(e page.Event) bool { return stopped(e) || refused(e) })
@@ -81,7 +85,8 @@ func (t *tab) symptoms(entered bool) (found []symptom) {
 		}
 	}
 	// A request that fails is often logged as well.
-	if slices.ContainsFunc(found, func(s symptom) bool { return s.kind == FailedRequest || s.kind == Crash }) && t.before != nil && t.before.route == t.scene.route {
+	stayed := t.before != nil && t.before.route == t.scene.route
+	if stayed && slices.ContainsFunc(found, func(s symptom) bool { return s.kind == FailedRequest || s.kind == Crash }) {
 		found = slices.DeleteFunc(found, func(s symptom) bool { return s.kind == ConsoleError })
 	}
 	failed := slices.ContainsFunc(t.events, func(e page.Event) bool { return e.Kind == page.Loaded && e.Status >= http.StatusBadRequest })
@@ -144,7 +149,7 @@ func (e *edge) enters() bool {
 // suspect notes the symptoms of a move.
 func (m *Model) suspect(t *tab, e *edge, walked trail) {
 	for _, s := range t.symptoms(e.enters()) {
-		at := slices.IndexFunc(m.suspects, func(known *suspect) bool { return known.kind == s.kind && known.key == s.key })
+		at := slices.IndexFunc(m.suspects, func(known *suspect) bool { return known.same(s) })
 		// What goes wrong as soon as the app opens may go wrong on every page, and says nothing about this move.
 		if everywhere := at >= 0 && m.suspects[at].edge == nil; e != nil && !everywhere && s.kind != Unnamed {
 			e.spoiled = e.spoiled || s.kind == ErrorPage || s.kind == DeadLink || !e.link && s.kind != BrokenText

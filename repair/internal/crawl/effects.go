@@ -47,6 +47,11 @@ func (s *scene) holds(check effect) bool {
 	}
 }
 
+// lacks reports whether a locator finds nothing that is shown.
+func (s *scene) lacks(target locator.Chain) bool {
+	return s.holds(effect{Kind: compose.Hidden, Target: target})
+}
+
 // relative returns the address without its origin.
 func (s *scene) relative() string {
 	return strings.TrimPrefix(s.URL, s.address.Scheme+"://"+s.address.Host)
@@ -106,15 +111,16 @@ func effects(before, after *scene, steps []compose.Step) (found []effect) {
 		worded := func(chain locator.Chain) bool {
 			return len(chain[len(chain)-1:].Words()) > 0 && len(before.find(chain)) <= 1
 		}
-		absent := func(chain locator.Chain) bool { return before.holds(effect{Kind: compose.Hidden, Target: chain}) }
-		if target := after.locate(i, false, func(c locator.Chain) bool { return worded(c) && absent(c) }); target != nil {
+		if target := after.locate(i, false, func(c locator.Chain) bool { return worded(c) && before.lacks(c) }); target != nil {
 			add(effect{Kind: compose.Visible, Target: target, Comment: words})
 		} else if target := after.locate(i, false, nil); target != nil && e.Text != "" && len(e.Text) <= 100 && !volatile.MatchString(e.Text) {
 			add(effect{Kind: compose.Text, Target: target, Value: e.Text, Comment: words})
 		}
 	}
 	gained := len(found)
-	if address := after.relative(); pathOf(after.address) != pathOf(before.address) && !volatile.MatchString(address) && !identifying.MatchString(address) && !strings.Contains(after.route, "*") {
+	address := after.relative()
+	lasting := !volatile.MatchString(address) && !identifying.MatchString(address) && !strings.Contains(after.route, "*")
+	if lasting && pathOf(after.address) != pathOf(before.address) {
 		add(effect{Kind: compose.URL, Value: address, Comment: "opens " + address})
 		if len(found) > gained && gained > 1 {
 			found = slices.Insert(found[:gained], 1, found[gained])
@@ -131,7 +137,7 @@ func effects(before, after *scene, steps []compose.Step) (found []effect) {
 	}
 	if after.route == before.route {
 		for _, i := range before.telling(after, steps) {
-			if target := before.locate(i, false, func(c locator.Chain) bool { return after.holds(effect{Kind: compose.Hidden, Target: c}) }); target != nil && len(found) < maxEffects+2 {
+			if target := before.locate(i, false, after.lacks); target != nil && len(found) < maxEffects+2 {
 				e := before.Elements[i]
 				add(effect{Kind: compose.Hidden, Target: target, Comment: fmt.Sprintf("hides %q", cut(cmp.Or(e.Label, e.Text), 50))})
 			}

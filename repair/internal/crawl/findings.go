@@ -50,37 +50,12 @@ func (m *Model) Findings(ctx context.Context, limit time.Duration) (findings []F
 	start := time.Now()
 	suspects := slices.Clone(m.suspects)
 	slices.SortStableFunc(suspects, func(a, b *suspect) int { return slices.Index(gravity, a.kind) - slices.Index(gravity, b.kind) })
-	// One replay may show several.
-	type outcome struct {
-		symptoms []symptom
-		finding  Finding
-	}
-	replayed := map[string]outcome{}
-	shows := func(s *suspect, way trail) *Finding {
-		id := ""
-		for _, e := range way {
-			id += fmt.Sprintf("%p", e)
-		}
-		if _, known := replayed[id]; !known {
-			replayed[id] = outcome{}
-			if t := m.replay(way); t != nil {
-				replayed[id] = outcome{t.symptoms(s.edge.enters()), *t.finding("", "", way)}
-				t.Close()
-			}
-		}
-		for _, seen := range replayed[id].symptoms {
-			if f := replayed[id].finding; seen.kind == s.kind && seen.key == s.key {
-				f.Kind, f.Text = seen.kind, seen.text
-				return &f
-			}
-		}
-		return nil
-	}
+	r := replayer{m, map[string]*replayed{}}
 	for n, s := range suspects {
 		if ctx.Err() != nil || time.Since(start) > limit {
 			return findings, fleeting, len(suspects) - n
 		}
-		if f := m.shortest(s, shows); f != nil {
+		if f := r.shortest(s); f != nil {
 			findings = append(findings, *f)
 		} else {
 			fleeting++
@@ -89,13 +64,50 @@ func (m *Model) Findings(ctx context.Context, limit time.Duration) (findings []F
 	return findings, fleeting, 0
 }
 
-// shortest returns a suspect as it shows at the end of the shortest way found, or nil.
-func (m *Model) shortest(s *suspect, shows func(*suspect, trail) *Finding) *Finding {
-	if s.edge == nil {
-		return shows(s, nil)
+// replayer follows each way once, since one replay may show several suspects.
+type replayer struct {
+	*Model
+	done map[string]*replayed
+}
+
+// replayed is what the end of a way shows.
+type replayed struct {
+	symptoms []symptom
+	finding  Finding
+}
+
+// shows returns a suspect as it shows at the end of a way, or nil.
+func (r replayer) shows(s *suspect, way trail) *Finding {
+	id := ""
+	for _, e := range way {
+		id += fmt.Sprintf("%p", e)
 	}
-	for n, way := range m.approaches(s.edge, s.trail) {
-		found := shows(s, way)
+	end := r.done[id]
+	if end == nil {
+		end = new(replayed)
+		r.done[id] = end
+		if t := r.replay(way); t != nil {
+			end.symptoms = t.symptoms(s.edge.enters())
+			end.finding = *t.finding("", "", way)
+			t.Close()
+		}
+	}
+	at := slices.IndexFunc(end.symptoms, s.same)
+	if at < 0 {
+		return nil
+	}
+	f := end.finding
+	f.Kind, f.Text = s.kind, end.symptoms[at].text
+	return &f
+}
+
+// shortest returns a suspect as it shows at the end of the shortest way found, or nil.
+func (r replayer) shortest(s *suspect) *Finding {
+	if s.edge == nil {
+		return r.shows(s, nil)
+	}
+	for n, way := range r.approaches(s.edge, s.trail) {
+		found := r.shows(s, way)
 		if found == nil {
 			continue
 		}
@@ -110,8 +122,8 @@ func (m *Model) shortest(s *suspect, shows func(*suspect, trail) *Finding) *Find
 			for len(head) > 0 && !head[len(head)-1].writes {
 				head = head[:len(head)-1]
 			}
-			without := m.bridged(head, way[at+1:])
-			if f := shows(s, without); f != nil && len(without) < len(way) {
+			without := r.bridged(head, way[at+1:])
+			if f := r.shows(s, without); f != nil && len(without) < len(way) {
 				found, way, at = f, without, len(head)
 			}
 		}

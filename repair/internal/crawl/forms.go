@@ -1,18 +1,12 @@
 package crawl
 
 import (
-	"bytes"
 	"cmp"
-	"image"
-	"image/png"
 	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/explore"
-	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/values"
 	"github.com/darn-ci/darn/repair/match"
 )
@@ -106,133 +100,8 @@ func (m *Model) filling(s *scene, i int) (compose.Step, bool) {
 				return compose.Step{Kind: compose.Select, Value: s.Elements[option].Text}, true
 			}
 		}
-		label := append(m.otherOptions(s, i), "")[0]
+		label := cmp.Or(m.otherOptions(s, i)...)
 		return compose.Step{Kind: compose.Select, Value: label}, label != ""
 	}
 	return compose.Step{Kind: compose.Fill, Value: m.valueFor(s, i)}, typed(s, i)
-}
-
-var (
-	byType = map[string]string{
-		"email": "test@example.com", "tel": "2025550100", "url": "https://example.com", "password": "Made-up-passw0rd!", "color": "#336699",
-		"date": "2035-06-15", "datetime-local": "2035-06-15T10:30", "month": "2035-06", "week": "2035-W24", "time": "10:30",
-	}
-	byWords = []struct {
-		words *regexp.Regexp
-		value string
-	}{
-		{regexp.MustCompile(`\be ?mail`), byType["email"]},
-		{regexp.MustCompile(`\b(tel|(tele)?phone|mobile)\b`), byType["tel"]},
-		{regexp.MustCompile(`\b(url|website|link)\b`), byType["url"]},
-		{regexp.MustCompile(`\bdate\b`), byType["date"]},
-		{regexp.MustCompile(`\b(zip|post(al)? ?code)\b`), "12345"},
-		{regexp.MustCompile(`\b(age|width|height)\b`), "30"},
-		{regexp.MustCompile(`\b(number|quantity|qty|amount|price|count|id|limit)\b`), "2"},
-		{regexp.MustCompile(`\b(user ?name|login|handle|slug|code)\b`), "testuser"},
-		{regexp.MustCompile(`\b(address|street)\b`), "1 Example Street"},
-		{regexp.MustCompile(`\b(city|town)\b`), "Exampleton"},
-	}
-	searching = regexp.MustCompile(`\b(search|filter|find|query|q)\b`)
-	longWord  = regexp.MustCompile(`\pL{4,}`)
-	// spares are for a field with a pattern that the usual value does not fit.
-	spares = []string{"test", "Test", "TEST", "test1", "1", "12", "123", "1234", "12345", "123456", "12345678", "2025550100", "202-555-0100", "AB", "ABC", "AB12", "AB123", "AB1234", "AB-123", "ABC123", "AB-1234", "ABC-123", "ABC-1234"}
-)
-
-// valueFor returns a text that a field should accept: one that a real run used, or else one that is made up.
-func (m *Model) valueFor(s *scene, i int) string {
-	e := s.Elements[i]
-	var candidates []string
-	for _, used := range m.Values.For(values.FieldOf(e)) {
-		candidates = append(candidates, used.Text)
-	}
-	usual := s.madeUp(i)
-	if least, err := strconv.Atoi(e.Attrs["minlength"]); err == nil && least > len(usual) && least < 2000 {
-		usual = strings.Repeat(usual, least/len(usual)+1)[:least]
-	}
-	if most, err := strconv.Atoi(e.Attrs["maxlength"]); err == nil && most > 0 && most < len(usual) {
-		usual = usual[:most]
-	}
-	usual = strings.ToValidUTF8(usual, "")
-	for _, text := range slices.Concat(candidates, []string{usual}, longWord.FindAllString(usual, 1), strings.Fields(e.Placeholder), spares) {
-		if accepts(e, text) {
-			return text
-		}
-	}
-	return usual
-}
-
-func (s *scene) madeUp(i int) string {
-	e := s.Elements[i]
-	words := strings.Join(values.Words(strings.Join([]string{e.Type, e.Label, e.Name, e.Attrs["autocomplete"]}, " ")), " ")
-	switch value := byType[e.Type]; {
-	case s.Nodes[i].Editable:
-		return "Sample text"
-	case e.Type == "number" || e.Type == "range":
-		value = cmp.Or(map[bool]string{true: "2"}[accepts(e, "2") && e.Attrs["step"] == ""], e.Attrs["min"], e.Attrs["max"], "2")
-		return value
-	case e.Type == "date" && strings.Contains(words, "birth"):
-		return "1990-06-15"
-	case value != "" && !accepts(e, value):
-		return cmp.Or(e.Attrs["max"], e.Attrs["min"], value)
-	case value != "":
-		return value
-	case searching.MatchString(words):
-		// A word from the last row finds something, and not everything.
-		for at, row := range slices.Backward(s.Elements) {
-			if word := longWord.FindString(row.Row); word != "" && s.shown(at) && explore.Record(s.Screen, at) {
-				return word
-			}
-		}
-		return "test"
-	}
-	for _, sort := range byWords {
-		if sort.words.MatchString(words) {
-			return sort.value
-		}
-	}
-	if label := s.general(e.Label); label != "" && len(label) < 20 && e.Label != e.Placeholder {
-		return "Sample " + label
-	}
-	return "Sample text"
-}
-
-// accepts reports whether a text meets a field's own limits. A pattern that Go cannot read is taken as met.
-func accepts(e match.Element, text string) bool {
-	number := func(text string) (float64, bool) {
-		n, err := strconv.ParseFloat(text, 64)
-		return n, err == nil
-	}
-	outside := func(value, least, most string) bool {
-		n, numeric := number(value)
-		low, hasLow := number(least)
-		high, hasHigh := number(most)
-		if !numeric { // dates and times compare as texts
-			return value < least || most != "" && value > most
-		}
-		return hasLow && n < low || hasHigh && n > high
-	}
-	_, numeric := number(text)
-	pattern, err := regexp.Compile(`^(?:` + cmp.Or(e.Attrs["pattern"], ".*") + `)$`)
-	return text != "" && (numeric || e.Type != "number") && (err != nil || pattern.MatchString(text)) &&
-		!outside(text, e.Attrs["min"], e.Attrs["max"]) && !outside(strconv.Itoa(len(text)), e.Attrs["minlength"], e.Attrs["maxlength"])
-}
-
-// sample returns the step that gives a file input a small file of a type that it accepts.
-func sample(e match.Element, target locator.Chain) compose.Step {
-	var picture bytes.Buffer
-	_ = png.Encode(&picture, image.NewGray(image.Rect(0, 0, 1, 1))) // a buffer takes any write
-	files := []compose.Step{
-		{Value: "sample.txt", MIME: "text/plain", Content: "Sample text"},
-		{Value: "sample.png", MIME: "image/png", Content: picture.String()},
-		{Value: "sample.csv", MIME: "text/csv", Content: "name,count\nSample,2\n"},
-		{Value: "sample.json", MIME: "application/json", Content: "{}"},
-		{Value: "sample.pdf", MIME: "application/pdf", Content: "%PDF-1.1\n%%EOF\n"},
-	}
-	step := files[max(0, slices.IndexFunc(files, func(f compose.Step) bool {
-		family, _, _ := strings.Cut(f.MIME, "/")
-		accept := e.Attrs["accept"]
-		return strings.Contains(accept, f.MIME) || strings.Contains(accept, family+"/*") || strings.Contains(accept, strings.TrimPrefix(f.Value, "sample"))
-	}))]
-	step.Kind, step.Target = compose.Upload, target
-	return step
 }

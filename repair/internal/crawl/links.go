@@ -26,7 +26,10 @@ type link struct {
 func (m *Model) noteLinks(s *scene, v *view) {
 	for i, e := range s.Elements {
 		to := s.destination(e)
-		if to == nil || len(m.links) >= maxLinks || to.Fragment != "" || !s.shown(i) || slices.ContainsFunc(m.links, func(l link) bool { return l.address == to.String() }) || m.forbidden(s, i) != "" {
+		if to == nil || len(m.links) >= maxLinks || to.Fragment != "" || !s.shown(i) {
+			continue
+		}
+		if slices.ContainsFunc(m.links, func(l link) bool { return l.address == to.String() }) || m.forbidden(s, i) != "" {
 			continue
 		}
 		if target := s.locate(i, true, nil); target != nil {
@@ -58,7 +61,7 @@ func (m *Model) CheckLinks(ctx context.Context) {
 		if status >= http.StatusInternalServerError {
 			s.kind = ErrorPage
 		}
-		if !slices.ContainsFunc(m.suspects, func(known *suspect) bool { return known.kind == s.kind && known.key == s.key }) {
+		if !slices.ContainsFunc(m.suspects, func(known *suspect) bool { return known.same(s) }) {
 			m.suspects = append(m.suspects, &suspect{s, l.edge, l.edge.from.trail})
 		}
 	}

@@ -78,75 +78,81 @@ func (o *Options) forbidden(s *scene, i int) string {
 // movesOf returns what may be done on a scene, and notes what may not.
 func (m *Model) movesOf(s *scene) (moves []move) {
 	alike, keys := map[string]int{}, map[string]bool{}
-	add := func(i int, verb compose.Kind, variant string, prior float64, fields []int) *move {
-		e := s.Elements[i]
-		to := s.destination(e)
-		kind := fmt.Sprint(verb, " ", s.shape(i, m.routes), " ", s.signature(fields))
-		if to == nil && !s.chrome(i) {
-			kind += " at " + s.place
-			if !explore.Record(s.Screen, i) {
-				kind += " in " + s.general(e.Section)
-			}
+	add := func(mv move) {
+		mv = m.identified(s, mv)
+		if !keys[mv.key] && alike[mv.kind] < maxAlike {
+			keys[mv.key] = true
+			alike[mv.kind]++
+			moves = append(moves, mv)
 		}
-		key := kind + " " + variant
-		if to != nil {
-			key += to.RequestURI() + to.Fragment
-		} else if explore.Record(s.Screen, i) || e.Role == "option" || s.general(explore.Name(e)) == "" {
-			key += explore.Name(e) + s.general(cut(e.Row, 40))
-		}
-		if keys[key] || alike[kind] >= maxAlike {
-			return new(move)
-		}
-		keys[key] = true
-		alike[kind]++
-		moves = append(moves, move{element: i, fields: fields, offer: offer{
-			key: key, kind: kind, group: s.place + s.general(e.Section) + structure(e), verb: verb, prior: prior,
-			name: s.Describe(i), label: explore.Name(e), link: to != nil && verb == compose.Click,
-		}})
-		return &moves[len(moves)-1]
 	}
-	forms := s.forms()
+	forms, inForm := s.forms(), map[int]bool{}
+	for _, fields := range forms {
+		for _, i := range fields {
+			inForm[i] = true
+		}
+	}
 	for i, e := range s.Elements {
+		plain := func(verb compose.Kind, prior float64) move {
+			return move{element: i, offer: offer{verb: verb, prior: prior}}
+		}
 		detail, drawn := s.Details[i]
 		switch {
 		case !drawn || detail.Disabled && forms[i] == nil:
 		case e.Type == "file":
 			if !s.has(i, "webkitdirectory") && !detail.Covered {
-				add(i, compose.Upload, "", 1.2, nil)
+				add(plain(compose.Upload, 1.2))
 			}
-		case !s.shown(i) || detail.Covered:
-		case s.operable(i) && typed(s, i):
-			if !slices.ContainsFunc(fieldsOf(forms), func(f int) bool { return f == i }) && e.Type != "password" {
-				add(i, compose.Fill, "", 1, nil)
+		case !s.shown(i) || detail.Covered || !s.operable(i):
+		case typed(s, i):
+			if !inForm[i] && e.Type != "password" {
+				add(plain(compose.Fill, 1))
 			}
-		case s.operable(i):
-			if why := m.forbidden(s, i); why != "" {
+		default:
+			switch why := m.forbidden(s, i); {
+			case why != "":
 				m.Skipped[s.Describe(i)] = why
-			} else if e.Tag == "select" {
+			case e.Tag == "select":
 				for _, option := range m.otherOptions(s, i) {
-					add(i, compose.Select, option, 0.7, nil).value = option
+					add(move{element: i, offer: offer{verb: compose.Select, prior: 0.7, value: option}})
 				}
-			} else if fields := forms[i]; fields != nil {
-				add(i, compose.Click, "", 1.6, fields).submits = true
+			case forms[i] != nil:
+				add(move{element: i, fields: forms[i], offer: offer{verb: compose.Click, prior: 1.6, submits: true}})
 				if !detail.Disabled {
-					add(i, compose.Click, "", 0.35, nil)
+					add(plain(compose.Click, 0.35)) // with the form left empty
 				}
-			} else if e.Tag != "option" {
-				add(i, compose.Click, "", priorOf(s, i), nil)
+			case e.Tag != "option":
+				add(plain(compose.Click, priorOf(s, i)))
 			}
 		}
 		if s.hidesMenu(i) {
-			add(i, compose.Hover, "", 0.6, nil)
+			add(plain(compose.Hover, 0.6))
 		}
 	}
 	return moves
 }
 
-func fieldsOf(forms map[int][]int) (fields []int) {
-	for _, some := range forms {
-		fields = append(fields, some...)
+// identified returns a move with its names, and with what tells it from others.
+func (m *Model) identified(s *scene, mv move) move {
+	i, e := mv.element, s.Elements[mv.element]
+	to, inRow := s.destination(e), explore.Record(s.Screen, i)
+	mv.name, mv.label = s.Describe(i), explore.Name(e)
+	mv.link = to != nil && mv.verb == compose.Click
+	mv.group = s.place + s.general(e.Section) + structure(e)
+	mv.kind = fmt.Sprint(mv.verb, " ", s.shape(i, m.routes), " ", s.signature(mv.fields))
+	if to == nil && !s.chrome(i) {
+		mv.kind += " at " + s.place
+		if !inRow {
+			mv.kind += " in " + s.general(e.Section)
+		}
 	}
-	return fields
+	mv.key = mv.kind + " " + mv.value
+	if to != nil {
+		mv.key += to.RequestURI() + to.Fragment
+	} else if inRow || e.Role == "option" || s.general(mv.label) == "" {
+		mv.key += mv.label + s.general(cut(e.Row, 40))
+	}
+	return mv
 }
 
 func priorOf(s *scene, i int) float64 {

@@ -64,7 +64,8 @@ func (r routes) of(u *url.URL) string {
 func (r routes) learn(s *scene) {
 	for i, e := range s.Elements {
 		if to := s.destination(e); to != nil && explore.Record(s.Screen, i) {
-			if folder := path.Dir(strings.TrimSuffix(r.of(to), "/")); strings.Trim(folder, "/.#!") != "" && !strings.HasSuffix(folder, "#") && !strings.HasSuffix(folder, "*") {
+			folder := path.Dir(strings.TrimSuffix(r.of(to), "/"))
+			if strings.Trim(folder, "/.#!") != "" && !strings.HasSuffix(folder, "#") && !strings.HasSuffix(folder, "*") {
 				r[folder] = true
 			}
 		}

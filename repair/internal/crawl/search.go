@@ -59,11 +59,12 @@ func Explore(ctx context.Context, o Options, base *Model) (*Model, error) {
 	}
 	return s.run(ctx, func() bool {
 		g, way, restart := s.choose()
-		s.Exhausted = g == nil
-		if g != nil {
-			s.pursue(*g, way, restart)
+		if g == nil {
+			s.Exhausted = true
+			return false
 		}
-		return g != nil
+		s.pursue(*g, way, restart)
+		return true
 	})
 }
 

@@ -22,8 +22,12 @@ func (s *scene) controls() (all []control) {
 		repeated := func() bool {
 			return e.Role == "button" && slices.ContainsFunc(s.Elements, func(c match.Element) bool { return c.Label == e.Label && c.Role == e.Role && c.XPath != e.XPath })
 		}
-		if s.shown(i) && s.Control(i) == i && e.Role != "option" && s.general(label) != "" && !volatile.MatchString(label) && (!explore.Record(s.Screen, i) || repeated()) {
-			all = append(all, control{match.Element{Role: e.Role, Label: s.general(label), ID: e.ID, Name: e.Name, TestID: e.TestID, Href: e.Href, XPath: e.XPath}, s.Describe(i)})
+		if !s.shown(i) || s.Control(i) != i || e.Role == "option" || s.general(label) == "" || volatile.MatchString(label) {
+			continue
+		}
+		if !explore.Record(s.Screen, i) || repeated() {
+			marks := match.Element{Role: e.Role, Label: s.general(label), ID: e.ID, Name: e.Name, TestID: e.TestID, Href: e.Href, XPath: e.XPath}
+			all = append(all, control{marks, s.Describe(i)})
 		}
 	}
 	return all

@@ -31,6 +31,10 @@ func (f *File) Apply(changes Changes) []byte {
 		start, end int
 		text       string
 	}
+	mark := "// "
+	if isPython(f.File) {
+		mark = "# "
+	}
 	var edits []edit
 	replace := func(n *syntax.Node, text string) { edits = append(edits, edit{n.Start, n.End, text}) }
 	for t, c := range changes {
@@ -52,7 +56,7 @@ func (f *File) Apply(changes Changes) []byte {
 		for at, s := range t.statements() {
 			var lines strings.Builder
 			for _, text := range c.Comments[at] {
-				lines.WriteString(map[bool]string{true: "# ", false: "// "}[isPython(f.File)] + text + f.lineEnd(s) + f.Before(s.Start))
+				lines.WriteString(mark + text + f.lineEnd(s) + f.Before(s.Start))
 			}
 			edits = append(edits, edit{s.Start, s.Start, lines.String()})
 		}

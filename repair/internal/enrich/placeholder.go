@@ -19,6 +19,7 @@ const (
 	NotPassing = "the test is skipped, or fails as it is"
 	Merges     = "a recorded value would equal another value of the test"
 	Fails      = "the test fails with recorded values"
+	Untried    = "the limit of 60 runs is reached; run again for the rest"
 )
 
 // maxTries is how many recorded values are tried for one placeholder.
@@ -37,6 +38,8 @@ type Placeholder struct {
 
 	number     bool
 	candidates []values.Value
+	// tries counts the candidates that the test has failed with.
+	tries int
 }
 
 // Placeholders finds the made-up inputs in a file, and the recorded values that may replace them.
@@ -44,10 +47,10 @@ func (f *File) Placeholders(p *Project, index *values.Index) (all []*Placeholder
 	for _, t := range f.Tests {
 		seen := map[swap]bool{}
 		for _, l := range t.literals {
-			if key := (swap{from: l.text, number: l.number}); l.plain && !seen[key] && t.madeUp(l, p) {
+			if key := (swap{from: l.text, number: l.number}); l.plain && l.text != "" && !seen[key] && t.madeUp(l, p) {
 				seen[key] = true
-				if l.text != "" {
-					all = append(all, f.placeholder(t, l, p, index)...)
+				if h := f.placeholder(t, l, p, index); h != nil {
+					all = append(all, h)
 				}
 			}
 		}
@@ -55,8 +58,8 @@ func (f *File) Placeholders(p *Project, index *values.Index) (all []*Placeholder
 	return all
 }
 
-// placeholder returns nothing for a literal that is no input, or that real runs have used.
-func (f *File) placeholder(t *Test, l literal, p *Project, index *values.Index) []*Placeholder {
+// placeholder returns nil for a literal that is no input, or that real runs have used.
+func (f *File) placeholder(t *Test, l literal, p *Project, index *values.Index) *Placeholder {
 	var inputs []input
 	for _, other := range t.literals {
 		if other.text == l.text && other.number == l.number {
@@ -95,7 +98,7 @@ func (f *File) placeholder(t *Test, l literal, p *Project, index *values.Index) 
 	case len(h.candidates) == 0:
 		h.Stays = NoValue
 	}
-	return []*Placeholder{h}
+	return h
 }
 
 // madeUp reports whether a literal says nothing. In a generator's test, that is any that the project's own code lacks.

@@ -15,9 +15,6 @@ import (
 // maxRuns bounds the runs in which values are tried, and those for names. What is then untried is left out.
 const maxRuns = 60
 
-// Untried is why a placeholder stays once the runs are used up.
-const Untried = "the limit of 60 runs is reached; run again for the rest"
-
 // Trial keeps the changes to a file with which its tests still pass.
 type Trial struct {
 	*File
@@ -129,28 +126,8 @@ func (r *Trial) sift(ctx context.Context, tried Changes) (kept []*Test, err erro
 
 // Replace settles each placeholder. A test first gets all its new values at once; if it fails with those, it gets them one by one.
 func (r *Trial) Replace(ctx context.Context, placeholders []*Placeholder) error {
-	tries := map[*Placeholder]int{}
 	for together := true; ; together = false {
-		tried, pending := Changes{}, map[*Test][]*Placeholder{}
-		for _, h := range placeholders {
-			t := h.Test
-			if h.Stays != "" || h.Value.Text != "" || !together && pending[t] != nil {
-				continue
-			}
-			if !r.passes(t) || r.spent >= maxRuns {
-				h.Stays = map[bool]string{true: Untried, false: NotPassing}[r.passes(t)]
-				continue
-			}
-			c, begun := tried[t]
-			if !begun {
-				c = r.Kept[t]
-			}
-			if c, ok := h.added(c); ok && tries[h] < maxTries {
-				tried[t], pending[t] = c, append(pending[t], h)
-			} else {
-				h.Stays = map[bool]string{true: Fails, false: Merges}[tries[h] > 0]
-			}
-		}
+		tried, pending := r.nextValues(placeholders, together)
 		if len(tried) == 0 {
 			return nil
 		}
@@ -163,11 +140,41 @@ func (r *Trial) Replace(ctx context.Context, placeholders []*Placeholder) error 
 				if slices.Contains(kept, t) {
 					h.Value = h.candidates[0]
 				} else if len(own) == 1 {
-					h.candidates, tries[h] = h.candidates[1:], tries[h]+1
+					h.candidates = h.candidates[1:]
+					h.tries++
 				}
 			}
 		}
 	}
+}
+
+// nextValues returns the changes to try next, and by test the placeholders that those replace: all of a test's that are
+// open, or just one. It settles those for which nothing is left to try.
+func (r *Trial) nextValues(placeholders []*Placeholder, together bool) (Changes, map[*Test][]*Placeholder) {
+	tried, pending := Changes{}, map[*Test][]*Placeholder{}
+	for _, h := range placeholders {
+		t := h.Test
+		if h.Stays != "" || h.Value.Text != "" || !together && pending[t] != nil {
+			continue
+		}
+		c, begun := tried[t]
+		if !begun {
+			c = r.Kept[t]
+		}
+		switch c, apart := h.added(c); {
+		case !r.passes(t):
+			h.Stays = NotPassing
+		case r.spent >= maxRuns:
+			h.Stays = Untried
+		case apart && h.tries < maxTries:
+			tried[t], pending[t] = c, append(pending[t], h)
+		case h.tries > 0:
+			h.Stays = Fails
+		default:
+			h.Stays = Merges
+		}
+	}
+	return tried, pending
 }
 
 // added returns a change with the placeholder's first candidate that stays apart from the test's other values, and drops those before it.

@@ -87,7 +87,7 @@ func (c *Conversation) Ask(ctx context.Context, client *Client, q Question) (Mov
 	if !c.Open() {
 		return Move{}, ErrExhausted
 	}
-	if n := len(c.current.turns); n > 0 && !c.current.turns[n-1].kind.IsStep() {
+	if n := len(c.current.turns); n > 0 && !c.current.turns[n-1].kind.isStep() {
 		c.current = attempt{} // it reached its end and did not fail, so the step is met afresh
 	}
 	q = q.scrubbed(client.redact)
@@ -141,18 +141,21 @@ func (c *Conversation) obtain(ctx context.Context, client *Client, q Question) (
 			return Move{}, err
 		}
 		move, name, fault := parse(reply, q.kinds(), p.shown, client.redact)
-		if fault != "" {
-			if corrected {
-				return Move{}, errors.New("the model gave no usable answer")
-			}
-			corrected = true
-		} else if fault = mismatch(move, name, q, p.shown); fault != "" {
-			if questioned {
-				return Move{}, errors.New("the model's reason did not fit the element that it chose")
-			}
-			questioned = true
-		} else {
+		malformed := fault != ""
+		if !malformed {
+			fault = mismatch(move, name, q, p.shown)
+		}
+		switch {
+		case fault == "":
 			return move, nil
+		case malformed && corrected:
+			return Move{}, errors.New("the model gave no usable answer")
+		case malformed:
+			corrected = true
+		case questioned:
+			return Move{}, errors.New("the model's reason did not fit the element that it chose")
+		default:
+			questioned = true
 		}
 		correction += "\nYour last reply was not accepted: " + fault + " Answer again, with the JSON object only."
 	}

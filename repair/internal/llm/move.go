@@ -43,11 +43,11 @@ type Move struct {
 	Reason string
 }
 
-// IsStep reports whether darn is to perform the move, report its effect and ask again.
-func (k Kind) IsStep() bool { return k != Pick && k != Drop && k != Bug && k != Gone }
+// isStep reports whether darn is to perform the move, report its effect and ask again.
+func (k Kind) isStep() bool { return k != Pick && k != Drop && k != Bug && k != Gone }
 
 func (k Kind) needsElement() bool {
-	return k == Pick || k.IsStep() && !k.mayLackElement() && !slices.Contains([]Kind{Back, Open, Accept, ExpectHidden, ExpectURL, Done, Cannot}, k)
+	return k == Pick || k.isStep() && !k.mayLackElement() && !slices.Contains([]Kind{Back, Open, Accept, ExpectHidden, ExpectURL, Done, Cannot}, k)
 }
 
 func (k Kind) mayLackElement() bool { return k == Key || k == Scroll || k == ScrollTo }

@@ -56,11 +56,26 @@ func Sensitive(name string) bool { return sensitive.MatchString(name) }
 
 // Add notes a secret.
 func (s *Set) Add(value string) {
+	if len(value) < shortestTyped {
+		return
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if len(value) >= shortestTyped && !slices.Contains(s.values, value) {
-		s.values = append(s.values, value)
-		slices.SortFunc(s.values, func(a, b string) int { return len(b) - len(a) })
+	for _, form := range forms(value) {
+		if !slices.Contains(s.values, form) {
+			s.values = append(s.values, form)
+		}
+	}
+	slices.SortStableFunc(s.values, func(a, b string) int { return len(b) - len(a) })
+}
+
+// forms returns a value as it is, as an address holds it, and as source or JSON does between either kind of quote.
+func forms(value string) []string {
+	query := url.QueryEscape(value)
+	escaped := strings.NewReplacer(`\`, `\\`, "\n", `\n`, "\r", `\r`, "\t", `\t`).Replace(value)
+	return []string{
+		value, query, strings.ReplaceAll(query, "+", "%20"), url.PathEscape(value),
+		strings.ReplaceAll(escaped, `"`, `\"`), strings.ReplaceAll(escaped, `'`, `\'`),
 	}
 }
 
@@ -76,7 +91,7 @@ func (s *Set) Redact(text string) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, v := range s.values {
-		text = strings.ReplaceAll(strings.ReplaceAll(text, v, "***"), url.QueryEscape(v), "***")
+		text = strings.ReplaceAll(text, v, "***")
 	}
 	return redactShapes(text)
 }

@@ -56,3 +56,17 @@ func TestRedactLeavesOrdinaryText(t *testing.T) {
 		}
 	}
 }
+
+func TestASecretIsKnownInAnAddressAndBetweenQuotes(t *testing.T) {
+	s := new(Set)
+	s.Add(`it's "a\b"`)
+	for text, want := range map[string]string{
+		`type('it\'s "a\\b"')`:       `type('***')`,
+		`{"typed": "it's \"a\\b\""}`: `{"typed": "***"}`,
+		`/in?p=it%27s%20%22a%5Cb%22`: `/in?p=***`,
+	} {
+		if got := s.Redact(text); got != want || !s.In(text) {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
