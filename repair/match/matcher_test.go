@@ -138,7 +138,7 @@ func TestArbitraryScreens(t *testing.T) {
 
 // BenchmarkMatcher searches pages on which every class changed.
 func BenchmarkMatcher(b *testing.B) {
-	for _, size := range []int{5000, 20000} {
+	for _, size := range []int{5000, 50_000} {
 		page := func(prefix, label string) string {
 			var rows []string
 			for i := range size / 10 {

@@ -75,6 +75,19 @@ function snapshot(at) {
     return (assigned.length ? assigned : [...(el.shadowRoot ?? el).childNodes]).map(spoken).join('');
   }
 
+  /** @type {Map<Node, Map<Element | null, Element[]>>} */
+  const labelled = new Map();
+
+  /**
+   * The labels of each control. An element's own `labels` would search the whole document each time.
+   * @param {Document} root
+   */
+  function labelsIn(root) {
+    const byControl = labelled.get(root) ?? Map.groupBy(root.querySelectorAll('label'), (label) => label.control);
+    labelled.set(root, byControl);
+    return byControl;
+  }
+
   /**
    * The accessible name, closely enough to compare and to propose: locators are checked before use.
    * @param {Element} el
@@ -83,7 +96,7 @@ function snapshot(at) {
   function labelOf(el, role) {
     const root = /** @type {Document} */ (el.getRootNode());
     const ids = el.getAttribute('aria-labelledby')?.split(/\s+/) ?? [];
-    const labels = [...(/** @type {HTMLInputElement} */ (el).labels ?? [])];
+    const labels = labelsIn(root).get(el) ?? [];
     const caption = el.matches('fieldset,table') ? el.querySelector(':scope > legend, :scope > caption') : null;
     return tidy(ids.map((id) => root.getElementById(id)).map((by) => (by ? by.getAttribute('aria-label') ?? content(by) : '')).join(' '))
       || tidy(el.getAttribute('aria-label'))

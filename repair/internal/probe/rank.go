@@ -10,18 +10,20 @@ import (
 
 // rank returns the counterparts of what a link used to hit.
 func (s *stop) rank(q search) match.Ranking {
-	scope, blind := known(q.scope), s.step.Kind != runner.Act
+	scope, rivals, among := setOf(known(q.scope)), setOf(q.rivals), setOf(q.among)
+	inScope := func(i int) bool { return scope[i] }
+	blind := s.step.Kind != runner.Act
 	shown := q.visible || (len(q.was) > 0 && !s.old.Elements[q.was[0]].Hidden)
 	options := match.Options{Blind: blind, Allowed: func(i int) bool {
 		switch {
 		case q.rivals != nil:
-			return slices.Contains(q.rivals, i)
-		case q.among != nil && !slices.Contains(q.among, i):
+			return rivals[i]
+		case q.among != nil && !among[i]:
 			return false
 		case shown && s.screen.Elements[i].Hidden, (q.link().Method == "frameLocator") && !s.screen.IsFrame(i):
 			return false
 		}
-		return q.at == 0 || s.screen.Within(i, scope...) && (q.link().Selects() || !slices.Contains(scope, i))
+		return q.at == 0 || s.screen.Closest(i, inScope) >= 0 && (q.link().Selects() || !scope[i])
 	}}
 	if len(q.was) == 0 {
 		return s.infer(q, options)

@@ -38,6 +38,11 @@ func (s *stop) seek(ctx context.Context, f *Finding) bool {
 		s.trail.rerun() // another test has just found it
 		return false
 	}
+	here := s.situation()
+	if places, inVain := s.misses.searched.Load(here); inVain {
+		f.lookedBehind(places.([]string))
+		return false
+	}
 	root, outcome := s.screen, explore.Exhausted
 	var path explore.Path
 	target := -1
@@ -50,13 +55,14 @@ func (s *stop) seek(ctx context.Context, f *Finding) bool {
 		if stopped := s.fenced(ctx, func() { path, outcome = h.Run(ctx, hands{s, arrived}, root, lead) }); len(stopped) > 0 && outcome == explore.Found {
 			outcome = explore.Stumbled
 		}
+		if outcome == explore.Exhausted {
+			s.misses.searched.Store(here, h.Places())
+		}
 	}
 	switch outcome {
 	case explore.Exhausted:
 		h.over = true
-		if places := h.Places(); len(places) > 0 {
-			f.Evidence = append(f.Evidence, "also looked behind: "+clip(strings.Join(places, ", ")))
-		}
+		f.lookedBehind(h.Places())
 		return false
 	case explore.Astray:
 		s.trail.rerun()
@@ -84,6 +90,12 @@ func (s *stop) seek(ctx context.Context, f *Finding) bool {
 		s.trail.stumble()
 	}
 	return true
+}
+
+func (f *Finding) lookedBehind(places []string) {
+	if len(places) > 0 {
+		f.Evidence = append(f.Evidence, "also looked behind: "+clip(strings.Join(places, ", ")))
+	}
 }
 
 // wayHere tells apart the states of one page in which a helper is called.
@@ -217,9 +229,9 @@ func (s *stop) arrival(ctx context.Context, root *page.Screen) int {
 		}
 		return -1
 	}
-	gained := explore.Gained(root, s.screen)
+	gained := setOf(explore.Gained(root, s.screen))
 	for i := range s.screen.Elements {
-		if slices.Contains(gained, i) || slices.Contains(gained, s.screen.Control(i)) {
+		if gained[i] || gained[s.screen.Control(i)] {
 			q.among = append(q.among, i)
 		}
 	}

@@ -46,6 +46,7 @@ type Session struct {
 	used     used
 	baseline baseline
 	book     book
+	misses   misses
 	talks    sync.Map // of *talk, by broken link
 	hunts    sync.Map // of *hunt, by step and page
 	deputies sync.Map // of match.Element, by step: a new control that does what the step's own did

@@ -159,13 +159,7 @@ func (s *stop) locate(ctx context.Context) *Finding {
 			return firstOf(first, finding)
 		}
 		if !s.lingered && !found {
-			// The element may only be late. A look-alike must not win because it came first.
-			s.lingered = true
-			limit := sureWait
-			if p == nil {
-				limit = longestWait
-			}
-			if arrived, _ := s.until(ctx, limit+usual, resolves, s.idle(usual+time.Second)); arrived {
+			if s.lingered = true; s.linger(ctx, p != nil, usual) {
 				continue
 			}
 			s.trail.with(func() { s.trail.again = s.trail.again || (p != nil && s.elapsed() > restless) })
@@ -177,6 +171,25 @@ func (s *stop) locate(ctx context.Context) *Finding {
 		}
 	}
 	return first
+}
+
+// linger reports whether the step's element was only late. A look-alike must not win because it came first.
+func (s *stop) linger(ctx context.Context, lookAlike bool, usual time.Duration) bool {
+	resolves := func() bool { return s.resolves(ctx, s.chain()) }
+	if lookAlike {
+		arrived, _ := s.until(ctx, sureWait+usual, resolves, s.idle(usual+time.Second))
+		return arrived
+	}
+	here := s.situation()
+	if _, inVain := s.misses.waited.Load(here); inVain {
+		return false
+	}
+	arrived, _ := s.until(ctx, longestWait+usual, resolves, s.idle(usual+time.Second))
+	// Where the wait has brought other controls, one of them may be the counterpart, and the next test needs it too.
+	if !arrived && s.look(ctx) == nil && s.situation() == here {
+		s.misses.waited.Store(here, true)
+	}
+	return arrived
 }
 
 func firstOf(a, b *Finding) *Finding {

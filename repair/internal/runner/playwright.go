@@ -84,15 +84,11 @@ func (p *playwright) Run(ctx context.Context, run Run) (*Outcome, error) {
 		projects = nil
 	}
 	slices.Sort(ids)
-	selection, err := json.Marshal(map[string]any{"status": "failed", "failedTests": slices.Compact(ids)})
-	if err != nil {
-		return nil, err
-	}
 	output := filepath.Join(p.Scratch, "output")
-	if err := os.MkdirAll(output, 0o700); err != nil {
-		return nil, err
-	}
-	if err := os.WriteFile(filepath.Join(output, ".last-run.json"), selection, 0o600); err != nil {
+	if err := errors.Join(
+		writeJSON(filepath.Join(output, ".last-run.json"), map[string]any{"status": "failed", "failedTests": slices.Compact(ids)}),
+		writeJSON(p.excusableFile(), excusable(run.Tests)),
+	); err != nil {
 		return nil, err
 	}
 	log, err := p.start(ctx, run, append(projects, "--last-failed", "--retries=0", "--output="+output)...)
@@ -100,6 +96,37 @@ func (p *playwright) Run(ctx context.Context, run Run) (*Outcome, error) {
 		return nil, err
 	}
 	return &Outcome{Results: log.results, Errors: log.errors}, nil
+}
+
+// excusable returns the tests whose worker may go on after they fail in an observed run; see worker.cjs.
+// The failure of a test that others wait for has to stop them.
+func excusable(tests []Test) []string {
+	awaited := map[string]bool{}
+	for _, t := range tests {
+		for _, id := range t.After {
+			awaited[id] = true
+		}
+	}
+	ids := []string{}
+	for _, t := range tests {
+		if t.SelfContained && !awaited[t.ID] {
+			ids = append(ids, t.ID)
+		}
+	}
+	return ids
+}
+
+func (p *playwright) excusableFile() string { return filepath.Join(p.Scratch, "excusable.json") }
+
+func writeJSON(name string, value any) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(name, data, 0o600)
 }
 
 func (p *playwright) start(ctx context.Context, run Run, args ...string) (*runLog, error) {
@@ -110,7 +137,7 @@ func (p *playwright) start(ctx context.Context, run Run, args ...string) (*runLo
 	}
 	settings, err := json.Marshal(map[string]any{
 		"url": run.URL, "browser": p.launcher(), "headers": p.Headers, "root": p.Dir, "test": p.install.Test, "core": p.install.Core,
-		"bridge": bridge.address(), "observe": run.Observer != nil, "origins": p.Origins,
+		"bridge": bridge.address(), "observe": run.Observer != nil, "origins": p.Origins, "excusable": p.excusableFile(),
 	})
 	if err != nil {
 		bridge.close()
@@ -118,7 +145,7 @@ func (p *playwright) start(ctx context.Context, run Run, args ...string) (*runLo
 	}
 	env := slices.DeleteFunc(slices.Clone(p.Env), divertsPlaywright)
 	env = append(env, "DARN_HARNESS="+string(settings), "BASE_URL="+run.URL, "PLAYWRIGHT_TEST_BASE_URL="+run.URL,
-		"TMPDIR="+p.Scratch, "FORCE_COLOR=0",
+		"TMPDIR="+p.Scratch, "FORCE_COLOR=0", "PLAYWRIGHT_NO_COPY_PROMPT=1",
 		fmt.Sprintf("NODE_OPTIONS=%s --require %q", lookup(env, "NODE_OPTIONS"), filepath.Join(p.shims, "harness.cjs")))
 	args = append([]string{"--config=" + p.config, "--reporter=" + filepath.Join(p.shims, "reporter.cjs")}, args...)
 	output, err := p.launch(ctx, env, []string{"node", p.install.CLI, "test"}, args...)

@@ -70,6 +70,8 @@ type Test struct {
 	Skipped bool     `json:"skipped"` // marked so in the source
 	// After names the tests that must pass before this one runs: setup, and its serial group.
 	After []string `json:"after"`
+	// SelfContained is set if the test is known to share no set-up with the others in its process.
+	SelfContained bool `json:"selfContained"`
 }
 
 // Result is how one test ended.

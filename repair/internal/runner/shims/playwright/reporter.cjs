@@ -1,6 +1,7 @@
 // Tells darn which tests there are and how each one ends.
 const path = require('node:path');
 const { settings, send, ask } = require('../bridge.cjs');
+const { selfContained, excused } = require('./worker.cjs');
 
 /** @typedef {import('@playwright/test/reporter').TestCase} TestCase */
 /** @typedef {import('@playwright/test/reporter').Suite} Suite */
@@ -12,19 +13,45 @@ function describe({ message, value, location }) {
 }
 
 /**
- * The tests that must pass first: those of the projects that it depends on, and of its serial group.
- * @param {TestCase} test
+ * The tests of the projects that a project depends on, and of those that they depend on.
+ * @param {Suite} project
  * @param {Suite} root
+ * @returns {TestCase[]}
  */
-function after(test, root) {
-  const needs = test.parent.project()?.dependencies ?? [];
-  const setup = root.suites.filter((project) => needs.includes(project.title)).flatMap((project) => project.allTests());
+function setupOf(project, root) {
+  const needed = root.suites.filter(({ title }) => project.project()?.dependencies.includes(title));
+  return [...new Set(needed.flatMap((other) => [...setupOf(other, root), ...other.allTests()]))];
+}
+
+/**
+ * The tests that come before one in its serial group.
+ * @param {TestCase} test
+ */
+function earlier(test) {
   /** @type {TestCase[]} */
   let group = [];
   for (let /** @type {any} */ suite = test.parent; suite; suite = suite.parent) {
     if (suite._parallelMode === 'serial') group = suite.allTests();
   }
-  return [...setup, ...group.slice(0, Math.max(group.indexOf(test), 0))].map((t) => t.id);
+  return group.slice(0, Math.max(group.indexOf(test), 0));
+}
+
+/**
+ * @param {TestCase} test
+ * @param {TestCase[]} setup
+ */
+function listed(test, setup) {
+  const { name = '', use = {} } = test.parent.project() ?? {};
+  let file = test.parent;
+  while (file.type !== 'file' && file.parent) file = file.parent;
+  const spec = file.location?.file ?? test.location.file;
+  return {
+    id: test.id, title: test.title, groups: test.titlePath().slice(3, -1).filter(Boolean), tags: test.tags,
+    file: path.relative(settings.root, spec).split(path.sep).join('/'),
+    line: spec === test.location.file ? test.location.line : 0,
+    project: name, browser: use.browserName ?? use.defaultBrowserType ?? 'chromium', locale: use.locale ?? 'en-US',
+    skipped: test.expectedStatus === 'skipped', after: [...setup, ...earlier(test)].map(({ id }) => id), selfContained: selfContained(test),
+  };
 }
 
 class Reporter {
@@ -37,18 +64,9 @@ class Reporter {
    * @param {Suite} root
    */
   onBegin(_config, root) {
-    for (const test of root.allTests()) {
-      const { name = '', use = {} } = test.parent.project() ?? {};
-      let file = test.parent;
-      while (file.type !== 'file' && file.parent) file = file.parent;
-      const spec = file.location?.file ?? test.location.file;
-      send({ log: { tests: [{
-        id: test.id, title: test.title, groups: test.titlePath().slice(3, -1).filter(Boolean), tags: test.tags,
-        file: path.relative(settings.root, spec).split(path.sep).join('/'),
-        line: spec === test.location.file ? test.location.line : 0,
-        project: name, browser: use.browserName ?? use.defaultBrowserType ?? 'chromium', locale: use.locale ?? 'en-US',
-        skipped: test.expectedStatus === 'skipped', after: after(test, root),
-      }] } });
+    for (const project of root.suites) {
+      const setup = setupOf(project, root);
+      for (const test of project.allTests()) send({ log: { tests: [listed(test, setup)] } });
     }
   }
 
@@ -58,7 +76,8 @@ class Reporter {
    */
   onTestEnd(test, result) {
     if (result.status === 'skipped' || result.status === 'interrupted') return;
-    send({ log: { id: test.id, result: { passed: result.status === test.expectedStatus, error: result.errors.map(describe).join('\n\n') } } });
+    const passed = result.status === test.expectedStatus && !excused(test);
+    send({ log: { id: test.id, result: { passed, error: result.errors.map(describe).join('\n\n') } } });
   }
 
   /** @param {import('@playwright/test/reporter').TestError} error */

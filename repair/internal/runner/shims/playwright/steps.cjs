@@ -6,6 +6,7 @@ const { settings, converse } = require('../bridge.cjs');
 const { origins, callers, link, build, resolve } = require('./chains.cjs');
 const { findTab } = require('./devtools.cjs');
 const { USES, WITHOUT_SELECTOR, describe } = require('./uses.cjs');
+const { keepWorker } = require('./worker.cjs');
 
 /** @typedef {import('./chains.cjs').Link} Link */
 /** @typedef {{chain?: Link[], wording?: string, timeout?: number, skip?: boolean, trial?: boolean, asText?: boolean}} Plan */
@@ -206,6 +207,7 @@ async function observe(launched, port) {
   ports.set(launched, port);
   launched.pages().forEach(wrapClasses);
   launched.on('page', wrapClasses);
+  launched.on('close', () => launched.browser()?.contexts().length === 0 && keepWorker(currentTest()));
   await watch(launched, () => currentTest()?.testId);
   return launched;
 }
