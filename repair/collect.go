@@ -40,10 +40,11 @@ func (j *job) collect(ctx context.Context) (err error) {
 		return err
 	}
 	// Tests that never started behind a failing one have to run once that is repaired.
-	failing := slices.Clone(j.cases)
-	open := func(id string) bool {
-		return slices.ContainsFunc(failing, func(c *testCase) bool { return c.ID == id })
+	failing := map[string]bool{}
+	for _, c := range j.cases {
+		failing[c.ID] = true
 	}
+	open := func(id string) bool { return failing[id] }
 	for _, t := range j.tests {
 		if _, failed := j.session.Errors[t.ID]; !t.Skipped && !j.passed[t.ID] && !failed && slices.ContainsFunc(t.After, open) {
 			j.cases = append(j.cases, &testCase{Test: t, blocked: true})
@@ -140,8 +141,7 @@ func (j *job) collectReported(r *report.Report) error {
 	case unknown > 0 && unknown == len(j.cases):
 		return fmt.Errorf("none of the report's failing tests, such as %q in %s, is in %s; give a report of this suite at this commit", j.cases[0].Title, j.cases[0].File, j.Dir)
 	case len(j.cases) == 0 && len(r.Errors) > 0:
-		line, _, _ := strings.Cut(r.Errors[0], "\n")
-		return fmt.Errorf("the reported run failed outside its tests (%s); fix that, since there is no failing test to repair", line)
+		return fmt.Errorf("the reported run failed outside its tests (%s); fix that, since there is no failing test to repair", firstLine(r.Errors[0]))
 	}
 	for _, problem := range r.Errors {
 		j.notices = append(j.notices, "Besides its tests, the reported run has an error: "+strings.TrimSuffix(firstLine(problem), ".")+".")

@@ -164,7 +164,10 @@ func (j *job) explainRepair(t *Test, c *testCase, fixes []*probe.Fix) {
 	}
 	t.Reason = strings.Join(slices.Compact(reasons), "; ")
 	if t.Verdict == Suggested {
-		flag := map[bool]string{true: "--accept-wording", false: "--accept-all"}[onlyWording]
+		flag := "--accept-all"
+		if onlyWording {
+			flag = "--accept-wording"
+		}
 		t.Next = "If the change is right, run again with " + flag + "."
 	}
 }

@@ -130,7 +130,10 @@ func serveShop(t *testing.T, version string) string {
 func TestExamples(t *testing.T) {
 	t.Parallel()
 	for _, example := range []string{"robot", "robot-browser", "playwright-python", "selenium-python", "selenium-js", "webdriverio"} {
-		python := map[bool]string{true: "frameworks-oldest", false: "frameworks"}[example == "robot"]
+		python := "frameworks"
+		if example == "robot" {
+			python = "frameworks-oldest"
+		}
 		t.Run(example, func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/darn-ci/darn/repair/internal/patch"
 	"github.com/darn-ci/darn/repair/internal/probe"
@@ -36,6 +35,10 @@ func (j *job) reservation(fix *probe.Fix) string {
 
 func (j *job) reserved(c *testCase) bool {
 	return slices.ContainsFunc(c.Needs, func(f *probe.Fix) bool { return j.reservation(f) != "" })
+}
+
+func union(a, b []*probe.Fix) []*probe.Fix {
+	return append(slices.Clone(a), slices.DeleteFunc(slices.Clone(b), func(f *probe.Fix) bool { return slices.Contains(a, f) })...)
 }
 
 func fixesOf(cases []*testCase) (fixes []*probe.Fix) {
@@ -168,9 +171,8 @@ func (j *job) judge(c *testCase, outcome *runner.Outcome) {
 	case probe.FromLog(result.Error).Cause == probe.Environment:
 		c.settle(probe.FromLog(result.Error))
 	default:
-		line, _, _ := strings.Cut(result.Error, "\n")
 		c.settle(&probe.Finding{
-			Reason: "it passed while darn healed it, but fails with the patch alone", Evidence: []string{line},
+			Reason: "it passed while darn healed it, but fails with the patch alone", Evidence: []string{firstLine(result.Error)},
 			Next: "The test may depend on timing or on data left by an earlier run; repair it by hand.",
 		})
 	}
@@ -189,9 +191,12 @@ func (j *job) withdraw(fix *probe.Fix, reason string) {
 // dependants returns the tests that are not under repair and may use an edited definition.
 func (j *job) dependants(fixes []*probe.Fix) []runner.Test {
 	reaches := j.session.Project.Revise(editsOf(fixes)).Reaches
+	underRepair := map[string]bool{}
+	for _, c := range j.cases {
+		underRepair[c.ID] = c.verdict != Flaky
+	}
 	return slices.DeleteFunc(slices.Clone(j.tests), func(t runner.Test) bool {
-		settled := slices.ContainsFunc(j.cases, func(c *testCase) bool { return c.ID == t.ID && c.verdict != Flaky })
-		return t.Skipped || settled || (t.Line > 0 && !reaches(t.File, t.Line))
+		return t.Skipped || underRepair[t.ID] || (t.Line > 0 && !reaches(t.File, t.Line))
 	})
 }
 

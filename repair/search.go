@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/darn-ci/darn/repair/internal/probe"
 )
@@ -14,8 +13,6 @@ const (
 	// maxProbes allows a first look, a second at a slow page, a few changes of steps, and the model's attempts.
 	maxProbes   = 10
 	maxRetraces = 2
-	// maxKnockOuts is how many of a test's repaired actions are knocked out, one in each run.
-	maxKnockOuts = 4
 )
 
 // observable reports whether darn can look into the test's browser.
@@ -31,7 +28,10 @@ func (j *job) recordBaseline(ctx context.Context) error {
 		return j.recall(ctx, cases)
 	}
 	if err := reach(ctx, "--base-url", j.BaseURL); err != nil {
-		lack := map[bool]string{true: "There is no baseline: ", false: "The recorded baseline is used: "}[j.recorded == nil && !j.traced]
+		lack := "There is no baseline: "
+		if j.recorded != nil || j.traced {
+			lack = "The recorded baseline is used: "
+		}
 		j.notices, j.BaseURL = append(j.notices, lack+err.Error()+"."), ""
 		return cmp.Or(ctx.Err(), j.recall(ctx, cases))
 	}
@@ -155,7 +155,6 @@ func (j *job) confirmFlakes(ctx context.Context) error {
 			return err
 		}
 		for _, c := range cases {
-			line, _, _ := strings.Cut(outcome.Results[c.ID].Error, "\n")
 			switch result, ran := outcome.Results[c.ID]; {
 			case result.Passed:
 				c.verdict = Flaky
@@ -167,49 +166,9 @@ func (j *job) confirmFlakes(ctx context.Context) error {
 				c.settle(&probe.Finding{Reason: "it fails only in " + c.Browser + ", and darn looks into Chromium alone", Next: "Repair it by hand."})
 			case run == cleanRuns:
 				c.settle(&probe.Finding{
-					Reason: "it passes only when darn waits longer than the test does", Evidence: []string{line},
+					Reason: "it passes only when darn waits longer than the test does", Evidence: []string{firstLine(result.Error)},
 					Next: "The app has become slower, or the test reads the page too early. Check the app first.",
 				})
-			}
-		}
-	}
-	return nil
-}
-
-func union(a, b []*probe.Fix) []*probe.Fix {
-	return append(slices.Clone(a), slices.DeleteFunc(slices.Clone(b), func(f *probe.Fix) bool { return slices.Contains(a, f) })...)
-}
-
-// knockOut skips each repaired action in turn. A test that passes even so does not show that the
-// right element was found.
-func (j *job) knockOut(ctx context.Context) error {
-	for range maxKnockOuts {
-		skip := map[string]*probe.Fix{}
-		cases := j.open(func(c *testCase) bool {
-			next := slices.IndexFunc(c.Acted, func(f *probe.Fix) bool { _, tried := c.knockedOut[f]; return !tried })
-			// A test cannot start while one before it is knocked out.
-			if next < 0 || slices.ContainsFunc(c.After, func(id string) bool { return skip[id] != nil }) {
-				return false
-			}
-			skip[c.ID] = c.Acted[next]
-			return true
-		})
-		if len(cases) == 0 {
-			break
-		}
-		j.say("Knocking out a repaired action in %s, which should then fail", plural(len(cases), "test"))
-		observer := j.session.Probe(probe.Mode{Skip: skip})
-		outcome, err := j.run(ctx, testsOf(cases), observer)
-		if err != nil {
-			return err
-		}
-		accounts := observer.Accounts(testsOf(cases), outcome)
-		for _, c := range cases {
-			if result, ran := outcome.Results[c.ID]; ran {
-				if c.knockedOut == nil {
-					c.knockedOut = map[*probe.Fix]bool{}
-				}
-				c.knockedOut[skip[c.ID]] = accounts[c.ID].Skipped && !result.Passed
 			}
 		}
 	}

@@ -132,7 +132,11 @@ func (r *recording) app(steps []step) (string, error) {
 				n.SetAttr("tap", stray)
 			}
 		}
-		tapped.SetAttr("tap", map[bool]string{true: end, false: fmt.Sprint(i + 2)}[i == len(steps)-1])
+		next := fmt.Sprint(i + 2)
+		if i == len(steps)-1 {
+			next = end
+		}
+		tapped.SetAttr("tap", next)
 		screens += fmt.Sprintf(`<screen name="%d">%s</screen>`, i+1, xmlquery.FindOne(document, "/*").OutputXML(true))
 	}
 	return fmt.Sprintf(`<app name=%q>%s<screen name=%q/><screen name=%q/><screen name="home" package="launcher"/></app>`, name, screens, stray, end), nil

@@ -1,7 +1,6 @@
-// Command speed times a proved repair of 12 broken tests beside a green run, a red run and the loop of rerun, fix
-// one break, rerun. Playwright has its default timeouts and workers.
+// Command speed times proved repairs beside runs of the same tests. Playwright has its default timeouts and workers.
 //
-//	go run ./bench/speed DARN
+//	go run ./bench/speed DARN [twelve|forty]
 package main
 
 import (
@@ -11,46 +10,34 @@ import (
 )
 
 func main() {
-	if len(os.Args) != 2 {
-		fmt.Fprintln(os.Stderr, "usage, in the repository's root: go run ./bench/speed DARN")
+	parts := map[string][]func(darn string) error{"twelve": {twelve}, "forty": {forty}, "": {forty, twelve}}
+	args := append(os.Args[1:], "", "")
+	darn, chosen := args[0], parts[args[1]]
+	if darn == "" || chosen == nil {
+		fmt.Fprintln(os.Stderr, "usage, in the repository's root: go run ./bench/speed DARN [twelve|forty]")
 		os.Exit(2)
 	}
-	if err := compare(os.Args[1]); err != nil {
-		fmt.Fprintln(os.Stderr, "speed:", err)
-		os.Exit(1)
-	}
-}
-
-// timed returns how long something takes, in seconds.
-func timed(do func() error) (float64, error) {
-	start := time.Now()
-	err := do()
-	return time.Since(start).Seconds(), err
-}
-
-func compare(darn string) error {
-	s, err := newSuite(darn)
-	if err != nil {
-		return err
-	}
-	defer s.close()
-	var green, red, repair, impatient, loop float64
-	for _, step := range []struct {
-		took *float64
-		what string
-		do   func() error
-	}{
-		{&red, "one red run", func() error { return s.expectFailures(s.new, 12) }},
-		{&repair, "darn heal, proof included", func() error { return s.heal(12, len(breaks)) }},
-		{&green, "one green run", func() error { return s.expectFailures(s.old, 0) }},
-		{&impatient, "the loop, stopping each run at its first failure", func() error { return s.loop("--max-failures=1") }},
-		{&loop, "the loop, rerunning all that failed", func() error { return s.loop("--last-failed") }},
-	} {
-		if *step.took, err = timed(step.do); err != nil {
-			return fmt.Errorf("%s: %w", step.what, err)
+	for _, part := range chosen {
+		if err := part(darn); err != nil {
+			fmt.Fprintln(os.Stderr, "speed:", err)
+			os.Exit(1)
 		}
-		fmt.Printf("%7.1f s  %s\n", *step.took, step.what)
 	}
-	fmt.Printf("The repair takes %.2f of a red run and %.1f green runs. It is %.1f and %.1f times as fast as the loops.\n", repair/red, repair/green, impatient/repair, loop/repair)
-	return nil
+}
+
+// stopwatch times one thing after another, until one fails.
+type stopwatch struct{ err error }
+
+// time prints and returns how many seconds something takes.
+func (w *stopwatch) time(what string, do func() error) float64 {
+	if w.err != nil {
+		return 0
+	}
+	start := time.Now()
+	if err := do(); err != nil {
+		w.err = fmt.Errorf("%s: %w", what, err)
+	}
+	took := time.Since(start).Seconds()
+	fmt.Printf("%7.1f s  %s\n", took, what)
+	return took
 }

@@ -14,7 +14,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/darn-ci/darn/repair"
 )
@@ -24,17 +23,7 @@ var (
 	app string
 	//go:embed testdata/desk.ts.txt
 	pageObject string
-	//go:embed testdata/desk.spec.ts.txt
-	spec string
 )
-
-// rename is a text that changes in the app, and that the page object has too.
-type rename struct{ old, new string }
-
-var breaks = []rename{
-	{"subject-input", "ticket-subject"}, {"submit-ticket", "ticket-submit"}, {"ticket-filter", "ticket-search"}, {"show-closed", "include-closed"},
-	{"close-ticket", "ticket-close"}, {"nav-profile", "profile-link"}, {"display-name", "profile-name"}, {"Save profile", "Save my profile"},
-}
 
 const config = `export default {
   reporter: [['json', { outputFile: 'report.json' }]],
@@ -48,13 +37,9 @@ type suite struct {
 	old, new  *httptest.Server
 }
 
-func newSuite(darn string) (*suite, error) {
+func newSuite(darn, spec, changed string) (*suite, error) {
 	serve := func(page string) *httptest.Server {
 		return httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, page) }))
-	}
-	changed := app
-	for _, b := range breaks {
-		changed = strings.ReplaceAll(changed, b.old, b.new)
 	}
 	modules, err := filepath.Abs("node_modules")
 	if err != nil {
@@ -100,43 +85,19 @@ func (s *suite) expectFailures(site *httptest.Server, n int) error {
 	return err
 }
 
-// heal has darn repair what the last run reported, with no model and no diff of the app.
-func (s *suite) heal(tests, edits int) error {
+// heal gives darn a report, with no model and no diff of the app, and checks its result.
+func (s *suite) heal(report string, verdict repair.Verdict, tests, edits int) error {
 	var progress bytes.Buffer
-	cmd := exec.CommandContext(context.Background(), s.darn, "heal", s.dir, "--url", s.new.URL, "--base-url", s.old.URL, "--report", filepath.Join(s.dir, "report.json"), "--json", "-")
+	cmd := exec.CommandContext(context.Background(), s.darn, "heal", s.dir, "--url", s.new.URL, "--base-url", s.old.URL, "--report", filepath.Join(s.dir, report), "--json", "-")
 	cmd.Env, cmd.Stderr = append(os.Environ(), "DARN_LLM_MODEL="), &progress
 	out, err := cmd.Output()
 	var result repair.Result
-	if err = errors.Join(err, json.Unmarshal(out, &result)); err != nil {
-		return fmt.Errorf("%w\n%s%s", err, &progress, out)
+	if json.Unmarshal(out, &result) != nil {
+		return fmt.Errorf("darn gave no result: %w\n%s%s", err, &progress, out)
 	}
-	proved := slices.DeleteFunc(result.Tests, func(t repair.Test) bool { return t.Verdict != repair.Repaired || t.Proof != repair.Strong })
-	if len(proved) != tests || len(result.Changes) != edits {
-		return fmt.Errorf("%d tests have a strong proof, by %d edits:\n%s", len(proved), len(result.Changes), out)
+	right := slices.DeleteFunc(result.Tests, func(t repair.Test) bool { return t.Verdict != verdict || t.Proof == repair.Weak })
+	if len(right) != tests || len(result.Changes) != edits {
+		return fmt.Errorf("%d tests are %s with no weak proof, by %d edits:\n%s", len(right), verdict, len(result.Changes), out)
 	}
 	return nil
-}
-
-// loop repairs the suite as a person would who knows each fix at once: it runs the tests, fixes the break that the
-// first failure names, and runs them again with a flag, until they pass.
-func (s *suite) loop(flag string) error {
-	source, args := pageObject, []string{flag}
-	if flag == "--last-failed" {
-		args = nil
-	}
-	for range len(breaks) + 1 {
-		if err := s.write("desk.ts", source); err != nil {
-			return err
-		}
-		failed, err := s.run(s.new, args...)
-		if err != nil || len(failed) == 0 {
-			return errors.Join(err, s.write("desk.ts", pageObject))
-		}
-		i := slices.IndexFunc(breaks, func(b rename) bool { return strings.Contains(failed[0].Message, b.old) })
-		if i < 0 {
-			return fmt.Errorf("no break explains %s", failed[0].Message)
-		}
-		source, args = strings.ReplaceAll(source, breaks[i].old, breaks[i].new), []string{flag}
-	}
-	return errors.New("the tests still fail")
 }

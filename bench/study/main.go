@@ -137,7 +137,10 @@ func report(dir, history string) error {
 			return err
 		}
 		name, grade := test.Title[:2], "missed"
-		want := map[bool][]string{false: {name}, true: {name + "a", name + "b"}}[name[0] == 'S']
+		want := []string{name}
+		if name[0] == 'S' {
+			want = []string{name + "a", name + "b"}
+		}
 		verdict := result.Tests[slices.IndexFunc(result.Tests, func(t repair.Test) bool { return t.Title == test.Title })]
 		switch {
 		case test.Passed && slices.Equal(test.Used, want) && !absolute.MatchString(result.Patch):

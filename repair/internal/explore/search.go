@@ -143,9 +143,13 @@ func (s *Search) learn(path Path, lead Lead, before, now *page.Screen) {
 
 // extend returns the path with each of the best moves added: most that stay on the page, and half as many links.
 func extend(p Path, moves []Move, most int) (paths []Path) {
-	room := map[bool]int{false: most, true: most / 2}
+	staying, links := most, most/2
 	for _, m := range moves {
-		if room[m.Kind == Navigation]--; room[m.Kind == Navigation] >= 0 {
+		room := &staying
+		if m.Kind == Navigation {
+			room = &links
+		}
+		if *room--; *room >= 0 {
 			paths = append(paths, Path{Moves: append(slices.Clone(p.Moves), m)})
 		}
 	}
@@ -206,7 +210,10 @@ func (w *walk) follow(ctx context.Context, path *Path) (before *page.Screen, com
 			path.Actions = append(path.Actions, action)
 		}
 		if m.Kind == Scrolling {
-			stride := map[bool]int{true: min(m.Element.Height, 700) * 4 / 5, false: 1}[w.screen.Platform() == ""]
+			stride := min(m.Element.Height, 700) * 4 / 5
+			if w.screen.Platform() != "" {
+				stride = 1 // a phone scrolls by screenfuls, and not by pixels
+			}
 			path.Actions = append(path.Actions, w.scroll(ctx, m.Element.XPath, stride))
 		}
 		if !w.look(ctx) {

@@ -14,6 +14,8 @@ import (
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/remote"
+
+	"github.com/darn-ci/darn/repair/match"
 )
 
 const (
@@ -95,7 +97,8 @@ func (r reader) read(ctx context.Context, root runtime.RemoteObjectID, parent, d
 	if err != nil {
 		return err
 	}
-	var part Screen
+	n := strings.Count(text, `{"parent":`)
+	part := Screen{Elements: make([]match.Element, 0, n), Nodes: make([]Node, 0, n)}
 	if err := json.Unmarshal([]byte(text), &part); err != nil {
 		return err
 	}

@@ -115,7 +115,11 @@ func wellFormed(source []byte) []byte {
 		var units []uint16
 		for reference := range bytes.SplitSeq(run[2:len(run)-1], []byte(";&#")) {
 			digits, hex := bytes.CutPrefix(reference, []byte("x"))
-			n, _ := strconv.ParseInt(string(digits), map[bool]int{true: 16, false: 10}[hex], 32) // then it is a space
+			base := 10
+			if hex {
+				base = 16
+			}
+			n, _ := strconv.ParseInt(string(digits), base, 32) // then it is a space
 			if utf16.IsSurrogate(rune(n)) {
 				units = append(units, uint16(n))
 			} else {

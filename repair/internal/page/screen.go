@@ -47,7 +47,10 @@ func (s *Screen) Platform() Platform {
 
 // Noun is what a person calls the screen.
 func (s *Screen) Noun() string {
-	return map[bool]string{true: "page", false: "screen"}[s.Platform() == ""]
+	if s.Platform() != "" {
+		return "screen"
+	}
+	return "page"
 }
 
 // Lineage yields element i and then its ancestors, nearest first.

@@ -75,7 +75,7 @@ function snapshot(at) {
     return (assigned.length ? assigned : [...(el.shadowRoot ?? el).childNodes]).map(spoken).join('');
   }
 
-  /** @type {Map<Node, Map<Element | null, Element[]>>} */
+  /** @type {Map<Node, Map<Element, Element[]>>} */
   const labelled = new Map();
 
   /**
@@ -83,7 +83,14 @@ function snapshot(at) {
    * @param {Document} root
    */
   function labelsIn(root) {
-    const byControl = labelled.get(root) ?? Map.groupBy(root.querySelectorAll('label'), (label) => label.control);
+    const known = labelled.get(root);
+    if (known) return known;
+    /** @type {Map<Element, Element[]>} */
+    const byControl = new Map();
+    for (const label of root.querySelectorAll('label')) {
+      const { control } = label;
+      if (control) byControl.set(control, [...byControl.get(control) ?? [], label]);
+    }
     labelled.set(root, byControl);
     return byControl;
   }

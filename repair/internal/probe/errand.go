@@ -116,7 +116,13 @@ func (e *errand) vet(ctx context.Context, move llm.Move) (step errandStep, fence
 	}
 	switch move.Kind {
 	case llm.Scroll:
-		wheel := locator.Action{Method: locator.Wheel, Value: map[bool]string{true: "-"}[move.Value == "up"] + map[bool]string{true: "600", false: "1"}[e.screen.Platform() == ""]}
+		wheel := locator.Action{Method: locator.Wheel, Value: "600"}
+		if e.screen.Platform() != "" {
+			wheel.Value = "1" // a phone scrolls by screenfuls, and not by pixels
+		}
+		if move.Value == "up" {
+			wheel.Value = "-" + wheel.Value
+		}
 		if action.Value = ""; action.Chain != nil {
 			step.actions = append(step.actions, action)
 		}

@@ -126,7 +126,10 @@ func (s *Session) Recall(recorded []recording.Test, wanted []runner.Test) (missi
 		}
 	}
 	absolute := func(address string) string {
-		return map[bool]string{true: recordedOrigin}[strings.HasPrefix(address, "/")] + address
+		if strings.HasPrefix(address, "/") {
+			return recordedOrigin + address
+		}
+		return address
 	}
 	b := &s.baseline
 	b.sightings = map[string][]*sighting{}

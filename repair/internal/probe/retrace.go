@@ -29,7 +29,10 @@ func (f *Fix) Spare() *Finding {
 		return nil
 	}
 	first := f.flow.route.moves[0]
-	place := map[bool]string{true: "outside", false: "behind"}[first.Kind == explore.Backing]
+	place := "behind"
+	if first.Kind == explore.Backing {
+		place = "outside"
+	}
 	return &Finding{
 		Cause: Gone, Reason: fmt.Sprintf("%s is gone; the one %s %q has not moved there, but was there before too", f.flow.route.target, place, explore.Name(first.Element)),
 		Next: "If that is intended, have the test use the other one. Otherwise restore it.",

@@ -1,7 +1,6 @@
 package probe
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,9 +8,7 @@ import (
 	"sync"
 
 	"github.com/darn-ci/darn/repair/internal/explore"
-	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/page"
-	"github.com/darn-ci/darn/repair/internal/patch"
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/match"
 )
@@ -253,137 +250,4 @@ func (s *stop) arrival(ctx context.Context, root *page.Screen) int {
 		return -1
 	}
 	return at
-}
-
-// doubtRoute returns why a person must accept a way to the target.
-func (s *stop) doubtRoute(ctx context.Context, root *page.Screen, moves []explore.Move, target int) string {
-	first, was := moves[0], s.was(s.step.Chain)
-	by := func(kinds ...explore.Kind) bool {
-		return slices.ContainsFunc(moves, func(m explore.Move) bool { return slices.Contains(kinds, m.Kind) })
-	}
-	e := s.screen.Subject(target)
-	sameKind := func(c match.Element) bool { return !c.Hidden && c.Row != "" && c.Tag == e.Tag && c.Class == e.Class }
-	switch {
-	case s.step.Kind != runner.Act && s.seen == nil:
-		return "there is no baseline to show that what the test checks has moved, and is not missing"
-	case by(explore.Scrolling) && len(was) > 0 && explore.Record(s.old, was[0]) && inSight(s.old, was[0]):
-		return "the row used to be in sight, and a new order may be a bug"
-	case by(explore.Section, explore.Navigation) && explore.Record(s.screen, target) && (first.Known || slices.ContainsFunc(root.Elements, sameKind)):
-		return "the row is in another list than before, which may be a bug"
-	case first.Reused && slices.ContainsFunc(explore.Layers(s.screen), func(i int) bool { return s.screen.Elements[i].Role == "dialog" && s.screen.Within(target, i) }):
-		return "the dialog closes while the test is at work in it, which may be a bug"
-	case s.seen != nil, first.Reused:
-		return ""
-	case by(explore.Backing), by(explore.Menu, explore.Navigation) && (s.hit(ctx) != target || len(s.anywhere().chain.Words()) > 0 && s.anywhere().link().Method != "getByRole"):
-		return "there is no baseline to show that the control has moved; it may be another way to do the same"
-	case (by(explore.Navigation) || first.Element.Role == "tab") && match.Generic(explore.Name(e)) && len(s.step.Chain.Words()) > 0:
-		return "there is no baseline to show that it is the same control, and any page may have one of that name"
-	}
-	return ""
-}
-
-// inSight reports whether an element needs no scrolling.
-func inSight(screen *page.Screen, i int) bool {
-	const viewport = 720
-	bottom := viewport
-	if at := screen.Closest(i, func(at int) bool { return screen.Nodes[at].Scrolls && screen.Elements[at].Tag != "html" }); at >= 0 {
-		bottom = screen.Elements[at].Y + screen.Elements[at].Height
-	}
-	return screen.Elements[i].Y < bottom
-}
-
-// reroute enters a fix whose actions have brought the target onto the screen.
-func (s *stop) reroute(ctx context.Context, fix *Fix, target int) bool {
-	f, label := fix.flow, explore.Name(s.screen.Subject(target))
-	if fix.Reason == "" {
-		fix.Reason = fmt.Sprintf("%s %s", f.route.target, whereNow(f.route.moves))
-	}
-	if s.redirect(ctx, fix) {
-		return true
-	}
-	if len(f.route.moves) > 0 && f.route.moves[0].Kind == explore.Backing {
-		return s.openInstead(fix)
-	}
-	particular := s.particular(s.step, label, f.actions)
-	p, finding := s.examine(ctx, s.step.Chain, true)
-	if (finding == nil && (p == nil || !s.particular(s.step, label, nil))) || s.step.Action != "click" {
-		return finding == nil && s.addFlow(fix, s.here(particular))
-	}
-	// The element has left the container that its locator names, or the helper's other controls have not changed with it.
-	click := locator.Action{Chain: hands{stop: s}.Locate(ctx, target), Method: locator.Click}
-	f.when, f.actions, fix.Before = instead, append(f.actions, click), s.call()
-	placing := s.here(particular)
-	placing.edit = func(site locator.Site) ([]patch.Edit, error) {
-		dropped, err := s.Project.DropStep(site)
-		if err != nil {
-			return nil, err
-		}
-		added, err := s.Project.AddSteps(site, patch.Before, f.actions)
-		return append(added, dropped...), err
-	}
-	s.opened = click.Chain != nil && s.addFlow(fix, placing)
-	return s.opened
-}
-
-// redirect has the test's last click open the menu or tab that now holds the target, in place of the one that did.
-func (s *stop) redirect(ctx context.Context, fix *Fix) bool {
-	now, was, moves := s.trail.past(), s.was(s.step.Chain), fix.flow.route.moves
-	last, ok := now.last()
-	if !ok || len(moves) != 1 || moves[0].Reused || last.opens != moves[0].Kind || last.element.Role != moves[0].Element.Role ||
-		last.screen == nil || explore.Find(last.screen, moves[0].Element) < 0 || !slices.Equal(now.previous, last.step.Stack) ||
-		len(was) == 0 || !s.revealed(was[0], now) || s.hit(ctx) < 0 {
-		return false
-	}
-	at := len(last.step.Chain) - 1
-	l := last.step.Chain[at]
-	definition, err := s.Project.Define(l)
-	words := locator.Chain{l}.Words()
-	if other, _ := s.book.touching(l); err != nil || other != nil || len(words) != 1 {
-		return false
-	}
-	renamed := locator.Chain{l.Renamed(words[0].Plain(), explore.Name(moves[0].Element))}
-	forms, _ := s.write(l, []locator.Chain{renamed})
-	// The edit must be this test's alone: to the others, the old menu is still the right one.
-	test := s.Tests[s.step.Test]
-	forms = slices.DeleteFunc(forms, func(f form) bool {
-		for _, t := range s.Tests {
-			if (t.File != test.File || t.Line != test.Line) && f.revised.Reaches(t.File, t.Line) {
-				return true
-			}
-		}
-		return false
-	})
-	if _, tried := s.attempts.LoadOrStore(fmt.Sprint(l.Stack, renamed.String()), true); tried || len(forms) == 0 || len(s.hits(ctx, last.step.Chain.Replace(at, renamed))) != 1 {
-		return false
-	}
-	fix.flow.actions, fix.flow.anchor, fix.onTrial = nil, s.step.Stack, true
-	fix.Site, fix.Before, fix.forms = cmp.Or(s.siteOf(forms[0].edits[0]), definition.Site), l.String(), forms[:1]
-	fix.Reason = fmt.Sprintf("%s has moved from %q to %q, so the test opens that", fix.flow.route.target, explore.Name(last.element), explore.Name(moves[0].Element))
-	s.enter(&proposal{fix, l})
-	s.trail.stumble()
-	return true
-}
-
-// whereNow says for a person where moves lead.
-func whereNow(moves []explore.Move) string {
-	var names []string
-	for _, m := range moves {
-		names = append(names, page.Describe(m.Element))
-	}
-	way := strings.Join(names, ", then ")
-	switch last := moves[len(moves)-1]; {
-	case last.Kind == explore.Backing:
-		return "is no longer behind " + way + " but in plain sight, so that step is dropped"
-	case moves[0].Kind == explore.Backing:
-		return "has moved from behind " + names[0] + " to behind " + strings.Join(names[1:], ", then ") + ", so the test opens that"
-	case len(moves) > 1:
-		return "is now reached through " + way + ", so those steps are added"
-	case last.Kind == explore.Scrolling:
-		return "is now drawn only after scrolling, so a step is added that scrolls"
-	case last.Kind == explore.Hovering:
-		return "now shows only while the pointer is on " + way + ", so a step is added that hovers"
-	case last.Reused:
-		return "is out of sight since " + way + " has closed, so a step is added that opens it again"
-	}
-	return "is now behind " + way + ", so a step is added that clicks it"
 }

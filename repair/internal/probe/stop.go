@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/locator"
@@ -117,87 +116,6 @@ func (s *stop) reconsider(ctx context.Context, effect runner.Effect) bool {
 		return true
 	}
 	return s.reword(ctx, effect)
-}
-
-// locate waits for the step's element, and heals the chain link by link. It returns nil when the
-// step can go ahead.
-func (s *stop) locate(ctx context.Context) *Finding {
-	resolves := func() bool { return s.resolves(ctx, s.chain()) }
-	var usual time.Duration
-	if s.seen != nil {
-		usual = s.seen.waited * 3 / 2
-	}
-	var first *Finding
-	var healed bool
-	for range 2*len(beginnings(s.step.Chain)) + 2 {
-		found, settled := s.until(ctx, longestWait+usual, resolves, s.settled(usual))
-		if _, fixes := s.patched(s.step.Chain); found && len(fixes) == 0 && (s.seen == nil || s.step.Kind != runner.Act) && !s.mayFallThrough() {
-			return nil
-		}
-		if !settled && !s.mode.Impatient && !s.lingered {
-			s.trail.with(func() { s.trail.again = true })
-			return s.stillLoading()
-		}
-		if err := s.look(ctx); err != nil {
-			if found {
-				return nil
-			}
-			return unreadable(err)
-		}
-		// A modal dialog hides the page from some locators, which are not broken for that.
-		if !found && s.environment() == nil && s.shutOut(ctx) && s.clearWay(ctx, new(Finding)) {
-			s.resume()
-			continue
-		}
-		p, finding := s.examine(ctx, s.step.Chain, true)
-		if p == nil && finding == nil {
-			return nil
-		}
-		if finding != nil && (finding.Cause == Environment || s.lingered || found) {
-			// What was there at first says more than what is left after a message has faded.
-			s.trail.with(func() { s.trail.again = s.trail.again || healed })
-			return firstOf(first, finding)
-		}
-		if !s.lingered && !found {
-			if s.lingered = true; s.linger(ctx, p != nil, usual) {
-				continue
-			}
-			s.trail.with(func() { s.trail.again = s.trail.again || (p != nil && s.elapsed() > restless) })
-		}
-		s.lingered = true
-		if first = finding; p != nil {
-			s.enter(p)
-			healed = true
-		}
-	}
-	return first
-}
-
-// linger reports whether the step's element was only late. A look-alike must not win because it came first.
-func (s *stop) linger(ctx context.Context, lookAlike bool, usual time.Duration) bool {
-	resolves := func() bool { return s.resolves(ctx, s.chain()) }
-	if lookAlike {
-		arrived, _ := s.until(ctx, sureWait+usual, resolves, s.idle(usual+time.Second))
-		return arrived
-	}
-	here := s.situation()
-	if _, inVain := s.misses.waited.Load(here); inVain {
-		return false
-	}
-	arrived, _ := s.until(ctx, longestWait+usual, resolves, s.idle(usual+time.Second))
-	// Where the wait has brought other controls, one of them may be the counterpart, and the next test needs it too.
-	if !arrived && s.look(ctx) == nil && s.situation() == here {
-		s.misses.waited.Store(here, true)
-	}
-	return arrived
-}
-
-func firstOf(a, b *Finding) *Finding {
-	if a != nil && b.Cause != Environment && a.talk == nil && b.talk == nil {
-		a.lost = b.lost
-		return a
-	}
-	return b
 }
 
 func (s *stop) enter(p *proposal) {
@@ -356,31 +274,4 @@ func (s *stop) reworded() (fix *Fix, wording string) {
 		return touched
 	})
 	return fix, wording
-}
-
-// replay carries out the step with the known fixes, and heals nothing.
-func (s *stop) replay(ctx context.Context) {
-	fixes := s.fixes()
-	var skipped bool
-	s.trail.with(func() { skipped = s.trail.skipped })
-	switch {
-	case s.step.Kind == runner.Act && slices.Contains(fixes, s.mode.Skip[s.step.Test]):
-		s.trail.with(func() { s.trail.skipped = true })
-		_, _ = s.live.Perform(ctx, runner.Plan{Skip: true, Chain: s.chain()}) // a test that is gone needs no skipping
-	case !skipped || s.step.Kind == runner.Glance:
-		if effect := s.perform(ctx, runner.Plan{}, nil); !effect.OK {
-			finding := s.failure(effect)
-			finding.Uncovered = s.step.Kind == runner.Absence && len(fixes) > 0
-			s.report(finding)
-		}
-	// After a knock-out the test should fail, and there is no need to wait out its timeouts.
-	case s.step.Kind == runner.Act:
-		var plan runner.Plan
-		if found, _ := s.until(ctx, s.step.Timeout(), func() bool { return s.resolves(ctx, s.chain()) }, s.idle(time.Second)); !found {
-			plan.TimeoutMS = briefMS
-		}
-		s.perform(ctx, plan, nil)
-	default:
-		s.until(ctx, s.step.Timeout(), func() bool { return s.perform(ctx, runner.Plan{TimeoutMS: briefMS}, nil).OK }, s.idle(time.Second))
-	}
 }

@@ -25,7 +25,7 @@ func stepOf(test string, traced *trace.Step) *runner.Step {
 	switch {
 	case traced.Acts:
 		step.Kind = runner.Act
-	case traced.Action == map[bool]string{true: "to.be.visible", false: "to.be.hidden"}[traced.Negated], step.List && slices.Equal(traced.Expected, []string{"0"}):
+	case traced.Action == "to.be.visible" && traced.Negated, traced.Action == "to.be.hidden" && !traced.Negated, step.List && slices.Equal(traced.Expected, []string{"0"}):
 		step.Kind = runner.Absence
 	}
 	return step

@@ -54,8 +54,10 @@ func surroundings(screen *page.Screen, of int) (items []llm.Item) {
 	near := slices.DeleteFunc(usable(screen), func(i int) bool { return screen.Within(of, i) })
 	distance := func(i int) int { return max(i-of, of-i) }
 	slices.SortStableFunc(near, func(a, b int) int { return distance(a) - distance(b) })
-	// A phone's screen is small enough to give whole.
-	most := map[bool]int{true: 8, false: 24}[screen.Platform() == ""]
+	most := 8
+	if screen.Platform() != "" {
+		most = 24 // a phone's screen is small enough to give whole
+	}
 	for _, i := range near[:min(len(near), most)] {
 		item := present(screen, []int{i})
 		items = append(items, llm.Item{Role: item.Role, Name: item.Name})

@@ -76,12 +76,9 @@ func (r *FileRunner) useMaven() error {
 	if !exists(filepath.Join(r.setup.Dir, "pom.xml")) {
 		return fmt.Errorf("%s has no pom.xml; say how to run the tests with --command, as in --command './gradlew test'", r.setup.Name)
 	}
-	maven, target := "mvn", filepath.Join(r.setup.Dir, "target")
-	if wrapper := filepath.Join(r.setup.Dir, "mvnw"); exists(wrapper) {
-		maven = wrapper
-	}
+	target := filepath.Join(r.setup.Dir, "target")
 	r.Name, r.report, r.stale = "Maven", filepath.Join(target, "surefire-reports"), []string{filepath.Join(target, "test-classes")}
-	r.command = []string{maven, "--batch-mode", "--quiet", "test", "-Dtest=" + strings.TrimSuffix(path.Base(r.file), ".java"), "-Dsurefire.rerunFailingTestsCount=0"}
+	r.command = []string{mavenProgram(r.setup.Dir), "--batch-mode", "--quiet", "test", "-Dtest=" + strings.TrimSuffix(path.Base(r.file), ".java"), "-Dsurefire.rerunFailingTestsCount=0"}
 	r.setup.Env = append(r.setup.Env, "MAVEN_OPTS=-XX:TieredStopAtLevel=1 "+lookup(r.setup.Env, "MAVEN_OPTS"))
 	// The copy's classes would look newer than their source.
 	return os.RemoveAll(target)
@@ -137,11 +134,9 @@ func (r *FileRunner) useNode(ctx context.Context) (err error) {
 	default:
 		return fmt.Errorf("darn finds none of node:test, Mocha, Jest, Vitest and Playwright for %s; say how to run it with --command", r.file)
 	}
-	for dir := r.setup.Dir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if program := filepath.Join(dir, "node_modules/.bin", r.command[0]); exists(program) {
-			r.command[0] = program
-			return nil
-		}
+	if program := nodeProgram(r.setup.Dir, r.command[0]); program != "" {
+		r.command[0] = program
+		return nil
 	}
 	return fmt.Errorf("%s is not installed; run npm install (or your package manager's install) in %s", r.command[0], r.setup.Name)
 }

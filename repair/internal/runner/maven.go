@@ -23,11 +23,16 @@ type maven struct {
 	appium bool
 }
 
-func newMaven(ctx context.Context, setup Setup, appium bool) (client, error) {
-	m := maven{usual: []string{"mvn", "test"}, agent: setup.shim("agent.jar"), appium: appium}
-	if wrapper := filepath.Join(setup.Dir, "mvnw"); exists(wrapper) {
-		m.usual[0] = wrapper
+// mavenProgram returns the project's own wrapper, if it has one.
+func mavenProgram(dir string) string {
+	if wrapper := filepath.Join(dir, "mvnw"); exists(wrapper) {
+		return wrapper
 	}
+	return "mvn"
+}
+
+func newMaven(ctx context.Context, setup Setup, appium bool) (client, error) {
+	m := maven{usual: []string{mavenProgram(setup.Dir), "test"}, agent: setup.shim("agent.jar"), appium: appium}
 	for _, program := range []string{m.usual[0], "javac"} {
 		if _, err := exec.LookPath(program); err != nil && (setup.Command == "" || program == "javac") {
 			return nil, fmt.Errorf("%s is not on PATH; install Maven and a JDK, 11 or later", program)

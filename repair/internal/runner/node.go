@@ -19,13 +19,11 @@ type node struct {
 }
 
 func newNode(setup Setup, webdriverIO bool) (client, error) {
-	name := map[bool]string{true: "wdio", false: "mocha"}[webdriverIO]
-	var n node
-	for dir := setup.Dir; n.program == "" && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if program := filepath.Join(dir, "node_modules/.bin", name); exists(program) {
-			n.program = program
-		}
+	name := "mocha"
+	if webdriverIO {
+		name = "wdio"
 	}
+	n := node{program: nodeProgram(setup.Dir, name)}
 	manifest, _ := os.ReadFile(filepath.Join(setup.Dir, "package.json")) // then it names nothing
 	switch {
 	case n.program != "" || setup.Command != "":
@@ -38,9 +36,22 @@ func newNode(setup Setup, webdriverIO bool) (client, error) {
 		return n, nil
 	}
 	own := framework.Config(os.DirFS(setup.Dir), "wdio.conf")
-	n.config = filepath.Join(setup.Dir, "darn-harness.conf"+map[bool]string{true: ".mts", false: ".mjs"}[strings.HasSuffix(own, "ts")])
+	n.config = filepath.Join(setup.Dir, "darn-harness.conf.mjs")
+	if strings.HasSuffix(own, "ts") {
+		n.config = filepath.Join(setup.Dir, "darn-harness.conf.mts")
+	}
 	text := fmt.Sprintf("import * as base from './%s';\nimport shim from %q;\nexport const config = shim.configure(base);\n", own, setup.shim("webdriverio.cjs"))
 	return n, os.WriteFile(n.config, []byte(text), 0o600)
+}
+
+// nodeProgram returns the path of a package's program that is installed in dir or above it, or "".
+func nodeProgram(dir, name string) string {
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if program := filepath.Join(dir, "node_modules/.bin", name); exists(program) {
+			return program
+		}
+	}
+	return ""
 }
 
 func (n node) list(ctx context.Context, r *drivenRun) ([]Test, error) {

@@ -75,7 +75,11 @@ func (d *device) look(ctx context.Context) (*page.Hierarchy, error) {
 		d.source, d.current, d.changed, d.answers, d.app = source, h, time.Now(), map[string][]int{}, cmp.Or(d.app, h.App)
 		gone := h.Crashed || h.App != d.app && homeScreen.MatchString(h.App)
 		if gone && !d.gone {
-			d.session.proxy.Watch(page.Event{Kind: page.Crash, Text: map[bool]string{true: page.AppStopped, false: page.AppClosed}[h.Crashed]})
+			event := page.Event{Kind: page.Crash, Text: page.AppClosed}
+			if h.Crashed {
+				event.Text = page.AppStopped
+			}
+			d.session.proxy.Watch(event)
 		}
 		d.gone = gone
 	}

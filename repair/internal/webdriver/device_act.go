@@ -52,8 +52,12 @@ func (d *device) Try(ctx context.Context, a locator.Action) error {
 		}
 	case locator.Wheel:
 		screenfuls, _ := strconv.Atoi(a.Value) // no number is no turn
-		for range max(screenfuls, -screenfuls) {
-			if err := d.turn(ctx, map[bool]string{true: "down", false: "up"}[screenfuls > 0]); err != nil && !errors.Is(err, errEnd) {
+		direction := "down"
+		if screenfuls < 0 {
+			direction, screenfuls = "up", -screenfuls
+		}
+		for range screenfuls {
+			if err := d.turn(ctx, direction); err != nil && !errors.Is(err, errEnd) {
 				return err
 			}
 		}

@@ -167,7 +167,10 @@ func (p *Proxy) send(ctx context.Context, method, path string, body map[string]a
 		return Refuse("unknown command", err.Error())
 	}
 	req.Header.Set("Content-Type", "application/json; charset=utf-8")
-	driver := map[bool]string{true: "the Appium server", false: "chromedriver"}[p.Appium]
+	driver := "chromedriver"
+	if p.Appium {
+		driver = "the Appium server"
+	}
 	resp, err := p.client.Do(req)
 	if err != nil {
 		return Refuse("unknown error", driver+" does not answer")

@@ -1,0 +1,125 @@
+package repair
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/darn-ci/darn/repair/internal/bypass"
+	"github.com/darn-ci/darn/repair/internal/framework"
+	"github.com/darn-ci/darn/repair/internal/probe"
+	"github.com/darn-ci/darn/repair/internal/recording"
+	"github.com/darn-ci/darn/repair/internal/runner"
+	"github.com/darn-ci/darn/repair/internal/workspace"
+)
+
+// job is one heal.
+type job struct {
+	Options
+	framework framework.Framework
+	files     fs.FS // the user's own, which are only read
+	workspace *workspace.Workspace
+	gate      *bypass.Gate // nil unless the deployments take headers
+	suite     runner.Suite
+	session   *probe.Session
+
+	// unreachable is set if there are only traces to go by, and says why.
+	unreachable error
+	// traced is set if the baseline is made of traces.
+	traced   bool
+	recorded []recording.Test
+	tests    []runner.Test
+	passed   map[string]bool // the tests known to pass without a patch
+	cases    []*testCase
+	alsoRan  []runner.Test
+	notices  []string
+	runs     int
+	runsOf   map[string]int
+}
+
+// testCase is a failing test on its way to a verdict.
+type testCase struct {
+	runner.Test
+	// blocked is set if the test only failed to start, behind one that failed.
+	blocked bool
+	probe.Account
+	// knockedOut holds, for each fix that was tried, whether the test failed when its action was skipped.
+	knockedOut map[*probe.Fix]bool
+	verdict    Verdict
+}
+
+func (c *testCase) settle(f *probe.Finding) {
+	c.Finding = f
+	c.verdict = map[probe.Cause]Verdict{probe.Undecided: Unrepaired, probe.Broken: Bug, probe.Gone: Removed, probe.Environment: Environment}[f.Cause]
+}
+
+func (j *job) protected(file string) bool {
+	return slices.ContainsFunc(j.IgnorePaths, func(glob string) bool {
+		glob = strings.TrimSuffix(strings.TrimPrefix(glob, "./"), "/")
+		return doublestar.MatchUnvalidated(glob, file) || doublestar.MatchUnvalidated(glob+"/**", file)
+	})
+}
+
+func (j *job) say(format string, args ...any) {
+	if j.Progress != nil {
+		j.Progress(j.session.Secrets.Redact(fmt.Sprintf(format, args...)))
+	}
+}
+
+// run runs tests once on the new version, and runBase on the old.
+func (j *job) run(ctx context.Context, tests []runner.Test, observer runner.Observer) (*runner.Outcome, error) {
+	return j.start(ctx, runner.Run{URL: j.URL, App: j.App, Tests: tests, Observer: observer})
+}
+
+func (j *job) runBase(ctx context.Context, tests []runner.Test, observer runner.Observer) (*runner.Outcome, error) {
+	return j.start(ctx, runner.Run{URL: j.BaseURL, App: j.BaseApp, Tests: tests, Observer: observer})
+}
+
+// start makes a run, and counts that.
+func (j *job) start(ctx context.Context, run runner.Run) (*runner.Outcome, error) {
+	run.Finished = func(id string, r runner.Result) {
+		status := "failed"
+		if r.Passed {
+			status = "passed"
+		}
+		j.say("  %s %s", status, j.session.Tests[id].Title)
+	}
+	outcome, err := j.suite.Run(ctx, run)
+	if err != nil {
+		return nil, fmt.Errorf("run the tests: %w", err)
+	}
+	j.runs++
+	for id := range outcome.Results {
+		j.runsOf[id]++
+	}
+	return outcome, nil
+}
+
+// open returns the cases that have no verdict yet and pass the test.
+func (j *job) open(test func(*testCase) bool) []*testCase {
+	return slices.DeleteFunc(slices.Clone(j.cases), func(c *testCase) bool { return c.verdict != "" || !test(c) })
+}
+
+func testsOf(cases []*testCase) []runner.Test {
+	tests := make([]runner.Test, len(cases))
+	for i, c := range cases {
+		tests[i] = c.Test
+	}
+	return tests
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return line
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
