@@ -81,7 +81,9 @@ func ci(cmd *cobra.Command, o repair.Options, flags ciFlags) (string, error) {
 		return "", err
 	}
 	say := progress(cmd.ErrOrStderr())
-	o.Browser, o.Env, o.Progress = os.Getenv("CHROME_BIN"), os.Environ(), func(line string) { say(inert(line)) }
+	o.Browser = os.Getenv("CHROME_BIN")
+	o.Env = os.Environ()
+	o.Progress = func(line string) { say(inert(line)) }
 	r, err := step.Heal(cmd.Context(), o)
 	if err != nil {
 		return "", errors.New(inert(err.Error()))

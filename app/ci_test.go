@@ -165,7 +165,8 @@ func TestTheActionRepairsARenameAndADialogAndLeavesABugRed(t *testing.T) {
 	t.Log(pulls[1].Body)
 
 	r.write("a repair.json", r.saved(`{"schema": 1}`))
-	if r.expect("write", deliver, 0, "No test has failed"); !r.repo.Pulls()[1].Closed {
+	r.expect("write", deliver, 0, "No test has failed")
+	if !r.repo.Pulls()[1].Closed {
 		t.Error("the repair stays open when the tests pass")
 	}
 }

@@ -34,7 +34,8 @@ type served struct {
 // startServing starts the binary that is "linked" by the compiler, or "copied" as by an install.
 func startServing(b *testing.B, binary string) served {
 	must := func(err error) {
-		if b.Helper(); err != nil {
+		b.Helper()
+		if err != nil {
 			b.Fatal(err)
 		}
 	}

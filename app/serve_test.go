@@ -60,7 +60,8 @@ func TestServeAnswersItsRoutesAndStopsCleanly(t *testing.T) {
 		if _, at, found := strings.Cut(lines.Text(), " at="); found {
 			metrics = at
 		}
-		if _, address, _ = strings.Cut(lines.Text(), "address="); strings.Contains(lines.Text(), "cannot be reached") {
+		_, address, _ = strings.Cut(lines.Text(), "address=")
+		if strings.Contains(lines.Text(), "cannot be reached") {
 			t.Error(lines.Text())
 		}
 	}
@@ -76,7 +77,8 @@ func TestServeAnswersItsRoutesAndStopsCleanly(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if resp.Body.Close(); resp.StatusCode != want {
+		resp.Body.Close()
+		if resp.StatusCode != want {
 			t.Errorf("%s: %d, want %d", route, resp.StatusCode, want)
 		}
 	}

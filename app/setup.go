@@ -65,7 +65,8 @@ func (f setupFlags) plan() (s web.Setup, err error) {
 	if s.GitHub, err = vcs.SiteAt(strings.TrimSpace(cmp.Or(f.github, os.Getenv("DARN_GITHUB_URL"), "github.com"))); err != nil {
 		return s, fmt.Errorf("--github: %w", err)
 	}
-	if s.Organisation = f.org; f.org != "" && !accountName.MatchString(f.org) {
+	s.Organisation = f.org
+	if f.org != "" && !accountName.MatchString(f.org) {
 		return s, errors.New("--org must be the organisation's name as in its address, such as acme")
 	}
 	s.ServiceURL = strings.TrimSuffix(strings.TrimRight(strings.TrimSpace(cmp.Or(f.url, os.Getenv("DARN_PUBLIC_URL"))), "/"), "/webhook")

@@ -70,7 +70,8 @@ func TestSetupCreatesAnAppThatTheServiceSignsInAs(t *testing.T) {
 			github := githubtest.New(t)
 			onNewServer(t)
 			service := "https://darn.example"
-			if flags.github = asEnterpriseServer(t, github); flags.remote {
+			flags.github = asEnterpriseServer(t, github)
+			if flags.remote {
 				free, err := net.Listen("tcp", "127.0.0.1:0")
 				if err != nil {
 					t.Fatal(err)

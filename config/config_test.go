@@ -84,7 +84,8 @@ func TestServiceDefaultsAndKeyEncodings(t *testing.T) {
 		}
 		got, err := ServiceFromEnv(env{"DARN_APP_ID": "12\r", "DARN_PRIVATE_KEY_FILE": file, "DARN_WEBHOOK_SECRET": "s"}.get)
 		want := Service{AppID: 12, PrivateKey: []byte("KEY"), WebhookSecret: "s", GitHubURL: "https://api.github.com", Database: "darn.db", Listen: ":8080"}
-		if want.Sandbox = got.Sandbox; got.Sandbox.Kind != "bubblewrap" || !slices.Contains(got.Sandbox.Private, file) {
+		want.Sandbox = got.Sandbox
+		if got.Sandbox.Kind != "bubblewrap" || !slices.Contains(got.Sandbox.Private, file) {
 			t.Errorf("the sandbox: %+v", got.Sandbox)
 		}
 		if d := cmp.Diff(want, got); d != "" || err != nil {

@@ -36,7 +36,8 @@ func ModelFromEnv(getenv func(string) string) (Model, error) {
 		model.URL = defaultModelURL
 	}
 	if m := azureVersion.FindStringSubmatch(model.URL); m != nil {
-		model.URL, model.APIVersion = strings.TrimSuffix(model.URL, m[0]), m[1]
+		model.URL = strings.TrimSuffix(model.URL, m[0])
+		model.APIVersion = m[1]
 	}
 	root, err := apiRoot("DARN_LLM_URL", model.URL, "http://localhost:11434/v1")
 	if err := errors.Join(err, readLimits(getenv, &model)); err != nil {

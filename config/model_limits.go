@@ -13,12 +13,14 @@ import (
 // readLimits reads how a model may be used. What is not set stays zero, which stands for its default.
 func readLimits(getenv func(string) string, m *Model) error {
 	r := limitReader{getenv: getenv}
-	m.PriceIn, m.PriceOut = r.price("DARN_LLM_PRICE_IN"), r.price("DARN_LLM_PRICE_OUT")
+	m.PriceIn = r.price("DARN_LLM_PRICE_IN")
+	m.PriceOut = r.price("DARN_LLM_PRICE_OUT")
 	priced := setting(getenv, "DARN_LLM_PRICE_IN") != ""
 	if priced != (setting(getenv, "DARN_LLM_PRICE_OUT") != "") {
 		r.errs = append(r.errs, errors.New("DARN_LLM_PRICE_IN and DARN_LLM_PRICE_OUT go together: set both, or neither"))
 	}
-	m.Repair, m.Job = r.budget("DARN_LLM_REPAIR", priced), r.budget("DARN_LLM_JOB", priced)
+	m.Repair = r.budget("DARN_LLM_REPAIR", priced)
+	m.Job = r.budget("DARN_LLM_JOB", priced)
 	r.read("DARN_LLM_TIMEOUT", "a time such as 90s or 5m", func(value string) (ok bool) {
 		m.Timeout, _ = time.ParseDuration(value)
 		return m.Timeout > 0

@@ -89,7 +89,9 @@ func (b Budget) Limit(m Model, n int) Model {
 	if b.ModelCost != nil {
 		job.Cost = min(job.Cost, float64(*b.ModelCost))
 	}
-	m.Job.Calls, m.Job.Tokens, m.Job.Cost = job.Calls/n, job.Tokens/n, job.Cost/float64(n)
+	m.Job.Calls = job.Calls / n
+	m.Job.Tokens = job.Tokens / n
+	m.Job.Cost = job.Cost / float64(n)
 	if m.Name == "" || m.Job.Calls == 0 || m.Job.Tokens == 0 || m.Job.Cost == 0 {
 		return Model{}
 	}

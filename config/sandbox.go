@@ -71,7 +71,8 @@ func SandboxFromEnv(getenv func(string) string) (Sandbox, error) {
 		}
 		return m != nil && s.Memory > 0
 	})
-	if s.Cache = setting(getenv, "DARN_CACHE"); s.Cache == "off" {
+	s.Cache = setting(getenv, "DARN_CACHE")
+	if s.Cache == "off" {
 		s.Cache = ""
 	} else if dir, err := os.UserCacheDir(); s.Cache == "" && err == nil {
 		s.Cache = filepath.Join(dir, "darn")
@@ -93,7 +94,8 @@ func SandboxFromEnv(getenv func(string) string) (Sandbox, error) {
 func (r *limitReader) list(name, want string, accept func(item string) bool) (items []string) {
 	r.read(name, want, func(value string) bool {
 		for item := range strings.SplitSeq(value, ",") {
-			if item = strings.TrimSpace(item); item != "" {
+			item = strings.TrimSpace(item)
+			if item != "" {
 				items = append(items, item)
 			}
 		}

@@ -71,7 +71,8 @@ func readSaved(path string) (map[string]string, error) {
 	}
 	saved := map[string]string{}
 	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), "\n") {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		m := savedLine.FindStringSubmatch(line)

@@ -83,7 +83,8 @@ func ServiceFromEnv(getenv func(string) string) (Service, error) {
 		s.JSONLog = value == "json"
 		return s.JSONLog || value == "text"
 	})
-	s.Repairs, s.InstallationRepairs = min(r.count("DARN_REPAIRS"), maxRepairs), r.count("DARN_INSTALLATION_REPAIRS")
+	s.Repairs = min(r.count("DARN_REPAIRS"), maxRepairs)
+	s.InstallationRepairs = r.count("DARN_INSTALLATION_REPAIRS")
 	s.Pages, err = PagesFromEnv(getenv)
 	errs = append(append(errs, err), r.errs...)
 	_, err = ReadSecrets(s.SecretsFile, "")

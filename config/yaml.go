@@ -60,7 +60,8 @@ func loadYAML(data []byte, out any, version int, secret bool) error {
 		}
 	}
 	var w walker
-	if w.value(root, reflect.TypeOf(out).Elem(), "the file"); w.visited > maxValues {
+	w.value(root, reflect.TypeOf(out).Elem(), "the file")
+	if w.visited > maxValues {
 		return Mistakes{{1, "its aliases expand to too many values", "write the values out"}}
 	}
 	if len(w.mistakes) > 0 {
@@ -77,7 +78,8 @@ func loadYAML(data []byte, out any, version int, secret bool) error {
 func syntaxMistake(err error, secret bool) Mistake {
 	m := Mistake{1, "this is not valid YAML", "indent with spaces, and put quotes around a value that starts with one of * & ! { [ @ or holds a colon"}
 	if load, ok := errors.AsType[*yaml.LoadError](err); ok {
-		if m.Line = max(load.Mark.Line, 1); !secret {
+		m.Line = max(load.Mark.Line, 1)
+		if !secret {
 			m.Cause += " (" + load.Message + ")"
 		}
 	}
@@ -98,7 +100,8 @@ func (w *walker) value(node *yaml.Node, t reflect.Type, name string) {
 	if node.Kind == yaml.AliasNode {
 		node = node.Alias
 	}
-	if w.visited++; w.visited > maxValues || node.ShortTag() == "!!null" {
+	w.visited++
+	if w.visited > maxValues || node.ShortTag() == "!!null" {
 		return
 	}
 	if t.Kind() == reflect.Pointer {
@@ -162,7 +165,8 @@ func (w *walker) merged(node *yaml.Node, t reflect.Type, name string) {
 	if node.Kind == yaml.AliasNode {
 		node = node.Alias
 	}
-	if w.visited++; w.visited <= maxValues && node.Kind == yaml.MappingNode {
+	w.visited++
+	if w.visited <= maxValues && node.Kind == yaml.MappingNode {
 		w.mapping(node, t, name)
 	}
 }

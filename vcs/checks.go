@@ -37,7 +37,8 @@ func (c *Client) Checks(ctx context.Context, sha string) ([]Check, error) {
 	checks, err := c.checks(ctx, sha, github.ListCheckRunsOptions{})
 	seen := map[[2]string]bool{}
 	return slices.DeleteFunc(checks, func(check Check) (older bool) {
-		older, seen[[2]string{check.App, check.Name}] = seen[[2]string{check.App, check.Name}], true
+		older = seen[[2]string{check.App, check.Name}]
+		seen[[2]string{check.App, check.Name}] = true
 		return older
 	}), err
 }
@@ -96,7 +97,8 @@ func (c *Client) ShowCheck(ctx context.Context, own OwnCheck) error {
 		next.DetailsURL = &own.Page
 	}
 	if own.Ended {
-		next.Status, next.Conclusion = new("completed"), new("neutral")
+		next.Status = new("completed")
+		next.Conclusion = new("neutral")
 	}
 	for _, a := range own.Annotations[:min(len(own.Annotations), MaxAnnotations)] {
 		next.Output.Annotations = append(next.Output.Annotations, &github.CheckRunAnnotation{

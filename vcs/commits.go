@@ -64,7 +64,8 @@ func (c *Client) ChangedFiles(ctx context.Context, ancestor, sha string) (paths 
 		return nil, false, fmt.Errorf("compare %s with %s: %w", sha, ancestor, err)
 	}
 	for _, file := range comparison.Files {
-		if paths = append(paths, file.GetFilename()); file.GetPreviousFilename() != "" {
+		paths = append(paths, file.GetFilename())
+		if file.GetPreviousFilename() != "" {
 			paths = append(paths, file.GetPreviousFilename())
 		}
 	}

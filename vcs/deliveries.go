@@ -45,7 +45,8 @@ func (a *App) MissedDeliveries(ctx context.Context, since time.Time) (missed []D
 	}
 	for i := len(failed) - 1; i >= 0; i-- {
 		if !settled[failed[i].GUID] {
-			missed, settled[failed[i].GUID] = append(missed, failed[i]), true
+			missed = append(missed, failed[i])
+			settled[failed[i].GUID] = true
 		}
 	}
 	return missed, newest, nil

@@ -80,7 +80,8 @@ func checkPreviews(checks []Check, named func(string) bool) (found []Preview) {
 		if !check.ThirdParty() || (!cloudflareCheck.MatchString(check.Name) && !named(check.Name)) {
 			continue
 		}
-		p, ofBranch := Preview{Environment: check.Name, Production: isProduction(check.Name)}, false
+		p := Preview{Environment: check.Name, Production: isProduction(check.Name)}
+		ofBranch := false
 		for _, m := range labelledAddress.FindAllStringSubmatch(check.summary, -1) {
 			// The branch's address follows later pushes, and the other is this commit's for good.
 			if m[1]+m[2] != "" {

@@ -93,7 +93,9 @@ func (a *App) Webhook(ctx context.Context) (Webhook, error) {
 	deliveries, _, err := a.api.Apps.ListHookDeliveries(ctx, &github.ListCursorOptions{PerPage: 1})
 	if len(deliveries) > 0 {
 		last := deliveries[0]
-		hook.Delivered, hook.Status, hook.Outcome = last.GetDeliveredAt().Time, last.GetStatusCode(), last.GetStatus()
+		hook.Delivered = last.GetDeliveredAt().Time
+		hook.Status = last.GetStatusCode()
+		hook.Outcome = last.GetStatus()
 		hook.Event = last.GetEvent()
 	}
 	return hook, err

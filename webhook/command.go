@@ -51,8 +51,12 @@ func readCommand(comment string) (verb Verb, argument string, found bool) {
 		if m == nil {
 			continue
 		}
-		mark, name, word, rest := m[1], strings.ToLower(m[2]), Verb(strings.ToLower(m[4])), m[5]
-		known, argument := slices.Contains(verbs, word), unquoted(rest)
+		mark := m[1]
+		name := strings.ToLower(m[2])
+		word := Verb(strings.ToLower(m[4]))
+		rest := m[5]
+		known := slices.Contains(verbs, word)
+		argument := unquoted(rest)
 		switch {
 		case mark == "/" && name == "darn" && m[3] == "" && known && (rest == "" || rest[0] == ' ') && (argument != "" || (word != Heal && word != Write)):
 			return word, argument, true

@@ -95,7 +95,8 @@ func Parse(name, delivery string, data []byte) (*Event, error) {
 	if event == (Event{}) {
 		return nil, nil
 	}
-	event.Delivery, event.Repo = delivery, vcs.RepoOf(p.Repository, p.Installation.GetID())
+	event.Delivery = delivery
+	event.Repo = vcs.RepoOf(p.Repository, p.Installation.GetID())
 	if delivery == "" || event.Repo.Installation == 0 || (event.Repo.ID == 0 && event.Removal == nil) {
 		return nil, errors.New("the delivery names no id, installation or repository: it must come from a GitHub App's webhook, not a repository's")
 	}
@@ -133,7 +134,8 @@ func (p payload) event(name string) (e Event) {
 		}
 	case "pull_request closed":
 		head := p.PullRequest.GetHead()
-		if e.Closed = (&Closed{PullRequest: p.PullRequest.GetNumber(), Branch: head.GetRef()}); head.GetRepo().GetID() != p.Repository.GetID() {
+		e.Closed = (&Closed{PullRequest: p.PullRequest.GetNumber(), Branch: head.GetRef()})
+		if head.GetRepo().GetID() != p.Repository.GetID() {
 			e.Closed.Branch = head.GetLabel()
 		}
 	case "installation deleted":

@@ -29,7 +29,8 @@ func TestLargeBodiesWaitTheirTurnAndOthersDoNot(t *testing.T) {
 		send(usualBody)
 		before := read.Load()
 		close(release)
-		if synctest.Wait(); before != maxLarge+1 || read.Load() != maxLarge+3 {
+		synctest.Wait()
+		if before != maxLarge+1 || read.Load() != maxLarge+3 {
 			t.Errorf("%d bodies were read at once, and %d in the end", before, read.Load())
 		}
 	})

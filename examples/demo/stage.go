@@ -64,7 +64,8 @@ func (s *stage) open(ctx context.Context, spec *githubtest.Spec) (err error) {
 		"DARN_ALLOW_PRIVATE=127.0.0.1", "DARN_CACHE=cache", "npm_config_registry=" + strings.TrimSpace(string(registry)),
 	}
 	address, err := s.serve(ctx, append(env, "DARN_SANDBOX=bubblewrap"))
-	if s.sandboxed = address != ""; !s.sandboxed && err == nil {
+	s.sandboxed = address != ""
+	if !s.sandboxed && err == nil {
 		s.say("The demo runs only its own example, so it goes on with DARN_SANDBOX=none.")
 		address, err = s.serve(ctx, append(env, "DARN_SANDBOX=none"))
 	}

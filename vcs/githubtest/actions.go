@@ -66,13 +66,18 @@ func (run *Run) EndJob(name, conclusion string, log ...string) {
 // End ends the run with a conclusion, as if that had happened some time ago.
 func (run *Run) End(conclusion string, ago time.Duration) {
 	defer run.repo.server.lock()()
-	run.conclusion, run.updated = conclusion, time.Now().Add(-ago)
+	run.conclusion = conclusion
+	run.updated = time.Now().Add(-ago)
 }
 
 // Rerun starts the next attempt. As with "re-run failed jobs", the earlier artifacts stay.
 func (run *Run) Rerun() {
 	defer run.repo.server.lock()()
-	run.attempt, run.conclusion, run.jobs, run.started, run.updated = run.attempt+1, "", nil, time.Now(), time.Now()
+	run.attempt = run.attempt + 1
+	run.conclusion = ""
+	run.jobs = nil
+	run.started = time.Now()
+	run.updated = time.Now()
 }
 
 func nullable(s string) any {

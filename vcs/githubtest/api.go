@@ -172,7 +172,8 @@ func page[T any](c *call, key string, items []T, render func(T) object) reply {
 	query := c.URL.Query()
 	number, _ := strconv.Atoi(query.Get("page"))
 	size, _ := strconv.Atoi(query.Get("per_page"))
-	if number = max(number, 1); size <= 0 || size > pageSize {
+	number = max(number, 1)
+	if size <= 0 || size > pageSize {
 		size = pageSize
 	}
 	list := []object{}

@@ -90,8 +90,11 @@ func convertManifest(c *call) reply {
 	}
 	s.registration.code, s.permissions = "", s.registration.Permissions
 	app := s.appJSON()
-	app["name"], app["pem"], app["webhook_secret"] = s.registration.Name, string(s.PrivateKey), s.WebhookSecret
-	app["client_id"], app["client_secret"] = rand.Text(), rand.Text()
+	app["name"] = s.registration.Name
+	app["pem"] = string(s.PrivateKey)
+	app["webhook_secret"] = s.WebhookSecret
+	app["client_id"] = rand.Text()
+	app["client_secret"] = rand.Text()
 	return created(app)
 }
 

@@ -39,7 +39,9 @@ type Annotation struct {
 func (r *Repo) ReportCheck(branch, name, conclusion, summary string, ago time.Duration) {
 	defer r.server.lock()()
 	check := &Check{ID: r.server.newID(), App: "other", Name: name, SHA: r.head(branch), Conclusion: conclusion}
-	check.Output.Summary, check.started, check.ended = summary, time.Now().Add(-ago), time.Now().Add(-ago)
+	check.Output.Summary = summary
+	check.started = time.Now().Add(-ago)
+	check.ended = time.Now().Add(-ago)
 	r.checks = append(r.checks, check)
 	r.announceCheck(check)
 }
@@ -126,7 +128,8 @@ func (c *call) writeCheck(check *Check, answer func(any) reply) reply {
 		return unprocessable("Invalid request.")
 	}
 	next.Output.Annotations = slices.Concat(check.Output.Annotations, next.Output.Annotations)
-	next.Titles, next.ended = append(slices.Clone(check.Titles), next.Output.Title), time.Now()
+	next.Titles = append(slices.Clone(check.Titles), next.Output.Title)
+	next.ended = time.Now()
 	*check = next
 	c.repo.announceCheck(check)
 	return answer(c.repo.checkJSON(check))

@@ -19,7 +19,8 @@ func (r *Repo) gitCommitJSON(sha string) object {
 	r.server.fail(err)
 	person := object{"name": fields[2], "email": "noreply@example.com", "date": date}
 	verification := object{"verified": signed, "reason": "unsigned"}
-	if fill(verification, nil, "signature payload verified_at"); signed {
+	fill(verification, nil, "signature payload verified_at")
+	if signed {
 		verification["reason"] = "valid"
 	}
 	return resource(r.apiURL("/git/commits/%s", sha), "html", object{
@@ -63,7 +64,8 @@ func compare(c *call) reply {
 	if err != nil {
 		return notFound()
 	}
-	ahead, behind := strings.Fields(r.must("", "rev-list", "--reverse", base+".."+head)), strings.Fields(r.must("", "rev-list", head+".."+base))
+	ahead := strings.Fields(r.must("", "rev-list", "--reverse", base+".."+head))
+	behind := strings.Fields(r.must("", "rev-list", head+".."+base))
 	status := "diverged"
 	switch {
 	case base == head:
@@ -101,7 +103,8 @@ func getContents(c *call) reply {
 	if err != nil {
 		return notFound()
 	}
-	content, url := r.must("", "cat-file", "blob", sha)+"\n", r.apiURL("/contents/%s", path)
+	content := r.must("", "cat-file", "blob", sha) + "\n"
+	url := r.apiURL("/contents/%s", path)
 	return ok(resource(url, "git html download", object{
 		"type": "file", "name": path[strings.LastIndex(path, "/")+1:], "path": path, "sha": sha, "size": len(content),
 		"encoding": "base64", "content": base64.StdEncoding.EncodeToString([]byte(content)), "_links": object{"git": url, "html": url, "self": url},

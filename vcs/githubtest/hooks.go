@@ -72,7 +72,8 @@ func (s *Server) post(url string, d Delivery) (status int) {
 
 // queue has an event of the repository delivered once the lock is released.
 func (r *Repo) queue(event string, payload object) {
-	payload["repository"], payload["installation"] = r.json(""), object{"id": r.Installation}
+	payload["repository"] = r.json("")
+	payload["installation"] = object{"id": r.Installation}
 	r.server.announce(event, payload)
 }
 
@@ -81,9 +82,11 @@ func (r *Repo) queue(event string, payload object) {
 func (r *Repo) Uninstall(whole bool) {
 	defer r.server.lock()()
 	r.uninstalled = true
-	event, payload := "installation_repositories", object{"action": "removed", "repositories_removed": []object{{"id": r.ID, "full_name": r.String()}}}
+	event := "installation_repositories"
+	payload := object{"action": "removed", "repositories_removed": []object{{"id": r.ID, "full_name": r.String()}}}
 	if whole {
-		event, payload = "installation", object{"action": "deleted"}
+		event = "installation"
+		payload = object{"action": "deleted"}
 	}
 	payload["installation"] = object{"id": r.Installation}
 	r.server.announce(event, payload)
@@ -129,6 +132,7 @@ func getHookDelivery(c *call) reply {
 	}
 	d := c.server.deliveries[i]
 	o := d.json()
-	o["request"], o["response"] = object{"headers": object{}, "payload": json.RawMessage(d.Payload)}, object{"headers": nil, "payload": nil}
+	o["request"] = object{"headers": object{}, "payload": json.RawMessage(d.Payload)}
+	o["response"] = object{"headers": nil, "payload": nil}
 	return ok(o)
 }

@@ -53,7 +53,9 @@ func (r *Repo) ClosePull(number int, merge bool) {
 }
 
 func (r *Repo) closePull(pull *Pull, merge bool) {
-	pull.Closed, pull.Merged, pull.closedAt = true, merge, r.head(pull.Head)
+	pull.Closed = true
+	pull.Merged = merge
+	pull.closedAt = r.head(pull.Head)
 	if merge {
 		r.must("", "update-ref", "refs/heads/"+pull.Base, pull.closedAt)
 	}
@@ -129,7 +131,8 @@ func (r *Repo) pullJSON(p *Pull) object {
 	fill(o, false, "locked maintainer_can_modify")
 	fill(o, 0, "additions changed_files commits deletions review_comments")
 	if p.Merged {
-		o["merged_at"], o["merge_commit_sha"] = time.Now(), p.closedAt
+		o["merged_at"] = time.Now()
+		o["merge_commit_sha"] = p.closedAt
 	}
 	return o
 }
@@ -189,7 +192,8 @@ func editPull(c *call) reply {
 	case tooLong(request.Body):
 		return invalid(bodyTooLong)
 	}
-	pull.Title, pull.Body = cmp.Or(request.Title, pull.Title), cmp.Or(request.Body, pull.Body)
+	pull.Title = cmp.Or(request.Title, pull.Title)
+	pull.Body = cmp.Or(request.Body, pull.Body)
 	if request.State == "closed" && !pull.Closed {
 		c.repo.closePull(pull, false)
 	}

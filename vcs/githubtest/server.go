@@ -105,7 +105,8 @@ func Start(dir string, spec *Spec) (*Server, error) {
 		s.fail(fmt.Errorf("the stand-in does not serve %s %s", r.Method, r.URL.Path))
 		http.NotFound(w, r)
 	})
-	s.api, s.storage = httptest.NewServer(mux), httptest.NewServer(http.HandlerFunc(s.serveDownload))
+	s.api = httptest.NewServer(mux)
+	s.storage = httptest.NewServer(http.HandlerFunc(s.serveDownload))
 	s.URL = s.api.URL
 	return s, nil
 }

@@ -39,7 +39,8 @@ func (t Target) offer(ctx context.Context, d *Delivered, e edits) error {
 	if err != nil {
 		return err
 	}
-	d.Summary, d.URL = fmt.Sprintf("The repair is in pull request %d.", pull.Number), fmt.Sprintf("%s/pull/%d", t.RepoURL, pull.Number)
+	d.Summary = fmt.Sprintf("The repair is in pull request %d.", pull.Number)
+	d.URL = fmt.Sprintf("%s/pull/%d", t.RepoURL, pull.Number)
 	return t.Tell(ctx, d.Report.Comment(pull.Number))
 }
 

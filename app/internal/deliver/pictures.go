@@ -33,7 +33,8 @@ func (t Target) publishPictures(ctx context.Context, reports []message.Report) e
 	for i, report := range reports {
 		names[i] = map[int]message.Pictures{}
 		for _, change := range report.Pictured() {
-			shots, stem := report.Result.Changes[change].Screenshots, fmt.Sprintf("%d-%d", i+1, change+1)
+			shots := report.Result.Changes[change].Screenshots
+			stem := fmt.Sprintf("%d-%d", i+1, change+1)
 			names[i][change] = message.Pictures{Before: add(stem+"-before.jpg", shots.Before), After: add(stem+"-after.jpg", shots.After)}
 		}
 	}

@@ -62,7 +62,8 @@ func (t Target) recheck(ctx context.Context, out *Outcome) (e edits, err error) 
 			out.Problems = append(out.Problems, problem)
 			continue
 		}
-		kept, digests = append(kept, report), append(digests, editDigests(report)...)
+		kept = append(kept, report)
+		digests = append(digests, editDigests(report)...)
 	}
 	slices.Sort(digests)
 	out.Reports, e.digest = kept, Digest(digests)

@@ -30,10 +30,14 @@ func writeBundle(w io.Writer, o order) error {
 	if err != nil {
 		return err
 	}
-	o.Job.Checkout, o.Job.Suite, o.Job.Scratch, o.Job.Reports = "/checkout", path.Join("/checkout", suite), "/scratch", slices.Clone(o.Job.Reports)
+	o.Job.Checkout = "/checkout"
+	o.Job.Suite = path.Join("/checkout", suite)
+	o.Job.Scratch = "/scratch"
+	o.Job.Reports = slices.Clone(o.Job.Reports)
 	for i, input := range o.Job.inputs() {
 		name := fmt.Sprintf("inputs/%d/%s", i, filepath.Base(*input))
-		sources, *input = append(sources, [2]string{name, *input}), "/"+name
+		sources = append(sources, [2]string{name, *input})
+		*input = "/" + name
 	}
 	data, err := json.Marshal(o)
 	if err != nil {

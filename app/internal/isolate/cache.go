@@ -101,7 +101,8 @@ func openUp(dir string) (size int64) {
 			return nil // removing it will tell
 		}
 		if info, err := entry.Info(); err == nil {
-			if size += info.Size(); info.IsDir() && info.Mode().Perm()&0o700 != 0o700 {
+			size += info.Size()
+			if info.IsDir() && info.Mode().Perm()&0o700 != 0o700 {
 				_ = root.Chmod(name, 0o700)
 			}
 		}

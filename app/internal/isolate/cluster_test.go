@@ -68,7 +68,8 @@ func (c controlPlane) start(line string) {
 	cmd.Dir, cmd.Stderr = c.dir, &log
 	must(c.t, cmd.Start())
 	c.t.Cleanup(func() {
-		if _ = cmd.Wait(); c.t.Failed() {
+		_ = cmd.Wait()
+		if c.t.Failed() {
 			c.t.Log(argv[0], lastLines(string(log.kept)))
 		}
 	})

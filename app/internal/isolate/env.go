@@ -27,7 +27,8 @@ var passed = []string{
 // cleanEnv returns a child's environment. Its home and temporary folder are made in scratch, so that
 // it reads no dotfile of the service's user and shares no cache with another job.
 func cleanEnv(environ []string, scratch string) ([]string, error) {
-	home, temp := filepath.Join(scratch, "home"), filepath.Join(scratch, "tmp")
+	home := filepath.Join(scratch, "home")
+	temp := filepath.Join(scratch, "tmp")
 	for _, dir := range []string{home, temp} {
 		if err := os.Mkdir(dir, 0o700); err != nil {
 			return nil, fmt.Errorf("prepare the job's folder: %w", err)

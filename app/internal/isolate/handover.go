@@ -30,7 +30,8 @@ func newHandover() (ours *net.UnixConn, theirs *os.File, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	near, theirs := os.NewFile(uintptr(pair[0]), "handover"), os.NewFile(uintptr(pair[1]), "handover")
+	near := os.NewFile(uintptr(pair[0]), "handover")
+	theirs := os.NewFile(uintptr(pair[1]), "handover")
 	defer near.Close()
 	conn, err := net.FileConn(near)
 	if err != nil {

@@ -59,8 +59,11 @@ func OpenKubernetes(ctx context.Context, settings config.Sandbox, jobs *kube.Job
 func (k *Kubernetes) heal(ctx context.Context, r Runner, job Job) (*repair.Result, error) {
 	model := job.Budget.Limit(r.Model, max(job.Suites, 1))
 	t := &ticket{order: order{job, model}, relay: newRelay(model), outcome: make(chan outcome, 1)}
-	t.order.Model.URL, t.order.Model.Key, t.order.Model.APIVersion = "", "", ""
-	t.order.Job.Budget, t.order.Job.Suites = config.Budget{Minutes: job.Budget.Minutes}, 1
+	t.order.Model.URL = ""
+	t.order.Model.Key = ""
+	t.order.Model.APIVersion = ""
+	t.order.Job.Budget = config.Budget{Minutes: job.Budget.Minutes}
+	t.order.Job.Suites = 1
 	t.order.Job.Secrets.Headers = headersUsed(job)
 	defer k.callback.admit(t)()
 

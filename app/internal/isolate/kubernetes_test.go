@@ -156,7 +156,8 @@ func TestAJobThatEndsWithNoResultSaysWhy(t *testing.T) {
 			defer cancel()
 			api := new(cluster)
 			env, wait := startOn(ctx, t, api, runner, job)
-			switch api.podStatus.Store(c.podStatus); name {
+			api.podStatus.Store(c.podStatus)
+			switch name {
 			case "install":
 				must(t, work(ctx, runner.Darn, env))
 			case "cancelled":

@@ -48,7 +48,8 @@ func readable(settings config.Sandbox, environ []string) (args []string, err err
 				return nil, fmt.Errorf("jobs can read %s, and so could read %s: move that elsewhere, such as to /var/lib/darn", path, own)
 			}
 		}
-		mounted, args = append(mounted, path), append(args, "--ro-bind", path, path)
+		mounted = append(mounted, path)
+		args = append(args, "--ro-bind", path, path)
 	}
 	return args, nil
 }

@@ -62,7 +62,9 @@ func work(ctx context.Context, darn string, environ []string) error {
 		return fmt.Errorf("fetch the job's inputs: %w", err)
 	}
 	var out outcome
-	o.Job.Transcript, o.Model.URL, o.Model.Key = &out.Transcript, s.url+"/v1", s.token
+	o.Job.Transcript = &out.Transcript
+	o.Model.URL = s.url + "/v1"
+	o.Model.Key = s.token
 	result, err := Runner{Darn: darn, Environ: environ, Model: o.Model}.Heal(ctx, o.Job)
 	if err == nil {
 		out.Result, err = json.Marshal(result)

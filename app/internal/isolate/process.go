@@ -54,7 +54,10 @@ func (p process) run(ctx context.Context, launch launcher) error {
 	defer time.AfterFunc(p.timeout, func() { stop(overLimit(fmt.Sprintf("after %.0f minutes", p.timeout.Minutes()))) }).Stop()
 	output := tail{flooded: func() { stop(overLimit(fmt.Sprintf("for printing over %d MiB", maxOutput>>20))) }}
 	cmd := exec.CommandContext(limited, p.argv[0], p.argv[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = p.dir, p.env, &output, &output
+	cmd.Dir = p.dir
+	cmd.Env = p.env
+	cmd.Stdout = &output
+	cmd.Stderr = &output
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGINT) }
 	cmd.WaitDelay = stopGrace
@@ -94,7 +97,8 @@ func (t *tail) Write(p []byte) (int, error) {
 	if len(t.kept) > 2*keptBytes {
 		t.kept = append(t.kept[:0], t.kept[len(t.kept)-keptBytes:]...)
 	}
-	if t.written += int64(len(p)); t.written > maxOutput {
+	t.written += int64(len(p))
+	if t.written > maxOutput {
 		t.flooded()
 	}
 	return len(p), nil

@@ -136,7 +136,8 @@ func (r Runner) run(ctx context.Context, job Job, launch launcher, more []string
 	}
 
 	env = append(env, testSecrets(job)...)
-	if r.Model = job.Budget.Limit(r.Model, max(job.Suites, 1)); r.Model.Name != "" {
+	r.Model = job.Budget.Limit(r.Model, max(job.Suites, 1))
+	if r.Model.Name != "" {
 		relay, err := startRelay(ctx, r.Model)
 		if err != nil {
 			return nil, err

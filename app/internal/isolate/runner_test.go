@@ -138,11 +138,13 @@ func TestNoProcessOutlivesAJob(t *testing.T) {
 			}
 			defer alive.Close()
 			var want error
-			if _, _ = alive.Read(make([]byte, 1)); ending == "wait" {
+			_, _ = alive.Read(make([]byte, 1))
+			if ending == "wait" {
 				cancel()
 				want = context.Canceled
 			}
-			if _, _ = io.Copy(io.Discard, alive); !errors.Is(<-done, want) {
+			_, _ = io.Copy(io.Discard, alive)
+			if !errors.Is(<-done, want) {
 				t.Errorf("the job did not end with %v", want)
 			}
 		})

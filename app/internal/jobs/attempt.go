@@ -59,7 +59,8 @@ func (t *task) attempt(ctx context.Context, survey []byte) ([]byte, error) {
 	} else if t.AskedBy == "" {
 		// Another run's job may be waiting to see to these failures too, and GitHub shows only the newest of darn's checks.
 		var preceded bool
-		if preceded, err = t.store.Preceded(ctx, t.key(), t.Branch, t.SHA); preceded {
+		preceded, err = t.store.Preceded(ctx, t.key(), t.Branch, t.SHA)
+		if preceded {
 			err = errWaiting
 		}
 	}
@@ -119,7 +120,8 @@ func (t *task) checkWanted(ctx context.Context) (ignored []string, err error) {
 	} else if why != "" {
 		return nil, dropped(why)
 	}
-	if ignored, err = t.store.Ignored(ctx, t.branch()); slices.Contains(ignored, "") && t.AskedBy == "" {
+	ignored, err = t.store.Ignored(ctx, t.branch())
+	if slices.Contains(ignored, "") && t.AskedBy == "" {
 		return nil, dropped("darn was told to ignore the branch")
 	}
 	// `/darn heal` overrules what it names.

@@ -31,7 +31,8 @@ var (
 
 // provideBuilds gives the job for an Appium suite its server, the commit's build, and that of a green ancestor if there is one.
 func (t *task) provideBuilds(ctx context.Context, s *suite, dir string, job *isolate.Job, report *message.Report) (history, error) {
-	if job.URL = t.settings.AppiumURL; job.URL == "" || t.Fork {
+	job.URL = t.settings.AppiumURL
+	if job.URL == "" || t.Fork {
 		return history{}, message.NoPhone(t.Fork)
 	}
 	runs, err := t.github.RunsOfCommit(ctx, t.SHA)
@@ -49,7 +50,8 @@ func (t *task) provideBuilds(ctx context.Context, s *suite, dir string, job *iso
 	return t.findGreen(ctx, s, func(sha string) (bool, error) {
 		old, err := t.buildsOf(ctx, t.lineage.runs[sha], s.settings.App, filepath.Join(dir, sha))
 		if len(old) == 1 {
-			job.BaseApp, report.BaseBuild = old[0].path, fmt.Sprintf("%.7s/%s", sha, old[0].name)
+			job.BaseApp = old[0].path
+			report.BaseBuild = fmt.Sprintf("%.7s/%s", sha, old[0].name)
 		}
 		return len(old) == 1, err
 	})
@@ -103,7 +105,8 @@ func unpackBuilds(file, artifact string, wanted config.Glob) (builds []build, er
 				continue
 			}
 			name = name[max(0, len(name)-100):]
-			if builds = append(builds, build{name, file + "-" + name}); len(builds) == 1 {
+			builds = append(builds, build{name, file + "-" + name})
+			if len(builds) == 1 {
 				err = save(builds[0].path, func(w io.Writer) error { return extract(entry, w) })
 			}
 		}

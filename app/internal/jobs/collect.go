@@ -69,7 +69,8 @@ func (t *task) collectLogs(ctx context.Context, f *failure, dir scratch.Dir) err
 		if err != nil && !isMissing(err) {
 			return err
 		}
-		if _, _ = p.inspect(); len(p.tests) > 0 { // most logs are not of tests
+		_, _ = p.inspect()
+		if len(p.tests) > 0 { // most logs are not of tests
 			f.parts, f.green = append(f.parts, p), false
 		}
 	}
@@ -87,7 +88,8 @@ func (t *task) collectArtifacts(ctx context.Context, f *failure, dir scratch.Dir
 	}
 	var unreadable, errorsOutsideTests []string
 	for _, artifact := range artifacts {
-		if f.artifacts = append(f.artifacts, artifact.Name); !wantsArtifact(t.target.Settings, artifact.Name) {
+		f.artifacts = append(f.artifacts, artifact.Name)
+		if !wantsArtifact(t.target.Settings, artifact.Name) {
 			continue
 		}
 		p := &part{name: artifact.Name, path: dir.Path(fmt.Sprint("artifact-", artifact.ID))}
@@ -96,7 +98,8 @@ func (t *task) collectArtifacts(ctx context.Context, f *failure, dir scratch.Dir
 			f.problem, f.partial = message.Expired(artifact.Name), true
 			continue
 		case errors.Is(err, vcs.ErrTooLarge):
-			f.problem, f.partial = message.TooLarge(artifact.Name), true
+			f.problem = message.TooLarge(artifact.Name)
+			f.partial = true
 			continue
 		case errors.Is(err, vcs.ErrDamaged) && t.job.Attempt > 2:
 			f.problem, f.partial = message.Damaged(artifact.Name), true
@@ -110,7 +113,8 @@ func (t *task) collectArtifacts(ctx context.Context, f *failure, dir scratch.Dir
 			unreadable = append(unreadable, strings.ReplaceAll(err.Error(), p.path, "artifacts"))
 		}
 		if len(p.tests)+len(outside) == 0 || !f.outdates(artifact) {
-			f.parts, errorsOutsideTests = append(f.parts, p), append(errorsOutsideTests, outside...)
+			f.parts = append(f.parts, p)
+			errorsOutsideTests = append(errorsOutsideTests, outside...)
 		}
 	}
 	switch {
@@ -118,7 +122,8 @@ func (t *task) collectArtifacts(ctx context.Context, f *failure, dir scratch.Dir
 	case !slices.ContainsFunc(f.parts, func(p *part) bool { return p.read }):
 		f.problem = message.NoReport(f.name, strings.Join(unreadable, "\n"))
 	default:
-		f.problem, f.green = message.NoFailedTests(f.name, strings.Join(errorsOutsideTests, "\n")), len(errorsOutsideTests) == 0
+		f.problem = message.NoFailedTests(f.name, strings.Join(errorsOutsideTests, "\n"))
+		f.green = len(errorsOutsideTests) == 0
 	}
 	return nil
 }
@@ -140,7 +145,8 @@ func (p *part) inspect() ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.read, p.tests = true, slices.DeleteFunc(inspection.Tests, func(t repair.ReportedTest) bool { return t.Status != "failed" })
+	p.read = true
+	p.tests = slices.DeleteFunc(inspection.Tests, func(t repair.ReportedTest) bool { return t.Status != "failed" })
 	return inspection.Errors, nil
 }
 

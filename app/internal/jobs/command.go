@@ -62,7 +62,8 @@ func (r router) obey(ctx context.Context, c webhook.Command) (reply string, err 
 		return message.ReplyClosed, nil
 	}
 	if c.Verb == webhook.Explore || c.Verb == webhook.Write {
-		if args.Create = (&creation{c.Verb, c.Argument}); args.Fork {
+		args.Create = (&creation{c.Verb, c.Argument})
+		if args.Fork {
 			return message.ReplyNotOnForks, nil
 		}
 	}
@@ -77,7 +78,8 @@ func (r router) obey(ctx context.Context, c webhook.Command) (reply string, err 
 	case webhook.Heal:
 		args.Test = c.Argument
 	case webhook.Accept:
-		if args.Accepted, err = r.shownWording(ctx, branch, args.SHA); len(args.Accepted) == 0 {
+		args.Accepted, err = r.shownWording(ctx, branch, args.SHA)
+		if len(args.Accepted) == 0 {
 			return message.ReplyNoWording, err
 		}
 	}
@@ -95,7 +97,10 @@ func (r router) subjectOf(ctx context.Context, c webhook.Command) (args repairAr
 			return args, err
 		}
 		// The button stands for the check's own commit. If that is no longer the last, the repair is dropped.
-		args.Cause, args.AskedOn, args.Branch, args.SHA = "button "+r.Delivery, run.PullRequest, run.Branch, run.SHA
+		args.Cause = "button " + r.Delivery
+		args.AskedOn = run.PullRequest
+		args.Branch = run.Branch
+		args.SHA = run.SHA
 		args.Fork = strings.Contains(run.Branch, ":")
 		err = deliver.Target{GitHub: r.github, Subject: args.subject(), Pull: args.AskedOn, Fork: args.Fork}.Current(ctx)
 		if errors.Is(err, deliver.ErrStale) {
@@ -109,7 +114,8 @@ func (r router) subjectOf(ctx context.Context, c webhook.Command) (args repairAr
 	}
 	// On a repair pull request, open or closed, the command is about the branch that it repairs.
 	repaired, own := deliver.Repairs(pull.Head)
-	switch args.Branch, args.Fork = repaired, pull.Fork; {
+	args.Branch, args.Fork = repaired, pull.Fork
+	switch {
 	case pull.Fork && pull.Open:
 		args.SHA = pull.SHA
 	case !pull.Fork && (own || pull.Open):

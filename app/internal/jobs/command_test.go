@@ -30,7 +30,8 @@ func TestRetryNeedsWriteAccessAndUpdatesInPlace(t *testing.T) {
 		w.github.Deliver(d)
 	}
 	_, comment := w.expect(state{heals: 2, pulls: 1, comments: 1})
-	if w.contains(comment, "as developer asked"); w.repo.Head("darn/feature") != first {
+	w.contains(comment, "as developer asked")
+	if w.repo.Head("darn/feature") != first {
 		t.Error("the same repair was committed again")
 	}
 
@@ -57,7 +58,8 @@ func TestHelpAnswersOnceAndSoDoesANearMiss(t *testing.T) {
 		d.GUID += "-replayed"
 		w.github.Deliver(d)
 	}
-	if w.expect(state{}); len(w.repo.Pulls()[0].Comments) != 10 {
+	w.expect(state{})
+	if len(w.repo.Pulls()[0].Comments) != 10 {
 		t.Errorf("%d comments", len(w.repo.Pulls()[0].Comments))
 	}
 }
@@ -103,7 +105,8 @@ func TestIgnoreHoldsForTheBranchOrATestUntilItIsUndone(t *testing.T) {
 	w.expect(delivered)
 	w.contains(w.calls()[0], "--ignore-test=checkout")
 	w.repo.ClosePull(1, false)
-	if w.settle(); w.count("ignores")+w.count("offers") > 0 {
+	w.settle()
+	if w.count("ignores")+w.count("offers") > 0 {
 		t.Error("a closed pull request leaves rows")
 	}
 }
@@ -132,7 +135,8 @@ func TestAcceptTakesTheWordingThatWasShownAndNoOther(t *testing.T) {
 	w.repo.Push("feature", "Check the heading", files{specFile: source})
 	reword := func(words string, suggested bool) {
 		result := resultOf(repair.Edit{Path: "tests/cart.spec.ts", Offset: strings.Index(source, "'Your"), Old: "'Your basket'", New: words})
-		if result.Changes[0].Kind, result.Changes[0].Suggested = "wording", suggested; suggested {
+		result.Changes[0].Kind, result.Changes[0].Suggested = "wording", suggested
+		if suggested {
 			result.Tests[0].Verdict = repair.Suggested
 		}
 		w.healResult(result)
@@ -165,7 +169,8 @@ func TestAcceptTakesTheWordingThatWasShownAndNoOther(t *testing.T) {
 	}
 	reword("'Your trolley'", true)
 	w.say("/darn retry")
-	if w.expect(state{heals: 7, pulls: 1, comments: 1}); strings.Contains(w.calls()[6], "--accept-wording") {
+	w.expect(state{heals: 7, pulls: 1, comments: 1})
+	if strings.Contains(w.calls()[6], "--accept-wording") {
 		t.Error("other wording is accepted too")
 	}
 }
@@ -183,7 +188,8 @@ func TestAForkIsRunOnlyOnCommandForOneCommitAndWithNoSecrets(t *testing.T) {
 	refs := w.repo.Git("for-each-ref")
 	w.repo.Comment(number, "developer", "/darn retry")
 	_, comment := w.expect(state{heals: 1, comments: 1})
-	if w.appliesPatch(comment); w.repo.Git("for-each-ref") != refs || strings.Contains(w.read("env"), "sesame") || strings.Contains(w.read("env"), "let-me-in") {
+	w.appliesPatch(comment)
+	if w.repo.Git("for-each-ref") != refs || strings.Contains(w.read("env"), "sesame") || strings.Contains(w.read("env"), "let-me-in") {
 		t.Errorf("something was pushed, or a secret given:\n%s", w.read("env"))
 	}
 

@@ -87,7 +87,8 @@ func (t *task) makeTests(ctx context.Context, survey []byte) (c message.Creation
 	if job.Secrets, err = t.secrets(); err != nil {
 		return c, err
 	}
-	if job.URL, job.Settings = s.site.preview.URL, s.settings; job.Explore != "" {
+	job.URL, job.Settings = s.site.preview.URL, s.settings
+	if job.Explore != "" {
 		if job.BaseURL, err = t.basePreview(ctx, s, job.Secrets); err != nil {
 			return c, err
 		}
@@ -132,7 +133,8 @@ func (t *task) planTests(checkout *vcs.Checkout) (*suite, isolate.Job, error) {
 		return f.Folder == named && t.Create.Argument != "" && (explores || hasColon)
 	})
 	if i < 0 && (!explores || t.Create.Argument == "") && len(found) > 0 {
-		i, text = max(0, slices.IndexFunc(found, func(f repair.FoundSuite) bool { return len(listed) > 0 && f.Folder == listed[0] })), t.Create.Argument
+		i = max(0, slices.IndexFunc(found, func(f repair.FoundSuite) bool { return len(listed) > 0 && f.Folder == listed[0] }))
+		text = t.Create.Argument
 	}
 	if i < 0 {
 		return nil, job, message.NoSuiteToExtend(map[bool]string{true: "Playwright", false: "Playwright or Robot Framework"}[explores])
@@ -141,13 +143,15 @@ func (t *task) planTests(checkout *vcs.Checkout) (*suite, isolate.Job, error) {
 	for _, other := range found {
 		s.Rivals = append(s.Rivals, other.Folder)
 	}
-	if job.Suite = filepath.Join(checkout.Dir, s.Folder); !explores {
+	job.Suite = filepath.Join(checkout.Dir, s.Folder)
+	if !explores {
 		job.Write = strings.TrimSpace(text)
 		return s, job, nil
 	}
 	files, _ := fs.Sub(root.FS(), s.Folder) // it is a plain path
 	folders, err := repair.TestFolders(files)
-	job.Explore, job.Flags = path.Join(folders[0], fmt.Sprintf("explored-%.7s", t.SHA)), []string{"--budget=" + exploreBudget}
+	job.Explore = path.Join(folders[0], fmt.Sprintf("explored-%.7s", t.SHA))
+	job.Flags = []string{"--budget=" + exploreBudget}
 	return s, job, err
 }
 

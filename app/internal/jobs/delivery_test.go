@@ -41,11 +41,13 @@ func TestAPersonsCommitIsNeverOverwritten(t *testing.T) {
 	w.fail("feature")
 	pull, _ := w.expect(delivered)
 	theirs := w.repo.Push("darn/feature", "Tidy up", files{"a.txt": "mine"})
-	if w.contains(w.ask("/darn retry"), "never overwrites"); w.repo.Head("darn/feature") != theirs {
+	w.contains(w.ask("/darn retry"), "never overwrites")
+	if w.repo.Head("darn/feature") != theirs {
 		t.Fatal("their commit is gone")
 	}
 
-	if w.pass("feature"); w.settled().Head("darn/feature") != theirs || w.repo.Pulls()[1].Closed {
+	w.pass("feature")
+	if w.settled().Head("darn/feature") != theirs || w.repo.Pulls()[1].Closed {
 		t.Fatal("their commit was withdrawn")
 	}
 
@@ -64,7 +66,8 @@ func TestWorkOnACommitThatIsNoLongerTheTipIsDropped(t *testing.T) {
 	w.until("heal runs", func() bool { return len(w.calls()) == 1 })
 	w.repo.Push("feature", "More", files{"a.txt": "1"})
 	release()
-	if w.expect(state{heals: 1}); w.repo.Head("darn/feature") != "" || w.lastCheck().Conclusion == "" {
+	w.expect(state{heals: 1})
+	if w.repo.Head("darn/feature") != "" || w.lastCheck().Conclusion == "" {
 		t.Error("a branch was made, or the check goes on")
 	}
 }
@@ -134,7 +137,8 @@ func TestARepairIsWithdrawnWhenItIsNoLongerNeeded(t *testing.T) {
 			tc.happen(w)
 			pulls := w.settled().Pulls()
 			w.contains(pulls[0].Comments[0].Body, tc.comment)
-			if w.contains(pulls[1].Body, "darn closed this"); !pulls[1].Closed || w.repo.Head("darn/feature") != "" {
+			w.contains(pulls[1].Body, "darn closed this")
+			if !pulls[1].Closed || w.repo.Head("darn/feature") != "" {
 				t.Error("the repair is still on offer")
 			}
 
@@ -189,7 +193,8 @@ func TestACommitToTheBranchIsMadeOnce(t *testing.T) {
 		theirs := w.push()
 		w.fail("feature")
 		_, comment = w.expect(state{heals: 2 + i, comments: 1})
-		if w.contains(comment, "does not make them again"); w.repo.Head("feature") != theirs {
+		w.contains(comment, "does not make them again")
+		if w.repo.Head("feature") != theirs {
 			t.Fatal("darn committed again")
 		}
 	}
@@ -212,7 +217,8 @@ func TestInCommentModeNothingIsPushed(t *testing.T) {
 	refs := w.repo.Git("for-each-ref")
 	w.fail("feature")
 	_, comment := w.expect(state{heals: 1, comments: 1})
-	if w.appliesPatch(comment); w.repo.Git("for-each-ref") != refs {
+	w.appliesPatch(comment)
+	if w.repo.Git("for-each-ref") != refs {
 		t.Error("a reference has changed")
 	}
 }
@@ -223,12 +229,14 @@ func TestARepairStaysUntilItIsSurelyNotNeeded(t *testing.T) {
 	w.expect(delivered)
 	w.pass("feature") // for another preview, say
 	w.healResult(repair.Result{Tests: []repair.Test{{Title: "adds a product", Verdict: repair.Environment}}})
-	if w.say("/darn retry"); w.settled().Pulls()[1].Closed {
+	w.say("/darn retry")
+	if w.settled().Pulls()[1].Closed {
 		t.Fatal("it was withdrawn")
 	}
 	run := w.repo.StartRun(githubtest.Trigger{Workflow: workflow, Branch: w.push(), SHA: w.repo.Head("feature"), Event: "deployment_status"})
 	run.End("success", 0)
-	if run.EndJob("test", "success"); !w.settled().Pulls()[1].Closed {
+	run.EndJob("test", "success")
+	if !w.settled().Pulls()[1].Closed {
 		t.Error("it is still on offer")
 	}
 }

@@ -87,7 +87,8 @@ func (r router) failed(ctx context.Context, check webhook.Check) error {
 	args := repairArgs{Cause: fmt.Sprint("check ", check.ID)}
 	if len(runs) > 0 {
 		run = runs[0]
-		args.Cause, args.Run = fmt.Sprintf("run %d attempt %d", run.ID, run.Attempt), run.ID
+		args.Cause = fmt.Sprintf("run %d attempt %d", run.ID, run.Attempt)
+		args.Run = run.ID
 	} else if settings, _, err := deliver.Settings(ctx, r.github); err != nil {
 		return err
 	} else if !slices.ContainsFunc(settings.Suites, func(s config.Suite) bool { return s.Checks.Match(check.Name) }) {
@@ -96,7 +97,8 @@ func (r router) failed(ctx context.Context, check webhook.Check) error {
 	if run.Fork {
 		return dropped("the commit comes from a fork")
 	}
-	if args.SHA = run.SHA; namesBranch(run) {
+	args.SHA = run.SHA
+	if namesBranch(run) {
 		args.Branch = run.Branch
 	} else if args.Branch, err = r.branchAt(ctx, run.SHA); err != nil {
 		return err

@@ -149,7 +149,8 @@ func (t *task) explain(failures []*failure) error {
 		return dropped("no UI test failed")
 	}
 	f := failures[max(i, 0)]
-	switch t.failed = t.failed.with([]*failure{f}); {
+	t.failed = t.failed.with([]*failure{f})
+	switch {
 	case t.mistakes != nil:
 		return message.BadSettings(t.mistakes)
 	case f.hasTests() || f.problem == nil:

@@ -27,7 +27,8 @@ func TestLostAnswersAndRateLimitsStillYieldOneOfEach(t *testing.T) {
 			w.github.Fail(1, fault)
 			w.fail("feature")
 			_, comment := w.expect(delivered)
-			if w.contains(comment, "Merge #2"); len(w.repo.Checks()) != 1 {
+			w.contains(comment, "Merge #2")
+			if len(w.repo.Checks()) != 1 {
 				t.Errorf("%d checks", len(w.repo.Checks()))
 			}
 			w.repairs("feature", "'buy'")
@@ -105,7 +106,8 @@ func TestUninstallingDeletesARepositorysDataAndNoOthers(t *testing.T) {
 		w.fail("feature")
 		w.say("/darn ignore checkout")
 		w.check(w.store.KeepBaseline(t.Context(), w.repo.ID, "web", store.Baseline{SHA: "abc", Data: []byte{0}}))
-		if repos = append(repos, w.settled()); name != "" {
+		repos = append(repos, w.settled())
+		if name != "" {
 			w.addRepo(map[string]string{"two": "acme", "three": "other"}[name], name)
 		}
 	}
@@ -116,17 +118,20 @@ func TestUninstallingDeletesARepositorysDataAndNoOthers(t *testing.T) {
 		return n + w.count("events WHERE repo_id <> 0") + w.count("river_job WHERE kind = 'repair.v1'")
 	}
 	each := rows() / 3
-	if repos[0].Uninstall(false); w.settled() != nil && rows() != 2*each {
+	repos[0].Uninstall(false)
+	if w.settled() != nil && rows() != 2*each {
 		t.Errorf("%d rows are left of %d", rows(), 3*each)
 	}
-	if repos[1].Uninstall(true); w.settled() != nil && rows() != each {
+	repos[1].Uninstall(true)
+	if w.settled() != nil && rows() != each {
 		t.Errorf("%d rows are left of %d", rows(), 3*each)
 	}
 
 	w.holdHeal()
 	w.say("/darn retry")
 	w.until("heal runs", func() bool { return len(w.calls()) == 4 })
-	if w.repo.Uninstall(true); w.settled() != nil && rows() != 0 {
+	w.repo.Uninstall(true)
+	if w.settled() != nil && rows() != 0 {
 		t.Errorf("%d rows are left by a job that was running", rows())
 	}
 }

@@ -67,7 +67,8 @@ func (t *task) healAll(ctx context.Context, suites []*suite, first *vcs.Checkout
 				return out, err
 			}
 		}
-		if transcripts += s.Done.Transcript; s.Done.Problem != nil {
+		transcripts += s.Done.Transcript
+		if s.Done.Problem != nil {
 			out.Problems = append(out.Problems, s.Done.Problem)
 		} else {
 			out.Reports = append(out.Reports, *s.Done.Report)
@@ -175,7 +176,8 @@ func (t *task) provideSites(ctx context.Context, s *suite, checkout *vcs.Checkou
 		return err
 	}
 	// Recorded traces may hold cookies, which a fork's code must not get.
-	if report.Green, report.Baseline = h.green, h.baseline; job.BaseURL+job.BaseApp == "" && !t.Fork {
+	report.Green, report.Baseline = h.green, h.baseline
+	if job.BaseURL+job.BaseApp == "" && !t.Fork {
 		if report.Recorded, err = t.provideRecorded(ctx, checkout, s.Folder); err != nil {
 			return err
 		}

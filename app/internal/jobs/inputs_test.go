@@ -24,7 +24,8 @@ func TestAllFailedChecksOfARunMakeOnePullRequestAndOneComment(t *testing.T) {
 		run.Upload(fmt.Sprint("shard/", shard), files{"junit.xml": reportOf(shard*7, min(shard*7+8, 43))})
 		run.EndJob(fmt.Sprint("shard ", shard), "failure")
 	}
-	if w.snoozed(); len(w.repo.Checks()) > 0 { // for the run
+	w.snoozed()
+	if len(w.repo.Checks()) > 0 { // for the run
 		t.Error("darn shows a check before it knows that UI tests have failed")
 	}
 	run.UploadRaw("late.xml", []byte(reportOf(0, 1)))
@@ -66,7 +67,8 @@ func TestOtherRunsOfTheCommitRepeatNothing(t *testing.T) {
 	lint := w.repo.StartRun(githubtest.Trigger{Workflow: "Lint", Branch: "feature"})
 	lint.End("failure", longAgo)
 	lint.EndJob("eslint", "failure")
-	if w.expect(state{}); len(w.repo.Checks())+w.count("runs") > 0 {
+	w.expect(state{})
+	if len(w.repo.Checks())+w.count("runs") > 0 {
 		t.Error("a linter's failure got a check or a run page")
 	}
 
@@ -143,7 +145,8 @@ func TestAFailureThatIsNotRepairedGetsOneCommentWithTheReason(t *testing.T) {
 			w := newWorld(t)
 			tc.happen(w)
 			_, comment := w.expect(state{heals: tc.heals, comments: 1})
-			if w.contains(comment, tc.words...); w.repo.Head("darn/feature") != "" {
+			w.contains(comment, tc.words...)
+			if w.repo.Head("darn/feature") != "" {
 				t.Error("a branch was made")
 			}
 		})
@@ -193,7 +196,8 @@ func TestAJobsLogStandsInForAReport(t *testing.T) {
 	run.EndJob("test", "failure", "Running 1 test using 1 worker", "", "  1) [chromium] › tests/cart.spec.ts:3:5 › adds a product ───", "", "    Error: not found", "",
 		"  1 failed", "    [chromium] › tests/cart.spec.ts:3:5 › adds a product ───")
 	w.expect(delivered)
-	if w.contains(w.read("reports"), "1 failed"); strings.Contains(w.read("reports"), "problems") {
+	w.contains(w.read("reports"), "1 failed")
+	if strings.Contains(w.read("reports"), "problems") {
 		t.Error("a linter's log was taken for a report")
 	}
 }
@@ -209,7 +213,8 @@ func TestAnotherAppsCheckCountsWhenASuiteNamesIt(t *testing.T) {
 	w.repo.ReportCheck("feature", "buildkite/unit", "failure", "", longAgo)
 	w.repo.ReportCheck("feature", "buildkite/e2e", "failure", "", longAgo)
 	w.expect(delivered)
-	if w.contains(w.calls()[0], "--base-url="+w.baseline); strings.Contains(w.calls()[0], "--report") {
+	w.contains(w.calls()[0], "--base-url="+w.baseline)
+	if strings.Contains(w.calls()[0], "--report") {
 		t.Error("the whole suite must be run")
 	}
 	w.repo.ReportCheck("feature", "buildkite/e2e", "success", "", 0)

@@ -60,7 +60,8 @@ func (q *Queue) leased(ctx context.Context, lease store.Lease, held bool, work f
 		done()
 		renewer.Wait()
 		giveUp.Stop()
-		if cancel(nil); held {
+		cancel(nil)
+		if held {
 			releasing, stop := context.WithTimeout(context.WithoutCancel(ctx), q.leaseLife/6)
 			defer stop()
 			_ = q.store.Release(releasing, lease) // one that stays goes stale

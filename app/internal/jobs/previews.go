@@ -46,7 +46,8 @@ func (t *task) awaitSites(ctx context.Context, suites []*suite, ended time.Time)
 		return err
 	}
 	for _, s := range suites {
-		if s.settings = t.target.Settings.Suite(s.Folder); s.Mobile {
+		s.settings = t.target.Settings.Suite(s.Folder)
+		if s.Mobile {
 			continue
 		}
 		if s.site, err = t.findSite(ctx, s, ended, secrets); err != nil {
@@ -73,11 +74,14 @@ func (t *task) findSite(ctx context.Context, s *suite, ended time.Time, secrets 
 	ready := slices.IndexFunc(previews, func(p vcs.Preview) bool { return p.URL != "" })
 	building := slices.ContainsFunc(previews, func(p vcs.Preview) bool { return p.URL == "" })
 	if ready >= 0 && wanted.URL != "" && !t.isLive(ctx, previews[ready].URL, secrets) {
-		ready, building, patient = -1, true, time.Since(ended) < pendingPatience
+		ready = -1
+		building = true
+		patient = time.Since(ended) < pendingPatience
 	}
 	switch {
 	case ready >= 0 && !t.shows(ctx, previews[ready].URL, wanted.Version, t.SHA, secrets):
-		found.problem, found.awaited = message.OtherCommit(string(wanted.Version)), time.Since(ended) < pendingPatience
+		found.problem = message.OtherCommit(string(wanted.Version))
+		found.awaited = time.Since(ended) < pendingPatience
 		return found, nil
 	case ready >= 0:
 		found.preview, found.awaited = previews[ready], building && soon
@@ -93,7 +97,8 @@ func (t *task) findSite(ctx context.Context, s *suite, ended time.Time, secrets 
 		}
 	}
 	production := len(candidates(found.all, s, true)) > 0
-	found.problem, found.awaited = message.NoPreview(building && wanted.URL == "", production), (building && patient) || (soon && !production)
+	found.problem = message.NoPreview(building && wanted.URL == "", production)
+	found.awaited = (building && patient) || (soon && !production)
 	return found, nil
 }
 
@@ -149,7 +154,9 @@ func (t *task) findEarlier(ctx context.Context, s *suite, found *site, secrets c
 		}
 		changed, whole, err := t.github.ChangedFiles(ctx, sha, t.SHA)
 		if err == nil && whole && !slices.ContainsFunc(changed, wanted.Paths.Match) {
-			found.preview, found.earlier, found.all = previews[0], sha, append(found.all, previews[0])
+			found.preview = previews[0]
+			found.earlier = sha
+			found.all = append(found.all, previews[0])
 			found.notices = []string{fmt.Sprintf("This commit has no preview of its own. The tests in %s ran on that of %.7s, since none of the site's files has changed after it.", folderName(s.Folder), sha)}
 		}
 		return err

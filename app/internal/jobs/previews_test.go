@@ -42,7 +42,8 @@ func TestAnAddressThatFollowsTheBranchIsNoBaseline(t *testing.T) {
 	w.repo.Deploy(w.repo.Head("feature"), "pr-1", false).SetStatus("success", w.baseline)
 	w.redRun(onFeature).EndJob("test", "failure")
 	pull, _ := w.expect(delivered)
-	if w.contains(pull.Body, "No earlier passing commit"); strings.Contains(w.calls()[0], "--base-url") {
+	w.contains(pull.Body, "No earlier passing commit")
+	if strings.Contains(w.calls()[0], "--base-url") {
 		t.Errorf("heal was run with %s", w.calls()[0])
 	}
 }
@@ -80,7 +81,8 @@ func TestARecordedBaselineOutlastsItsArtifact(t *testing.T) {
 	}
 	w.repo.Push("feature", "Go on", files{"notes": "last"})
 	w.fail("feature")
-	if w.expect(state{heals: 2, pulls: 1, comments: 1}); w.read("recorded") != "from mainfrom main" {
+	w.expect(state{heals: 2, pulls: 1, comments: 1})
+	if w.read("recorded") != "from mainfrom main" {
 		t.Errorf("the jobs were given %q", w.read("recorded"))
 	}
 }
@@ -150,7 +152,8 @@ func TestAnAddressThatMovesMustShowTheCommit(t *testing.T) {
 	w.snoozed()
 	deployed.Store(w.repo.Head("feature"))
 	w.expect(delivered)
-	if w.contains(w.calls()[0], "--url="+site.URL+"/pr-1 "); strings.Contains(w.calls()[0], "--base-url") {
+	w.contains(w.calls()[0], "--url="+site.URL+"/pr-1 ")
+	if strings.Contains(w.calls()[0], "--base-url") {
 		t.Error("the same address was taken for a baseline")
 	}
 

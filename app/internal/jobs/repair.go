@@ -108,7 +108,8 @@ func (t *task) work(ctx context.Context) error {
 		})
 	}
 	if err != nil {
-		if end = t.ending(ctx, err); end.state == "" {
+		end = t.ending(ctx, err)
+		if end.state == "" {
 			return err
 		}
 	}
@@ -181,7 +182,8 @@ func (t *task) run(ctx context.Context, progress store.Progress) (end ending, er
 	if err := json.Unmarshal(progress.Outcome, &out); err != nil {
 		return end, err
 	}
-	if t.failed = out.Failed; t.mistakes != nil {
+	t.failed = out.Failed
+	if t.mistakes != nil {
 		return end, message.BadSettings(t.mistakes)
 	}
 	if err := cmp.Or(t.keepOffer(ctx), t.checkStillWanted(ctx)); err != nil {

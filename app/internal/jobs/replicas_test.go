@@ -95,7 +95,8 @@ func (w *world) spawn(leaseLife time.Duration) replica {
 		_ = cmd.Wait()
 	})}
 	w.t.Cleanup(func() {
-		if r.kill(); w.t.Failed() || strings.Contains(log.String(), "DATA RACE") {
+		r.kill()
+		if w.t.Failed() || strings.Contains(log.String(), "DATA RACE") {
 			w.t.Errorf("a replica's log ends:\n%s", log.Bytes()[max(0, log.Len()-5000):])
 		}
 	})
@@ -124,7 +125,8 @@ func tally(repo *githubtest.Repo, branch string) (n [4]int) {
 	sha := repo.Head(branch)
 	for _, check := range repo.Checks() {
 		if check.SHA == sha {
-			if n[2]++; strings.HasPrefix(check.Output.Title, "1 test repaired") {
+			n[2]++
+			if strings.HasPrefix(check.Output.Title, "1 test repaired") {
 				n[3]++
 			}
 		}

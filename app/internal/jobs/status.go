@@ -59,10 +59,14 @@ func sentences(steps []store.RunStep) (texts []string) {
 }
 
 func (t *task) showCheck(ctx context.Context, check vcs.OwnCheck) error {
-	check.Key, check.SHA, check.Page, check.Title = t.key().RunID(), t.SHA, t.target.RunPage, strings.ToValidUTF8(check.Title, "")
+	check.Key = t.key().RunID()
+	check.SHA = t.SHA
+	check.Page = t.target.RunPage
+	check.Title = strings.ToValidUTF8(check.Title, "")
 	err := t.github.ShowCheck(ctx, check)
 	if _, refused := vcs.Refusal(err); refused && check.Ended { // perhaps for an annotation, and it must not stay in progress
-		check.Summary, check.Annotations = message.Progress([]string{check.Title}), nil
+		check.Summary = message.Progress([]string{check.Title})
+		check.Annotations = nil
 		err = t.github.ShowCheck(ctx, check)
 	}
 	return deliver.Optional(t.log, "darn's check", err)
@@ -118,14 +122,18 @@ func (t *task) announce(ctx context.Context, end ending) error {
 	var err error
 	switch report := end.delivered.Report; end.state {
 	case store.RunDone:
-		check.Title, check.Summary, check.Annotations = report.Headline(), end.delivered.Account(), report.Annotations()
+		check.Title = report.Headline()
+		check.Summary = end.delivered.Account()
+		check.Annotations = report.Annotations()
 		if report.SuggestsWording() {
 			check.Buttons = append(check.Buttons, vcs.Button{ID: string(webhook.Accept), Label: "Accept wording", Description: "Add the suggested wording to the repair"})
 		}
 		_, err = t.note(ctx, end.delivered.Summary)
 		err = errors.Join(err, t.store.SetRunLink(ctx, t.key(), "Repair", end.delivered.URL))
 	case store.RunFailed:
-		check.Title, check.Summary, check.Annotations = "No repair", end.problems.Comment(t.target.Subject), message.MistakeNotes(t.mistakes)
+		check.Title = "No repair"
+		check.Summary = end.problems.Comment(t.target.Subject)
+		check.Annotations = message.MistakeNotes(t.mistakes)
 		_, err = t.note(ctx, end.summary)
 		err = errors.Join(err, t.keepOffer(ctx))
 	}

@@ -23,7 +23,8 @@ func suitesOf(checkout *vcs.Checkout, settings config.Repository, failures []*fa
 		return nil, err
 	}
 	defer root.Close()
-	finder, found := newFinder(root.FS(), checkout.Files), map[string]*suite{}
+	finder := newFinder(root.FS(), checkout.Files)
+	found := map[string]*suite{}
 	add := func(folder string, f *failure, tests []repair.ReportedTest) {
 		if found[folder] == nil {
 			files, _ := fs.Sub(root.FS(), folder) // it is a plain path
@@ -99,7 +100,8 @@ func newFinder(repository fs.FS, files []string) finder {
 	manifests := map[string]bool{".": true}
 	for _, file := range files {
 		name := path.Base(file)
-		if f.byName[name] = append(f.byName[name], file); configName.MatchString(name) {
+		f.byName[name] = append(f.byName[name], file)
+		if configName.MatchString(name) {
 			f.configs = append(f.configs, path.Dir(file))
 		} else if manifestName.MatchString(name) && len(manifests) < maxFolders {
 			manifests[path.Dir(file)] = true
@@ -118,7 +120,8 @@ func newFinder(repository fs.FS, files []string) finder {
 // assign shares tests out among as few suites as will hold them. bonus gives a suite more points for each test, or
 // if it is negative, rules the suite out. Of two folders that fit alike, the inner one is the suite.
 func (f finder) assign(tests []repair.ReportedTest, bonus func(folder string) int) map[string][]repair.ReportedTest {
-	claims, assigned := map[int]map[string]int{}, map[string][]repair.ReportedTest{}
+	claims := map[int]map[string]int{}
+	assigned := map[string][]repair.ReportedTest{}
 	for i, test := range tests {
 		claims[i] = f.claims(test)
 	}
@@ -146,7 +149,8 @@ func (f finder) assign(tests []repair.ReportedTest, bonus func(folder string) in
 
 // claims returns how well a test fits each suite that it may be in.
 func (f finder) claims(test repair.ReportedTest) map[string]int {
-	points, files := map[string]int{}, f.byName[path.Base(test.File)]
+	points := map[string]int{}
+	files := f.byName[path.Base(test.File)]
 	for folder, holds := range f.driven {
 		if holds(test) && (len(files) == 0 || slices.ContainsFunc(files, func(file string) bool { return within(folder, file) })) {
 			points[folder] = 5

@@ -64,7 +64,10 @@ func New(cluster *rest.Config, template []byte) (*Jobs, error) {
 	scheme := runtime.NewScheme()
 	metav1.AddToGroupVersion(scheme, schema.GroupVersion{Version: "v1"})
 	cluster = rest.CopyConfig(cluster)
-	cluster.NegotiatedSerializer, cluster.Timeout, cluster.QPS, cluster.Burst = serializer.NewCodecFactory(scheme).WithoutConversion(), requestTimeout, 50, 100
+	cluster.NegotiatedSerializer = serializer.NewCodecFactory(scheme).WithoutConversion()
+	cluster.Timeout = requestTimeout
+	cluster.QPS = 50
+	cluster.Burst = 100
 	client, err := rest.UnversionedRESTClientFor(cluster)
 	return &Jobs{client, template, job.Metadata.Namespace}, err
 }
@@ -180,7 +183,8 @@ func (j *Jobs) State(ctx context.Context, name string) (state State, err error) 
 	for _, pod := range pods.Items {
 		said := pod.Status.String()
 		for _, c := range pod.Status.ContainerStatuses {
-			if said = cmp.Or(said, c.State.Terminated.String(), c.State.Waiting.String()); c.State.Terminated.Reason == "OOMKilled" {
+			said = cmp.Or(said, c.State.Terminated.String(), c.State.Waiting.String())
+			if c.State.Terminated.Reason == "OOMKilled" {
 				state.Exceeded = "memory"
 			}
 		}

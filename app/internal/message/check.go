@@ -24,7 +24,8 @@ func (r Report) Annotations() []vcs.Annotation {
 			sentences[i] = oneLine(s, 2*maxText)
 		}
 		body := strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), "\n")
-		if file = path.Join(r.Suite, file); body != "" && file != "." && file == printable(file, 250) && !strings.HasPrefix(file, "../") {
+		file = path.Join(r.Suite, file)
+		if body != "" && file != "." && file == printable(file, 250) && !strings.HasPrefix(file, "../") {
 			notes = append(notes, vcs.Annotation{Path: file, Line: line, Level: level, Title: oneLine(title, 200), Text: body})
 		}
 	}

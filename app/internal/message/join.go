@@ -30,7 +30,8 @@ func (r Report) add(suite Report) {
 	first := len(to.Changes)
 	for i, c := range from.Changes {
 		c.File, c.Edits = path.Join(suite.Suite, c.File), nil
-		to.Changes, r.Pictures[first+i] = append(to.Changes, c), suite.Pictures[i]
+		to.Changes = append(to.Changes, c)
+		r.Pictures[first+i] = suite.Pictures[i]
 	}
 	for _, t := range from.Tests {
 		own := t.Changes

@@ -57,10 +57,12 @@ func text(s string) string {
 	s = punctuation.ReplaceAllString(oneLine(s, maxText), `\$0`)
 	// Matches can overlap, as in ":a:b:".
 	for parted := ""; parted != s; {
-		parted, s = s, live.ReplaceAllString(s, "$1$3$5$7$9\u200b$2$4$6$8$10")
+		parted = s
+		s = live.ReplaceAllString(s, "$1$3$5$7$9\u200b$2$4$6$8$10")
 	}
 	for spanned := ""; spanned != s; {
-		spanned, s = s, mathEnd.ReplaceAllString(s, "<span>$$</span>$1")
+		spanned = s
+		s = mathEnd.ReplaceAllString(s, "<span>$$</span>$1")
 	}
 	return blockStart.ReplaceAllString(s, `$1\$2`)
 }

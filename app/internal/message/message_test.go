@@ -150,7 +150,8 @@ func TestUntrustedTextCannotMentionCloseOrBreakTheLayout(t *testing.T) {
 	}
 	for i, s := range texts {
 		// A letter at one end keeps the text from being empty, which would rightly drop its line.
-		if s += "x"; i%2 == 1 {
+		s += "x"
+		if i%2 == 1 {
 			s = "x" + s[:len(s)-1]
 		}
 		for j, post := range posts(s, 4) {

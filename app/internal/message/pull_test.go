@@ -67,7 +67,8 @@ func TestManySuitesFitGitHubsLimit(t *testing.T) {
 func TestNoCommandIsOfferedWhereNothingListens(t *testing.T) {
 	r := sample()
 	wantInOrder(t, r.Body("key"), "`/darn accept`", "`/darn retry`")
-	if r.NoCommands = true; strings.Contains(r.Body("key"), "`/darn ") {
+	r.NoCommands = true
+	if strings.Contains(r.Body("key"), "`/darn ") {
 		t.Error(r.Body("key"))
 	}
 }

@@ -72,7 +72,8 @@ func (e Explanation) Reply(wanted func(title string) bool) string {
 		verdicts := ""
 		if r := e.Report; r != nil {
 			tests := slices.DeleteFunc(slices.Clone(r.Result.Tests), func(t repair.Test) bool { return !wanted(t.Title) })
-			if verdicts = bullets(firstOf(tests, limit, "and %d more. Name one, as in `/darn explain checkout`", r.reasoning)...); len(tests) == 0 {
+			verdicts = bullets(firstOf(tests, limit, "and %d more. Name one, as in `/darn explain checkout`", r.reasoning)...)
+			if len(tests) == 0 {
 				verdicts = "No test of that run has such a title."
 			}
 		}
@@ -97,7 +98,8 @@ func (r Report) reasoning(t repair.Test) string {
 		}
 		facts = append(facts, fact)
 	}
-	if facts = append(facts, proof([]repair.Test{t})); t.Next != "" {
+	facts = append(facts, proof([]repair.Test{t}))
+	if t.Next != "" {
 		facts = append(facts, "**Next:** "+text(t.Next))
 	}
 	return fmt.Sprintf("**%s:** %s, after %s\n%s", text(string(t.Verdict)), r.title(t), Count(t.Runs, "run"), bullets(facts...))

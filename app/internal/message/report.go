@@ -75,9 +75,11 @@ func (s Subject) commit(sha string) string {
 
 // place links to a line of a file of the repository, at the failing commit.
 func (s Subject) place(file string, line int) string {
-	label, target := file, s.RepoURL+"/blob/"+s.SHA+(&url.URL{Path: path.Clean("/" + file)}).EscapedPath()
+	label := file
+	target := s.RepoURL + "/blob/" + s.SHA + (&url.URL{Path: path.Clean("/" + file)}).EscapedPath()
 	if line > 0 {
-		label, target = fmt.Sprintf("%s:%d", file, line), fmt.Sprintf("%s#L%d", target, line)
+		label = fmt.Sprintf("%s:%d", file, line)
+		target = fmt.Sprintf("%s#L%d", target, line)
 	}
 	return link(code(label), target)
 }

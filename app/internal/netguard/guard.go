@@ -103,7 +103,8 @@ func (g *Guard) permits(ctx context.Context, to netip.AddrPort) bool {
 			return prefix.Contains(addr)
 		}
 		if host, port, err := net.SplitHostPort(entry); err == nil {
-			if entry = host; port != strconv.Itoa(int(to.Port())) {
+			entry = host
+			if port != strconv.Itoa(int(to.Port())) {
 				return false
 			}
 		}

@@ -68,7 +68,9 @@ func (s *Store) listRuns(ctx context.Context, clauses string, args ...any) ([]Li
 			return err
 		}
 		if len(runs) == 0 || runs[len(runs)-1].ID != r.ID {
-			if r.Started, r.Verdicts = time.UnixMilli(started), map[repair.Verdict]int{}; ended != 0 {
+			r.Started = time.UnixMilli(started)
+			r.Verdicts = map[repair.Verdict]int{}
+			if ended != 0 {
 				r.Ended = time.UnixMilli(ended)
 			}
 			runs = append(runs, r)

@@ -134,7 +134,8 @@ func TestADatabaseOfEachVersionOpensWhole(t *testing.T) {
 		event, err := s.Event(t.Context(), "guid")
 		progress, err2 := s.Progress(t.Context(), key)
 		baseline, err3 := s.Baseline(t.Context(), 1, "web")
-		if check(t, err, err2, err3); string(event) != "{}" || string(progress.Outcome) != "kept" || (string(baseline.Data) == "recorded") != (version >= 3) {
+		check(t, err, err2, err3)
+		if string(event) != "{}" || string(progress.Outcome) != "kept" || (string(baseline.Data) == "recorded") != (version >= 3) {
 			t.Errorf("from version %d: %q, %+v, %+v", version, event, progress, baseline)
 		}
 		recordRun(t, s, key, Run{})
@@ -144,7 +145,8 @@ func TestADatabaseOfEachVersionOpensWhole(t *testing.T) {
 func TestAMigrationThatFailsChangesNothing(t *testing.T) {
 	database := postgres.Database(t)
 	s, err := atVersion(t, database, 2, "CREATE TABLE runs (id text); no such statement;")
-	if check(t, s.Close()); !strings.Contains(fmt.Sprint(err), "999.sql") {
+	check(t, s.Close())
+	if !strings.Contains(fmt.Sprint(err), "999.sql") {
 		t.Errorf("got %v", err)
 	}
 	recordRun(t, open(t, database), Repair{}, Run{})
@@ -166,7 +168,8 @@ func TestABranchHasOneJobAndAnInstallationItsSlots(t *testing.T) {
 	}
 	claims.Wait()
 	jobs, err := s.Leased(ctx, time.Now().Add(-time.Minute))
-	if check(t, err); held[0].Load() != 1 || held[1].Load() != 3 || len(jobs) != 4 {
+	check(t, err)
+	if held[0].Load() != 1 || held[1].Load() != 3 || len(jobs) != 4 {
 		t.Fatalf("%d and %d claims, jobs %v", held[0].Load(), held[1].Load(), jobs)
 	}
 	mine, _ := s.Renew(ctx, Lease{jobs[0], "a"})

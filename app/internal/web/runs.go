@@ -23,7 +23,8 @@ func Runs(db *store.Store, settings config.Pages, log *slog.Logger) http.Handler
 			say(w, http.StatusNotFound, frame{Title: "The run pages are off"}, "To turn them on, set DARN_PAGES_PASSWORD and start darn again.")
 		})
 	}
-	pages, door := runPages{db, log}, newDoor(settings.Password)
+	pages := runPages{db, log}
+	door := newDoor(settings.Password)
 	mux := http.NewServeMux()
 	mux.Handle("GET /runs/{$}", door.guard(pages.list))
 	mux.Handle("GET /runs/{id}", door.guard(pages.run))
@@ -55,7 +56,8 @@ func (p runPages) list(w http.ResponseWriter, r *http.Request) {
 		p.fail(w, err)
 		return
 	}
-	if page.Runs = runs; len(runs) > runsPerPage {
+	page.Runs = runs
+	if len(runs) > runsPerPage {
 		page.Runs, page.Older = runs[:runsPerPage], number+1
 	}
 	page.Refresh = slices.ContainsFunc(page.Runs, func(run store.ListedRun) bool { return !run.State.Ended() })

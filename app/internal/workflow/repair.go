@@ -59,12 +59,16 @@ func (s *Step) Heal(ctx context.Context, o repair.Options) (Repair, error) {
 	}
 	settings := s.target.Settings
 	suite := settings.Suite(r.Suite)
-	o.Command, o.Origins = cmp.Or(o.Command, suite.Command), slices.Concat(o.Origins, suite.Origins)
-	o.IgnoreTags, o.IgnoreTests = slices.Concat(o.IgnoreTags, suite.Ignore.Tags), slices.Concat(o.IgnoreTests, suite.Ignore.Tests)
+	o.Command = cmp.Or(o.Command, suite.Command)
+	o.Origins = slices.Concat(o.Origins, suite.Origins)
+	o.IgnoreTags = slices.Concat(o.IgnoreTags, suite.Ignore.Tags)
+	o.IgnoreTests = slices.Concat(o.IgnoreTests, suite.Ignore.Tests)
 	for _, glob := range suite.Ignore.Paths {
 		o.IgnorePaths = append(o.IgnorePaths, string(glob))
 	}
-	o.Screenshots, o.Model, o.Env = settings.TakesScreenshots(), settings.Budget.Limit(o.Model, 1), s.testEnv(o.Env)
+	o.Screenshots = settings.TakesScreenshots()
+	o.Model = settings.Budget.Limit(o.Model, 1)
+	o.Env = s.testEnv(o.Env)
 
 	limited, cancel := context.WithTimeout(ctx, settings.Budget.HealTime())
 	defer cancel()

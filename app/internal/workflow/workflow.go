@@ -78,15 +78,21 @@ func Open(ctx context.Context, getenv func(string) string, log *slog.Logger) (*S
 // locate sets the target's commit and branch.
 func (s *Step) locate(ctx context.Context, e event) (err error) {
 	t := &s.target
-	switch t.SHA = s.getenv("GITHUB_SHA"); {
+	t.SHA = s.getenv("GITHUB_SHA")
+	switch {
 	case e.PullRequest != nil:
 		pull, err := t.GitHub.PullRequest(ctx, e.PullRequest.Number)
 		if err != nil {
 			return fmt.Errorf("%w; check that the job has the permission pull-requests: read", err)
 		}
-		t.SHA, t.Branch, t.Pull, t.Fork = e.PullRequest.Head.SHA, pull.Head, pull.Number, pull.Fork
+		t.SHA = e.PullRequest.Head.SHA
+		t.Branch = pull.Head
+		t.Pull = pull.Number
+		t.Fork = pull.Fork
 	case e.WorkflowRun != nil:
-		t.SHA, t.Branch, t.Fork = e.WorkflowRun.SHA, e.WorkflowRun.Branch, e.WorkflowRun.From.ID != t.GitHub.Repo().ID
+		t.SHA = e.WorkflowRun.SHA
+		t.Branch = e.WorkflowRun.Branch
+		t.Fork = e.WorkflowRun.From.ID != t.GitHub.Repo().ID
 	case len(e.Dispatch.Git.SHA) == len(t.SHA) && strings.Trim(e.Dispatch.Git.SHA, "0123456789abcdef") == "":
 		t.SHA = e.Dispatch.Git.SHA
 		t.Branch, err = deliver.BranchAt(ctx, t.GitHub, t.SHA)
@@ -118,7 +124,8 @@ func (s *Step) locate(ctx context.Context, e event) (err error) {
 func (s *Step) check(ctx context.Context, e event) error {
 	t := &s.target
 	settings, mistakes, err := deliver.Settings(ctx, t.GitHub)
-	if t.Settings = settings; mistakes != nil {
+	t.Settings = settings
+	if mistakes != nil {
 		return fmt.Errorf("%s has mistakes on the default branch:\n%w", config.RepositoryFile, mistakes)
 	}
 	if err != nil {
