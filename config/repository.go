@@ -135,7 +135,7 @@ func (s Suite) Dir() string {
 func (s Suite) check() (cause, remedy string) {
 	p := s.Preview
 	switch {
-	case slices.Contains(strings.Split(path.Clean(s.Folder), "/"), ".."):
+	case driveLetter.MatchString(s.Folder), slices.Contains(strings.Split(path.Clean(strings.ReplaceAll(s.Folder, `\`, "/")), "/"), ".."):
 		return "has a folder outside the repository", "give its path from the repository's root"
 	case s.App != App{} && (p.Name != "" || p.URL != ""):
 		return `has both "app" and "preview"`, `keep "app" for an Appium suite, and "preview" for any other`
@@ -210,13 +210,19 @@ func readStart(name string, limit int64) ([]byte, error) {
 	return data, errors.Join(err, file.Close())
 }
 
-// Suite returns the settings for a folder of the repository.
+// Suite returns the settings for a folder of the repository. With none for that very name, those for the name in
+// another letter case apply, as they would on the machine where they were written.
 func (r Repository) Suite(folder string) Suite {
 	dir := Suite{Folder: folder}.Dir()
+	found := Suite{Folder: dir}
 	for _, s := range r.Suites {
 		if s.Dir() == dir {
 			return s
 		}
+		if strings.EqualFold(s.Dir(), dir) {
+			found = s
+			found.Folder = dir
+		}
 	}
-	return Suite{Folder: dir}
+	return found
 }

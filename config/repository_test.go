@@ -47,6 +47,23 @@ func TestAFileReadsTheSameHoweverItIsSaved(t *testing.T) {
 	}
 }
 
+func TestPathsMayBeWrittenAsOnWindows(t *testing.T) {
+	r, err := ParseRepository([]byte(`suites:
+  - folder: .\Apps\Web\
+    preview: {paths: [Apps\Web\src, 'app\shop/\[id\]']}
+    ignore: {paths: [tests\**\*.visual.ts]}`))
+	check(t, err)
+	s := r.Suite("apps/web")
+	if s.Dir() != "apps/web" || !slices.Equal(s.Ignore.Paths, Globs{"tests/**/*.visual.ts"}) {
+		t.Errorf("got %+v", s)
+	}
+	for path, want := range map[string]bool{"apps/web/src/App.tsx": true, "app/shop/[id]/page.tsx": true, "apps/admin/a.ts": false} {
+		if s.Preview.Paths.Match(path) != want {
+			t.Errorf("%s in %q: want %v", path, s.Preview.Paths, want)
+		}
+	}
+}
+
 // wrongFiles holds files that the schema refuses too.
 var wrongFiles = map[string]string{
 	"suites:\n  - folder: a\n    origin: [x]\n":                `line 3: "origin" is not a setting here: write "origins"`,
@@ -72,6 +89,11 @@ func TestAMistakeIsNamedWithItsLineAndRemedy(t *testing.T) {
 	cases := map[string]string{
 		"labels: []\nsuites: [":                   "this is not valid YAML",
 		"skip:\n  branches:\n\t- main\n":          "line 3: this is not valid YAML",
+		"labels: []\n---\ndelivery: commit\n":     "line 2: a second document",
+		"Delivery: commit\n":                      `write "delivery"`,
+		`suites: [{folder: C:\shop\e2e}]`:         "outside the repository",
+		`suites: [{folder: ..\other}]`:            "outside the repository",
+		`suites: [{preview: {paths: [C:\shop]}}]`: "names a drive",
 		"labels: []\nlabels: []\n":                `line 2: "labels" is given twice`,
 		"suites: [{folder: a}, {folder: ./a/}]\n": `the folder "a" twice`,
 		"suites: [{ignore: {paths: ['a/[']}}]\n":  "not a pattern of paths",

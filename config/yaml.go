@@ -47,10 +47,14 @@ type checked interface {
 // The error is a Mistakes. With secret set, it quotes nothing from the file but keys.
 func loadYAML(data []byte, out any, version int, secret bool) error {
 	var document yaml.Node
-	if err := yaml.NewDecoder(bytes.NewReader(data)).Decode(&document); errors.Is(err, io.EOF) {
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 		return nil
 	} else if err != nil {
 		return Mistakes{syntaxMistake(err, secret)}
+	}
+	if next := new(yaml.Node); decoder.Decode(next) == nil && next.Content[0].ShortTag() != "!!null" {
+		return Mistakes{{next.Line, "a second document starts here", `remove the "---"`}}
 	}
 	root := document.Content[0]
 	// A newer file's keys are not mistakes of their own.

@@ -36,9 +36,10 @@ func (c Check) ThirdParty() bool { return c.App != "github-actions" && c.Name !=
 func (c *Client) Checks(ctx context.Context, sha string) ([]Check, error) {
 	checks, err := c.checks(ctx, sha, github.ListCheckRunsOptions{})
 	seen := map[[2]string]bool{}
-	return slices.DeleteFunc(checks, func(check Check) (older bool) {
-		older = seen[[2]string{check.App, check.Name}]
-		seen[[2]string{check.App, check.Name}] = true
+	return slices.DeleteFunc(checks, func(check Check) bool {
+		key := [2]string{check.App, check.Name}
+		older := seen[key]
+		seen[key] = true
 		return older
 	}), err
 }

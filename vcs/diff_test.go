@@ -76,7 +76,7 @@ func TestDiffRunsFromTheMergeBaseToTheWorkingTree(t *testing.T) {
 	c.commit(map[string]string{"later-on-main.js": "not ours\n"})
 	c.git("checkout", "feature")
 	c.git("rm", "app/gone.js")
-	c.write(map[string]string{"app/untracked.js": "new", "dist/built.js": "ignored\n", "web/node_modules/a/index.js": "never\n"})
+	c.write(map[string]string{"app/untracked.js": "new", "dist/built.js": "ignored\n", "web/node_modules/a/index.js": "never\n", "web/.venv/a.py": "never\n"})
 
 	diff, prefix, err := vcs.Diff(t.Context(), filepath.Join(c.dir, "web", "e2e"), "main")
 	check(t, err)

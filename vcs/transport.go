@@ -2,11 +2,12 @@ package vcs
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
+	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -14,6 +15,8 @@ import (
 
 	"github.com/google/go-github/v60/github"
 	"golang.org/x/time/rate"
+
+	"github.com/darn-ci/darn/internal/clock"
 )
 
 const (
@@ -50,8 +53,11 @@ func (m *manners) admit(req *http.Request) error {
 	if time.Until(until) > maxPause {
 		return rateLimited{until}
 	}
-	if err := sleep(req.Context(), time.Until(until)); err != nil || req.Method != http.MethodPost || m.creations == nil {
-		return err
+	if !clock.Sleep(req.Context(), time.Until(until)) {
+		return req.Context().Err()
+	}
+	if req.Method != http.MethodPost || m.creations == nil {
+		return nil
 	}
 	return m.creations.Wait(req.Context())
 }
@@ -114,8 +120,8 @@ func (t patient) RoundTrip(req *http.Request) (*http.Response, error) {
 		if resp != nil {
 			_ = resp.Body.Close()
 		}
-		if err := sleep(req.Context(), time.Duration(try*try)*100*time.Millisecond); err != nil {
-			return nil, err
+		if !clock.Sleep(req.Context(), time.Duration(try*try)*100*time.Millisecond) {
+			return nil, req.Context().Err()
 		}
 	}
 }
@@ -149,21 +155,8 @@ func worthRepeating(req *http.Request, resp *http.Response, err error) bool {
 		return resp.StatusCode == http.StatusUnauthorized || resp.StatusCode == http.StatusForbidden
 	}
 	// With no answer, or a server's error, it may have taken effect. A check run's annotations would add up.
-	last := req.URL.Path[strings.LastIndexByte(req.URL.Path, '/')+1:]
 	if req.Method == http.MethodPost {
-		return last == "blobs" || last == "trees" || last == "commits" || last == "reactions" || last == "labels" || last == "access_tokens"
+		return slices.Contains([]string{"blobs", "trees", "commits", "reactions", "labels", "access_tokens"}, path.Base(req.URL.Path))
 	}
 	return req.Method != http.MethodPatch || !strings.Contains(req.URL.Path, "/check-runs/")
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	if d <= 0 {
-		return nil
-	}
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
-	}
 }

@@ -51,21 +51,30 @@ func readCommand(comment string) (verb Verb, argument string, found bool) {
 		if m == nil {
 			continue
 		}
-		mark := m[1]
-		name := strings.ToLower(m[2])
-		word := Verb(strings.ToLower(m[4]))
-		rest := m[5]
-		known := slices.Contains(verbs, word)
+		mark, name, joiner := m[1], strings.ToLower(m[2]), m[3]
+		word, rest := Verb(strings.ToLower(m[4])), m[5]
 		argument := unquoted(rest)
-		switch {
-		case mark == "/" && name == "darn" && m[3] == "" && known && (rest == "" || rest[0] == ' ') && (argument != "" || (word != Heal && word != Write)):
+		wellFormed := mark+name == "/darn" && joiner == "" && (rest == "" || rest[0] == ' ')
+		complete := argument != "" || (word != Heal && word != Write)
+		if wellFormed && complete && slices.Contains(verbs, word) {
 			return word, argument, true
-		case mark == "/" && (name == "darn" || slices.Contains(verbs, Verb(strings.TrimPrefix(name, "darn"))) && strings.HasPrefix(name, "darn")),
-			known && (name == "dran" || levenshtein.ComputeDistance(name, "darn") <= 1) && (mark != "@" || name == "darn"):
+		}
+		if nearMiss(mark, name, word) {
 			verb, found = Unclear, true
 		}
 	}
 	return verb, "", found
+}
+
+// nearMiss reports whether a line was meant as a command, as "/darn retyr", "/darnretry" and "/dran retry" are.
+func nearMiss(mark, name string, word Verb) bool {
+	if glued, ok := strings.CutPrefix(name, "darn"); ok && mark == "/" && (glued == "" || slices.Contains(verbs, Verb(glued))) {
+		return true
+	}
+	if mark == "@" && name != "darn" { // a person's name
+		return false
+	}
+	return slices.Contains(verbs, word) && (name == "dran" || levenshtein.ComputeDistance(name, "darn") <= 1)
 }
 
 // unquoted returns an argument without the quotes or backticks around it.

@@ -134,7 +134,7 @@ func (p payload) event(name string) (e Event) {
 		}
 	case "pull_request closed":
 		head := p.PullRequest.GetHead()
-		e.Closed = (&Closed{PullRequest: p.PullRequest.GetNumber(), Branch: head.GetRef()})
+		e.Closed = &Closed{PullRequest: p.PullRequest.GetNumber(), Branch: head.GetRef()}
 		if head.GetRepo().GetID() != p.Repository.GetID() {
 			e.Closed.Branch = head.GetLabel()
 		}

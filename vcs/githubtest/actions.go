@@ -73,7 +73,7 @@ func (run *Run) End(conclusion string, ago time.Duration) {
 // Rerun starts the next attempt. As with "re-run failed jobs", the earlier artifacts stay.
 func (run *Run) Rerun() {
 	defer run.repo.server.lock()()
-	run.attempt = run.attempt + 1
+	run.attempt++
 	run.conclusion = ""
 	run.jobs = nil
 	run.started = time.Now()

@@ -4,11 +4,9 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 
 	"github.com/darn-ci/darn/app/internal/message"
-	"github.com/darn-ci/darn/app/internal/scratch"
 	"github.com/darn-ci/darn/repair"
 	"github.com/darn-ci/darn/vcs"
 )
@@ -23,46 +21,45 @@ func (t Target) Create(ctx context.Context, comment int64, c message.Creation) (
 	if err != nil {
 		return "", err
 	}
-	branch, number := fmt.Sprint(testsPrefix, comment), 0
-	pulls, err := t.GitHub.PullRequestsFrom(ctx, branch)
-	if len(pulls) > 0 {
-		number = pulls[0].Number
-	} else if err == nil {
-		if err = t.push(ctx, branch, nil, c.Title(), files); err == nil {
-			number, err = t.GitHub.OpenPullRequest(ctx, branch, t.Branch, c.Title(), c.Body())
-		}
-	}
-	if err == nil && len(t.Settings.Labels) > 0 {
-		err = Optional(t.Log, "the labels", t.GitHub.AddLabels(ctx, number, t.Settings.Labels))
-	}
+	number, err := t.offerCreated(ctx, fmt.Sprint(testsPrefix, comment), c, files)
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("%s/pull/%d", t.RepoURL, number), t.GitHub.Reply(ctx, t.Pull, comment, c.Reply(number))
+	if err := t.label(ctx, vcs.PullRequest{Number: number}); err != nil {
+		return "", err
+	}
+	return t.pullURL(number), t.GitHub.Reply(ctx, t.Pull, comment, c.Reply(number))
+}
+
+// offerCreated returns the number of the pull request from a branch, which it opens if there is none.
+func (t Target) offerCreated(ctx context.Context, branch string, c message.Creation, files []vcs.File) (int, error) {
+	pulls, err := t.GitHub.PullRequestsFrom(ctx, branch)
+	if err != nil {
+		return 0, err
+	}
+	if len(pulls) > 0 {
+		return pulls[0].Number, nil
+	}
+	if err := t.push(ctx, branch, nil, c.Title(), files); err != nil {
+		return 0, err
+	}
+	return t.GitHub.OpenPullRequest(ctx, branch, t.Branch, c.Title(), c.Body())
 }
 
 // recheckCreated returns the new files, once a fresh checkout shows that they only add tests.
 func (t Target) recheckCreated(ctx context.Context, c message.Creation) (files []vcs.File, err error) {
-	dir, err := scratch.New()
+	err = t.withFresh(ctx, func(checkout fresh) error {
+		suite, err := fs.Sub(checkout.files, c.Suite)
+		if err == nil {
+			err = repair.RecheckCreated(suite, c.Result.Created)
+		}
+		if err != nil {
+			return message.Refused(err)
+		}
+		return nil
+	})
 	if err != nil {
 		return nil, err
-	}
-	defer dir.Remove(t.Log)
-	checkout, err := t.GitHub.Checkout(ctx, dir.Path("repo"), t.SHA)
-	if err != nil {
-		return nil, err
-	}
-	root, err := os.OpenRoot(checkout.Dir)
-	if err != nil {
-		return nil, err
-	}
-	defer root.Close()
-	suite, err := fs.Sub(root.FS(), c.Suite)
-	if err == nil {
-		err = repair.RecheckCreated(suite, c.Result.Created)
-	}
-	if err != nil {
-		return nil, message.Refused(err)
 	}
 	for _, file := range c.Result.Created {
 		files = append(files, vcs.File{Path: path.Join(c.Suite, file.Path), Mode: "100644", Content: []byte(file.Content)})

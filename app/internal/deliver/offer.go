@@ -33,15 +33,25 @@ func (t Target) offer(ctx context.Context, d *Delivered, e edits) error {
 	} else if pull.Body != body {
 		err = t.GitHub.EditPullRequest(ctx, pull.Number, title, body)
 	}
-	if err == nil && slices.ContainsFunc(t.Settings.Labels, func(label string) bool { return !slices.Contains(pull.Labels, label) }) {
-		err = Optional(t.Log, "the labels", t.GitHub.AddLabels(ctx, pull.Number, t.Settings.Labels))
-	}
 	if err != nil {
 		return err
 	}
+	if err := t.label(ctx, pull); err != nil {
+		return err
+	}
 	d.Summary = fmt.Sprintf("The repair is in pull request %d.", pull.Number)
-	d.URL = fmt.Sprintf("%s/pull/%d", t.RepoURL, pull.Number)
+	d.URL = t.pullURL(pull.Number)
 	return t.Tell(ctx, d.Report.Comment(pull.Number))
+}
+
+func (t Target) pullURL(number int) string { return fmt.Sprintf("%s/pull/%d", t.RepoURL, number) }
+
+// label gives a pull request the labels in the settings, unless it has them all.
+func (t Target) label(ctx context.Context, pull vcs.PullRequest) error {
+	if !slices.ContainsFunc(t.Settings.Labels, func(label string) bool { return !slices.Contains(pull.Labels, label) }) {
+		return nil
+	}
+	return Optional(t.Log, "the labels", t.GitHub.AddLabels(ctx, pull.Number, t.Settings.Labels))
 }
 
 // openRepair returns the open one among the pull requests from darn's branch. Its Number is 0 if there is none.
@@ -114,7 +124,10 @@ func (t Target) commit(ctx context.Context, d *Delivered, e edits) error {
 	}
 	if !staged.Same(tip) {
 		undone := false
-		if err := t.edit(ctx, func(old string) string { undone = strings.Contains(old, message.Key(e.digest)); return "" }); err != nil {
+		if err := t.edit(ctx, func(old string) string {
+			undone = strings.Contains(old, message.Key(e.digest))
+			return "" // which writes nothing
+		}); err != nil {
 			return err
 		}
 		if undone && t.AskedBy == "" {

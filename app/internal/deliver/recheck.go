@@ -8,14 +8,12 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"slices"
 
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/darn-ci/darn/app/internal/message"
-	"github.com/darn-ci/darn/app/internal/scratch"
 	"github.com/darn-ci/darn/repair"
 	"github.com/darn-ci/darn/vcs"
 )
@@ -34,15 +32,14 @@ func (t Target) recheck(ctx context.Context, out *Outcome) (e edits, err error) 
 	if !slices.ContainsFunc(out.Reports, hasEdits) {
 		return e, nil
 	}
-	dir, err := scratch.New()
-	if err != nil {
-		return e, err
-	}
-	defer dir.Remove(t.Log)
-	checkout, err := t.GitHub.Checkout(ctx, dir.Path("repo"), t.SHA)
-	if err != nil {
-		return e, err
-	}
+	err = t.withFresh(ctx, func(checkout fresh) error {
+		e, err = t.recheckIn(ctx, checkout, out)
+		return err
+	})
+	return e, err
+}
+
+func (t Target) recheckIn(ctx context.Context, checkout fresh, out *Outcome) (e edits, err error) {
 	var kept []message.Report
 	var digests []string
 	for _, report := range out.Reports {
@@ -86,13 +83,8 @@ func editDigests(r message.Report) (digests []string) {
 }
 
 // add puts a suite's edits before the guard, and adds all of them or, with the reason, none.
-func (e *edits) add(checkout *vcs.Checkout, report message.Report, appDiff string, wordingAccepted bool) error {
-	root, err := os.OpenRoot(checkout.Dir)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	suite, err := fs.Sub(root.FS(), report.Suite)
+func (e *edits) add(checkout fresh, report message.Report, appDiff string, wordingAccepted bool) error {
+	suite, err := fs.Sub(checkout.files, report.Suite)
 	if err != nil {
 		return err
 	}

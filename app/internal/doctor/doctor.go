@@ -64,10 +64,3 @@ func (d Doctor) lenient(when string) Doctor {
 	}
 	return d
 }
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/app/internal/message"
 	"github.com/darn-ci/darn/config"
 	"github.com/darn-ci/darn/repair"
 	"github.com/darn-ci/darn/vcs"
@@ -137,7 +138,7 @@ func (r remote) sample(ctx context.Context, run vcs.Run, artifact vcs.Artifact) 
 	if err != nil || len(read.Tests) == 0 {
 		return false, nil // most artifacts are not reports
 	}
-	r.ok("reports", "the artifact %s of %q lists %s", artifact.Name, run.Name, count(len(read.Tests), "test"))
+	r.ok("reports", "the artifact %s of %q lists %s", artifact.Name, run.Name, message.Count(len(read.Tests), "test"))
 	return true, nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/darn-ci/darn/app/internal/message"
 	"github.com/darn-ci/darn/config"
 	"github.com/darn-ci/darn/repair"
 )
@@ -41,7 +42,7 @@ func (d Doctor) Clone(ctx context.Context, c Clone) error {
 	defer root.Close()
 	suites, jobs := d.source(root.FS())
 	if len(c.Reports) > 0 {
-		d.reports("the reports", c.Reports)
+		d.reports(c.Reports)
 	}
 	d.needs(ctx, suites)
 	if c.URL != "" {
@@ -86,7 +87,7 @@ func (d Doctor) source(repository fs.FS) ([]suite, []job) {
 		switch n, err := repair.CountRecorded(repository, s.Folder); {
 		case err == nil:
 			suites[i].recorded = true
-			d.ok("baseline", "%s has a recorded one of %s", s.name(), count(n, "test"))
+			d.ok("baseline", "%s has a recorded one of %s", s.name(), message.Count(n, "test"))
 		case !errors.Is(err, fs.ErrNotExist):
 			d.note("baseline", fmt.Sprintf("the %s of %s cannot be used: %v", repair.BaselineFile, s.name(), err), "Run `darn record` again.")
 		}
@@ -170,15 +171,15 @@ func (d Doctor) noBaseline(s suite) {
 }
 
 // reports says what darn reads in some paths.
-func (d Doctor) reports(what string, paths []string) {
+func (d Doctor) reports(paths []string) {
 	read, err := repair.Inspect(paths...)
 	switch {
 	case err != nil:
 		d.gap("reports", err.Error(), "")
 	case len(read.Tests) == 0:
-		d.gap("reports", what+" list no test", "Run `darn inspect` on them, to see any error outside the tests.")
+		d.gap("reports", "the reports list no test", "Run `darn inspect` on them, to see any error outside the tests.")
 	default:
-		d.ok("reports", "%s list %s", what, count(len(read.Tests), "test"))
+		d.ok("reports", "the reports list %s", message.Count(len(read.Tests), "test"))
 	}
 }
 

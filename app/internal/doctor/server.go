@@ -19,13 +19,12 @@ const appSettings = "the App's settings on GitHub"
 
 // Server checks the service's settings, this machine and the App, and then each repository, given as "owner/name".
 func (d Doctor) Server(ctx context.Context, repositories []string) {
-	settings, errService := config.ServiceFromEnv(d.Getenv)
-	pages, errPages := config.PagesFromEnv(d.Getenv)
-	switch err := errors.Join(errService, errPages); {
+	settings, err := config.ServiceFromEnv(d.Getenv)
+	switch {
 	case err == nil:
 		d.ok("settings", "they are complete")
 		d.database(settings.Database)
-		d.pages(pages)
+		d.pages(settings.Pages)
 	case settings.AppID == 0 && settings.PrivateKey == nil && settings.WebhookSecret == "":
 		d.gap("settings", "there is no App: "+config.SavedPath()+" and the environment name none", "Run `darn setup`, or run this in the folder where you did.")
 	default:
@@ -40,13 +39,13 @@ func (d Doctor) Server(ctx context.Context, repositories []string) {
 	if settings.AppiumURL != "" {
 		d.appium(ctx)
 	}
-	if errService != nil {
+	if err != nil {
 		return
 	}
 	d.sandbox(ctx, settings)
 	d.model(ctx)
 	if app := d.app(ctx, settings); app != nil {
-		d.webhook(ctx, app, pages.PublicURL)
+		d.webhook(ctx, app, settings.Pages.PublicURL)
 		d.guard = isolate.GuardFor(settings, os.Environ())
 		for _, name := range repositories {
 			d.repository(ctx, app, settings, name)

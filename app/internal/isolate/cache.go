@@ -1,14 +1,17 @@
 package isolate
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
-	"syscall"
 	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/darn-ci/darn/app/internal/scratch"
 )
 
 // A repository's cache is removed when it is larger, in bytes, or has been idle for longer.
@@ -20,8 +23,14 @@ const (
 // cacheVariables point the package managers at a sandbox's cache.
 func cacheVariables(environ []string) []string {
 	return []string{
-		"npm_config_cache=" + insideCache + "/npm", "YARN_CACHE_FOLDER=" + insideCache + "/yarn", "COREPACK_HOME=" + insideCache + "/corepack",
-		"PIP_CACHE_DIR=" + insideCache + "/pip", "MAVEN_OPTS=" + lookup(environ, "MAVEN_OPTS") + " -Dmaven.repo.local=" + insideCache + "/maven",
+		"npm_config_cache=" + insideCache + "/npm",
+		"npm_config_store_dir=" + insideCache + "/pnpm", // up to pnpm 10
+		"pnpm_config_store_dir=" + insideCache + "/pnpm",
+		"YARN_CACHE_FOLDER=" + insideCache + "/yarn",
+		"YARN_GLOBAL_FOLDER=" + insideCache + "/yarn-global",
+		"COREPACK_HOME=" + insideCache + "/corepack",
+		"PIP_CACHE_DIR=" + insideCache + "/pip",
+		"MAVEN_OPTS=" + lookup(environ, "MAVEN_OPTS") + " -Dmaven.repo.local=" + insideCache + "/maven",
 	}
 }
 
@@ -33,30 +42,18 @@ func cacheOf(root string, repo int64) string {
 func holdCache(root string, repo int64) (files string, release func(), err error) {
 	dir := cacheOf(root, repo)
 	// The lock lies beside the folder, where no job can take it.
-	lock, err := lockCache(dir, syscall.LOCK_SH)
+	lock := flock.New(dir + ".lock")
+	err = lock.RLock()
 	if err == nil {
-		if err = errors.Join(os.MkdirAll(dir, 0o700), os.Chtimes(lock.Name(), time.Now(), time.Now())); err != nil {
-			lock.Close()
-		}
+		err = errors.Join(os.MkdirAll(dir, 0o700), os.Chtimes(lock.Path(), time.Now(), time.Now()))
 	}
 	if err != nil {
-		return "", nil, fmt.Errorf("open the cache in DARN_CACHE: %w", err)
+		return "", nil, fmt.Errorf("open the cache in DARN_CACHE: %w", errors.Join(err, lock.Close()))
 	}
 	return dir, func() {
 		lock.Close()
 		pruneCaches(root, dir)
 	}, nil
-}
-
-func lockCache(dir string, how int) (*os.File, error) {
-	lock, err := os.OpenFile(dir+".lock", os.O_CREATE|os.O_RDWR, 0o600)
-	if err != nil {
-		return nil, err
-	}
-	if err := syscall.Flock(int(lock.Fd()), how); err != nil {
-		return nil, errors.Join(err, lock.Close())
-	}
-	return lock, nil
 }
 
 // pruneCaches removes the idle caches, and the one just used if it is too large. What fails is tried after the next job.
@@ -68,7 +65,7 @@ func pruneCaches(root, used string) {
 			continue
 		}
 		dir := cacheOf(root, repo)
-		if info, err := os.Stat(dir + ".lock"); err != nil || time.Since(info.ModTime()) > cacheLife || (dir == used && openUp(dir) > maxCache) {
+		if info, err := os.Stat(dir + ".lock"); err != nil || time.Since(info.ModTime()) > cacheLife || (dir == used && scratch.Size(dir) > maxCache) {
 			_ = removeCache(dir)
 		}
 	}
@@ -76,39 +73,12 @@ func pruneCaches(root, used string) {
 
 // removeCache fails if a job is using it.
 func removeCache(dir string) error {
-	lock, err := lockCache(dir, syscall.LOCK_EX|syscall.LOCK_NB)
-	if err != nil {
-		return err
+	lock := flock.New(dir + ".lock")
+	if free, err := lock.TryLock(); !free {
+		return cmp.Or(err, errors.New("a job is using the repository's cache"))
 	}
 	defer lock.Close()
-	openUp(dir)
-	return os.RemoveAll(dir)
-}
-
-// openUp gives back the rights that a job has taken from folders, so that they can be removed.
-// It returns the size of the files.
-func openUp(dir string) (size int64) {
-	root, err := os.OpenRoot(dir)
-	if errors.Is(err, fs.ErrPermission) && os.Chmod(dir, 0o700) == nil {
-		root, err = os.OpenRoot(dir)
-	}
-	if err != nil {
-		return 0
-	}
-	defer root.Close()
-	_ = fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return nil // removing it will tell
-		}
-		if info, err := entry.Info(); err == nil {
-			size += info.Size()
-			if info.IsDir() && info.Mode().Perm()&0o700 != 0o700 {
-				_ = root.Chmod(name, 0o700)
-			}
-		}
-		return nil
-	})
-	return size
+	return scratch.RemoveAll(dir)
 }
 
 // Forget deletes what the runner keeps for a repository. It fails while a job of that repository is running.

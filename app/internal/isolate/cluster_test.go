@@ -85,7 +85,10 @@ func (c controlPlane) ask(token, request, body string, into any) int {
 	must(c.t, err)
 	method, path, _ := strings.Cut(request, " ")
 	req, _ := http.NewRequest(method, c.host+path, strings.NewReader(body))
-	req.Header.Set("Content-Type", map[bool]string{false: "application/json", true: "application/merge-patch+json"}[method == http.MethodPatch])
+	req.Header.Set("Content-Type", "application/json")
+	if method == http.MethodPatch {
+		req.Header.Set("Content-Type", "application/merge-patch+json")
+	}
 	resp, err := client.Do(req)
 	if err != nil {
 		return 0

@@ -20,7 +20,8 @@ var passed = []string{
 	"PATH", "LANG", "LC_ALL", "TZ", "CHROME_BIN", "CHROMEDRIVER_BIN", "PLAYWRIGHT_BROWSERS_PATH", "JAVA_HOME",
 	"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY",
 	"NPM_CONFIG_PROXY", "NPM_CONFIG_HTTPS_PROXY", "NPM_CONFIG_NOPROXY", "YARN_HTTP_PROXY", "YARN_HTTPS_PROXY",
-	"NPM_CONFIG_REGISTRY", "YARN_REGISTRY", "YARN_NPM_REGISTRY_SERVER", "COREPACK_NPM_REGISTRY", "PIP_INDEX_URL", "MAVEN_OPTS",
+	"NPM_CONFIG_REGISTRY", "PNPM_CONFIG_REGISTRY", "YARN_REGISTRY", "YARN_NPM_REGISTRY_SERVER",
+	"COREPACK_NPM_REGISTRY", "COREPACK_INTEGRITY_KEYS", "PIP_INDEX_URL", "MAVEN_OPTS",
 	"NODE_EXTRA_CA_CERTS", "NPM_CONFIG_CAFILE", "SSL_CERT_FILE", "SSL_CERT_DIR", "GIT_SSL_CAINFO", "PIP_CERT",
 }
 
@@ -36,7 +37,8 @@ func cleanEnv(environ []string, scratch string) ([]string, error) {
 	}
 	env := []string{
 		"HOME=" + home, "TMPDIR=" + temp, "CI=true", "NO_COLOR=1",
-		"PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD=1", "COREPACK_ENABLE_DOWNLOAD_PROMPT=0", "npm_config_update_notifier=false",
+		"PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD=1", "COREPACK_ENABLE_DOWNLOAD_PROMPT=0", "COREPACK_ENABLE_AUTO_PIN=0", "npm_config_update_notifier=false",
+		"YARN_NODE_LINKER=node-modules", // darn heal does not find packages by Plug'n'Play
 	}
 	// With a home of its own, the child would not find a browser that Playwright installed for the
 	// service's user. An inherited setting comes later, and so wins.

@@ -31,7 +31,7 @@ func newHandover() (ours *net.UnixConn, theirs *os.File, err error) {
 		return nil, nil, err
 	}
 	near := os.NewFile(uintptr(pair[0]), "handover")
-	theirs := os.NewFile(uintptr(pair[1]), "handover")
+	theirs = os.NewFile(uintptr(pair[1]), "handover")
 	defer near.Close()
 	conn, err := net.FileConn(near)
 	if err != nil {

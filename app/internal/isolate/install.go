@@ -2,22 +2,45 @@ package isolate
 
 import (
 	"bytes"
+	"context"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 
 	"github.com/darn-ci/darn/repair"
 )
 
-const maxManifest = 4 << 20
+const (
+	maxManifest = 4 << 20
+	maxLockFile = 32 << 20
+)
 
 var frameworkPackage = regexp.MustCompile(`"(@playwright/test|@wdio/cli|selenium-webdriver)"`)
 
 type install struct {
 	dir  string
 	argv []string
+}
+
+// install runs the suite's own command for that, or else those that its files call for.
+func (j *Job) install(ctx context.Context, launch launcher, env, hidden []string) (err error) {
+	steps := []install{{j.Suite, []string{"sh", "-c", j.Settings.Install}}}
+	if j.Settings.Install == "" {
+		if steps, err = installs(j.Checkout, j.Suite); err != nil {
+			return err
+		}
+	}
+	env = slices.Concat(env, variables(j.Secrets.Install))
+	for _, step := range steps {
+		p := process{stage: Install, argv: step.argv, dir: step.dir, env: env, timeout: installTimeout, hidden: hidden}
+		if err := p.run(ctx, launch); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // installs returns the commands that install a suite's dependencies, in order.
@@ -83,7 +106,10 @@ func lockedInstall(dir string) []string {
 	switch {
 	case exists(dir, "pnpm-lock.yaml"):
 		return manager("pnpm", "install", "--frozen-lockfile")
-	case exists(dir, "yarn.lock") && exists(dir, ".yarnrc.yml"):
+	case isModernYarn(dir) && !exists(dir, ".yarn/releases") && onPath("corepack"):
+		// The yarn on PATH is most often version 1, which hands over only to a release that the repository holds.
+		return []string{"corepack", "yarn", "install", "--immutable"}
+	case isModernYarn(dir):
 		return manager("yarn", "install", "--immutable")
 	case exists(dir, "yarn.lock"):
 		return manager("yarn", "install", "--frozen-lockfile")
@@ -93,12 +119,23 @@ func lockedInstall(dir string) []string {
 	return nil
 }
 
+// isModernYarn reports whether dir has the lock file of Yarn 2 or later.
+func isModernYarn(dir string) bool {
+	lock, err := readRegular(filepath.Join(dir, "yarn.lock"), maxLockFile)
+	return err == nil && (bytes.Contains(lock, []byte("\n__metadata:")) || exists(dir, ".yarnrc.yml"))
+}
+
 // manager runs a package manager that is not installed through Corepack, which fetches it.
 func manager(argv ...string) []string {
-	if _, err := exec.LookPath(argv[0]); err != nil {
+	if !onPath(argv[0]) {
 		return append([]string{"corepack"}, argv...)
 	}
 	return argv
+}
+
+func onPath(program string) bool {
+	_, err := exec.LookPath(program)
+	return err == nil
 }
 
 func exists(dir, name string) bool {

@@ -56,7 +56,11 @@ func (c *cluster) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case strings.HasSuffix(r.URL.Path, "/pods"):
 		fmt.Fprintf(w, `{"items":[{"status":{%s}}]}`, c.podStatus.Load())
 	default:
-		fmt.Fprintf(w, `{"status":{"conditions":[{"type":"Failed","status":%q}]}}`, map[bool]string{true: "True"}[c.podStatus.Load() != ""])
+		failed := "False"
+		if c.podStatus.Load() != "" {
+			failed = "True"
+		}
+		fmt.Fprintf(w, `{"status":{"conditions":[{"type":"Failed","status":%q}]}}`, failed)
 	}
 }
 

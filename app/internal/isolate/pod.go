@@ -11,6 +11,8 @@ import (
 	"os"
 	"sync"
 	"time"
+
+	"github.com/darn-ci/darn/internal/clock"
 )
 
 // A pod finds its service by these variables.
@@ -42,7 +44,7 @@ func work(ctx context.Context, darn string, environ []string) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	beating.Go(func() {
-		for sleep(ctx, heartbeat) {
+		for clock.Sleep(ctx, heartbeat) {
 			if err := s.await(ctx); err != nil {
 				stop(err)
 			}
@@ -83,13 +85,13 @@ func work(ctx context.Context, darn string, environ []string) error {
 func (s service) await(ctx context.Context) (err error) {
 	for range maxMissed {
 		asking, cancel := context.WithTimeout(ctx, heartbeat)
-		if err = s.call(asking, "GET", "/alive", nil, nil); err != nil && !errors.Is(err, errDisowned) {
-			<-asking.Done()
+		err = s.call(asking, "GET", "/alive", nil, nil)
+		if err == nil || errors.Is(err, errDisowned) {
 			cancel()
-			continue
+			return err
 		}
+		<-asking.Done() // so that the questions come no faster
 		cancel()
-		break
 	}
 	return err
 }
@@ -114,14 +116,4 @@ func (s service) call(ctx context.Context, method, path string, body []byte, rea
 		return read(resp.Body)
 	}
 	return nil
-}
-
-// sleep reports whether the time passed before ctx ended.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
-	}
 }

@@ -162,6 +162,7 @@ func TestInstallFollowsTheLockFile(t *testing.T) {
 		"only a type":      {map[string]string{"package.json": asks, "package-lock.json": "", "web/e2e/package.json": `{"type":"module"}`}, ".", "npm ci"},
 		"pnpm workspace":   {map[string]string{"package.json": "{}", "pnpm-lock.yaml": "", "pnpm-workspace.yaml": "", "web/e2e/package.json": asks}, ".", "pnpm install --frozen-lockfile"},
 		"Yarn workspace":   {map[string]string{"package.json": `{"workspaces":[]}`, "yarn.lock": "", ".yarnrc.yml": "", "web/package.json": asks}, ".", "yarn install --immutable"},
+		"Yarn 4, no rc":    {map[string]string{"package.json": asks, "yarn.lock": "# generated\r\n\r\n__metadata:\r\n"}, ".", "yarn install --immutable"},
 		"not in workspace": {map[string]string{"package.json": "{}", "package-lock.json": "", "web/e2e/package.json": asks}, "web/e2e", "npm install"},
 	} {
 		root := writeFiles(t, tc.files)

@@ -1,10 +1,8 @@
 package jobs
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -12,31 +10,11 @@ import (
 	"github.com/darn-ci/darn/app/internal/deliver"
 	"github.com/darn-ci/darn/app/internal/message"
 	"github.com/darn-ci/darn/app/internal/scratch"
-	"github.com/darn-ci/darn/config"
 	"github.com/darn-ci/darn/repair"
-	"github.com/darn-ci/darn/vcs"
 )
 
 // maxSuites is how many of a commit's are repaired.
 const maxSuites = 5
-
-// suite is a folder whose tests have failed. Its exported fields are stored between attempts.
-type suite struct {
-	Folder string `json:"folder"`
-	Mobile bool   `json:"mobile,omitempty"`
-	// Rivals holds the folders of the repository's suites, whose previews are not this one's.
-	Rivals []string `json:"rivals,omitempty"`
-	// Done is set once its tests have run, so that a job which is interrupted does not run them again.
-	Done *suiteOutcome `json:"done,omitempty"`
-
-	settings config.Suite
-	// failures are the checks that it failed in, and tests what their reports name. With none, it is run whole.
-	failures []*failure
-	tests    []repair.ReportedTest
-	// only holds the titles that are to be repaired, if not all are.
-	only []string
-	site site
-}
 
 // attempt gathers the inputs, has the tests repaired, and stores and returns the outcome as JSON. survey holds
 // the suites that an earlier attempt found, if one did.
@@ -53,17 +31,7 @@ func (t *task) attempt(ctx context.Context, survey []byte) ([]byte, error) {
 		return nil, err
 	}
 	ended := slices.MaxFunc(failures, func(a, b *failure) int { return a.ended.Compare(b.ended) }).ended
-	var known []*suite
-	if json.Unmarshal(survey, &known) == nil {
-		err = t.awaitSites(ctx, known, ended)
-	} else if t.AskedBy == "" {
-		// Another run's job may be waiting to see to these failures too, and GitHub shows only the newest of darn's checks.
-		var preceded bool
-		preceded, err = t.store.Preceded(ctx, t.key(), t.Branch, t.SHA)
-		if preceded {
-			err = errWaiting
-		}
-	}
+	known, err := t.awaitTurn(ctx, survey, ended)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +49,10 @@ func (t *task) attempt(ctx context.Context, survey []byte) ([]byte, error) {
 			s.Done = known[i].Done
 		}
 	}
-	if err := cmp.Or(t.saveSuites(ctx, suites), t.keepOffer(ctx)); err != nil {
+	if err := t.saveSuites(ctx, suites); err != nil {
+		return nil, err
+	}
+	if err := t.keepOffer(ctx); err != nil {
 		return nil, err
 	}
 	if err := t.awaitSites(ctx, suites, ended); err != nil {
@@ -100,6 +71,23 @@ func (t *task) attempt(ctx context.Context, survey []byte) ([]byte, error) {
 		return nil, err
 	}
 	return data, t.store.SaveOutcome(ctx, t.key(), inputs, data)
+}
+
+// awaitTurn returns errWaiting while it is plain, with nothing downloaded, that the job cannot go on. Otherwise it
+// returns the suites of an earlier attempt's survey, if there is one.
+func (t *task) awaitTurn(ctx context.Context, survey []byte, ended time.Time) (known []*suite, err error) {
+	if json.Unmarshal(survey, &known) == nil {
+		return known, t.awaitSites(ctx, known, ended)
+	}
+	if t.AskedBy != "" {
+		return nil, nil
+	}
+	// Another run's job may be waiting to see to these failures too, and GitHub shows only the newest of darn's checks.
+	preceded, err := t.store.Preceded(ctx, t.key(), t.Branch, t.SHA)
+	if preceded {
+		return nil, errWaiting
+	}
+	return nil, err
 }
 
 func (t *task) saveSuites(ctx context.Context, suites []*suite) error {
@@ -128,77 +116,6 @@ func (t *task) checkWanted(ctx context.Context) (ignored []string, err error) {
 	return slices.DeleteFunc(ignored, func(text string) bool {
 		return text == "" || repair.TitleHolds(t.Test, text) || repair.TitleHolds(text, t.Test)
 	}), err
-}
-
-// survey downloads what the failures left, and returns their suites and a checkout of the commit.
-func (t *task) survey(ctx context.Context, failures []*failure, dir scratch.Dir) ([]*suite, *vcs.Checkout, error) {
-	if err := t.collect(ctx, failures, dir); err != nil {
-		return nil, nil, err
-	}
-	settings := t.target.Settings
-	if !slices.ContainsFunc(failures, func(f *failure) bool { return f.hasTests() || len(f.configured(settings)) > 0 }) {
-		return nil, nil, t.explain(failures)
-	}
-	checkout, err := t.github.Checkout(ctx, dir.Path("0"), t.SHA)
-	if err != nil {
-		return nil, nil, err
-	}
-	suites, err := suitesOf(checkout, settings, failures)
-	for _, f := range failures {
-		// Its reports may be of unit tests alone.
-		if before := len(f.parts); err == nil && !f.inSuite() && !f.logsRead {
-			if err = t.collectLogs(ctx, f, dir); err == nil && len(f.parts) > before {
-				suites, err = suitesOf(checkout, settings, failures)
-			}
-		}
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	if len(suites) == 0 {
-		return nil, nil, t.explain(failures)
-	}
-	for _, s := range suites {
-		t.failed = t.failed.with(s.failures)
-	}
-	if t.mistakes != nil {
-		return nil, nil, message.BadSettings(t.mistakes)
-	}
-	if t.Test != "" {
-		suites, err = t.choose(ctx, suites)
-	}
-	return suites, checkout, err
-}
-
-// choose narrows the suites to the test that `/darn heal` names, and to those that darn has repaired before. Without
-// these, the new repair would take away the old.
-func (t *task) choose(ctx context.Context, suites []*suite) ([]*suite, error) {
-	last, err := t.lastResult(ctx, t.branch())
-	if err != nil {
-		return nil, err
-	}
-	found := false
-	for _, s := range suites {
-		fails := func(text string) bool {
-			return len(s.tests) == 0 || slices.ContainsFunc(s.tests, func(test repair.ReportedTest) bool {
-				return repair.TitleHolds(fmt.Sprint(test.Groups, test.Title), text)
-			})
-		}
-		if fails(t.Test) {
-			s.only, found = []string{t.Test}, true
-		}
-		for _, kept := range keptSuites(last) {
-			for _, test := range kept.Result.Tests {
-				if kept.Folder == s.Folder && test.Verdict == repair.Repaired && fails(test.Title) {
-					s.only = append(s.only, test.Title)
-				}
-			}
-		}
-	}
-	if !found {
-		return nil, message.NoSuchTest(t.Test)
-	}
-	return slices.DeleteFunc(suites, func(s *suite) bool { return s.only == nil }), nil
 }
 
 // checkAllowed ends a job that nobody asked for if it would only repeat another, or is over the day's budget.

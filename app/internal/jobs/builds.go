@@ -1,9 +1,7 @@
 package jobs
 
 import (
-	"archive/zip"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -98,13 +96,10 @@ func unpackBuilds(file, artifact string, wanted config.Glob) (builds []build, er
 	size, _ := saved.Seek(0, io.SeekEnd) // with no size it is no zip
 	if archive, notZip := bounded.Zip(saved, size); notZip == nil {
 		for _, entry := range archive.File {
-			name := unsafeName.ReplaceAllString(path.Base(entry.Name), "_")
-			// Gradle leaves the instrumentation tests in an .apk of their own.
-			if !buildName.MatchString(name) || entry.UncompressedSize64 > maxArtifact ||
-				(wanted == "" && strings.Contains(name, "androidTest")) || (wanted != "" && !wanted.Match(entry.Name)) {
+			name := fileName(path.Base(entry.Name))
+			if !buildName.MatchString(name) || entry.UncompressedSize64 > maxArtifact || !isWanted(entry.Name, wanted) {
 				continue
 			}
-			name = name[max(0, len(name)-100):]
 			builds = append(builds, build{name, file + "-" + name})
 			if len(builds) == 1 {
 				err = save(builds[0].path, func(w io.Writer) error { return extract(entry, w) })
@@ -117,12 +112,10 @@ func unpackBuilds(file, artifact string, wanted config.Glob) (builds []build, er
 	return builds, err
 }
 
-// extract copies a zip's entry. The reader stops at the size that the zip states.
-func extract(entry *zip.File, w io.Writer) error {
-	content, err := entry.Open()
-	if err != nil {
-		return err
+// isWanted reports whether a build in a zip is the one that the settings name, or with none named, an app.
+func isWanted(entry string, wanted config.Glob) bool {
+	if wanted == "" {
+		return !strings.Contains(path.Base(entry), "androidTest") // Gradle gives the instrumentation tests an .apk of their own
 	}
-	_, err = io.Copy(w, content)
-	return errors.Join(err, content.Close())
+	return wanted.Match(entry)
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/darn-ci/darn/app/internal/scratch"
+	"github.com/darn-ci/darn/internal/clock"
 	"github.com/darn-ci/darn/webhook"
 )
 
@@ -22,7 +23,7 @@ const (
 func (q *Queue) startChores(ctx context.Context, running *sync.WaitGroup) {
 	every := func(interval time.Duration, what string, do func() error) {
 		running.Go(func() {
-			for next := time.Duration(0); pause(ctx, next); {
+			for next := time.Duration(0); clock.Sleep(ctx, next); {
 				next = interval
 				if err := do(); err != nil && ctx.Err() == nil {
 					q.log.Warn("could not "+what, "error", err)

@@ -1,14 +1,12 @@
 package jobs
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -35,8 +33,8 @@ type part struct {
 	// read is set if it holds a report, and tests has the failed ones.
 	read  bool
 	tests []repair.ReportedTest
-	// suites holds the folders that those are in.
-	suites []string
+	// suites holds those by the folder that they are in. It is nil until they are placed.
+	suites map[string][]repair.ReportedTest
 }
 
 // collect downloads the failures' artifacts, or where those name no failed test, the logs of their failed jobs.
@@ -69,16 +67,12 @@ func (t *task) collectLogs(ctx context.Context, f *failure, dir scratch.Dir) err
 		if err != nil && !isMissing(err) {
 			return err
 		}
-		_, _ = p.inspect()
-		if len(p.tests) > 0 { // most logs are not of tests
+		_, _ = p.inspect() // most logs are not of tests
+		if len(p.tests) > 0 {
 			f.parts, f.green = append(f.parts, p), false
 		}
 	}
 	return nil
-}
-
-func isMissing(err error) bool {
-	return errors.Is(err, vcs.ErrExpired) || errors.Is(err, vcs.ErrTooLarge)
 }
 
 func (t *task) collectArtifacts(ctx context.Context, f *failure, dir scratch.Dir, budget *int64) error {
@@ -98,8 +92,7 @@ func (t *task) collectArtifacts(ctx context.Context, f *failure, dir scratch.Dir
 			f.problem, f.partial = message.Expired(artifact.Name), true
 			continue
 		case errors.Is(err, vcs.ErrTooLarge):
-			f.problem = message.TooLarge(artifact.Name)
-			f.partial = true
+			f.problem, f.partial = message.TooLarge(artifact.Name), true
 			continue
 		case errors.Is(err, vcs.ErrDamaged) && t.job.Attempt > 2:
 			f.problem, f.partial = message.Damaged(artifact.Name), true
@@ -150,48 +143,6 @@ func (p *part) inspect() ([]string, error) {
 	return inspection.Errors, nil
 }
 
-var unsafeName = regexp.MustCompile(`[^\w.-]+`)
-
-// download saves an artifact in a new folder, and returns its path. A zip's name ends in .zip, unless it is an app's.
-func (t *task) download(ctx context.Context, artifact vcs.Artifact, dir string, limit int64) (string, error) {
-	name := unsafeName.ReplaceAllString(artifact.Name, "_")
-	path := filepath.Join(dir, fmt.Sprintf("%d-%s", artifact.ID, name[max(0, len(name)-100):]))
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", err
-	}
-	var start bytes.Buffer
-	err := save(path, func(w io.Writer) error {
-		return t.github.Download(ctx, artifact, io.MultiWriter(w, first{&start, 4}), limit)
-	})
-	if err != nil || start.String() != "PK\x03\x04" || buildName.MatchString(name) {
-		return path, err
-	}
-	return path + ".zip", os.Rename(path, path+".zip")
-}
-
-// first keeps the first n bytes that are written to it.
-type first struct {
-	*bytes.Buffer
-	n int
-}
-
-func (f first) Write(p []byte) (int, error) {
-	f.Buffer.Write(p[:min(len(p), f.n-f.Len())])
-	return len(p), nil
-}
-
-// save makes a file of what fill writes, or on an error leaves none.
-func save(path string, fill func(io.Writer) error) error {
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(fill(file), file.Close()); err != nil {
-		return errors.Join(err, os.Remove(path))
-	}
-	return nil
-}
-
 // gather returns the reports to give `darn heal` for a suite, with links to its artifacts in a new folder dir. Those
 // of its failures that hold only other suites' failed tests are left out, and the rest may hold traces.
 func (s *suite) gather(dir string) (reports []string, err error) {
@@ -203,7 +154,7 @@ func (s *suite) gather(dir string) (reports []string, err error) {
 	}
 	for _, f := range s.failures {
 		for _, p := range f.parts {
-			switch mine := slices.Contains(p.suites, s.Folder); {
+			switch mine := len(p.suites[s.Folder]) > 0; {
 			case p.isLog && mine:
 				reports = append(reports, p.path)
 			case !p.isLog && (mine || len(p.tests) == 0):

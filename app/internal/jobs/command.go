@@ -23,7 +23,10 @@ func (r router) command(ctx context.Context, c webhook.Command) error {
 		return dropped("the command is from " + c.User + ", who has no write access")
 	}
 	if c.Comment != 0 {
-		reaction := map[bool]string{false: "eyes", true: "confused"}[c.Verb == webhook.Unclear]
+		reaction := "eyes"
+		if c.Verb == webhook.Unclear {
+			reaction = "confused"
+		}
 		if err := r.github.React(ctx, c.Comment, reaction); deliver.Optional(r.log, "a reaction", err) != nil {
 			return err
 		}
@@ -52,9 +55,7 @@ func (r router) obey(ctx context.Context, c webhook.Command) (reply string, err 
 	case webhook.Explain:
 		return r.explain(ctx, branch, c.Argument)
 	case webhook.Stop:
-		repairing, err := r.store.StopRepairs(ctx, branch, "", c.User+" asked darn to stop")
-		creating, failed := r.store.StopRepairs(ctx, r.branch(creationLane(args.Branch)), "", c.User+" asked darn to stop")
-		return map[bool]string{true: message.ReplyStopped, false: message.ReplyIdle}[repairing || creating], errors.Join(err, failed)
+		return r.stop(ctx, args.Branch, c.User)
 	case webhook.Ignore, webhook.Unignore:
 		return r.ignore(ctx, branch, c)
 	}
@@ -62,10 +63,10 @@ func (r router) obey(ctx context.Context, c webhook.Command) (reply string, err 
 		return message.ReplyClosed, nil
 	}
 	if c.Verb == webhook.Explore || c.Verb == webhook.Write {
-		args.Create = (&creation{c.Verb, c.Argument})
 		if args.Fork {
 			return message.ReplyNotOnForks, nil
 		}
+		args.Create = &creation{c.Verb, c.Argument}
 	}
 	if args.Fork && c.Comment != 0 {
 		if seen, err := r.wasThere(ctx, args.SHA, c); !seen {
@@ -87,27 +88,11 @@ func (r router) obey(ctx context.Context, c webhook.Command) (reply string, err 
 }
 
 // subjectOf returns the repair that a command would start. Its SHA is empty if there is nothing to work on.
-func (r router) subjectOf(ctx context.Context, c webhook.Command) (args repairArgs, err error) {
-	args = repairArgs{Cause: fmt.Sprint("comment ", c.Comment), Comment: c.Comment, AskedBy: c.User, AskedOn: c.PullRequest}
+func (r router) subjectOf(ctx context.Context, c webhook.Command) (repairArgs, error) {
 	if c.Check != "" {
-		run, err := r.store.RunRecord(ctx, c.Check)
-		if errors.Is(err, store.ErrNoRun) || (err == nil && run.RepoID != r.Repo.ID) {
-			return args, dropped("the check's run is no longer on record")
-		} else if err != nil {
-			return args, err
-		}
-		// The button stands for the check's own commit. If that is no longer the last, the repair is dropped.
-		args.Cause = "button " + r.Delivery
-		args.AskedOn = run.PullRequest
-		args.Branch = run.Branch
-		args.SHA = run.SHA
-		args.Fork = strings.Contains(run.Branch, ":")
-		err = deliver.Target{GitHub: r.github, Subject: args.subject(), Pull: args.AskedOn, Fork: args.Fork}.Current(ctx)
-		if errors.Is(err, deliver.ErrStale) {
-			err = dropped(err.Error())
-		}
-		return args, err
+		return r.subjectOfButton(ctx, c)
 	}
+	args := repairArgs{Cause: fmt.Sprint("comment ", c.Comment), Comment: c.Comment, AskedBy: c.User, AskedOn: c.PullRequest}
 	pull, err := r.github.PullRequest(ctx, c.PullRequest)
 	if err != nil {
 		return args, err
@@ -124,6 +109,28 @@ func (r router) subjectOf(ctx context.Context, c webhook.Command) (args repairAr
 	return args, err
 }
 
+// subjectOfButton returns the repair of the check's own commit, which is dropped if that is no longer the branch's last.
+func (r router) subjectOfButton(ctx context.Context, c webhook.Command) (repairArgs, error) {
+	run, err := r.store.RunRecord(ctx, c.Check)
+	if errors.Is(err, store.ErrNoRun) || (err == nil && run.RepoID != r.Repo.ID) {
+		return repairArgs{}, dropped("the check's run is no longer on record")
+	} else if err != nil {
+		return repairArgs{}, err
+	}
+	args := repairArgs{
+		Cause: "button " + r.Delivery, AskedBy: c.User, AskedOn: run.PullRequest,
+		Branch: run.Branch, SHA: run.SHA, Fork: isForks(run.Branch),
+	}
+	err = deliver.Target{GitHub: r.github, Subject: args.subject(), Pull: args.AskedOn, Fork: args.Fork}.Current(ctx)
+	if errors.Is(err, deliver.ErrStale) {
+		err = dropped(err.Error())
+	}
+	return args, err
+}
+
+// isForks reports whether a branch is a fork's, which is named "owner:branch".
+func isForks(branch string) bool { return strings.Contains(branch, ":") }
+
 // wasThere reports whether a check had failed on a fork's commit before a comment, and nothing has been pushed to the
 // fork since. A comment names no commit, so this is how darn knows that this is the one which was there to be read.
 func (r router) wasThere(ctx context.Context, sha string, c webhook.Command) (bool, error) {
@@ -136,8 +143,24 @@ func (r router) wasThere(ctx context.Context, sha string, c webhook.Command) (bo
 		return false, err
 	}
 	checks, err := r.github.Checks(ctx, sha)
-	return slices.ContainsFunc(runs, func(run vcs.Run) bool { return vcs.Failed(run.Conclusion) && run.Updated.Before(when) }) ||
-		slices.ContainsFunc(checks, func(check vcs.Check) bool { return vcs.Failed(check.Conclusion) && check.Ended.Before(when) }), err
+	runFailed := slices.ContainsFunc(runs, func(run vcs.Run) bool { return vcs.Failed(run.Conclusion) && run.Updated.Before(when) })
+	checkFailed := slices.ContainsFunc(checks, func(check vcs.Check) bool { return vcs.Failed(check.Conclusion) && check.Ended.Before(when) })
+	return runFailed || checkFailed, err
+}
+
+// stop ends both the repairs of a branch and its jobs that create tests.
+func (r router) stop(ctx context.Context, branch, user string) (string, error) {
+	reply := message.ReplyIdle
+	for _, lane := range []string{branch, creationLane(branch)} {
+		stopped, err := r.store.StopRepairs(ctx, r.branch(lane), "", user+" asked darn to stop")
+		if err != nil {
+			return "", err
+		}
+		if stopped {
+			reply = message.ReplyStopped
+		}
+	}
+	return reply, nil
 }
 
 func (r router) ignore(ctx context.Context, branch store.Branch, c webhook.Command) (reply string, err error) {
@@ -182,20 +205,6 @@ func keptSuites(run *store.RunRecord) []store.SuiteResult {
 	return slices.DeleteFunc(slices.Clone(run.Suites), func(s store.SuiteResult) bool { return s.Result == nil })
 }
 
-// shownWording returns a digest of each change of wording in a commit's last result, if one of them is only suggested.
-func (r router) shownWording(ctx context.Context, branch store.Branch, sha string) (digests []string, err error) {
-	run, err := r.lastResult(ctx, branch)
-	suggested := false
-	for _, suite := range keptSuites(run) {
-		digests = append(digests, wordingOf(suite.Folder, suite.Result)...)
-		suggested = suggested || message.Report{Result: suite.Result}.SuggestsWording()
-	}
-	if !suggested || run.SHA != sha {
-		return nil, err
-	}
-	return digests, nil
-}
-
 // lastResult returns a branch's newest run that came to a result, or nil.
 func (q *Queue) lastResult(ctx context.Context, branch store.Branch) (*store.RunRecord, error) {
 	run, err := q.store.LastRun(ctx, branch, store.RunDone, store.RunDone)
@@ -203,16 +212,4 @@ func (q *Queue) lastResult(ctx context.Context, branch store.Branch) (*store.Run
 		return nil, nil
 	}
 	return run, err
-}
-
-// wordingOf returns a digest of each edit in a result's changes of wording.
-func wordingOf(suite string, result *repair.Result) (digests []string) {
-	for _, change := range result.Changes {
-		for _, edit := range change.Edits {
-			if change.Kind == "wording" {
-				digests = append(digests, deliver.Digest(suite, edit.Path, edit.Old, edit.New))
-			}
-		}
-	}
-	return digests
 }

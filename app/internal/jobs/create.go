@@ -1,7 +1,6 @@
 package jobs
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -78,7 +77,10 @@ func (t *task) makeTests(ctx context.Context, survey []byte) (c message.Creation
 	if err != nil {
 		return c, err
 	}
-	if err := cmp.Or(t.saveSuites(ctx, []*suite{s}), t.awaitSites(ctx, []*suite{s}, t.job.CreatedAt)); err != nil {
+	if err := t.saveSuites(ctx, []*suite{s}); err != nil {
+		return c, err
+	}
+	if err := t.awaitSites(ctx, []*suite{s}, t.job.CreatedAt); err != nil {
 		return c, err
 	}
 	if s.site.problem != nil {
@@ -108,8 +110,7 @@ func (t *task) makeTests(ctx context.Context, survey []byte) (c message.Creation
 	return c, nil
 }
 
-// planTests chooses the suite to add to: the one whose folder starts the command's argument, or else the first
-// that the settings list, or else the first of all.
+// planTests returns the suite to add to, and the job for it.
 func (t *task) planTests(checkout *vcs.Checkout) (*suite, isolate.Job, error) {
 	job := isolate.Job{Checkout: checkout.Dir, Scratch: checkout.Dir + "j", Repo: t.Repo.ID, Budget: t.target.Settings.Budget, Transcript: new("")}
 	root, err := os.OpenRoot(checkout.Dir)
@@ -126,33 +127,50 @@ func (t *task) planTests(checkout *vcs.Checkout) (*suite, isolate.Job, error) {
 		return nil, job, err
 	}
 	explores := t.Create.Verb == webhook.Explore
-	found = slices.DeleteFunc(found, func(f repair.FoundSuite) bool { return !f.Playwright && (explores || !f.Robot) })
-	named, text, hasColon := strings.Cut(t.Create.Argument, ":")
-	named = config.Suite{Folder: strings.TrimSpace(named)}.Dir()
-	i := slices.IndexFunc(found, func(f repair.FoundSuite) bool {
-		return f.Folder == named && t.Create.Argument != "" && (explores || hasColon)
-	})
-	if i < 0 && (!explores || t.Create.Argument == "") && len(found) > 0 {
-		i = max(0, slices.IndexFunc(found, func(f repair.FoundSuite) bool { return len(listed) > 0 && f.Folder == listed[0] }))
-		text = t.Create.Argument
+	s := &suite{}
+	for _, f := range found {
+		if f.Playwright || (f.Robot && !explores) {
+			s.Rivals = append(s.Rivals, f.Folder)
+		}
 	}
-	if i < 0 {
-		return nil, job, message.NoSuiteToExtend(map[bool]string{true: "Playwright", false: "Playwright or Robot Framework"}[explores])
-	}
-	s := &suite{Folder: found[i].Folder}
-	for _, other := range found {
-		s.Rivals = append(s.Rivals, other.Folder)
+	if s.Folder, job.Write, err = t.Create.choose(s.Rivals, listed); err != nil {
+		return nil, job, err
 	}
 	job.Suite = filepath.Join(checkout.Dir, s.Folder)
 	if !explores {
-		job.Write = strings.TrimSpace(text)
 		return s, job, nil
 	}
 	files, _ := fs.Sub(root.FS(), s.Folder) // it is a plain path
 	folders, err := repair.TestFolders(files)
+	if err != nil {
+		return nil, job, err
+	}
 	job.Explore = path.Join(folders[0], fmt.Sprintf("explored-%.7s", t.SHA))
 	job.Flags = []string{"--budget=" + exploreBudget}
-	return s, job, err
+	return s, job, nil
+}
+
+// choose returns the suite whose folder starts the argument, or else the first that the settings list, or else the
+// first of all. text is what `/darn write` is to write.
+func (c creation) choose(suites, listed []string) (folder, text string, err error) {
+	named, rest, hasColon := strings.Cut(c.Argument, ":")
+	named = config.Suite{Folder: strings.TrimSpace(named)}.Dir()
+	if c.Verb == webhook.Write {
+		text = strings.TrimSpace(c.Argument)
+	}
+	switch {
+	case c.Verb == webhook.Write && len(suites) == 0:
+		return "", "", message.NoSuiteToExtend("Playwright or Robot Framework")
+	case c.Verb == webhook.Write && hasColon && slices.Contains(suites, named):
+		return named, strings.TrimSpace(rest), nil
+	case c.Verb == webhook.Explore && c.Argument != "" && slices.Contains(suites, named):
+		return named, "", nil
+	case c.Verb == webhook.Explore && (c.Argument != "" || len(suites) == 0):
+		return "", "", message.NoSuiteToExtend("Playwright")
+	case len(listed) > 0 && slices.Contains(suites, listed[0]):
+		return listed[0], text, nil
+	}
+	return suites[0], text, nil
 }
 
 // basePreview returns the address of a suite's site at the merge base, or "".

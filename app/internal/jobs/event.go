@@ -25,11 +25,6 @@ type eventArgs struct {
 
 func (eventArgs) Kind() string { return "event.v1" }
 
-// dropped is an error that ends a job with nothing to tell anyone.
-type dropped string
-
-func (d dropped) Error() string { return string(d) }
-
 // router is one attempt at an event's job.
 type router struct {
 	*Queue

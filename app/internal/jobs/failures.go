@@ -56,18 +56,6 @@ func (f *failure) configured(settings config.Repository) []config.Suite {
 	return slices.DeleteFunc(slices.Clone(settings.Suites), func(s config.Suite) bool { return f.green || !s.Checks.Match(f.names()...) })
 }
 
-// with returns the set with some more failures.
-func (s checkSet) with(failures []*failure) checkSet {
-	for _, f := range failures {
-		if f.check != 0 && !slices.Contains(s.Checks, f.name) {
-			s.Checks = append(s.Checks, f.name)
-		} else if f.check == 0 && !slices.Contains(s.Workflows, f.run.Workflow) {
-			s.Workflows = append(s.Workflows, f.run.Workflow)
-		}
-	}
-	return s
-}
-
 // awaitRun returns errWaiting until the run that the job is for has ended. That takes one request for each look.
 func (t *task) awaitRun(ctx context.Context) error {
 	runs, err := t.github.RunsOfCommit(ctx, t.SHA)
@@ -95,7 +83,15 @@ func (t *task) failures(ctx context.Context) ([]*failure, error) {
 		}
 	}
 	awaited := slices.ContainsFunc(runs, func(r vcs.Run) bool {
-		return r.Conclusion == "" && (r.ID == t.Run || (t.AskedBy == "" && slices.Contains(t.offered.Workflows, r.Workflow)) || (t.AskedBy != "" && len(failures) == 0))
+		switch {
+		case r.Conclusion != "":
+			return false
+		case r.ID == t.Run:
+			return true
+		case t.AskedBy != "":
+			return len(failures) == 0
+		}
+		return slices.Contains(t.offered.Workflows, r.Workflow)
 	})
 	switch {
 	case awaited && time.Since(t.job.CreatedAt) >= runPatience && t.AskedBy == "":

@@ -100,7 +100,7 @@ func (t *task) oldPreview(ctx context.Context, s *suite, sha string, secrets con
 	p, ok := counterpart(old, s.site.all, s.site.preview)
 	// A job sends both sites the same headers, so the old one must be entitled to them.
 	if ok && slices.Equal(secrets.HeadersFor(p.URL), secrets.HeadersFor(s.site.preview.URL)) &&
-		t.isLive(ctx, p.URL, secrets) && t.shows(ctx, p.URL, s.settings.Preview.Version, sha, secrets) {
+		t.serves(ctx, p.URL, s.settings.Preview.Version, sha, secrets) {
 		return p, nil
 	}
 	return vcs.Preview{}, err
@@ -110,10 +110,9 @@ func (t *task) oldPreview(ctx context.Context, s *suite, sha string, secrets con
 // same environment, or the only one where neither commit has another. Production does not count, nor does
 // an address that the failing commit has taken over.
 func counterpart(old, current []vcs.Preview, chosen vcs.Preview) (vcs.Preview, bool) {
-	unusable := func(p vcs.Preview) bool { return p.Production || p.URL == "" }
-	old = slices.DeleteFunc(old, unusable)
+	old = deployed(old)
 	i := slices.IndexFunc(old, func(p vcs.Preview) bool { return p.Environment == chosen.Environment })
-	if len(old) == 1 && len(slices.DeleteFunc(slices.Clone(current), unusable)) == 1 {
+	if len(old) == 1 && len(deployed(current)) == 1 {
 		i = 0
 	}
 	if i < 0 || slices.ContainsFunc(current, func(p vcs.Preview) bool { return p.URL == old[i].URL }) {

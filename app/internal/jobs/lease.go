@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"log/slog"
 	"slices"
 	"sync"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"github.com/riverqueue/river/rivertype"
 
 	"github.com/darn-ci/darn/app/internal/store"
+	"github.com/darn-ci/darn/internal/clock"
 	"github.com/darn-ci/darn/vcs"
 )
 
@@ -43,7 +43,7 @@ func (q *Queue) leased(ctx context.Context, lease store.Lease, held bool, work f
 	giveUp := time.AfterFunc(q.leaseLife*2/3, func() { cancel(errLeaseLost) })
 	var renewer sync.WaitGroup
 	renewer.Go(func() {
-		for pause(renewing, q.leaseLife/6) {
+		for clock.Sleep(renewing, q.leaseLife/6) {
 			renew := q.store.Renew
 			if !held {
 				renew = q.store.Hold
@@ -95,46 +95,4 @@ func (q *Queue) rescue(ctx context.Context, before time.Time) error {
 		}
 	}
 	return nil
-}
-
-// errWaiting means that the job should be looked at again shortly.
-var errWaiting = errors.New("waiting")
-
-// verdict turns the error that ended an attempt into what River is to do with the job: wait, try again or end it.
-func verdict(ctx context.Context, job *rivertype.JobRow, log *slog.Logger, err error) error {
-	if wait, limited := vcs.RetryAfter(err); limited {
-		log.Warn("waiting out GitHub's rate limit", "wait", wait)
-		return river.JobSnooze(wait)
-	}
-	switch {
-	case err == nil:
-		return nil
-	case errors.Is(err, errWaiting):
-		// A job looks more rarely the longer it has waited.
-		return river.JobSnooze(min(max(time.Since(job.CreatedAt)/4, time.Second), time.Minute))
-	case errors.Is(ctx.Err(), context.Canceled):
-		return river.JobSnooze(0) // darn is stopping, which costs the job no attempt
-	case isFinal(job, err):
-		log.Error("gave up", "error", err)
-		return river.JobCancel(err)
-	}
-	log.Warn("will try again", "attempt", job.Attempt, "error", err)
-	return err
-}
-
-// isFinal reports whether a job is not to be tried again after an error. A refusal gets one more try, as it may
-// have been a passing fault.
-func isFinal(job *rivertype.JobRow, err error) bool {
-	_, refused := vcs.Refusal(err)
-	return job.Attempt >= job.MaxAttempts || (refused && slices.ContainsFunc(job.Errors, func(e rivertype.AttemptError) bool { return e.Error == err.Error() }))
-}
-
-// pause waits, and reports whether ctx is still live.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
-	}
 }

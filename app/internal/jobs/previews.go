@@ -3,9 +3,6 @@ package jobs
 import (
 	"context"
 	"fmt"
-	"io"
-	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -21,8 +18,6 @@ const (
 	// pendingPatience how long a job waits for one that is being built.
 	missingPatience = 5 * time.Minute
 	pendingPatience = 30 * time.Minute
-	probeTimeout    = 30 * time.Second
-	maxVersionPage  = 1 << 20
 )
 
 // site is where a suite's tests run.
@@ -74,8 +69,8 @@ func (t *task) findSite(ctx context.Context, s *suite, ended time.Time, secrets 
 	ready := slices.IndexFunc(previews, func(p vcs.Preview) bool { return p.URL != "" })
 	building := slices.ContainsFunc(previews, func(p vcs.Preview) bool { return p.URL == "" })
 	if ready >= 0 && wanted.URL != "" && !t.isLive(ctx, previews[ready].URL, secrets) {
-		ready = -1
-		building = true
+		// Nothing but an answer tells that a configured address has been deployed.
+		ready, building = -1, true
 		patient = time.Since(ended) < pendingPatience
 	}
 	switch {
@@ -85,11 +80,7 @@ func (t *task) findSite(ctx context.Context, s *suite, ended time.Time, secrets 
 		return found, nil
 	case ready >= 0:
 		found.preview, found.awaited = previews[ready], building && soon
-		if found.preview.Production {
-			found.notices = append(found.notices, "This commit has no preview, so the tests ran on production, as the settings allow.")
-		} else if n := len(slices.DeleteFunc(slices.Clone(found.all), func(p vcs.Preview) bool { return p.Production || p.URL == "" })); n > 1 && wanted.Name == "" {
-			found.notices = append(found.notices, fmt.Sprintf("This commit has %d previews. The tests in %s ran on %q.", n, folderName(s.Folder), found.preview.Environment))
-		}
+		found.notices = found.explainChoice(s)
 		return found, nil
 	case (!building || wanted.URL != "") && len(wanted.Paths) > 0:
 		if err := t.findEarlier(ctx, s, &found, secrets); err != nil || found.earlier != "" {
@@ -100,6 +91,22 @@ func (t *task) findSite(ctx context.Context, s *suite, ended time.Time, secrets 
 	found.problem = message.NoPreview(building && wanted.URL == "", production)
 	found.awaited = (building && patient) || (soon && !production)
 	return found, nil
+}
+
+// explainChoice returns a notice if a reader may expect a suite to have run on another site.
+func (found site) explainChoice(s *suite) []string {
+	if found.preview.Production {
+		return []string{"This commit has no preview, so the tests ran on production, as the settings allow."}
+	}
+	if n := len(deployed(found.all)); n > 1 && s.settings.Preview.Name == "" {
+		return []string{fmt.Sprintf("This commit has %d previews. The tests in %s ran on %q.", n, folderName(s.Folder), found.preview.Environment)}
+	}
+	return nil
+}
+
+// deployed returns the previews that have an address and are not production.
+func deployed(previews []vcs.Preview) []vcs.Preview {
+	return slices.DeleteFunc(slices.Clone(previews), func(p vcs.Preview) bool { return p.Production || p.URL == "" })
 }
 
 // previewsOf returns a commit's previews: the one at the configured address, or else those that GitHub knows of.
@@ -118,10 +125,17 @@ func (t *task) previewsOf(ctx context.Context, sha string, wanted config.Preview
 func candidates(all []vcs.Preview, s *suite, production bool) []vcs.Preview {
 	name, best := s.settings.Preview.Name, 0
 	all = slices.DeleteFunc(slices.Clone(all), func(p vcs.Preview) bool {
-		another := slices.ContainsFunc(s.Rivals, func(rival string) bool {
+		switch {
+		case p.Production != production:
+			return true
+		case name != "":
+			return !name.Match(p.Environment)
+		case s.settings.Preview.URL != "":
+			return false
+		}
+		return slices.ContainsFunc(s.Rivals, func(rival string) bool {
 			return sharedWords(rival, p.Environment) > sharedWords(s.Folder, p.Environment)
 		})
-		return p.Production != production || (name != "" && !name.Match(p.Environment)) || (name == "" && s.settings.Preview.URL == "" && another)
 	})
 	for _, p := range all {
 		best = max(best, sharedWords(s.Folder, p.Environment))
@@ -149,7 +163,7 @@ func (t *task) findEarlier(ctx context.Context, s *suite, found *site, secrets c
 			return err
 		}
 		previews := candidates(all, s, false)
-		if len(previews) == 0 || previews[0].URL == "" || !t.isLive(ctx, previews[0].URL, secrets) || !t.shows(ctx, previews[0].URL, wanted.Version, sha, secrets) {
+		if len(previews) == 0 || !t.serves(ctx, previews[0].URL, wanted.Version, sha, secrets) {
 			continue
 		}
 		changed, whole, err := t.github.ChangedFiles(ctx, sha, t.SHA)
@@ -162,48 +176,4 @@ func (t *task) findEarlier(ctx context.Context, s *suite, found *site, secrets c
 		return err
 	}
 	return nil
-}
-
-// isLive reports whether a site answers. Hosts take old previews down without telling GitHub.
-func (t *task) isLive(ctx context.Context, address string, secrets config.Secrets) bool {
-	status, _ := t.visit(ctx, address, secrets)
-	return status > 0 && status < http.StatusBadRequest
-}
-
-// shows reports whether a site's version page, if it has one, names a commit.
-func (t *task) shows(ctx context.Context, address string, page config.Page, sha string, secrets config.Secrets) bool {
-	if page == "" {
-		return true
-	}
-	version, err := url.Parse(address)
-	if err == nil {
-		version, err = version.Parse(string(page))
-	}
-	if err != nil {
-		return false
-	}
-	status, text := t.visit(ctx, version.String(), secrets)
-	return status == http.StatusOK && strings.Contains(strings.ToLower(text), sha[:min(7, len(sha))])
-}
-
-// visit returns a page's status, which is 0 if there is no answer, and its headers and text. It follows no redirect,
-// so the bypass headers reach no other host.
-func (t *task) visit(ctx context.Context, address string, secrets config.Secrets) (status int, text string) {
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
-	if err != nil {
-		return 0, ""
-	}
-	for _, header := range secrets.HeadersFor(address) {
-		name, value, _ := strings.Cut(header, ": ")
-		req.Header.Set(name, value)
-	}
-	client := http.Client{Transport: t.runner.Guard, Timeout: probeTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	resp, err := client.Do(req)
-	if err != nil {
-		t.log.Info("a site does not answer", "error", err)
-		return 0, ""
-	}
-	defer resp.Body.Close()
-	body, _ := io.ReadAll(io.LimitReader(resp.Body, maxVersionPage)) // a part may do
-	return resp.StatusCode, fmt.Sprint(resp.Header, string(body))
 }

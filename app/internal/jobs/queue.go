@@ -19,7 +19,6 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
 	"github.com/riverqueue/river/riverdriver/riversqlite"
 	"github.com/riverqueue/river/rivermigrate"
-	"github.com/riverqueue/river/rivertype"
 
 	"github.com/darn-ci/darn/app/internal/isolate"
 	"github.com/darn-ci/darn/app/internal/store"
@@ -31,7 +30,7 @@ import (
 const (
 	eventQueue  = "events"
 	repairQueue = "repairs"
-	// maxAttempts gives about 18 minutes of retries.
+	// maxAttempts gives about 14 minutes of retries.
 	maxAttempts = 11
 	// jobTimeout is a last resort. It is longer than maxSuites take if each takes all its time.
 	jobTimeout = 8 * time.Hour
@@ -138,13 +137,6 @@ func (q *Queue) Add(ctx context.Context, event webhook.Event) error {
 		_, err := q.river.InsertTx(ctx, tx, eventArgs{Delivery: event.Delivery}, options)
 		return err
 	})
-}
-
-// doubling tries a job again after 1, 2, 4 and so on seconds, up to 5 minutes.
-type doubling struct{}
-
-func (doubling) NextRetry(job *rivertype.JobRow) time.Time {
-	return time.Now().Add(min(time.Second<<min(len(job.Errors), 10), 5*time.Minute))
 }
 
 // warnings keeps River's routine messages out of the log.

@@ -25,10 +25,7 @@ const (
 // provideRecorded puts the suite's newest recorded baseline where `darn heal` looks for one, and returns the
 // commit that it is from, or "". Only the default branch is trusted with one.
 func (t *task) provideRecorded(ctx context.Context, checkout *vcs.Checkout, suite string) (sha string, err error) {
-	if err := t.refreshRecorded(ctx, suite); err != nil {
-		return "", err
-	}
-	kept, err := t.store.Baseline(ctx, t.Repo.ID, suite)
+	kept, err := t.newestRecorded(ctx, suite)
 	if err != nil || kept.SHA == "" {
 		return "", err
 	}
@@ -44,25 +41,41 @@ func (t *task) provideRecorded(ctx context.Context, checkout *vcs.Checkout, suit
 	return kept.SHA, root.WriteFile(name, kept.Data, 0o600)
 }
 
-// refreshRecorded stores the baseline of the commit's newest ancestor that has one from a green run.
-func (t *task) refreshRecorded(ctx context.Context, suite string) error {
+// newestRecorded returns the suite's stored baseline, having stored that of the commit's newest ancestor which has
+// one from a green run. It does not download the stored one again.
+func (t *task) newestRecorded(ctx context.Context, suite string) (store.Baseline, error) {
+	kept, err := t.store.Baseline(ctx, t.Repo.ID, suite)
+	if err != nil {
+		return kept, err
+	}
 	for sha, err := range t.ancestors(ctx) {
 		if err != nil {
-			return err
+			return kept, err
 		}
 		runs, err := t.runsOf(ctx, sha)
 		if err != nil {
-			return err
+			return kept, err
 		}
-		for _, run := range slices.DeleteFunc(slices.Clone(runs), func(r vcs.Run) bool { return r.Fork || r.Branch != t.Repo.DefaultBranch || r.Conclusion != "success" }) {
-			if data, err := t.recordedBy(ctx, run, suite); err != nil {
-				return err
-			} else if len(data) > 0 {
-				return t.store.KeepBaseline(ctx, t.Repo.ID, suite, store.Baseline{SHA: sha, Ended: run.Updated, Data: data})
+		for _, run := range runs {
+			if run.Fork || run.Branch != t.Repo.DefaultBranch || run.Conclusion != "success" {
+				continue
+			}
+			if sha == kept.SHA && run.Updated.Unix() == kept.Ended.Unix() {
+				return kept, nil
+			}
+			data, err := t.recordedBy(ctx, run, suite)
+			if err != nil {
+				return kept, err
+			}
+			if len(data) > 0 {
+				if err := t.store.KeepBaseline(ctx, t.Repo.ID, suite, store.Baseline{SHA: sha, Ended: run.Updated, Data: data}); err != nil {
+					return kept, err
+				}
+				return t.store.Baseline(ctx, t.Repo.ID, suite)
 			}
 		}
 	}
-	return nil
+	return kept, nil
 }
 
 // recordedBy returns the baseline among a run's artifacts, or nil. One that is named after the suite's folder goes first.

@@ -1,7 +1,6 @@
 package jobs
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -16,6 +15,7 @@ import (
 	"github.com/darn-ci/darn/app/internal/message"
 	"github.com/darn-ci/darn/app/internal/store"
 	"github.com/darn-ci/darn/config"
+	"github.com/darn-ci/darn/internal/clock"
 	"github.com/darn-ci/darn/vcs"
 )
 
@@ -137,7 +137,7 @@ func (t *task) unlessStopped(ctx context.Context, work func(context.Context) err
 	defer watcher.Wait()
 	defer cancel(nil)
 	watcher.Go(func() {
-		for pause(working, time.Second) {
+		for clock.Sleep(working, time.Second) {
 			if progress, _ := t.store.Progress(working, t.key()); progress.Over { // the lease sees to a database that is down
 				cancel(dropped("the App was taken off the repository"))
 			} else if progress.Stopped != "" {
@@ -186,7 +186,10 @@ func (t *task) run(ctx context.Context, progress store.Progress) (end ending, er
 	if t.mistakes != nil {
 		return end, message.BadSettings(t.mistakes)
 	}
-	if err := cmp.Or(t.keepOffer(ctx), t.checkStillWanted(ctx)); err != nil {
+	if err := t.keepOffer(ctx); err != nil {
+		return end, err
+	}
+	if err := t.checkStillWanted(ctx); err != nil {
 		return end, err
 	}
 	d, err := t.target.Deliver(ctx, out.Outcome)
@@ -213,30 +216,4 @@ func (t *task) checkStillWanted(ctx context.Context) error {
 		return dropped("the checks pass after all")
 	}
 	return err
-}
-
-func (t *task) loadOffer(ctx context.Context) error {
-	data, err := t.store.Offer(ctx, t.branch())
-	if data != nil {
-		err = json.Unmarshal(data, &t.offered)
-	}
-	t.target.WordingAccepted = len(t.accepted()) > 0
-	return err
-}
-
-// accepted returns the wording that this job's command accepts, or else an earlier one.
-func (t *task) accepted() []string {
-	if len(t.Accepted) > 0 {
-		return t.Accepted
-	}
-	return t.offered.Accepted
-}
-
-// keepOffer records, before darn says anything on the branch, which checks must pass for that to be withdrawn.
-func (t *task) keepOffer(ctx context.Context) error {
-	if len(t.failed.Workflows)+len(t.failed.Checks) == 0 {
-		return nil
-	}
-	data, _ := json.Marshal(offer{t.failed, t.accepted()}) // such a value always encodes
-	return t.store.KeepOffer(ctx, t.branch(), data)
 }

@@ -101,7 +101,7 @@ func (t *task) ending(ctx context.Context, err error) ending {
 		problems = message.Problems{message.GitHubRefused(words)}
 	default:
 		t.log.Error("gave up", "error", err)
-		if t.AskedBy == "" && len(t.failed.Workflows)+len(t.failed.Checks) == 0 { // for all darn knows, no UI test has failed
+		if t.AskedBy == "" && t.failed.empty() { // for all darn knows, no UI test has failed
 			return ending{state: store.RunStopped, summary: "Dropped: darn kept running into an error."}
 		}
 		problems = message.Problems{message.GaveUp(t.job.ID)}

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -44,7 +43,7 @@ func (q *Queue) workTidy(ctx context.Context, job *river.Job[tidyArgs]) error {
 	log := q.log.With("job", job.ID, "repo", a.Repo.String(), "branch", a.Branch)
 	target := deliver.Target{
 		GitHub: q.app.Client(a.Repo), Subject: message.Subject{RepoURL: a.Repo.WebURL, Branch: a.Branch, SHA: a.Passed},
-		Pull: a.Closed, Fork: strings.Contains(a.Branch, ":"), Log: log,
+		Pull: a.Closed, Fork: isForks(a.Branch), Log: log,
 	}
 	return verdict(ctx, job.JobRow, log, q.onBranch(ctx, job.ID, a.Repo, a.Branch, func(ctx context.Context) error {
 		branch := store.Branch{Repo: a.Repo.ID, Name: a.Branch}
@@ -102,36 +101,4 @@ func (q *Queue) tidyPassed(ctx context.Context, target deliver.Target, branch st
 	}
 	target.Log.Info("withdrew the repair, since the checks pass")
 	return q.store.DropOffer(ctx, branch)
-}
-
-// offer is what is stored of a branch on which darn has something to withdraw.
-type offer struct {
-	// checkSet holds those that have failed.
-	checkSet
-	// Accepted holds the wording that a person has accepted there: see wordingOf.
-	Accepted []string `json:"accepted,omitempty"`
-}
-
-// checkSet names workflows, by id, and the checks of other Apps. It is stored as JSON.
-type checkSet struct {
-	Workflows []int64  `json:"workflows,omitempty"`
-	Checks    []string `json:"checks,omitempty"`
-}
-
-// passOn reports whether each has passed, and none fails, on a commit, whose runs are given.
-func (s checkSet) passOn(ctx context.Context, github *vcs.Client, sha string, runs []vcs.Run) (bool, error) {
-	for _, workflow := range s.Workflows {
-		// A workflow can run several times for a commit, as once for each of its previews.
-		own := slices.DeleteFunc(slices.Clone(runs), func(r vcs.Run) bool { return r.Workflow != workflow || r.Fork })
-		if slices.ContainsFunc(own, func(r vcs.Run) bool { return vcs.Failed(r.Conclusion) }) || !slices.ContainsFunc(own, func(r vcs.Run) bool { return r.Conclusion == "success" }) {
-			return false, nil
-		}
-	}
-	if len(s.Checks) == 0 {
-		return len(s.Workflows) > 0, nil
-	}
-	checks, err := github.Checks(ctx, sha)
-	return !slices.ContainsFunc(s.Checks, func(name string) bool {
-		return !slices.ContainsFunc(checks, func(c vcs.Check) bool { return c.Name == name && c.Conclusion == "success" })
-	}), err
 }

@@ -46,7 +46,11 @@ func (c Creation) Headline() string {
 }
 
 func (c Creation) findings(limit int) string {
-	return section(pick(min(len(c.Text), 1), "What could not be done", "Findings"), bullets(firstOf(c.Result.Findings, limit, "and %d more", text)...))
+	heading := "Findings"
+	if c.Text != "" {
+		heading = "What could not be done"
+	}
+	return section(heading, bullets(firstOf(c.Result.Findings, limit, "and %d more", text)...))
 }
 
 // Body returns the body of the pull request.

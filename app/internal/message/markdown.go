@@ -19,31 +19,34 @@ const (
 	maxBlockLines = 15
 )
 
+// punctuation holds what Markdown may act on anywhere in a line.
+const punctuation = "\\`*_[]<>|~&$"
+
 var (
-	punctuation = regexp.MustCompile("[\\\\`*_\\[\\]<>|~&$]")
-	blockStart  = regexp.MustCompile(`^(\d*)([#+=.)-])`)
+	blockStart = regexp.MustCompile(`^(\d*)([#+=.)-])`)
 	// live matches the start of what GitHub makes a mention, reference, link or emoji of, even when it
 	// is escaped. The two groups are parted by a space of no width.
 	live = regexp.MustCompile(`(?i)(@)([a-z0-9])|(#)(\d)|(\bgh-)(\d)|(:)(//|[a-z0-9+\\_-]+:)|(www)(\.)`)
 	// mathEnd matches an escaped dollar sign that could end a formula, which only an element around it prevents.
-	mathEnd   = regexp.MustCompile(`\\\$(\D|$)`)
-	backticks = regexp.MustCompile("`+")
+	mathEnd = regexp.MustCompile(`\\\$(\D|$)`)
 )
 
 // printable returns one line of untrusted text without terminal codes, control characters and the
 // invisible ones that reorder text, cut to limit characters.
 func printable(s string, limit int) string {
-	runes := []rune(strings.Map(func(r rune) rune {
+	var runes []rune
+	for _, r := range terminal.StripCodes(s) {
 		switch {
-		case r != '\t' && unicode.IsSpace(r):
-			return ' '
-		case r != '\t' && unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r):
-			return -1
+		case r == '\t':
+		case unicode.IsSpace(r):
+			r = ' '
+		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r):
+			continue
 		}
-		return r
-	}, terminal.StripCodes(s)))
-	if len(runes) > limit {
-		return string(runes[:limit-1]) + "…"
+		if len(runes) == limit {
+			return string(runes[:limit-1]) + "…"
+		}
+		runes = append(runes, r)
 	}
 	return string(runes)
 }
@@ -54,17 +57,27 @@ func oneLine(s string, limit int) string {
 
 // text returns Markdown that shows s as it is, on one line, and does nothing else.
 func text(s string) string {
-	s = punctuation.ReplaceAllString(oneLine(s, maxText), `\$0`)
-	// Matches can overlap, as in ":a:b:".
-	for parted := ""; parted != s; {
-		parted = s
-		s = live.ReplaceAllString(s, "$1$3$5$7$9\u200b$2$4$6$8$10")
+	var escaped strings.Builder
+	for _, r := range oneLine(s, maxText) {
+		if strings.ContainsRune(punctuation, r) {
+			escaped.WriteByte('\\')
+		}
+		escaped.WriteRune(r)
 	}
-	for spanned := ""; spanned != s; {
-		spanned = s
-		s = mathEnd.ReplaceAllString(s, "<span>$$</span>$1")
+	s = escaped.String()
+	if strings.ContainsAny(s, "@#-:.") { // each match has one of these, and the search is slow
+		s = replaceEvery(live, s, "$1$3$5$7$9\u200b$2$4$6$8$10")
 	}
+	s = replaceEvery(mathEnd, s, "<span>$$</span>$1")
 	return blockStart.ReplaceAllString(s, `$1\$2`)
+}
+
+// replaceEvery replaces matches that overlap too, as those in ":a:b:" do.
+func replaceEvery(pattern *regexp.Regexp, s, replacement string) string {
+	for before := ""; before != s; {
+		before, s = s, pattern.ReplaceAllString(s, replacement)
+	}
+	return s
 }
 
 // code returns a code span that shows s on one line.
@@ -101,7 +114,7 @@ func blockLines(prefix, s string, limit int) []string {
 
 // fenceFor returns a run of backticks that is longer than any in s.
 func fenceFor(s string, atLeast int) string {
-	for _, run := range backticks.FindAllString(s, -1) {
+	for run := range strings.FieldsFuncSeq(s, func(r rune) bool { return r != '`' }) {
 		atLeast = max(atLeast, len(run)+1)
 	}
 	return strings.Repeat("`", atLeast)

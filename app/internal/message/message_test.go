@@ -113,11 +113,13 @@ func posts(s string, n int) []string {
 	}
 }
 
+var gfm = goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(goldhtml.WithUnsafe()))
+
 // render returns the HTML for GitHub's Markdown, with raw HTML let through.
 func render(t *testing.T, markdown string) string {
 	t.Helper()
 	var out bytes.Buffer
-	if err := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(goldhtml.WithUnsafe())).Convert([]byte(markdown), &out); err != nil {
+	if err := gfm.Convert([]byte(markdown), &out); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
@@ -156,8 +158,8 @@ func TestUntrustedTextCannotMentionCloseOrBreakTheLayout(t *testing.T) {
 		}
 		for j, post := range posts(s, 4) {
 			page := strings.ReplaceAll(render(t, post), "<span>$</span>", "")
-			if d := cmp.Diff(layouts[j], tag.FindAllString(page, -1)); d != "" {
-				t.Fatalf("%q changes the layout:\n%s\n%s", s, d, post)
+			if tags := tag.FindAllString(page, -1); !slices.Equal(layouts[j], tags) {
+				t.Fatalf("%q changes the layout:\n%s\n%s", s, cmp.Diff(layouts[j], tags), post)
 			}
 			if found := acts.FindString(html.UnescapeString(anyTag.ReplaceAllString(codeSpan.ReplaceAllString(page, " "), " "))); found != "" {
 				t.Fatalf("%q leaves %q live:\n%s", s, found, post)

@@ -48,19 +48,7 @@ func (d Dir) Path(names ...string) string {
 
 // Remove deletes the folder, or logs why it cannot.
 func (d Dir) Remove(log *slog.Logger) {
-	err := os.RemoveAll(d.path)
-	if err != nil { // a job may leave folders read-only, as Go's module cache does
-		if root, unopened := os.OpenRoot(d.path); unopened == nil {
-			_ = fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, _ error) error {
-				if entry != nil && entry.IsDir() {
-					_ = root.Chmod(name, 0o700) // RemoveAll reports what stays
-				}
-				return nil
-			})
-			err = errors.Join(root.Close(), os.RemoveAll(d.path))
-		}
-	}
-	if err = errors.Join(err, d.lock.Close()); err != nil {
+	if err := errors.Join(RemoveAll(d.path), d.lock.Close()); err != nil {
 		log.Warn("could not remove a job's folder", "error", err)
 	}
 }

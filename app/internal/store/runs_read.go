@@ -92,7 +92,10 @@ func (s *Store) LastRun(ctx context.Context, b Branch, state, or RunState) (*Run
 	if err != nil {
 		return nil, err
 	}
-	return s.RunRecord(ctx, append(ids, "")[0])
+	if len(ids) == 0 {
+		return nil, ErrNoRun
+	}
+	return s.RunRecord(ctx, ids[0])
 }
 
 // RunRecord returns the run with an id, or ErrNoRun.

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/darn-ci/darn/app/internal/message"
 	"github.com/darn-ci/darn/repair"
 )
 
@@ -26,19 +27,12 @@ var formats = template.FuncMap{
 	"percent":  func(p float64) string { return fmt.Sprintf("%d%%", int(min(p, 0.99)*100)) },
 	"editAt":   editAt,
 	"finder":   finder,
-	"count":    count,
+	"count":    message.Count,
 	"tally":    tally,
 	"pressing": pressingFirst,
 	"picture":  picture,
 	"diff":     diffLines,
 	"edit":     editLines,
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }
 
 // verdicts lists them with the most pressing first.

@@ -17,7 +17,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/darn-ci/darn/app/internal/scratch"
 	"github.com/darn-ci/darn/repair"
 	"github.com/darn-ci/darn/vcs"
 )
@@ -54,7 +53,8 @@ func (s *Step) Heal(ctx context.Context, o repair.Options) (Repair, error) {
 	if head := vcs.Head(o.Dir); head != "" && head != r.SHA && (s.target.Pull == 0 || head != s.getenv("GITHUB_SHA")) {
 		return r, fmt.Errorf("%.7s is checked out, and this run is for %.7s; give actions/checkout that commit as its ref", head, r.SHA)
 	}
-	if o.AppDiff, err = s.appDiff(ctx); err != nil {
+	// The workflow's own checkout is shallow, and may hold build output.
+	if o.AppDiff, err = s.target.AppDiff(ctx, s.base); err != nil {
 		return r, err
 	}
 	settings := s.target.Settings
@@ -91,23 +91,6 @@ func (s *Step) folder(dir string) (string, error) {
 		}
 	}
 	return "", fmt.Errorf("%s is not in a checkout; run actions/checkout first", dir)
-}
-
-// appDiff is taken in a checkout of darn's own, since the workflow's is shallow and may hold build output.
-func (s *Step) appDiff(ctx context.Context) (string, error) {
-	if s.base == "" {
-		return "", nil
-	}
-	dir, err := scratch.New()
-	if err != nil {
-		return "", err
-	}
-	defer dir.Remove(s.target.Log)
-	checkout, err := s.target.GitHub.Checkout(ctx, dir.Path("repo"), s.target.SHA)
-	if err != nil {
-		return "", err
-	}
-	return checkout.Diff(ctx, s.base)
 }
 
 // public returns an address without the parts that may hold a secret.

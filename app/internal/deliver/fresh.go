@@ -1,0 +1,48 @@
+package deliver
+
+import (
+	"context"
+	"io/fs"
+	"os"
+
+	"github.com/darn-ci/darn/app/internal/scratch"
+	"github.com/darn-ci/darn/vcs"
+)
+
+// fresh is a checkout that no code of the repository has run in.
+type fresh struct {
+	*vcs.Checkout
+	// files does not follow a link out of it.
+	files fs.FS
+}
+
+// withFresh calls use with a new checkout of the commit, which it removes afterwards.
+func (t Target) withFresh(ctx context.Context, use func(fresh) error) error {
+	dir, err := scratch.New()
+	if err != nil {
+		return err
+	}
+	defer dir.Remove(t.Log)
+	checkout, err := t.GitHub.Checkout(ctx, dir.Path("repo"), t.SHA)
+	if err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(checkout.Dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	return use(fresh{checkout, root.FS()})
+}
+
+// AppDiff returns the change from base to the commit. For "" there is none.
+func (t Target) AppDiff(ctx context.Context, base string) (diff string, err error) {
+	if base == "" {
+		return "", nil
+	}
+	err = t.withFresh(ctx, func(checkout fresh) error {
+		diff, err = checkout.Diff(ctx, base)
+		return err
+	})
+	return diff, err
+}

@@ -1,0 +1,116 @@
+package jobs
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"github.com/darn-ci/darn/app/internal/deliver"
+	"github.com/darn-ci/darn/app/internal/message"
+	"github.com/darn-ci/darn/app/internal/store"
+	"github.com/darn-ci/darn/repair"
+	"github.com/darn-ci/darn/vcs"
+)
+
+// offer is what is stored of a branch on which darn has something to withdraw.
+type offer struct {
+	// checkSet holds those that have failed.
+	checkSet
+	// Accepted holds the wording that a person has accepted there: see wordingOf.
+	Accepted []string `json:"accepted,omitempty"`
+}
+
+// checkSet names workflows, by id, and the checks of other Apps. It is stored as JSON.
+type checkSet struct {
+	Workflows []int64  `json:"workflows,omitempty"`
+	Checks    []string `json:"checks,omitempty"`
+}
+
+// passOn reports whether each has passed, and none fails, on a commit, whose runs are given.
+func (s checkSet) passOn(ctx context.Context, github *vcs.Client, sha string, runs []vcs.Run) (bool, error) {
+	for _, workflow := range s.Workflows {
+		// A workflow can run several times for a commit, as once for each of its previews.
+		own := slices.DeleteFunc(slices.Clone(runs), func(r vcs.Run) bool { return r.Workflow != workflow || r.Fork })
+		failed := slices.ContainsFunc(own, func(r vcs.Run) bool { return vcs.Failed(r.Conclusion) })
+		passed := slices.ContainsFunc(own, func(r vcs.Run) bool { return r.Conclusion == "success" })
+		if failed || !passed {
+			return false, nil
+		}
+	}
+	if len(s.Checks) == 0 {
+		return len(s.Workflows) > 0, nil
+	}
+	checks, err := github.Checks(ctx, sha)
+	for _, name := range s.Checks {
+		if !slices.ContainsFunc(checks, func(c vcs.Check) bool { return c.Name == name && c.Conclusion == "success" }) {
+			return false, err
+		}
+	}
+	return true, err
+}
+
+// with returns the set with some more failures.
+func (s checkSet) with(failures []*failure) checkSet {
+	for _, f := range failures {
+		if f.check != 0 && !slices.Contains(s.Checks, f.name) {
+			s.Checks = append(s.Checks, f.name)
+		} else if f.check == 0 && !slices.Contains(s.Workflows, f.run.Workflow) {
+			s.Workflows = append(s.Workflows, f.run.Workflow)
+		}
+	}
+	return s
+}
+
+func (s checkSet) empty() bool { return len(s.Workflows)+len(s.Checks) == 0 }
+
+func (t *task) loadOffer(ctx context.Context) error {
+	data, err := t.store.Offer(ctx, t.branch())
+	if data != nil {
+		err = json.Unmarshal(data, &t.offered)
+	}
+	t.target.WordingAccepted = len(t.accepted()) > 0
+	return err
+}
+
+// accepted returns the wording that this job's command accepts, or else an earlier one.
+func (t *task) accepted() []string {
+	if len(t.Accepted) > 0 {
+		return t.Accepted
+	}
+	return t.offered.Accepted
+}
+
+// keepOffer records, before darn says anything on the branch, which checks must pass for that to be withdrawn.
+func (t *task) keepOffer(ctx context.Context) error {
+	if t.failed.empty() {
+		return nil
+	}
+	data, _ := json.Marshal(offer{t.failed, t.accepted()}) // such a value always encodes
+	return t.store.KeepOffer(ctx, t.branch(), data)
+}
+
+// shownWording returns a digest of each change of wording in a commit's last result, if one of them is only suggested.
+func (r router) shownWording(ctx context.Context, branch store.Branch, sha string) (digests []string, err error) {
+	run, err := r.lastResult(ctx, branch)
+	suggested := false
+	for _, suite := range keptSuites(run) {
+		digests = append(digests, wordingOf(suite.Folder, suite.Result)...)
+		suggested = suggested || message.Report{Result: suite.Result}.SuggestsWording()
+	}
+	if !suggested || run.SHA != sha {
+		return nil, err
+	}
+	return digests, nil
+}
+
+// wordingOf returns a digest of each edit in a result's changes of wording.
+func wordingOf(suite string, result *repair.Result) (digests []string) {
+	for _, change := range result.Changes {
+		for _, edit := range change.Edits {
+			if change.Kind == "wording" {
+				digests = append(digests, deliver.Digest(suite, edit.Path, edit.Old, edit.New))
+			}
+		}
+	}
+	return digests
+}
