@@ -88,8 +88,8 @@ func workingFiles(ctx context.Context, repo *git.Repository, root string) (blobs
 	return files, nil
 }
 
-// installed names what an install leaves, which would crowd the app's own change out of a diff.
-var installed = []string{"node_modules", ".pnpm-store", ".yarn", ".pnp.cjs", ".pnp.loader.mjs", ".venv"}
+// leftByInstalls names the files and folders that would crowd the app's own change out of a diff.
+var leftByInstalls = []string{"node_modules", ".pnpm-store", ".yarn", ".pnp.cjs", ".pnp.loader.mjs", ".venv"}
 
 // unignored lists the files under dir that no .gitignore excludes. Nested repositories are not entered.
 func unignored(ctx context.Context, root, dir string, patterns []gitignore.Pattern) ([]string, error) {
@@ -113,7 +113,7 @@ func unignored(ctx context.Context, root, dir string, patterns []gitignore.Patte
 	for _, entry := range entries {
 		name := path.Join(dir, entry.Name())
 		switch {
-		case entry.Name() == ".git", slices.Contains(installed, entry.Name()), matcher.Match(strings.Split(name, "/"), entry.IsDir()):
+		case entry.Name() == ".git", slices.Contains(leftByInstalls, entry.Name()), matcher.Match(strings.Split(name, "/"), entry.IsDir()):
 		case entry.IsDir():
 			below, err := unignored(ctx, root, name, patterns)
 			if err != nil {

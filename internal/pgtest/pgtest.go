@@ -106,6 +106,9 @@ func (s *Server) execute(statement string) error {
 	return errors.Join(err, conn.Close(ctx))
 }
 
+// Template returns the URL of the database that each new one is a copy of. Nothing may be connected to it then.
+func (s *Server) Template() string { return s.url("template1") }
+
 // Database returns the URL of a new database. For a nil server it returns the path of a new SQLite file.
 func (s *Server) Database(t testing.TB) string {
 	t.Helper()

@@ -122,6 +122,7 @@ func TestTheRepairIsSignedLabelledAndPicturedOffItsBranch(t *testing.T) {
 }
 
 func TestARepairIsWithdrawnWhenItIsNoLongerNeeded(t *testing.T) {
+	t.Parallel()
 	for name, tc := range map[string]struct {
 		happen  func(*world)
 		comment string
@@ -242,6 +243,7 @@ func TestARepairStaysUntilItIsSurelyNotNeeded(t *testing.T) {
 }
 
 func TestWhatHappensDuringTheRepairCanMakeItNeedless(t *testing.T) {
+	t.Parallel()
 	for name, happen := range map[string]func(*world, *githubtest.Run){
 		"closed": func(w *world, _ *githubtest.Run) { w.repo.ClosePull(1, false) },
 		"passed": func(_ *world, run *githubtest.Run) { run.Rerun(); run.End("success", 0); run.EndJob("test", "success") },

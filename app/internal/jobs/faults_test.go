@@ -12,6 +12,7 @@ import (
 )
 
 func TestLostAnswersAndRateLimitsStillYieldOneOfEach(t *testing.T) {
+	t.Parallel()
 	const repo = " /repos/{owner}/{repo}"
 	for name, fault := range map[string]githubtest.Fault{
 		"branch":          {Operation: "POST" + repo + "/git/refs", Status: 502, After: true},

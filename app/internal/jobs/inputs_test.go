@@ -99,6 +99,7 @@ func TestForksOurOwnBranchesAndMergeQueuesAreNotRun(t *testing.T) {
 }
 
 func TestAFailureThatIsNotRepairedGetsOneCommentWithTheReason(t *testing.T) {
+	t.Parallel()
 	withRun := func(change func(*githubtest.Run)) func(*world) {
 		return func(w *world) {
 			w.deploy(w.repo.Head("feature"), "Preview")
@@ -223,19 +224,24 @@ func TestAnotherAppsCheckCountsWhenASuiteNamesIt(t *testing.T) {
 	}
 }
 
-func TestOptOutsAndTheDaysBudgetHoldUntilAPersonAsks(t *testing.T) {
-	for settings, comments := range map[string]int{
-		"skip: {branches: [feat*]}": 0, "skip: {authors: [Developer]}": 0, "budget: {repairs_per_day: 0}": 1,
-	} {
-		t.Run(settings, func(t *testing.T) {
-			w := newWorld(t)
-			w.configure(settings)
-			w.fail("feature")
-			w.expect(state{comments: comments})
-			w.say("/darn retry")
-			w.expect(delivered)
-		})
+func TestOptOutsHoldUntilAPersonAsks(t *testing.T) {
+	w := newWorld(t)
+	for _, settings := range []string{"skip: {branches: [feat*]}", "skip: {authors: [Developer]}"} {
+		w.configure(settings)
+		w.fail("feature")
+		w.expect(state{})
 	}
+	w.say("/darn retry")
+	w.expect(delivered)
+}
+
+func TestTheDaysBudgetHoldsUntilAPersonAsks(t *testing.T) {
+	w := newWorld(t)
+	w.configure("budget: {repairs_per_day: 0}")
+	w.fail("feature")
+	w.expect(state{comments: 1})
+	w.say("/darn retry")
+	w.expect(delivered)
 }
 
 func TestAnAppiumSuiteGetsItsBuildsFromArtifacts(t *testing.T) {

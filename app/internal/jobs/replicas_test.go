@@ -10,10 +10,8 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -40,11 +38,6 @@ type replicaSetup struct {
 
 // serveAsReplica prints its address, and serves until it is killed or its standard input ends.
 func serveAsReplica() {
-	must := func(err error) {
-		if err != nil {
-			panic(err)
-		}
-	}
 	var setup replicaSetup
 	must(json.Unmarshal([]byte(os.Getenv(replicaVariable)), &setup))
 	ctx, s, log := context.Background(), setup.Settings, slog.New(slog.NewTextHandler(os.Stderr, nil))
@@ -201,10 +194,11 @@ func (w *world) expectOneOfEach(repos []*githubtest.Repo, branches []string, rep
 }
 
 func TestAJobSurvivesKill9(t *testing.T) {
+	t.Parallel()
 	for _, stage := range []string{"acknowledged", "healing", "POST /pulls", "POST /issues/{issue_number}/comments"} {
 		t.Run(stage, func(t *testing.T) {
 			t.Parallel()
-			w := stillWorld(t, githubtest.New(t), postgres.Database(t))
+			w := stillWorld(t, githubtest.New(t), database(t))
 			r, _ := w.killAt(stage, "killed", w.spawn(testLeaseLife), testLeaseLife)
 			w.expectOneOfEach([]*githubtest.Repo{w.repo}, []string{"killed"}, r)
 		})
@@ -223,7 +217,7 @@ func (w *world) failMany(n int) (branches []string) {
 
 func TestJobsOutlastAGitHubThatFailsAtRandom(t *testing.T) {
 	t.Parallel()
-	w := stillWorld(t, githubtest.New(t), postgres.Database(t))
+	w := stillWorld(t, githubtest.New(t), database(t))
 	w.github.FailAtRandom(0.1, 1)
 	r := w.spawn(testLeaseLife)
 	branches := w.failMany(3)
@@ -244,9 +238,6 @@ func ownPostgres(t testing.TB) *pgtest.Server {
 }
 
 func TestReplicasOutlastTheirDatabasesCrash(t *testing.T) {
-	if postgres == nil {
-		t.Skip("it runs with the tests on PostgreSQL, which follow")
-	}
 	t.Parallel()
 	server := ownPostgres(t)
 	w := stillWorld(t, githubtest.New(t), server.Database(t))
@@ -262,104 +253,4 @@ func TestReplicasOutlastTheirDatabasesCrash(t *testing.T) {
 		w.awaitRepair(w.repo, branch)
 	}
 	w.expectOneOfEach([]*githubtest.Repo{w.repo}, branches, replicas...)
-}
-
-// benchWorld returns a world whose stand-in does not spend the machine's time on validating.
-func benchWorld(b *testing.B, database string) *world {
-	github, err := githubtest.Start(b.TempDir(), nil)
-	if err != nil {
-		b.Fatal(err)
-	}
-	b.Cleanup(func() { _ = github.Close() }) // a killed client breaks off requests
-	return stillWorld(b, github, database)
-}
-
-// BenchmarkKill9 kills the service 100 times, going round the stages. On PostgreSQL each kill waits out a lease, so
-// it goes round once. Run it as -benchtime 1x.
-func BenchmarkKill9(b *testing.B) {
-	kills := 100
-	if postgres != nil {
-		kills = len(stages)
-	}
-	for name, share := range map[string]float64{"GitHub well": 0, "GitHub failing": 0.1} {
-		b.Run(name, func(b *testing.B) {
-			w := benchWorld(b, postgres.Database(b))
-			w.github.FailAtRandom(share, 1)
-			r, branches, took := w.spawn(0), make([]string, kills), make([]time.Duration, kills)
-			for b.Loop() {
-				for i := range kills {
-					branches[i] = fmt.Sprint("change-", i)
-					r, took[i] = w.killAt(stages[i%len(stages)], branches[i], r, 0)
-				}
-			}
-			b.ReportMetric(float64(kills), "kills")
-			w.expectOneOfEach([]*githubtest.Repo{w.repo}, branches, r)
-			slices.Sort(took)
-			b.ReportMetric(took[len(took)/2].Seconds(), "median-s-to-deliver")
-			b.ReportMetric(took[len(took)-1].Seconds(), "max-s-to-deliver")
-		})
-	}
-}
-
-// BenchmarkDrain has 3 replicas work off 1,000 repairs for 50 installations, and kills one of them a third of the
-// way through. Run it as -benchtime 1x.
-func BenchmarkDrain(b *testing.B) {
-	const installations, each = 50, 20
-	if postgres == nil {
-		b.Skip("it runs with the benchmarks on PostgreSQL, which follow")
-	}
-	w := benchWorld(b, ownPostgres(b).Database(b))
-	// The deliveries are stored by a service that works none of them.
-	db, err := store.Open(b.Context(), w.settings.Database)
-	w.check(err)
-	defer db.Close()
-	log := slog.New(slog.DiscardHandler)
-	queue, err := New(b.Context(), db, nil, fakeRunner(w.dir), w.settings, log)
-	w.check(err)
-	door := httptest.NewServer(webhook.Handler{Secret: w.github.WebhookSecret, Store: queue.Add, Log: log})
-	defer door.Close()
-	w.github.SendWebhooksTo(door.URL)
-	var repos []*githubtest.Repo
-	var branches []string
-	for i := range installations {
-		w.addRepo(fmt.Sprint("team-", i), "shop")
-		repos, branches = append(repos, w.repo), w.failMany(each)
-	}
-	w.store = db
-	finished := func(n int) {
-		for w.count("repairs WHERE finished_at IS NOT NULL") < n {
-			time.Sleep(time.Second)
-		}
-	}
-	for b.Loop() {
-		replicas := []replica{w.spawn(0), w.spawn(0), w.spawn(0)}
-		finished(installations * each / 3)
-		replicas[0].kill()
-		finished(installations * each)
-	}
-	w.expectOneOfEach(repos, branches)
-	b.ReportMetric(float64(len(w.calls())), "heals")
-	b.ReportMetric(installations*each/b.Elapsed().Seconds(), "repairs/s")
-}
-
-// BenchmarkJobCost counts what a repair that has nothing to wait for asks of GitHub.
-func BenchmarkJobCost(b *testing.B) {
-	w := benchWorld(b, postgres.Database(b))
-	var reads, writes atomic.Int32
-	w.github.Observe(func(operation string) {
-		if strings.HasPrefix(operation, "GET") {
-			reads.Add(1)
-		} else {
-			writes.Add(1)
-		}
-	})
-	w.spawn(0)
-	for i := 0; b.Loop(); i++ {
-		branch := fmt.Sprint("change-", i)
-		w.branchOff(branch)
-		w.fail(branch)
-		w.awaitRepair(w.repo, branch)
-	}
-	b.ReportMetric(float64(reads.Load())/float64(b.N), "reads/job")
-	b.ReportMetric(float64(writes.Load())/float64(b.N), "writes/job")
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"flag"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -19,7 +18,6 @@ import (
 	"github.com/darn-ci/darn/app/internal/isolate"
 	"github.com/darn-ci/darn/app/internal/store"
 	"github.com/darn-ci/darn/config"
-	"github.com/darn-ci/darn/internal/pgtest"
 	"github.com/darn-ci/darn/repair"
 	"github.com/darn-ci/darn/vcs"
 	"github.com/darn-ci/darn/vcs/githubtest"
@@ -72,26 +70,9 @@ type world struct {
 	green, baseline string
 }
 
-// postgres is nil while the tests run on SQLite.
-var postgres *pgtest.Server
-
-func TestMain(m *testing.M) {
-	if os.Getenv(replicaVariable) != "" {
-		serveAsReplica()
-	}
-	_ = flag.Set("test.parallel", "6") // they mostly wait
-	bin, err := os.MkdirTemp("", "bin")
-	if err := errors.Join(err, os.WriteFile(filepath.Join(bin, "npm"), []byte(fakeNPM), 0o755), os.Setenv("PATH", bin+":"+os.Getenv("PATH"))); err != nil {
-		panic(err)
-	}
-	code := pgtest.OnBoth(m, &postgres)
-	_ = os.RemoveAll(bin)
-	os.Exit(code)
-}
-
 func newWorld(t *testing.T) *world {
 	t.Parallel()
-	w := stillWorld(t, githubtest.New(t), postgres.Database(t))
+	w := stillWorld(t, githubtest.New(t), database(t))
 	w.start()
 	return w
 }

@@ -1,0 +1,79 @@
+package jobs
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/darn-ci/darn/app/internal/isolate"
+	"github.com/darn-ci/darn/app/internal/store"
+	"github.com/darn-ci/darn/config"
+	"github.com/darn-ci/darn/internal/pgtest"
+)
+
+// postgres holds the tests' databases. SQLite is several times as costly under the race detector.
+var postgres *pgtest.Server
+
+func TestMain(m *testing.M) {
+	if os.Getenv(replicaVariable) != "" {
+		serveAsReplica()
+	}
+	_ = flag.Set("test.parallel", "8") // they mostly wait
+	bin, err := os.MkdirTemp("", "bin")
+	must(err)
+	must(os.WriteFile(filepath.Join(bin, "npm"), []byte(fakeNPM), 0o755))
+	must(os.Setenv("PATH", bin+":"+os.Getenv("PATH")))
+	postgres, err = pgtest.Start("--fsync=off")
+	must(err)
+	migrate(postgres.Template())
+
+	code := m.Run()
+	must(errors.Join(postgres.Close(), os.RemoveAll(bin)))
+	os.Exit(code)
+}
+
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+// migrate gives a database the tables of the store and the queue.
+func migrate(database string) {
+	db, err := store.Open(context.Background(), database)
+	must(err)
+	_, err = New(context.Background(), db, nil, isolate.Runner{}, config.Service{}, slog.Default())
+	must(errors.Join(err, db.Close()))
+}
+
+// database returns a new one for a test: a SQLite file if its name says so, and else one of PostgreSQL's.
+func database(t testing.TB) string {
+	if strings.Contains(t.Name(), "SQLite") {
+		return filepath.Join(t.TempDir(), "darn.db")
+	}
+	return postgres.Database(t)
+}
+
+// Between them, these tests use every statement that a job has for its database.
+func TestTheSameOnSQLite(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]func(*testing.T){
+		"shards":     TestAllFailedChecksOfARunMakeOnePullRequestAndOneComment,
+		"ignore":     TestIgnoreHoldsForTheBranchOrATestUntilItIsUndone,
+		"budget":     TestTheDaysBudgetHoldsUntilAPersonAsks,
+		"button":     TestTheRetryButtonRunsAgainForPeopleWhoMayWrite,
+		"stop":       TestStopAndANewerFailureEndTheWork,
+		"missed":     TestDeliveriesThatWereMissedAreFetched,
+		"baseline":   TestWithNoPreviewAFailingTraceGetsOnlyAComment,
+		"transcript": TestATranscriptOutlivesItsJobUntilItIsOld,
+		"uninstall":  TestUninstallingDeletesARepositorysDataAndNoOthers,
+		"kill":       TestAJobSurvivesKill9,
+	} {
+		t.Run(name, test)
+	}
+}
