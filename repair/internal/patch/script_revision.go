@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/script"
@@ -26,6 +27,7 @@ type scriptRevision struct {
 	indexed map[script.Span]bool
 	added   []addedSteps
 	dropped []script.Statement
+	reach   func() reach
 }
 
 type addedSteps struct {
@@ -52,6 +54,7 @@ func (c scriptCode) revise(edits []Edit) (*scriptRevision, error) {
 		scriptCode: c, before: before, changed: map[*script.Literal]bool{}, after: map[*script.Event]*script.Event{},
 		rewritten: map[script.Span]script.Span{}, indexed: map[script.Span]bool{},
 	}
+	r.reach = sync.OnceValue(r.findReach)
 	var inserted []script.Span
 	byFile := source.ByFile(edits)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
@@ -198,15 +201,36 @@ func (r *scriptRevision) Expected(stack []locator.Site, old string) (string, boo
 }
 
 func (r *scriptRevision) Reaches(file string, line int) bool {
-	if !slices.ContainsFunc(r.before.Tests, func(t *script.Test) bool { return t.Covers(file, line) }) {
-		return true
-	}
-	return slices.ContainsFunc(r.before.Events, func(e *script.Event) bool {
-		if e.Test != nil && !e.Test.Covers(file, line) {
-			return false
+	reach, known := r.reach(), false
+	for _, t := range reach.byFile[file] {
+		if t.Covers(file, line) {
+			if reach.tests[t] {
+				return true
+			}
+			known = true
 		}
-		return r.alters(e) || r.reindexes(e) || r.after[e] == nil || slices.ContainsFunc(r.added, func(a addedSteps) bool { return a.beside.Holds(e) })
-	})
+	}
+	return !known || reach.tests[nil]
+}
+
+// reach says which tests the edits have an effect in. The nil test stands for code that any of them may run.
+type reach struct {
+	tests  map[*script.Test]bool
+	byFile map[string][]*script.Test
+}
+
+func (r *scriptRevision) findReach() reach {
+	found := reach{map[*script.Test]bool{}, map[string][]*script.Test{}}
+	for _, t := range r.before.Tests {
+		found.byFile[t.File.Path] = append(found.byFile[t.File.Path], t)
+	}
+	for _, e := range r.before.Events {
+		besideNewStep := slices.ContainsFunc(r.added, func(a addedSteps) bool { return a.beside.Holds(e) })
+		if r.alters(e) || r.reindexes(e) || r.after[e] == nil || besideNewStep {
+			found.tests[e.Test] = true
+		}
+	}
+	return found
 }
 
 // valuesIn returns the texts of some kinds of event in a test.

@@ -48,8 +48,9 @@ func (r *result) identity(file string) identity {
 func merge(runs []run) *Report {
 	report := &Report{}
 	// files tells the inexact reports which file they mean: "" if several fit.
-	files := map[identity]string{}
+	files, count := map[identity]string{}, 0
 	for _, r := range runs {
+		count += len(r.results)
 		report.Errors = append(report.Errors, r.errors...)
 		for _, res := range r.results {
 			if id := res.identity(res.listed); res.exact() {
@@ -62,7 +63,7 @@ func merge(runs []run) *Report {
 	}
 	report.Errors = distinctErrors(report.Errors)
 
-	var all []result
+	all := make([]result, 0, count)
 	for _, r := range runs {
 		for _, res := range fold(r.results, retry) {
 			if !res.exact() {
@@ -71,7 +72,9 @@ func merge(runs []run) *Report {
 			all = append(all, res)
 		}
 	}
-	for _, res := range fold(placeLogged(all), combine) {
+	all = fold(placeLogged(all), combine)
+	report.Tests = slices.Grow(report.Tests, len(all))
+	for _, res := range all {
 		res.Message = strings.Join(distinct(res.messages), "\n\n")
 		res.Groups = slices.Clone(res.Groups)
 		report.Tests = append(report.Tests, res.Test)
@@ -82,6 +85,9 @@ func merge(runs []run) *Report {
 // placeLogged gives a test from a log the name that a report has for it, since each framework spells the two differently.
 func placeLogged(all []result) []result {
 	const most = 100 // of one title, which bounds the search
+	if !slices.ContainsFunc(all, func(res result) bool { return res.source == fromLog }) {
+		return all
+	}
 	reported := map[string][]result{}
 	for _, res := range all {
 		if res.source != fromLog && len(reported[res.Title]) < most {
@@ -126,8 +132,8 @@ func distinctErrors(texts []string) []string {
 
 // fold joins the results of each test, in the order first seen.
 func fold(results []result, join func(earlier, later result) result) []result {
-	var folded []result
-	index := map[identity]int{}
+	folded := make([]result, 0, len(results))
+	index := make(map[identity]int, len(results))
 	for _, res := range results {
 		id := res.identity(res.File)
 		if i, ok := index[id]; ok {

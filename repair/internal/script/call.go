@@ -244,15 +244,18 @@ func (m *machine) leftover(args arguments, params []*node) value {
 func (m *machine) defineClass(n *node, s *scope) value {
 	c := &class{node: n, members: m.scope(s)}
 	c.members.self, c.members.owner = c, c
-	if s.values[n.name] = c; len(m.active) == 0 {
-		m.classes = append(m.classes, c)
-	}
+	s.values[n.name] = c
 	for _, base := range m.evalAll(n.kids[0].kids, s) {
 		if base, ok := base.(*class); ok && !base.inherits(c) {
 			c.bases = append(c.bases, base)
 		}
 	}
 	m.eval(n.kids[1], c.members)
+	if len(m.active) == 0 {
+		for name := range c.members.values {
+			m.owners[name] = append(m.owners[name], c)
+		}
+	}
 	return c
 }
 
@@ -299,10 +302,7 @@ func (m *machine) callSuper(parent *object, n *node, args arguments) value {
 // byMethodName calls the one method of the project that has a name, for an object whose class is not known.
 func (m *machine) byMethodName(n *node, args arguments) (value, bool) {
 	callee := n.kids[0]
-	owners := slices.DeleteFunc(slices.Clone(m.classes), func(c *class) bool {
-		_, has := c.members.values[callee.name]
-		return !has
-	})
+	owners := m.owners[callee.name]
 	if len(owners) != 1 || callee.op != opMember || len(m.active) > maxDepth {
 		return nil, false
 	}

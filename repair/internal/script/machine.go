@@ -27,7 +27,7 @@ type machine struct {
 	project *Project
 	trace   *Trace
 	modules map[string]*object
-	classes []*class
+	owners  map[string][]*class // by the name of a member
 	defined []function
 	called  map[*node]bool
 	steps   int
@@ -52,7 +52,10 @@ type state struct {
 }
 
 func newMachine(p *Project) *machine {
-	return &machine{project: p, trace: &Trace{files: map[string]*File{}}, modules: map[string]*object{}, called: map[*node]bool{}}
+	return &machine{
+		project: p, trace: &Trace{files: map[string]*File{}},
+		modules: map[string]*object{}, owners: map[string][]*class{}, called: map[*node]bool{},
+	}
 }
 
 func (m *machine) run() (*Trace, error) {

@@ -48,7 +48,8 @@ type Project struct {
 	FS        fs.FS
 
 	names  func() []string
-	parsed sync.Map // of func() (*File, error), by name
+	byBase func() map[string][]string // the names, by their last part
+	parsed sync.Map                   // of func() (*File, error), by name
 	trace  func() (*Trace, error)
 	app    func() []string
 }
@@ -59,6 +60,13 @@ func Open(fsys fs.FS, f framework.Framework) *Project {
 	p.names = sync.OnceValue(func() []string {
 		names, _ := framework.Files(fsys) // detection has reported a project that is too large
 		return slices.DeleteFunc(names, func(name string) bool { return languageOf(name) == nil })
+	})
+	p.byBase = sync.OnceValue(func() map[string][]string {
+		byBase := map[string][]string{}
+		for _, name := range p.names() {
+			byBase[path.Base(name)] = append(byBase[path.Base(name)], name)
+		}
+		return byBase
 	})
 	p.trace = sync.OnceValues(func() (*Trace, error) { return p.TraceWith(nil) })
 	p.app = sync.OnceValue(p.appSources)
@@ -115,10 +123,12 @@ func parse(name string, data []byte) (*File, error) {
 	return f, nil
 }
 
-// Resolve returns the project's file that a path ends in, or that ends in the path, nearest to a file. It returns "" for none.
+func (p *Project) has(name string) bool { return slices.Contains(p.byBase()[path.Base(name)], name) }
+
+// Resolve returns the project's file whose path has an ending, nearest to another file. It returns "" for none.
 func (p *Project) Resolve(ending, near string) string {
 	best, shared := "", -1
-	for _, name := range p.names() {
+	for _, name := range p.byBase()[path.Base(ending)] {
 		if !strings.HasSuffix("/"+name, "/"+ending) {
 			continue
 		}

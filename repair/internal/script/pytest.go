@@ -43,7 +43,7 @@ func (m *machine) fixturesFor(name string, module *object) (fixtures []function)
 	modules := []*object{module}
 	for dir := name; dir != "."; {
 		dir = path.Dir(dir)
-		if conftest := path.Join(dir, "conftest.py"); slices.Contains(m.project.names(), conftest) {
+		if conftest := path.Join(dir, "conftest.py"); m.project.has(conftest) {
 			if module, ok := m.module(conftest).(*object); ok {
 				modules = append(modules, module)
 			}

@@ -119,7 +119,7 @@ func (m *machine) importedFile(cell *node, from *File) string {
 		}
 	}
 	name := strings.TrimPrefix(text.String(), "/")
-	if beside := path.Join(path.Dir(from.Path), name); slices.Contains(m.project.names(), beside) {
+	if beside := path.Join(path.Dir(from.Path), name); m.project.has(beside) {
 		return beside
 	}
 	if found := m.project.Resolve(strings.TrimLeft(path.Clean(name), "./"), from.Path); found != "" {

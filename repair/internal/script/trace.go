@@ -164,7 +164,8 @@ func Written(by, value string) locator.Written { return locator.Written{By: by, 
 
 // Touches reports whether one of the literals is a part of the event's texts.
 func (e *Event) Touches(literals map[*Literal]bool) bool {
-	return slices.ContainsFunc(slices.Concat(e.Text, e.By), func(p Piece) bool { return literals[p.Literal] })
+	among := func(p Piece) bool { return literals[p.Literal] }
+	return slices.ContainsFunc(e.Text, among) || slices.ContainsFunc(e.By, among)
 }
 
 // fit says how much of a run-time stack the event's explains. Runs have more frames and fewer than the source shows.
