@@ -2,7 +2,7 @@ version: "2"
 
 run:
   allow-parallel-runners: true
-  build-tags: [cluster]
+  build-tags: [cluster, installed]
 
 linters:
   default: standard

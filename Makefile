@@ -25,7 +25,7 @@ MODEL_PORT := 8091
 WITH_CHROME := scripts/with-chrome.sh
 
 .DEFAULT_GOAL := help
-.PHONY: help setup build demo test lint lint-go lint-js lint-python lint-chart lint-workflows test-cluster dist bench model picture need-go need-node frameworks
+.PHONY: help setup build demo test lint lint-go lint-js lint-python lint-chart lint-workflows test-cluster test-projects dist bench model picture need-go need-node frameworks
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -80,6 +80,9 @@ lint-workflows: $(ACTIONLINT)
 
 test-cluster: $(HELM) $(KUBERNETES)/bin/kube-apiserver ## Install the chart and create a repair's Job on a local Kubernetes API server
 	PATH="$(abspath $(dir $(HELM))):$(abspath $(KUBERNETES))/bin:$$PATH" go test -tags cluster -count=1 -timeout 10m -run OnARealAPIServer ./app/internal/isolate
+
+test-projects: setup need-go ## Repair projects that npm, pnpm and Yarn install, on the oldest and the newest Playwright
+	$(WITH_CHROME) go test -tags installed -count=1 -timeout 60m -v -run InstalledProjects ./repair
 
 dist: need-go $(HELM) ## Write a release to dist/: the binary's archive, the chart and checksums; VERSION=v1.2.3 names it
 	scripts/dist.sh $(HELM) $(VERSION)
