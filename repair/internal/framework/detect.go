@@ -46,7 +46,7 @@ func Detect(fsys fs.FS, name string) (Framework, error) {
 	}
 	mentions := func(pattern *regexp.Regexp, extensions ...string) bool {
 		return slices.ContainsFunc(files, func(file string) bool {
-			return slices.Contains(extensions, path.Ext(file)) && pattern.MatchString(textOf(fsys, file))
+			return slices.Contains(extensions, strings.ToLower(path.Ext(file))) && pattern.MatchString(textOf(fsys, file))
 		})
 	}
 	unsupported := func(what string) error {

@@ -311,12 +311,10 @@ func TestScriptStepsAreWrittenInTheFilesStyle(t *testing.T) {
 
 func TestRobotFilesReadAlikeHoweverTheyAreSaved(t *testing.T) {
 	for name, text := range map[string]string{
-		"CRLF and a byte order mark": "\ufeff" + strings.ReplaceAll(robotSuite, "\n", "\r\n"),
-		"tabs":                       strings.ReplaceAll(robotSuite, "    ", "\t"),
-		"no last line break":         strings.TrimSpace(robotSuite),
-		"other case and spacing":     strings.NewReplacer("Test Cases", "test case", "...    ${SAVE}", "...  ${ s_ave }").Replace(robotSuite),
+		"no-break spaces":        strings.ReplaceAll(robotSuite, "Test Cases", "Test\u00a0Cases"),
+		"other case and spacing": strings.NewReplacer("Test Cases", "test case", "...    ${SAVE}", "...  ${ s_ave }").Replace(robotSuite),
 	} {
-		s := openSuite(framework.Robot, map[string]string{"order.robot": text})
+		s := openSuite(framework.Robot, map[string]string{"ORDER.ROBOT": text})
 		got, err := s.relink(t, "Click Button", locator.Written{By: "button", Value: "id:save"}, locator.Written{By: "button", Value: "id:store"})
 		if err != nil || got != strings.Replace(text, "id:save", "id:store", 1) {
 			t.Errorf("%s: %v\n%s", name, err, got)

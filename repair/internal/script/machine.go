@@ -94,8 +94,12 @@ func (m *machine) load(name string) *File {
 		m.trace.Flaw = cmp.Or(m.trace.Flaw, err)
 		return nil
 	}
-	if m.trace.Flaw == nil && !utf8.ValidString(f.Source) {
+	switch {
+	case m.trace.Flaw != nil:
+	case !utf8.ValidString(f.Source):
 		m.trace.Flaw = fmt.Errorf("%s is not UTF-8; save it as UTF-8", name)
+	case f.Broken:
+		m.trace.Flaw = fmt.Errorf("%s has a syntax error, or syntax that darn does not know", name)
 	}
 	m.trace.files[name] = f
 	return f

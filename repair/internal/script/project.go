@@ -26,7 +26,7 @@ type language struct {
 }
 
 func languageOf(name string) *language {
-	switch path.Ext(name) {
+	switch strings.ToLower(path.Ext(name)) {
 	case ".robot", ".resource", ".txt":
 		return robot
 	case ".py":

@@ -67,7 +67,7 @@ func (f *File) rows() (rows []row) {
 }
 
 // normal is a name as Robot compares it.
-func normal(name string) string { return strings.ReplaceAll(fold(name), " ", "") }
+func normal(name string) string { return strings.Join(strings.Fields(fold(name)), "") }
 
 // A file may have blocks nested so deep, and so many variables in a cell.
 const (

@@ -17,7 +17,7 @@ type robotSuite struct {
 
 func (m *machine) robotTests() {
 	for _, name := range m.project.names() {
-		if path.Ext(name) != ".robot" || m.load(name) == nil {
+		if !strings.EqualFold(path.Ext(name), ".robot") || m.load(name) == nil {
 			continue
 		}
 		f := m.load(name)
