@@ -25,9 +25,10 @@ measure "Repairs, with a baseline" python3 bench/score_corpus.py ./darn
 measure "Repairs, with no baseline" python3 bench/score_corpus.py ./darn --no-baseline
 measure "Repairs, with a model that always picks the runner-up" go run ./bench/runnerup python3 bench/score_corpus.py ./darn --model
 measure "The eight cases for Robot Framework" go run ./bench/study ./darn
+measure "Speed of a whole repair" go run ./bench/speed ./darn
 service=(./app ./app/internal/jobs)
 mapfile -t others < <(go list ./... | grep -vxFf <(go list "${service[@]}"))
-measure "Speed" go test -p 1 -run '^$' -bench . -benchmem "${others[@]}"
+measure "Speed of the parts" go test -p 1 -run '^$' -bench . -benchmem "${others[@]}"
 measure "The service" go test -p 1 -run '^$' -bench . -benchtime 1x -timeout 3h "${service[@]}"
 measure "Exploring, beside random clicks" python3 bench/score_explore.py ./darn
 
