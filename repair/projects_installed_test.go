@@ -28,7 +28,7 @@ var managers = []manager{
 	{"pnpm", "pnpm@10", "pnpm", []string{"exec"}, map[string]string{"pnpm-workspace.yaml": "packages: ['packages/*']\n"}},
 	{"Yarn 1", "yarn@1", "yarn", []string{"run"}, nil},
 	{"Yarn 4", "@yarnpkg/cli-dist@4", "yarn", []string{"run"}, map[string]string{".yarnrc.yml": "nodeLinker: node-modules\n"}},
-	{"Yarn 4 with Plug'n'Play", "@yarnpkg/cli-dist@4", "yarn", []string{"run"}, map[string]string{".yarnrc.yml": "nodeLinker: pnp\n"}},
+	{"Yarn 4 with Plug'n'Play", "@yarnpkg/cli-dist@4", "yarn", []string{"run"}, map[string]string{".yarnrc.yml": "nodeLinker: pnp\npnpEnableEsmLoader: true\n"}},
 }
 
 // shopSuite has a setup project, two browser projects, a serial group and a fixture, with a break in each.
