@@ -87,7 +87,7 @@ func (j *job) list(ctx context.Context) (err error) {
 	for _, t := range j.tests {
 		j.session.Tests[t.ID] = t
 	}
-	return err
+	return framework.ExplainEncoding(j.files, err)
 }
 
 func (j *job) fail(t runner.Test, log string) *testCase {

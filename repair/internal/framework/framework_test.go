@@ -1,6 +1,7 @@
 package framework
 
 import (
+	"errors"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -37,6 +38,15 @@ func TestDetect(t *testing.T) {
 		}
 		if !strings.Contains(string(got), want) {
 			t.Errorf("want %q, got %q", want, got)
+		}
+	}
+}
+
+func TestATestThatDoesNotLoadIsSaidToBeUTF16(t *testing.T) {
+	fsys := fstest.MapFS{"wide.ts": {Data: []byte("\xff\xfea\x00")}, "plain.ts": {Data: []byte("a")}}
+	for message, want := range map[string]string{"in wide.ts": "wide.ts is UTF-16; save it as UTF-8. Until then in wide.ts", "in plain.ts": "in plain.ts"} {
+		if got := ExplainEncoding(fsys, errors.New(message)); got.Error() != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

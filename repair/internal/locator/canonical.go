@@ -17,11 +17,8 @@ var (
 
 // FromSelector returns the chain for one of Playwright's own selectors, in the form that Canonical has.
 func FromSelector(selector string) (chain Chain) {
-	start := 0
-	for _, m := range append(tracePart.FindAllStringIndex(selector, -1), []int{len(selector), len(selector)}) {
-		if m[0] == len(selector) || selector[m[0]] == '>' {
-			chain, start = append(chain, fromPart(strings.TrimSpace(selector[start:m[0]]))), m[1]
-		}
+	for _, part := range selectorParts(selector, tracePart) {
+		chain = append(chain, fromPart(part))
 	}
 	return chain
 }

@@ -87,7 +87,7 @@ func (l Link) Written() (Written, bool) {
 	case l.Method != "locator":
 		return Written{}, false
 	case l.Dialect == Robot:
-		value, ok := robotLocator(selectorParts(l.Arg.Text), by, strings.Split(prefixes, "\n"))
+		value, ok := robotLocator(selectorParts(l.Arg.Text, partEnd), by, strings.Split(prefixes, "\n"))
 		return Written{by, value}, ok
 	case l.Dialect == Browser:
 		return Written{Value: l.Arg.Text}, true
@@ -191,17 +191,6 @@ func strategyFor(selector, preferred string) (Written, bool) {
 		return Written{ByClass, selector[1:]}, true
 	}
 	return Written{ByCSS, selector}, isCSS
-}
-
-// selectorParts cuts a selector at each >>.
-func selectorParts(selector string) (parts []string) {
-	start := 0
-	for _, m := range partEnd.FindAllStringIndex(selector, -1) {
-		if selector[m[0]] == '>' {
-			parts, start = append(parts, strings.TrimSpace(selector[start:m[0]])), m[1]
-		}
-	}
-	return append(parts, strings.TrimSpace(selector[start:]))
 }
 
 // Query is one lookup in a page, inside what the query before it has found.

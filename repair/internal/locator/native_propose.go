@@ -173,10 +173,7 @@ func (g Goal) scopedNative(paths []native) (scoped []native) {
 
 // reindexedNative returns the link with its one index changed. Among data a new order may be the bug.
 func (g Goal) reindexedNative(old Link) (links []Link) {
-	var indexes []mention
-	for _, c := range old.compounds() {
-		indexes = append(indexes, slices.DeleteFunc(c.mentions, func(m mention) bool { return m.about != aboutIndex })...)
-	}
+	indexes := indexesIn(old.compounds())
 	for n := 0; n <= maxIndex && len(indexes) == 1 && g.Screen.Fixed(g.Elements[0]); n++ {
 		l := old
 		l.Arg = Text(applySplices(old.Arg.Text, []splice{indexes[0].setValue(strconv.Itoa(n))}))

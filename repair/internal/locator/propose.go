@@ -211,10 +211,7 @@ func (g Goal) sameStrategy(old Link, i int) (good, rest []Link) {
 
 // moved returns the selector with its last index changed, unless it is a path from the root.
 func (g Goal) moved(selector string) (selectors []string) {
-	var indexes []mention
-	for _, c := range parseSelector(selector) {
-		indexes = append(indexes, slices.DeleteFunc(c.mentions, func(m mention) bool { return m.about != aboutIndex })...)
-	}
+	indexes := indexesIn(parseSelector(selector))
 	if len(indexes) != 1 || !g.Screen.Fixed(g.Elements[0]) || strings.Contains(selector, "/body") {
 		return nil
 	}
@@ -222,6 +219,13 @@ func (g Goal) moved(selector string) (selectors []string) {
 		selectors = append(selectors, applySplices(selector, []splice{indexes[0].setValue(strconv.Itoa(n))}))
 	}
 	return selectors
+}
+
+func indexesIn(compounds []compound) (indexes []mention) {
+	for _, c := range compounds {
+		indexes = append(indexes, slices.DeleteFunc(c.mentions, func(m mention) bool { return m.about != aboutIndex })...)
+	}
+	return indexes
 }
 
 func fits(words string) bool { return words != "" && len(words) <= maxWords }

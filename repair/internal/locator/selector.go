@@ -44,6 +44,27 @@ var (
 	enginePrefix = regexp.MustCompile(`^\s*(?:([a-z][\w:-]*)\s*=\s*)?`)
 )
 
+// partSpans returns the places of a selector's parts: what stands between the matches of separators that start with >.
+// The other matches are quoted text, in which >> parts nothing.
+func partSpans(selector string, separators *regexp.Regexp) (spans []span) {
+	start := 0
+	for _, m := range separators.FindAllStringIndex(selector, -1) {
+		if selector[m[0]] == '>' {
+			spans = append(spans, span{start, m[0]})
+			start = m[1]
+		}
+	}
+	return append(spans, span{start, len(selector)})
+}
+
+// selectorParts cuts a selector at each >>.
+func selectorParts(selector string, separators *regexp.Regexp) (parts []string) {
+	for _, s := range partSpans(selector, separators) {
+		parts = append(parts, strings.TrimSpace(selector[s.from:s.to]))
+	}
+	return parts
+}
+
 // parseSelector finds the conditions that darn can change, outermost element first. It skips what
 // it does not know, since every selector that comes of it is checked on the page.
 func parseSelector(selector string) []compound {
@@ -51,13 +72,9 @@ func parseSelector(selector string) []compound {
 		return r.compounds
 	}
 	var compounds []compound
-	start := 0
-	for _, m := range append(partEnd.FindAllStringIndex(selector, -1), []int{len(selector), len(selector)}) {
-		if m[0] == len(selector) || selector[m[0]] == '>' {
-			end := start + len(strings.TrimRight(selector[start:m[0]], " "))
-			compounds = append(compounds, parsePart(selector[:end], start)...)
-			start = m[1]
-		}
+	for _, s := range partSpans(selector, partEnd) {
+		end := s.from + len(strings.TrimRight(selector[s.from:s.to], " "))
+		compounds = append(compounds, parsePart(selector[:end], s.from)...)
 	}
 	return slices.DeleteFunc(compounds, func(c compound) bool { return len(c.mentions) == 0 })
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/darn-ci/darn/repair/internal/source"
 )
 
-// MaxSteps is how many steps may be added at one place.
-const MaxSteps = 6
+// maxSteps is how many steps may be added at one place.
+const maxSteps = 6
 
 // silentKey matches the keys that write nothing: those that move or confirm, and shortcuts other
 // than cut, paste, undo and redo.
@@ -32,8 +32,8 @@ func checkStep(c source.StepChange, fields func() []locator.Chain) error {
 		return errAlternative
 	case c.Kind == source.ByClicks && !namesValue(a.Chain, c.Selected):
 		return fmt.Errorf("the option that is clicked has to be found by the value that was selected, %s", show(c.Selected))
-	case c.Earlier >= MaxSteps:
-		return fmt.Errorf("at most %d steps may be added at one place", MaxSteps)
+	case c.Earlier >= maxSteps:
+		return fmt.Errorf("at most %d steps may be added at one place", maxSteps)
 	case a.Method == locator.Press && !silentKey.MatchString(a.Value):
 		return fmt.Errorf("pressing %q may not be added: it could change what the test types", a.Value)
 	case a.Method != locator.Fill && a.Method != locator.Select && a.Method != locator.Check:

@@ -47,13 +47,14 @@ func (p *Project) Call(link locator.Link) (*Call, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(candidates) == 0 {
-		return nil, fmt.Errorf("no call of %s is written at %s, so the locator is built in a package or outside the suite's folder", name, site)
-	}
 	for _, n := range candidates {
 		if call := p.bindCall(n, link); call != nil {
 			return call, nil
 		}
+	}
+	// A stack has no frames outside the suite, so it then starts at the caller.
+	if !slices.ContainsFunc(candidates, func(n *node) bool { return covers(n, site.Line) }) {
+		return nil, fmt.Errorf("no call of %s is written at %s, so the locator comes from another package or from outside the suite's folder", name, site)
 	}
 	return nil, fmt.Errorf("the call of %s at %s does not have the arguments that it ran with", name, site)
 }

@@ -65,7 +65,7 @@ func TestDefineSaysWhyNot(t *testing.T) {
 		"tests/deep.ts": head + strings.Repeat("[", 500) + strings.Repeat("]", 500),
 	})
 	for want, site := range map[string]locator.Site{
-		"no call of locator": at(20, 1), "arguments that it ran with": at(2, 6), "not test code": {File: "src/app.ts", Line: 1},
+		"no call of locator": at(20, 1), "from another package": at(1, 1), "arguments that it ran with": at(2, 6), "not test code": {File: "src/app.ts", Line: 1},
 		"not part of the project": {File: "node_modules/x/i.js"}, "UTF-8": {File: "tests/wide.ts"}, "larger than": {File: "tests/big.ts"},
 		"levels deep": {File: "tests/deep.ts"}, "not exist": {File: "tests/gone.ts"},
 	} {
