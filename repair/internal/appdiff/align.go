@@ -40,7 +40,8 @@ func sideOf(lines ...line) side {
 	var s side
 	for _, l := range lines {
 		for _, span := range tokenPattern.FindAllStringIndex(l.plain, -1) {
-			s.tokens, s.lines = append(s.tokens, l.plain[span[0]:span[1]]), append(s.lines, l.Line)
+			s.tokens = append(s.tokens, l.plain[span[0]:span[1]])
+			s.lines = append(s.lines, l.Line)
 			s.spans = append(s.spans, []int{len(s.text) + span[0], len(s.text) + span[1]})
 		}
 		s.text += l.plain + " "
@@ -80,7 +81,8 @@ func similarity(a, b side) float64 {
 	}
 	shared := 0
 	for _, t := range b.tokens {
-		if left[t]--; left[t] >= 0 {
+		left[t]--
+		if left[t] >= 0 {
 			shared++
 		}
 	}
@@ -180,7 +182,8 @@ func (p pair) align() []int {
 	longest := make([]uint16, (len(a)+1)*width)
 	for i := len(a) - 1; i >= 0; i-- {
 		for j := len(b) - 1; j >= 0; j-- {
-			if longest[i*width+j] = max(longest[(i+1)*width+j], longest[i*width+j+1]); a[i] == b[j] {
+			longest[i*width+j] = max(longest[(i+1)*width+j], longest[i*width+j+1])
+			if a[i] == b[j] {
 				longest[i*width+j] = longest[(i+1)*width+j+1] + 1
 			}
 		}

@@ -117,7 +117,8 @@ func (d *Diff) addHunk(hunk *diff.Hunk, from, to string) {
 		case '\\':
 		default:
 			if len(b.removed)+len(b.added) > 0 {
-				d.blocks, b = append(d.blocks, b), block{}
+				d.blocks = append(d.blocks, b)
+				b = block{}
 			}
 			oldLine, newLine = oldLine+1, newLine+1
 		}

@@ -204,7 +204,8 @@ func (d *Diff) Cite(oldTokens, newTokens []string) (Line, bool) {
 		removedScore := 0
 		for _, l := range b.removed {
 			score := weigh(l, olds, b.added)
-			if removedScore = max(removedScore, score); score > bestScore {
+			removedScore = max(removedScore, score)
+			if score > bestScore {
 				best, bestScore = l.Line, score
 			}
 		}

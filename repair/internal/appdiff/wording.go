@@ -16,7 +16,8 @@ func (s side) stretch(at int) int {
 
 // attribute returns the name of the attribute whose value starts with a token's stretch, or "".
 func (s side) attribute(at int) string {
-	if at = s.stretch(at); at >= 3 && s.tokens[at-2] == "=" && strings.Contains("\"'{", s.tokens[at-1]) {
+	at = s.stretch(at)
+	if at >= 3 && s.tokens[at-2] == "=" && strings.Contains("\"'{", s.tokens[at-1]) {
 		return s.tokens[at-3]
 	}
 	return ""

@@ -23,7 +23,8 @@ func Files(fsys fs.FS) ([]string, error) {
 		case d.IsDir() && name != "." && (strings.HasPrefix(d.Name(), ".") || slices.Contains(passedOver, d.Name()) && !strings.Contains(name, "src/")):
 			return fs.SkipDir
 		case d.Type().IsRegular():
-			if files = append(files, name); len(files) > maxFiles {
+			files = append(files, name)
+			if len(files) > maxFiles {
 				return fmt.Errorf("it holds more than %d files; name the suite's own folder", maxFiles)
 			}
 		}

@@ -61,7 +61,8 @@ func (d Dialect) Link(w Written) Link {
 	case d == Robot:
 		var selectors []string
 		for _, part := range robotParts(w.Value) {
-			selectors, l.Style = append(selectors, part.selector(w.By)), l.Style+"\n"+part.prefix
+			selectors = append(selectors, part.selector(w.By))
+			l.Style += "\n" + part.prefix
 		}
 		l.Arg = Text(strings.Join(selectors, " >> "))
 	case d == Browser:

@@ -27,9 +27,11 @@ func (g Goal) proposeInDialect(old Link) [][]Chain {
 			links = append(links, good...)
 			continue
 		}
-		same, poorer = append(same, selectorsOf(good)...), append(poorer, selectorsOf(rest)...)
+		same = append(same, selectorsOf(good)...)
+		poorer = append(poorer, selectorsOf(rest)...)
 		own := g.plainSelectors(old, i)
-		fresh, paths = append(fresh, own...), append(paths, asPaths(own)...)
+		fresh = append(fresh, own...)
+		paths = append(paths, asPaths(own)...)
 	}
 	// A path that counts its way through the page breaks again with the next change of layout.
 	if len(countedStep.FindAllString(old.Arg.Text, -1)) > 0 && len(Chain{old}.Tokens()) == 0 {

@@ -31,7 +31,8 @@ func robotParts(locator string) (parts []robotPart) {
 			text, locator = locator[:end[0]], locator[end[0]+len(" >> "):]
 		}
 		prefix := robotPrefix.FindString(text)
-		if parts = append(parts, robotPart{prefix, text[len(prefix):]}); end == nil {
+		parts = append(parts, robotPart{prefix, text[len(prefix):]})
+		if end == nil {
 			return parts
 		}
 	}
@@ -102,7 +103,8 @@ func robotLocator(selectors []string, by string, prefixes []string) (string, boo
 	for i, selector := range selectors {
 		was := robotPart{prefix: prefixes[max(0, len(prefixes)-len(selectors)+i)]}
 		part, ok := was.saying(selector, by, i == 0)
-		if parts[i] = part.prefix + part.value; !ok {
+		parts[i] = part.prefix + part.value
+		if !ok {
 			return "", false
 		}
 	}

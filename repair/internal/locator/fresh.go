@@ -28,7 +28,8 @@ func (g Goal) fresh(old Link, i int) []Link {
 	e := g.Screen.Elements[i]
 	var calls, selectors []Link
 	both := func(call Link, selector string) {
-		calls, selectors = append(calls, call, call.exact()), append(selectors, css(selector))
+		calls = append(calls, call, call.exact())
+		selectors = append(selectors, css(selector))
 	}
 	if e.TestID != "" {
 		both(Link{Method: "getByTestId", Arg: Text(e.TestID)}, has("data-testid", e.TestID))
@@ -38,7 +39,8 @@ func (g Goal) fresh(old Link, i int) []Link {
 		for _, words := range (Chain{old}).Words() {
 			if old.Method != "locator" || len(old.Options) == 0 {
 				named, selected := g.worded(e, words, old.Option("exact"))
-				calls, selectors = append(calls, named...), append(selectors, selected...)
+				calls = append(calls, named...)
+				selectors = append(selectors, selected...)
 			}
 		}
 		if e.Role != "" && fits(e.Label) {

@@ -113,7 +113,8 @@ func (g Goal) substitutes(m mention, e match.Element, kept []string, picky bool)
 	if m.nameAt != (span{}) {
 		for _, name := range append(slices.Sorted(maps.Keys(e.Attrs)), "data-testid") {
 			renamed := m
-			if renamed.about = name; renamed.holds(e) && (m.op != "" || likeness(name, m.about) >= 0.5) {
+			renamed.about = name
+			if renamed.holds(e) && (m.op != "" || likeness(name, m.about) >= 0.5) {
 				options = append(options, mending{[]splice{{m.nameAt, name}}, 1 - likeness(name, m.about)})
 			}
 		}

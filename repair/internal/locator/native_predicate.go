@@ -68,11 +68,13 @@ func readClassChain(selector string, at int) reading {
 		case g.has(1):
 			axis = "/"
 		case g.has(2):
-			if axis = "//"; len(r.compounds) == 0 {
+			axis = "//"
+			if len(r.compounds) == 0 {
 				path = "."
 			}
 		case g.has(3):
-			path, r.compounds = path+axis+strings.Replace(g.text(3), "XCUIElementTypeAny", "*", 1), append(r.compounds, compound{})
+			path += axis + strings.Replace(g.text(3), "XCUIElementTypeAny", "*", 1)
+			r.compounds = append(r.compounds, compound{})
 			if g.text(3) != "*" {
 				r.mention(g.mention(aboutTag, "=", 3))
 			}

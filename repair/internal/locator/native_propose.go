@@ -23,7 +23,8 @@ func (g Goal) proposeNative(old Link) [][]Chain {
 	var same, poorer []Link
 	for _, i := range nodes[:min(len(nodes), 4)] {
 		good, rest := g.sameStrategy(old, i)
-		same, poorer = append(same, good...), append(poorer, rest...)
+		same = append(same, good...)
+		poorer = append(poorer, rest...)
 	}
 	seen := map[string]bool{old.String(): true}
 	round := func(links []Link, fresh ...native) (chains []Chain) {
@@ -38,7 +39,8 @@ func (g Goal) proposeNative(old Link) [][]Chain {
 		}
 		for _, l := range links {
 			if n, _ := l.native(); !seen[l.String()] && !strings.HasPrefix(n.value, "/hierarchy") && !strings.HasPrefix(n.value, "/AppiumAUT") {
-				seen[l.String()], chains = true, append(chains, Chain{l})
+				seen[l.String()] = true
+				chains = append(chains, Chain{l})
 			}
 		}
 		return chains
@@ -57,7 +59,8 @@ func (g Goal) proposeNative(old Link) [][]Chain {
 	unindexed := slices.Concat(named, paths, g.scopedNative(paths))
 	var first []native
 	for _, n := range unindexed {
-		if n.index = "0"; was.index != "" {
+		n.index = "0"
+		if was.index != "" {
 			first = append(first, n)
 		}
 	}

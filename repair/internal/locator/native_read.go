@@ -45,7 +45,8 @@ func readNative(by, selector string, at int) reading {
 		return readUISelector(selector, at)
 	case ByPredicate:
 		r, condition := reading{compounds: []compound{{}}}, ""
-		if condition = r.readPredicate(selector, at); condition != "" {
+		condition = r.readPredicate(selector, at)
+		if condition != "" {
 			r.path = ".//*[" + condition + "]"
 		}
 		return r
@@ -87,7 +88,8 @@ func (r *reading) compare(attribute string, m mention) {
 		m.about = aboutIndex
 		r.mention(m)
 	default:
-		if m = m.of(attribute); m.about != "" {
+		m = m.of(attribute)
+		if m.about != "" {
 			r.mention(m)
 		}
 	}
@@ -199,9 +201,11 @@ func (l Link) Outline() (o Outline, ok bool) {
 				if m.op == "~" {
 					word.Kind = Regexp
 				}
-				o.Words, o.Specific = append(o.Words, word), true
+				o.Words = append(o.Words, word)
+				o.Specific = true
 			default:
-				o.Names, o.Specific = append(o.Names, m.value), true
+				o.Names = append(o.Names, m.value)
+				o.Specific = true
 			}
 		}
 	}

@@ -52,7 +52,8 @@ func Propose(old Link, g Goal) (rounds [][]Chain) {
 		if n > 0 && len(Chain{old}.Words()) == 0 {
 			good, rest = nil, append(good, rest...) // another node's class is no new name of this one's
 		}
-		same, poorer = append(same, good...), append(poorer, rest...)
+		same = append(same, good...)
+		poorer = append(poorer, rest...)
 		fresh = append(fresh, g.fresh(old, i)...)
 	}
 	plain := slices.Concat(g.narrowed(old), same, fresh, poorer)

@@ -217,7 +217,8 @@ func parseXPath(selector string, at int) []compound {
 		case g.has(1):
 			m = g.mention(aboutTag, "=", 1)
 		case g.has(2):
-			m, attribute = g.mention(aboutText, map[string]string{"contains": "*=", "starts-with": "^="}[g.text(2)], 4), 3
+			m = g.mention(aboutText, map[string]string{"contains": "*=", "starts-with": "^="}[g.text(2)], 4)
+			attribute = 3
 		case g.has(6):
 			m, attribute = g.mention(aboutText, "=", 6), 5
 		case g.has(7):

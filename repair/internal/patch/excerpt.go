@@ -19,7 +19,8 @@ func Excerpt(fsys fs.FS, edits []Edit) (before, after string) {
 	var removed, added []string
 	for _, name := range slices.Sorted(maps.Keys(patched)) {
 		for _, e := range udiff.Lines(string(old[name]), string(patched[name])) {
-			removed, added = append(removed, trimmedLines(string(old[name][e.Start:e.End]))...), append(added, trimmedLines(e.New)...)
+			removed = append(removed, trimmedLines(string(old[name][e.Start:e.End]))...)
+			added = append(added, trimmedLines(e.New)...)
 		}
 	}
 	return strings.Join(removed, "\n"), strings.Join(added, "\n")

@@ -56,7 +56,8 @@ func (r *rewriter) change(t *source.Text, v locator.Value, holeOnly bool) error 
 		if to != nil {
 			return r.write(t, to)
 		}
-		if to = compose(v, holes, used); lost(holes, used) == nil {
+		to = compose(v, holes, used)
+		if lost(holes, used) == nil {
 			return r.write(t, to)
 		}
 	}

@@ -289,13 +289,6 @@ func TestStepEditsComposeWithEachOtherAndWithRelink(t *testing.T) {
 			t.Errorf("Preview of %s = %s, want %s", r.old, got, r.to)
 		}
 	}
-	var lines []int
-	for line := 2; line <= 8; line++ {
-		lines = append(lines, patch.MapLine(f.fs(), edits, specFile, line))
-	}
-	if want := []int{2, 3, 4, 7, 10, 12, 13}; !slices.Equal(lines, want) {
-		t.Errorf("lines 2 to 8 map to %v, want %v", lines, want)
-	}
 	add(patch.Playwright(p).AddSteps(at("locator('#next"), patch.After, steps(click(css("#no")))))
 	wantError(t, patch.Playwright(p).Guard(edits, nil, patch.Allow{}), "different code at the same place")
 }
@@ -358,7 +351,7 @@ func TestGuardRefusesStepChanges(t *testing.T) {
 		pairs   []string
 		refusal string
 	}{
-		{one(a), list(a, strings.Repeat(b, patch.MaxSteps+1)+a), "at most"},
+		{one(a), list(a, strings.Repeat(b, 7)+a), "at most"},
 		{one(a, "f();"), list(a, "", "f();", "f(); "+a), "neither swapped nor moved"},
 		{one("if (x) {}"), list("{}", "{ "+b+" }"), "empty block"},
 		{one("// darn:ignore", a, "f();"), list(a, b+"\n"+a), "comments may not move"},

@@ -51,7 +51,8 @@ func (b bound) retexts(to locator.Chain, atCaller bool) (edits []Edit, ok bool) 
 	}
 	for _, slot := range to[0].Slots() {
 		own, ok := b.retext(slot, atCaller)
-		if edits = append(edits, own...); !ok {
+		edits = append(edits, own...)
+		if !ok {
 			return nil, false
 		}
 	}
@@ -72,7 +73,8 @@ func (b bound) recall(to locator.Chain) (edits []Edit, err error) {
 			if own, ok := b.retext(slot, false); ok && !slices.ContainsFunc(own, func(e Edit) bool {
 				return e.Path == call.File.Path && call.Start <= e.Offset && e.Offset < call.End
 			}) {
-				at, edits = named, append(edits, own...)
+				at = named
+				edits = append(edits, own...)
 			}
 		}
 		if at < 0 {

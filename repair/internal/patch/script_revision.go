@@ -115,7 +115,8 @@ func (r *scriptRevision) readEdits(old *script.File, after *script.Trace, edits 
 		case drops >= 0:
 			r.dropped = append(r.dropped, statements[drops])
 		case e.Old == "" && strings.Contains(e.New, "\n"):
-			if inserted = append(inserted, span); !r.readSteps(e, span, after, statements) {
+			inserted = append(inserted, span)
+			if !r.readSteps(e, span, after, statements) {
 				return nil, fmt.Errorf("%s: what is added is not a plain step: %w", site, errOtherCode)
 			}
 		case within >= 0:
@@ -148,7 +149,8 @@ func (r *scriptRevision) readSteps(e Edit, span script.Span, after *script.Trace
 	seen := map[int]bool{}
 	for _, event := range after.Events {
 		if a, ok := event.Action(r.dialect); ok && event.Within(span) && !seen[event.Stack[0].Start] {
-			actions, seen[event.Stack[0].Start] = append(actions, a), true
+			actions = append(actions, a)
+			seen[event.Stack[0].Start] = true
 		}
 	}
 	for _, s := range statements {

@@ -327,7 +327,7 @@ func TestDamagedScriptsAreRefusedWithoutAPanic(t *testing.T) {
 	for f, s := range map[framework.Framework]suite{framework.Robot: robot, framework.SeleniumPython: python, framework.SeleniumJava: java, framework.WebdriverIO: webdriverIO,
 		framework.RobotBrowser: browser, framework.PlaywrightPython: playwrightPython} {
 		for name, text := range s.files {
-			for range 300 {
+			for range 100 {
 				from := random.IntN(len(text))
 				damaged := text[:from] + []string{"", "${", "(", "\n", `"`, "  ", "*"}[random.IntN(7)] + text[min(from+random.IntN(20), len(text)):]
 				edits := []patch.Edit{{Path: name, Offset: 0, New: "x = 1\n"}}

@@ -103,7 +103,8 @@ func (s *summary) addOutline(o locator.Outline) {
 	for _, name := range o.Names {
 		s.names = append(s.names, namePattern.FindAllString(name, -1)...)
 	}
-	s.states, s.opaque = append(s.states, o.States...), s.opaque || o.Opaque
+	s.states = append(s.states, o.States...)
+	s.opaque = s.opaque || o.Opaque
 	s.positions, s.alternatives = s.positions+o.Positions, s.alternatives+o.Alternatives
 }
 

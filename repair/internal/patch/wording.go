@@ -180,7 +180,8 @@ func joinPhrases(words []string) []string {
 				word, size = phrase, n
 			}
 		}
-		joined, words = append(joined, word), words[size:]
+		joined = append(joined, word)
+		words = words[size:]
 	}
 	return joined
 }

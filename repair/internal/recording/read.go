@@ -83,7 +83,8 @@ func (p *parser) take(l line) error {
 	}
 	switch {
 	case !p.begun:
-		if p.begun = l.Version > 0; !p.begun {
+		p.begun = l.Version > 0
+		if !p.begun {
 			return errors.New("it is no baseline of darn's")
 		}
 	case l.Test != nil:
@@ -118,7 +119,8 @@ func (p *parser) take(l line) error {
 // endScreen completes the step that is being read.
 func (p *parser) endScreen() error {
 	step, h, elements := p.step, p.heading, p.elements
-	if p.step, p.heading, p.elements = nil, nil, nil; step == nil {
+	p.step, p.heading, p.elements = nil, nil, nil
+	if step == nil {
 		return nil
 	}
 	for _, hits := range step.Hits {

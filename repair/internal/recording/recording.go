@@ -87,7 +87,8 @@ func Write(w io.Writer, tests []Test) error {
 		}
 		for _, step := range t.Steps {
 			tell(step.Events)
-			if lines = append(lines, line{Step: &step}); step.Screen == nil {
+			lines = append(lines, line{Step: &step})
+			if step.Screen == nil {
 				continue
 			}
 			screen, err := step.Screen()

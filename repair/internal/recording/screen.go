@@ -31,7 +31,8 @@ func flatten(s *page.Screen) []*element {
 		own := &element{Element: e, Node: s.Nodes[i]}
 		own.XPath, own.IDXPath, own.Parent = "", "", 0
 		if parent := s.Nodes[i].Parent; parent >= 0 {
-			if own.Depth = elements[parent].Depth + 1; s.IsFrame(parent) {
+			own.Depth = elements[parent].Depth + 1
+			if s.IsFrame(parent) {
 				own.Parent = parent
 			}
 			if e.Row == s.Elements[parent].Row {
@@ -73,7 +74,9 @@ func unflatten(h heading, elements []*element) *page.Screen {
 		if e.ID != "" {
 			e.IDXPath = "//*[@id='" + e.ID + "']"
 		}
-		s.Elements, s.Nodes, open[own.Depth] = append(s.Elements, e), append(s.Nodes, node), i
+		s.Elements = append(s.Elements, e)
+		s.Nodes = append(s.Nodes, node)
+		open[own.Depth] = i
 	}
 	return s
 }
@@ -99,7 +102,8 @@ func difference(earlier, now []*element) (lines []line) {
 			run = &[2]int{at, at + 1}
 			lines = append(lines, line{Keep: run})
 		default:
-			run, lines = nil, append(lines, line{Element: e})
+			run = nil
+			lines = append(lines, line{Element: e})
 		}
 	}
 	return lines

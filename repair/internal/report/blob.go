@@ -129,14 +129,16 @@ func (p *blobParser) declare(entries []blobEntry, within result, depth int) erro
 			}
 			continue
 		}
-		if res.Title = entry.Title; slashes(entry.Location.File) == res.listed {
+		res.Title = entry.Title
+		if slashes(entry.Location.File) == res.listed {
 			res.Line = max(0, entry.Location.Line)
 		}
 		if err := p.limits.admit(res); err != nil {
 			return err
 		}
 		p.byID[entry.TestID] = len(p.tests)
-		p.tests, p.run.results = append(p.tests, jsonTest{}), append(p.run.results, res)
+		p.tests = append(p.tests, jsonTest{})
+		p.run.results = append(p.run.results, res)
 	}
 	return nil
 }

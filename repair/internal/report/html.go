@@ -143,7 +143,8 @@ func (f *htmlFile) collect(r *run, l *limits) (err error) {
 				attempt.Errors = append(attempt.Errors, e.jsonError)
 			}
 			// The report does not say what was expected.
-			if test.Results = append(test.Results, attempt); t.Outcome == "unexpected" && given.Status == "passed" {
+			test.Results = append(test.Results, attempt)
+			if t.Outcome == "unexpected" && given.Status == "passed" {
 				test.ExpectedStatus = "failed"
 			}
 		}

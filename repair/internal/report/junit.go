@@ -158,7 +158,8 @@ func (p *junitParser) testCase(e xml.StartElement, scope junitScope) error {
 	if res.Line == 0 && len(res.messages) > 0 {
 		res.Line = declaredAt(res.messages[0], res.File)
 	}
-	p.run.results, p.hosts = append(p.run.results, res), append(p.hosts, scope.host)
+	p.run.results = append(p.run.results, res)
+	p.hosts = append(p.hosts, scope.host)
 	return err
 }
 

@@ -90,7 +90,8 @@ func unmarshal(data []byte, into any) error {
 			quoted = !quoted
 		case quoted:
 		case c == '{' || c == '[':
-			if open = append(open, c); len(open) > maxJSONDepth {
+			open = append(open, c)
+			if len(open) > maxJSONDepth {
 				return fmt.Errorf("%w: JSON nested more than %d deep", errLimit, maxJSONDepth)
 			}
 			if c == '[' && !bytes.HasPrefix(data[i:], []byte("[]")) {

@@ -24,7 +24,8 @@ func mochaLog(lines []string) (r run, found bool) {
 		// Each further title is on a line of its own, two columns deeper, and the last ends in a colon.
 		titles, rest := []string{mochaFailure.FindStringSubmatch(line)[1]}, lines[i+1:]
 		for len(rest) > 0 && len(titles) < maxDepth && indent(rest[0]) == 5+2*len(titles) {
-			titles, rest = append(titles, strings.TrimSpace(rest[0])), rest[1:]
+			titles = append(titles, strings.TrimSpace(rest[0]))
+			rest = rest[1:]
 		}
 		last := len(titles) - 1
 		title, ends := strings.CutSuffix(titles[last], ":")
@@ -38,7 +39,8 @@ func mochaLog(lines []string) (r run, found bool) {
 		}
 		message := excerpt(rest, func(line string) bool { return mochaFailure.MatchString(line) || line != "" && indent(line) == 0 })
 		if hook := mochaHook.FindStringSubmatch(title); hook != nil {
-			if test.Title, message = hook[1], title+": "+message; hook[1] == "" {
+			test.Title, message = hook[1], title+": "+message
+			if hook[1] == "" {
 				r.errors = append(r.errors, message)
 				continue
 			}

@@ -62,7 +62,8 @@ func (o *playwrightOutput) read(lines []string, r *run) {
 		// The heading of a failure goes on with the steps that it is in.
 		for name := m[1]; strings.Contains(name, titleSeparator); name = name[:strings.LastIndex(name, titleSeparator)] {
 			if status, known := o.statuses[name]; known {
-				if o.messages[name] = excerpt(lines[i+1:], func(line string) bool { return line != "" && indent(line) < 3 }); status == Skipped {
+				o.messages[name] = excerpt(lines[i+1:], func(line string) bool { return line != "" && indent(line) < 3 })
+				if status == Skipped {
 					o.statuses[name] = Failed
 				}
 				break
@@ -89,7 +90,8 @@ func (o *playwrightOutput) readCounts(lines []string, r *run) (found bool) {
 	counted, named := 0, 0
 	for _, line := range lines {
 		if m := playwrightCount.FindStringSubmatch(line); m != nil {
-			if found, status = true, map[string]Status{"failed": Failed, "flaky": Flaky}[m[1]]; strings.HasPrefix(m[1], "error") {
+			found, status = true, map[string]Status{"failed": Failed, "flaky": Flaky}[m[1]]
+			if strings.HasPrefix(m[1], "error") {
 				r.errors = append(r.errors, strings.TrimSuffix(strings.TrimSpace(line), ", see above for details"))
 			} else {
 				counted += sumOf(failureCount, line)
@@ -97,7 +99,8 @@ func (o *playwrightOutput) readCounts(lines []string, r *run) (found bool) {
 		} else if status == "" {
 			continue
 		} else if m := countedTest.FindStringSubmatch(line); m != nil {
-			if o.set(m[1], status); status == Failed {
+			o.set(m[1], status)
+			if status == Failed {
 				named++
 			}
 		} else {

@@ -41,9 +41,11 @@ func pytestLog(lines []string) (r run, found bool) {
 				tracebacks[name] = at[1:]
 				message = traceback(lines[at[0]+1:], message)
 			}
-			r.results, named = append(r.results, logged(test, message)), named+1
+			r.results = append(r.results, logged(test, message))
+			named++
 		case pytestError.MatchString(line):
-			r.errors, named = append(r.errors, "pytest could not load "+pytestError.FindStringSubmatch(line)[1]), named+1
+			r.errors = append(r.errors, "pytest could not load "+pytestError.FindStringSubmatch(line)[1])
+			named++
 		}
 	}
 	return r, found

@@ -33,7 +33,8 @@ func robotLog(lines []string) (r run, found bool) {
 		block := slices.DeleteFunc(slices.Clone(lines[start:i]), func(line string) bool {
 			return strings.HasPrefix(line, "[ WARN ]") || strings.HasPrefix(line, "[ ERROR ]")
 		})
-		if start = i + 1; len(block) == 0 {
+		start = i + 1
+		if len(block) == 0 {
 			continue
 		}
 		at, whole := slices.IndexFunc(block, robotStatus.MatchString), func(string) bool { return false }

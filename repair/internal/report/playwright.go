@@ -87,7 +87,8 @@ func parsePlaywright(text []byte, before int, l *limits) ([]run, error) {
 		case err != nil && (reportStart.Match(object) || bytes.Contains(object, []byte(`"expectedStatus"`))):
 			var mismatch *json.UnmarshalTypeError
 			if errors.As(err, &mismatch) {
-				at, err = start+int(mismatch.Offset), fmt.Errorf("%s cannot be a %s", strings.ToLower(mismatch.Field), mismatch.Value)
+				at = start + int(mismatch.Offset)
+				err = fmt.Errorf("%s cannot be a %s", strings.ToLower(mismatch.Field), mismatch.Value)
 			}
 			return nil, damaged("Playwright JSON report", text, at, err)
 		case err == nil && isReport:

@@ -88,7 +88,8 @@ func (p *robotParser) test(e xml.StartElement, groups []string, source string) e
 		return err
 	})
 	if err == nil {
-		p.run.results, p.running = append(p.run.results, res), ""
+		p.run.results = append(p.run.results, res)
+		p.running = ""
 	}
 	return err
 }

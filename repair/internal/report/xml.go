@@ -79,7 +79,8 @@ func (x *xmlReader) token() (xml.Token, error) {
 	token, err := x.decoder.Token()
 	switch token.(type) {
 	case xml.StartElement:
-		if x.depth++; x.depth > maxDepth {
+		x.depth++
+		if x.depth > maxDepth {
 			return nil, errTooDeep
 		}
 	case xml.EndElement:

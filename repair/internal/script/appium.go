@@ -51,14 +51,16 @@ func appiumKeyword(name string, arg func(at int, name string) string) (Keyword, 
 	if !ok {
 		return k, false
 	}
-	k.For, k.Waits = locator.ForElement, strings.HasPrefix(name, "waituntil") || strings.HasPrefix(name, "expect")
+	k.For = locator.ForElement
+	k.Waits = strings.HasPrefix(name, "waituntil") || strings.HasPrefix(name, "expect")
 	if k.Expected > 0 {
 		k.Partial, k.Negated = strings.Contains(name, "contain"), strings.Contains(name, "not")
 	}
 	switch {
 	case name == "clicktext", name == "textshouldbevisible", name == "expecttext":
 		k.For, k.Params[0] = locator.ForText, "text"
-		if k.Params = append(k.Params, "exactmatch"); strings.EqualFold(strings.Trim(arg(len(k.Params)-1, "exactmatch"), "${}"), "true") {
+		k.Params = append(k.Params, "exactmatch")
+		if strings.EqualFold(strings.Trim(arg(len(k.Params)-1, "exactmatch"), "${}"), "true") {
 			k.For = locator.ForExactText
 		}
 	case strings.Contains(name, "page") && !strings.HasSuffix(name, "element"):

@@ -30,14 +30,18 @@ func browserKeyword(name string, arg func(at int, name string) string) (Keyword,
 	gone := func(state string) bool { return state == "hidden" || state == "detached" }
 	switch {
 	case name == "waitforelementsstate":
-		if k.Waits, k.Visible = true, first == "" || first == "visible"; gone(first) {
+		k.Waits, k.Visible = true, first == "" || first == "visible"
+		if gone(first) {
 			k.Purpose, k.Action = Absence, "waitFor"
 		} else if !k.Visible {
 			k.Action = "to.hold"
 		}
 	case first == "":
 	case name == "gettext" && operator != "":
-		k.Action, k.Expected, k.Partial, k.Negated = "to.have.text", 2, strings.HasSuffix(operator, "has"), strings.ContainsAny(operator, "!n")
+		k.Action = "to.have.text"
+		k.Expected = 2
+		k.Partial = strings.HasSuffix(operator, "has")
+		k.Negated = strings.ContainsAny(operator, "!n")
 	case name == "getelementcount" && (operator == "==" && second == "0" || first == "<" && second == "1"),
 		name == "getelementstates" && (operator == "not has" || gone(second)):
 		k.Purpose, k.Action = Absence, "waitFor"

@@ -38,7 +38,8 @@ func (a *arguments) name(name string, v value) {
 	if a.named == nil {
 		a.named = map[string]value{}
 	}
-	a.named[name], a.names = v, append(a.names, name)
+	a.named[name] = v
+	a.names = append(a.names, name)
 }
 
 func (m *machine) arguments(nodes []*node, s *scope) (a arguments) {
@@ -223,7 +224,9 @@ func (m *machine) invoke(f function, args *arguments) (result value) {
 		}
 	}
 	m.within(func() {
-		m.active, m.results, m.at.function = append(slices.Clip(m.active), f.node), new([]value), f.node
+		m.active = append(slices.Clip(m.active), f.node)
+		m.results = new([]value)
+		m.at.function = f.node
 		m.eval(f.kids[1], s)
 		result = m.union(*m.results...)
 	})
@@ -235,7 +238,8 @@ func (m *machine) leftover(args arguments, params []*node) value {
 	d := m.dictionary()
 	for _, name := range args.names {
 		if !slices.ContainsFunc(params, func(p *node) bool { return p.name == name }) {
-			d.keys, d.fields.values[name] = append(d.keys, name), args.named[name]
+			d.keys = append(d.keys, name)
+			d.fields.values[name] = args.named[name]
 		}
 	}
 	return d

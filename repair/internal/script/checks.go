@@ -66,7 +66,8 @@ func (m *machine) compare(operator string, a, b value) value {
 		}
 		switch b := b.(type) {
 		case constant:
-			if c.number = b; operator == ">" && b == "0" {
+			c.number = b
+			if operator == ">" && b == "0" {
 				return r
 			}
 		case Text:
@@ -115,7 +116,10 @@ func (m *machine) assertClaim(c claim) {
 	c.find.Waits = c.find.Waits || m.waits
 	switch {
 	case c.what == "text" && c.text != nil:
-		c.text.Kind, c.text.Negated, c.text.Partial, c.text.Waits = Expects, c.negated, c.partial, m.waits
+		c.text.Kind = Expects
+		c.text.Negated = c.negated
+		c.text.Partial = c.partial
+		c.text.Waits = m.waits
 		if use.Text == nil {
 			use.Text, use.Action = c.text, "to.have.text"
 		}

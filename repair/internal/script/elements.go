@@ -90,7 +90,8 @@ func (m *machine) find(by, parent value, all bool) value {
 		pair, ok := by.(list)
 		if d, isObject := by.(*object); isObject && len(d.keys) == 1 && d.literals[d.keys[0]] != nil {
 			strategy := d.literals[d.keys[0]]
-			pair, ok = list{Text{{Value: strategy.Value, Literal: strategy}}, d.fields.values[d.keys[0]]}, true
+			pair = list{Text{{Value: strategy.Value, Literal: strategy}}, d.fields.values[d.keys[0]]}
+			ok = true
 		}
 		if !ok || len(pair) != 2 {
 			m.escape(by)
@@ -129,7 +130,8 @@ func (m *machine) use(v value, u Use) {
 		if len(e.find.Uses) == 0 && m.project.Framework.Dialect() == locator.WebdriverIO {
 			e.find.late = e.find.acts != m.acts
 		}
-		e.find.Uses, e.find.Waits = append(e.find.Uses, u), e.find.Waits || m.waits
+		e.find.Uses = append(e.find.Uses, u)
+		e.find.Waits = e.find.Waits || m.waits
 		if e.find.Call != nil {
 			e.find.Handled = append(e.find.Handled, m.emit(&Event{Kind: Handles, Of: e.find, Uses: []Use{u}}))
 		} else if parent := e.find.Parent; parent != nil && u.Purpose == Act && len(parent.Uses) == 1 {

@@ -10,7 +10,8 @@ func (m *machine) evalAll(nodes []*node, s *scope) (values []value) {
 }
 
 func (m *machine) eval(n *node, s *scope) value {
-	if m.steps++; n == nil || m.steps > maxSteps {
+	m.steps++
+	if n == nil || m.steps > maxSteps {
 		return nil
 	}
 	v := m.compute(n, s)
@@ -42,7 +43,8 @@ func (m *machine) compute(n *node, s *scope) value {
 	case opDict:
 		d := m.dictionary()
 		for _, entry := range n.kids {
-			d.keys, d.literals[entry.name] = append(d.keys, entry.name), entry.literal
+			d.keys = append(d.keys, entry.name)
+			d.literals[entry.name] = entry.literal
 			m.set(d.fields, entry.name, m.eval(entry, s))
 		}
 		return d

@@ -44,7 +44,8 @@ func (m *machine) format(template Text, args arguments) value {
 	var parts []value
 	for _, at := range placeholder.FindAllStringSubmatchIndex(text, -1) {
 		if mark := text[at[0]:at[1]]; mark == "{{" || mark == "}}" || mark == "%%" {
-			parts, done = append(parts, own(done, at[0]+1)), at[1]
+			parts = append(parts, own(done, at[0]+1))
+			done = at[1]
 			continue
 		}
 		name := placeholder.ReplaceAllString(text[at[0]:at[1]], "$1$2$3")
@@ -55,7 +56,8 @@ func (m *machine) format(template Text, args arguments) value {
 		case at[6] >= 0:
 			position-- // Java counts from 1
 		}
-		parts, done = append(parts, own(done, at[0]), passed(args.get(position, name))), at[1]
+		parts = append(parts, own(done, at[0]), passed(args.get(position, name)))
+		done = at[1]
 	}
 	return m.join(append(parts, own(done, len(text)))...)
 }

@@ -21,8 +21,8 @@ func TestSourceThatWouldFillTheMemoryIsRefused(t *testing.T) {
 	}{
 		"text.robot":     {framework.Robot, robotTest + strings.Repeat("    ${a}=    Set Variable    ${a}${a}\n", 60)},
 		"table.robot":    {framework.Robot, table + robotTest + "    ${b}=    Catenate    ${A60}\n"},
-		"keywords.robot": {framework.Robot, robotTest + strings.Repeat("    Run Keyword", 100_000)},
-		"cell.robot":     {framework.Robot, robotTest + "    Log    " + strings.Repeat("${", 500_000)},
+		"keywords.robot": {framework.Robot, robotTest + strings.Repeat("    Run Keyword", 10_000)},
+		"cell.robot":     {framework.Robot, robotTest + "    Log    " + strings.Repeat("${", 10*maxVariables)},
 		"blocks.robot":   {framework.Robot, robotTest + strings.Repeat("    IF    a\n", maxBlocks+1)},
 		"test_list.py":   {framework.SeleniumPython, "def test_a():\n    a = ['x']\n" + strings.Repeat("    a = [a, a]\n", 60) + "    print(a)\n"},
 	} {

@@ -105,7 +105,8 @@ func (e *Event) Tips() []*Event {
 	for i := 0; i < len(tips); i++ {
 		for _, child := range tips[i].children {
 			if !seen[child] {
-				tips, seen[child] = append(tips, child), true
+				tips = append(tips, child)
+				seen[child] = true
 			}
 		}
 	}

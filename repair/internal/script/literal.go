@@ -33,9 +33,11 @@ func (f *File) decoded(start, end int, first func(string) (string, int)) *Litera
 	for at := start; at < end; {
 		text, size := first(f.Source[at:end])
 		value.WriteString(text)
-		l.offsets, at = append(l.offsets, slices.Repeat([]int{at}, len(text))...), at+size
+		l.offsets = append(l.offsets, slices.Repeat([]int{at}, len(text))...)
+		at += size
 	}
-	l.Value, l.offsets = value.String(), append(l.offsets, end)
+	l.Value = value.String()
+	l.offsets = append(l.offsets, end)
 	f.Literals = append(f.Literals, l)
 	return l
 }
@@ -140,6 +142,7 @@ func escaping(pairs ...string) func(_, part, _ string) (string, bool) {
 // quoted adds the literal for the inside of a C-like string.
 func (f *File) quoted(start, end int, quote byte, first func(string) (string, int), more ...string) *Literal {
 	l := f.decoded(start, end, first)
-	l.quote, l.encode = quote, escaping(append([]string{`\`, `\\`, string(quote), `\` + string(quote)}, more...)...)
+	l.quote = quote
+	l.encode = escaping(append([]string{`\`, `\\`, string(quote), `\` + string(quote)}, more...)...)
 	return l
 }

@@ -69,10 +69,12 @@ func (l *lowering) text(at *syntax.Node, literal *Literal) *node {
 func (l *lowering) template(at *syntax.Node, start, end int, holes []*syntax.Node, literal func(start, end int) *Literal) *node {
 	joined := l.make(opJoin, at, "")
 	for _, hole := range holes {
-		joined.kids, start = append(joined.kids, l.text(at, literal(start, hole.Start)), l.lower(hole.Item(0))), hole.End
+		joined.kids = append(joined.kids, l.text(at, literal(start, hole.Start)), l.lower(hole.Item(0)))
+		start = hole.End
 	}
 	last := l.text(at, literal(start, end))
-	if joined.kids = append(joined.kids, last); len(holes) == 0 {
+	joined.kids = append(joined.kids, last)
+	if len(holes) == 0 {
 		return last
 	}
 	return joined

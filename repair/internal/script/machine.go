@@ -131,7 +131,9 @@ func (m *machine) within(f func()) {
 // runTest evaluates the body of a test.
 func (m *machine) runTest(t *Test, body func()) {
 	m.within(func() {
-		m.trace.Tests, m.test, m.stack = append(m.trace.Tests, t), t, nil
+		m.trace.Tests = append(m.trace.Tests, t)
+		m.test = t
+		m.stack = nil
 		body()
 	})
 }
@@ -139,7 +141,8 @@ func (m *machine) runTest(t *Test, body func()) {
 func (m *machine) emit(e *Event) *Event {
 	e.Test, e.Optional, e.acts = m.test, m.tolerance == "swallows", m.acts
 	e.Stack = slices.Clone(m.stack)
-	if slices.Reverse(e.Stack); len(e.Stack) == 0 && m.at.statement != nil {
+	slices.Reverse(e.Stack)
+	if len(e.Stack) == 0 && m.at.statement != nil {
 		e.Stack = []Frame{m.at}
 	}
 	m.trace.Events = append(m.trace.Events, e)
@@ -180,7 +183,8 @@ func (m *machine) escape(v value) {
 
 // spend gives up the whole run, by a panic that TraceWith recovers from, when there is too much to do.
 func (m *machine) spend(work int) {
-	if m.work += work; work > maxWeight || m.work > maxWork {
+	m.work += work
+	if work > maxWeight || m.work > maxWork {
 		m.work += maxWork
 		panic(errTooIntricate)
 	}

@@ -132,7 +132,8 @@ func (m *machine) member(of value, n *node) value {
 		if !ok {
 			return v
 		}
-		if f.self, f.owner = of, owner; f.decorator("property", "cached_property") != nil {
+		f.self, f.owner = of, owner
+		if f.decorator("property", "cached_property") != nil {
 			return m.framed(n, func() value { return m.invoke(f, nil) })
 		}
 		return f

@@ -98,7 +98,8 @@ func (m *machine) link(parent *Event, call Call, written []*node, args arguments
 				longer = append(longer, c)
 			}
 		}
-		if calls = longer; len(calls) > maxAlternatives {
+		calls = longer
+		if len(calls) > maxAlternatives {
 			m.escape(args.all())
 			return m.link(parent, call, nil, arguments{})
 		}
@@ -107,7 +108,8 @@ func (m *machine) link(parent *Event, call Call, written []*node, args arguments
 	for _, c := range calls {
 		e := m.emit(&Event{Kind: Finds, Call: &c, Parent: parent})
 		for _, s := range append([]Slot{{inner: parent}}, c.Slots...) {
-			if e.Text = append(e.Text, s.Text...); s.inner != nil {
+			e.Text = append(e.Text, s.Text...)
+			if s.inner != nil {
 				s.inner.children = append(s.inner.children, e)
 			}
 		}

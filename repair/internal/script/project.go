@@ -110,7 +110,8 @@ func (p *Project) file(name string) (*File, error) {
 
 func parse(name string, data []byte) (*File, error) {
 	f := newFile(name, string(data))
-	if f.language = languageOf(name); f.language == nil {
+	f.language = languageOf(name)
+	if f.language == nil {
 		return nil, fmt.Errorf("%s is in no language that darn reads", name)
 	}
 	if err := syntax.CheckText(name, data); err != nil {
@@ -136,7 +137,8 @@ func (p *Project) Resolve(ending, near string) string {
 		for n < min(len(name), len(near)) && name[n] == near[n] {
 			n++
 		}
-		if n = strings.Count(name[:n], "/"); n > shared || n == shared && len(name) < len(best) {
+		n = strings.Count(name[:n], "/")
+		if n > shared || n == shared && len(name) < len(best) {
 			best, shared = name, n
 		}
 	}

@@ -67,7 +67,8 @@ func (m *machine) pythonTest(test function, owner *class, fixtures []function) {
 		if owner != nil {
 			test.self = m.construct(owner, nil)
 			for _, method := range owner.methods() {
-				if method.self = test.self; method.decorator("fixture") != nil {
+				method.self = test.self
+				if method.decorator("fixture") != nil {
 					fixtures = append(slices.Clip(fixtures), method)
 				} else if pythonHook.MatchString(method.name) {
 					hooks = append(hooks, method)

@@ -84,7 +84,8 @@ func pythonString(l *lowering, n *syntax.Node) *node {
 		decode = verbatim
 	}
 	if unbraced := decode; strings.Contains(prefix, "f") {
-		braces, decode = []string{"{", "{{", "}", "}}"}, func(raw string) (string, int) {
+		braces = []string{"{", "{{", "}", "}}"}
+		decode = func(raw string) (string, int) {
 			if strings.HasPrefix(raw, "{{") || strings.HasPrefix(raw, "}}") {
 				return raw[:1], 2
 			}
@@ -113,7 +114,8 @@ func pythonParameters(l *lowering, n *syntax.Node) (params []*node) {
 			params = append(params, l.make(opNamed, p, p.Get("name").Text(), l.lower(p.Get("value"))))
 		case p.Is("list_splat_pattern", "dictionary_splat_pattern"):
 			rest := l.make(opSpread, p, p.Item(0).Text())
-			if params = append(params, rest); p.Is("dictionary_splat_pattern") {
+			params = append(params, rest)
+			if p.Is("dictionary_splat_pattern") {
 				rest.typ = "named"
 			}
 		}

@@ -58,7 +58,8 @@ func (m *machine) builtIn(name string, cells []*node, s *scope) (result value) {
 	case "createdictionary":
 		d, args := m.dictionary(), m.robotArguments(cells, s, []string{"**"})
 		for _, key := range args.names {
-			d.keys, d.fields.values[key] = append(d.keys, key), args.named[key]
+			d.keys = append(d.keys, key)
+			d.fields.values[key] = args.named[key]
 		}
 		m.escape(list(args.given))
 		return d

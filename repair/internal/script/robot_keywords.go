@@ -72,7 +72,8 @@ func keywordIn(description, first string) (Keyword, bool) {
 		return Keyword{}, false
 	}
 	k := Keyword{Params: []string{first}, List: row[0] == "glance"}
-	k.Purpose, k.Action = Purpose(slices.Index([]string{"act", "assert", "glance", "absence"}, row[0])), row[1]
+	k.Purpose = Purpose(slices.Index([]string{"act", "assert", "glance", "absence"}, row[0]))
+	k.Action = row[1]
 	k.Visible = slices.Contains([]string{"to.be.visible", "click", "dblclick", "hover", "fill", "clear", "check", "uncheck"}, k.Action)
 	for i, param := range row[2:] {
 		switch param[0] {
@@ -91,7 +92,9 @@ func seleniumKeyword(name string) (Keyword, bool) {
 	if !ok {
 		return k, false
 	}
-	k.For, k.Waits, k.Visible = locator.ForElement, strings.HasPrefix(name, "waituntil"), k.Visible && name != "submitform"
+	k.For = locator.ForElement
+	k.Waits = strings.HasPrefix(name, "waituntil")
+	k.Visible = k.Visible && name != "submitform"
 	if k.Expected > 0 {
 		k.Partial, k.Negated = strings.Contains(name, "contain"), strings.Contains(name, "not")
 	}
@@ -123,7 +126,8 @@ func (m *machine) libraryKeyword(name string, cells []*node, s *scope) (value, b
 func (m *machine) locatingKeyword(k Keyword, args arguments) (result value) {
 	found := args.get(0, k.Params[0])
 	m.within(func() {
-		if m.waits = k.Waits; !isElement(found) {
+		m.waits = k.Waits
+		if !isElement(found) {
 			found = m.find(list{plain(k.For), found}, nil, k.List)
 		}
 	})
@@ -158,7 +162,8 @@ func (m *machine) locatingKeyword(k Keyword, args arguments) (result value) {
 					use.Compared = append(use.Compared, texts(arg)[0].Static())
 				}
 			}
-			if m.use(e, use); k.Action == "to.be.attached" || k.List {
+			m.use(e, use)
+			if k.Action == "to.be.attached" || k.List {
 				return e
 			}
 		}

@@ -51,7 +51,8 @@ func (f *File) rows() (rows []row) {
 				f.comments = append(f.comments, Span{f, start + gap[0] - len(text), start + len(line)})
 				break
 			}
-			if r.indented = r.indented || text == "" && at == 0; text != "" {
+			r.indented = r.indented || text == "" && at == 0
+			if text != "" {
 				r.cells = append(r.cells, Span{f, start + gap[0] - len(text), start + gap[0]})
 			}
 			at = gap[1]
@@ -120,7 +121,8 @@ func readRobot(f *File) error {
 				end = len(rows)
 			}
 			definition := f.definition(r, rows[:end])
-			if rows = rows[end:]; section != "keyword" {
+			rows = rows[end:]
+			if section != "keyword" {
 				definition.typ = isTest
 			}
 			f.root.kids = append(f.root.kids, definition)
@@ -139,7 +141,8 @@ func (f *File) definition(head row, body []row) *node {
 	var steps []row
 	for _, r := range body {
 		name := normal(strings.Trim(r.word(0), "[]"))
-		switch n.End = r.span().End; {
+		n.End = r.span().End
+		switch {
 		case !strings.HasPrefix(r.word(0), "[") || !strings.HasSuffix(r.word(0), "]"):
 			steps = append(steps, r)
 		case name == "arguments":
@@ -233,7 +236,8 @@ func (f *File) compound(rows []row) (*node, []row) {
 		if in != 2 || head.word(in) != "IN" {
 			items.op = opOther
 		}
-		n.op, n.kids = opEach, []*node{{op: opName, name: variableName(head.word(1)), Span: head.cells[1]}, items, n.kids[1]}
+		n.op = opEach
+		n.kids = []*node{{op: opName, name: variableName(head.word(1)), Span: head.cells[1]}, items, n.kids[1]}
 	}
 	return n, rows
 }
@@ -241,12 +245,14 @@ func (f *File) compound(rows []row) (*node, []row) {
 func (f *File) step(r row) *node {
 	targets, cells := &node{op: opList, Span: r.span()}, r.cells
 	for len(cells) > 1 && assignment.MatchString(cells[0].Code()) {
-		targets.kids, cells = append(targets.kids, &node{op: opName, name: variableName(cells[0].Code()), Span: cells[0]}), cells[1:]
+		targets.kids = append(targets.kids, &node{op: opName, name: variableName(cells[0].Code()), Span: cells[0]})
+		cells = cells[1:]
 	}
 	if cells[0].Code() == "VAR" && len(cells) > 1 {
 		n := f.variable(r, cells[1:])
 		if slices.ContainsFunc(cells, func(c Span) bool { return strings.HasPrefix(c.Code(), "scope=") }) {
-			n.op, n.kids = opCall, []*node{{op: opConstant, name: "Set Suite Variable"}, n.kids[0], n.kids[1]}
+			n.op = opCall
+			n.kids = []*node{{op: opConstant, name: "Set Suite Variable"}, n.kids[0], n.kids[1]}
 		}
 		return n
 	}
@@ -278,7 +284,8 @@ func variableEnd(text string, at int) int {
 		case '{':
 			depth++
 		case '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1
 			}
 		}
@@ -316,9 +323,12 @@ func (f *File) cell(c Span) *node {
 		if at == 0 && end == len(text) && (text[0] == '@' || text[0] == '&') {
 			variable = &node{op: opSpread, kids: []*node{variable}, Span: c}
 		}
-		joined.kids, done, at = append(joined.kids, variable), end, end-1
+		joined.kids = append(joined.kids, variable)
+		done = end
+		at = end - 1
 	}
-	if literal(len(text)); len(joined.kids) == 1 {
+	literal(len(text))
+	if len(joined.kids) == 1 {
 		joined.kids[0].Span = c
 		return joined.kids[0]
 	}

@@ -311,7 +311,8 @@ func (m *machine) robotArguments(cells []*node, s *scope, params []string) (args
 func (m *machine) userKeyword(f function, embedded map[string]value, cells []*node, s *scope) value {
 	var params []string
 	for _, p := range f.kids[0].kids {
-		if params = append(params, p.name); p.typ == "named" {
+		params = append(params, p.name)
+		if p.typ == "named" {
 			params = append(params, "**")
 		}
 	}

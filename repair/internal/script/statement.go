@@ -38,7 +38,8 @@ func (p *Project) Statements(file string) (statements []Statement) {
 	for _, e := range trace.Events {
 		for _, f := range e.Stack {
 			if s, ok := p.statementOf(f); ok && (e.Kind == Finds || e.Kind == Handles) && s.statement.File.Path == file && !seen[s.statement] {
-				statements, seen[s.statement] = append(statements, s), true
+				statements = append(statements, s)
+				seen[s.statement] = true
 			}
 		}
 	}
@@ -101,7 +102,8 @@ func (s Statement) Insert(actions []locator.Action, after bool) (source.Edit, er
 		edit.New += indent + line + newline
 	}
 	if after {
-		if edit.Offset = whole.End; !strings.HasSuffix(whole.Code(), "\n") {
+		edit.Offset = whole.End
+		if !strings.HasSuffix(whole.Code(), "\n") {
 			edit.New = newline + strings.TrimSuffix(edit.New, newline)
 		}
 	}

@@ -105,7 +105,8 @@ func (t Text) slice(from, to int) (part Text) {
 	at := 0
 	for _, p := range t {
 		start, end := max(from-at, 0), min(to-at, len(p.Value))
-		if at += len(p.Value); start < end {
+		at += len(p.Value)
+		if start < end {
 			p.Value, p.From = p.Value[start:end], p.From+start
 			part = append(part, p)
 		}

@@ -193,7 +193,8 @@ func (m *machine) join(parts ...value) value {
 				longer = append(longer, slices.Concat(start, text))
 			}
 		}
-		if joined = longer; len(joined) > maxAlternatives {
+		joined = longer
+		if len(joined) > maxAlternatives {
 			m.escape(list(parts))
 			return unknown("one of many")
 		}

@@ -172,7 +172,8 @@ func (s Statement) robotRow(keyword string, cells ...string) (string, error) {
 	}
 	for _, cell := range cells {
 		encoded, ok := robotEncoder(true, true)("", cell, "")
-		if keyword += gap + encoded; !ok || cell == "" || strings.ContainsAny(cell, "\n\r\t") {
+		keyword += gap + encoded
+		if !ok || cell == "" || strings.ContainsAny(cell, "\n\r\t") {
 			return "", fmt.Errorf("%q cannot be written as an argument", cell)
 		}
 	}

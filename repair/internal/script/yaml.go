@@ -12,7 +12,8 @@ var yamlData = &language{read: readYAML}
 func readYAML(f *File) error {
 	var document yaml.Node
 	f.root = &node{op: opBlock}
-	if f.Broken = yaml.Unmarshal([]byte(f.Source), &document) != nil; f.Broken || len(document.Content) == 0 {
+	f.Broken = yaml.Unmarshal([]byte(f.Source), &document) != nil
+	if f.Broken || len(document.Content) == 0 {
 		return nil
 	}
 	for _, entry := range f.lowerYAML(document.Content[0], map[*yaml.Node]*node{}).kids {
@@ -63,7 +64,8 @@ func (f *File) lowerYAML(n *yaml.Node, anchored map[*yaml.Node]*node) *node {
 		if n.Anchor != "" {
 			start = len(f.Source) - len(strings.TrimLeft(strings.TrimPrefix(f.Source[start:], "&"+n.Anchor), " "))
 		}
-		if lowered.literal = f.yamlScalar(start, n); lowered.literal != nil {
+		lowered.literal = f.yamlScalar(start, n)
+		if lowered.literal != nil {
 			lowered.op, anchored[n] = opLiteral, lowered
 		}
 	}
@@ -80,7 +82,9 @@ func (f *File) yamlScalar(start int, n *yaml.Node) *Literal {
 	case '"':
 		start, decode, encode = start+1, backslashed(false), escaping(`\`, `\\`, `"`, `\"`)
 	case '\'':
-		start, encode, decode = start+1, escaping("'", "''"), func(raw string) (string, int) {
+		start++
+		encode = escaping("'", "''")
+		decode = func(raw string) (string, int) {
 			if strings.HasPrefix(raw, "''") {
 				return "'", 2
 			}

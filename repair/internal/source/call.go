@@ -101,7 +101,8 @@ func (p *Project) Expected(stack []locator.Site, value string) (*Text, error) {
 	var found []*Text
 	for _, expr := range tr.elements(wordingOf(matchers[0])) {
 		t := tr.text(expr)
-		if t.bind(locator.Text(value)); t.Form != nil {
+		t.bind(locator.Text(value))
+		if t.Form != nil {
 			found = append(found, t)
 		}
 	}

@@ -76,5 +76,6 @@ func (c *collector) wants(name, value string) bool {
 }
 
 func (c *collector) add(name, value string, at *node) {
-	c.data, c.inFile = append(c.data, Datum{name, value, siteOf(at)}), c.inFile+1
+	c.data = append(c.data, Datum{name, value, siteOf(at)})
+	c.inFile++
 }

@@ -78,10 +78,14 @@ func (l landing) at(n *node) bool {
 func (r *Revision) align(before, after []*node) ([]pair, error) {
 	var head, tail []pair
 	for len(before) > 0 && len(after) > 0 && r.landing(before[0]).at(after[0]) {
-		head, before, after = append(head, pair{before[0], after[0]}), before[1:], after[1:]
+		head = append(head, pair{before[0], after[0]})
+		before = before[1:]
+		after = after[1:]
 	}
 	for i, j := len(before)-1, len(after)-1; i >= 0 && j >= 0 && r.landing(before[i]).at(after[j]); i, j = i-1, j-1 {
-		tail, before, after = append(tail, pair{before[i], after[j]}), before[:i], after[:j]
+		tail = append(tail, pair{before[i], after[j]})
+		before = before[:i]
+		after = after[:j]
 	}
 	if len(before)*len(after) > maxAlignment {
 		return nil, fmt.Errorf("%s: too many statements change in one block", siteOf(before[0]))
@@ -141,11 +145,15 @@ func (r *Revision) cheapest(before, after []*node) []pair {
 	for i, j := 0, 0; i < len(before) || j < len(after); {
 		switch {
 		case i < len(before) && j < len(after) && rest[i][j] == paired(i, j)+rest[i+1][j+1]:
-			pairs, i, j = append(pairs, pair{before[i], after[j]}), i+1, j+1
+			pairs = append(pairs, pair{before[i], after[j]})
+			i++
+			j++
 		case i < len(before) && rest[i][j] == drop[i]+rest[i+1][j]:
-			pairs, i = append(pairs, pair{before: before[i]}), i+1
+			pairs = append(pairs, pair{before: before[i]})
+			i++
 		default:
-			pairs, j = append(pairs, pair{after: after[j]}), j+1
+			pairs = append(pairs, pair{after: after[j]})
+			j++
 		}
 	}
 	return pairs

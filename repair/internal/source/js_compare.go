@@ -65,7 +65,8 @@ func (r *Revision) compare(a, b *node) error {
 		if err := cmp.Or(had.value(a), has.value(b), r.reconcile(had, has)); err != nil {
 			return fmt.Errorf("%s: %w", siteOf(a), err)
 		}
-		r.changes, r.forms[a] = append(r.changes, change{before: a, after: b}), b
+		r.changes = append(r.changes, change{before: a, after: b})
+		r.forms[a] = b
 		return nil
 	case isBlock(a) && a.Kind == b.Kind:
 		return r.compareBlocks(a, b)
@@ -175,7 +176,8 @@ func (s stock) value(n *node) error {
 		return errors.New("the text has a syntax error")
 	}
 	if base, links := peel(unwrap(n), looksLikeLink); len(links) > 0 {
-		if s.bases[base.Text()] = true; !s.isPure(base) {
+		s.bases[base.Text()] = true
+		if !s.isPure(base) {
 			s.keep(base)
 		}
 		return s.links(links)

@@ -70,9 +70,11 @@ func (c *collector) keyPath(n *node) (name string, isData bool) {
 		case holder.Is("object"), inner(holder) == n, holder.Parent.Get("function").Text() == "Object.freeze", holder.Get("function").Text() == "Object.freeze":
 			continue
 		case n.Field == "value" && (holder.Is("variable_declarator") && holder.Get("name").Is("identifier") || holder.Is(fieldKinds...)):
-			keys, isData = append(keys, keyOf(holder)), true
+			keys = append(keys, keyOf(holder))
+			isData = true
 		case path.Ext(n.File.Path) == ".json" && holder.Is("expression_statement"):
-			keys, isData = append(keys, strings.TrimSuffix(path.Base(n.File.Path), ".json")), true
+			keys = append(keys, strings.TrimSuffix(path.Base(n.File.Path), ".json"))
+			isData = true
 		default:
 			isData = c.graph.resolved[call] || n.Is("object", "array") && call == nil
 		}

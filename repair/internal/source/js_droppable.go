@@ -68,7 +68,8 @@ func (q *quietness) runsOnly(call *node, accept func(*node) bool) bool {
 	functions := q.callees(call)
 	for _, fn := range functions {
 		body := fn.Get("body")
-		if q.calls++; q.calls > maxCalls || !q.inert(fn.Get("parameters")) || !body.Is("statement_block") && !accept(body) {
+		q.calls++
+		if q.calls > maxCalls || !q.inert(fn.Get("parameters")) || !body.Is("statement_block") && !accept(body) {
 			return false
 		}
 		if body.Is("statement_block") && slices.ContainsFunc(body.Items(), func(n *node) bool {

@@ -59,7 +59,9 @@ func (g *graph) callsFrom(scopes []*node) ([]*node, map[*node]bool) {
 	for ; len(scopes) > 0; scopes = scopes[1:] {
 		scopes[0].Walk(func(n *node) bool {
 			if n.Is("call_expression") && !seen[n] {
-				seen[n], calls, scopes = true, append(calls, n), append(scopes, g.callees(n)...)
+				seen[n] = true
+				calls = append(calls, n)
+				scopes = append(scopes, g.callees(n)...)
 			}
 			return true
 		})
@@ -86,7 +88,8 @@ func (r *Revision) targets(action *node, running map[*node]bool) []locator.Chain
 				tr.path[form] = true
 			}
 			before, after := statics{tr, unknowns{}, r.renderer()}.chains(end)
-			if chains = append(chains, before); !Same(before, after) {
+			chains = append(chains, before)
+			if !Same(before, after) {
 				chains = append(chains, after)
 			}
 		}

@@ -102,7 +102,8 @@ func shape(n *node) *Form {
 	f := &Form{node: n, Kind: locator.String}
 	switch {
 	case n.Is("number", "true", "false"), n.Is("unary_expression") && n.Get("operator").Is("-") && n.Get("argument").Is("number"):
-		f.Kind, f.Parts = locator.Literal, []Part{{Literal: n.Text(), node: n, start: n.Start, end: n.End}}
+		f.Kind = locator.Literal
+		f.Parts = []Part{{Literal: n.Text(), node: n, start: n.Start, end: n.End}}
 	case n.Is("regex") && n.Get("pattern") != nil:
 		pattern := n.Get("pattern")
 		f.Kind, f.Flags = locator.Regexp, n.Get("flags").Text()

@@ -220,7 +220,8 @@ func namesAround(n *node) []string {
 		name := ""
 		switch {
 		case n.Is("assignment_expression"):
-			if name = keyOf(n.Get("left")); n.Get("left").Is("identifier") {
+			name = keyOf(n.Get("left"))
+			if n.Get("left").Is("identifier") {
 				name = n.Get("left").Text()
 			}
 		case n.Is("variable_declarator") && n.Get("name").Is("identifier"),

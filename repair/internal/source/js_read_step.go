@@ -58,7 +58,8 @@ func readStep(statement *node, pages []string, kept string) (locator.Action, err
 	reader := stepReader{page: page.Text(), kept: kept}
 	if count == 1 {
 		v := reader.value(argument(call, 0))
-		if action.Value = v.Text; v.Kind != locator.String {
+		action.Value = v.Text
+		if v.Kind != locator.String {
 			return action, errNoPlainStep
 		}
 	}

@@ -90,7 +90,8 @@ func (w *renderer) expression(n *node, known map[string]*Text) locator.Value {
 	var v locator.Value
 	_, links := peel(unwrap(n), looksLikeLink)
 	for _, link := range links {
-		v.Kind, v.Chain = locator.Nested, append(v.Chain, w.link(link, nil, locator.Link{}))
+		v.Kind = locator.Nested
+		v.Chain = append(v.Chain, w.link(link, nil, locator.Link{}))
 	}
 	return v
 }

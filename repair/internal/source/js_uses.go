@@ -129,7 +129,8 @@ func (g *graph) literalsInto(n *node) []string {
 			}
 		}
 	}
-	if visit(g.cells[n]); g.cells[n] == nil {
+	visit(g.cells[n])
+	if g.cells[n] == nil {
 		visit(&cell{node: n})
 	}
 	return found

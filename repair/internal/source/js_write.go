@@ -140,7 +140,8 @@ func (w *writer) respell(part Part, text string) string {
 	var units []string
 	for raw := w.between(part.start, part.end); raw != ""; {
 		_, size := decodeFirst(raw)
-		units, raw = append(units, raw[:size]), raw[size:]
+		units = append(units, raw[:size])
+		raw = raw[size:]
 	}
 	// These could join their new neighbours to mean something else.
 	loose := func(unit string) bool { return unit == "$" || unit == "{" || unit == `\0` || unit == "\r" }
@@ -199,7 +200,8 @@ func (w *writer) code(f *Form) string {
 	}
 	var b strings.Builder
 	for i, run := range runs(f) {
-		if b.WriteString(w.escape(literalOf(run), '`')); i < len(f.Holes()) {
+		b.WriteString(w.escape(literalOf(run), '`'))
+		if i < len(f.Holes()) {
 			b.WriteString("${" + f.Holes()[i].Code() + "}")
 		}
 	}

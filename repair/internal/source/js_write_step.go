@@ -16,7 +16,8 @@ type stepWriter struct {
 func (s *Statement) writer() *stepWriter {
 	w := &stepWriter{callWriter: &callWriter{writer: newWriter(s.node)}, lineEnd: "\n"}
 	lineBreak := w.lineBreak(s.node)
-	if w.indent = strings.TrimLeft(lineBreak, "\r\n"); lineBreak[0] == '\r' {
+	w.indent = strings.TrimLeft(lineBreak, "\r\n")
+	if lineBreak[0] == '\r' {
 		w.lineEnd = "\r\n"
 	}
 	semicolons := 0

@@ -186,7 +186,8 @@ func (r *Revision) Effects() ([]Effect, error) {
 			}
 			// A step that is dropped proves nothing about its locator.
 			used := len(e.Consumers) > 0
-			if e.Consumers = slices.DeleteFunc(e.Consumers, r.drops); !used || len(e.Consumers) > 0 {
+			e.Consumers = slices.DeleteFunc(e.Consumers, r.drops)
+			if !used || len(e.Consumers) > 0 {
 				effects = append(effects, e)
 			}
 		}

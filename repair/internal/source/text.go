@@ -117,7 +117,8 @@ func (b *binder) bind(t *Text, value string) {
 // split returns the values of the holes among parts. If strict, a hole whose sources are all known
 // must have the value of one of them.
 func (b *binder) split(f *Form, parts []Part, s string, strict bool) ([]string, bool) {
-	if b.budget--; len(parts) == 0 || b.budget < 0 {
+	b.budget--
+	if len(parts) == 0 || b.budget < 0 {
 		return nil, s == "" && b.budget >= 0
 	}
 	hole := parts[0].Hole
@@ -217,7 +218,8 @@ func (tr *tracer) fill(t *Text, entered []*node, depth int) {
 			return
 		}
 		seen[c] = true
-		if tr.steps++; tr.steps > maxSteps || depth > maxNesting {
+		tr.steps++
+		if tr.steps > maxSteps || depth > maxNesting {
 			t.open = true
 			return
 		}
@@ -226,7 +228,8 @@ func (tr *tracer) fill(t *Text, entered []*node, depth int) {
 			for _, hole := range f.Holes() {
 				tr.fill(hole, entered, depth+1)
 			}
-			t.forms, t.Param = append(t.forms, f), t.Param || param
+			t.forms = append(t.forms, f)
+			t.Param = t.Param || param
 			return
 		}
 		edges, complete := tr.sources(c, entered, depth)
@@ -254,10 +257,12 @@ func (tr *tracer) sources(c *cell, entered []*node, depth int) (edges []*edge, c
 	keep := func(ok func(*edge) bool) []*edge {
 		return slices.DeleteFunc(slices.Clone(c.in), func(e *edge) bool { return !ok(e) })
 	}
-	if edges = keep(func(e *edge) bool { return slices.Contains(entered, e.enter) }); len(edges) > 0 {
+	edges = keep(func(e *edge) bool { return slices.Contains(entered, e.enter) })
+	if len(edges) > 0 {
 		return edges, true
 	}
-	if edges = keep(func(e *edge) bool { return tr.calls[e.enter] || c.varies && tr.path[e.from.node] }); len(edges) > 0 {
+	edges = keep(func(e *edge) bool { return tr.calls[e.enter] || c.varies && tr.path[e.from.node] })
+	if len(edges) > 0 {
 		return edges, true
 	}
 	key, known := tr.constantKey(c.node, entered, depth)

@@ -97,7 +97,8 @@ func (w *walker) goTo(at place, prev *state) {
 
 // become continues the walk at an expression that is made from the value.
 func (w *walker) become(n *node, at place, prev *state) {
-	if at.cell, at.inside = w.cells[n], false; at.cell == nil {
+	at.cell, at.inside = w.cells[n], false
+	if at.cell == nil {
 		if w.extra[n] == nil {
 			w.extra[n] = &cell{node: n}
 		}

@@ -67,7 +67,8 @@ func (t *Trace) Field(step *Step) (e match.Element, found bool) {
 	var visit func(n, label *Node)
 	visit = func(n, label *Node) {
 		if n.Tag == "LABEL" {
-			label, labels = n, append(labels, n)
+			label = n
+			labels = append(labels, n)
 		}
 		if mark, marked := n.Attributes["__playwright_target__"]; marked && (mark == "" || mark == step.call) {
 			field, around = n, label

@@ -131,7 +131,8 @@ func (f *finder) zip(name string, archive *zip.Reader, depth int) error {
 		if !strings.HasSuffix(entry.Name, ".zip") || depth >= maxZipDepth || entry.UncompressedSize64 > maxBytes {
 			continue
 		}
-		if f.unpacked += entry.UncompressedSize64; f.unpacked > maxUnpacked {
+		f.unpacked += entry.UncompressedSize64
+		if f.unpacked > maxUnpacked {
 			return fmt.Errorf("%s holds over %d GiB of zips; name only some of the traces", name, maxUnpacked>>30)
 		}
 		if err := f.nested(name+"/"+entry.Name, entry, depth+1); err != nil {

@@ -49,7 +49,8 @@ func read(archive *zip.Reader) (*Trace, error) {
 	var logs []*zip.File
 	var size uint64
 	for _, entry := range archive.File {
-		switch r.entries[entry.Name] = entry; {
+		r.entries[entry.Name] = entry
+		switch {
 		case entry.Name == "test.trace":
 			logs = slices.Insert(logs, 0, entry)
 		case !strings.Contains(entry.Name, "/") && (path.Ext(entry.Name) == ".trace" || path.Ext(entry.Name) == ".network"):
@@ -57,7 +58,8 @@ func read(archive *zip.Reader) (*Trace, error) {
 		default:
 			continue
 		}
-		if size += min(entry.UncompressedSize64, maxBytes+1); size > maxBytes {
+		size += min(entry.UncompressedSize64, maxBytes+1)
+		if size > maxBytes {
 			return nil, fmt.Errorf("its logs are larger than %d MiB; split the test", maxBytes>>20)
 		}
 	}
@@ -142,7 +144,8 @@ func (r reader) begin(l line) {
 		ExpectedNumber                    *float64
 		ExpectedText                      []struct{ String, RegexSource string }
 	}
-	if _ = json.Unmarshal(l.Params, &p); p.Selector == "" || len(p.Selector) > 4000 {
+	_ = json.Unmarshal(l.Params, &p)
+	if p.Selector == "" || len(p.Selector) > 4000 {
 		return
 	}
 	step := &Step{
@@ -160,7 +163,8 @@ func (r reader) begin(l line) {
 	if p.ExpectedNumber != nil {
 		step.Expected = append(step.Expected, fmt.Sprint(*p.ExpectedNumber))
 	}
-	r.Steps, r.steps[l.CallID] = append(r.Steps, step), step
+	r.Steps = append(r.Steps, step)
+	r.steps[l.CallID] = step
 }
 
 func (r reader) takeRequest(data []byte) {
@@ -196,7 +200,8 @@ func (r reader) takeRequest(data []byte) {
 		return
 	}
 	r.Events = append(r.Events, Event{e, entry.Time})
-	if e.Status = status; status >= http.StatusBadRequest {
+	e.Status = status
+	if status >= http.StatusBadRequest {
 		e.Kind = page.Failure
 		r.Events = append(r.Events, Event{e, entry.Time})
 	}

@@ -133,7 +133,8 @@ type builder struct {
 }
 
 func (b *builder) build(s *snapshot, n any, depth int) *Node {
-	if b.count++; depth > maxDepth {
+	b.count++
+	if depth > maxDepth {
 		b.count = maxNodes + 1
 	}
 	element, _ := n.([]any)
@@ -149,7 +150,8 @@ func (b *builder) build(s *snapshot, n any, depth int) *Node {
 			return nil
 		}
 		earlier := b.frames[s.FrameID][s.place-int(back)]
-		if earlier.parse(); at < 0 || at >= float64(len(earlier.nodes)) {
+		earlier.parse()
+		if at < 0 || at >= float64(len(earlier.nodes)) {
 			return nil
 		}
 		return b.build(earlier, earlier.nodes[int(at)], depth)

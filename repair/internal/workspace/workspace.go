@@ -141,7 +141,8 @@ func (w *Workspace) copyTree(ctx context.Context, dir string) error {
 		if err != nil {
 			return err
 		}
-		if files, size = files+1, size+info.Size(); files > maxFiles || size > maxBytes {
+		files, size = files+1, size+info.Size()
+		if files > maxFiles || size > maxBytes {
 			return fmt.Errorf("it holds more than %d files or %d GiB besides node_modules; name the suite's own folder, or remove build output", maxFiles, maxBytes>>30)
 		}
 		return copyFile(path, to, info.Mode().Perm())

@@ -91,7 +91,8 @@ func Parse(name string, source []byte) (*File, error) {
 			f.lines = append(f.lines, i+1)
 		}
 	}
-	if f.Root = f.copy(cursor, nil, 0); f.Root == nil {
+	f.Root = f.copy(cursor, nil, 0)
+	if f.Root == nil {
 		return nil, fmt.Errorf("%s nests more than %d levels deep; simplify it", name, MaxDepth)
 	}
 	return f, nil
