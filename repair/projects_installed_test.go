@@ -32,7 +32,7 @@ var managers = []manager{
 }
 
 // shopSuite has a setup project, two browser projects, a serial group and a fixture, with a break in each.
-// Its data comes from another package of the workspace.
+// It uses two other packages of the workspace.
 var shopSuite = map[string]string{
 	"playwright.config.ts": `import { defineConfig } from '@playwright/test';
 const use = { storageState: '.auth/user.json' };
@@ -46,9 +46,10 @@ export default defineConfig({
   ],
 });
 `,
-	"tests/auth.setup.ts": imports + `test('signs in', async ({ page }) => {
+	"tests/auth.setup.ts": imports + `import { enter } from './enter';
+test('signs in', async ({ page }) => {
   await page.goto('/login');
-  await page.locator('#enter').click();
+  await enter(page);
   await expect(page.locator('#out')).toHaveText('Welcome');
   await page.context().storageState({ path: '.auth/user.json' });
 });
@@ -121,15 +122,22 @@ func (m manager) install(t *testing.T, registry, playwright, folder string) stri
 		local = "workspace:*"
 	}
 	const workspace = `"name": "shop", "private": true, "workspaces": ["packages/*"]`
-	needs := fmt.Sprintf(`"devDependencies": {"@playwright/test": %q, "@shop/data": %q}`, playwright, local)
+	needs := fmt.Sprintf(`"devDependencies": {"@playwright/test": %q, "@shop/data": %[2]q, "@shop/pages": %[2]q}`, playwright, local)
+	const enter = "/** @param {import('@playwright/test').Page} page */\nconst enter = (page) => page.locator('#enter').click();\n"
 	files := map[string]string{
-		"package.json":               "{" + workspace + ", " + needs + "}",
-		"packages/data/package.json": `{"name": "@shop/data", "version": "1.0.0"}`,
-		"packages/data/index.js":     "module.exports = { heading: 'Notes' };",
-		"yarn.lock":                  "",
-		".yarnrc":                    fmt.Sprintf("registry %q\n", registry),
+		"package.json":                "{" + workspace + ", " + needs + "}",
+		"packages/data/package.json":  `{"name": "@shop/data", "version": "1.0.0"}`,
+		"packages/data/index.js":      "module.exports = { heading: 'Notes' };",
+		"packages/pages/package.json": `{"name": "@shop/pages", "version": "1.0.0"}`,
+		"packages/pages/index.js":     enter + "module.exports = { enter };",
+		"tests/enter.ts":              "export { enter } from '@shop/pages';",
+		"yarn.lock":                   "",
+		".yarnrc":                     fmt.Sprintf("registry %q\n", registry),
 	}
 	if folder != "." {
+		// darn edits nothing outside the suite's folder.
+		delete(files, "tests/enter.ts")
+		files[folder+"/tests/enter.ts"] = enter + "export { enter };"
 		files["package.json"] = "{" + workspace + "}"
 		files[folder+"/package.json"] = `{"name": "e2e", "version": "1.0.0", "type": "module", ` + needs + "}"
 	}

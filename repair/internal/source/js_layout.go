@@ -28,15 +28,16 @@ var (
 
 // layout says which files are tests.
 type layout struct {
-	files   map[string]bool // every script and JSON file
-	reached []string        // tests and all that they import, sorted
-	tests   map[string]bool
-	aliases map[string][]alias // by the folder of a tsconfig.json
+	files    map[string]bool // every script and JSON file
+	reached  []string        // tests and all that they import, sorted
+	tests    map[string]bool
+	aliases  map[string][]alias // by the folder of a tsconfig.json
+	packages map[string][]alias // by the name of one of the workspace's own
 }
 
 // survey reads the imports of every script without parsing it, since most belong to the app.
 func (p *Project) survey() *layout {
-	l := &layout{files: map[string]bool{}, tests: map[string]bool{}, aliases: map[string][]alias{}}
+	l := &layout{files: map[string]bool{}, tests: map[string]bool{}, aliases: map[string][]alias{}, packages: map[string][]alias{}}
 	// An unreadable folder is left out; the files in it are then refused as not being test code.
 	_ = fs.WalkDir(p.fsys, ".", func(name string, d fs.DirEntry, err error) error {
 		switch {
@@ -52,13 +53,18 @@ func (p *Project) survey() *layout {
 	if len(l.files) > maxFiles {
 		return l
 	}
-	for name := range l.files {
-		if base := path.Base(name); base == "tsconfig.json" || base == "jsconfig.json" {
+	for _, name := range slices.Sorted(maps.Keys(l.files)) {
+		switch path.Base(name) {
+		case "tsconfig.json", "jsconfig.json":
 			l.aliases[path.Dir(name)] = p.aliases(name, 0)
+		case "package.json":
+			imported, aliases := p.exports(name)
+			l.packages[imported] = append(l.packages[imported], aliases...)
 		}
 	}
 
 	imports, importedBy := map[string][]string{}, map[string][]string{}
+	importsByPath := map[string][]string{}
 	var direct []string
 	for name := range l.files {
 		if !importers[path.Ext(name)] || configName.MatchString(name) {
@@ -70,6 +76,9 @@ func (p *Project) survey() *layout {
 			if target := l.resolve(name, spec); target != "" {
 				imports[name] = append(imports[name], target)
 				importedBy[target] = append(importedBy[target], name)
+				if l.byPath(name, spec) != "" {
+					importsByPath[name] = append(importsByPath[name], target)
+				}
 			} else if playwright.MatchString(spec) {
 				usesPlaywright = usesPlaywright || p.importsPlaywright(name)
 			}
@@ -87,6 +96,9 @@ func (p *Project) survey() *layout {
 	reached := closure(roots, imports)
 	l.reached = slices.Sorted(maps.Keys(reached))
 	l.classify(roots, reached, imports)
+	// A package may serve an app that is not in sight, so it has to show by itself that it is for tests.
+	near := closure(roots, importsByPath)
+	maps.DeleteFunc(l.tests, func(name string, _ bool) bool { return !near[name] && !testFolder.MatchString(name) })
 	return l
 }
 

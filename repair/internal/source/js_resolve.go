@@ -1,7 +1,9 @@
 package source
 
 import (
+	"cmp"
 	"path"
+	"regexp"
 	"strings"
 )
 
@@ -32,21 +34,68 @@ func (p *Project) aliases(name string, depth int) []alias {
 	return found
 }
 
+// exports returns the name in a package.json, and where imports of that package lead.
+func (p *Project) exports(file string) (name string, found []alias) {
+	f, err := p.file(file)
+	if err != nil {
+		return "", nil
+	}
+	manifest, dir := f.Root.Item(0).Item(0), path.Dir(file)
+	name = stringValue(property(manifest, "name"))
+	// A project of tests may be called playwright, and its imports still mean the real one.
+	if name == "" || playwright.MatchString(name) {
+		return "", nil
+	}
+	// A key is a path within the package, or a condition such as "import".
+	var add func(pattern string, target *node)
+	add = func(pattern string, target *node) {
+		if target.Is("string") {
+			found = append(found, alias{pattern, path.Join(dir, stringValue(target))})
+			return
+		}
+		for _, item := range target.Items() {
+			if key := keyOf(item); strings.HasPrefix(key, ".") {
+				add(path.Join(name, key), valueOf(item))
+			} else if key != "types" {
+				add(pattern, valueOf(item))
+			}
+		}
+	}
+	add(name, property(manifest, "exports"))
+	add(name, property(manifest, "main"))
+	return name, append(found, alias{name, dir}, alias{name + "/*", path.Join(dir, "*")})
+}
+
 // resolve returns the project file that an import names, or "".
 func (l *layout) resolve(from, spec string) string {
+	return cmp.Or(l.byPath(from, spec), l.follow(l.packages[packageName.FindString(spec)], spec))
+}
+
+// byPath is resolve for an import that is not of a package.
+func (l *layout) byPath(from, spec string) string {
 	if strings.HasPrefix(spec, ".") || path.Ext(from) == ".html" {
 		return l.find(path.Join(path.Dir(from), spec))
 	}
 	for dir := from; dir != "."; {
 		dir = path.Dir(dir)
-		for _, a := range l.aliases[dir] {
-			prefix, suffix, star := strings.Cut(a.pattern, "*")
-			rest, starts := strings.CutPrefix(spec, prefix)
-			rest, ends := strings.CutSuffix(rest, suffix)
-			if starts && ends && (star || rest == "") {
-				if name := l.find(strings.Replace(a.target, "*", rest, 1)); name != "" {
-					return name
-				}
+		if name := l.follow(l.aliases[dir], spec); name != "" {
+			return name
+		}
+	}
+	return ""
+}
+
+var packageName = regexp.MustCompile(`^(?:@[^/]+/)?[^/]+`)
+
+// follow returns the file that the first fitting alias leads an import to, or "".
+func (l *layout) follow(aliases []alias, spec string) string {
+	for _, a := range aliases {
+		prefix, suffix, star := strings.Cut(a.pattern, "*")
+		rest, starts := strings.CutPrefix(spec, prefix)
+		rest, ends := strings.CutSuffix(rest, suffix)
+		if starts && ends && (star || rest == "") {
+			if name := l.find(strings.Replace(a.target, "*", rest, 1)); name != "" {
+				return name
 			}
 		}
 	}

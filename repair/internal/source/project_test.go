@@ -179,3 +179,22 @@ func TestCyclesEnd(t *testing.T) {
 		t.Errorf("Define = %+v, %v", d, err)
 	}
 }
+
+func TestImportsOfAWorkspacesPackagesAreFollowed(t *testing.T) {
+	p := open(map[string]string{
+		specFile:              head + "import '@shop/a'; import '@shop/b'; import '@shop/b/pages/cart'; import 'c/ids'; import '@shop/shared'; import 'ui';",
+		"test-a/package.json": `{"name": "@shop/a", "main": "lib/main.js"}`, "test-a/lib/main.js": "",
+		"test-b/package.json": `{"name": "@shop/b", "exports": {".": {"types": "./b.d.ts", "import": "./b.ts"}, "./pages/*": "./lib/*.ts"}}`,
+		"test-b/b.ts":         "", "test-b/lib/cart.ts": "",
+		"test-c/package.json": `{"name": "c"}`, "test-c/ids.js": "",
+		"test-d/package.json": `{"name": "@shop/shared"}`, "test-d/index.js": "", "src/app.js": "import '@shop/shared';",
+		"ui/package.json": `{"name": "ui"}`, "ui/index.js": "",
+	})
+	for name, want := range map[string]bool{
+		"test-a/lib/main.js": true, "test-b/b.ts": true, "test-b/lib/cart.ts": true, "test-c/ids.js": true, "test-d/index.js": false, "ui/index.js": false,
+	} {
+		if got := p.IsTestCode(name); got != want {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}

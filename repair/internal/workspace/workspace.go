@@ -126,7 +126,7 @@ func (w *Workspace) copyTree(ctx context.Context, dir string) error {
 		to := filepath.Join(w.Dir, strings.TrimPrefix(path, dir))
 		switch {
 		case d.IsDir() && path != dir && slices.Contains(linked, d.Name()):
-			if err := os.Symlink(path, to); err != nil {
+			if err := w.linkFolder(dir, path, to); err != nil {
 				return err
 			}
 			return fs.SkipDir

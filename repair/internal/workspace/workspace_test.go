@@ -82,3 +82,26 @@ func TestPlugAndPlayFindsWhatWasNotCopiedWhereItIs(t *testing.T) {
 		t.Errorf("the original has become %s", original)
 	}
 }
+
+func TestAPackageOfTheProjectsOwnIsFoundInTheCopy(t *testing.T) {
+	repo := t.TempDir()
+	err := errors.Join(
+		os.CopyFS(repo, fstest.MapFS{"packages/pages/index.js": {}, "node_modules/@shop/other/index.js": {Data: []byte("other")}}),
+		os.Symlink("../../packages/pages", filepath.Join(repo, "node_modules/@shop/pages")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	w, err := Copy(t.Context(), repo)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer w.Close()
+	if err := w.Overlay(map[string][]byte{"packages/pages/index.js": []byte("pages")}); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"pages", "other"} {
+		if got, err := os.ReadFile(filepath.Join(w.Dir, "node_modules/@shop", name, "index.js")); string(got) != name {
+			t.Errorf("@shop/%s holds %q (%v)", name, got, err)
+		}
+	}
+}
