@@ -36,8 +36,8 @@ const (
 	longPoll = 15 * time.Second
 )
 
-// ErrDialog means that the page cannot be read, because it waits for an answer to alert() or confirm().
-var ErrDialog = errors.New("the page waits for an answer to a dialog of the browser")
+// errDialog means that the page cannot be read, because it waits for an answer to alert() or confirm().
+var errDialog = errors.New("the page waits for an answer to a dialog of the browser")
 
 // Watcher follows a tab for a framework that cannot do that itself.
 type Watcher struct {
@@ -166,12 +166,12 @@ func (w *Watcher) listen(event any) {
 	}
 }
 
-// Blocked returns ErrDialog while a dialog of the browser is open. Any command might then dismiss it.
+// Blocked returns an error while a dialog of the browser is open. Any command might then dismiss it.
 func (w *Watcher) Blocked() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.dialog {
-		return ErrDialog
+		return errDialog
 	}
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 type misses struct {
 	waited   sync.Map // by situation
 	searched sync.Map // of []string, by situation: the places that were opened
+	found    sync.Map // by situation: a search has succeeded, and each test needs its own for its added steps
 }
 
 // situation is the same for two tests that use one locator in one way, after the same action, among the same controls.
@@ -27,4 +28,22 @@ func (s *stop) situation() situation {
 		}
 	}
 	return situation(sum.Sum(nil))
+}
+
+// awaitsSearch reports whether another test's search is to go on in the next run, and may then answer for this test too.
+func (p *Probe) awaitsSearch(here situation) bool {
+	_, astray := p.astray.Load(here)
+	_, found := p.misses.found.Load(here)
+	return astray && !found
+}
+
+func (p *Probe) noteSearch(here situation, outcome explore.Outcome, places []string) {
+	switch outcome {
+	case explore.Exhausted:
+		p.misses.searched.Store(here, places)
+	case explore.Astray:
+		p.astray.Store(here, true)
+	default:
+		p.misses.found.Store(here, true)
+	}
 }

@@ -40,6 +40,10 @@ func (s *stop) seek(ctx context.Context, f *Finding) bool {
 		f.lookedBehind(places.([]string))
 		return false
 	}
+	if !h.over && s.awaitsSearch(here) {
+		s.trail.rerun()
+		return false
+	}
 	root, outcome := s.screen, explore.Exhausted
 	var path explore.Path
 	target := -1
@@ -52,9 +56,7 @@ func (s *stop) seek(ctx context.Context, f *Finding) bool {
 		if stopped := s.fenced(ctx, func() { path, outcome = h.Run(ctx, hands{s, arrived}, root, lead) }); len(stopped) > 0 && outcome == explore.Found {
 			outcome = explore.Stumbled
 		}
-		if outcome == explore.Exhausted {
-			s.misses.searched.Store(here, h.Places())
-		}
+		s.noteSearch(here, outcome, h.Places())
 	}
 	switch outcome {
 	case explore.Exhausted:

@@ -79,6 +79,7 @@ type Probe struct {
 	mode   Mode
 	trails trails
 	setups sync.Map // of *trail, by the scope of a shared setup
+	astray sync.Map // by situation: a search could not bring the page back
 }
 
 // Probe returns the observer for a run.
