@@ -100,7 +100,16 @@ func TestDoctorChecksTheServerAndARepositoryThroughTheApp(t *testing.T) {
 		github.Grant(p.Name, p.Level)
 	}
 	onNewServer(t)
-	wantFindings(t, []string{"--server"}, 1, "there is no App", "Run `darn setup`")
+	wantFindings(t, []string{"--server"}, 1, "there is no App", "Run `darn setup`", "ok tools Python", "ok tools Maven")
+
+	// From here on the server has no Python or Maven that works, which is no gap, and is quicker to find out.
+	broken := t.TempDir()
+	for _, name := range []string{"python3", "mvn"} {
+		if err := os.WriteFile(filepath.Join(broken, name), []byte("#!/bin/sh\nexit 1"), 0o755); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Setenv("PATH", broken+":"+os.Getenv("PATH"))
 
 	writeHere(t, githubtest.Files{
 		"darn-app/darn.pem": string(github.PrivateKey),
@@ -115,7 +124,7 @@ func TestDoctorChecksTheServerAndARepositoryThroughTheApp(t *testing.T) {
 	github.SendWebhooksTo(service.URL + "/webhook")
 	repo := github.AddRepo("acme", "shop")
 	sha := repo.Push("main", "Start", soundRepository())
-	wantFindings(t, []string{"--repo", "acme/shop"}, 0, "no report was found", "note preview none was found for e2e", "note baseline")
+	wantFindings(t, []string{"--repo", "acme/shop"}, 0, "note tools for Java suites", "no report was found", "note preview none was found for e2e", "note baseline")
 
 	repo.Deploy(sha, "Preview", false).SetStatus("success", protectedSite(t))
 	run := repo.StartRun(githubtest.Trigger{Workflow: "E2E", Branch: "main"})

@@ -1,15 +1,9 @@
 package githubtest
 
 import (
-	"bytes"
 	"cmp"
-	"context"
 	"fmt"
-	"io"
-	"net/http"
-	"net/http/cgi"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
@@ -23,6 +17,7 @@ type Repo struct {
 
 	server      *Server
 	dir         string
+	answers     map[string]gitAnswer
 	commits     int64
 	pushed      time.Time
 	access      map[string]string
@@ -43,7 +38,8 @@ func (s *Server) AddRepo(owner, name string) *Repo {
 	web := s.URL + "/" + owner + "/" + name
 	r := &Repo{
 		Repo:   vcs.Repo{Installation: Installation, ID: s.newID(), Owner: owner, Name: name, DefaultBranch: "main", WebURL: web, CloneURL: web + ".git"},
-		server: s, dir: filepath.Join(s.dir, owner, name+".git"), access: map[string]string{}, signed: map[string]bool{},
+		server: s, dir: filepath.Join(s.dir, owner, name+".git"),
+		answers: map[string]gitAnswer{}, access: map[string]string{}, signed: map[string]bool{},
 	}
 	if sibling := find(s.repos, func(other *Repo) bool { return other.Owner == owner }); sibling != nil {
 		r.Installation = sibling.Installation
@@ -161,54 +157,6 @@ func (r *Repo) writeCommit(author, message, tree string, parents []string) (stri
 		args = append(args, "-p", parent)
 	}
 	return r.git(message, args...)
-}
-
-// gitEnv keeps the user's own git settings out.
-func gitEnv() []string {
-	return []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + os.DevNull}
-}
-
-func (r *Repo) git(stdin string, args ...string) (string, error) {
-	// Each commit is a minute newer than the last, so that their order is plain.
-	date := fmt.Sprintf("%d +0000", 1_700_000_000+60*r.commits)
-	cmd := exec.CommandContext(context.Background(), "git", args...)
-	cmd.Env = append(gitEnv(), "GIT_DIR="+r.dir, "GIT_AUTHOR_DATE="+date, "GIT_COMMITTER_DATE="+date)
-	var stderr bytes.Buffer
-	cmd.Dir = r.dir
-	cmd.Stdin = strings.NewReader(stdin)
-	cmd.Stderr = &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("git %s: %w: %s", strings.Join(args, " "), err, &stderr)
-	}
-	return strings.TrimSuffix(string(out), "\n"), nil
-}
-
-// must runs git where failing is the fault of the stand-in or of its user.
-func (r *Repo) must(stdin string, args ...string) string {
-	out, err := r.git(stdin, args...)
-	r.server.fail(err)
-	return out
-}
-
-// serveGit serves fetches through git's own HTTP back end.
-func (s *Server) serveGit(w http.ResponseWriter, r *http.Request) {
-	_, password, _ := r.BasicAuth()
-	unlock := s.lock()
-	fullName, _, _ := strings.Cut(r.URL.Path[1:], ".git/")
-	_, refusal := s.reach(password, fullName, "contents:read")
-	git, err := exec.LookPath("git")
-	s.fail(err)
-	unlock()
-	if refusal.status != 0 {
-		w.WriteHeader(refusal.status)
-		return
-	}
-	backend := cgi.Handler{
-		Path: git, Args: []string{"http-backend"}, Stderr: io.Discard,
-		Env: append(gitEnv(), "GIT_PROJECT_ROOT="+s.dir, "GIT_HTTP_EXPORT_ALL=1"),
-	}
-	backend.ServeHTTP(w, r)
 }
 
 // json returns the repository, or with a fork's owner, that user's fork of it.
