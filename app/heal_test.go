@@ -42,6 +42,7 @@ func darn(t *testing.T, args ...string) (cmd *exec.Cmd, tmp string) {
 	t.Cleanup(func() { _ = os.RemoveAll(tmp) })
 	cmd = exec.CommandContext(t.Context(), os.Args[0], args...)
 	cmd.Env = append(os.Environ(), asDarn+"=1", "CHROME_BIN="+testenv.Chrome(t), "TMPDIR="+tmp, "DARN_LLM_MODEL=")
+	cmd.Env = append(cmd.Env, "GORACE=atexit_sleep_ms=0") // or each run lingers for a second
 	return cmd, tmp
 }
 

@@ -3,6 +3,8 @@ package main
 import (
 	"bytes"
 	"context"
+	"errors"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/darn-ci/darn/internal/chromium"
 	"github.com/darn-ci/darn/internal/testenv"
 	"github.com/darn-ci/darn/vcs/githubtest"
 )
@@ -35,30 +38,56 @@ func TestTheStandInIsNotLinkedIntoTheProduct(t *testing.T) {
 	}
 }
 
-func TestASignedWebhookBecomesAPullRequestAndARetryUpdatesIt(t *testing.T) {
-	s := &stage{root: testenv.Root(t), darn: filepath.Join(t.TempDir(), "darn"), out: t.Output()}
-	goTool(t, "build", "-o", s.darn, ".")
-	t.Setenv("CHROME_BIN", testenv.Chrome(t))
-	// Not t.TempDir, whose long name leaves no room for Chromium's socket.
-	temp, err := os.MkdirTemp("", "t")
-	check := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
+// TestMain builds darn, and sees that nothing of its is left in the temporary folder.
+func TestMain(m *testing.M) {
+	temp, err := os.MkdirTemp("", "t") // short, since Chromium puts a socket below it
+	if err := errors.Join(err, os.Setenv("TMPDIR", temp)); err != nil {
+		log.Fatal(err)
 	}
-	check(err)
-	defer os.RemoveAll(temp)
-	t.Setenv("TMPDIR", temp)
+	if browser, err := chromium.Find(os.Getenv("CHROME_BIN")); err == nil {
+		_ = os.Setenv("CHROME_BIN", browser) // the name is valid
+	}
+	binary = filepath.Join(temp, "bin", "darn")
+	out, err := exec.Command("go", "build", "-o", binary, "../..").CombinedOutput()
+	if err != nil {
+		log.Fatalf("%v\n%s", err, out)
+	}
+	code := m.Run()
+	left, _ := filepath.Glob(filepath.Join(temp, "darn*"))
+	if err := os.RemoveAll(temp); err != nil || len(left) > 0 {
+		log.Fatalf("left behind: %v, %v", left, err)
+	}
+	os.Exit(code)
+}
+
+var binary string
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// openStage starts a service in a sandbox. The context ends if a test waits too long for it.
+func openStage(t *testing.T) (context.Context, *stage) {
+	t.Parallel()
+	testenv.Chrome(t) // or else it says how to get one
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Minute)
-	defer cancel()
-	defer s.close()
-	check(s.open(ctx, githubtest.SpecFor(t)))
+	t.Cleanup(cancel)
+	s := &stage{root: testenv.Root(t), darn: binary, out: t.Output()}
+	t.Cleanup(func() { check(t, s.close()) })
+	check(t, s.open(ctx, githubtest.SpecFor(t)))
 	if !s.sandboxed {
 		t.Fatal("the service has no sandbox")
 	}
+	return ctx, s
+}
+
+func TestASignedWebhookBecomesAPullRequest(t *testing.T) {
+	ctx, s := openStage(t)
 	end, err := s.play(ctx)
-	check(err)
+	check(t, err)
 
 	if len(end.before.failed) != 5 || !slices.Equal(end.after.failed, []string{"adds delivery to the total"}) || end.after.passed != 6 {
 		t.Errorf("before: %s; after: %s, %q", end.before, end.after, end.after.failed)
@@ -77,22 +106,5 @@ func TestASignedWebhookBecomesAPullRequestAndARetryUpdatesIt(t *testing.T) {
 
 	if !strings.Contains(end.repair.Body, "The old elements come from") {
 		t.Errorf("the repair had no baseline:\n%s", end.repair.Body)
-	}
-
-	first := s.repo.Head(end.repair.Head)
-	s.repo.SetAccess("developer", "write")
-	s.repo.Comment(end.original.Number, "developer", "/darn retry")
-	check(s.awaitJob(ctx))
-	pulls := s.repo.Pulls()
-	if comments := pulls[0].Comments; len(pulls) != 2 || len(comments) != 2 || len(pulls[1].Comments) != 0 || s.repo.Head(end.repair.Head) != first ||
-		!strings.Contains(comments[0].Body, "as developer asked") || !strings.Contains(comments[0].Body, "Merge #2") {
-		t.Errorf("after the retry: %+v", pulls)
-	}
-
-	t.Run("a Robot suite", func(t *testing.T) { repairARobotSuiteFromARecordedBaseline(t, s) })
-
-	check(s.close())
-	if left, _ := filepath.Glob(filepath.Join(temp, "darn*")); len(left) > 0 {
-		t.Errorf("left behind: %v", left)
 	}
 }

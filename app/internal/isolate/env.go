@@ -38,6 +38,7 @@ func cleanEnv(environ []string, scratch string) ([]string, error) {
 	env := []string{
 		"HOME=" + home, "TMPDIR=" + temp, "CI=true", "NO_COLOR=1",
 		"PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD=1", "COREPACK_ENABLE_DOWNLOAD_PROMPT=0", "COREPACK_ENABLE_AUTO_PIN=0", "npm_config_update_notifier=false",
+		"YARN_NODE_LINKER=node-modules", // whether a test runner works with Plug'n'Play depends on the version of Node.js
 	}
 	// With a home of its own, the child would not find a browser that Playwright installed for the
 	// service's user. An inherited setting comes later, and so wins.
