@@ -75,7 +75,11 @@ func protectedSite(t *testing.T) string {
 func TestDoctorChecksAClone(t *testing.T) {
 	onNewServer(t)
 	site := protectedSite(t)
-	wantFindings(t, nil, 1, "FIX suites there is no suite", "note reports no workflow")
+	writeHere(t, githubtest.Files{".github/Darn.yaml": "version: 1"})
+	wantFindings(t, nil, 2, "FIX settings darn does not read .github/Darn.yaml", "FIX suites there is no suite", "note reports no workflow")
+	if err := os.Remove(".github/Darn.yaml"); err != nil {
+		t.Fatal(err)
+	}
 
 	writeHere(t, soundRepository())
 	writeHere(t, githubtest.Files{"junit.xml": inspectedReport, ".git/HEAD": ""})

@@ -40,7 +40,8 @@ func serveCommand() *cobra.Command {
 It runs the code of those repositories in a sandbox, and does not start without one.
 docs/security.md has the sandbox's settings.
 
-Settings come from the environment:
+Settings come from the environment, and then from darn-app/darn.env, where darn setup
+saves them. DARN_ENV_FILE names another file.
   DARN_APP_ID            the App's id (required)
   DARN_PRIVATE_KEY_FILE  path of the App's .pem file (required)
   DARN_WEBHOOK_SECRET    the App's webhook secret (required)
@@ -57,14 +58,16 @@ Settings come from the environment:
   DARN_LLM_URL, DARN_LLM_MODEL, DARN_LLM_KEY   a model for unsure matches (none);
                          docs/model.md has its caps and prices
   CHROME_BIN             the browser (found on PATH or in Playwright's cache)`,
-		Example: "  DARN_APP_ID=123456 DARN_PRIVATE_KEY_FILE=darn.pem DARN_WEBHOOK_SECRET=... darn serve",
+		Example: "  darn serve\n  DARN_APP_ID=123456 DARN_PRIVATE_KEY_FILE=darn.pem DARN_WEBHOOK_SECRET=... darn serve",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := config.LoadSaved(); err != nil {
 				return err
 			}
 			settings, err := config.ServiceFromEnv(os.Getenv)
-			if err != nil {
+			if err != nil && settings.AppID == 0 {
+				return fmt.Errorf("%w\nIf you have no App yet, darn setup creates one and saves these in %s", err, config.SavedPath())
+			} else if err != nil {
 				return err
 			}
 			var handler slog.Handler = slog.NewTextHandler(cmd.ErrOrStderr(), nil)

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 	"go.yaml.in/yaml/v4"
@@ -51,7 +53,7 @@ func loadYAML(data []byte, out any, version int, secret bool) error {
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 		return nil
 	} else if err != nil {
-		return Mistakes{syntaxMistake(err, secret)}
+		return Mistakes{syntaxMistake(data, err, secret)}
 	}
 	if next := new(yaml.Node); decoder.Decode(next) == nil && next.Content[0].ShortTag() != "!!null" {
 		return Mistakes{{next.Line, "a second document starts here", `remove the "---"`}}
@@ -74,21 +76,40 @@ func loadYAML(data []byte, out any, version int, secret bool) error {
 		return mistakes[:min(len(mistakes), maxMistakes)]
 	}
 	if err := root.Decode(out); err != nil {
-		return Mistakes{syntaxMistake(err, secret)}
+		return Mistakes{syntaxMistake(data, err, secret)}
 	}
 	return nil
 }
 
-func syntaxMistake(err error, secret bool) Mistake {
+func syntaxMistake(data []byte, err error, secret bool) Mistake {
 	m := Mistake{1, "this is not valid YAML", "indent with spaces, and put quotes around a value that starts with one of * & ! { [ @ or holds a colon"}
-	if load, ok := errors.AsType[*yaml.LoadError](err); ok {
-		m.Line = max(load.Mark.Line, 1)
-		if !secret {
-			m.Cause += " (" + load.Message + ")"
-		}
+	load, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return m
+	}
+	m.Line = max(load.Mark.Line, 1)
+	lines := bytes.Split(data, []byte("\n"))
+	switch {
+	case strings.Contains(load.Message, "UTF-8"), strings.Contains(load.Message, "control characters"):
+		m.Line = 1 + max(0, slices.IndexFunc(lines, func(line []byte) bool { return !utf8.Valid(line) }))
+		m.Remedy = "save it as UTF-8, with no control characters"
+	case strings.Contains(load.Message, "escape"), strings.Contains(load.Message, "hex"):
+		m.Remedy = "put a value that holds a backslash in 'single quotes'"
+	case m.Line <= len(lines) && tabIndent.Match(lines[m.Line-1]):
+		m.Remedy = "indent with spaces, not tabs"
+	case noBreakInSyntax.Match(data):
+		m.Remedy = "replace its no-break spaces, as text from a web page has them, with ordinary ones"
+	}
+	if !secret {
+		m.Cause += " (" + load.Message + ")"
 	}
 	return m
 }
+
+var (
+	tabIndent       = regexp.MustCompile(`^ *\t`)
+	noBreakInSyntax = regexp.MustCompile(`(?m)(^[ -]*|:)\x{a0}`)
+)
 
 // walker compares a YAML tree with the type that it is to be read into.
 type walker struct {

@@ -7,7 +7,9 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"github.com/darn-ci/darn/app/internal/message"
@@ -98,11 +100,9 @@ func (d Doctor) source(repository fs.FS) ([]suite, []job) {
 func (d Doctor) settings(repository fs.FS) config.Repository {
 	data, err := readStart(repository, config.RepositoryFile, config.MaxRepositoryFile+1)
 	if errors.Is(err, fs.ErrNotExist) {
-		for _, near := range []string{".github/darn.yaml", "darn.yml", ".darn.yml"} {
-			if _, err := fs.Stat(repository, near); err == nil {
-				d.gap("settings", "darn does not read "+near, "Move it to "+config.RepositoryFile+".")
-				return config.Repository{}
-			}
+		if near := misnamedSettings(repository); near != "" {
+			d.gap("settings", "darn does not read "+near, "Move it to "+config.RepositoryFile+".")
+			return config.Repository{}
 		}
 		d.ok("settings", "there is no %s, so the defaults apply", config.RepositoryFile)
 		return config.Repository{}
@@ -121,6 +121,21 @@ func (d Doctor) settings(repository fs.FS) config.Repository {
 		d.ok("settings", "%s is valid", config.RepositoryFile)
 	}
 	return settings
+}
+
+var nearSettings = regexp.MustCompile(`(?i)^\.?darn\.ya?ml(\.txt)?$`)
+
+// misnamedSettings returns a file that was surely meant for the settings, or "".
+func misnamedSettings(repository fs.FS) string {
+	for _, dir := range []string{".github", "."} {
+		entries, _ := fs.ReadDir(repository, dir) // there may be none
+		for _, entry := range entries {
+			if nearSettings.MatchString(entry.Name()) {
+				return path.Join(dir, entry.Name())
+			}
+		}
+	}
+	return ""
 }
 
 func (d Doctor) suites(repository fs.FS, settings config.Repository) (suites []suite) {

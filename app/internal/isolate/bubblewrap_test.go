@@ -46,11 +46,11 @@ func roomy() config.Sandbox { return config.Sandbox{Memory: 4 << 30, Processes: 
 // sandboxed is scripted under bubblewrap, with no install.
 func sandboxed(t *testing.T, settings config.Sandbox, script string) (Runner, Job) {
 	t.Helper()
-	runner, job := scripted(t, script, "true")
+	runner, job := scripted(t, script, "")
 	var err error
 	runner.Sandbox, err = OpenBubblewrap(t.Context(), settings, os.Environ())
 	must(t, err)
-	runner.Guard, job.Settings.Install = netguard.New().With(job.URL), "true"
+	runner.Guard = netguard.New().With(job.URL)
 	return runner, job
 }
 

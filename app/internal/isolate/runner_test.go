@@ -29,15 +29,18 @@ func writeFiles(t *testing.T, files map[string]string) string {
 }
 
 // scripted returns a runner whose darn is a shell script, which finds its result file in $result, and a
-// job whose install is the real npm's.
+// job whose install is the real npm's, or with no postinstall, does nothing.
 func scripted(t *testing.T, script, postinstall string) (Runner, Job) {
 	dir := writeFiles(t, map[string]string{
 		"darn":              "#!/bin/sh\nfor arg; do case $arg in --json=*) result=${arg#*=};; esac; done\n" + script,
 		"repo/package.json": fmt.Sprintf(`{"scripts":{"postinstall":%q}}`, postinstall),
 	})
 	repo := filepath.Join(dir, "repo")
-	return Runner{Darn: filepath.Join(dir, "darn"), Environ: []string{"PATH=" + os.Getenv("PATH")}},
-		Job{Checkout: repo, Suite: repo, Scratch: t.TempDir(), URL: "http://127.0.0.1:1"}
+	job := Job{Checkout: repo, Suite: repo, Scratch: t.TempDir(), URL: "http://127.0.0.1:1"}
+	if postinstall == "" {
+		job.Settings.Install = "true"
+	}
+	return Runner{Darn: filepath.Join(dir, "darn"), Environ: []string{"PATH=" + os.Getenv("PATH")}}, job
 }
 
 func read(t *testing.T, dir, name string) string {
@@ -90,13 +93,13 @@ echo "{\"schema\":1,\"notices\":[$(cat answer), \"$DARN_LLM_KEY\"]}" > $result; 
 func TestFailuresSayWhatEndedHow(t *testing.T) {
 	for name, tc := range map[string]struct{ script, postinstall, err, log string }{
 		"install":    {"", "echo no such package; exit 7", "npm install exited with status 7", "no such package"},
-		"exit 2":     {`seq 100000; echo "cannot read $PWD/a.ts via $https_proxy" >&2; exit 2`, "true", "darn heal exited with status 2", "100000\ncannot read a.ts via http://***@127.0.0.1:1"},
-		"killed":     {"kill -9 $$", "true", "darn heal ended with signal: killed", ""},
-		"no result":  {"exit 1", "true", "darn heal left no readable result", "$JOB/result.json"},
-		"a pipe":     {"mkfifo $result", "true", "darn heal left no readable result", "not a regular file"},
-		"a link":     {`echo '{"schema":1}' > a; ln -s $PWD/a $result`, "true", "darn heal left no readable result", "not a regular file"},
-		"many parts": {`(echo '{"schema":1,"tests":['; yes {}, | head -n 600000; echo '{}]}') > $result`, "true", "darn heal left no readable result", "500000 values"},
-		"new schema": {`echo '{"schema":2}' > $result`, "true", "darn heal left no readable result", "schema 2"},
+		"exit 2":     {`seq 100000; echo "cannot read $PWD/a.ts via $https_proxy" >&2; exit 2`, "", "darn heal exited with status 2", "100000\ncannot read a.ts via http://***@127.0.0.1:1"},
+		"killed":     {"kill -9 $$", "", "darn heal ended with signal: killed", ""},
+		"no result":  {"exit 1", "", "darn heal left no readable result", "$JOB/result.json"},
+		"a pipe":     {"mkfifo $result", "", "darn heal left no readable result", "not a regular file"},
+		"a link":     {`echo '{"schema":1}' > a; ln -s $PWD/a $result`, "", "darn heal left no readable result", "not a regular file"},
+		"many parts": {`(echo '{"schema":1,"tests":['; yes {}, | head -n 600000; echo '{}]}') > $result`, "", "darn heal left no readable result", "500000 values"},
+		"new schema": {`echo '{"schema":2}' > $result`, "", "darn heal left no readable result", "schema 2"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -117,7 +120,7 @@ func TestNoProcessOutlivesAJob(t *testing.T) {
 			t.Parallel()
 			// The straggler ignores interrupts, and holds a pipe open for as long as it lives.
 			script := "exec 3> alive\n(trap '' INT; exec sleep 600) >/dev/null 2>&1 &\necho started >&3\n" + ending
-			runner, job := scripted(t, script, "true")
+			runner, job := scripted(t, script, "")
 			if strings.HasSuffix(name, "sandbox") { // there, even a session of its own does not save it
 				runner, job = sandboxed(t, roomy(), strings.Replace(script, "sleep", "setsid sleep", 1))
 			}

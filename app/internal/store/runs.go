@@ -24,7 +24,7 @@ type RunState string
 
 // The states of a run. The last three end it.
 const (
-	RunWaiting RunState = "waiting" // for the workflow, a preview or a rate limit
+	RunWaiting RunState = "waiting" // for the workflow or a preview
 	RunRunning RunState = "running"
 	RunDone    RunState = "done"    // it has a result, whatever the verdicts
 	RunFailed  RunState = "failed"  // a problem kept it from a result
