@@ -143,8 +143,6 @@ func (e *enrichment) open() (_ *enrich.File, err error) {
 	name := e.File
 	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is not a file; name one file of tests", name)
-	} else if info.Size() > syntax.MaxBytes {
-		return nil, fmt.Errorf("%s is larger than %d MiB; split it", name, syntax.MaxBytes>>20)
 	}
 	if e.result.path, err = realPath(name); err != nil {
 		return nil, err
@@ -156,10 +154,10 @@ func (e *enrichment) open() (_ *enrich.File, err error) {
 	if err != nil || !filepath.IsLocal(relative) {
 		return nil, fmt.Errorf("%s is not in %s; name its project's folder with --dir", name, e.Dir)
 	}
-	if e.result.before, err = os.ReadFile(e.result.path); err != nil {
+	e.result.File = filepath.ToSlash(relative)
+	if e.result.before, err = syntax.Read(os.DirFS(e.Dir), e.result.File); err != nil {
 		return nil, err
 	}
-	e.result.File = filepath.ToSlash(relative)
 	return enrich.Parse(e.result.File, e.result.before)
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/runner"
+	"github.com/darn-ci/darn/repair/internal/source/syntax"
 )
 
 // Suite is a project and the tests that it has.
@@ -101,11 +102,7 @@ func slug(title, joint string) string {
 }
 
 func (s Suite) read(name string) string {
-	const largest = 2 << 20
-	if info, err := fs.Stat(s.Files, name); err != nil || info.Size() > largest {
-		return ""
-	}
-	data, _ := fs.ReadFile(s.Files, name) // one that cannot be read says nothing
+	data, _ := syntax.Read(s.Files, name) // one that cannot be read says nothing
 	return string(data)
 }
 

@@ -28,7 +28,11 @@ type End struct {
 
 // End finds where steps can be added to a test.
 func (s Suite) End(t runner.Test) (*End, error) {
-	e := &End{file: t.File, source: s.read(t.File)}
+	source, err := syntax.Read(s.Files, t.File)
+	if err != nil {
+		return nil, err
+	}
+	e := &End{file: t.File, source: string(source)}
 	find := e.inPlaywright
 	if s.Framework.IsRobot() {
 		find = e.inRobot

@@ -37,28 +37,34 @@ func Parse(name string, source []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if tree.Root.Broken {
-		return nil, fmt.Errorf("%s has a syntax error, or syntax that darn does not know, at line %d; fix that first", name, brokenLine(tree.Root))
-	}
 	f := &File{File: tree}
-	tree.Root.Walk(func(n *syntax.Node) bool {
-		t := testAt(n)
-		if t != nil {
-			t.literals, f.Tests = literalsIn(t.body), append(f.Tests, t)
-		} else if isString(n) {
-			f.shared = append(f.shared, strings.ToLower(read(n).text))
-		}
-		return t == nil
-	})
+	if !tree.Root.Broken {
+		tree.Root.Walk(f.take)
+	}
 	switch {
 	case len(f.Tests) == 0 && strings.Contains(f.Source, "\r") && !strings.Contains(f.Source, "\n"):
 		return nil, fmt.Errorf("the lines of %s end in CR alone; save it with LF or CRLF", name)
+	case tree.Root.Broken:
+		return nil, fmt.Errorf("%s has a syntax error, or syntax that darn does not know, at line %d; fix that first", name, brokenLine(tree.Root))
 	case len(f.Tests) == 0:
 		return nil, fmt.Errorf("%s holds no test that darn knows; name a file with @Test methods, test functions, or calls of test() or it()", name)
 	case len(f.Tests) > maxTests:
 		return nil, fmt.Errorf("%s holds over %d tests; split it", name, maxTests)
 	}
 	return f, nil
+}
+
+// take notes a test or a text outside the tests, and reports whether there is more to find inside the node.
+func (f *File) take(n *syntax.Node) bool {
+	if t := testAt(n); t != nil {
+		t.literals = literalsIn(t.body)
+		f.Tests = append(f.Tests, t)
+		return false
+	}
+	if isString(n) {
+		f.shared = append(f.shared, strings.ToLower(read(n).text))
+	}
+	return true
 }
 
 func brokenLine(n *syntax.Node) int {

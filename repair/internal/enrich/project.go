@@ -43,10 +43,10 @@ func ReadProject(fsys fs.FS, f *File) (*Project, error) {
 		if path.Ext(name) != path.Ext(f.Path) && (!syntax.IsScript(name) || !syntax.IsScript(f.Path)) || path.Ext(name) == ".json" {
 			continue
 		}
-		if info, err := fs.Stat(fsys, name); err != nil || info.Size() > syntax.MaxBytes || size > maxSource {
-			continue
+		if size > maxSource {
+			break
 		}
-		source, _ := fs.ReadFile(fsys, name) // what cannot be read or parsed names no parameter
+		source, _ := syntax.Read(fsys, name) // what cannot be read or parsed names no parameter
 		if !slices.ContainsFunc(identifier.FindAllString(string(source), -1), func(w string) bool { return called[w] }) {
 			continue
 		}

@@ -66,7 +66,10 @@ func ReadLogin(path string) (*Login, error) {
 		return nil, err
 	}
 	login := new(Login)
-	if json.Unmarshal([]byte(strings.TrimPrefix(string(data), "\uFEFF")), login) != nil || len(login.Cookies)+len(login.Origins) == 0 {
+	if err := json.Unmarshal([]byte(strings.TrimPrefix(string(data), "\uFEFF")), login); err != nil {
+		return nil, fmt.Errorf("%s is not JSON in UTF-8, as Playwright writes it (%w)", path, err)
+	}
+	if len(login.Cookies)+len(login.Origins) == 0 {
 		return nil, fmt.Errorf("%s holds no cookies and no local storage", path)
 	}
 	return login, nil
