@@ -18,3 +18,20 @@ func TestTheModelsUsageIsShownIfItWasAsked(t *testing.T) {
 		}
 	}
 }
+
+func TestASuggestionIsShownWithItsLinesAndTheNextStep(t *testing.T) {
+	got := formatResult(&repair.Result{
+		Tests:   []repair.Test{{Title: "saves", File: "a.spec.ts", Verdict: repair.Suggested, Reason: "new words", Next: "Add --accept-wording.", Changes: []int{0}}},
+		Changes: []repair.Change{{File: "a.spec.ts", Line: 5, Before: "  note", After: "  memo", Suggested: true}},
+	}, false)
+	const want = `suggested   saves (a.spec.ts)
+            new words
+            - at a.spec.ts:5:
+              -note
+              +memo
+            Next: Add --accept-wording.
+`
+	if !strings.Contains(got, want) {
+		t.Errorf("got\n%s", got)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -103,25 +104,32 @@ func contents(t *testing.T, dir string) map[string]string {
 	return all
 }
 
-func TestHealWritesOnlyWhenTold(t *testing.T) {
+// notesReport writes a report of the notes suite, in which its test has the given outcome.
+func notesReport(t *testing.T, outcome string) string {
+	text := `<testsuite><testcase name="saves" classname="a.spec.ts">` + outcome + `</testcase></testsuite>`
+	return filepath.Join(suite(t, false, map[string]string{"junit.xml": text}), "junit.xml")
+}
+
+func TestHealExitsWith1WhileATestStaysRed(t *testing.T) {
+	t.Parallel()
+	out, err := execute(t, "heal", notesSuite(t), "--url", notesApp(t, "save", ""), "--report", notesReport(t, "<failure/>"), "--ignore-test", "saves")
+	if !errors.Is(err, errUnresolved) || !strings.Contains(out, "unrepaired  saves") {
+		t.Errorf("got %v and\n%s", err, out)
+	}
+}
+
+func TestHealWritesThePatchAndTheJSON(t *testing.T) {
 	t.Parallel()
 	dir, out := notesSuite(t), filepath.Join(t.TempDir(), "result.json")
 	before := contents(t, dir)
-	args := []string{"heal", dir, "--url", notesApp(t, "save-note", "Your memo is saved"), "--base-url", notesApp(t, "save", "Your note is saved")}
-
-	cmd, tmp := darn(t, args...)
+	cmd, tmp := darn(t, "heal", dir, "--url", notesApp(t, "save-note", "Your memo is saved"), "--base-url", notesApp(t, "save", "Your note is saved"),
+		"--report", notesReport(t, "<failure/>"), "--accept-wording", "--write", "--json", out)
 	code, stdout, stderr := finish(cmd)
-	if code != exitUnresolved || !strings.Contains(stdout, "suggested   saves") || !strings.Contains(stdout, "--accept-wording") || !strings.Contains(stderr, "Proving") {
+	if code != exitOK || !strings.Contains(stdout, "+  await page.locator('#save-note').click();") || strings.Contains(stdout, "\x1b") || !strings.Contains(stderr, "Proving") {
 		t.Fatalf("exit %d\n%s%s", code, stderr, stdout)
 	}
-	if !maps.Equal(contents(t, dir), before) || len(contents(t, tmp)) != 1 {
-		t.Fatalf("files were left or changed: %v, %v", contents(t, dir), contents(t, tmp))
-	}
-
-	cmd, _ = darn(t, append(args, "--accept-wording", "--write", "--json", out)...)
-	code, stdout, stderr = finish(cmd)
-	if code != exitOK || !strings.Contains(stdout, "+  await page.locator('#save-note').click();") || strings.Contains(stdout, "\x1b") {
-		t.Fatalf("exit %d\n%s%s", code, stderr, stdout)
+	if left := contents(t, tmp); len(left) != 1 {
+		t.Errorf("files were left: %v", left)
 	}
 	before[filepath.Join(dir, "a.spec.ts")] = strings.NewReplacer("#save", "#save-note", "note is", "memo is").Replace(notesSpec)
 	if after := contents(t, dir); !maps.Equal(after, before) {
@@ -140,7 +148,7 @@ func TestHealWritesOnlyWhenTold(t *testing.T) {
 	}
 	test := result.Tests[0]
 	got := fmt.Sprintln(result.Schema, result.Runs, result.Model, *test.Title, *test.File, *test.Project+*test.Verdict, *test.Proof, *test.Reason != "", strings.HasPrefix(result.Patch, "--- a/a.spec.ts"))
-	if want := "1 6 map[calls:0 prompt_tokens:0] saves a.spec.ts repaired strong true true\n"; got != want {
+	if want := "1 5 map[calls:0 prompt_tokens:0] saves a.spec.ts repaired strong true true\n"; got != want {
 		t.Errorf("got %swant %s", got, want)
 	}
 }
@@ -157,11 +165,7 @@ func TestInterruptLeavesNoFileAndNoProcess(t *testing.T) {
 	defer stuck.Close()
 	dir := notesSuite(t)
 	before := contents(t, dir)
-	report := filepath.Join(t.TempDir(), "junit.xml")
-	if err := os.WriteFile(report, []byte(`<testsuite><testcase name="saves" classname="a.spec.ts"><failure/></testcase></testsuite>`), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	cmd, tmp := darn(t, "heal", dir, "--url", stuck.URL, "--report", report, "--write")
+	cmd, tmp := darn(t, "heal", dir, "--url", stuck.URL, "--report", notesReport(t, "<failure/>"), "--write")
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	if err := cmd.Start(); err != nil {
@@ -215,31 +219,34 @@ func TestBadInputGetsOneMessageWithTheRemedy(t *testing.T) {
 		"other.xml": `<testsuite><testcase name="flies" classname="z.spec.ts"><failure/></testcase></testsuite>`,
 	})
 	for name, c := range map[string]struct {
-		args      []string
-		env, want string
+		args []string
+		want string
 	}{
-		"no URL or trace": {[]string{good, "--report", filepath.Join(reports, "other.xml")}, "", "name one with --url"},
-		"not a URL":       {[]string{good, "--url", "localhost:3000"}, "", "write it like https://"},
-		"unreachable":     {[]string{good, "--url", strings.Replace(closed.URL, "//", "//me:hunter22@", 1)}, "", "start the app"},
-		"no folder":       {[]string{filepath.Join(good, "nope"), "--url", url}, "", "is not a folder"},
-		"no suite":        {[]string{t.TempDir(), "--url", url}, "", "no tests found"},
-		"no tests":        {[]string{suite(t, true, config), "--url", url}, "", "check testDir"},
-		"not installed":   {[]string{suite(t, false, config), "--url", url}, "", "run npm install"},
-		"no browser":      {[]string{good, "--url", url}, "CHROME_BIN=/no/chrome", "set it to the path of Chromium"},
-		"broken config":   {[]string{suite(t, true, map[string]string{"playwright.config.ts": "import 'left-pad';"}), "--url", url}, "", "left-pad"},
-		"damaged report":  {[]string{good, "--url", url, "--report", filepath.Join(reports, "cut.json")}, "", "cut.json"},
-		"another's tests": {[]string{good, "--url", url, "--report", filepath.Join(reports, "other.xml")}, "", "give a report of this suite"},
-		"no repository":   {[]string{good, "--url", url, "--base", "main"}, "", "git"},
-		"no transcript":   {[]string{good, "--url", url, "--transcript", filepath.Join(good, "nope", "t.jsonl")}, "", "--transcript must name a file"},
+		"no URL or trace": {[]string{good, "--report", filepath.Join(reports, "other.xml")}, "name one with --url"},
+		"not a URL":       {[]string{good, "--url", "localhost:3000"}, "write it like https://"},
+		"unreachable":     {[]string{good, "--url", strings.Replace(closed.URL, "//", "//me:hunter22@", 1)}, "start the app"},
+		"no folder":       {[]string{filepath.Join(good, "nope"), "--url", url}, "is not a folder"},
+		"no suite":        {[]string{t.TempDir(), "--url", url}, "no tests found"},
+		"no tests":        {[]string{suite(t, true, config), "--url", url}, "check testDir"},
+		"not installed":   {[]string{suite(t, false, config), "--url", url}, "run npm install"},
+		"broken config":   {[]string{suite(t, true, map[string]string{"playwright.config.ts": "import 'left-pad';"}), "--url", url}, "left-pad"},
+		"damaged report":  {[]string{good, "--url", url, "--report", filepath.Join(reports, "cut.json")}, "cut.json"},
+		"another's tests": {[]string{good, "--url", url, "--report", filepath.Join(reports, "other.xml")}, "give a report of this suite"},
+		"no repository":   {[]string{good, "--url", url, "--base", "main"}, "git"},
+		"no transcript":   {[]string{good, "--url", url, "--transcript", filepath.Join(good, "nope", "t.jsonl")}, "--transcript must name a file"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			cmd, _ := darn(t, append([]string{"heal"}, c.args...)...)
-			cmd.Env = append(cmd.Env, c.env)
-			code, stdout, stderr := finish(cmd)
-			if code != exitTrouble || stdout != "" || !strings.HasPrefix(stderr, "darn: ") || !strings.Contains(stderr, c.want) || strings.Contains(stderr, "hunter22") {
-				t.Errorf("exit %d, want %d and %q:\n%s%s", code, exitTrouble, c.want, stderr, stdout)
+			out, err := execute(t, append([]string{"heal"}, c.args...)...)
+			if message := fmt.Sprint(err); out != "" || !strings.Contains(message, c.want) || strings.Contains(message, "hunter22") {
+				t.Errorf("got %q and %v, want %q", out, err, c.want)
 			}
-			t.Log(stderr)
 		})
+	}
+
+	cmd, _ := darn(t, "heal", good, "--url", url)
+	cmd.Env = append(cmd.Env, "CHROME_BIN=/no/chrome")
+	code, stdout, stderr := finish(cmd)
+	if code != exitTrouble || stdout != "" || !strings.HasPrefix(stderr, "darn: ") || !strings.Contains(stderr, "set it to the path of Chromium") {
+		t.Errorf("with no browser, exit %d:\n%s%s", code, stderr, stdout)
 	}
 }

@@ -45,18 +45,23 @@ func TestWriteOnAProtectedPreview(t *testing.T) {
 		}
 	}))
 	t.Cleanup(server.Close)
-	for request, want := range map[string]int{"check that there are at least 3 notes": exitOK, "check that there are over 3 notes": exitUnresolved} {
-		dir := suite(t, true, map[string]string{"playwright.config.ts": "export default { testDir: 'tests' };"})
-		cmd, _ := darn(t, "write", "--url", server.URL, "--json", "-", "--write", "--title", "counts notes", "--", request)
+	dir := suite(t, true, map[string]string{"playwright.config.ts": "export default { testDir: 'tests' };"})
+	write := func(request, flag string, want int) (r repair.Result, file string) {
+		cmd, _ := darn(t, "write", "--url", server.URL, "--json", "-", "--write", flag, "counts notes", "--", request)
 		cmd.Dir, cmd.Env = dir, append(cmd.Env, "DARN_LLM_URL="+server.URL, "DARN_LLM_MODEL=scripted", "DARN_PREVIEW_HEADERS=X-Pass: "+pass)
 		code, stdout, stderr := finish(cmd)
-		var r repair.Result
-		if err := json.Unmarshal([]byte(stdout), &r); err != nil || code != want || r.Model.Calls != 1 || len(r.Findings) != want || len(r.Created) != 1-want {
+		if err := json.Unmarshal([]byte(stdout), &r); err != nil || code != want || r.Model.Calls != 1 {
 			t.Fatalf("%s: exit %d, %v\n%s\n%s", request, code, err, stdout, stderr)
 		}
 		written, _ := os.ReadFile(filepath.Join(dir, "tests/counts-notes.spec.ts"))
-		if strings.Contains(string(written), "toBeGreaterThanOrEqual(3)") != (want == exitOK) {
-			t.Errorf("%s: the file holds %q", request, written)
-		}
+		return r, string(written)
+	}
+	r, file := write("check that there are at least 3 notes", "--title", exitOK)
+	if len(r.Created) != 1 || len(r.Findings) != 0 || !strings.Contains(file, "toBeGreaterThanOrEqual(3)") {
+		t.Errorf("got %+v, and the file %q", r, file)
+	}
+	r, after := write("check that there are over 3 notes", "--test", exitUnresolved)
+	if len(r.Created)+len(r.Changes) != 0 || len(r.Findings) != 1 || after != file {
+		t.Errorf("of a check that does not hold came %+v, and the file %q", r, after)
 	}
 }

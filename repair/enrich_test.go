@@ -126,6 +126,7 @@ func TestValuesOfRealRuns(t *testing.T) {
 		pom, err := os.ReadFile(filepath.Join(testenv.Root(t), "examples/selenium-java/pom.xml"))
 		must(t, err)
 		files["pom.xml"] = regexp.MustCompile(`(?s)<dependency>\s*<groupId>org.seleniumhq.*?</dependency>`).ReplaceAllString(string(pom), "")
+		files[".mvn/maven.config"], files[".mvn/jvm.config"] = "-DforkCount=0", "-XX:+UseSerialGC" // one small JVM for each run
 		enriched(t, EnrichOptions{File: filepath.Join(project(t, "", files), "src/test/java/shop/Order_ESTest.java")}, "java")
 	})
 	parallel("Playwright", func(t *testing.T) {

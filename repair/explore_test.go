@@ -105,7 +105,7 @@ test('filling in the form for "Submit" shows "Thanks, test@example.com"', async 
 func TestExploreWithoutPlaywrightDropsATestThatPassesWithoutItsAction(t *testing.T) {
 	var knockOut atomic.Bool
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		_, _ = fmt.Fprintf(w, `<!doctype html><button onclick="row.hidden = false">Pin</button><p id="row" %s>Pinned</p>`, map[bool]string{false: "hidden"}[knockOut.Load()])
+		_, _ = fmt.Fprintf(w, `<!doctype html><button onclick="row.hidden = false">Pin</button><p id="row">Pinned</p><script>row.hidden = %t</script>`, !knockOut.Load())
 	}))
 	t.Cleanup(server.Close)
 	chrome := testenv.Chrome(t)

@@ -11,6 +11,9 @@ import (
 	"github.com/darn-ci/darn/internal/testenv"
 )
 
+// listedItem finds the number and the name in a line of a prompt's screen.
+var listedItem = regexp.MustCompile(`^(\d+)\. \S+( "(?:[^"\\]|\\.)*")?`)
+
 // following answers with the moves that are planned for each part, in turn. A move is "action | pattern of the
 // element's line | value". With none left it says that the part is done.
 func following(t *testing.T, plan map[string][]string) *scriptedModel {
@@ -25,9 +28,9 @@ func following(t *testing.T, plan map[string][]string) *scriptedModel {
 			return `{"reason": "that is all", "action": "done"}`
 		}
 		move := strings.Split(moves[turn]+" |  | ", " | ")
-		element, name := "0", `""`
+		element, name, wanted := "0", `""`, regexp.MustCompile(move[1])
 		for line := range strings.Lines(section(last, "The screen now")) {
-			if m := regexp.MustCompile(`^(\d+)\. \S+( "(?:[^"\\]|\\.)*")?`).FindStringSubmatch(line); move[1] != "" && element == "0" && regexp.MustCompile(move[1]).MatchString(line[len(m[1])+2:]) {
+			if m := listedItem.FindStringSubmatch(line); move[1] != "" && element == "0" && wanted.MatchString(line[len(m[1])+2:]) {
 				if element = m[1]; m[2] != "" {
 					name = m[2]
 				}
@@ -88,8 +91,8 @@ var shopping = map[string][]string{
 	"check that the total is over 90":    {"expect_number | id=.total | over 90"},
 	"verify the total is above $before":  {"expect_number | id=.total | over $before"},
 	"open Orders in the account menu":    {`hover | text "Account"`, `click | text "Orders"`},
-	"open order 173":                     {"scroll_to | list scrolls | order 173", `click | button "Open" row="Order 173`},
-	`check that "Order 173" is reported`: {"expect_text | id=.status | delivered", "expect_text | id=.status | Order 173"},
+	"open order 53":                     {"scroll_to | list scrolls | order 53", `click | button "Open" row="Order 53`},
+	`check that "Order 53" is reported`: {"expect_text | id=.status | delivered", "expect_text | id=.status | Order 53"},
 	"choose the large size":              {"select | combobox | large"},
 	"print the invoice":                  {"cannot"},
 }
@@ -99,8 +102,8 @@ func TestWritesAPlaywrightTestAndLeavesOutWhatCannotBeDone(t *testing.T) {
 	o, files := writeSuite(t, "playwright", "@playwright/test")
 	model := following(t, shopping)
 	o.Model, o.Request = model.Model, `sign in, remember the total as $before, add two of $product="Enamel mug" and check that the total is over 13.
-		check that the total is over 90; verify the total is above $before, then open Orders in the account menu, open order 173,
-		check that "Order 173" is reported, print the invoice, check that it is printed`
+		check that the total is over 90; verify the total is above $before, then open Orders in the account menu, open order 53,
+		check that "Order 53" is reported, print the invoice, check that it is printed`
 	r, err := WriteTest(t.Context(), o)
 	must(t, err)
 	wantFindings(t, r, `“check that the total is over 90” could not be done: it does not hold, since the page shows "Total: $24.00" there.`,
@@ -162,7 +165,7 @@ func TestWritesForRobotFramework(t *testing.T) {
 			o, files := writeSuite(t, library, "")
 			o.Model, o.Extend = following(t, shopping).Model, extend
 			o.Request = `sign in, choose the large size, add two of $product="Enamel mug", check that the total is over 13,
-				open Orders in the account menu, open order 173, check that "Order 173" is reported`
+				open Orders in the account menu, open order 53, check that "Order 53" is reported`
 			r, err := WriteTest(t.Context(), o)
 			must(t, err)
 			wantFindings(t, r)

@@ -1,7 +1,9 @@
 package crawl
 
 import (
+	"context"
 	"fmt"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -11,12 +13,32 @@ import (
 	"testing"
 	"time"
 
-	"github.com/darn-ci/darn/internal/testenv"
+	"github.com/darn-ci/darn/internal/chromium"
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/values"
 )
 
-// site starts a browser and a server of pages, and returns the options to explore them. Any other page is not found.
+// browser serves all tests, since each visit has cookies and storage of its own.
+var browser *page.Browser
+
+func TestMain(m *testing.M) {
+	program, err := chromium.Find(os.Getenv("CHROME_BIN"))
+	if err != nil {
+		log.Fatalf("%v; `make setup` installs one", err)
+	}
+	profile, err := os.MkdirTemp("", "darn-test-")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer func() { _ = os.RemoveAll(profile) }()
+	if browser, err = page.Launch(context.Background(), program, profile, os.Environ()); err != nil {
+		log.Fatal(err)
+	}
+	defer browser.Close()
+	m.Run()
+}
+
+// site starts a server of pages, and returns the options to explore them. Any other page is not found.
 func site(t *testing.T, pages func(*http.Request) map[string]string) Options {
 	t.Helper()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -27,15 +49,6 @@ func site(t *testing.T, pages func(*http.Request) map[string]string) Options {
 		_, _ = fmt.Fprint(w, "<!doctype html>", body)
 	}))
 	t.Cleanup(server.Close)
-	profile, err := os.MkdirTemp("", "darn-test-")
-	if err != nil {
-		t.Fatal(err)
-	}
-	browser, err := page.Launch(t.Context(), testenv.Chrome(t), profile, os.Environ())
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { browser.Close(); _ = os.RemoveAll(profile) })
 	address, _ := url.Parse(server.URL)
 	return Options{Browser: browser, Terms: page.Terms{URL: address}, Budget: 5 * time.Minute}
 }

@@ -10,8 +10,12 @@ import (
 
 // huge returns a question in which every part is far too long, and made of filler.
 func huge(filler string) Question {
+	count := 200
+	if len(filler) > 100 {
+		count = 30 // fewer of these are as much too long
+	}
 	lines := func(prefix string) (text string) {
-		for i := range 200 {
+		for i := range count {
 			text += fmt.Sprintln(prefix, filler, i)
 		}
 		return text
@@ -21,7 +25,7 @@ func huge(filler string) Question {
 		Diff:  lines("+") + "-<b>Export</b>\n+<b>Download</b>\n" + lines("-"),
 		Error: lines("Error:"), Hint: lines("Try"), Step: question.Step, Target: question.Target,
 	}
-	for i := range 200 {
+	for i := range count {
 		item := Item{Role: "button", Name: fmt.Sprint(filler, i), Facts: []string{`in="Toolbar"`, filler, "collapsed"}}
 		q.Screen, q.Old, q.Data = append(q.Screen, item), append(q.Old, item), append(q.Data, Datum{filler, fmt.Sprint(i)})
 	}

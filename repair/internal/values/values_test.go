@@ -86,13 +86,9 @@ func TestLimitsAndBadPaths(t *testing.T) {
 		t.Error(x.All())
 	}
 	dir := t.TempDir()
-	var many strings.Builder
-	for i := range maxFields + 1 {
-		fmt.Fprintf(&many, `{"value":{"name":"city%d","text":"Oslo"}}`+"\n", i)
-	}
 	const head = `{"darn_baseline":1}` + "\n" + `{"test":{"file":"a","title":"b"}}` + "\n"
 	for name, c := range map[string][2]string{
-		"old.jsonl": {head, "<nil>"}, "many.jsonl": {head + many.String(), "over 20,000 fields"}, "a.zip": {"PK", "download it again"}, "notes.txt": {"hello", "neither a trace"},
+		"old.jsonl": {head, "<nil>"}, "a.zip": {"PK", "download it again"}, "notes.txt": {"hello", "neither a trace"},
 	} {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(c[0]), 0o600); err != nil {
 			t.Fatal(err)
@@ -100,6 +96,16 @@ func TestLimitsAndBadPaths(t *testing.T) {
 		if _, err := Open([]string{filepath.Join(dir, name)}, nil); !strings.Contains(fmt.Sprint(err), c[1]) {
 			t.Errorf("%s: %v", name, err)
 		}
+	}
+	// One field is added to an index that is full.
+	for i := len(x.treatments); i < maxFields; i++ {
+		x.treatments[Field{Name: fmt.Sprint(i)}] = treatment{}
+	}
+	if err := os.WriteFile(filepath.Join(dir, "more.jsonl"), []byte(head+`{"value":{"name":"town","text":"Oslo"}}`+"\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := x.Read(filepath.Join(dir, "more.jsonl")); !strings.Contains(fmt.Sprint(err), "over 20,000 fields") {
+		t.Error(err)
 	}
 	if _, err := Open([]string{t.TempDir()}, nil); !strings.Contains(fmt.Sprint(err), "--trace on") {
 		t.Error(err)
