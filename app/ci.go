@@ -54,12 +54,14 @@ Exits 0 whatever the verdicts, and 2 when darn could not do its work.`,
 	repairFlags(f, &o)
 	f.StringVar(&flags.save, "save", "", "write the repair to `FILE` and deliver nothing, so that a token which only reads will do")
 	f.StringArrayVar(&flags.deliver, "deliver", nil, "deliver a saved `FILE` and run no tests (repeatable, for several suites)")
-	cmd.MarkFlagsMutuallyExclusive("save", "deliver")
 	return cmd
 }
 
 // ci returns a sentence on what it has done.
 func ci(cmd *cobra.Command, o repair.Options, flags ciFlags) (string, error) {
+	if flags.save != "" && len(flags.deliver) > 0 {
+		return "", errors.New("--save and --deliver are for two jobs; leave out one of them")
+	}
 	if len(flags.deliver) == 0 && o.URL == "" {
 		return "", errors.New("--url is missing; name the deployment where the tests fail, as in: darn ci --url http://localhost:3000")
 	}

@@ -15,16 +15,29 @@ import (
 	"github.com/darn-ci/darn/vcs"
 )
 
-// healFlags holds the flags of heal that are not options of the pipeline.
-type healFlags struct {
+// jobFlags holds the flags of heal and write that are not options of the pipeline.
+type jobFlags struct {
 	output
-	base       string
 	transcript transcript
+}
+
+// begin checks the flags, and completes the options from them and the environment. The caller closes the transcript.
+func (f *jobFlags) begin(cmd *cobra.Command, o *repair.Options) (err error) {
+	if err := f.check(); err != nil {
+		return err
+	}
+	o.Browser, o.Env, o.Progress = surroundings(cmd)
+	if o.Model, err = config.ModelFromEnv(os.Getenv); err != nil {
+		return err
+	}
+	o.Transcript, err = f.transcript.create()
+	return err
 }
 
 func healCommand() *cobra.Command {
 	var o repair.Options
-	var flags healFlags
+	var flags jobFlags
+	var base string
 	cmd := &cobra.Command{
 		Use:   "heal [DIR] --url URL",
 		Short: "Repair the failing tests in DIR against a deployment",
@@ -41,13 +54,13 @@ could not do its work.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			o.Dir = folderIn(args)
-			return untouched(o.Dir, heal(cmd, o, flags))
+			return untouched(o.Dir, heal(cmd, o, base, flags))
 		},
 	}
 	f := cmd.Flags()
 	f.SortFlags = false
 	repairFlags(f, &o)
-	f.StringVar(&flags.base, "base", "", "git `REF` that the app's diff is taken against")
+	f.StringVar(&base, "base", "", "git `REF` that the app's diff is taken against")
 	f.BoolVar(&flags.write, "write", false, "apply the verified patch to DIR")
 	f.BoolVar(&o.AcceptAll, "accept-all", false, "include every suggestion")
 	f.BoolVar(&o.Screenshots, "screenshots", false, "put pictures of each changed element in the JSON result")
@@ -79,26 +92,19 @@ func suiteFlags(f *pflag.FlagSet, o *repair.Options) {
 	f.StringVar(&o.Command, "command", "", "shell `COMMAND` that starts the test framework, in place of the usual one")
 }
 
-func heal(cmd *cobra.Command, o repair.Options, flags healFlags) (err error) {
+func heal(cmd *cobra.Command, o repair.Options, base string, flags jobFlags) (err error) {
 	// With reports, only the pipeline knows whether their traces will do in place of a deployment.
 	if o.URL == "" && len(o.Reports) == 0 {
 		return errors.New("--url is missing; name the deployment where the tests fail, as in: darn heal --url http://localhost:3000")
 	}
-	if err := flags.check(); err != nil {
-		return err
-	}
-	if flags.base != "" {
-		if o.AppDiff, _, err = vcs.Diff(cmd.Context(), o.Dir, flags.base); err != nil {
+	if base != "" {
+		if o.AppDiff, _, err = vcs.Diff(cmd.Context(), o.Dir, base); err != nil {
 			return err
 		}
 	}
-	if o.Model, err = config.ModelFromEnv(os.Getenv); err != nil {
+	if err := flags.begin(cmd, &o); err != nil {
 		return err
 	}
-	if o.Transcript, err = flags.transcript.create(); err != nil {
-		return err
-	}
-	o.Browser, o.Env, o.Progress = surroundings(cmd)
 	result, err := repair.Heal(cmd.Context(), o)
 	if err == nil {
 		err = flags.deliver(cmd.OutOrStdout(), result,

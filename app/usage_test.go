@@ -60,6 +60,7 @@ func TestMistakesOfUsageGetTheRemedy(t *testing.T) {
 		"write text":                         "--url is missing",
 		"write add a mug":                    "in quotes",
 		"write a --url x --test a --title b": "leave out one of them",
+		"ci --save a --deliver b":            "leave out one of them",
 		"enrich a.py":                        "and the runs to draw on",
 		"heal --url x --json .":              "name a file",
 		"inspect a.xml --json nope/a.json":   "create it first",

@@ -4,25 +4,17 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/fatih/color"
 	"github.com/spf13/cobra"
 
-	"github.com/darn-ci/darn/config"
 	"github.com/darn-ci/darn/repair"
 )
 
-// writeFlags holds the flags of write that are not options of the pipeline.
-type writeFlags struct {
-	output
-	transcript transcript
-}
-
 func writeCommand() *cobra.Command {
 	var o repair.WriteOptions
-	var flags writeFlags
+	var flags jobFlags
 	cmd := &cobra.Command{
 		Use:   "write TEXT [DIR] --url URL",
 		Short: "Write a test from actions and checks in plain English",
@@ -60,23 +52,16 @@ Exits 0 with a test, 1 when none came of it, and 2 when darn could not do its wo
 	return cmd
 }
 
-func writeTest(cmd *cobra.Command, o repair.WriteOptions, flags writeFlags) (err error) {
+func writeTest(cmd *cobra.Command, o repair.WriteOptions, flags jobFlags) error {
 	if o.URL == "" {
 		return errors.New(`--url is missing; name the deployment to write the test on, as in: --url http://localhost:3000`)
 	}
 	if o.Extend != "" && o.Title != "" {
 		return errors.New("--title names a new test, and --test adds to one that is there; leave out one of them")
 	}
-	if err := flags.check(); err != nil {
+	if err := flags.begin(cmd, &o.Options); err != nil {
 		return err
 	}
-	if o.Model, err = config.ModelFromEnv(os.Getenv); err != nil {
-		return err
-	}
-	if o.Transcript, err = flags.transcript.create(); err != nil {
-		return err
-	}
-	o.Browser, o.Env, o.Progress = surroundings(cmd)
 	result, err := repair.WriteTest(cmd.Context(), o)
 	if err == nil {
 		err = flags.deliver(cmd.OutOrStdout(), result,

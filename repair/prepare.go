@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
-	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -79,7 +77,7 @@ func (j *job) prepare(ctx context.Context, secrets *secret.Set) error {
 	if j.workspace, err = workspace.Copy(ctx, j.Dir); err != nil {
 		return err
 	}
-	env := slices.DeleteFunc(slices.Clone(j.Env), func(v string) bool { return strings.HasPrefix(v, "DARN_") })
+	env := withoutSettings(j.Env)
 	code, scripts := openCode(j.files, j.framework)
 	setup := runner.Setup{
 		Dir: j.workspace.Dir, Name: j.Dir, Scratch: j.workspace.Scratch, URL: j.URL, Browser: j.Browser, Env: env,
