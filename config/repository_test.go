@@ -97,7 +97,7 @@ func TestAMistakeIsNamedWithItsLineAndRemedy(t *testing.T) {
 		"version:\u00a01\nlabels: [a]\n":          "no-break spaces",
 		"Delivery: commit\n":                      `write "delivery"`,
 		`suites: [{folder: C:\shop\e2e}]`:         "outside the repository",
-		`suites: [{folder: ..\other}]`:            "outside the repository",
+		`suites: [{folder: ..\admin}]`:            "outside the repository",
 		`suites: [{preview: {paths: [C:\shop]}}]`: "names a drive",
 		"labels: []\nlabels: []\n":                `line 2: "labels" is given twice`,
 		"suites: [{folder: a}, {folder: ./a/}]\n": `the folder "a" twice`,

@@ -59,7 +59,7 @@ func database(t testing.TB) string {
 	return postgres.Database(t)
 }
 
-// Between them, these tests use every statement that a job has for its database.
+// Between them, these tests and the store's own use every statement that a job has for its database.
 func TestTheSameOnSQLite(t *testing.T) {
 	t.Parallel()
 	for name, test := range map[string]func(*testing.T){

@@ -269,8 +269,9 @@ func (w *world) fail(branch string) {
 
 func (w *world) until(what string, done func() bool) {
 	w.t.Helper()
-	for deadline := time.Now().Add(3 * time.Minute); !done(); time.Sleep(50 * time.Millisecond) {
-		if time.Now().After(deadline) {
+	// The longer it takes the busier the machine is, and the more rarely this looks.
+	for start := time.Now(); !done(); time.Sleep(min(30*time.Millisecond+time.Since(start)/8, time.Second)) {
+		if time.Since(start) > 3*time.Minute {
 			w.t.Fatalf("still waiting until %s", what)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 const (
 	maxText = 400
 	maxCode = 200
+	maxLink = 1000
 	// maxBlockLines is the most lines that a code block shows of one text.
 	maxBlockLines = 15
 )
@@ -120,14 +121,19 @@ func fenceFor(s string, atLeast int) string {
 	return strings.Repeat("`", atLeast)
 }
 
+var unsafeInLink = strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", `\`, "%5C", "`", "%60", "|", "%7C")
+
 // link returns label, which is Markdown, as a link. For a target that is not a web address it returns
 // the label alone.
 func link(label, target string) string {
-	u, err := url.Parse(target)
-	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || len(target) > 1000 {
+	if len(target) > maxLink {
 		return label
 	}
-	return fmt.Sprintf("[%s](%s)", label, strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", `\`, "%5C", "`", "%60", "|", "%7C").Replace(u.String()))
+	u, err := url.Parse(target)
+	if err != nil || (u.Scheme != "http" && u.Scheme != "https") {
+		return label
+	}
+	return fmt.Sprintf("[%s](%s)", label, unsafeInLink.Replace(u.String()))
 }
 
 // image returns a picture with a description, or nothing for a source that is not a web address.

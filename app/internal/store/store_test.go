@@ -178,4 +178,8 @@ func TestABranchHasOneJobAndAnInstallationItsSlots(t *testing.T) {
 	if stale, _ := s.Renew(ctx, Lease{jobs[0], "a"}); !mine || theirs || stale || len(left) > 0 || err != nil {
 		t.Errorf("renewed: mine %v, another's %v, a stale one %v; left: %v, %v", mine, theirs, stale, left, err)
 	}
+	first, _ := s.Hold(ctx, Lease{jobs[0], "b"})
+	if second, err := s.Hold(ctx, Lease{jobs[0], "c"}); !first || second || err != nil {
+		t.Errorf("held by the first %v, and by the second %v: %v", first, second, err)
+	}
 }
