@@ -205,6 +205,15 @@ func (e *enrichment) try(ctx context.Context, file *enrich.File, placeholders []
 	}
 	defer func() { err = errors.Join(err, w.Close()) }()
 	setup.Dir, setup.Scratch = w.Dir, w.Scratch
+	if e.URL != "" {
+		gate, gateErr := openGate(ctx, e.Env, &setup, e.secrets, e.URL)
+		if gateErr != nil {
+			return gateErr
+		}
+		if gate != nil {
+			defer func() { err = errors.Join(err, gate.Close()) }()
+		}
+	}
 	tests, err := runner.OpenFile(ctx, setup, file.Path)
 	if err != nil {
 		return err

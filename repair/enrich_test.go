@@ -3,6 +3,10 @@ package repair
 import (
 	"bytes"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -55,7 +59,7 @@ func TestValuesOfRealRuns(t *testing.T) {
 	}
 	enriched := func(t *testing.T, o EnrichOptions, want string) *Enriched {
 		t.Helper()
-		o.Traces, o.Env = []string{traces}, env
+		o.Traces, o.Env = []string{traces}, append(o.Env, env...)
 		r, err := Enrich(t.Context(), o)
 		must(t, err)
 		if got := added(r.Patch); want != "" && got != enrichFiles(t, "want/")[want] || privateData.MatchString(dump(r)) {
@@ -129,9 +133,20 @@ func TestValuesOfRealRuns(t *testing.T) {
 		files[".mvn/maven.config"], files[".mvn/jvm.config"] = "-DforkCount=0", "-XX:+UseSerialGC" // one small JVM for each run
 		enriched(t, EnrichOptions{File: filepath.Join(project(t, "", files), "src/test/java/shop/Order_ESTest.java")}, "java")
 	})
-	parallel("Playwright", func(t *testing.T) {
+	parallel("Playwright, on a protected preview", func(t *testing.T) {
+		behind, err := url.Parse(app.URL)
+		must(t, err)
+		preview := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.Header.Get("X-Bypass") == bypassSecret {
+				httputil.NewSingleHostReverseProxy(behind).ServeHTTP(w, r)
+			}
+		}))
+		t.Cleanup(preview.Close)
 		dir := project(t, "@playwright/test", enrichFiles(t, "e2e/", "playwright/"))
-		enriched(t, EnrichOptions{File: filepath.Join(dir, "tests/made.spec.ts"), Dir: dir, URL: app.URL, Browser: testenv.Chrome(t)}, "playwright")
+		enriched(t, EnrichOptions{
+			File: filepath.Join(dir, "tests/made.spec.ts"), Dir: dir, URL: preview.URL, Browser: testenv.Chrome(t),
+			Env: []string{headersVariable + "=X-Bypass: " + bypassSecret},
+		}, "playwright")
 	})
 	parallel("record and heal", func(t *testing.T) {
 		r, err := Record(t.Context(), Options{Dir: e2e, URL: app.URL, Browser: testenv.Chrome(t), Env: env, KeepValues: true})

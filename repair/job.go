@@ -20,6 +20,7 @@ import (
 // job is one heal.
 type job struct {
 	Options
+	narrator
 	framework framework.Framework
 	files     fs.FS // the user's own, which are only read
 	workspace *workspace.Workspace
@@ -62,12 +63,6 @@ func (j *job) protected(file string) bool {
 		glob = strings.TrimSuffix(strings.TrimPrefix(glob, "./"), "/")
 		return doublestar.MatchUnvalidated(glob, file) || doublestar.MatchUnvalidated(glob+"/**", file)
 	})
-}
-
-func (j *job) say(format string, args ...any) {
-	if j.Progress != nil {
-		j.Progress(j.session.Secrets.Redact(fmt.Sprintf(format, args...)))
-	}
 }
 
 // run runs tests once on the new version, and runBase on the old.

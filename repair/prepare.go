@@ -24,9 +24,9 @@ import (
 
 // work sets up a job, has something done with it, and clears it away.
 func work[T any](ctx context.Context, o Options, do func(*job) (*T, error)) (_ *T, err error) {
-	j := &job{Options: o, files: os.DirFS(o.Dir), passed: map[string]bool{}, runsOf: map[string]int{}}
 	secrets := secret.FromEnv(o.Env)
 	secrets.Add(o.Model.Key)
+	j := &job{Options: o, narrator: narrator{secrets, o.Progress}, files: os.DirFS(o.Dir), passed: map[string]bool{}, runsOf: map[string]int{}}
 	defer func() {
 		if j.gate != nil {
 			err = errors.Join(err, j.gate.Close())
@@ -40,14 +40,14 @@ func work[T any](ctx context.Context, o Options, do func(*job) (*T, error)) (_ *
 			err = errors.New(secrets.Redact(err.Error()))
 		}
 	}()
-	if err := j.prepare(ctx, secrets); err != nil {
+	if err := j.prepare(ctx); err != nil {
 		return nil, err
 	}
 	return do(j)
 }
 
 // prepare checks the input, cheapest first, and sets up the copy that the tests run in.
-func (j *job) prepare(ctx context.Context, secrets *secret.Set) error {
+func (j *job) prepare(ctx context.Context) error {
 	if err := j.checkPaths(); err != nil {
 		return err
 	}
@@ -83,20 +83,20 @@ func (j *job) prepare(ctx context.Context, secrets *secret.Set) error {
 		Dir: j.workspace.Dir, Name: j.Dir, Scratch: j.workspace.Scratch, URL: j.URL, Browser: j.Browser, Env: env,
 		Command: j.Command, Origins: origins, Script: scripts,
 	}
-	if err := j.openGate(ctx, &setup, secrets); err != nil {
+	if err := j.openGate(ctx, &setup); err != nil {
 		return err
 	}
 	if j.suite, err = runner.Open(ctx, j.framework, setup); err != nil {
 		return err
 	}
 	j.session = &probe.Session{
-		URL: j.URL, Project: code, Diff: diff, Secrets: secrets, Hint: j.Hint, Pictures: j.Screenshots,
+		URL: j.URL, Project: code, Diff: diff, Secrets: j.secrets, Hint: j.Hint, Pictures: j.Screenshots,
 		Tests: map[string]runner.Test{}, Passing: j.passed, Errors: map[string]string{}, Protected: j.protected,
 		LoadValues: j.loadValues, KeepValues: j.KeepValues,
 		Found: func(site fmt.Stringer, before, after string) { j.say("  %s: %s → %s", site, before, after) },
 	}
 	if j.Model.Name != "" {
-		j.session.Model = llm.New(j.Model, secrets.Redact, j.Transcript)
+		j.session.Model = llm.New(j.Model, j.secrets.Redact, j.Transcript)
 	}
 	return nil
 }

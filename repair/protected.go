@@ -16,9 +16,9 @@ import (
 const headersVariable = "DARN_PREVIEW_HEADERS"
 
 // openGate sets up the suite to send those headers to the deployments, if there are any.
-func (j *job) openGate(ctx context.Context, setup *runner.Setup, secrets *secret.Set) (err error) {
+func (j *job) openGate(ctx context.Context, setup *runner.Setup) (err error) {
 	if !j.framework.Mobile() {
-		j.gate, err = openGate(ctx, j.Env, setup, secrets, j.URL, j.BaseURL)
+		j.gate, err = openGate(ctx, j.Env, setup, j.secrets, j.URL, j.BaseURL)
 	}
 	return err
 }
