@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/darn-ci/darn/internal/clock"
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/llm"
@@ -74,7 +75,7 @@ func (s *session) eventually(ctx context.Context, t compose.Step, test func(hits
 		if err != nil {
 			return err
 		}
-		if err = test(hits[0]); err == nil || time.Since(began) > patience/2 || !pause(ctx, 4*pollEvery) {
+		if err = test(hits[0]); err == nil || time.Since(began) > patience/2 || !clock.Sleep(ctx, 4*pollEvery) {
 			return err
 		}
 		if err := s.glance(ctx); err != nil {

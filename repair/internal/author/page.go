@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/darn-ci/darn/internal/clock"
 	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/page"
@@ -19,19 +20,10 @@ const (
 	pollEvery = 50 * time.Millisecond
 )
 
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}
-
 // look reads the screen once what an action has set going is over.
 func (s *session) look(ctx context.Context) error {
 	const quiet, longestTimer = 100, 1000 // milliseconds
-	for began := time.Now(); pause(ctx, pollEvery) && time.Since(began) < patience; {
+	for began := time.Now(); clock.Sleep(ctx, pollEvery) && time.Since(began) < patience; {
 		a, err := s.live.Activity(ctx)
 		stirring := (a.Moving || a.QuietMS < quiet || a.TimerMS > 0 && a.TimerMS < longestTimer) && time.Since(began) < time.Second
 		if err != nil || a.Requests == 0 && !a.Busy && !stirring {
@@ -43,7 +35,7 @@ func (s *session) look(ctx context.Context) error {
 
 func (s *session) glance(ctx context.Context) error {
 	screen, err := s.live.Snapshot(ctx, false)
-	if err != nil && pause(ctx, 10*pollEvery) {
+	if err != nil && clock.Sleep(ctx, 10*pollEvery) {
 		screen, err = s.live.Snapshot(ctx, false) // it may have been between two documents
 	}
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/darn-ci/darn/internal/clock"
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/locator"
 )
@@ -45,7 +46,7 @@ func (s *session) scroll(ctx context.Context, value string, at int) error {
 		}
 		if err == nil && !effect.OK {
 			err = s.look(ctx) // it may be loading more
-		} else if err == nil && pause(ctx, pollEvery) {
+		} else if err == nil && clock.Sleep(ctx, pollEvery) {
 			err = s.glance(ctx)
 		}
 		if err = cmp.Or(err, ctx.Err()); err != nil {

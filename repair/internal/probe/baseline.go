@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/darn-ci/darn/internal/clock"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/runner"
@@ -161,7 +162,7 @@ func (r recorder) Step(ctx context.Context, step *runner.Step, live runner.Live)
 		return
 	}
 	if step.Kind == runner.Act {
-		sleep(ctx, afterAction)
+		clock.Sleep(ctx, afterAction)
 	} else {
 		seen = r.sight(ctx, step, live, w.elapsed())
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/darn-ci/darn/internal/clock"
 	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/page"
@@ -41,7 +42,7 @@ func (h hands) Act(ctx context.Context, action locator.Action) bool {
 }
 
 func (h hands) Glance(ctx context.Context, element string) (found bool, content string) {
-	sleep(ctx, pollEvery)
+	clock.Sleep(ctx, pollEvery)
 	if h.resolves(ctx, h.chain()) {
 		return true, ""
 	}
@@ -96,7 +97,7 @@ func (w watch) settle(ctx context.Context) {
 		most      = 3 * time.Second
 		animation = 600 * time.Millisecond // any longer, and it is no answer to the action
 	)
-	for began := time.Now(); sleep(ctx, pollEvery) && time.Since(began) < most; {
+	for began := time.Now(); clock.Sleep(ctx, pollEvery) && time.Since(began) < most; {
 		a, err := w.live.Activity(ctx)
 		stirring := a.Moving || int64(a.QuietMS) < least.Milliseconds() || (a.TimerMS > 0 && int64(a.TimerMS) < animation.Milliseconds())
 		if err != nil || (time.Since(began) >= least && a.Requests == 0 && !a.Busy && (!stirring || time.Since(began) > animation)) {

@@ -11,10 +11,7 @@ import (
 // step can go ahead.
 func (s *stop) locate(ctx context.Context) *Finding {
 	resolves := func() bool { return s.resolves(ctx, s.chain()) }
-	var usual time.Duration
-	if s.seen != nil {
-		usual = s.seen.waited * 3 / 2
-	}
+	usual := s.usualWait()
 	var first *Finding
 	var healed bool
 	for range 2*len(beginnings(s.step.Chain)) + 2 {
@@ -59,6 +56,15 @@ func (s *stop) locate(ctx context.Context) *Finding {
 		}
 	}
 	return first
+}
+
+// usualWait is how long the step waited on the base deployment, with a margin. It covers what a page's activity does
+// not show, such as a message on its way through a socket.
+func (s *stop) usualWait() time.Duration {
+	if s.seen == nil {
+		return 0
+	}
+	return s.seen.waited * 3 / 2
 }
 
 // linger reports whether the step's element was only late. A look-alike must not win because it came first.

@@ -13,6 +13,7 @@ func (s *stop) replay(ctx context.Context) {
 	fixes := s.fixes()
 	var skipped bool
 	s.trail.with(func() { skipped = s.trail.skipped })
+	settled := s.idle(s.usualWait() + time.Second)
 	switch {
 	case s.step.Kind == runner.Act && slices.Contains(fixes, s.mode.Skip[s.step.Test]):
 		s.trail.with(func() { s.trail.skipped = true })
@@ -26,11 +27,11 @@ func (s *stop) replay(ctx context.Context) {
 	// After a knock-out the test should fail, and a page that has settled will bring nothing more.
 	case s.step.Kind == runner.Act:
 		var plan runner.Plan
-		if found, _ := s.until(ctx, s.step.Timeout(), func() bool { return s.resolves(ctx, s.chain()) }, s.idle(time.Second)); !found {
+		if found, _ := s.until(ctx, s.step.Timeout(), func() bool { return s.resolves(ctx, s.chain()) }, settled); !found {
 			plan.TimeoutMS = briefMS
 		}
 		s.perform(ctx, plan, nil)
 	default:
-		s.until(ctx, s.step.Timeout(), func() bool { return s.perform(ctx, runner.Plan{TimeoutMS: briefMS}, nil).OK }, s.idle(time.Second))
+		s.until(ctx, s.step.Timeout(), func() bool { return s.perform(ctx, runner.Plan{TimeoutMS: briefMS}, nil).OK }, settled)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/internal/clock"
 	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/page"
@@ -225,7 +226,7 @@ func (s *stop) perform(ctx context.Context, plan runner.Plan, finding *Finding) 
 		s.unblocked()
 		s.play(ctx, after)
 		if s.step.Kind == runner.Act && len(fixes) > 0 {
-			sleep(ctx, afterAction)
+			clock.Sleep(ctx, afterAction)
 		}
 	case finding != nil:
 		s.report(finding)

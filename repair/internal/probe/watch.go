@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/darn-ci/darn/internal/clock"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/runner"
@@ -57,7 +58,7 @@ func (w watch) until(ctx context.Context, limit time.Duration, goal func() bool,
 		if err != nil || over(activity) {
 			return err == nil && goal(), true
 		}
-		if w.elapsed() > min(limit, w.step.Timeout()) || !sleep(ctx, pollEvery) {
+		if w.elapsed() > min(limit, w.step.Timeout()) || !clock.Sleep(ctx, pollEvery) {
 			return false, false
 		}
 	}
@@ -78,15 +79,6 @@ func (w watch) idle(least time.Duration) func(page.Activity) bool {
 }
 
 func never() bool { return false }
-
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}
 
 // indexes returns the hits' places in the snapshot, where -1 stands for a newer element.
 func indexes(hits []runner.Hit) []int {
