@@ -2,13 +2,8 @@ package config
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -159,7 +154,7 @@ func (p Preview) check() (cause, remedy string) {
 	switch {
 	case p.Name != "" && p.URL != "":
 		return `has both "name" and "url"`, "keep one"
-	case p.URL != "" && p.Version == "" && !p.URL.NamesCommit():
+	case p.URL != "" && p.Version == "" && !p.URL.namesCommit():
 		return "has an address that may show any commit", `put {sha} or {short_sha} in "url", or set "version" to a page that names the deployed commit`
 	}
 	return "", ""
@@ -188,26 +183,6 @@ func ParseRepository(data []byte) (Repository, error) {
 		return Repository{}, err
 	}
 	return r, nil
-}
-
-// ReadRepository reads and checks the RepositoryFile of the clone at root, with no request to GitHub. A clone that
-// has none has the default settings. If the file is there and wrong, the error is a Mistakes.
-func ReadRepository(root string) (Repository, error) {
-	data, err := readStart(filepath.Join(root, RepositoryFile), MaxRepositoryFile+1)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return Repository{}, err
-	}
-	return ParseRepository(data)
-}
-
-// readStart reads up to limit bytes of a file.
-func readStart(name string, limit int64) ([]byte, error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	data, err := io.ReadAll(io.LimitReader(file, limit))
-	return data, errors.Join(err, file.Close())
 }
 
 // Suite returns the settings for a folder of the repository. With none for that very name, those for the name in

@@ -33,9 +33,7 @@ func TestAFileReadsTheSameHoweverItIsSaved(t *testing.T) {
 	check(t, err)
 	merged := "suites:\n  - &all {folder: a, command: robot tests, origins: [https://staging.invalid]}\n  - {<<: *all, folder: ./e2e/}\n"
 	for _, text := range []string{file, "\ufeff" + strings.ReplaceAll(file, "\n", "\r\n"), wide, "---\n" + file + "labels:\n", merged} {
-		root := t.TempDir()
-		check(t, errors.Join(os.Mkdir(filepath.Join(root, ".github"), 0o700), os.WriteFile(filepath.Join(root, RepositoryFile), []byte(text), 0o600)))
-		r, err := ReadRepository(root)
+		r, err := ParseRepository([]byte(text))
 		if d := cmp.Diff(Suite{Folder: "./e2e/", Command: "robot tests", Origins: []string{"https://staging.invalid"}}, r.Suite("e2e")); d != "" || err != nil {
 			t.Errorf("%q: %v\n%s", text, err, d)
 		}

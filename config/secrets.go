@@ -1,9 +1,12 @@
 package config
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"net/url"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -50,6 +53,16 @@ func ReadSecrets(file, repository string) (Secrets, error) {
 		}
 	}
 	return Secrets{}, nil
+}
+
+// readStart reads up to limit bytes of a file.
+func readStart(name string, limit int64) ([]byte, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	data, err := io.ReadAll(io.LimitReader(file, limit))
+	return data, errors.Join(err, file.Close())
 }
 
 // HeadersFor returns the headers for a site, as sorted lines of "Name: value". Where two hosts fit and name the same

@@ -79,8 +79,8 @@ var (
 	notInLabel  = regexp.MustCompile(`[^a-z0-9]+`)
 )
 
-// NamesCommit reports whether each commit gets an address of its own.
-func (t Template) NamesCommit() bool {
+// namesCommit reports whether each commit gets an address of its own.
+func (t Template) namesCommit() bool {
 	return strings.Contains(string(t), "{sha}") || strings.Contains(string(t), "{short_sha}")
 }
 

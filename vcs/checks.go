@@ -13,8 +13,8 @@ import (
 // CheckName is the name of darn's own check run.
 const CheckName = "darn"
 
-// MaxAnnotations is the most that a check run is given.
-const MaxAnnotations = 50
+// maxAnnotations is the most that a check run is given.
+const maxAnnotations = 50
 
 // Check is a check run of any App.
 type Check struct {
@@ -101,7 +101,7 @@ func (c *Client) ShowCheck(ctx context.Context, own OwnCheck) error {
 		next.Status = new("completed")
 		next.Conclusion = new("neutral")
 	}
-	for _, a := range own.Annotations[:min(len(own.Annotations), MaxAnnotations)] {
+	for _, a := range own.Annotations[:min(len(own.Annotations), maxAnnotations)] {
 		next.Output.Annotations = append(next.Output.Annotations, &github.CheckRunAnnotation{
 			Path: &a.Path, StartLine: new(max(a.Line, 1)), EndLine: new(max(a.Line, 1)), AnnotationLevel: &a.Level, Title: &a.Title, Message: &a.Text,
 		})

@@ -209,7 +209,7 @@ func TestPreviewsComeFromStatusesAndChecksToo(t *testing.T) {
 	}
 }
 
-func TestSetCommentEditsOnlyTheAppsOwn(t *testing.T) {
+func TestEditCommentEditsOnlyTheAppsOwn(t *testing.T) {
 	_, repo, client := setUp(t)
 	repo.Push("feature", "Change", files{"app.js": "two\n"})
 	number := repo.OpenPull(githubtest.Pull{Head: "feature", Base: "main"})
@@ -217,8 +217,8 @@ func TestSetCommentEditsOnlyTheAppsOwn(t *testing.T) {
 	for range 3 {
 		repo.Comment(number, "developer", copied)
 	}
-	check(t, client.SetComment(t.Context(), number, "first"))
-	check(t, client.SetComment(t.Context(), number, "second"))
+	check(t, client.EditComment(t.Context(), number, func(string) string { return "first" }))
+	check(t, client.EditComment(t.Context(), number, func(string) string { return "second" }))
 	comments := repo.Pulls()[0].Comments
 	if len(comments) != 4 || comments[2].Body != copied || !strings.HasSuffix(comments[3].Body, "\nsecond") {
 		t.Errorf("comments: %+v", comments)
@@ -275,7 +275,7 @@ func TestOnlyWhatCannotHappenTwiceIsRepeated(t *testing.T) {
 	server.Fail(2, githubtest.Fault{Operation: "GET" + comments, Status: 502})
 	server.Fail(1, githubtest.Fault{Operation: "POST" + comments, Status: 429, Header: http.Header{"Retry-After": {"1"}}})
 	server.Fail(1, githubtest.Fault{Operation: "POST" + comments, Status: 502, After: true})
-	if err := client.SetComment(t.Context(), number, "once"); err == nil || len(repo.Pulls()[0].Comments) != 1 {
+	if err := client.EditComment(t.Context(), number, func(string) string { return "once" }); err == nil || len(repo.Pulls()[0].Comments) != 1 {
 		t.Errorf("%v; comments: %+v", err, repo.Pulls()[0].Comments)
 	}
 }

@@ -9,13 +9,8 @@ import (
 	"github.com/google/go-github/v60/github"
 )
 
-// SetComment makes text darn's one comment on a pull request, editing the one that is there.
-func (c *Client) SetComment(ctx context.Context, number int, text string) error {
-	return c.EditComment(ctx, number, func(string) string { return text })
-}
-
-// EditComment is SetComment for a text that depends on the old one, which is "" if there is none. If edit
-// returns "", nothing is written.
+// EditComment writes darn's one comment on a pull request. edit is given its text, which is "" if there is none yet.
+// If edit returns "", nothing is written.
 func (c *Client) EditComment(ctx context.Context, number int, edit func(old string) string) error {
 	return c.editMarked(ctx, number, "<!-- darn:comment -->", edit)
 }

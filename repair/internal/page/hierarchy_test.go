@@ -61,9 +61,17 @@ func controlsOf(t *testing.T, source []byte) (h *Hierarchy, controls string) {
 		t.Fatal(err)
 	}
 	for i, e := range h.Screen.Elements {
-		if h.Screen.Control(i) == i {
-			controls += Describe(e) + map[bool]string{true: " in data"}[h.Screen.InData(i)] + map[bool]string{true: " hidden"}[e.Hidden] + "; "
+		if h.Screen.Control(i) != i {
+			continue
 		}
+		controls += Describe(e)
+		if h.Screen.InData(i) {
+			controls += " in data"
+		}
+		if e.Hidden {
+			controls += " hidden"
+		}
+		controls += "; "
 	}
 	return h, controls
 }

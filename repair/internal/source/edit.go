@@ -48,9 +48,9 @@ func Splice(text string, edits []Edit) (string, error) {
 	return b.String() + text[done:], nil
 }
 
-// Carry returns where the byte at an offset is after the edits that ByFile gave for its file. If an
+// carry returns where the byte at an offset is after the edits that ByFile gave for its file. If an
 // edit replaces that byte, it returns the edit and where the edit's new text starts.
-func Carry(edits []Edit, offset int) (int, *Edit) {
+func carry(edits []Edit, offset int) (int, *Edit) {
 	growth := 0
 	for i, e := range edits {
 		if e.Offset > offset {

@@ -60,14 +60,14 @@ type landing struct {
 
 func (r *Revision) landing(n *node) landing {
 	edits := r.edits[n.File.Path]
-	carry := func(offset int) int {
-		if moved, inside := Carry(edits, offset); inside == nil {
+	place := func(offset int) int {
+		if moved, inside := carry(edits, offset); inside == nil {
 			return moved
 		}
 		return -1
 	}
-	_, inside := Carry(edits, n.Start)
-	return landing{carry(n.Start), carry(n.End - 1), inside != nil && inside.New == "" && inside.end() >= n.End, method(stepCall(n))}
+	_, inside := carry(edits, n.Start)
+	return landing{place(n.Start), place(n.End - 1), inside != nil && inside.New == "" && inside.end() >= n.End, method(stepCall(n))}
 }
 
 func (l landing) at(n *node) bool {
