@@ -31,6 +31,7 @@ func (s *Store) Prune(ctx context.Context, now time.Time) error {
 		{`DELETE FROM runs WHERE started_at < $1`, runs.UnixMilli()},
 		{`DELETE FROM repairs WHERE created_at < $1`, runs.Unix()},
 		{`DELETE FROM offers WHERE updated_at < $1`, runs.Unix()},
+		{`DELETE FROM sign_ins WHERE expires_at < $1`, now.Unix()},
 	} {
 		if _, err := s.DB.ExecContext(ctx, old.statement, old.before); err != nil {
 			return err

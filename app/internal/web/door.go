@@ -2,14 +2,18 @@ package web
 
 import (
 	"crypto/hmac"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
+	"log/slog"
 	"net/http"
-	"strconv"
 	"strings"
 	"time"
 
 	"golang.org/x/time/rate"
+
+	"github.com/darn-ci/darn/app/internal/store"
 )
 
 const (
@@ -18,37 +22,49 @@ const (
 	// Sign-ins are limited for the whole service, which cannot tell its callers apart behind a proxy.
 	signInsPerSecond, signInBurst = 1, 20
 	maxSignInBody                 = 4 << 10
+	// maxCookies bounds the queries that one request causes before anyone has signed in.
+	maxCookies = 4
 )
 
-// door admits those who know the password. Its cookie is an expiry time that is signed with the
-// password, so it outlasts a restart, and a new password signs everyone out.
+// door admits those who know the password. Its cookie is a random token that counts only while the database has its
+// digest, so a sign-in and its end hold for every replica and outlast a restart.
 type door struct {
 	password string
 	attempts *rate.Limiter
+	db       *store.Store
+	log      *slog.Logger
 }
 
-func newDoor(password string) door {
-	return door{password, rate.NewLimiter(signInsPerSecond, signInBurst)}
+func newDoor(password string, db *store.Store, log *slog.Logger) door {
+	return door{password, rate.NewLimiter(signInsPerSecond, signInBurst), db, log}
 }
 
-func (d door) sign(text string) string {
+// digest is keyed with the password, so that a new password signs everyone out.
+func (d door) digest(text string) string {
 	mac := hmac.New(sha256.New, []byte(d.password))
 	mac.Write([]byte(text))
 	return hex.EncodeToString(mac.Sum(nil))
 }
 
-// pass returns the value of a cookie that is good until a time in Unix seconds.
-func (d door) pass(until int64) string {
-	text := strconv.FormatInt(until, 10)
-	return text + "." + d.sign("until "+text)
+// digests returns those of a request's cookies. A browser has one for each path at which it has signed in.
+func (d door) digests(r *http.Request) (digests []string) {
+	cookies := r.CookiesNamed(cookieName)
+	for _, cookie := range cookies[:min(len(cookies), maxCookies)] {
+		digests = append(digests, d.digest(cookie.Value))
+	}
+	return digests
 }
 
 // guard shows the sign-in form in the place of a page, to anyone who is not signed in.
 func (d door) guard(page http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		for _, cookie := range r.CookiesNamed(cookieName) {
-			text, _, _ := strings.Cut(cookie.Value, ".")
-			if until, _ := strconv.ParseInt(text, 10, 64); until > time.Now().Unix() && hmac.Equal([]byte(cookie.Value), []byte(d.pass(until))) {
+		for _, digest := range d.digests(r) {
+			valid, err := d.db.SignedIn(r.Context(), digest)
+			if err != nil {
+				d.fail(w, frame{Title: "Your sign-in cannot be checked"}, err)
+				return
+			}
+			if valid {
 				page(w, r)
 				return
 			}
@@ -60,21 +76,49 @@ func (d door) guard(page http.HandlerFunc) http.HandlerFunc {
 // signIn takes the form, which is posted to the address of the page that was asked for.
 func (d door) signIn(w http.ResponseWriter, r *http.Request) {
 	r.Body = http.MaxBytesReader(w, r.Body, maxSignInBody)
-	switch {
-	case !d.attempts.Allow():
+	if !d.attempts.Allow() {
 		w.Header().Set("Retry-After", "1")
 		askPassword(w, http.StatusTooManyRequests, "There have been too many attempts. Try again in a moment.")
-	case !hmac.Equal([]byte(d.sign(strings.TrimSpace(r.PostFormValue("password")))), []byte(d.sign(d.password))):
-		askPassword(w, http.StatusUnauthorized, "That is not the password.")
-	default:
-		setCookie(w, r, d.pass(time.Now().Add(signInAge).Unix()), int(signInAge.Seconds()))
-		redirectWithin(w, "./"+strings.TrimPrefix(r.URL.RequestURI(), RunsPath))
+		return
 	}
+	given := strings.TrimSpace(r.PostFormValue("password"))
+	if !hmac.Equal([]byte(d.digest(given)), []byte(d.digest(d.password))) {
+		askPassword(w, http.StatusUnauthorized, "That is not the password.")
+		return
+	}
+	// The browser is about to lose its earlier cookie, and could then never sign that one out.
+	token := rand.Text()
+	if err := errors.Join(d.revoke(r), d.db.SignIn(r.Context(), d.digest(token), time.Now().Add(signInAge))); err != nil {
+		d.fail(w, frame{Title: "You cannot be signed in"}, err)
+		return
+	}
+	setCookie(w, r, token, int(signInAge.Seconds()))
+	redirectWithin(w, "./"+strings.TrimPrefix(r.URL.RequestURI(), RunsPath))
 }
 
-func signOut(w http.ResponseWriter, r *http.Request) {
+// signOut leaves the browser its cookie if that cannot be revoked, so that the person can try again.
+func (d door) signOut(w http.ResponseWriter, r *http.Request) {
+	if err := d.revoke(r); err != nil {
+		d.fail(w, frame{Title: "You are still signed in", SignedIn: true}, err)
+		return
+	}
 	setCookie(w, r, "", -1)
 	redirectWithin(w, "./")
+}
+
+// revoke ends the sign-ins of a request's cookies.
+func (d door) revoke(r *http.Request) error {
+	for _, digest := range d.digests(r) {
+		if err := d.db.SignOut(r.Context(), digest); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d door) fail(w http.ResponseWriter, f frame, err error) {
+	d.log.Error("could not read or write the sign-ins", "error", err)
+	say(w, http.StatusInternalServerError, f, "The database has failed. Try again; the cause is in the server's log.")
 }
 
 // setCookie leaves the path to the browser, which takes the folder of the pages. Behind a proxy, only

@@ -24,11 +24,11 @@ func Runs(db *store.Store, settings config.Pages, log *slog.Logger) http.Handler
 		})
 	}
 	pages := runPages{db, log}
-	door := newDoor(settings.Password)
+	door := newDoor(settings.Password, db, log)
 	mux := http.NewServeMux()
 	mux.Handle("GET /runs/{$}", door.guard(pages.list))
 	mux.Handle("GET /runs/{id}", door.guard(pages.run))
-	mux.HandleFunc("POST /runs/sign-out", signOut)
+	mux.HandleFunc("POST /runs/sign-out", door.signOut)
 	mux.HandleFunc("POST /runs/{$}", door.signIn)
 	mux.HandleFunc("POST /runs/{id}", door.signIn)
 	return http.NewCrossOriginProtection().Handler(mux)

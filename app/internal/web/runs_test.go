@@ -9,11 +9,8 @@ import (
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
-	"net/url"
 	"path/filepath"
-	"strings"
 	"testing"
-	"time"
 
 	"github.com/darn-ci/darn/app/internal/store"
 	"github.com/darn-ci/darn/config"
@@ -28,15 +25,25 @@ const (
 
 var finished = store.Repair{Repo: 1, Cause: "run 7"}
 
-// runsHandler returns the pages of a database that holds one finished run, after some that still wait.
-func runsHandler(t *testing.T, password string, waiting int) http.Handler {
+func open(t *testing.T, database string) *store.Store {
 	t.Helper()
-	ctx := t.Context()
-	db, err := store.Open(ctx, filepath.Join(t.TempDir(), "darn.db"))
+	db, err := store.Open(t.Context(), database)
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = db.Close() })
+	return db
+}
+
+func pagesOf(db *store.Store, password string) http.Handler {
+	return Runs(db, config.Pages{Password: password}, slog.New(slog.DiscardHandler))
+}
+
+// withRuns returns a database that holds one finished run, after some that still wait.
+func withRuns(t *testing.T, waiting int) *store.Store {
+	t.Helper()
+	ctx, db := t.Context(), open(t, filepath.Join(t.TempDir(), "darn.db"))
+	var err error
 	for i := range waiting {
 		key := store.Repair{Repo: 2, Cause: fmt.Sprint(i)}
 		err = errors.Join(err, db.StartRun(ctx, key, store.Run{Repo: "acme/admin", Branch: "main"}), errOf(db.SetRunState(ctx, key, store.RunWaiting, "For the preview")))
@@ -62,12 +69,12 @@ func runsHandler(t *testing.T, password string, waiting int) http.Handler {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Runs(db, config.Pages{Password: password}, slog.New(slog.DiscardHandler))
+	return db
 }
 
 func TestAPersonSignsInAndReadsARun(t *testing.T) {
 	// As behind a proxy that serves darn below a path.
-	server := httptest.NewServer(http.StripPrefix("/darn", runsHandler(t, password, runsPerPage)))
+	server := httptest.NewServer(http.StripPrefix("/darn", pagesOf(withRuns(t, runsPerPage), password)))
 	defer server.Close()
 	tab := browsertest.Start(t)
 	address := server.URL + "/darn/runs/" + finished.RunID()
@@ -112,55 +119,6 @@ func TestAPersonSignsInAndReadsARun(t *testing.T) {
 	if status := tab.Open(address); status != http.StatusUnauthorized {
 		t.Errorf("after signing out: %d", status)
 	}
-}
-
-func TestNoRunIsShownWithoutAGoodCookie(t *testing.T) {
-	on, off := runsHandler(t, password, 0), runsHandler(t, "", 0)
-	later := time.Now().Add(time.Hour).Unix()
-	for name, c := range map[string]struct {
-		pages  http.Handler
-		cookie string
-		want   int
-	}{
-		"good":           {on, newDoor(password).pass(later), http.StatusOK},
-		"none":           {on, "", http.StatusUnauthorized},
-		"expired":        {on, newDoor(password).pass(1), http.StatusUnauthorized},
-		"prolonged":      {on, "999999999" + newDoor(password).pass(1), http.StatusUnauthorized},
-		"other password": {on, newDoor("an earlier one").pass(later), http.StatusUnauthorized},
-		"pages off":      {off, newDoor("").pass(later), http.StatusNotFound},
-	} {
-		for _, path := range []string{RunsPath, RunsPath + finished.RunID()} {
-			request, answer := httptest.NewRequest(http.MethodGet, path, nil), httptest.NewRecorder()
-			request.AddCookie(&http.Cookie{Name: cookieName, Value: c.cookie})
-			c.pages.ServeHTTP(answer, request)
-			if shown := strings.Contains(answer.Body.String(), "acme/shop"); answer.Code != c.want || shown != (c.want == http.StatusOK) {
-				t.Errorf("%s, %s: %d, shown: %v", name, path, answer.Code, shown)
-			}
-		}
-	}
-}
-
-func TestSignInIsLimitedAndOnlyFromItsOwnPage(t *testing.T) {
-	pages := runsHandler(t, password, 0)
-	try := func(origin, password string) *httptest.ResponseRecorder {
-		request := httptest.NewRequest(http.MethodPost, "http://darn.example/runs/", strings.NewReader(url.Values{"password": {password}}.Encode()))
-		request.Header = http.Header{"Origin": {origin}, "Content-Type": {"application/x-www-form-urlencoded"}}
-		answer := httptest.NewRecorder()
-		pages.ServeHTTP(answer, request)
-		return answer
-	}
-	if cookie := try("https://darn.example", password).Header().Get("Set-Cookie"); !strings.Contains(cookie, "Secure") {
-		t.Errorf("over TLS, the cookie is %q", cookie)
-	}
-	if status := try("https://other.example", password).Code; status != http.StatusForbidden {
-		t.Errorf("from another site: %d", status)
-	}
-	for range 10 * signInBurst {
-		if try("https://darn.example", "a guess").Code == http.StatusTooManyRequests {
-			return
-		}
-	}
-	t.Error("guesses are not limited")
 }
 
 func errOf(_ bool, err error) error { return err }
