@@ -27,9 +27,17 @@ func RetryAfter(err error) (time.Duration, bool) {
 	return max(time.Until(limit.until), time.Second), limited
 }
 
+// mutationRefused holds the errors in an answer of the GraphQL API, whose status is 200 all the same.
+type mutationRefused string
+
+func (m mutationRefused) Error() string { return string(m) }
+
 // Refusal returns GitHub's own words if it refused a request in a way that trying again will not
 // change, such as for a missing permission.
 func Refusal(err error) (string, bool) {
+	if words, ok := errors.AsType[mutationRefused](err); ok {
+		return string(words), true
+	}
 	failure, ok := errors.AsType[*github.ErrorResponse](err)
 	code := status(err)
 	if !ok || (code != http.StatusForbidden && code != http.StatusUnprocessableEntity) {

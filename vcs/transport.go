@@ -156,7 +156,8 @@ func worthRepeating(req *http.Request, resp *http.Response, err error) bool {
 	}
 	// With no answer, or a server's error, it may have taken effect. A check run's annotations would add up.
 	if req.Method == http.MethodPost {
-		return slices.Contains([]string{"blobs", "trees", "commits", "reactions", "labels", "access_tokens"}, path.Base(req.URL.Path))
+		harmless := []string{"blobs", "trees", "commits", "graphql", "reactions", "labels", "access_tokens"}
+		return slices.Contains(harmless, path.Base(req.URL.Path))
 	}
 	return req.Method != http.MethodPatch || !strings.Contains(req.URL.Path, "/check-runs/")
 }

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
-	"net/http"
 	"strings"
 
 	"github.com/google/go-github/v60/github"
@@ -90,57 +89,4 @@ func (c *Client) Commit(ctx context.Context, staged Commit, message string) (str
 		return "", fmt.Errorf("create a commit: %w", err)
 	}
 	return commit.GetSHA(), nil
-}
-
-// Ref is the name of a git reference, without "refs/".
-type Ref string
-
-// Branch returns the reference of a branch.
-func Branch(name string) Ref { return Ref("heads/" + name) }
-
-func (r Ref) at(sha string) *github.Reference {
-	return &github.Reference{Ref: new("refs/" + string(r)), Object: &github.GitObject{SHA: &sha}}
-}
-
-// Tip returns the commit that a reference names, or "" if there is no such reference.
-func (c *Client) Tip(ctx context.Context, ref Ref) (string, error) {
-	found, _, err := c.api.Git.GetRef(ctx, c.repo.Owner, c.repo.Name, string(ref))
-	if err != nil && status(err) != http.StatusNotFound {
-		return "", fmt.Errorf("look up %s: %w", ref, err)
-	}
-	return found.GetObject().GetSHA(), nil
-}
-
-// Replace points a reference at sha in place of old, which is "" for one that does not exist yet. With no sha it
-// deletes the reference. The error is ErrMoved if the reference no longer names old.
-func (c *Client) Replace(ctx context.Context, ref Ref, old, sha string) error {
-	// GitHub's API cannot move a reference on condition, so the look comes as late as it can.
-	now, err := c.Tip(ctx, ref)
-	switch {
-	case err != nil || now == sha:
-	case now != old:
-		err = ErrMoved
-	case sha == "":
-		_, err = c.api.Git.DeleteRef(ctx, c.repo.Owner, c.repo.Name, string(ref))
-	case old == "":
-		_, _, err = c.api.Git.CreateRef(ctx, c.repo.Owner, c.repo.Name, ref.at(sha))
-	default:
-		_, _, err = c.api.Git.UpdateRef(ctx, c.repo.Owner, c.repo.Name, ref.at(sha), true)
-	}
-	if err != nil {
-		return fmt.Errorf("write %s: %w", ref, err)
-	}
-	return nil
-}
-
-// Advance fast-forwards a branch. The error is ErrMoved if that would drop a commit.
-func (c *Client) Advance(ctx context.Context, branch, sha string) error {
-	_, _, err := c.api.Git.UpdateRef(ctx, c.repo.Owner, c.repo.Name, Branch(branch).at(sha), false)
-	if words, refused := Refusal(err); refused && strings.Contains(words, "not a fast forward") {
-		err = ErrMoved
-	}
-	if err != nil {
-		return fmt.Errorf("commit to %s: %w", branch, err)
-	}
-	return nil
 }

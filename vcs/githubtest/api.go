@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-// operation is an endpoint of the REST API.
+// operation is an endpoint of the API.
 type operation struct {
 	// name is the method and the path as in GitHub's description.
 	name string
@@ -52,8 +52,6 @@ func operations() []operation {
 		{"POST" + repo + "/git/trees", "contents:write", createTree},
 		{"POST" + repo + "/git/commits", "contents:write", createCommit},
 		{"POST" + repo + "/git/refs", "contents:write", createRef},
-		{"PATCH" + repo + "/git/refs/{ref}", "contents:write", updateRef},
-		{"DELETE" + repo + "/git/refs/{ref}", "contents:write", deleteRef},
 
 		{"GET" + repo + "/pulls", "pull_requests:read", listPulls},
 		{"GET" + repo + "/pulls/{pull_number}", "pull_requests:read", getPull},
@@ -95,6 +93,7 @@ func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request, op operation) 
 	if err != nil {
 		return // the client has gone
 	}
+	s.precede(op)
 	defer s.lock()()
 	answer := s.answer(&call{Request: r, server: s, body: body}, op)
 	data, err := json.Marshal(answer.body)
@@ -105,7 +104,7 @@ func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request, op operation) 
 	} else {
 		w.Header().Set("Content-Type", "application/json; charset=utf-8")
 	}
-	if s.spec != nil {
+	if s.spec != nil && op.name != graphQL().name {
 		s.fail(s.spec.check(op, r, body, answer.status, w.Header(), data))
 	}
 	if s.watch != nil {

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"slices"
+	"strings"
 )
 
 // Fault makes an operation fail.
@@ -21,7 +22,8 @@ type Fault struct {
 // Fail makes the next n requests for an operation fail.
 func (s *Server) Fail(n int, fault Fault) {
 	defer s.lock()()
-	if !slices.ContainsFunc(operations(), func(op operation) bool { return op.name == fault.Operation }) {
+	served := append(operations(), graphQL())
+	if !slices.ContainsFunc(served, func(op operation) bool { return op.name == fault.Operation }) {
 		s.fail(fmt.Errorf("the stand-in has no operation %s", fault.Operation))
 	}
 	s.faults = append(s.faults, slices.Repeat([]*Fault{&fault}, n)...)
@@ -60,4 +62,24 @@ func (s *Server) nextFault(op operation) *Fault {
 func (s *Server) Observe(watch func(operation string)) {
 	defer s.lock()()
 	s.watch = watch
+}
+
+// BeforeNextRefWrite has act called once, when a request to write a reference has arrived and has not yet taken effect.
+// No look that the client takes beforehand can see what act does.
+func (s *Server) BeforeNextRefWrite(act func()) {
+	defer s.lock()()
+	s.beforeWrite = act
+}
+
+func (s *Server) precede(op operation) {
+	if op.name != graphQL().name && !strings.Contains(op.name, "/git/refs") {
+		return
+	}
+	unlock := s.lock()
+	act := s.beforeWrite
+	s.beforeWrite = nil
+	unlock()
+	if act != nil {
+		act()
+	}
 }

@@ -191,6 +191,8 @@ func getRef(c *call) reply {
 	return ok(c.repo.refJSON(ref, sha))
 }
 
+const unsigned = "Repository rule violations found\n\nCommits must have verified signatures."
+
 func createRef(c *call) reply {
 	var request struct{ Ref, SHA string }
 	switch {
@@ -200,45 +202,13 @@ func createRef(c *call) reply {
 		return unprocessable("Reference name must start with 'refs/'")
 	case c.repo.resolve(request.Ref) != "":
 		return unprocessable("Reference already exists")
-	}
-	return c.repo.setRef(request.Ref, request.SHA, created)
-}
-
-func updateRef(c *call) reply {
-	var request struct {
-		SHA   string
-		Force bool
-	}
-	ref := "refs/" + c.PathValue("ref")
-	switch old := c.repo.resolve(ref); {
-	case !c.decode(&request):
-		return unparsable()
-	case old == "":
-		return unprocessable("Reference does not exist")
-	case !request.Force && !c.repo.isAncestor(old, request.SHA):
-		return unprocessable("Update is not a fast forward")
-	}
-	return c.repo.setRef(ref, request.SHA, ok)
-}
-
-func deleteRef(c *call) reply {
-	ref := "refs/" + c.PathValue("ref")
-	if c.repo.resolve(ref) == "" {
-		return unprocessable("Reference does not exist")
-	}
-	c.repo.must("", "update-ref", "-d", ref)
-	return reply{status: http.StatusNoContent}
-}
-
-func (r *Repo) setRef(ref, sha string, answer func(any) reply) reply {
-	if r.resolve(sha) == "" {
+	case c.repo.resolve(request.SHA) == "":
 		return unprocessable("Object does not exist")
+	case c.repo.signedOnly && !c.repo.signed[request.SHA]:
+		return unprocessable(unsigned)
 	}
-	if r.signedOnly && !r.signed[sha] {
-		return unprocessable("Repository rule violations found\n\nCommits must have verified signatures.")
-	}
-	if _, err := r.git("", "update-ref", ref, sha); err != nil {
+	if _, err := c.repo.git("", "update-ref", request.Ref, request.SHA); err != nil {
 		return unprocessable("Reference update failed")
 	}
-	return answer(r.refJSON(ref, sha))
+	return created(c.repo.refJSON(request.Ref, request.SHA))
 }

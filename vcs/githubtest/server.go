@@ -1,5 +1,5 @@
-// Package githubtest is a stand-in for GitHub, for tests and the demo. It serves the part of the REST
-// API that darn uses, and git over HTTP, from real repositories; it sends signed webhooks; and it
+// Package githubtest is a stand-in for GitHub, for tests and the demo. It serves the part of the
+// APIs that darn uses, and git over HTTP, from real repositories; it sends signed webhooks; and it
 // refuses what GitHub refuses.
 //
 // Its methods play the people and systems around darn: they push, open pull requests, run workflows
@@ -62,6 +62,7 @@ type Server struct {
 	failShare   float64
 	dice        *mathrand.Rand
 	watch       func(operation string)
+	beforeWrite func()
 	hookURL     string
 	outbox      []Delivery
 	deliveries  []Delivery
@@ -93,6 +94,9 @@ func Start(dir string, spec *Spec) (*Server, error) {
 		mux.HandleFunc(op.pattern(), serve)
 		// The second is where GitHub Enterprise Server has it.
 		mux.HandleFunc(strings.Replace(op.pattern(), " ", " /api/v3", 1), serve)
+	}
+	for _, path := range []string{"/graphql", "/api/graphql"} {
+		mux.HandleFunc("POST "+path, func(w http.ResponseWriter, r *http.Request) { s.serveAPI(w, r, graphQL()) })
 	}
 	mux.HandleFunc("POST /settings/apps/new", s.serveNewApp)
 	mux.HandleFunc("POST /organizations/{org}/settings/apps/new", s.serveNewApp)

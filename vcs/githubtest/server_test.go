@@ -100,7 +100,6 @@ func TestItRefusesWhatGitHubRefuses(t *testing.T) {
 		{"POST /repos/acme/shop/issues/1/comments", `{"body":"` + long + `"}`, 422, "too long"},
 		{"POST /repos/acme/shop/git/refs", `{"ref":"refs/heads/main","sha":"` + first + `"}`, 422, "already exists"},
 		{"POST /repos/acme/shop/git/refs", `{"ref":"refs/heads/main/below","sha":"` + first + `"}`, 422, "update failed"},
-		{"PATCH /repos/acme/shop/git/refs/heads/feature", `{"sha":"` + first + `"}`, 422, "not a fast forward"},
 		{"POST /repos/acme/shop/git/trees", `{"tree":[{"path":".github/workflows/ci.yml","mode":"100644","sha":"` + blob + `"}]}`, 403, "not accessible"},
 	} {
 		if status, answer := request(t, s, token, tc.route, tc.body); status != tc.status || !strings.Contains(answer, tc.words) {

@@ -1,6 +1,7 @@
 package deliver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -83,13 +84,9 @@ func (t Target) checkWanted(ctx context.Context, pulls []vcs.PullRequest, digest
 
 // push makes branch hold the failing commit and one more with files. pulls are those from that branch.
 func (t Target) push(ctx context.Context, branch string, pulls []vcs.PullRequest, commitMessage string, files []vcs.File) error {
-	tip, err := t.commitOf(ctx, vcs.Branch(branch))
+	tip, err := t.replaceableTip(ctx, branch, pulls)
 	if err != nil {
 		return err
-	}
-	merged := slices.ContainsFunc(pulls, func(p vcs.PullRequest) bool { return p.Merged && p.SHA == tip.SHA })
-	if tip.SHA != "" && !tip.Darns && !merged {
-		return message.BranchTaken(branch)
 	}
 	staged, err := t.GitHub.Stage(ctx, t.SHA, files)
 	if err != nil || staged.Same(tip) {
@@ -99,7 +96,22 @@ func (t Target) push(ctx context.Context, branch string, pulls []vcs.PullRequest
 	if err != nil {
 		return err
 	}
-	return t.GitHub.Replace(ctx, vcs.Branch(branch), tip.SHA, sha)
+	err = t.GitHub.Replace(ctx, vcs.Branch(branch), tip.SHA, sha)
+	if errors.Is(err, vcs.ErrMoved) {
+		_, taken := t.replaceableTip(ctx, branch, pulls)
+		return cmp.Or(taken, err)
+	}
+	return err
+}
+
+// replaceableTip returns the last commit of one of darn's branches, or a problem if replacing it would lose someone's work.
+func (t Target) replaceableTip(ctx context.Context, branch string, pulls []vcs.PullRequest) (vcs.Commit, error) {
+	tip, err := t.commitOf(ctx, vcs.Branch(branch))
+	merged := slices.ContainsFunc(pulls, func(p vcs.PullRequest) bool { return p.Merged && p.SHA == tip.SHA })
+	if err == nil && tip.SHA != "" && !tip.Darns && !merged {
+		return tip, message.BranchTaken(branch)
+	}
+	return tip, err
 }
 
 // commitOf returns the commit that a reference names. Its SHA is empty if there is no such reference.
@@ -137,7 +149,7 @@ func (t Target) commit(ctx context.Context, d *Delivered, e edits) error {
 		if tip.SHA, err = t.GitHub.Commit(ctx, staged, d.Report.CommitMessage()); err != nil {
 			return err
 		}
-		if err := t.GitHub.Advance(ctx, t.Branch, tip.SHA); errors.Is(err, vcs.ErrMoved) {
+		if err := t.GitHub.Advance(ctx, vcs.Branch(t.Branch), t.SHA, tip.SHA); errors.Is(err, vcs.ErrMoved) {
 			return ErrStale
 		} else if err != nil {
 			return err

@@ -76,5 +76,5 @@ func (t Target) upload(ctx context.Context, files []vcs.File) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return sha, t.GitHub.Replace(ctx, ref, old.SHA, sha)
+	return sha, t.GitHub.Advance(ctx, ref, old.SHA, sha)
 }

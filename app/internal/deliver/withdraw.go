@@ -2,6 +2,7 @@ package deliver
 
 import (
 	"context"
+	"errors"
 
 	"github.com/darn-ci/darn/app/internal/message"
 	"github.com/darn-ci/darn/config"
@@ -56,7 +57,11 @@ func (t Target) withdraw(ctx context.Context, why string) error {
 			}
 		}
 	}
-	return Optional(t.Log, "to delete darn's branch", t.GitHub.Replace(ctx, vcs.Branch(branch), tip.SHA, ""))
+	err = t.GitHub.Replace(ctx, vcs.Branch(branch), tip.SHA, "")
+	if errors.Is(err, vcs.ErrMoved) {
+		return nil // the branch is now someone else's
+	}
+	return Optional(t.Log, "to delete darn's branch", err)
 }
 
 // RepairFails notes in darn's comment that a run has failed on the repair, if that is still on offer.

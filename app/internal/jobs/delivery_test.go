@@ -59,6 +59,40 @@ func TestAPersonsCommitIsNeverOverwritten(t *testing.T) {
 	w.repairs("feature", "'buy'")
 }
 
+func TestAPushInTheInstantBeforeDarnWritesIsKept(t *testing.T) {
+	t.Parallel()
+	for name, tc := range map[string]struct {
+		happen  func(*world)
+		comment string
+	}{
+		"update":   {func(w *world) { w.push(); w.fail("feature") }, "never overwrites"},
+		"deletion": {func(w *world) { w.push(); w.pass("feature") }, "nothing left to repair"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			w.fail("feature")
+			w.expect(delivered)
+			w.github.BeforeNextRefWrite(func() { w.repo.Push("darn/feature", "Tidy up", files{"a.txt": "mine"}) })
+			tc.happen(w)
+			if last := w.settled().Git("for-each-ref", "--format=%(subject)", "refs/heads/darn/feature"); last != "Tidy up" {
+				t.Errorf("their commit is gone: the branch ends with %q", last)
+			}
+			w.contains(w.repo.Pulls()[0].Comments[0].Body, tc.comment)
+		})
+	}
+	t.Run("commit to a branch that is taken back", func(t *testing.T) {
+		w := newWorld(t)
+		w.configure("delivery: commit")
+		earlier := w.repo.Head("feature")
+		w.push()
+		w.github.BeforeNextRefWrite(func() { w.repo.ForcePush("feature", earlier) })
+		w.fail("feature")
+		if w.settled().Head("feature") != earlier {
+			t.Error("darn has brought back the commit that they dropped")
+		}
+	})
+}
+
 func TestWorkOnACommitThatIsNoLongerTheTipIsDropped(t *testing.T) {
 	w := newWorld(t)
 	release := w.holdHeal()
@@ -178,7 +212,7 @@ func TestACommitToTheBranchIsMadeOnce(t *testing.T) {
 	w.repo.RequireSignedCommits()
 	w.configure("delivery: commit")
 	broken := w.repo.Head("feature")
-	w.github.Fail(4, githubtest.Fault{Operation: "PATCH /repos/{owner}/{repo}/git/refs/{ref}", Status: 502, After: true})
+	w.github.Fail(4, githubtest.Fault{Operation: "POST /graphql", Status: 502, After: true})
 	w.fail("feature")
 	_, comment := w.expect(state{heals: 1, comments: 1})
 	w.contains(comment, "committed the repair", w.repo.Head("feature")[:7])

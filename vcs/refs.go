@@ -1,0 +1,97 @@
+package vcs
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/google/go-github/v60/github"
+)
+
+// Ref is the name of a git reference, without "refs/".
+type Ref string
+
+// Branch returns the reference of a branch.
+func Branch(name string) Ref { return Ref("heads/" + name) }
+
+// Tip returns the commit that a reference names, or "" if there is no such reference.
+func (c *Client) Tip(ctx context.Context, ref Ref) (string, error) {
+	found, _, err := c.api.Git.GetRef(ctx, c.repo.Owner, c.repo.Name, string(ref))
+	if err != nil && status(err) != http.StatusNotFound {
+		return "", fmt.Errorf("look up %s: %w", ref, err)
+	}
+	return found.GetObject().GetSHA(), nil
+}
+
+// Replace points a reference at sha in place of old, which is "" for one that does not exist yet. With no sha it
+// deletes the reference. GitHub compares and writes in one step, and the error is ErrMoved if it did not find old.
+func (c *Client) Replace(ctx context.Context, ref Ref, old, sha string) error {
+	return c.write(ctx, ref, old, sha, true)
+}
+
+// Advance is Replace for a commit on top of old. It needs no right to force a push.
+func (c *Client) Advance(ctx context.Context, ref Ref, old, sha string) error {
+	return c.write(ctx, ref, old, sha, false)
+}
+
+func (c *Client) write(ctx context.Context, ref Ref, old, sha string, force bool) (err error) {
+	name := "refs/" + string(ref)
+	if old == "" {
+		created := &github.Reference{Ref: &name, Object: &github.GitObject{SHA: &sha}}
+		_, _, err = c.api.Git.CreateRef(ctx, c.repo.Owner, c.repo.Name, created)
+	} else {
+		err = c.updateRef(ctx, refUpdate{Name: name, Before: old, After: cmp.Or(sha, noCommit), Force: force})
+	}
+	if err == nil {
+		return nil
+	}
+	// GitHub does not document how it words a failed comparison, and a write whose answer was lost may have been made.
+	switch now, unread := c.Tip(ctx, ref); {
+	case unread != nil:
+		return unread
+	case now == sha:
+		return nil
+	case now != old:
+		err = ErrMoved
+	}
+	return fmt.Errorf("write %s: %w", ref, err)
+}
+
+// noCommit is git's name for what a deleted reference points at.
+const noCommit = "0000000000000000000000000000000000000000"
+
+// refUpdate is the RefUpdate of GitHub's GraphQL API.
+type refUpdate struct {
+	Name   string `json:"name"`
+	Before string `json:"beforeOid"`
+	After  string `json:"afterOid"`
+	Force  bool   `json:"force"`
+}
+
+// updateRef uses GraphQL, since the REST API cannot move or delete a reference on condition.
+func (c *Client) updateRef(ctx context.Context, update refUpdate) error {
+	repo, _, err := c.api.Repositories.Get(ctx, c.repo.Owner, c.repo.Name)
+	if err != nil {
+		return err
+	}
+	input := map[string]any{"repositoryId": repo.GetNodeID(), "refUpdates": []refUpdate{update}}
+	// This is /graphql on github.com, and /api/graphql beside the /api/v3/ of GitHub Enterprise Server.
+	req, err := c.api.NewRequest(http.MethodPost, "../graphql", map[string]any{
+		"query":     "mutation($input: UpdateRefsInput!) { updateRefs(input: $input) { clientMutationId } }",
+		"variables": map[string]any{"input": input},
+	})
+	if err != nil {
+		return err
+	}
+	var answer struct{ Errors []struct{ Message string } }
+	if _, err := c.api.Do(ctx, req, &answer); err != nil || len(answer.Errors) == 0 {
+		return err
+	}
+	words := []string{"update " + update.Name}
+	for _, problem := range answer.Errors {
+		words = append(words, problem.Message)
+	}
+	return mutationRefused(strings.Join(words, ": "))
+}
