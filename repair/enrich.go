@@ -190,7 +190,7 @@ func projectOf(file string) string {
 
 // try finds out, in a copy of the project, which changes the tests pass with.
 func (e *enrichment) try(ctx context.Context, file *enrich.File, placeholders []*enrich.Placeholder) (err error) {
-	setup := runner.Setup{Name: e.Dir, URL: e.URL, Command: e.Command, Env: withoutSettings(e.Env)}
+	setup := runner.Setup{Name: e.Dir, URL: e.URL, Command: e.Command}
 	if e.URL != "" {
 		if err := reach(ctx, "--url", e.URL); err != nil {
 			return err
@@ -199,12 +199,11 @@ func (e *enrichment) try(ctx context.Context, file *enrich.File, placeholders []
 			return err
 		}
 	}
-	w, err := workspace.Copy(ctx, e.Dir)
+	w, err := e.copySuite(ctx, e.Env, &setup)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, w.Close()) }()
-	setup.Dir, setup.Scratch = w.Dir, w.Scratch
 	if e.URL != "" {
 		gate, gateErr := openGate(ctx, e.Env, &setup, e.secrets, e.URL)
 		if gateErr != nil {

@@ -19,7 +19,6 @@ import (
 	"github.com/darn-ci/darn/repair/internal/script"
 	"github.com/darn-ci/darn/repair/internal/secret"
 	"github.com/darn-ci/darn/repair/internal/source"
-	"github.com/darn-ci/darn/repair/internal/workspace"
 )
 
 // work sets up a job, has something done with it, and clears it away.
@@ -74,14 +73,12 @@ func (j *job) prepare(ctx context.Context) error {
 	if err := j.prepareApps(); err != nil {
 		return err
 	}
-	if j.workspace, err = workspace.Copy(ctx, j.Dir); err != nil {
-		return err
-	}
-	env := withoutSettings(j.Env)
 	code, scripts := openCode(j.files, j.framework)
 	setup := runner.Setup{
-		Dir: j.workspace.Dir, Name: j.Dir, Scratch: j.workspace.Scratch, URL: j.URL, Browser: j.Browser, Env: env,
-		Command: j.Command, Origins: origins, Script: scripts,
+		Name: j.Dir, URL: j.URL, Browser: j.Browser, Command: j.Command, Origins: origins, Script: scripts,
+	}
+	if j.workspace, err = j.copySuite(ctx, j.Env, &setup); err != nil {
+		return err
 	}
 	if err := j.openGate(ctx, &setup); err != nil {
 		return err

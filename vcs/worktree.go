@@ -9,14 +9,14 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/go-git/go-git/v5"
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
-	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 	"github.com/go-git/go-git/v5/plumbing/format/index"
 	"github.com/go-git/go-git/v5/plumbing/object"
+
+	"github.com/darn-ci/darn/internal/ignore"
 )
 
 // blobs maps the path of each regular, diffable file to the hash of its content.
@@ -55,7 +55,7 @@ func workingFiles(ctx context.Context, repo *git.Repository, root string) (blobs
 	for _, entry := range idx.Entries {
 		tracked[entry.Name] = entry
 	}
-	names, err := unignored(ctx, root, "", ignorePatterns(filepath.Join(root, ".git", "info", "exclude"), nil))
+	names, err := unignored(ctx, root, "", new(ignore.Rules))
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +92,7 @@ func workingFiles(ctx context.Context, repo *git.Repository, root string) (blobs
 var leftByInstalls = []string{"node_modules", ".pnpm-store", ".yarn", ".pnp.cjs", ".pnp.loader.mjs", ".venv"}
 
 // unignored lists the files under dir that no .gitignore excludes. Nested repositories are not entered.
-func unignored(ctx context.Context, root, dir string, patterns []gitignore.Pattern) ([]string, error) {
+func unignored(ctx context.Context, root, dir string, rules *ignore.Rules) ([]string, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -100,22 +100,18 @@ func unignored(ctx context.Context, root, dir string, patterns []gitignore.Patte
 	if err != nil && !errors.Is(err, fs.ErrPermission) {
 		return nil, err
 	}
-	var domain []string
-	if dir != "" {
-		if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" }) {
-			return nil, nil
-		}
-		domain = strings.Split(dir, "/")
+	if dir != "" && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" }) {
+		return nil, nil
 	}
-	patterns = slices.Concat(patterns, ignorePatterns(filepath.Join(root, dir, ".gitignore"), domain))
-	matcher := gitignore.NewMatcher(patterns)
+	rules = rules.Enter(filepath.Join(root, dir))
 	var names []string
 	for _, entry := range entries {
 		name := path.Join(dir, entry.Name())
 		switch {
-		case entry.Name() == ".git", slices.Contains(leftByInstalls, entry.Name()), matcher.Match(strings.Split(name, "/"), entry.IsDir()):
+		case entry.Name() == ".git", slices.Contains(leftByInstalls, entry.Name()):
+		case rules.Ignore(filepath.Join(root, name), entry.IsDir()):
 		case entry.IsDir():
-			below, err := unignored(ctx, root, name, patterns)
+			below, err := unignored(ctx, root, name, rules)
 			if err != nil {
 				return nil, err
 			}
@@ -125,22 +121,6 @@ func unignored(ctx context.Context, root, dir string, patterns []gitignore.Patte
 		}
 	}
 	return names, nil
-}
-
-// ignorePatterns reads an ignore file. As in git, one that cannot be read ignores nothing.
-func ignorePatterns(file string, domain []string) []gitignore.Pattern {
-	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	data, _ := readWorking(filepath.Split(file))
-	text, _ := sourceText(data)
-	var patterns []gitignore.Pattern
-	for line := range strings.SplitSeq(text, "\n") {
-		if strings.TrimSpace(line) != "" && !strings.HasPrefix(line, "#") {
-			patterns = append(patterns, gitignore.ParsePattern(line, domain))
-		}
-	}
-	return patterns
 }
 
 func readWorking(root, name string) ([]byte, error) {

@@ -28,6 +28,7 @@ type Suite interface {
 type Setup struct {
 	Dir     string // the project, which the adapter may write to
 	Name    string // what to call Dir in messages
+	Prefix  string // what a path in the copy of the project has before that of its original
 	Scratch string // a folder for the adapter's own files
 	URL     string // for a config that will not load without one
 	Browser string
@@ -117,7 +118,7 @@ func (s Setup) launch(ctx context.Context, env, usual []string, args ...string) 
 	return execute(ctx, s.Dir, env, usual[0], slices.Concat(usual[1:], args)...)
 }
 
-// tidy makes a message plain, with paths relative to the project.
+// tidy makes a message plain, with paths relative to the project, or else those of the user's own files.
 func (s Setup) tidy(message string) string {
-	return strings.NewReplacer("file://"+s.Dir+"/", "", s.Dir+"/", "").Replace(plain(message))
+	return strings.NewReplacer("file://"+s.Dir+"/", "", s.Dir+"/", "", s.Prefix+"/", "/").Replace(plain(message))
 }

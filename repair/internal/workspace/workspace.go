@@ -1,180 +1,67 @@
-// Package workspace keeps a temporary copy of a project, so that tests run and patches are tried
-// without touching the user's folder.
+// Package workspace keeps a temporary copy of a suite and its repository, so that tests run and patches are tried
+// without touching the user's files.
+//
+// The copy has each file under the whole path of its original, so relative paths, links and Node's search for packages
+// work in it as they do in place. Its links lead to copies too.
 package workspace
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
-const (
-	maxFiles = 200_000
-	maxBytes = 4 << 30
-)
-
-// linked folders are large and only read by tests, so the copy links to them.
-var linked = []string{"node_modules", ".git", ".next", ".nuxt", ".turbo", ".yarn", ".venv", "venv", ".gradle"}
-
 // Workspace is the copy. Close removes it.
 type Workspace struct {
-	// Dir is the copy of the project. Its parents link to the project's surroundings, so that
-	// hoisted packages and imports from sibling folders resolve as they do in place.
+	// Dir is the copy of the suite's folder.
 	Dir string
-	// Scratch is an empty folder outside Dir.
+	// Prefix is what the copy of any file has before the path of its original.
+	Prefix string
+	// Scratch is an empty folder outside the copy.
 	Scratch string
+	// Env is the environment that was given, with its paths into the repository leading into the copy.
+	Env []string
+	// Named holds the originals of the small files that are in the suite's folder or above it, or that the suite names.
+	Named []string
+	// TooLarge holds what the suite may need, but the copy lacks for its size.
+	TooLarge []string
 
 	root      string
 	originals map[string][]byte
 }
 
-// Copy makes a workspace from the project in dir.
-func Copy(ctx context.Context, dir string) (_ *Workspace, err error) {
+// Copy makes a workspace for the suite in dir, whose tests will be given env.
+func Copy(ctx context.Context, dir string, env []string) (_ *Workspace, err error) {
 	if dir, err = realPath(dir); err != nil {
 		return nil, err
+	}
+	p, err := newPlan(ctx, dir, env)
+	if err != nil {
+		return nil, fmt.Errorf("copy %s to a temporary folder: %w", dir, err)
 	}
 	root, err := os.MkdirTemp("", "darn")
 	if err != nil {
 		return nil, fmt.Errorf("make a temporary folder (check TMPDIR): %w", err)
 	}
-	w := &Workspace{root: root}
+	w := &Workspace{root: root, Named: p.namedFiles(), TooLarge: p.tooLarge}
 	defer func() {
 		if err != nil {
-			err = errors.Join(fmt.Errorf("copy %s to a temporary folder: %w", dir, err), w.Close())
+			err = errors.Join(fmt.Errorf("copy %s to a temporary folder (check TMPDIR): %w", dir, err), w.Close())
 		}
 	}()
-	if w.root, err = realPath(root); err != nil {
+	if root, err = realPath(root); err != nil {
 		return nil, err
 	}
-	w.Scratch = filepath.Join(w.root, "t")
-	if err = os.Mkdir(w.Scratch, 0o700); err != nil {
+	w.Prefix, w.Scratch = filepath.Join(root, "p"), filepath.Join(root, "t")
+	w.Dir = filepath.Join(w.Prefix, dir)
+	if err := errors.Join(os.Mkdir(w.Scratch, 0o700), p.write(ctx, w.Prefix)); err != nil {
 		return nil, err
 	}
-	top := outermost(dir)
-	if w.Dir, err = mirror(dir, top, filepath.Join(w.root, "p")); err != nil {
-		return nil, err
-	}
-	if err = w.copyTree(ctx, dir); err != nil {
-		return nil, err
-	}
-	return w, w.relocatePackages(dir, top)
-}
-
-func realPath(path string) (string, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(path)
-}
-
-// outermost returns the highest of dir and its parents that a test could depend on.
-func outermost(dir string) string {
-	top := dir
-	for at := dir; at != filepath.Dir(at); {
-		at = filepath.Dir(at)
-		for _, marker := range []string{".git", "package.json", "node_modules"} {
-			if exists(filepath.Join(at, marker)) {
-				top = at
-			}
-		}
-	}
-	return top
-}
-
-// mirror builds the folders from top down to dir under to, linking all else in them, and
-// returns the place of dir.
-func mirror(dir, top, to string) (string, error) {
-	if dir == top {
-		return to, nil
-	}
-	parent, err := mirror(filepath.Dir(dir), top, to)
-	if err != nil {
-		return "", err
-	}
-	if err := os.MkdirAll(parent, 0o700); err != nil {
-		return "", err
-	}
-	// A parent that cannot be listed has nothing that the tests could rely on.
-	entries, _ := os.ReadDir(filepath.Dir(dir))
-	for _, e := range entries {
-		if e.Name() == filepath.Base(dir) {
-			continue
-		}
-		if err := os.Symlink(filepath.Join(filepath.Dir(dir), e.Name()), filepath.Join(parent, e.Name())); err != nil {
-			return "", err
-		}
-	}
-	return filepath.Join(parent, filepath.Base(dir)), nil
-}
-
-func (w *Workspace) copyTree(ctx context.Context, dir string) error {
-	var files, size int64
-	return filepath.WalkDir(dir, func(path string, d fs.DirEntry, err error) error {
-		if errors.Is(err, fs.ErrPermission) && path != dir || path == w.root {
-			return fs.SkipDir
-		}
-		if err = errors.Join(err, ctx.Err()); err != nil {
-			return err
-		}
-		to := filepath.Join(w.Dir, strings.TrimPrefix(path, dir))
-		switch {
-		case d.IsDir() && path != dir && slices.Contains(linked, d.Name()):
-			if err := w.linkFolder(dir, path, to); err != nil {
-				return err
-			}
-			return fs.SkipDir
-		case d.IsDir():
-			return os.MkdirAll(to, 0o700)
-		case d.Type()&fs.ModeSymlink != 0:
-			return w.copyLink(dir, path, to)
-		case !d.Type().IsRegular():
-			return nil
-		}
-		info, err := d.Info()
-		if err != nil {
-			return err
-		}
-		files, size = files+1, size+info.Size()
-		if files > maxFiles || size > maxBytes {
-			return fmt.Errorf("it holds more than %d files or %d GiB besides node_modules; name the suite's own folder, or remove build output", maxFiles, maxBytes>>30)
-		}
-		return copyFile(path, to, info.Mode().Perm())
-	})
-}
-
-// copyLink keeps a link that leads into the project inside the copy.
-func (w *Workspace) copyLink(dir, path, to string) error {
-	target, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return nil // it leads nowhere
-	}
-	if rel, err := filepath.Rel(dir, target); err == nil && filepath.IsLocal(rel) {
-		target = filepath.Join(w.Dir, rel)
-	}
-	return os.Symlink(target, to)
-}
-
-func copyFile(from, to string, mode fs.FileMode) error {
-	in, err := os.Open(from)
-	if errors.Is(err, fs.ErrPermission) {
-		return nil // the tests could not read it either
-	} else if err != nil {
-		return err
-	}
-	defer func() { _ = in.Close() }()
-	out, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode|0o600)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(out, in)
-	return errors.Join(err, out.Close())
+	w.Env = p.environment(env, w.Prefix)
+	return w, nil
 }
 
 // Overlay undoes the previous overlay, and then gives existing files new content.
@@ -205,3 +92,38 @@ func (w *Workspace) Overlay(files map[string][]byte) error {
 
 // Close removes the workspace.
 func (w *Workspace) Close() error { return os.RemoveAll(w.root) }
+
+func realPath(path string) (string, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(path)
+}
+
+// resolved returns an absolute path without the links in as much of it as exists.
+func resolved(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return filepath.Join(resolved(filepath.Dir(path)), filepath.Base(path))
+}
+
+// within reports whether a clean path is dir or lies in it.
+func within(path, dir string) bool {
+	return strings.HasPrefix(path+"/", strings.TrimSuffix(dir, "/")+"/")
+}
+
+// lineage returns a folder and then its parents.
+func lineage(dir string) []string {
+	all := []string{dir}
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		all = append(all, filepath.Dir(dir))
+	}
+	return all
+}
+
+func exists(path ...string) bool {
+	_, err := os.Lstat(filepath.Join(path...))
+	return err == nil
+}

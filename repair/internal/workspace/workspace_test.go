@@ -2,106 +2,298 @@ package workspace
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
-	"testing/fstest"
+
+	"github.com/darn-ci/darn/internal/testenv"
 )
 
-func TestCopySeesItsSurroundingsAndLeavesTheOriginalAlone(t *testing.T) {
-	repo := t.TempDir()
-	err := errors.Join(os.CopyFS(repo, fstest.MapFS{
-		"package.json": {}, "node_modules/hoisted.js": {Data: []byte("hoisted")}, "shared/ids.ts": {Data: []byte("ids")},
-		"apps/e2e/a.spec.ts": {Data: []byte("old")}, "apps/e2e/node_modules/own.js": {Data: []byte("own")},
-	}), os.Symlink(filepath.Join(repo, "apps/e2e/a.spec.ts"), filepath.Join(repo, "apps/e2e/alias.ts")), os.Symlink("nowhere", filepath.Join(repo, "apps/e2e/dangling")))
+func must(t testing.TB, err error) {
+	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
-	w, err := Copy(t.Context(), filepath.Join(repo, "apps/e2e"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	holds := func(dir, name, want string) {
-		t.Helper()
-		if got, err := os.ReadFile(filepath.Join(dir, name)); string(got) != want {
-			t.Errorf("%s holds %q, want %q (%v)", name, got, want, err)
+}
+
+// tree writes files into a new folder. A content that starts with "-> " makes a link, where $ROOT is that folder.
+func tree(t testing.TB, files map[string]string) string {
+	t.Helper()
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	must(t, err)
+	for name, content := range files {
+		path := filepath.Join(root, name)
+		must(t, os.MkdirAll(filepath.Dir(path), 0o755))
+		if target, isLink := strings.CutPrefix(content, "-> "); isLink {
+			must(t, os.Symlink(strings.ReplaceAll(target, "$ROOT", root), path))
+		} else {
+			must(t, os.WriteFile(path, []byte(content), 0o644))
 		}
 	}
-	holds(w.Dir, "../../node_modules/hoisted.js", "hoisted")
-	holds(w.Dir, "../../shared/ids.ts", "ids")
-	holds(w.Dir, "node_modules/own.js", "own")
+	return root
+}
 
-	if err := w.Overlay(map[string][]byte{"a.spec.ts": []byte("new")}); err != nil {
-		t.Fatal(err)
+// crowd fills a folder with more files than count as small.
+func crowd(files map[string]string, folder string) {
+	for i := range small.files + 1 {
+		files[fmt.Sprintf("%s/deep/%d", folder, i)] = ""
 	}
-	holds(w.Dir, "alias.ts", "new")
-	holds(repo, "apps/e2e/a.spec.ts", "old")
-	if err := w.Overlay(map[string][]byte{"node_modules/own.js": nil}); err == nil {
-		t.Error("an overlay wrote through a link")
-	}
-	if err := w.Overlay(nil); err != nil {
-		t.Fatal(err)
-	}
-	holds(w.Dir, "a.spec.ts", "old")
+}
 
-	if err := w.Close(); err != nil {
-		t.Fatal(err)
+func copyOf(t *testing.T, dir string, env ...string) *Workspace {
+	t.Helper()
+	w, err := Copy(t.Context(), dir, append(env, "PATH="+os.Getenv("PATH")))
+	must(t, err)
+	t.Cleanup(func() { must(t, w.Close()) })
+	return w
+}
+
+func shell(t *testing.T, dir string, env []string, script string) string {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), "sh", "-ec", script)
+	cmd.Dir, cmd.Env = dir, env
+	output, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", script, err, output)
 	}
+	return strings.TrimSpace(string(output))
+}
+
+func holds(t *testing.T, dir, name, want string) {
+	t.Helper()
+	if got, err := os.ReadFile(filepath.Join(dir, name)); string(got) != want || err != nil {
+		t.Errorf("%s holds %q, want %q (%v)", name, got, want, err)
+	}
+}
+
+const commit = "git add -A && git -c user.name=darn -c user.email=darn@example.com commit -qm"
+
+func TestNothingWrittenInTheCopyReachesTheOriginal(t *testing.T) {
+	root := tree(t, map[string]string{
+		"outside/file.txt": "file", "outside/folder/inner.txt": "inner", "outside/folder/on.txt": "-> ../far.txt",
+		"outside/far.txt": "far",
+
+		"repo/.gitignore": ".auth\nnode_modules\n.next\nout\n", "repo/package.json": `{"dependencies": {"hoisted": "1"}}`,
+		"repo/.auth/user.json": "cookie", "repo/shared/data.json": "shared", "repo/.next/BUILD_ID": "build",
+		"repo/node_modules/hoisted/index.js": "hoisted", "repo/node_modules/.cache/state": "cache",
+
+		"repo/e2e/a.spec.ts": "import 'own'", "repo/e2e/node_modules/own/index.js": "own", "repo/e2e/out/last.txt": "last",
+		"repo/e2e/relative.json": "-> ../shared/data.json", "repo/e2e/absolute.txt": "-> $ROOT/outside/file.txt",
+		"repo/e2e/folder": "-> ../../outside/folder", "repo/e2e/home": "-> $ROOT/repo",
+		"repo/e2e/dangling.txt": "-> $ROOT/outside/unmade.txt", "repo/e2e/null": "-> /dev/null",
+	})
+	repo := filepath.Join(root, "repo")
+	shell(t, repo, nil, "git init -q && "+commit+" first")
+	before := testenv.Contents(t, root)
+
+	w := copyOf(t, repo+"/e2e", "PWD="+repo, "STATE="+repo+"/.auth/user.json", "LOG="+repo+"/new.log", "GIT_DIR="+repo+"/.git")
+	for name, content := range map[string]string{
+		"../.auth/user.json": "cookie", "relative.json": "shared", "absolute.txt": "file", "folder/inner.txt": "inner",
+		"folder/on.txt": "far", "home/shared/data.json": "shared", "../.next/BUILD_ID": "build", "out/last.txt": "last",
+		"../node_modules/hoisted/index.js": "hoisted", "../node_modules/.cache/state": "cache",
+		"node_modules/own/index.js": "own",
+	} {
+		holds(t, w.Dir, name, content)
+	}
+	if got := shell(t, w.Dir, w.Env, `git log --format=%s; git rev-parse --show-toplevel`); got != "first\n"+w.Prefix+repo {
+		t.Errorf("git says %q", got)
+	}
+	shell(t, w.Dir, w.Env, `
+		for f in ../.auth/user.json relative.json absolute.txt folder/inner.txt folder/on.txt folder/new home/new \
+			dangling.txt null ../.next/BUILD_ID ../node_modules/hoisted/index.js ../node_modules/.cache/state \
+			node_modules/own/index.js node_modules/new "$STATE" "$LOG"; do echo changed >>"$f"; done
+		`+commit+` second; git tag made; git gc -q; rm -r ../shared`)
+	testenv.Unchanged(t, root, before)
+}
+
+func TestAWorktreeGetsARepositoryOfItsOwn(t *testing.T) {
+	root := tree(t, map[string]string{"main/e2e/a.spec.ts": "a"})
+	shell(t, root+"/main", nil, "git init -q && "+commit+" first && git worktree add -q -b side ../side")
+	before := testenv.Contents(t, root)
+	w := copyOf(t, root+"/side/e2e")
+	if got := shell(t, w.Dir, w.Env, "git status -sb; echo b >a.spec.ts; "+commit+" second"); got != "## side" {
+		t.Errorf("git says %q", got)
+	}
+	testenv.Unchanged(t, root, before)
+}
+
+func TestAnOverlayIsUndoneAndCloseLeavesNothing(t *testing.T) {
+	root := tree(t, map[string]string{
+		"package.json": "{}", "shared/ids.ts": "ids", "e2e/a.spec.ts": "old", "e2e/alias.ts": "-> $ROOT/e2e/a.spec.ts",
+		"e2e/shared": "-> ../shared",
+	})
+	w := copyOf(t, root+"/e2e")
+	must(t, w.Overlay(map[string][]byte{"a.spec.ts": []byte("new")}))
+	holds(t, w.Dir, "alias.ts", "new")
+	holds(t, root, "e2e/a.spec.ts", "old")
+	if err := w.Overlay(map[string][]byte{"shared/ids.ts": nil}); err == nil {
+		t.Error("an overlay left the suite's folder")
+	}
+	must(t, w.Overlay(nil))
+	holds(t, w.Dir, "a.spec.ts", "old")
+
+	must(t, w.Close())
 	if _, err := os.Stat(w.Scratch); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("the workspace is left: %v", err)
 	}
-	holds(repo, "apps/e2e/node_modules/own.js", "own")
+	holds(t, root, "shared/ids.ts", "ids")
 }
 
-func TestPlugAndPlayFindsWhatWasNotCopiedWhereItIs(t *testing.T) {
-	repo, err := filepath.EvalSymlinks(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
+func TestWhatGitIgnoresIsCopiedIfItIsSmallOrUsed(t *testing.T) {
+	files := map[string]string{
+		".git/HEAD": "", ".gitignore": "dist/\n/samples\n/logs\n.next\n/tool\n", "logs/latest.txt": "",
+		"e2e/a.spec.ts": "open('../samples/deep/1')", "e2e/package.json": `{"devDependencies": {"@shop/kit": "*"}}`,
+		"node_modules/@shop/kit": "-> ../../packages/ui", "packages/ui/package.json": "{}", "packages/tiny/dist/a.js": "",
 	}
-	locations := []string{"./", "./e2e/", "./e2e/pages/", "./data/", "./.yarn/cache/a.zip/", "../cache/b.zip/"}
-	table := `"packageLocation": "` + strings.Join(locations, `", "packageLocation": "`) + `"`
-	if err := os.CopyFS(repo, fstest.MapFS{"package.json": {}, ".pnp.cjs": {Data: []byte(table)}, "e2e/pages/a.js": {}}); err != nil {
-		t.Fatal(err)
+	for _, folder := range []string{"samples", "logs", "tool", "tracked", "packages/ui/dist", "apps/web/dist", "e2e/dist", "e2e/.next"} {
+		crowd(files, folder)
 	}
-	w, err := Copy(t.Context(), filepath.Join(repo, "e2e"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer w.Close()
-	top := filepath.Dir(w.Dir)
-	copied, _ := os.ReadFile(filepath.Join(top, ".pnp.cjs"))
-	entries := packageLocation.FindAllStringSubmatch(string(copied), -1)
-	for i, from := range []string{top, top, top, repo, repo, repo} {
-		if got, want := filepath.Join(top, entries[i][1]), filepath.Join(from, locations[i]); got != want {
-			t.Errorf("%s leads to %s, want %s", locations[i], got, want)
+	root := tree(t, files)
+	w := copyOf(t, root+"/e2e", "TOOL="+root+"/tool/deep", "LATER="+root+"/apps/web/dist/deep")
+	for name, want := range map[string]bool{
+		"samples/deep/1": true, "tracked/deep/1": true, "packages/ui/dist/deep/1": true, "e2e/dist/deep/1": true,
+		"packages/tiny/dist/a.js": true, "tool/deep/1": true, "logs/latest.txt": true,
+		"logs/deep": false, "e2e/.next/deep": false,
+	} {
+		if exists(w.Prefix, root, name) != want {
+			t.Errorf("%s is in the copy: want %v", name, want)
 		}
 	}
-	if original, _ := os.ReadFile(filepath.Join(repo, ".pnp.cjs")); string(original) != table {
-		t.Errorf("the original has become %s", original)
+	if w := copyOf(t, root+"/e2e"); exists(w.Prefix, root, "apps/web/dist/deep") {
+		t.Error("the build of an app that the suite does not use is copied")
 	}
 }
 
-func TestAPackageOfTheProjectsOwnIsFoundInTheCopy(t *testing.T) {
-	repo := t.TempDir()
-	err := errors.Join(
-		os.CopyFS(repo, fstest.MapFS{"packages/pages/index.js": {}, "node_modules/@shop/other/index.js": {Data: []byte("other")}}),
-		os.Symlink("../../packages/pages", filepath.Join(repo, "node_modules/@shop/pages")))
-	if err != nil {
-		t.Fatal(err)
+func TestNodeFindsEveryPackageAndOnlyThoseInUseAreCopied(t *testing.T) {
+	const store = "node_modules/.pnpm/"
+	files := map[string]string{
+		"package.json": `{"devDependencies": {"declared": "1"}}`,
+		"e2e/a.mjs": `import a from 'named'; import b from '@shop/pages'; import c from 'stored';
+			console.log(a, b, c, (await import('decl' + 'ared')).default)`,
+		"node_modules/declared/index.js":     "module.exports = 'declared'",
+		"node_modules/named/package.json":    `{"dependencies": {"inner": "1"}, "peerDependencies": {"absent": "1"}}`,
+		"node_modules/named/index.js":        "module.exports = require('inner') + ' ' + require('undeclared')",
+		"node_modules/inner/index.js":        "module.exports = 'inner'",
+		"node_modules/undeclared/index.js":   "module.exports = 'undeclared'",
+		"node_modules/@shop/pages":           "-> ../../e2e/lib",
+		"node_modules/.bin/named":            "-> ../named/index.js",
+		"e2e/lib/index.js":                   "module.exports = 'old'",
+		"e2e/node_modules/stored":            "-> ../../" + store + "stored@1/node_modules/stored",
+		store + "stored@1/node_modules/part": "-> ../../part@2/node_modules/part",
+
+		store + "stored@1/node_modules/stored/package.json": `{"dependencies": {"part": "2"}}`,
+		store + "stored@1/node_modules/stored/index.js":     "module.exports = require('part') + require('lifted')",
+		store + "part@2/node_modules/part/index.js":         "module.exports = 'part'",
+		store + "lifted@1/node_modules/lifted/index.js":     "module.exports = '!'",
+		store + "node_modules/lifted":                       "-> ../lifted@1/node_modules/lifted",
+		store + "unused@1/node_modules/unused/index.js":     "",
+		"node_modules/unused/index.js":                      "",
 	}
-	w, err := Copy(t.Context(), repo)
-	if err != nil {
-		t.Fatal(err)
+	root := tree(t, files)
+	w := copyOf(t, root+"/e2e")
+	must(t, w.Overlay(map[string][]byte{"lib/index.js": []byte("module.exports = 'patched'")}))
+	if got := shell(t, w.Dir, w.Env, "node a.mjs"); got != "inner undeclared patched part! declared" {
+		t.Errorf("Node finds %q", got)
 	}
-	defer w.Close()
-	if err := w.Overlay(map[string][]byte{"packages/pages/index.js": []byte("pages")}); err != nil {
-		t.Fatal(err)
-	}
-	for _, name := range []string{"pages", "other"} {
-		if got, err := os.ReadFile(filepath.Join(w.Dir, "node_modules/@shop", name, "index.js")); string(got) != name {
-			t.Errorf("@shop/%s holds %q (%v)", name, got, err)
+	for name, want := range map[string]bool{
+		"inner/index.js": true, ".bin/named": true, ".pnpm/part@2": true, "unused": false, ".pnpm/unused@1": false,
+	} {
+		if exists(w.Prefix, root, "node_modules", name) != want {
+			t.Errorf("%s is in the copy: want %v", name, want)
 		}
 	}
+}
+
+func TestPlugAndPlayFindsItsPackagesInTheCopy(t *testing.T) {
+	locations := []string{
+		"./", "./e2e/", "./.yarn/cache/a.zip/node_modules/a/", "../cache/b.zip/node_modules/b/",
+		"./.yarn/__virtual__/c-virtual-12/2/cache/c.zip/node_modules/c/", "./.yarn/unplugged/d/node_modules/d/",
+	}
+	files := map[string]string{
+		"repo/.git/HEAD": "", "repo/.gitignore": ".yarn/*\n.pnp.*\n", "repo/e2e/a.js": "", "cache/other.zip": "",
+		"repo/.pnp.cjs": `"packageLocation": "` + strings.Join(locations, `", "packageLocation": "`) + `"`,
+	}
+	needed := []string{"repo/.yarn/cache/a.zip", "cache/b.zip", "cache/c.zip", "repo/.yarn/unplugged/d/node_modules/d/d.js"}
+	for _, name := range needed {
+		files[name] = name
+	}
+	crowd(files, "repo/.yarn/unplugged")
+	root := tree(t, files)
+	w := copyOf(t, root+"/repo/e2e")
+	for _, name := range needed {
+		holds(t, w.Prefix+root, name, name)
+	}
+	if exists(w.Prefix, root, "cache/other.zip") {
+		t.Error("a package of another project is copied")
+	}
+}
+
+func TestAVirtualEnvironmentWorksOnTheCopy(t *testing.T) {
+	root := tree(t, map[string]string{".git/HEAD": "", ".gitignore": ".venv\n", "e2e/a.py": "", "src/shop.py": ""})
+	shell(t, root, nil, `python3 -m venv --without-pip .venv
+		echo "$PWD/src" >"$(echo .venv/lib/*/site-packages)/shop.pth"
+		printf '#!%s\nimport shop, sys\nprint(shop.__file__, sys.prefix)\n' "$PWD/.venv/bin/python" >.venv/bin/where
+		chmod +x .venv/bin/where`)
+	before := testenv.Contents(t, root)
+	w, err := Copy(t.Context(), root+"/e2e", []string{"PATH=" + root + "/.venv/bin:" + os.Getenv("PATH")})
+	must(t, err)
+	defer w.Close()
+	if got, want := shell(t, w.Dir, w.Env, "where"), w.Prefix+root+"/src/shop.py "+w.Prefix+root+"/.venv"; got != want {
+		t.Errorf("Python runs %s, want %s", got, want)
+	}
+	testenv.Unchanged(t, root, before)
+}
+
+func TestAStrayManifestDoesNotMakeAProjectOfTheHomeFolder(t *testing.T) {
+	home := tree(t, map[string]string{"package.json": "{}", ".ssh/key": "", "shop/.git/HEAD": "", "shop/e2e/a.js": ""})
+	t.Setenv("HOME", home)
+	if w := copyOf(t, home+"/shop/e2e"); exists(w.Prefix, home, ".ssh") || !exists(w.Dir, "a.js") {
+		t.Error("the copy is not of the repository alone")
+	}
+}
+
+func TestARepositoryPastTheLimitIsRefusedBeforeAnythingIsCopied(t *testing.T) {
+	root, temporary := tree(t, map[string]string{"a.js": "", "film.mp4": ""}), t.TempDir()
+	must(t, os.Truncate(root+"/film.mp4", limit.bytes+1))
+	t.Setenv("TMPDIR", temporary)
+	if _, err := Copy(t.Context(), root, nil); err == nil || !strings.Contains(err.Error(), "have git ignore") {
+		t.Errorf("got %v", err)
+	}
+	if left, _ := os.ReadDir(temporary); len(left) > 0 {
+		t.Errorf("%s is left", left[0].Name())
+	}
+	must(t, os.WriteFile(root+"/.gitignore", []byte("*.mp4"), 0o644))
+	if w := copyOf(t, root); !slices.Equal(w.TooLarge, []string{root + "/film.mp4"}) {
+		t.Errorf("the copy lacks %q", w.TooLarge)
+	}
+}
+
+// BenchmarkCopy compares the copy of a monorepo with a copy of all that it holds: 2,000 files that git tracks, and
+// 10,000 each of build output and of other packages' dependencies.
+func BenchmarkCopy(b *testing.B) {
+	files := map[string]string{".git/HEAD": "", ".gitignore": "dist\nnode_modules\n", "e2e/a.spec.ts": ""}
+	text := strings.Repeat("x", 8<<10)
+	for i := range 10_000 {
+		files[fmt.Sprintf("apps/%d/src/%d.ts", i%10, i%2000)] = text
+		files[fmt.Sprintf("apps/%d/dist/chunks/%d.js", i%10, i)] = text
+		files[fmt.Sprintf("node_modules/p%d/%d.js", i%500, i)] = text
+	}
+	root := tree(b, files)
+	b.Run("workspace", func(b *testing.B) {
+		for b.Loop() {
+			w, err := Copy(b.Context(), root+"/e2e", nil)
+			must(b, err)
+			must(b, w.Close())
+		}
+	})
+	b.Run("everything", func(b *testing.B) {
+		for to := b.TempDir(); b.Loop(); {
+			must(b, errors.Join(os.CopyFS(to, os.DirFS(root)), os.RemoveAll(to)))
+		}
+	})
 }
