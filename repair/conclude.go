@@ -37,8 +37,8 @@ func (j *job) result() (*Result, error) {
 		r.Tests = append(r.Tests, j.outcome(c, fixes))
 	}
 	for _, t := range j.alsoRan {
-		if len(fixes) > 0 && !slices.Contains(r.AlsoRan, t.Title) {
-			r.AlsoRan = append(r.AlsoRan, t.Title)
+		if title := j.shownTitle(t.File, t.Title); len(fixes) > 0 && !slices.Contains(r.AlsoRan, title) {
+			r.AlsoRan = append(r.AlsoRan, title)
 		}
 	}
 	j.noteLeftovers(accepted)
@@ -48,9 +48,7 @@ func (j *job) result() (*Result, error) {
 			r.Notices = append(r.Notices, sentence(err.Error()))
 		}
 	}
-	for i, notice := range r.Notices {
-		r.Notices[i] = j.session.Secrets.Redact(notice)
-	}
+	j.redact(r)
 	return r, nil
 }
 
@@ -86,12 +84,11 @@ func (j *job) inherited(c *testCase, fix *probe.Fix) bool {
 }
 
 func (j *job) change(fix *probe.Fix, suggested bool) Change {
-	redact := j.session.Secrets.Redact
 	before, after := patch.Excerpt(j.files, fix.Edits())
 	c := Change{
-		File: fix.Site.File, Line: fix.Site.Line, Kind: "locator", Before: redact(before), After: redact(after),
-		Reason: redact(fix.Reason), By: string(fix.By), Confidence: float64(int(fix.Confidence*1000)) / 1000,
-		RunnerUp: redact(fix.RunnerUp), Suggested: suggested,
+		File: fix.Site.File, Line: fix.Site.Line, Kind: "locator", Before: before, After: after,
+		Reason: fix.Reason, By: string(fix.By), Confidence: float64(int(fix.Confidence*1000)) / 1000,
+		RunnerUp: fix.RunnerUp, Suggested: suggested,
 	}
 	if wording, _ := fix.Wording(); wording {
 		c.Kind = "wording"
@@ -102,7 +99,7 @@ func (j *job) change(fix *probe.Fix, suggested bool) Change {
 		c.Screenshots = &Screenshots{Before: fix.PictureBefore, After: fix.PictureAfter}
 	}
 	if fix.Cause != nil {
-		c.Cause = &AppLine{File: fix.Cause.File, Line: fix.Cause.Line, Text: redact(strings.TrimSpace(fix.Cause.Text))}
+		c.Cause = &AppLine{File: fix.Cause.File, Line: fix.Cause.Line, Text: strings.TrimSpace(fix.Cause.Text)}
 	}
 	for _, e := range fix.Edits() {
 		c.Edits = append(c.Edits, Edit(e))
@@ -124,10 +121,6 @@ func (j *job) outcome(c *testCase, fixes []*probe.Fix) Test {
 				t.Evidence = append(t.Evidence, fmt.Sprintf("on the way, and not in the patch: %s → %s at %s", fix.Before, fix.After(), fix.Site))
 			}
 		}
-	}
-	t.Reason = j.session.Secrets.Redact(t.Reason)
-	for i, line := range t.Evidence {
-		t.Evidence[i] = j.session.Secrets.Redact(line)
 	}
 	return t
 }

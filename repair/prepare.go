@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -77,7 +78,7 @@ func (j *job) prepare(ctx context.Context) error {
 	setup := runner.Setup{
 		Name: j.Dir, URL: j.URL, Browser: j.Browser, Command: j.Command, Origins: origins, Script: scripts,
 	}
-	if j.workspace, err = j.copySuite(ctx, j.Env, &setup); err != nil {
+	if j.workspace, err = j.copySuite(ctx, j.Env, &setup, append(slices.Clip(origins), j.BaseURL)...); err != nil {
 		return err
 	}
 	if err := j.openGate(ctx, &setup); err != nil {

@@ -44,6 +44,10 @@ func Record(ctx context.Context, o Options) (*Recorded, error) {
 		var recorded []recording.Test
 		for _, t := range tests {
 			own := j.session.Recording(t)
+			own.Title, own.Groups = j.shownTitle(t.File, t.Title), nil
+			for _, group := range t.Groups {
+				own.Groups = append(own.Groups, j.shownTitle(t.File, group))
+			}
 			result, ran := outcome.Results[t.ID]
 			if result.Passed {
 				recorded, r.Tests = append(recorded, own), r.Tests+1
@@ -51,7 +55,7 @@ func Record(ctx context.Context, o Options) (*Recorded, error) {
 				recorded = append(recorded, earlier[at])
 			}
 			if ran && !result.Passed {
-				r.Failed = append(r.Failed, t.Title)
+				r.Failed = append(r.Failed, j.shownTitle(t.File, t.Title))
 			}
 		}
 		if r.Tests == 0 {

@@ -33,7 +33,7 @@ func holdsTraces(name string) bool {
 func eachTrace(ctx context.Context, paths []string, tests []runner.Test, visit func(runner.Test, *trace.Trace)) error {
 	return trace.Each(paths, func(t *trace.Trace) error {
 		for _, test := range tests {
-			if strings.HasSuffix("/"+test.File, "/"+t.File) && slices.Equal(append(slices.Clip(test.Groups), test.Title), t.Titles) {
+			if t.IsOf(test.File, append(slices.Clip(test.Groups), test.Title)) {
 				visit(test, t)
 			}
 		}

@@ -1,6 +1,9 @@
 package repair
 
 import (
+	"archive/zip"
+	"bytes"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -61,6 +64,19 @@ func tracesOf(t *testing.T, dir, url string) string {
 	return output
 }
 
+// stored returns a file with what the service keeps of a folder of traces.
+func stored(t *testing.T, traces string) string {
+	var artifact bytes.Buffer
+	archive, file := zip.NewWriter(&artifact), filepath.Join(t.TempDir(), "stored")
+	must(t, errors.Join(archive.AddFS(os.DirFS(traces)), archive.Close()))
+	data, err := StorableBaseline(artifact.Bytes())
+	must(t, errors.Join(err, os.WriteFile(file, data, 0o600)))
+	if strings.Contains(testenv.Unzipped(t, data), "tiger") {
+		t.Error("the stored traces hold the password")
+	}
+	return file
+}
+
 func TestTraces(t *testing.T) {
 	t.Parallel()
 	for _, playwright := range []string{"@playwright/test", "playwright-oldest"} {
@@ -72,6 +88,9 @@ func TestTraces(t *testing.T) {
 			green, red := tracesOf(t, dir, old), tracesOf(t, dir, now)
 
 			r := heal(t, Options{Dir: dir, Baseline: green, Reports: []string{red}})
+			if fromStored := heal(t, Options{Dir: dir, Baseline: stored(t, green), Reports: []string{red}}); dump(fromStored) != dump(r) {
+				t.Errorf("from the traces as the service stores them:\n%s\nwant\n%s", dump(fromStored), dump(r))
+			}
 			wantTest(t, r, "saves", "unrepaired", "unverified proposal: locator('#confirm') in place of locator('#b7')")
 			wantTest(t, r, "adds up", "bug", "tests/app.spec.ts:11 shows \"$24.00\"")
 			wantTest(t, r, "enters", "unrepaired", "#enter-app")

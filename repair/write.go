@@ -106,6 +106,7 @@ func (w *writing) write(ctx context.Context) (*Result, error) {
 		err = w.deliver(ctx, draft, r)
 	}
 	r.Runs, r.Model = w.runs, w.modelUsage()
+	w.redact(r)
 	return r, err
 }
 

@@ -70,14 +70,14 @@ func check(t *testing.T, err error) {
 }
 
 // openStage starts a service in a sandbox. The context ends if a test waits too long for it.
-func openStage(t *testing.T) (context.Context, *stage) {
+func openStage(t *testing.T, env ...string) (context.Context, *stage) {
 	t.Parallel()
 	testenv.Chrome(t) // or else it says how to get one
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Minute)
 	t.Cleanup(cancel)
 	s := &stage{root: testenv.Root(t), darn: binary, out: t.Output()}
 	t.Cleanup(func() { check(t, s.close()) })
-	check(t, s.open(ctx, githubtest.SpecFor(t)))
+	check(t, s.open(ctx, githubtest.SpecFor(t), env...))
 	if !s.sandboxed {
 		t.Fatal("the service has no sandbox")
 	}

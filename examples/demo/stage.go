@@ -36,8 +36,8 @@ type stage struct {
 	closers []func() error
 }
 
-// open starts the stand-in and the service. spec may be nil.
-func (s *stage) open(ctx context.Context, spec *githubtest.Spec) (err error) {
+// open starts the stand-in and the service, with any more settings. spec may be nil.
+func (s *stage) open(ctx context.Context, spec *githubtest.Spec, settings ...string) (err error) {
 	if s.dir, err = os.MkdirTemp("", "darn-demo"); err != nil {
 		return err
 	}
@@ -63,6 +63,7 @@ func (s *stage) open(ctx context.Context, spec *githubtest.Spec) (err error) {
 		"DARN_GITHUB_URL=" + s.github.URL, "DARN_LISTEN=127.0.0.1:0", "DARN_DATABASE=darn.db", "DARN_LLM_MODEL=",
 		"DARN_ALLOW_PRIVATE=127.0.0.1", "DARN_CACHE=cache", "npm_config_registry=" + strings.TrimSpace(string(registry)),
 	}
+	env = append(env, settings...)
 	address, err := s.serve(ctx, append(env, "DARN_SANDBOX=bubblewrap"))
 	s.sandboxed = address != ""
 	if !s.sandboxed && err == nil {

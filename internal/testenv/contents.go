@@ -1,11 +1,14 @@
 package testenv
 
 import (
+	"archive/zip"
+	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -47,4 +50,22 @@ func Unchanged(t testing.TB, root string, before map[string]string) {
 			t.Errorf("%s has been removed", path)
 		}
 	}
+}
+
+// Unzipped returns the names and the content of all that a zip holds, in the zips in it too, as one text.
+func Unzipped(t testing.TB, data []byte) string {
+	t.Helper()
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return string(data)
+	}
+	var all strings.Builder
+	for _, f := range archive.File {
+		content, err := fs.ReadFile(archive, f.Name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		all.WriteString(f.Name + "\n" + Unzipped(t, content))
+	}
+	return all.String()
 }

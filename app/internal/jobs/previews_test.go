@@ -89,16 +89,22 @@ func TestARecordedBaselineOutlastsItsArtifact(t *testing.T) {
 
 func TestWithNoPreviewAFailingTraceGetsOnlyAComment(t *testing.T) {
 	w := newWorld(t)
-	var trace bytes.Buffer
-	archive := zip.NewWriter(&trace)
-	w.check(errors.Join(archive.AddFS(fstest.MapFS{"test.trace": {Data: []byte(`{"type":"error","message":"Timeout"}`)}}), archive.Close()))
+	traceWith := func(testLog string) string {
+		var trace bytes.Buffer
+		archive := zip.NewWriter(&trace)
+		w.check(errors.Join(archive.AddFS(fstest.MapFS{
+			"test.trace":    {Data: []byte(testLog)},
+			"0-trace.trace": {Data: []byte(`{"type":"context-options","title":"cart.spec.ts:3 › adds a product"}`)},
+		}), archive.Close()))
+		return trace.String()
+	}
 	green := w.repo.StartRun(githubtest.Trigger{Workflow: "Record", Branch: "main"})
-	green.Upload("darn-baseline", files{"cart/trace.zip": trace.String()})
+	green.Upload("darn-baseline", files{"cart/trace.zip": traceWith("")})
 	green.End("success", longAgo)
 	w.write("extra", `head -c 2 darn-baseline.jsonl > "$here/recorded"`)
 
 	run := w.repo.StartRun(githubtest.Trigger{Workflow: workflow, Branch: "feature"})
-	run.Upload("results", files{"junit.xml": redReport, "cart/trace.zip": trace.String()})
+	run.Upload("results", files{"junit.xml": redReport, "cart/trace.zip": traceWith(`{"type":"error","message":"Timeout"}`)})
 	run.End("failure", longAgo)
 	run.EndJob("test", "failure")
 	w.expect(state{heals: 1, comments: 1})

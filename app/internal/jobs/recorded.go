@@ -1,7 +1,6 @@
 package jobs
 
 import (
-	"archive/zip"
 	"bytes"
 	"context"
 	"errors"
@@ -11,16 +10,12 @@ import (
 	"slices"
 
 	"github.com/darn-ci/darn/app/internal/store"
-	"github.com/darn-ci/darn/internal/bounded"
 	"github.com/darn-ci/darn/repair"
 	"github.com/darn-ci/darn/vcs"
 )
 
-const (
-	// baselineArtifact starts the name of an artifact that holds the file of `darn record`, or traces.
-	baselineArtifact = "darn-baseline"
-	maxBaseline      = 64 << 20
-)
+// baselineArtifact starts the name of an artifact that holds the file of `darn record`, or traces.
+const baselineArtifact = "darn-baseline"
 
 // provideRecorded puts the suite's newest recorded baseline where `darn heal` looks for one, and returns the
 // commit that it is from, or "". Only the default branch is trusted with one.
@@ -90,32 +85,12 @@ func (t *task) recordedBy(ctx context.Context, run vcs.Run, suite string) ([]byt
 			continue
 		}
 		var data bytes.Buffer
-		if err := t.github.Download(ctx, artifacts[at], &data, maxBaseline); isMissing(err) {
+		if err := t.github.Download(ctx, artifacts[at], &data, repair.MaxStoredBaseline); isMissing(err) {
 			return nil, nil
 		} else if err != nil {
 			return nil, err
 		}
-		return unpackBaseline(data.Bytes()), nil
+		return repair.StorableBaseline(data.Bytes())
 	}
 	return nil, nil
-}
-
-// unpackBaseline returns the recorded file in an artifact, zipped or not, or else the artifact if it may hold traces.
-func unpackBaseline(data []byte) []byte {
-	archive, err := bounded.Zip(bytes.NewReader(data), int64(len(data)))
-	if err != nil {
-		return data
-	}
-	for _, f := range archive.File {
-		if path.Base(f.Name) != repair.BaselineFile || f.UncompressedSize64 > maxBaseline {
-			continue
-		}
-		if text := new(bytes.Buffer); extract(f, text) == nil {
-			return text.Bytes()
-		}
-	}
-	if slices.ContainsFunc(archive.File, func(f *zip.File) bool { return path.Ext(f.Name) == ".zip" }) {
-		return data
-	}
-	return nil
 }

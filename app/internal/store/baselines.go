@@ -4,10 +4,13 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"time"
+
+	"github.com/darn-ci/darn/repair"
 )
 
-// Baseline is the file of `darn record` or a zip of traces, from a run for the commit SHA.
+// Baseline is the file of `darn record` or a zip of stripped traces, from a run for the commit SHA.
 type Baseline struct {
 	SHA   string
 	Ended time.Time
@@ -30,4 +33,53 @@ func (s *Store) Baseline(ctx context.Context, repo int64, suite string) (b Basel
 	}
 	b.Ended = time.Unix(ended, 0)
 	return b, err
+}
+
+// stripBaselines replaces the whole traces that the first release stored with what a baseline needs of them. It goes by
+// their content and not by the schema's version, since a replica of that release may store more while this one starts.
+func (s *Store) stripBaselines(ctx context.Context) error {
+	type key struct {
+		repo  int64
+		suite string
+	}
+	var whole []key
+	err := s.eachRow(ctx, func(rows *sql.Rows) error {
+		var k key
+		var start []byte
+		err := rows.Scan(&k.repo, &k.suite, &start)
+		if repair.HoldsWholeTraces(start) {
+			whole = append(whole, k)
+		}
+		return err
+	}, `SELECT repo_id, suite, substr(baseline, 1, 64) FROM baselines`)
+	if err != nil || len(whole) == 0 {
+		return err
+	}
+	for _, k := range whole {
+		if err := s.stripBaseline(ctx, k.repo, k.suite); err != nil {
+			return fmt.Errorf("take the secrets out of the stored traces of %s: %w", k.suite, err)
+		}
+	}
+	// Both databases keep the old bytes until they are told to let go of them.
+	purge := `PRAGMA wal_checkpoint(TRUNCATE)`
+	if s.Shared() {
+		purge = `VACUUM FULL baselines`
+	}
+	_, err = s.DB.ExecContext(ctx, purge)
+	return err
+}
+
+func (s *Store) stripBaseline(ctx context.Context, repo int64, suite string) error {
+	b, err := s.Baseline(ctx, repo, suite)
+	if err != nil {
+		return err
+	}
+	if b.Data, err = repair.StorableBaseline(b.Data); err != nil {
+		return err
+	} else if b.Data != nil {
+		return s.KeepBaseline(ctx, repo, suite, b)
+	}
+	_, err = s.DB.ExecContext(ctx, `DELETE FROM baselines WHERE repo_id = $1 AND suite = $2 AND ended_at = $3`,
+		repo, suite, b.Ended.Unix())
+	return err
 }

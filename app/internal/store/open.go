@@ -42,7 +42,10 @@ func Open(ctx context.Context, database string) (s *Store, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.Exclusively(ctx, func() error { return s.migrate(ctx, migrations) }); err != nil {
+	if err = s.Exclusively(ctx, func() error { return s.migrate(ctx, migrations) }); err == nil {
+		err = s.stripBaselines(ctx)
+	}
+	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", what, err), s.Close())
 	}
 	return s, nil

@@ -47,6 +47,41 @@ func TestAPageWithTooManyElementsIsRefused(t *testing.T) {
 	}
 }
 
+func TestAWatchedTabTellsWhatGetsIntoItsPasswordFields(t *testing.T) {
+	tab, show := openTab(t)
+	told := make(chan string, 10)
+	w, err := tab.Watch(t.Context(), func(e Event) {
+		if e.Kind == Password {
+			told <- e.Text
+		}
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer w.Close()
+	show(`'<input id=plain><input id=hidden type=password><input id=dotted style="-webkit-text-security: disc">'`)
+	if err := chromedp.Do(w.ctx, chromedp.SendKeys(chromedp.CSS("#plain"), "Ada"), chromedp.SendKeys(chromedp.CSS("#hidden"), "ab")); err != nil {
+		t.Fatal(err)
+	}
+	// The page shows the password, and more is typed.
+	if _, err := chromedp.Run(w.ctx, chromedp.Evaluate[string](`hidden.type = 'text'`)); err != nil {
+		t.Fatal(err)
+	}
+	if err := chromedp.Do(w.ctx, chromedp.KeyEvent("c"), chromedp.SendKeys(chromedp.CSS("#dotted"), "z")); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range [][2]string{{"a", ""}, {"ab", "a"}, {"abc", "ab"}, {"z", ""}} {
+		select {
+		case got := <-told:
+			if got != fmt.Sprintf(`{"text":%q,"earlier":%q}`, want[0], want[1]) {
+				t.Errorf("got %s, want %q", got, want)
+			}
+		case <-time.After(time.Minute):
+			t.Fatalf("the page does not tell of %q", want)
+		}
+	}
+}
+
 // BenchmarkSnapshotAndRank reads a table on which every class and a label have changed, and ranks its
 // elements for a button in its middle row. Ranking includes indexing both pages.
 func BenchmarkSnapshotAndRank(b *testing.B) {

@@ -21,6 +21,7 @@ const (
 	Crash      EventKind = "crash"      // an exception was not caught
 	Console    EventKind = "console"    // an error was logged
 	Declined   EventKind = "declined"   // the test has no answer to a confirm(), so it was cancelled
+	Password   EventKind = "password"   // a password field has a new value; Text is as PasswordScript tells it
 )
 
 // The texts of a Crash on a phone.

@@ -29,6 +29,12 @@ import (
 //go:embed activity.js
 var ActivityScript string
 
+// PasswordScript has to run there too. It gives a function named __darnPassword what gets into a password field, as
+// JSON: "text", and "earlier" if that is what the field held a keystroke before.
+//
+//go:embed passwords.js
+var PasswordScript string
+
 const (
 	maxBody   = 200_000
 	maxBodies = 50
@@ -67,7 +73,12 @@ func (t Tab) Watch(ctx context.Context, tell func(Event)) (*Watcher, error) {
 	w.ctx, w.Close = t.attach(ctx, chromedp.WithListener(w.listen))
 	_, err := chromedp.Call(w.ctx, network.Enable, network.EnableParams{})
 	if err == nil {
-		_, err = chromedp.Call(w.ctx, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: ActivityScript, RunImmediately: new(true)})
+		_, err = chromedp.Call(w.ctx, runtime.AddBinding, runtime.AddBindingParams{Name: "__darnPassword"})
+	}
+	if err == nil {
+		_, err = chromedp.Call(w.ctx, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{
+			Source: ActivityScript + PasswordScript, RunImmediately: new(true),
+		})
 	}
 	if err != nil {
 		w.Close()
@@ -160,6 +171,10 @@ func (w *Watcher) listen(event any) {
 	case *runtime.EventConsoleAPICalled:
 		if e.Type == runtime.ConsoleAPICalledTypeError && len(e.Args) > 0 {
 			w.tell(Event{Kind: Console, Text: fmt.Sprintf("%.300s", cmp.Or(e.Args[0].Description, strings.Trim(string(e.Args[0].Value), `"`)))})
+		}
+	case *runtime.EventBindingCalled:
+		if e.Name == "__darnPassword" {
+			w.tell(Event{Kind: Password, Text: e.Payload})
 		}
 	case *fetch.EventRequestPaused:
 		w.check(e)

@@ -18,6 +18,8 @@ type Code interface {
 	Optional(stack []locator.Site) bool
 	// TestSource returns the source of the test that starts on a line, or "".
 	TestSource(file string, line int) string
+	// TypedIn returns the texts that the test which starts on a line types, as far as the source shows them.
+	TypedIn(file string, line int) []string
 	// Data returns the suite's own test data.
 	Data() []source.Datum
 

@@ -111,6 +111,17 @@ func (c scriptCode) TestSource(file string, line int) string {
 	return ""
 }
 
+func (c scriptCode) TypedIn(file string, line int) (texts []string) {
+	if trace, err := c.project.Trace(); err == nil {
+		for _, e := range trace.Events {
+			if e.Kind == script.Types && e.Text.Known() && e.Test != nil && e.Test.Covers(file, line) {
+				texts = append(texts, e.Text.String())
+			}
+		}
+	}
+	return texts
+}
+
 func (c scriptCode) Data() (data []source.Datum) {
 	trace, err := c.project.Trace()
 	if err != nil {

@@ -49,7 +49,7 @@ type taken struct {
 }
 
 // find returns the sighting of a step, or nil. A step that now recurs more often gets the last one.
-func (b *baseline) find(step *runner.Step, t *trail) *sighting {
+func (b *baseline) find(step *runner.Step, t *trail, secrets *secret.Set) *sighting {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if all := b.sightings[owner(step)+key(step)]; len(all) > 0 {
@@ -58,7 +58,7 @@ func (b *baseline) find(step *runner.Step, t *trail) *sighting {
 	if all, n := b.sightings[owner(step)+place(step)], t.occurrence(place(step)); n < len(all) {
 		return all[n].in(step.Test).with(step.Chain, b.trails.of(step.Test).past().typed, t.past().typed)
 	}
-	return b.recorded(step, t)
+	return b.recorded(step, t, secrets)
 }
 
 func owner(step *runner.Step) string { return cmp.Or(step.Scope, step.Test) }
@@ -204,35 +204,4 @@ func beginnings(c locator.Chain) (all []locator.Chain) {
 		}
 	}
 	return all
-}
-
-// noteSecret remembers what a step types, if its locator or its element suggests a secret.
-func (s *Session) noteSecret(step *runner.Step, screen *page.Screen, hits []int) {
-	if step.Typed == "" {
-		return
-	}
-	names := step.Chain.String()
-	for _, i := range hits {
-		e := screen.Elements[i]
-		names += " " + e.Type + " " + e.Name + " " + e.Label
-	}
-	if secret.Sensitive(names) {
-		s.Secrets.Add(step.Typed)
-		s.private.Store(key(step), true)
-	}
-}
-
-// noteTyped takes in what a step has typed, where that was not known before.
-func (s *Session) noteTyped(step *runner.Step, t *trail, effect runner.Effect) {
-	if effect.Typed == "" || step.Typed == "" {
-		return
-	}
-	t.with(func() {
-		if n := len(t.typed); n > 0 {
-			t.typed[n-1] = effect.Typed
-		}
-	})
-	if _, private := s.private.Load(key(step)); private {
-		s.Secrets.Add(effect.Typed)
-	}
 }

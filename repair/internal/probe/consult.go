@@ -131,10 +131,11 @@ func (e *errand) meansPick(move llm.Move) bool {
 }
 
 func (e *errand) question() llm.Question {
-	test := e.Tests[e.step.Test]
+	test, untyped := e.Tests[e.step.Test], e.untyped()
 	q := llm.Question{
-		Test: e.Project.TestSource(test.File, test.Line), Step: e.call(), Error: e.finding.Reason + "\n" + e.Errors[test.ID],
-		Diff: e.Diff.Text(), Hint: e.Hint, PickOnly: !e.steps, Screenshot: e.screenshot,
+		Test: untyped.Redact(e.Project.TestSource(test.File, test.Line)), Step: untyped.Redact(e.call()),
+		Error: untyped.Redact(e.finding.Reason + "\n" + e.Errors[test.ID]),
+		Diff:  e.Diff.Text(), Hint: e.Hint, PickOnly: !e.steps, Screenshot: e.screenshot,
 	}
 	var ranking match.Ranking
 	if e.lost != nil {

@@ -47,9 +47,12 @@ const (
 // plausibly is the probability from which a candidate is worth naming to a person.
 const plausibly = 0.15
 
-func clip(s string) string {
-	if r := []rune(s); len(r) > 120 {
-		return string(r[:120]) + "…"
+func clip(s string) string { return shorten(s, 120) }
+
+// shorten marks its cut, by which the part of a secret before it can be masked.
+func shorten(s string, length int) string {
+	if r := []rune(s); len(r) > length {
+		return string(r[:length]) + "…"
 	}
 	return s
 }

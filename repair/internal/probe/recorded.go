@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/recording"
 	"github.com/darn-ci/darn/repair/internal/runner"
+	"github.com/darn-ci/darn/repair/internal/secret"
 )
 
 // A recorded baseline outlives the lines of its tests, so a step is known there by its action and its locator alone.
@@ -34,12 +37,20 @@ func marks(typed []string) (hide, show *strings.Replacer) {
 }
 
 // recorded returns a step's sighting in a recorded baseline, or nil.
-func (b *baseline) recorded(step *runner.Step, t *trail) *sighting {
+func (b *baseline) recorded(step *runner.Step, t *trail, secrets *secret.Set) *sighting {
 	hide, show := marks(t.past().typed)
-	all := b.sightings[owner(step)+loose(step.Action, hide.Replace(step.Chain.String()))]
-	if len(all) == 0 {
-		// A baseline from traces has each locator in one spelling.
-		all = b.sightings[owner(step)+loose(step.Action, hide.Replace(step.Chain.Canonical().String()))]
+	// A baseline from traces has each locator in one spelling. Stored traces mark only what a page did not have already.
+	spellings := func(c locator.Chain) (all []string) {
+		for _, text := range []string{c.String(), c.Canonical().String()} {
+			all = append(all, hide.Replace(text), secrets.Redact(hide.Replace(text)), text)
+		}
+		return all
+	}
+	var all []*sighting
+	for _, spelling := range slices.Backward(spellings(step.Chain)) {
+		if found := b.sightings[owner(step)+loose(step.Action, spelling)]; len(found) > 0 {
+			all = found
+		}
 	}
 	if len(all) == 0 {
 		return nil
@@ -47,12 +58,11 @@ func (b *baseline) recorded(step *runner.Step, t *trail) *sighting {
 	seen := *all[min(t.occurrence(loose(step.Action, step.Chain.String())), len(all)-1)].in(step.Test)
 	hits := seen.hits
 	seen.swap, seen.hits = show, map[string][]int{}
-	for chain, elements := range hits {
-		seen.hits[show.Replace(chain)] = elements
-	}
 	for _, chain := range beginnings(step.Chain) {
-		if _, has := seen.hits[chain.String()]; !has {
-			seen.hits[chain.String()] = seen.hits[chain.Canonical().String()]
+		for _, spelling := range slices.Backward(spellings(chain)) {
+			if elements, has := hits[spelling]; has {
+				seen.hits[chain.String()] = elements
+			}
 		}
 	}
 	return &seen
@@ -116,12 +126,9 @@ func (s *Session) Recording(test runner.Test) recording.Test {
 
 // Recall takes the baseline from a recording, and returns how many of the tests it does not have.
 func (s *Session) Recall(recorded []recording.Test, wanted []runner.Test) (missing int) {
-	byName := map[string]recording.Test{}
-	for _, t := range recorded {
-		byName[t.Name()] = t
-	}
+	byName := recording.ByName(recorded)
 	for _, t := range wanted {
-		if _, ok := byName[named(t).Name()]; !ok {
+		if _, ok := byName(named(t)); !ok {
 			missing++
 		}
 	}
@@ -135,7 +142,8 @@ func (s *Session) Recall(recorded []recording.Test, wanted []runner.Test) (missi
 	b.sightings = map[string][]*sighting{}
 	// The setup that a failing test shares may have been recorded as a part of another.
 	for id, test := range s.Tests {
-		r, t := byName[named(test).Name()], b.trails.of(id)
+		r, _ := byName(named(test))
+		t := b.trails.of(id)
 		for _, e := range r.Events {
 			e.URL = absolute(e.URL)
 			t.add(e)

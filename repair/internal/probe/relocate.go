@@ -199,7 +199,8 @@ func (s *stop) check(ctx context.Context, q search, replacements []locator.Chain
 	var chains []locator.Chain
 	replacements = slices.DeleteFunc(replacements, func(c locator.Chain) bool {
 		// Without its words, a link that a position follows would count among other elements than it did.
-		return s.Secrets.In(c.String()) || (worded && len(c.Words()) == 0 && q.at+1 < len(q.chain) && q.chain[q.at+1].Positional() && q.list)
+		return s.Secrets.Added(q.link().String(), c.String()) ||
+			(worded && len(c.Words()) == 0 && q.at+1 < len(q.chain) && q.chain[q.at+1].Positional() && q.list)
 	})
 	for _, links := range replacements {
 		chain, _ := s.patched(q.chain[:q.through+1].Replace(q.at, links))

@@ -92,7 +92,7 @@ func (p *Probe) Event(test string, event page.Event) { p.trails.of(test).add(eve
 func (p *Probe) Step(ctx context.Context, step *runner.Step, live runner.Live) {
 	t := p.trails.of(step.Test)
 	s := &stop{Probe: p, trail: t, watch: newWatch(step, live)}
-	s.seen = p.baseline.find(step, t)
+	s.seen = p.baseline.find(step, t, p.Secrets)
 	s.noteSecret(step, nil, nil)
 	s.play(ctx, before)
 	s.started = time.Now()

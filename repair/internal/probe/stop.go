@@ -207,6 +207,7 @@ func (s *stop) perform(ctx context.Context, plan runner.Plan, finding *Finding) 
 	if s.step.Kind == runner.Act {
 		fixes = s.fixes()
 		s.trail.acting(s.step, s.action(ctx, chain, fixes))
+		s.noteNativeSecret(ctx)
 	}
 	if actions, replaced := s.replacement(); replaced && finding == nil {
 		if s.opened {

@@ -33,6 +33,7 @@ func stepOf(test string, traced *trace.Step) *runner.Step {
 
 // FromTrace returns what the Recorder would have seen of a test whose trace shows it passing.
 func (s *Session) FromTrace(ctx context.Context, test runner.Test, t *trace.Trace, show runner.Show) recording.Test {
+	s.noteTraced(t)
 	own := &Session{Secrets: s.Secrets, URL: t.Deployment()}
 	events := t.Events
 	tell := func(until float64) {
@@ -47,7 +48,6 @@ func (s *Session) FromTrace(ctx context.Context, test runner.Test, t *trace.Trac
 		if live, err := show(t, traced); err == nil && !traced.Failed && newWatch(step, live).resolves(ctx, step.Chain) {
 			own.Recorder().Step(ctx, step, live)
 		} else if step.Kind == runner.Act {
-			own.noteSecret(step, nil, nil)
 			own.baseline.trails.of(test.ID).acting(step, action{})
 		}
 	}
@@ -59,6 +59,7 @@ const nextPreview = "Check this by hand, or run darn against a deployment of thi
 
 // Diagnose says why a test failed, from its trace alone. Nothing that it proposes has been tried.
 func (s *Session) Diagnose(ctx context.Context, test runner.Test, t *trace.Trace, show runner.Show) *Finding {
+	s.noteTraced(t)
 	at := len(t.Steps) - 1
 	for at >= 0 && !t.Steps[at].Failed {
 		at--
@@ -75,14 +76,13 @@ func (s *Session) Diagnose(ctx context.Context, test runner.Test, t *trace.Trace
 	for _, earlier := range t.Steps[:at] {
 		step := stepOf(test.ID, earlier)
 		if step.Typed != "" {
-			s.noteTraced(ctx, step, t, earlier, show)
 			trail.acting(step, action{})
 		}
 		trail.succeeded(step)
 	}
 	step := stepOf(test.ID, t.Steps[at])
 	live, err := show(t, t.Steps[at])
-	stop := &stop{Probe: p, watch: newWatch(step, live), trail: trail, seen: s.baseline.find(step, trail)}
+	stop := &stop{Probe: p, watch: newWatch(step, live), trail: trail, seen: s.baseline.find(step, trail, s.Secrets)}
 	if err == nil {
 		err = stop.look(ctx)
 	}
@@ -99,14 +99,6 @@ func (s *Session) Diagnose(ctx context.Context, test runner.Test, t *trace.Trace
 	}
 	f.Evidence = slices.Compact(f.Evidence)
 	return f
-}
-
-// noteTraced remembers what a step has typed, if that is a secret.
-func (s *Session) noteTraced(ctx context.Context, step *runner.Step, t *trace.Trace, traced *trace.Step, show runner.Show) {
-	s.noteSecret(step, nil, nil)
-	if live, err := show(t, traced); err == nil {
-		recorder{s}.sight(ctx, step, live, 0)
-	}
 }
 
 func (s *stop) diagnose(ctx context.Context, message string) *Finding {

@@ -68,8 +68,7 @@ func surroundings(screen *page.Screen, of int) (items []llm.Item) {
 // present describes an element, or the first of a list, to the model. Field values are never part of it.
 func present(screen *page.Screen, elements []int) llm.Item {
 	e, subject, node := screen.Elements[elements[0]], screen.Subject(elements[0]), screen.Nodes[elements[0]]
-	name := []rune(cmp.Or(subject.Label, subject.Text))
-	item := llm.Item{Role: cmp.Or(subject.Role, page.Kind(subject)), Name: string(name[:min(len(name), 60)])}
+	item := llm.Item{Role: cmp.Or(subject.Role, page.Kind(subject)), Name: shorten(cmp.Or(subject.Label, subject.Text), 60)}
 	if node.Editable {
 		item.Name = subject.AriaLabel // its text is what was typed
 	}
@@ -90,8 +89,8 @@ func present(screen *page.Screen, elements []int) llm.Item {
 		{"in", e.Section}, {"testid", e.TestID}, {"id", e.LocalID()}, {"name", e.Name}, {"row", e.Row}, {"href", strings.Split(e.Href, "?")[0]},
 		{"type", e.Type}, {"class", e.Class}, {"near", e.NeighborText},
 	} {
-		if value := []rune(fact[1]); len(value) > 0 {
-			item.Facts = append(item.Facts, fmt.Sprintf("%s=%q", fact[0], string(value[:min(len(value), 40)])))
+		if fact[1] != "" {
+			item.Facts = append(item.Facts, fmt.Sprintf("%s=%q", fact[0], shorten(fact[1], 40)))
 		}
 	}
 	return item

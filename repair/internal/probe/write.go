@@ -52,6 +52,9 @@ func (s *Session) admit(f form, beside ...patch.Edit) (form, error) {
 		if s.Protected(e.Path) {
 			return f, fmt.Errorf("%s is opted out of repairs", e.Path)
 		}
+		if s.Secrets.Added(e.Old, e.New) {
+			return f, errors.New("the edit would write a secret into the tests")
+		}
 	}
 	edits := slices.Concat(beside, f.edits)
 	err := s.Project.Guard(edits, s.Diff, patch.Allow{})

@@ -21,6 +21,12 @@ const (
 	maxElements = 50_000_000 // on all its screens together
 )
 
+// Starts reports whether data starts as a recording does, in any version.
+func Starts(data []byte) bool {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data[:min(len(data), 4096)])
+	return bytes.HasPrefix(bytes.TrimLeft(text, "{ \t\r\n"), []byte(`"darn_baseline"`))
+}
+
 // Read reads what Write has written, in this or any earlier version.
 func Read(r io.Reader) ([]Test, error) {
 	text := &io.LimitedReader{R: transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())), N: maxBytes + 1}

@@ -6,8 +6,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/darn-ci/darn/repair/internal/page"
+	"github.com/darn-ci/darn/repair/internal/secret"
 )
 
 // File is the name that a recording has in a suite's folder.
@@ -39,6 +42,25 @@ type Value struct {
 
 // Name identifies the test from one commit to the next.
 func (t Test) Name() string { return fmt.Sprintf("%q %q %q %q", t.File, t.Groups, t.Title, t.Project) }
+
+// ByName returns a function that finds a test among those of a recording. There a secret in a title is masked.
+func ByName(tests []Test) func(Test) (Test, bool) {
+	exact := map[string]Test{}
+	for _, t := range tests {
+		exact[t.Name()] = t
+	}
+	masked := slices.DeleteFunc(slices.Clone(tests), func(t Test) bool { return !strings.Contains(t.Name(), secret.Mask) })
+	return func(wanted Test) (Test, bool) {
+		if t, found := exact[wanted.Name()]; found {
+			return t, true
+		}
+		fitting := slices.DeleteFunc(slices.Clone(masked), func(t Test) bool { return !secret.StandsFor(t.Name(), wanted.Name()) })
+		if len(fitting) != 1 {
+			return Test{}, false
+		}
+		return fitting[0], true
+	}
+}
 
 // Step is one use of a locator.
 type Step struct {

@@ -162,7 +162,7 @@ func (r *drivenRun) startProxy(ctx context.Context, env []string) (stop func(), 
 	config := webdriver.Config{Driver: r.driver, Browser: r.launcher(), Env: env, URL: r.URL, Origins: r.Origins, Opened: r.open, Appium: r.framework.Mobile(), App: r.App}
 	if r.Observer != nil {
 		config.Intercept = r.conductor.intercept
-		config.Watch = func(e page.Event) { test, _ := r.current(); r.Observer.Event(test, e) }
+		config.Watch = r.tell
 	}
 	if r.proxy, err = webdriver.Start(ctx, config); err != nil {
 		return nil, err
@@ -198,6 +198,15 @@ func (r *drivenRun) current() (test, scope string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.test, r.scope
+}
+
+// tell takes an event of a watched tab.
+func (r *drivenRun) tell(e page.Event) {
+	if test, _ := r.current(); e.Kind == page.Password {
+		r.password(e.Text)
+	} else {
+		r.Observer.Event(test, e)
+	}
 }
 
 func (r *drivenRun) open(address *url.URL) {

@@ -131,7 +131,7 @@ func writeJSON(name string, value any) error {
 
 func (p *playwright) start(ctx context.Context, run Run, args ...string) (*runLog, error) {
 	log := &runLog{results: map[string]Result{}, finished: run.Finished, tidy: p.tidy}
-	bridge, err := openBridge(ctx, run.Observer, log.add, nil)
+	bridge, err := openBridge(ctx, run.Observer, func(e logEntry) { p.password(e.Password); log.add(e) }, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,8 @@ type logEntry struct {
 	// Opened is an address that a test asks for, where no proxy sees that.
 	Opened string `json:"opened"`
 	End    bool   `json:"end"`
+	// Password is what a page has told of a password field.
+	Password string `json:"password"`
 	// Begin names the test that runs from now on, and Scope the tests that share what runs; see Step.Scope.
 	Begin string `json:"begin"`
 	Scope string `json:"scope"`

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"embed"
+	"encoding/json"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -42,6 +43,9 @@ type Setup struct {
 	Origins []string
 	// Script is the source of a suite for any framework but Playwright Test.
 	Script *script.Project
+	// Password, if set, is told what gets into a password field, and what the field held if that was a keystroke earlier.
+	// Playwright Test tells it in every run, and the other frameworks in those that are observed.
+	Password func(earlier, text string)
 }
 
 // Run is one request to run tests.
@@ -97,8 +101,10 @@ func Open(ctx context.Context, f framework.Framework, setup Setup) (Suite, error
 	if err := os.CopyFS(setup.Scratch, shims); err != nil {
 		return nil, err
 	}
-	if err := os.WriteFile(setup.shim("activity.js"), []byte(page.ActivityScript), 0o600); err != nil {
-		return nil, err
+	for name, script := range map[string]string{"activity.js": page.ActivityScript, "passwords.js": page.PasswordScript} {
+		if err := os.WriteFile(setup.shim(name), []byte(script), 0o600); err != nil {
+			return nil, err
+		}
 	}
 	if f == framework.Playwright {
 		return newPlaywright(ctx, setup, framework.Config(os.DirFS(setup.Dir), "playwright.config"))
@@ -116,6 +122,14 @@ func (s Setup) launch(ctx context.Context, env, usual []string, args ...string) 
 		usual = []string{"sh", "-c", s.Command + ` "$@"`, "sh"}
 	}
 	return execute(ctx, s.Dir, env, usual[0], slices.Concat(usual[1:], args)...)
+}
+
+// password takes what a page has told of a password field.
+func (s Setup) password(told string) {
+	var field struct{ Earlier, Text string }
+	if s.Password != nil && json.Unmarshal([]byte(told), &field) == nil {
+		s.Password(field.Earlier, field.Text)
+	}
 }
 
 // tidy makes a message plain, with paths relative to the project, or else those of the user's own files.

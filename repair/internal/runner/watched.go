@@ -26,7 +26,7 @@ func (l watchedLive) Fetched(context.Context) ([]string, error) { return l.watch
 func (l watchedLive) Fence(_ context.Context, up bool) ([]string, error) { return l.watcher.Fence(up) }
 
 func (c *conductor) watch(ctx context.Context, tab page.Tab) {
-	w, err := tab.Watch(ctx, func(e page.Event) { test, _ := c.current(); c.Observer.Event(test, e) })
+	w, err := tab.Watch(ctx, c.tell)
 	if err != nil {
 		return // the tab has been closed, and its steps run as they are
 	}

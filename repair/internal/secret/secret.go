@@ -2,25 +2,42 @@
 package secret
 
 import (
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 )
 
-// Shorter values are too likely to be ordinary words or numbers.
+// Mask is shown in place of a secret.
+const Mask = "***"
+
 const (
-	shortestTyped    = 4
+	// A shorter value of a variable is too likely to be a setting like "true".
 	shortestVariable = 8
+	// maxSecrets bounds what a page can have darn remember.
+	maxSecrets = 10_000
 )
 
-var sensitive = regexp.MustCompile(`(?i)passw|passphrase|passcode|secret|token|credential|(^|[^a-z])(pass|pwd|pin|otp|cvv|cvc|key|apikey)($|[^a-z])`)
+var sensitive = regexp.MustCompile(`(?i)passw|passphrase|passcode|secret|token|credential|` +
+	`(^|[^a-z])(pass|pwd|pin|otp|cvv|cvc|key|apikey)($|[^a-z])`)
+
+// Sensitive reports whether a name or label suggests that its value is a secret.
+func Sensitive(name string) bool { return sensitive.MatchString(name) }
+
+// StandsFor reports whether masked is text, or could be what Redact has made of it.
+func StandsFor(masked, text string) bool {
+	if !strings.Contains(masked, Mask) {
+		return masked == text
+	}
+	pattern := strings.ReplaceAll(regexp.QuoteMeta(masked), regexp.QuoteMeta(Mask), ".+")
+	fits, _ := regexp.MatchString("^(?s:"+pattern+")$", text) // what is not UTF-8 stands for nothing
+	return fits
+}
 
 // Set holds the values that must not be shown. It is safe for concurrent use.
 type Set struct {
 	mu     sync.Mutex
-	values []string
+	values []*value // the longest first
 }
 
 // FromEnv returns a set of the values of variables whose names suggest a secret, or are listed in DARN_SECRET_NAMES.
@@ -45,45 +62,48 @@ func FromEnv(env []string) *Set {
 }
 
 // AddUnlessPlain notes a value that may be a secret, unless it is as short as a setting like "true".
-func (s *Set) AddUnlessPlain(value string) {
-	if len(value) >= shortestVariable {
-		s.Add(value)
+func (s *Set) AddUnlessPlain(text string) {
+	if len(text) >= shortestVariable {
+		s.Add(text)
 	}
 }
 
-// Sensitive reports whether a name or label suggests that its value is a secret.
-func Sensitive(name string) bool { return sensitive.MatchString(name) }
-
-// Add notes a secret.
-func (s *Set) Add(value string) {
-	if len(value) < shortestTyped {
-		return
+// Add notes a secret, unless it has under four characters.
+func (s *Set) Add(text string) {
+	if len(text) >= shortest {
+		s.AddPassword("", text)
 	}
+}
+
+// AddPassword notes one of any length. It takes the place of earlier, which its field held a keystroke before.
+func (s *Set) AddPassword(earlier, text string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, form := range forms(value) {
-		if !slices.Contains(s.values, form) {
-			s.values = append(s.values, form)
+	if at := s.index(earlier); at >= 0 && strings.HasPrefix(text, earlier) {
+		if s.values[at].added--; s.values[at].added == 0 {
+			s.values = slices.Delete(s.values, at, at+1)
 		}
 	}
-	slices.SortStableFunc(s.values, func(a, b string) int { return len(b) - len(a) })
+	if at := s.index(text); at >= 0 {
+		s.values[at].added++
+	} else if strings.TrimSpace(text) != "" && len(s.values) < maxSecrets {
+		at, _ := slices.BinarySearchFunc(s.values, len(text), func(v *value, n int) int { return n - len(v.text) })
+		s.values = slices.Insert(s.values, at, newValue(text))
+	}
 }
 
-// forms returns a value as it is, as an address holds it, and as source or JSON does between either kind of quote.
-func forms(value string) []string {
-	query := url.QueryEscape(value)
-	escaped := strings.NewReplacer(`\`, `\\`, "\n", `\n`, "\r", `\r`, "\t", `\t`).Replace(value)
-	return []string{
-		value, query, strings.ReplaceAll(query, "+", "%20"), url.PathEscape(value),
-		strings.ReplaceAll(escaped, `"`, `\"`), strings.ReplaceAll(escaped, `'`, `\'`),
-	}
+func (s *Set) index(text string) int {
+	return slices.IndexFunc(s.values, func(v *value) bool { return v.text == text })
 }
 
 // In reports whether text holds a known secret.
-func (s *Set) In(text string) bool {
+func (s *Set) In(text string) bool { return s.Added("", text) }
+
+// Added reports whether after holds a known secret that before does not.
+func (s *Set) Added(before, after string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.ContainsFunc(s.values, func(v string) bool { return strings.Contains(text, v) })
+	return slices.ContainsFunc(s.values, func(v *value) bool { return v.in(after) && !v.in(before) })
 }
 
 // Redact replaces the secrets in text, known or evident.
@@ -91,7 +111,10 @@ func (s *Set) Redact(text string) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, v := range s.values {
-		text = strings.ReplaceAll(text, v, "***")
+		text = v.mask(text)
+	}
+	for _, v := range s.values {
+		text = v.maskCut(text)
 	}
 	return redactShapes(text)
 }

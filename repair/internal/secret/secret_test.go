@@ -70,3 +70,37 @@ func TestASecretIsKnownInAnAddressAndBetweenQuotes(t *testing.T) {
 		}
 	}
 }
+
+func TestAPasswordIsKnownInEverySpellingAndWhereItIsCut(t *testing.T) {
+	s := new(Set)
+	s.AddPassword("", "Tür  <blau>&(grün)!-2031")
+	s.AddPassword("", "q7")
+	for text, want := range map[string]string{
+		`<b>Tür &lt;blau&gt;&amp;(grün)!-2031</b>`:            `<b>***</b>`,
+		`"T\u00fcr  \u003cblau\u003e\u0026(gr\u00fcn)!-2031"`: `"***"`,
+		`?p=T%C3%BCr++%3Cblau%3E%26(gr%C3%BCn)!-2031`:         `?p=***`,
+		`/Tür  <blau>&\(grün\)!-2031/`:                        `/***/`,
+		`shows "Hello Tür  <b…"`:                              `shows "Hello ***…"`,
+		`shows "Hello Tür  <blau>&" there`:                    `shows "Hello ***" there`,
+		`assert '...-2031' == 'x'`:                            `assert '...***' == 'x'`,
+		`has "q7", and q7 times faq7`:                         `has "***", and q7 times faq7`,
+		`Tür zu, anno -2031`:                                  `Tür zu, anno -2031`,
+		"Call log:\n  - fill(\"never-seen\")":                 "Call log:\n  - fill(\"***\")",
+		`resolved to <input value="unseen" type="password"/>`: `resolved to <input value="***" type="password"/>`,
+	} {
+		if got := s.Redact(text); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestTheKeystrokesOfAPasswordAreNoSecretsOfTheirOwn(t *testing.T) {
+	s := new(Set)
+	s.AddPassword("", "checko")
+	for i := range len("checkout-9") {
+		s.AddPassword("checkout-9"[:i], "checkout-9"[:i+1])
+	}
+	if got := s.Redact("check checko checkout-9"); got != "check *** ***" {
+		t.Errorf("got %s", got)
+	}
+}

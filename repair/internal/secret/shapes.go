@@ -20,6 +20,10 @@ var shapes = []*regexp.Regexp{
 	// A literal that is assigned to, or typed into, something with a telling name.
 	regexp.MustCompile(`(?i)(?P<before>(?:password|passwd|secret|token|api_?key)['"]?\s*[:=]\s*['"]` +
 		`|(?:password|secret|token)[^\n;]{0,60}?(?:\.(?:fill|type|pressSequentially)\(|',)\s*['"])[^'"\s&]{4,}`),
+	// What a step was to type, and a password field's value, as Playwright's call log has them.
+	regexp.MustCompile(`(?m)(?P<before>^\s*- (?:\w+\.)?(?:fill|type|pressSequentially)\(").+(?P<after>"\))`),
+	regexp.MustCompile(`(?P<before><input\b[^>]*\btype="password"[^>]*\bvalue=")[^"]+`),
+	regexp.MustCompile(`(?P<before><input\b[^>]*\bvalue=")[^"]+(?P<after>"[^>]*\btype="password")`),
 	// A JWT, and the keys of some well-known services.
 	regexp.MustCompile(`\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`),
 	regexp.MustCompile(`\b(?:sk-(?:[a-z0-9]+-){0,2}[\w]{20}[\w-]*|[sr]k_(?:live|test)_\w{16,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|xox[abp]-[\w-]{20,}|AKIA[A-Z0-9]{16})`),
@@ -27,7 +31,7 @@ var shapes = []*regexp.Regexp{
 
 func redactShapes(text string) string {
 	for _, shape := range shapes {
-		text = shape.ReplaceAllString(text, "${before}***${after}")
+		text = shape.ReplaceAllString(text, "${before}"+Mask+"${after}")
 	}
 	return text
 }

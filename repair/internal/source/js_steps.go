@@ -32,10 +32,17 @@ func rethrows(handler *node) bool {
 }
 
 // TestSource returns the source of the test call that starts on a line, or "".
-func (p *Project) TestSource(file string, line int) string {
+func (p *Project) TestSource(file string, line int) string { return p.testAt(file, line).Text() }
+
+// TypedIn returns the texts that the test which starts on a line types, or hands to a helper that does.
+func (p *Project) TypedIn(file string, line int) []string {
+	return p.graph().valuesUsed(p.testAt(file, line), Types)
+}
+
+func (p *Project) testAt(file string, line int) *node {
 	f, err := p.file(file)
 	if err != nil {
-		return ""
+		return nil
 	}
 	var found *node
 	f.Root.Walk(func(n *node) bool {
@@ -45,7 +52,7 @@ func (p *Project) TestSource(file string, line int) string {
 		}
 		return covers(n, line)
 	})
-	return found.Text()
+	return found
 }
 
 func calleeName(call *node) *node {

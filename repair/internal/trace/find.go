@@ -117,12 +117,15 @@ type finder struct {
 	read     func(*zip.Reader) (*Trace, error)
 	unpacked uint64
 	bare     bool // whether to take a trace that is of no test
+	lenient  bool // whether to pass over one that cannot be read
 }
 
 func (f *finder) zip(name string, archive *zip.Reader, depth int) error {
 	if slices.ContainsFunc(archive.File, func(e *zip.File) bool { return isTestLog(e) || f.bare && e.Name == "trace.trace" }) {
 		t, err := f.read(archive)
-		if err != nil {
+		if err != nil && f.lenient {
+			return nil
+		} else if err != nil {
 			return fmt.Errorf("read the trace %s: %w", name, err)
 		}
 		return f.visit(t)
@@ -144,6 +147,9 @@ func (f *finder) zip(name string, archive *zip.Reader, depth int) error {
 
 // nested searches a zip in a zip, by way of the disk: most of a trace is pictures that darn never reads.
 func (f *finder) nested(name string, entry *zip.File, depth int) error {
+	if f.lenient {
+		name = "" // and so no trace's
+	}
 	r, err := entry.Open()
 	if err != nil {
 		return unreadable(name, err)

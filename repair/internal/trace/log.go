@@ -23,7 +23,8 @@ type line struct {
 	MessageType, Text, TestIDAttributeName       string
 	StartTime, Time                              float64
 	Stack                                        json.RawMessage
-	Params, Snapshot                             json.RawMessage
+	Stripped                                     bool
+	Options, Params, Snapshot                    json.RawMessage
 	Error                                        *struct{ Message string }
 }
 
@@ -41,13 +42,14 @@ type reader struct {
 	sites   map[string]locator.Site
 }
 
-func read(archive *zip.Reader) (*Trace, error) {
+func read(archive *zip.Reader) (*Trace, error) { return readUpTo(archive, maxBytes) }
+
+func readUpTo(archive *zip.Reader, most uint64) (*Trace, error) {
 	r := reader{
-		Trace:   &Trace{frames: map[string][]*snapshot{}, sheets: map[string]*zip.File{}},
+		Trace:   &Trace{frames: map[string][]*snapshot{}, sheets: map[string]*zip.File{}, Credentials: map[string]bool{}},
 		entries: map[string]*zip.File{}, steps: map[string]*Step{}, sites: map[string]locator.Site{},
 	}
 	var logs []*zip.File
-	var size uint64
 	for _, entry := range archive.File {
 		r.entries[entry.Name] = entry
 		switch {
@@ -58,9 +60,8 @@ func read(archive *zip.Reader) (*Trace, error) {
 		default:
 			continue
 		}
-		size += min(entry.UncompressedSize64, maxBytes+1)
-		if size > maxBytes {
-			return nil, fmt.Errorf("its logs are larger than %d MiB; split the test", maxBytes>>20)
+		if r.size += min(entry.UncompressedSize64, most+1); r.size > most {
+			return nil, fmt.Errorf("its logs are larger than %d MiB; split the test", most>>20)
 		}
 	}
 	for _, entry := range logs {
@@ -106,7 +107,8 @@ func (r reader) takeFromTest(l line) {
 func (r reader) take(l line) {
 	switch l.Type {
 	case "context-options":
-		r.TestID = cmp.Or(r.TestID, l.TestIDAttributeName)
+		r.TestID, r.Stripped = cmp.Or(r.TestID, l.TestIDAttributeName), l.Stripped
+		r.takeLogin(l.Options)
 		if m := heading.FindStringSubmatch(l.Title); m != nil {
 			r.File, r.Titles = strings.ReplaceAll(m[1], `\`, "/"), strings.Split(m[2], " › ")
 		}
@@ -152,7 +154,7 @@ func (r reader) begin(l line) {
 		Time: l.StartTime, Action: cmp.Or(p.Expression, renamed[l.Method], l.Method),
 		Chain: locator.FromSelector(p.Selector), Site: r.sites[cmp.Or(l.StepID, l.CallID)],
 		Strict: p.Strict, Negated: p.IsNot, Acts: slices.Contains(acts, l.Method), Typed: p.Value + p.Text,
-		call: l.CallID, snapshots: map[string]map[string]*snapshot{},
+		call: l.CallID, selector: p.Selector, snapshots: map[string]map[string]*snapshot{},
 	}
 	if len(p.Options) > 0 {
 		step.Chosen = cmp.Or(p.Options[0].ValueOrLabel, p.Options[0].Label, p.Options[0].Value)
@@ -172,17 +174,21 @@ func (r reader) takeRequest(data []byte) {
 		Time    float64 `json:"_monotonicTime"`
 		Type    string  `json:"_resourceType"`
 		Request struct {
-			Method, URL string
-			PostData    content
+			Method, URL      string
+			PostData         content
+			Cookies, Headers []pair
 		}
 		Response struct {
-			Status  int
-			Content content
+			Status           int
+			Content          content
+			Cookies, Headers []pair
 		}
 	}
 	if json.Unmarshal(data, &entry) != nil {
 		return
 	}
+	r.takeCredentials(entry.Request.Cookies, entry.Request.Headers)
+	r.takeCredentials(entry.Response.Cookies, entry.Response.Headers)
 	content, status := entry.Response.Content, entry.Response.Status
 	if strings.HasPrefix(content.MimeType, "text/css") {
 		r.sheets[entry.Request.URL] = r.resource(content)

@@ -99,6 +99,26 @@ func (s *snapshot) parse() {
 
 // Page returns the page as an action found it, or as any other step left it. It returns nil if the trace lacks that.
 func (t *Trace) Page(step *Step) *Page {
+	p := t.document(step, new(int))
+	if p != nil {
+		p.Sheets = t.styleSheets()
+	}
+	return p
+}
+
+func (t *Trace) styleSheets() map[string]string {
+	sheets, size := map[string]string{}, uint64(0)
+	for address, entry := range t.sheets {
+		if entry != nil && entry.UncompressedSize64 <= maxSheet-size {
+			data, _ := unpack(entry) // the page is then shown without it
+			sheets[address], size = string(data), size+entry.UncompressedSize64
+		}
+	}
+	return sheets
+}
+
+// document is Page without the style sheets. It adds the nodes that it has built to visited.
+func (t *Trace) document(step *Step, visited *int) *Page {
 	phases := []string{"after", "before"}
 	if step.Acts && !step.Failed {
 		phases = []string{"action", "before"}
@@ -110,16 +130,9 @@ func (t *Trace) Page(step *Step) *Page {
 		}
 		b := builder{Trace: t, together: step.snapshots[phase]}
 		top.parse()
-		p := &Page{URL: top.FrameURL, Viewport: top.Viewport, Root: b.build(top, top.root, 0), Sheets: map[string]string{}}
-		if b.count > maxNodes || p.Root == nil || !strings.HasPrefix(p.URL, "http") {
+		p := &Page{URL: top.FrameURL, Viewport: top.Viewport, Root: b.build(top, top.root, 0)}
+		if *visited += b.count; b.count > maxNodes || p.Root == nil || !strings.HasPrefix(p.URL, "http") {
 			return nil
-		}
-		size := uint64(0)
-		for address, entry := range t.sheets {
-			if entry != nil && entry.UncompressedSize64 <= maxSheet-size {
-				data, _ := unpack(entry) // the page is then shown without it
-				p.Sheets[address], size = string(data), size+entry.UncompressedSize64
-			}
 		}
 		return p
 	}

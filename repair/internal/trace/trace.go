@@ -2,7 +2,10 @@ package trace
 
 import (
 	"archive/zip"
+	"crypto/sha256"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/page"
@@ -20,9 +23,27 @@ type Trace struct {
 	Steps  []*Step
 	Events []Event
 	Bodies []Body
+	// Credentials holds the values of its cookies, and of its headers that carry a key.
+	Credentials map[string]bool
+	// Stripped is set for one that Strip has written. What its steps type only stands for the real texts.
+	Stripped bool
 
+	size   uint64 // of its logs
 	frames map[string][]*snapshot
 	sheets map[string]*zip.File // by address
+}
+
+// IsOf reports whether the trace is of the test in a file that has these groups and then this title.
+func (t *Trace) IsOf(file string, titles []string) bool {
+	if t.Stripped {
+		titles = []string{titleDigest(titles)}
+	}
+	return strings.HasSuffix("/"+file, "/"+t.File) && slices.Equal(titles, t.Titles)
+}
+
+// titleDigest is what a stripped trace has in place of its titles, which a test may build from a secret.
+func titleDigest(titles []string) string {
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(titles, " › "))))
 }
 
 // Deployment returns the first address that the test opened, or "".
@@ -45,7 +66,7 @@ type Step struct {
 	Expected              []string
 	Failed                bool
 
-	call string
+	call, selector string
 	// snapshots holds those of each phase, by frame.
 	snapshots map[string]map[string]*snapshot
 }

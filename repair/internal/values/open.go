@@ -111,7 +111,7 @@ func (x *Index) withinLimits() error {
 func (x *Index) addTrace(t *trace.Trace) error {
 	for _, step := range t.Steps {
 		text := cmp.Or(step.Typed, step.Chosen)
-		if text == "" || !step.Acts || len(step.Chain) == 0 {
+		if text == "" || t.Stripped || !step.Acts || len(step.Chain) == 0 {
 			continue
 		}
 		e, seen := t.Field(step)

@@ -21,11 +21,14 @@ const (
 // folders and files that it uses.
 type names map[string]bool
 
-var searched = strings.Fields(".js .cjs .mjs .jsx .ts .cts .mts .tsx .json .py .robot .resource .java .xml .sh " +
-	".yml .yaml .toml .ini .cfg .properties .feature .env")
+var (
+	scripts  = strings.Fields(".js .cjs .mjs .jsx .ts .cts .mts .tsx")
+	searched = slices.Concat(scripts,
+		strings.Fields(".json .py .robot .resource .java .xml .sh .yml .yaml .toml .ini .cfg .properties .feature .env"))
+)
 
-// namesIn returns those of the suite, and the parts of some paths.
-func namesIn(ctx context.Context, suite string, paths []string) names {
+// namesIn returns those of the suite, and the parts of some paths. It also reports whether the suite has code for Node.
+func namesIn(ctx context.Context, suite string, paths []string) (n names, forNode bool) {
 	n, left := names{}, maxSearched
 	for _, path := range paths {
 		n.take([]byte(path))
@@ -41,6 +44,7 @@ func namesIn(ctx context.Context, suite string, paths []string) names {
 					queue = append(queue, path)
 				}
 			case slices.Contains(searched, filepath.Ext(name)) && !strings.Contains(name, "lock."):
+				forNode = forNode || name == manifestFile || slices.Contains(scripts, filepath.Ext(name))
 				if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() <= maxNamed {
 					text, _ := os.ReadFile(path) // it names nothing
 					left -= len(text)
@@ -49,7 +53,7 @@ func namesIn(ctx context.Context, suite string, paths []string) names {
 			}
 		}
 	}
-	return n
+	return n, forNode
 }
 
 func (n names) take(text []byte) {

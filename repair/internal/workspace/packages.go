@@ -12,7 +12,7 @@ import (
 
 // A node_modules is often larger than all else, and in a monorepo the suite uses little of it. So the copy has the
 // packages that the suite names or declares, with those that they declare. Node may still ask for one that nobody
-// declares. It finds that in a node_modules above the copy, which links to the original.
+// declares, or the suite for a program. Those are found in a node_modules above the copy, which links to the original.
 
 const (
 	modulesFolder = "node_modules"
@@ -101,6 +101,7 @@ func (p *plan) addModules(modules string) {
 		case err != nil: // it has just gone
 		case name == ".bin":
 			p.addPrograms(p.follow(path))
+			listed = append(listed, name)
 		case info.Mode().IsRegular():
 			p.addFile(path, file{FileInfo: info})
 		case strings.HasPrefix(name, "@"):
@@ -176,7 +177,7 @@ func (p *plan) follow(path string) string {
 func (p *plan) linkUndeclared(prefix string) error {
 	for name, path := range p.packages.installed {
 		link, target := filepath.Join(filepath.Dir(prefix), modulesFolder, name), resolved(path)
-		if p.folders[target] {
+		if p.folders[target] && name != ".bin" {
 			target = prefix + target
 		}
 		if err := os.MkdirAll(filepath.Dir(link), 0o700); err != nil {

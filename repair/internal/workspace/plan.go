@@ -19,6 +19,7 @@ type plan struct {
 	// top is the highest that a test could depend on.
 	repository, top string
 	names           names
+	forNode         bool // whether the suite has any use for npm's packages
 
 	folders map[string]bool // true once its content is listed
 	files   map[string]file
@@ -55,12 +56,15 @@ func newPlan(ctx context.Context, suite string, env []string) (*plan, error) {
 		return nil, err
 	}
 	p.repository, p.top = surroundings(suite)
-	p.names = namesIn(ctx, suite, p.pathsIn(env))
-	for _, dir := range lineage(suite) {
-		if within(dir, p.top) {
-			p.useProject(dir)
+	if p.names, p.forNode = namesIn(ctx, suite, p.pathsIn(env)); p.forNode {
+		// The manifests further up are for the tools of a whole monorepo.
+		for _, dir := range lineage(suite) {
+			if p.useProject(dir); exists(dir, manifestFile) || dir == p.top {
+				break
+			}
 		}
 	}
+	p.searchPath(suite)
 	p.addFolder(p.top, new(ignore.Rules))
 	p.addPlugAndPlay()
 	// Which of these the suite needs is known only now. Deciding one may bring up more.
@@ -112,7 +116,8 @@ func (p *plan) addFolder(dir string, rules *ignore.Rules) {
 		p.addEnvironment(dir)
 		return
 	}
-	if holds(manifestFile) && (within(dir, p.suite) || p.names[filepath.Base(dir)]) {
+	named := p.names[filepath.Base(dir)] && !within(p.suite, dir)
+	if p.forNode && holds(manifestFile) && (within(dir, p.suite) || named) {
 		p.useProject(dir)
 	}
 	if rules != nil && within(dir, p.repository) {

@@ -1,11 +1,12 @@
-// Preloaded into every Node process of a run. Sets the URL and the browser, and nothing else,
-// unless darn asks to observe the run.
+// Preloaded into every Node process of a run. Sets the URL and the browser, and listens for passwords.
+// It does nothing else, unless darn asks to observe the run.
 const fs = require('node:fs');
 const Module = require('node:module');
 const path = require('node:path');
 const vm = require('node:vm');
 const { settings } = require('../bridge.cjs');
 const { freePort } = require('./devtools.cjs');
+const { tellPasswords } = require('./passwords.cjs');
 
 /** @param {object} [use] */
 const aim = (use) => ({ ...use, baseURL: settings.url, connectOptions: undefined, trace: 'off', video: 'off', screenshot: 'off' });
@@ -64,6 +65,10 @@ function harness(playwright) {
   const { chromium } = playwright;
   const observer = settings.observe ? loadHidden('steps.cjs') : undefined;
   for (const [method, at] of Object.entries({ launch: 0, launchPersistentContext: 1 })) {
+    for (const type of [chromium, playwright.firefox, playwright.webkit]) {
+      const plain = type[method];
+      type[method] = async (/** @type {any[]} */ ...args) => tellPasswords(await plain.apply(type, args));
+    }
     const launch = chromium[method];
     chromium[method] = async (/** @type {any[]} */ ...args) => {
       // The runner calls launch() bare, and keeps the user's options aside.
