@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
+	"github.com/darn-ci/darn/internal/glob"
 )
 
 // Name matches names in any letter case. A * stands for any text, and every other character for itself.
@@ -35,26 +35,19 @@ func (all Names) Match(names ...string) bool {
 // Glob matches paths in any letter case. A ** stands for any number of folders, and a folder stands for all that it holds.
 type Glob string
 
-// windowsSeparator matches a backslash, unless it escapes a bracket or a brace.
-var windowsSeparator = regexp.MustCompile(`\\+([^\\\[\]{}]|$)`)
-
 var driveLetter = regexp.MustCompile(`^[A-Za-z]:[/\\]`)
 
 // UnmarshalText reads a pattern, which may be written as a Windows path.
 func (g *Glob) UnmarshalText(text []byte) error {
-	*g = Glob(windowsSeparator.ReplaceAll(text, []byte("/$1")))
+	*g = Glob(glob.Slashed(string(text)))
 	return nil
 }
 
 // Match reports whether a path with forward slashes fits.
-func (g Glob) Match(path string) bool {
-	pattern := strings.ToLower(strings.Trim(strings.TrimPrefix(string(g), "./"), "/"))
-	path = strings.ToLower(path)
-	return pattern == "." || doublestar.MatchUnvalidated(pattern, path) || doublestar.MatchUnvalidated(pattern+"/**", path)
-}
+func (g Glob) Match(path string) bool { return glob.Match(string(g), path) }
 
 func (g Glob) check() (cause, remedy string) {
-	if g == "" || !doublestar.ValidatePattern(string(g)) {
+	if g == "" || !glob.Valid(string(g)) {
 		return "is not a pattern of paths", "write one such as apps/web/**, and close each [ and {"
 	}
 	if driveLetter.MatchString(string(g)) {

@@ -191,19 +191,3 @@ func (j *job) named(r report.Test, tests []runner.Test) []runner.Test {
 	}
 	return tests
 }
-
-// optedOut returns what opts the test out of repairs, if anything does.
-func (j *job) optedOut(t runner.Test) string {
-	for _, tag := range append([]string{IgnoreTag}, j.IgnoreTags...) {
-		if tag = "@" + strings.TrimPrefix(tag, "@"); slices.Contains(t.Tags, tag) {
-			return "its tag " + tag
-		}
-	}
-	if titled(t, j.IgnoreTests) {
-		return "its title"
-	}
-	if j.protected(t.File) {
-		return "its path"
-	}
-	return ""
-}

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/darn-ci/darn/repair/internal/bypass"
 	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/probe"
@@ -56,13 +54,6 @@ type testCase struct {
 func (c *testCase) settle(f *probe.Finding) {
 	c.Finding = f
 	c.verdict = map[probe.Cause]Verdict{probe.Undecided: Unrepaired, probe.Broken: Bug, probe.Gone: Removed, probe.Environment: Environment}[f.Cause]
-}
-
-func (j *job) protected(file string) bool {
-	return slices.ContainsFunc(j.IgnorePaths, func(glob string) bool {
-		glob = strings.TrimSuffix(strings.TrimPrefix(glob, "./"), "/")
-		return doublestar.MatchUnvalidated(glob, file) || doublestar.MatchUnvalidated(glob+"/**", file)
-	})
 }
 
 // run runs tests once on the new version, and runBase on the old.

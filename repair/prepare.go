@@ -8,8 +8,6 @@ import (
 	"os"
 	"slices"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/darn-ci/darn/internal/chromium"
 	"github.com/darn-ci/darn/repair/internal/appdiff"
 	"github.com/darn-ci/darn/repair/internal/framework"
@@ -103,12 +101,7 @@ func (j *job) checkPaths() error {
 	if info, err := os.Stat(j.Dir); err != nil || !info.IsDir() {
 		return fmt.Errorf("%s is not a folder; name the one that holds the suite", j.Dir)
 	}
-	for _, glob := range j.IgnorePaths {
-		if !doublestar.ValidatePattern(glob) {
-			return fmt.Errorf("%q is not a valid path pattern; write it like tests/legacy/**", glob)
-		}
-	}
-	return nil
+	return j.checkIgnoredPaths()
 }
 
 // checkDeployments accepts a new deployment that is missing or down only if the reports have traces to go by.

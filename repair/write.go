@@ -170,7 +170,7 @@ func (w *writing) extended() (runner.Test, error) {
 	}) {
 		return t, fmt.Errorf("%q shares its source with other tests, which would get the steps too; leave out --test to get a new test", t.Title)
 	}
-	if t.Skipped || slices.Contains(t.Tags, IgnoreTag) {
+	if t.Skipped || tagged(t, IgnoreTag) {
 		return t, fmt.Errorf("%q is skipped, or tagged %s; take that off, or leave out --test to get a new test", t.Title, IgnoreTag)
 	}
 	return t, nil

@@ -94,6 +94,9 @@ func (e *edits) add(checkout fresh, report message.Report, appDiff string, wordi
 	}
 	next := *e
 	for _, name := range slices.Sorted(maps.Keys(edited)) {
+		if report.Settings.Ignore.Paths.Match(name) {
+			return fmt.Errorf("%s is edited, and ignore.paths protects it", name)
+		}
 		old, unread := fs.ReadFile(suite, name)
 		file, err := checkout.Edited(path.Join(report.Suite, name), edited[name])
 		if err = errors.Join(err, unread); err != nil {

@@ -130,6 +130,14 @@ func TestWhatTheChildDoesToItsCheckoutIsNotCommitted(t *testing.T) {
 	w.repairs("feature", "'buy'")
 }
 
+func TestTheSecondCheckKeepsAnIgnoredPathInAnyLetterCase(t *testing.T) {
+	w := newWorld(t)
+	w.configure("suites: [{folder: Web, ignore: {paths: [Tests/Cart.*]}}]")
+	w.fail("feature")
+	_, comment := w.expect(state{heals: 1, comments: 1})
+	w.contains(comment, "second check", "ignore.paths protects it")
+}
+
 func TestTheRepairIsSignedLabelledAndPicturedOffItsBranch(t *testing.T) {
 	w := newWorld(t)
 	w.repo.RequireSignedCommits()

@@ -92,7 +92,7 @@ Orders
     Element Text Should Be    id:total    12 items
     Wait Until Page Contains    Upload complete    timeout=2s
     Page Should Not Contain Element    css:.error
-    Click Element    id:legal    # darn:ignore
+    Click Element    id:legal    # DARN:IGNORE
 
 *** Keywords ***
 Open Tab

@@ -101,7 +101,7 @@ func (d *driven) List(ctx context.Context) (tests []Test, err error) {
 		t := &tests[i]
 		t.Browser, t.Locale = cmp.Or(t.Browser, "chromium"), "en-US"
 		for n, tag := range t.Tags {
-			t.Tags[n] = "@" + strings.TrimPrefix(strings.ReplaceAll(tag, "darn_ignore", "darn-ignore"), "@")
+			t.Tags[n] = "@" + strings.TrimPrefix(tag, "@")
 		}
 	}
 	return tests, nil

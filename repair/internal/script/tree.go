@@ -139,7 +139,7 @@ const (
 // or alone above the statement or one that contains it.
 func (f *File) Ignored(line int) bool {
 	for _, c := range f.comments {
-		if !strings.Contains(c.Code(), ignoreMark) {
+		if !strings.Contains(strings.ToLower(c.Code()), ignoreMark) {
 			continue
 		}
 		at, alone := f.Line(c.Start), strings.TrimSpace(f.before(c.Start)) == ""

@@ -22,7 +22,7 @@ func readYAML(f *File) error {
 	}
 	for i, start := range f.lines {
 		line := f.Source[start:f.lineEnd(start)]
-		if at := strings.Index(line, "#"); at >= 0 && strings.Contains(line[at:], ignoreMark) {
+		if at := strings.Index(line, "#"); at >= 0 && strings.Contains(strings.ToLower(line[at:]), ignoreMark) {
 			f.comments = append(f.comments, Span{f, f.lines[i] + at, f.lines[i] + len(strings.TrimRight(line, "\r\n"))})
 		}
 	}

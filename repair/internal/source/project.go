@@ -107,7 +107,7 @@ func (p *Project) Ignored(site locator.Site) bool {
 
 func ignored(f *syntax.File, line int) bool {
 	for _, c := range f.Comments {
-		if !strings.Contains(c.Text(), ignoreMark) {
+		if !strings.Contains(strings.ToLower(c.Text()), ignoreMark) {
 			continue
 		}
 		first, last := markedLines(c, strings.TrimSpace(f.Before(c.Start)) == "")

@@ -92,7 +92,7 @@ func marked(t *testing.T, text string, holds func(p *source.Project, site locato
 func TestIgnored(t *testing.T) {
 	marked(t, `test('a', async () => {
   no();
-  yes(); // darn:ignore
+  yes(); // Darn:Ignore
   no();
   // darn:ignore the order is the point
   await yes()
