@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/darn-ci/darn/app/internal/message"
 	"github.com/darn-ci/darn/app/internal/workflow"
 	"github.com/darn-ci/darn/config"
 	"github.com/darn-ci/darn/repair"
@@ -87,7 +88,9 @@ func ci(cmd *cobra.Command, o repair.Options, flags ciFlags) (string, error) {
 	o.Env = os.Environ()
 	o.Progress = func(line string) { say(inert(line)) }
 	r, err := step.Heal(cmd.Context(), o)
-	if err != nil {
+	if problems := message.ProblemsIn(err); problems != nil {
+		return step.Decline(cmd.Context(), problems, flags.save == "")
+	} else if err != nil {
 		return "", errors.New(inert(err.Error()))
 	}
 	if _, err := io.WriteString(cmd.OutOrStdout(), inert(formatVerdicts(r.Result))); err != nil {

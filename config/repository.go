@@ -140,7 +140,8 @@ func (s Suite) check() (cause, remedy string) {
 
 // Preview says which site a suite runs on.
 type Preview struct {
-	// Name is that of a deployment's environment, a commit status or a check run.
+	// Name is that of a deployment's environment, a commit status or a check run, or the host of its site.
+	// It also allows a site that may share production's data.
 	Name Name     `yaml:"name"`
 	URL  Template `yaml:"url"`
 	// Version is a page of the site that names the commit which it was built from.

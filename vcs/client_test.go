@@ -133,30 +133,6 @@ func TestArtifactsArePagedAndTheNewestOfANameWins(t *testing.T) {
 	}
 }
 
-func TestProductionIsNeverAPreview(t *testing.T) {
-	_, repo, client := setUp(t)
-	sha := repo.Head("main")
-	previews := []string{"Preview", "Preview – prod-shop", "staging", "pre-production", "products"}
-	for _, environment := range append([]string{"Production", "Production – web", "shop-prod", "github-pages", "live"}, previews...) {
-		repo.Deploy(sha, environment, false).SetStatus("success", "https://site.example")
-	}
-	repo.Deploy(sha, "eu-west", true).SetStatus("success", "https://site.example")
-	repo.Deploy(sha, "failed", false).SetStatus("failure", "https://site.example")
-	repo.Deploy(sha, "no site", false).SetStatus("success", "file:///etc/passwd")
-
-	found, err := client.Previews(t.Context(), sha, unnamed)
-	check(t, err)
-	var got []string
-	for _, preview := range found {
-		if !preview.Production {
-			got = append([]string{preview.Environment}, got...)
-		}
-	}
-	if d := cmp.Diff(previews, got); d != "" || len(found) != len(previews)+6 {
-		t.Errorf("%+v\n%s", found, d)
-	}
-}
-
 func TestAnInactivePreviewCountsOnlyWhileItsAddressIsItsOwn(t *testing.T) {
 	_, repo, client := setUp(t)
 	old := repo.Head("main")
@@ -168,11 +144,11 @@ func TestAnInactivePreviewCountsOnlyWhileItsAddressIsItsOwn(t *testing.T) {
 	destroyed := repo.Deploy(old, "pr-1", false)
 	destroyed.SetStatus("success", "https://pr-1.example")
 	destroyed.SetStatus("inactive", "")
-	repo.Deploy(old, "slow", false).SetStatus("in_progress", "")
+	repo.Deploy(old, "slow preview", false).SetStatus("in_progress", "")
 
 	found, err := client.Previews(t.Context(), old, unnamed)
 	check(t, err)
-	want := []vcs.Preview{{Environment: "slow"}, {Environment: "Preview", URL: "https://old.example"}}
+	want := []vcs.Preview{{Environment: "slow preview"}, {Environment: "Preview", URL: "https://old.example"}}
 	if d := cmp.Diff(want, found); d != "" {
 		t.Error(d)
 	}

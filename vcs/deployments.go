@@ -3,32 +3,61 @@ package vcs
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 
 	"github.com/google/go-github/v60/github"
 )
 
-var (
-	productionName = regexp.MustCompile(`(?i)(^|[^a-z])prod(uction)?([^a-z]|$)|^(live|github-pages)$`)
-	previewName    = regexp.MustCompile(`(?i)^preview([^a-z]|$)|(^|[^a-z])(pre|non)[-_ ]prod`)
-)
-
-// isProduction goes by an environment's name, because hosts often leave GitHub's flag unset.
-func isProduction(name string) bool {
-	return productionName.MatchString(name) && !previewName.MatchString(name)
-}
-
-// deployment adds the flag that go-github's type lacks.
+// deployment adds the fields that go-github's type lacks.
 type deployment struct {
 	github.Deployment
-	Production bool `json:"production_environment"`
+	Production bool                  `json:"production_environment"`
+	Transient  bool                  `json:"transient_environment"`
+	App        struct{ Slug string } `json:"performed_via_github_app"`
 }
 
-// deployed returns the newest usable deployment of each environment of a commit, newest first.
-func (c *Client) deployed(ctx context.Context, sha string) (found []Preview, err error) {
+// judge returns the site of a deployment, whose address is "" while it is being built.
+func (c *Client) judge(ctx context.Context, d deployment, address string, named func(string) bool) (Preview, error) {
+	site := signs{name: d.GetEnvironment(), address: address, app: d.App.Slug, production: d.Production, transient: d.Transient}
+	p := site.judge(named)
+	if p.Production || site.forTesting() || site.isNamed(named) {
+		return p, nil
+	}
+	base, err := c.MergeBase(ctx, c.repo.DefaultBranch, d.GetSHA())
+	if base == d.GetSHA() {
+		p.Production, p.Doubt = true, OfDefaultBranch
+	}
+	return p, err
+}
+
+// EventDeployments returns the site that the payload of a workflow's event tells of, if it tells of one.
+func (c *Client) EventDeployments(ctx context.Context, payload []byte, named func(string) bool) ([]Preview, error) {
+	var event struct {
+		Deployment *deployment
+		Status     *github.DeploymentStatus `json:"deployment_status"`
+		// Dispatch is as Vercel sends it. Other senders may put anything there.
+		Dispatch map[string]any `json:"client_payload"`
+	}
+	if err := json.Unmarshal(payload, &event); err != nil {
+		return nil, fmt.Errorf("read the workflow's event: %w", err)
+	}
+	if address, ok := event.Dispatch["url"].(string); ok {
+		name, _ := event.Dispatch["environment"].(string)
+		return []Preview{signs{name: name, address: address}.judge(named)}, nil
+	}
+	if event.Deployment == nil {
+		return nil, nil
+	}
+	// Workflows take the address from either field.
+	p, err := c.judge(ctx, *event.Deployment, cmp.Or(event.Status.GetEnvironmentURL(), event.Status.GetTargetURL()), named)
+	return []Preview{p}, err
+}
+
+// Deployments returns the newest usable deployment of each environment of a commit, newest first. named is as for Previews.
+func (c *Client) Deployments(ctx context.Context, sha string, named func(string) bool) (found []Preview, err error) {
 	all, err := allPages(func(page github.ListOptions) ([]deployment, *github.Response, error) {
 		return c.deployments(ctx, fmt.Sprintf("sha=%s&page=%d&per_page=%d", url.QueryEscape(sha), page.Page, page.PerPage))
 	})
@@ -36,8 +65,8 @@ func (c *Client) deployed(ctx context.Context, sha string) (found []Preview, err
 		return nil, err
 	}
 	for _, d := range all {
-		p := Preview{Environment: d.GetEnvironment(), Production: d.Production || isProduction(d.GetEnvironment())}
-		known := slices.IndexFunc(found, func(other Preview) bool { return other.Environment == p.Environment })
+		same := func(other Preview) bool { return other.Environment == d.GetEnvironment() }
+		known := slices.IndexFunc(found, same)
 		if known >= 0 && found[known].URL != "" {
 			continue
 		}
@@ -49,11 +78,17 @@ func (c *Client) deployed(ctx context.Context, sha string) (found []Preview, err
 		case err != nil:
 			return nil, err
 		case state == "success" && site != "":
-			p.URL = site
-			found = append(slices.DeleteFunc(found, func(other Preview) bool { return other.Environment == p.Environment }), p)
+			found = slices.DeleteFunc(found, same)
 		case known < 0 && (state == "pending" || state == "queued" || state == "in_progress"):
-			found = append(found, p)
+			site = ""
+		default:
+			continue
 		}
+		p, err := c.judge(ctx, d, site, named)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, p)
 	}
 	return found, nil
 }

@@ -17,14 +17,20 @@ type Preview struct {
 	// Environment is the name of the deployment's environment, the commit status or the check run that reports it.
 	Environment string `json:"environment"`
 	// URL is empty while the site is being built.
-	URL        string `json:"url"`
-	Production bool   `json:"production,omitempty"`
+	URL string `json:"url"`
+	// Production is also set, with a Doubt, for a site that may have production's data and that the settings do not name.
+	Production bool  `json:"production,omitempty"`
+	Doubt      Doubt `json:"doubt,omitempty"`
 }
+
+// Host returns the name of the site's host, or "" if it has no address yet.
+func (p Preview) Host() string { return signs{address: p.URL}.host() }
 
 // Previews returns the sites of a commit, one for each name, from its deployments, commit statuses and check runs.
 // A status or a check counts if it is like those of Netlify and Cloudflare, or if named reports true for its name.
+// That also lifts any Doubt.
 func (c *Client) Previews(ctx context.Context, sha string, named func(string) bool) ([]Preview, error) {
-	found, err := c.deployed(ctx, sha)
+	found, err := c.Deployments(ctx, sha, named)
 	if err != nil {
 		return nil, err
 	}
@@ -40,10 +46,13 @@ func (c *Client) Previews(ctx context.Context, sha string, named func(string) bo
 		return nil, err
 	}
 	for _, p := range slices.Concat(statusPreviews(statuses, named), checkPreviews(checks, named)) {
-		if !slices.ContainsFunc(found, func(known Preview) bool {
+		i := slices.IndexFunc(found, func(known Preview) bool {
 			return known.Environment == p.Environment || (p.URL != "" && known.URL == p.URL)
-		}) {
+		})
+		if i < 0 {
 			found = append(found, p)
+		} else if p.Production && !found[i].Production && !named(found[i].Environment) {
+			found[i].Production, found[i].Doubt = true, p.Doubt
 		}
 	}
 	return found, nil
@@ -67,9 +76,9 @@ func statusPreviews(statuses []*github.RepoStatus, named func(string) bool) (fou
 		}
 		seen[name] = true
 		if site := webAddress(s.GetTargetURL()); s.GetState() == "pending" {
-			found = append(found, Preview{Environment: name, Production: isProduction(name)})
+			found = append(found, signs{name: name}.judge(named))
 		} else if s.GetState() == "success" && site != "" && !hostsOwnPage.MatchString(site) {
-			found = append(found, Preview{Environment: name, URL: site, Production: isProduction(name)})
+			found = append(found, signs{name: name, address: site}.judge(named))
 		}
 	}
 	return found
@@ -80,22 +89,24 @@ func checkPreviews(checks []Check, named func(string) bool) (found []Preview) {
 		if !check.ThirdParty() || (!cloudflareCheck.MatchString(check.Name) && !named(check.Name)) {
 			continue
 		}
-		p := Preview{Environment: check.Name, Production: isProduction(check.Name)}
-		ofBranch := false
+		site, ofBranch := signs{name: check.Name}, false
 		for _, m := range labelledAddress.FindAllStringSubmatch(check.summary, -1) {
 			// The branch's address follows later pushes, and the other is this commit's for good.
 			if m[1]+m[2] != "" {
 				ofBranch = true
-			} else if p.URL == "" {
-				p.URL = webAddress(html.UnescapeString(m[3]))
+			} else if site.address == "" {
+				site.address = webAddress(html.UnescapeString(m[3]))
 			}
 		}
 		if check.Conclusion == "" {
-			found = append(found, Preview{Environment: p.Environment, Production: p.Production})
-		} else if check.Conclusion == "success" && p.URL != "" {
+			// What follows Cloudflare's own words is the project's name, which says nothing of the environment.
+			found = append(found, signs{name: check.Name, preview: cloudflareCheck.MatchString(check.Name)}.judge(named))
+		} else if check.Conclusion == "success" && site.address != "" {
 			// Pages gives a commit of the production branch an address too, with production's data behind it.
-			p.Production = p.Production || (!ofBranch && strings.HasPrefix(check.Name, "Cloudflare Pages"))
-			found = append(found, p)
+			if strings.HasPrefix(check.Name, "Cloudflare Pages") {
+				site.production, site.preview = !ofBranch, ofBranch
+			}
+			found = append(found, site.judge(named))
 		}
 	}
 	return found

@@ -8,6 +8,7 @@ type Deployment struct {
 	id               int64
 	sha, environment string
 	production       bool
+	transient        bool
 	statuses         []deploymentStatus
 }
 
@@ -24,14 +25,21 @@ func (r *Repo) Deploy(sha, environment string, production bool) *Deployment {
 	return d
 }
 
+// Transient sets GitHub's flag for an environment that is to go away, as a pull request's does.
+func (d *Deployment) Transient() *Deployment {
+	defer d.repo.server.lock()()
+	d.transient = true
+	return d
+}
+
 // SetStatus adds a status. As on GitHub, a "success" makes the environment's earlier successful
-// deployments inactive, unless they are production.
+// deployments inactive, unless they are production or transient.
 func (d *Deployment) SetStatus(state, environmentURL string) {
 	s := d.repo.server
 	defer s.lock()()
 	d.statuses = append(d.statuses, deploymentStatus{s.newID(), state, environmentURL})
 	for _, other := range d.repo.deployments {
-		replaced := state == "success" && other.id < d.id && other.environment == d.environment && !other.production
+		replaced := state == "success" && other.id < d.id && other.environment == d.environment && !other.production && !other.transient
 		if replaced && len(other.statuses) > 0 && other.statuses[len(other.statuses)-1].state == "success" {
 			other.statuses = append(other.statuses, deploymentStatus{id: s.newID(), state: "inactive"})
 		}
@@ -45,7 +53,8 @@ func listDeployments(c *call) reply {
 	return page(c, "", deployments, func(d *Deployment) object {
 		return resource(c.repo.apiURL("/deployments/%d", d.id), "repository statuses", object{
 			"id": d.id, "sha": d.sha, "ref": d.sha, "task": "deploy", "environment": d.environment, "production_environment": d.production,
-			"payload": object{}, "creator": nil, "description": nil, "created_at": time.Now(), "updated_at": time.Now(),
+			"transient_environment": d.transient,
+			"payload":               object{}, "creator": nil, "description": nil, "created_at": time.Now(), "updated_at": time.Now(),
 		})
 	})
 }

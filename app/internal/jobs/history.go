@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/darn-ci/darn/app/internal/message"
 	"github.com/darn-ci/darn/config"
 	"github.com/darn-ci/darn/vcs"
 )
@@ -91,6 +92,9 @@ func (t *task) findBaseline(ctx context.Context, s *suite, secrets config.Secret
 		return baseline.URL != "", err
 	})
 	h.baseline = baseline
+	if baseline.URL == "" && s.site.passedOver != "" {
+		s.site.notices = append(s.site.notices, s.site.passedOver)
+	}
 	return h, err
 }
 
@@ -98,6 +102,9 @@ func (t *task) findBaseline(ctx context.Context, s *suite, secrets config.Secret
 func (t *task) oldPreview(ctx context.Context, s *suite, sha string, secrets config.Secrets) (vcs.Preview, error) {
 	old, err := t.previewsOf(ctx, sha, s.settings.Preview)
 	p, ok := counterpart(old, s.site.all, s.site.preview)
+	if doubted := candidates(old, s, true); s.site.passedOver == "" && len(doubted) > 0 && doubted[0].Doubt != "" {
+		s.site.passedOver = message.NoBaselineOn(doubted[0])
+	}
 	// A job sends both sites the same headers, so the old one must be entitled to them.
 	if ok && slices.Equal(secrets.HeadersFor(p.URL), secrets.HeadersFor(s.site.preview.URL)) &&
 		t.serves(ctx, p.URL, s.settings.Preview.Version, sha, secrets) {

@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -30,6 +31,8 @@ type site struct {
 	// earlier is the commit that the preview is of, if that is not the failing one.
 	earlier string
 	notices []string
+	// passedOver is the notice for an ancestor's site that could be the baseline if the settings named it.
+	passedOver string
 	// awaited is set while a better answer may yet come.
 	awaited bool
 }
@@ -87,14 +90,23 @@ func (t *task) findSite(ctx context.Context, s *suite, ended time.Time, secrets 
 			return found, err
 		}
 	}
-	production := len(candidates(found.all, s, true)) > 0
-	found.problem = message.NoPreview(building && wanted.URL == "", production)
-	found.awaited = (building && patient) || (soon && !production)
+	refused, pending := candidates(found.all, s, true), building && wanted.URL == ""
+	found.problem = message.NoPreview(pending)
+	if len(refused) > 0 && !pending {
+		found.problem = message.OnlyProduction(refused[0])
+	}
+	// Production gets a commit after any preview has.
+	found.awaited = (building && patient) || (soon && !slices.ContainsFunc(refused, surelyProduction))
 	return found, nil
 }
 
+func surelyProduction(p vcs.Preview) bool { return p.Production && p.Doubt == "" }
+
 // explainChoice returns a notice if a reader may expect a suite to have run on another site.
 func (found site) explainChoice(s *suite) []string {
+	if found.preview.Doubt != "" {
+		return []string{fmt.Sprintf("The tests ran on %q, which may share production's data, as the settings allow.", found.preview.Environment)}
+	}
 	if found.preview.Production {
 		return []string{"This commit has no preview, so the tests ran on production, as the settings allow."}
 	}
@@ -129,7 +141,7 @@ func candidates(all []vcs.Preview, s *suite, production bool) []vcs.Preview {
 		case p.Production != production:
 			return true
 		case name != "":
-			return !name.Match(p.Environment)
+			return !name.Match(p.Environment) && !name.Match(p.Host())
 		case s.settings.Preview.URL != "":
 			return false
 		}
@@ -140,7 +152,10 @@ func candidates(all []vcs.Preview, s *suite, production bool) []vcs.Preview {
 	for _, p := range all {
 		best = max(best, sharedWords(s.Folder, p.Environment))
 	}
-	return slices.DeleteFunc(all, func(p vcs.Preview) bool { return sharedWords(s.Folder, p.Environment) < best })
+	all = slices.DeleteFunc(all, func(p vcs.Preview) bool { return sharedWords(s.Folder, p.Environment) < best })
+	// A site that only may have production's data comes before production itself, which has no doubt.
+	slices.SortStableFunc(all, func(a, b vcs.Preview) int { return cmp.Compare(b.Doubt, a.Doubt) })
+	return all
 }
 
 func sharedWords(a, b string) int {

@@ -182,6 +182,38 @@ func TestProductionIsUsedOnlyWhenTheSettingsSaySo(t *testing.T) {
 	w.contains(pull.Body, "ran on production")
 }
 
+func TestAWorkersPreviewIsUsedOnlyOnceTheSettingsNameIt(t *testing.T) {
+	w := newWorld(t)
+	old, site := w.site(http.StatusOK), w.site(http.StatusOK)
+	w.repo.ReportCheck("main", "Workers Builds: shop", "success", "Preview URL: "+old, longAgo)
+	w.repo.ReportCheck("feature", "Workers Builds: shop", "success", "Preview URL: "+site, longAgo)
+	w.redRun(onFeature).EndJob("test", "failure")
+	_, comment := w.expect(state{comments: 1})
+	w.contains(comment, "may share production's data", "`preview: {name: \"Workers Builds: shop\"}`")
+
+	w.configure(`suites: [{folder: web, preview: {name: "Workers Builds: shop"}}]`)
+	w.say("/darn retry")
+	w.expect(delivered)
+	w.contains(w.calls()[0], "--url="+site, "--base-url="+old)
+}
+
+func TestTheLiveSiteIsNoBaselineWhateverItIsCalled(t *testing.T) {
+	w := newWorld(t)
+	green := w.repo.Push("main", "Release", files{"notes.txt": "released"})
+	w.repo.StartRun(githubtest.Trigger{Workflow: workflow, Branch: "main"}).End("success", longAgo)
+	w.deploy(green, "shop")
+	w.repo.Deploy(w.green, "Preview", false).SetStatus("success", w.site(http.StatusNotFound))
+	w.repo.ForcePush("feature", green)
+	w.repo.Push("feature", "Rename the button", files{"web/app.html": `<button data-testid="buy">` + "\n"})
+	w.deploy(w.repo.Head("feature"), "product-page")
+	w.redRun(onFeature).EndJob("test", "failure")
+	pull, _ := w.expect(delivered)
+	if strings.Contains(w.calls()[0], "--base-url") {
+		t.Errorf("heal was run with %s", w.calls()[0])
+	}
+	w.contains(pull.Body, "so it was not the baseline")
+}
+
 // withSecrets gives the repository a password for its tests, and a bypass header for sites on loopback.
 func (w *world) withSecrets() {
 	w.write("secrets.yml", `repositories:

@@ -72,15 +72,9 @@ func NoSuite() *Problem {
 }
 
 // NoPreview reports a commit with no preview to run the tests on.
-func NoPreview(pending, production bool) *Problem {
-	switch {
-	case pending:
+func NoPreview(pending bool) *Problem {
+	if pending {
 		return &Problem{Cause: "This commit's preview is still being deployed.", Remedy: "Wait for the deployment to succeed" + thenRetry}
-	case production:
-		return &Problem{
-			Cause:  "This commit is deployed only to production, where darn runs no tests unless it is told to.",
-			Remedy: "Deploy it to a preview or staging environment too, or set `preview.production` in `.github/darn.yml`" + thenRetry,
-		}
 	}
 	return &Problem{
 		Cause:  "This commit has no live preview to run the tests on.",

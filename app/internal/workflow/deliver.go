@@ -57,8 +57,7 @@ func (s *Step) Deliver(ctx context.Context, repairs []Repair, wordingAccepted bo
 		if merged := s.getenv("GITHUB_SHA"); merged != t.SHA && d.Report.Result == nil {
 			t.Log.Warn("if the tests ran on the merge commit, check out the pull request's own: give actions/checkout ref: ${{ github.event.pull_request.head.sha }}")
 		}
-		text := problems.Comment(t.Subject)
-		return "No repair: " + problems[0].Plain(), errors.Join(s.write("GITHUB_STEP_SUMMARY", text), refusal(t.Tell(ctx, text)))
+		return s.Decline(ctx, problems, true)
 	}
 	if _, refused := vcs.Refusal(err); refused && d.Report.Result != nil {
 		err = errors.Join(err, s.write("GITHUB_STEP_SUMMARY", d.Report.Account("GitHub refused to take the repair.")))
@@ -67,6 +66,17 @@ func (s *Step) Deliver(ctx context.Context, repairs []Repair, wordingAccepted bo
 		return "", refusal(stale(err))
 	}
 	return d.Report.Headline() + ". " + d.Summary, errors.Join(s.write("GITHUB_STEP_SUMMARY", d.Account()), s.write("GITHUB_OUTPUT", "url="+d.URL))
+}
+
+// Decline says why there is no repair, in the job summary and, if the step is one that delivers, in darn's comment. It
+// returns the first cause as a plain sentence.
+func (s *Step) Decline(ctx context.Context, problems message.Problems, delivers bool) (string, error) {
+	text := problems.Comment(s.target.Subject)
+	err := s.write("GITHUB_STEP_SUMMARY", text)
+	if delivers && !s.target.Fork {
+		err = errors.Join(err, refusal(s.target.Tell(ctx, text)))
+	}
+	return "No repair: " + problems[0].Plain(), err
 }
 
 func (s *Step) summarizeFork(out deliver.Outcome, lead string) error {

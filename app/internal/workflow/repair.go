@@ -39,7 +39,8 @@ type Repair struct {
 	Result   *repair.Result `json:"result"`
 }
 
-// Heal repairs the suite in o.Dir, with the repository's settings and the app's diff filled in.
+// Heal repairs the suite in o.Dir, with the repository's settings and the app's diff filled in. An error
+// that is a *message.Problem is for Decline.
 func (s *Step) Heal(ctx context.Context, o repair.Options) (Repair, error) {
 	r := Repair{Version: repairVersion, SHA: s.target.SHA, Site: public(o.URL), BaseSite: public(o.BaseURL), Mobile: repair.IsMobile(os.DirFS(o.Dir))}
 	if r.Mobile {
@@ -59,6 +60,13 @@ func (s *Step) Heal(ctx context.Context, o repair.Options) (Repair, error) {
 	}
 	settings := s.target.Settings
 	suite := settings.Suite(r.Suite)
+	var notices []string
+	if !r.Mobile {
+		if notices, err = s.avoidProduction(ctx, &o, suite.Preview); err != nil {
+			return r, err
+		}
+		r.BaseSite = public(o.BaseURL)
+	}
 	o.Command = cmp.Or(o.Command, suite.Command)
 	o.Origins = slices.Concat(o.Origins, suite.Origins)
 	o.IgnoreTags = slices.Concat(o.IgnoreTags, suite.Ignore.Tags)
@@ -74,6 +82,8 @@ func (s *Step) Heal(ctx context.Context, o repair.Options) (Repair, error) {
 	defer cancel()
 	if r.Result, err = repair.Heal(limited, o); errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 		err = fmt.Errorf("the repair was stopped after %.0f minutes; repair fewer tests at once with --test", settings.Budget.HealTime().Minutes())
+	} else if err == nil {
+		r.Result.Notices = append(notices, r.Result.Notices...)
 	}
 	return r, err
 }

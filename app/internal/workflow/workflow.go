@@ -28,6 +28,8 @@ type Step struct {
 	getenv func(string) string
 	token  string
 	target deliver.Target
+	// payload is the JSON of the event that started the workflow.
+	payload []byte
 	// base is the commit that the app's diff is taken against, if any.
 	base string
 }
@@ -57,6 +59,7 @@ func Open(ctx context.Context, getenv func(string) string, log *slog.Logger) (*S
 	if err != nil || getenv("GITHUB_REPOSITORY") == "" {
 		return nil, errors.New("darn ci runs only as a step of GitHub Actions; anywhere else, use darn heal")
 	}
+	s.payload = data
 	var e event
 	if err := json.Unmarshal(data, &e); err != nil {
 		return nil, fmt.Errorf("read the workflow's event: %w", err)
