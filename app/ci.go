@@ -13,6 +13,7 @@ import (
 	"github.com/darn-ci/darn/app/internal/message"
 	"github.com/darn-ci/darn/app/internal/workflow"
 	"github.com/darn-ci/darn/config"
+	"github.com/darn-ci/darn/internal/terminal"
 	"github.com/darn-ci/darn/repair"
 )
 
@@ -105,7 +106,7 @@ func ci(cmd *cobra.Command, o repair.Options, flags ciFlags) (string, error) {
 
 // inert keeps text from pages and tests from being taken for a command to the workflow's runner.
 func inert(text string) string {
-	lines := strings.Split(strings.ReplaceAll(text, "##[", "## ["), "\n")
+	lines := strings.Split(strings.ReplaceAll(terminal.Plain(text), "##[", "## ["), "\n")
 	for i, line := range lines {
 		if strings.HasPrefix(strings.TrimSpace(line), "::") {
 			lines[i] = strings.Replace(line, "::", ": :", 1)

@@ -66,25 +66,6 @@ func formatFate(patch string, written bool) string {
 	return "Nothing is written; add --write to apply the patch.\n"
 }
 
-func formatDiff(diff string) string {
-	var b strings.Builder
-	for line := range strings.Lines(diff) {
-		line = printable(strings.TrimRight(line, "\r\n"))
-		switch {
-		case strings.HasPrefix(line, "--- a/"), strings.HasPrefix(line, "+++ b/"):
-			line = color.New(color.Bold).Sprint(line)
-		case strings.HasPrefix(line, "@@"):
-			line = color.CyanString("%s", line)
-		case strings.HasPrefix(line, "-"):
-			line = color.RedString("%s", line)
-		case strings.HasPrefix(line, "+"):
-			line = color.GreenString("%s", line)
-		}
-		b.WriteString(line + "\n")
-	}
-	return b.String()
-}
-
 func formatTest(b *strings.Builder, r *repair.Result, t repair.Test) {
 	where := t.File
 	if t.Line > 0 {
@@ -109,7 +90,7 @@ func formatTest(b *strings.Builder, r *repair.Result, t repair.Test) {
 		c := r.Changes[i]
 		if c.Suggested {
 			detail("- at %s:%d:", c.File, c.Line)
-			for line := range strings.Lines(formatDiff(signed("-", c.Before) + signed("+", c.After))) {
+			for line := range strings.Lines(paintDiff(signed("-", c.Before) + signed("+", c.After))) {
 				fmt.Fprintf(b, "%14s%s", "", line)
 			}
 		}

@@ -83,6 +83,8 @@ func formatWritten(r *repair.Result, written bool) string {
 	}
 	for _, change := range r.Changes {
 		file = change.File
+	}
+	if len(r.Changes) > 0 {
 		b.WriteString("\n" + formatDiff(r.Patch))
 	}
 	b.WriteString("\n")
