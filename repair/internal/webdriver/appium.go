@@ -17,40 +17,33 @@ import (
 
 // newAppSession starts a session on the Appium server, with the build under test in place of the one that the test names.
 func (p *Proxy) newAppSession(body map[string]any) Reply {
-	capabilities, _ := body["capabilities"].(map[string]any)
-	firsts, _ := capabilities["firstMatch"].([]any)
-	wanted := map[string]any{}
-	for _, given := range append(firsts[:min(len(firsts), 1)], capabilities["alwaysMatch"]) {
-		given, _ := given.(map[string]any)
-		maps.Copy(wanted, given)
+	wanted := requested(body)
+	inBrowser, target := wanted.text("browserName") != "", wanted.target()
+	needsApp := p.App != "" && !inBrowser
+	installing := needsApp && p.installs.needed(target)
+	if needsApp {
+		wanted.set("app", p.App)
 	}
-	// Appium reads this group last, so it would overrule what darn sets.
-	grouped, _ := wanted["appium:options"].(map[string]any)
-	for name, value := range grouped {
-		wanted["appium:"+strings.TrimPrefix(name, "appium:")] = value
+	if installing {
+		wanted.forceInstall()
 	}
-	delete(wanted, "appium:options")
-	if p.App != "" {
-		delete(wanted, "app")
-		wanted["appium:app"] = p.App
-		// Two builds often have one version number, and Appium would keep the one that is installed.
-		if !p.installed.Load() {
-			wanted["appium:enforceAppInstall"] = true
-		}
-	}
-	wanted["appium:newCommandTimeout"] = 0 // a test may wait long for the model
+	wanted.set("newCommandTimeout", 0) // a test may wait long for the model
 	reply := p.send(p.ctx, http.MethodPost, "/session", fields{"capabilities": fields{"alwaysMatch": wanted, "firstMatch": []fields{{}}}})
 	var created struct {
-		SessionID    string         `json:"sessionId"`
-		Capabilities map[string]any `json:"capabilities"`
+		SessionID    string       `json:"sessionId"`
+		Capabilities capabilities `json:"capabilities"`
 	}
 	if err := reply.Err(); err != nil {
 		return Refuse("session not created", NoDevice+": "+err.Error())
 	} else if json.Unmarshal(reply.Value, &created) != nil || created.SessionID == "" {
 		return Refuse("session not created", NoDevice+": its answer is not of the W3C protocol")
 	}
-	p.installed.Store(true)
-	s := &Session{proxy: p, id: created.SessionID, web: wanted["browserName"] != nil && wanted["browserName"] != "" || wanted["appium:autoWebview"] == true}
+	if needsApp && !p.installs.note(target, created.Capabilities.device()) && !installing {
+		// The server has chosen another device, which may hold any build. The next attempt installs.
+		p.send(p.ctx, http.MethodDelete, "/session/"+created.SessionID, nil)
+		return p.newAppSession(body)
+	}
+	s := &Session{proxy: p, id: created.SessionID, web: inBrowser || wanted["appium:autoWebview"] == true}
 	s.Surface = &device{session: s, acted: time.Now()}
 	p.sessions.Store(s.id, s)
 	// With these a client would go past the proxy.

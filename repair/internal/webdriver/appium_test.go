@@ -47,7 +47,8 @@ func TestSessionsGetTheBuildAndDoNotOutliveTheProxy(t *testing.T) {
 	}
 	p.Close()
 	for _, want := range []string{
-		`team POST /wd/hub/session {"appium:app":"cloud://new","appium:enforceAppInstall":true,"appium:newCommandTimeout":0,"appium:udid":"7","platformName":"iOS"}`,
+		`team POST /wd/hub/session {"appium:app":"cloud://new","appium:enforceAppInstall":true,` +
+			`"appium:newCommandTimeout":0,"appium:noReset":false,"appium:udid":"7","platformName":"iOS"}`,
 		`team POST /wd/hub/session {"appium:app":"cloud://new","appium:newCommandTimeout":0,"appium:udid":"7","platformName":"iOS"}`,
 		`team DELETE /wd/hub/session/s1 `,
 	} {

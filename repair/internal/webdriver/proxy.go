@@ -16,7 +16,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/darn-ci/darn/repair/internal/page"
@@ -59,8 +58,7 @@ type Proxy struct {
 	serving  sync.WaitGroup
 	sessions sync.Map // of *Session, by id
 	posed    sync.Map // of net.Listener, by address
-	// installed is set once a session has started with App.
-	installed atomic.Bool
+	installs installs
 	// note is the body of the last request to /darn, for a client that cannot add to its commands.
 	note json.RawMessage
 	mu   sync.Mutex
