@@ -14,8 +14,9 @@ func inspectCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "inspect PATH...",
 		Short: "Show what darn reads in test reports",
-		Long: `Show what darn reads in test reports: Playwright's JSON, blob and HTML reports, Robot's output.xml and
-JUnit XML, as files or inside folders and zips. A test that several reports or retries name is listed once.
+		Long: `Show what darn reads in test reports: Playwright's JSON, blob and HTML reports, Robot's output.xml,
+JUnit XML, testng-results.xml, mochawesome JSON and Allure results, as files or inside folders and zips.
+A test that several reports or retries name is listed once. Rows of data with one name are listed apart.
 
 A file that you name may also be a log of Playwright, pytest, Robot Framework, Surefire or Mocha, such as
 that of a job in GitHub Actions. Its failed and flaky tests are listed.

@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -122,7 +123,7 @@ func (j *job) collectReported(r *report.Report) error {
 	}
 	unknown := 0
 	for _, reported := range r.Tests {
-		tests := j.named(reported, byTitle[titleKey(j.framework, reported.Title)])
+		tests := j.named(reported, byTitle[titleKey(j.framework, cmp.Or(reported.Method, reported.Title))])
 		if len(tests) == 0 && reported.Status == report.Failed {
 			unknown++
 			stray := runner.Test{ID: fmt.Sprint("reported ", unknown), Title: reported.Title, File: reported.File, Line: reported.Line, Project: reported.Project}
@@ -134,7 +135,10 @@ func (j *job) collectReported(r *report.Report) error {
 			if _, known := j.session.Errors[t.ID]; reported.Status == report.Failed && !known {
 				j.fail(t, reported.Message)
 			}
-			j.passed[t.ID] = j.passed[t.ID] || reported.Status == report.Passed || reported.Status == report.Flaky
+			// A test with rows of data passes only if none of them fails.
+			_, failed := j.session.Errors[t.ID]
+			passed := reported.Status == report.Passed || reported.Status == report.Flaky
+			j.passed[t.ID] = !failed && (j.passed[t.ID] || passed)
 		}
 	}
 	switch {

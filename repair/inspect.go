@@ -15,6 +15,8 @@ type ReportedTest struct {
 	// Title is the test's own, without its groups.
 	Title  string   `json:"title"`
 	Groups []string `json:"groups,omitempty"`
+	// Method is the name of the test in its source, where a report gives another as the Title.
+	Method string `json:"-"`
 	// File is relative to the project where a report tells, else as reported.
 	File    string `json:"file"`
 	Line    int    `json:"line,omitempty"`
@@ -34,7 +36,7 @@ func Inspect(paths ...string) (*Inspection, error) {
 	inspection := &Inspection{Schema: schema, Tests: make([]ReportedTest, len(read.Tests)), Errors: read.Errors}
 	for i, t := range read.Tests {
 		inspection.Tests[i] = ReportedTest{
-			Title: t.Title, Groups: t.Groups, File: t.File, Line: t.Line,
+			Title: t.Title, Method: t.Method, Groups: t.Groups, File: t.File, Line: t.Line,
 			Project: t.Project, Status: string(t.Status), Message: t.Message,
 		}
 	}

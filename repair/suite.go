@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"cmp"
 	"io/fs"
 	"strings"
 
@@ -27,7 +28,10 @@ func Driven(folder fs.FS) func(ReportedTest) bool {
 			driven[titleKey(f, e.Test.Title)] = true
 		}
 	}
-	return func(t ReportedTest) bool { return driven[titleKey(f, t.Title)] || driven[report.MethodName(t.Title)] }
+	return func(t ReportedTest) bool {
+		title := cmp.Or(t.Method, t.Title)
+		return driven[titleKey(f, title)] || driven[report.MethodName(title)]
+	}
 }
 
 // TitleHolds reports whether a title holds a text as Options.OnlyTests means it: by letters and digits alone, in any case.

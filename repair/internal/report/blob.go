@@ -74,8 +74,7 @@ func parseBlob(text []byte, l *limits) (run, error) {
 var errBlobVersion = errors.New("convert it with `npx playwright merge-reports --reporter=json FOLDER > results.json`, where FOLDER holds the blob zips")
 
 func (p *blobParser) event(line []byte) error {
-	// Steps and output are most of the file.
-	if len(line) == 0 || bytes.HasPrefix(line, []byte(`{"method":"onSt`)) {
+	if len(line) == 0 {
 		return nil
 	}
 	var e blobEvent

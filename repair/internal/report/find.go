@@ -16,7 +16,8 @@ import (
 // finder looks for reports in files, folders and zips.
 type finder struct {
 	limits
-	runs []run
+	runs   []run
+	allure allureResults
 	// gaps says which reports were passed over, and unreadable explains finding nothing.
 	gaps       []string
 	unreadable error
@@ -94,6 +95,7 @@ func (f *finder) open(name string, named bool) error {
 	in.Reader = r
 	if info, err := r.Stat(); err == nil && info.Mode().IsRegular() {
 		in.size = info.Size()
+		f.packed += in.size
 	}
 	return f.file(in)
 }
@@ -101,7 +103,7 @@ func (f *finder) open(name string, named bool) error {
 func (f *finder) file(in file) error {
 	head, err := io.ReadAll(io.LimitReader(in, headSize))
 	if err == nil && in.zips > 0 {
-		err = f.unpacked.spend(int64(len(head)))
+		err = f.unpack(int64(len(head)))
 	}
 	if errors.Is(err, errLimit) {
 		return f.cannotRead(in, err)
@@ -109,10 +111,18 @@ func (f *finder) file(in file) error {
 	if isZip(head) && err == nil {
 		return f.zip(in, head)
 	}
-	switch kind := sniff(head); {
+	start := textOf(head)
+	if why := whyUnreadable(in.name, start); why != nil && err == nil {
+		if in.named {
+			return fmt.Errorf("read report %s: %w", in.name, why)
+		}
+		f.passOver(in, why)
+		return nil
+	}
+	switch kind := sniff(in.name, start); {
 	case kind != otherFile || in.named:
 		if err == nil {
-			err = f.report(in, head, kind)
+			err = f.report(in, head, start, kind)
 		}
 		// These often stand beside a report that says the same.
 		if err != nil && !in.named && (kind == blobReport || kind == htmlReport) {
@@ -126,38 +136,41 @@ func (f *finder) file(in file) error {
 	return nil
 }
 
-// report reads the rest of a file that may be a report.
-func (f *finder) report(in file, head []byte, kind kind) error {
-	if err := f.checkSize(in.size); err != nil {
+// report reads the rest of a file that may be a report. head is what has been read of it, and start is that as text.
+func (f *finder) report(in file, head, start []byte, kind kind) error {
+	if err := cmp.Or(f.checkSize(in.size), f.unpackRest(in, head)); err != nil {
 		return err
 	}
-	if err := f.unpackRest(in, head); err != nil {
-		return err
+	stream := narrow(head, &sized{Reader: io.MultiReader(bytes.NewReader(head), in), limits: &f.limits})
+	if in.named && (kind == otherFile || isJobLog(start)) {
+		return f.log(in, stream)
 	}
-	data := bytes.NewBuffer(head)
-	if _, err := data.ReadFrom(io.LimitReader(in, f.reportSize)); err != nil {
-		return err
-	}
-	if err := f.checkSize(int64(data.Len())); err != nil {
-		return err
-	}
-	text := decode(data.Bytes())
-	if in.named && kind != blobReport && kind != htmlReport {
-		return f.named(in, text)
-	}
-	runs, err := parse(text, kind, &f.limits)
-	var damage *damageError
-	if errors.As(err, &damage) && !in.named && quotes(in.name, text) {
+	runs, attempts := len(f.runs), len(f.allure.attempts)
+	err := f.parse(in.name, stream, start, kind)
+	if _, damaged := errors.AsType[*damageError](err); damaged && !in.named && quotes(in.name, start) {
 		return nil
 	}
-	if err == nil {
-		f.runs = append(f.runs, runs...)
+	found := len(f.runs) > runs || len(f.allure.attempts) > attempts || allureName.MatchString(in.name)
+	if err != nil || !in.named || found {
+		return err
 	}
-	return err
+	// It only mentions what a report does, as a log may.
+	if len(head) < headSize {
+		return f.log(in, bytes.NewReader(start))
+	}
+	if again, ok := in.Reader.(io.ReaderAt); ok && in.size > 0 {
+		return f.log(in, narrow(head, io.NewSectionReader(again, 0, in.size)))
+	}
+	return errors.New("a log this long that quotes part of a report cannot be read from a pipe; save it to a file")
 }
 
-// named reads a file that the caller names, which unlike any other may be a log.
-func (f *finder) named(in file, text []byte) error {
+// log reads a file that the caller names, which unlike any other may be a log.
+func (f *finder) log(in file, stream io.Reader) error {
+	text, err := io.ReadAll(stream)
+	if err != nil {
+		return err
+	}
+	text = decode(text)
 	runs, err := parseReportOrLog(text, &f.limits)
 	switch {
 	case err != nil:
@@ -168,7 +181,7 @@ func (f *finder) named(in file, text []byte) error {
 		// A workflow's other jobs fail too.
 		f.unreadable = cmp.Or(f.unreadable, fmt.Errorf("%s is a job's log with no results of %s", in.name, logsRead))
 	case len(bytes.TrimSpace(text)) == 0:
-		return fmt.Errorf("the file is empty; %s", howToReport)
+		return errEmpty
 	default:
 		return fmt.Errorf("not a report, a zip, or the output of %s; %s", logsRead, howToReport)
 	}

@@ -54,6 +54,25 @@ var formats = []struct {
 	{"robot", func(_ *testing.B, n int) string {
 		return "<robot>\n" + each(n, "\n", `<suite name="S§" source="/ci/s§.robot"><test name="T§"><kw name="Click"/><status status="FAIL">`+timeout+`</status></test></suite>`) + "</robot>"
 	}},
+	{"same-name", func(_ *testing.B, n int) string {
+		return "<testsuite>" +
+			each(n, "\n", `<testcase name="t"><failure>`+timeout+`</failure></testcase>`) + "</testsuite>"
+	}},
+	{"testng", func(_ *testing.B, n int) string {
+		return `<testng-results><class name="C">` +
+			each(n, "\n", `<test-method name="t§" status="FAIL"/>`) + "</class></testng-results>"
+	}},
+	{"mochawesome", func(_ *testing.B, n int) string {
+		return `{"stats": {"suites": 1, "passes": 0}, "results": [` +
+			each(n, ",\n", `{"file": "f§.js", "tests": [{"title": "t§", "fail": true}]}`) + "]}"
+	}},
+	{"allure", func(b *testing.B, n int) string {
+		results := files{}
+		for i := range n {
+			results[fmt.Sprint(i)] = fmt.Sprintf(`{"uuid": "u", "historyId": "%d", "name": "t", "status": "failed"}`, i)
+		}
+		return results.zip(b)
+	}},
 	{"playwright-log", func(_ *testing.B, n int) string {
 		return fmt.Sprintf("Running %[1]d tests using 1 worker\n%[2]s  %[1]d failed\n%[3]s", n,
 			each(n, "", "  §) f§.spec.ts:3:1 › t§\n\n    "+timeout+"\n\n"), each(n, "", "    f§.spec.ts:3:1 › t§\n"))

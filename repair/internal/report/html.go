@@ -2,6 +2,7 @@ package report
 
 import (
 	"archive/zip"
+	"bufio"
 	"bytes"
 	"cmp"
 	"encoding/base64"
@@ -9,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"slices"
 
 	"github.com/darn-ci/darn/internal/bounded"
@@ -44,18 +46,28 @@ func (e *htmlError) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, &e.jsonError)
 }
 
-func parseHTML(text []byte, l *limits) (run, error) {
-	r, err := readHTML(text, l)
-	if err != nil && !errors.Is(err, errLimit) {
-		err = fmt.Errorf("the Playwright HTML report is damaged or cut off (%s); download it again, or %s", oneLine(err.Error()), howToReport)
+func parseHTML(page *bufio.Reader, l *limits) (run, error) {
+	r, err := readHTML(page, l)
+	if _, onDisk := errors.AsType[*fs.PathError](err); err != nil && !onDisk && !errors.Is(err, errLimit) {
+		err = fmt.Errorf("the Playwright HTML report is damaged or cut off (%s); download it again, or have Playwright "+
+			"write a report with `--reporter=json` and PLAYWRIGHT_JSON_OUTPUT_NAME=results.json", oneLine(err.Error()))
 	}
 	return r, err
 }
 
-func readHTML(text []byte, l *limits) (r run, err error) {
-	archive, err := embedded(text)
+func readHTML(page *bufio.Reader, l *limits) (r run, err error) {
+	data, err := embedded(page)
 	if err != nil {
 		return r, err
+	}
+	defer data.Close()
+	opened, err := bounded.Zip(data, data.Size)
+	if err != nil {
+		return r, err
+	}
+	archive := map[string]*zip.File{}
+	for _, entry := range opened.File {
+		archive[entry.Name] = entry
 	}
 	var index struct {
 		Files  []struct{ FileID string }
@@ -79,32 +91,42 @@ func readHTML(text []byte, l *limits) (r run, err error) {
 	return r, nil
 }
 
-// embedded returns the entries of the zip in a page, by name.
-func embedded(text []byte) (map[string]*zip.File, error) {
-	start := bytes.LastIndex(text, []byte(embeddedZip))
-	if start < 0 {
-		return nil, errors.New("it holds no data")
+// embedded copies the zip in a page to the disk. The page's script may mention such data, but has no zip after it.
+func embedded(page *bufio.Reader) (*bounded.Spooled, error) {
+	for marker := []byte(embeddedZip + "UEs"); ; {
+		next, err := page.Peek(page.Size())
+		if at := bytes.Index(next, marker); at >= 0 {
+			_, _ = page.Discard(at + len(embeddedZip)) // it is in the buffer
+			return bounded.Spool(base64.NewDecoder(base64.StdEncoding, &untilMarkup{page: page}))
+		}
+		if errors.Is(err, io.EOF) {
+			return nil, errors.New("it holds no data")
+		} else if err != nil {
+			return nil, err
+		}
+		_, _ = page.Discard(len(next) - len(marker))
 	}
-	text = text[start+len(embeddedZip):]
-	if end := bytes.IndexAny(text, `"<`); end >= 0 {
-		text = text[:end]
-	}
-	data, err := base64.StdEncoding.AppendDecode(nil, bytes.TrimSpace(text))
-	if err != nil {
-		return nil, err
-	}
-	archive, err := bounded.Zip(bytes.NewReader(data), int64(len(data)))
-	if err != nil {
-		return nil, err
-	}
-	entries := map[string]*zip.File{}
-	for _, entry := range archive.File {
-		entries[entry.Name] = entry
-	}
-	return entries, nil
 }
 
-// unpackJSON decodes a file of a zip. archive/zip fails one that outgrows its declared size.
+// untilMarkup reads to the end of a string or an element.
+type untilMarkup struct {
+	page  io.Reader
+	ended bool
+}
+
+func (u *untilMarkup) Read(p []byte) (int, error) {
+	if u.ended {
+		return 0, io.EOF
+	}
+	n, err := u.page.Read(p)
+	if end := bytes.IndexAny(p[:n], "\"< \t"); end >= 0 {
+		u.ended = true
+		return end, io.EOF
+	}
+	return n, err
+}
+
+// unpackJSON decodes a file of a zip.
 func (l *limits) unpackJSON(archive map[string]*zip.File, name string, into any) error {
 	entry := archive[name]
 	if entry == nil {
@@ -116,10 +138,10 @@ func (l *limits) unpackJSON(archive map[string]*zip.File, name string, into any)
 	}
 	defer file.Close()
 	size := int64(entry.UncompressedSize64)
-	if err := cmp.Or(l.checkSize(size), l.files.spend(1), l.unpacked.spend(size)); err != nil {
+	if err := cmp.Or(l.checkSize(size), l.files.spend(1), l.unpack(size)); err != nil {
 		return err
 	}
-	data, err := io.ReadAll(file)
+	data, err := newCondenser(file, l).json()
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/xml"
-	"errors"
 	"net/url"
 	"path"
 	"regexp"
@@ -44,12 +43,14 @@ type junitScope struct {
 	host, file string
 }
 
-// junitParser reads the dialects of Playwright, Surefire, pytest, Robot Framework and WebdriverIO.
+// junitParser reads the dialects of Playwright, Surefire, pytest, Robot Framework, WebdriverIO, and
+// mocha-junit-reporter, which Cypress has.
 type junitParser struct {
 	*xmlReader
 	limits *limits
 	run    run
 	hosts  []string // of each result
+	mocha  mochaSuites
 }
 
 func parseJUnit(text []byte, start int, l *limits) (run, error) {
@@ -66,18 +67,10 @@ func parseJUnit(text []byte, start int, l *limits) (run, error) {
 		p.nameProjects()
 		return p.run, nil
 	}
-	if errors.Is(err, errLimit) {
-		return run{}, err
-	}
-	line, _ := p.decoder.InputPos()
-	var syntax *xml.SyntaxError
-	if errors.As(err, &syntax) {
-		err = errors.New(syntax.Msg)
-	}
-	return run{}, &damageError{"JUnit report", bytes.Count(text[:start], []byte("\n")) + line, err}
+	return run{}, p.damaged("JUnit report", bytes.Count(text[:start], []byte("\n")), err)
 }
 
-// nameProjects keeps the same test on two hosts from looking like a retry.
+// nameProjects keeps the same test on two hosts apart.
 func (p *junitParser) nameProjects() {
 	if !slices.ContainsFunc(p.hosts, func(host string) bool { return host != p.hosts[0] }) {
 		return
@@ -91,8 +84,11 @@ func (p *junitParser) suite(e xml.StartElement, scope junitScope) error {
 	if name := attr(e, "name"); name != "" && e.Name.Local == "testsuite" {
 		scope.suites = append(slices.Clip(scope.suites), name)
 	}
+	p.mocha.open(e)
+	// pytest's names are unique. It repeats one for an error in teardown, and for each rerun.
+	p.run.uniqueNames = p.run.uniqueNames || attr(e, "name") == "pytest"
 	scope.host = cmp.Or(attr(e, "hostname"), scope.host)
-	scope.file = cmp.Or(attr(e, "file"), attr(e, "filepath"), scope.file)
+	scope.file = cmp.Or(attr(e, "file"), attr(e, "filepath"), scope.file, p.mocha.file)
 	return p.children(func(child xml.StartElement) error {
 		switch child.Name.Local {
 		case "testsuite", "testsuites":
@@ -117,6 +113,9 @@ func (p *junitParser) suite(e xml.StartElement, scope junitScope) error {
 
 func (p *junitParser) testCase(e xml.StartElement, scope junitScope) error {
 	res := identify(e, scope)
+	if groups, title, ok := p.mocha.split(attr(e, "name"), attr(e, "classname")); ok {
+		res.Groups, res.Title = groups, title
+	}
 	if err := p.limits.admit(res); err != nil {
 		return err
 	}
@@ -158,6 +157,10 @@ func (p *junitParser) testCase(e xml.StartElement, scope junitScope) error {
 	if res.Line == 0 && len(res.messages) > 0 {
 		res.Line = declaredAt(res.messages[0], res.File)
 	}
+	if failed && p.run.addHook(res, len(p.run.results)-1) {
+		p.hosts = append(p.hosts, slices.Repeat([]string{scope.host}, len(p.run.results)-len(p.hosts))...)
+		return err
+	}
 	p.run.results = append(p.run.results, res)
 	p.hosts = append(p.hosts, scope.host)
 	return err
@@ -180,7 +183,8 @@ func identify(e xml.StartElement, scope junitScope) result {
 		file = cmp.Or(file, class)
 	} else {
 		res.Title, res.Groups = name, scope.suites
-		if class != "" && !slices.Contains(scope.suites, class) && class != strings.Join(scope.suites, ".") {
+		repeats := class == name || slices.Contains(scope.suites, class) || class == strings.Join(scope.suites, ".")
+		if class != "" && !repeats {
 			res.Groups = append(slices.Clip(scope.suites), class)
 		}
 	}

@@ -13,19 +13,13 @@ func TestControlCharactersInOutputLoseNoCase(t *testing.T) {
 
 func TestRetriesCountOnceInEachProject(t *testing.T) {
 	const open = `<testcase name="pays" classname="pay.spec.ts">`
-	const firefox = `<testsuite hostname="firefox">` + open + `<failure message="never"/><rerunFailure message="again"/></testcase></testsuite>`
-	for name, attempts := range map[string]string{
-		"listed again": open + `<failure message="first"/></testcase>` + open + `<error message="second"/></testcase>` + open + `</testcase>`,
-		"flakyFailure": open + `<flakyFailure message="first"><system-out>noise</system-out></flakyFailure>` +
-			`<flakyError><stackTrace>second</stackTrace></flakyError></testcase>`,
-	} {
-		t.Run(name, func(t *testing.T) {
-			r := mustRead(t, saved(t, `<testsuites><testsuite hostname="chromium">`+attempts+`</testsuite>`+firefox+`</testsuites>`))
-			wantTests(t, r, "flaky [chromium] pay.spec.ts:0 pays", "failed [firefox] pay.spec.ts:0 pays")
-			equal(t, r.Tests[0].Message, "first\n\nsecond")
-			equal(t, r.Tests[1].Message, "never\n\nagain")
-		})
-	}
+	r := mustRead(t, saved(t, `<testsuites><testsuite hostname="chromium">`+open+
+		`<flakyFailure message="first"><system-out>noise</system-out></flakyFailure>`+
+		`<flakyError><stackTrace>second</stackTrace></flakyError></testcase></testsuite><testsuite hostname="firefox">`+
+		open+`<failure message="never"/><rerunFailure message="again"/></testcase></testsuite></testsuites>`))
+	wantTests(t, r, "flaky [chromium] pay.spec.ts:0 pays", "failed [firefox] pay.spec.ts:0 pays")
+	equal(t, r.Tests[0].Message, "first\n\nsecond")
+	equal(t, r.Tests[1].Message, "never\n\nagain")
 }
 
 func TestJUnitDialects(t *testing.T) {
@@ -41,9 +35,9 @@ func TestJUnitDialects(t *testing.T) {
 			`<testsuites><testsuite hostname="a"><testcase name="t"><error/></testcase></testsuite><testsuite hostname="b"><testcase name="t"/></testsuite></testsuites>`,
 			[]string{"failed [a] :0 t", "passed [b] :0 t"},
 		},
-		"a pass and then a teardown error": {
-			`<testsuite><testcase name="t"/><testcase name="t"><error/></testcase></testsuite>`,
-			[]string{"failed [] :0 t"},
+		"pytest names a test again for a rerun or a teardown": {
+			`<testsuite name="pytest"><testcase name="t"/><testcase name="t"><error/></testcase></testsuite>`,
+			[]string{"failed [] :0 pytest|t"},
 		},
 		"nested suites": {
 			`<?xml version="1.0"?><!-- made by a tool --><testsuite name="Shop"><testsuite name="Cart"><testcase classname="Cart" name="Adds"/></testsuite></testsuite>`,
@@ -60,6 +54,11 @@ func TestJUnitDialects(t *testing.T) {
 		"a JSON report in captured output": {
 			"<testsuite><testcase name='a'><system-out>\n" + sampleJSON + "</system-out></testcase></testsuite>",
 			[]string{"passed [] :0 a"},
+		},
+		"a title that ends in its class": {
+			`<testsuites><testsuite name="login">` +
+				`<testcase name="login test" classname="test"/></testsuite></testsuites>`,
+			[]string{"passed [] :0 login|test|login test"},
 		},
 		"no tests": {`<testsuites/>`, nil},
 	} {

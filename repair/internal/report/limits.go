@@ -2,9 +2,11 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 )
 
 const (
@@ -20,6 +22,10 @@ const (
 	// These keep a report of tiny parts from taking many times its size in memory.
 	maxItems      = 1_000_000
 	maxAttributes = 1000
+	// maxText is how much is kept of one text in a report, such as a failure's message.
+	maxText = 64 << 10
+	// maxExpansion is how many bytes may be unpacked for each byte of input, on top of one report's worth.
+	maxExpansion = 200
 )
 
 // errLimit marks the errors that end a read whatever file they come from.
@@ -30,15 +36,22 @@ var errTooDeep = fmt.Errorf("%w: nested more than %d deep", errLimit, maxDepth)
 // limits holds the budgets of one Read.
 type limits struct {
 	reportSize int64
-	files      budget
-	unpacked   budget
-	results    budget
-	names      budget
+	// keptSize bounds what is held of one report, and kept of all; see condenser.
+	keptSize int
+	kept     budget
+	files    budget
+	unpacked budget
+	// packed is the size of the input on disk.
+	packed  int64
+	results budget
+	names   budget
 }
 
 func defaultLimits() limits {
 	return limits{
 		reportSize: 256 * mib,
+		keptSize:   64 * mib,
+		kept:       budget{max: 256 * mib, unit: "bytes of results and messages"},
 		files:      budget{max: 200_000, unit: "files and zip entries"},
 		unpacked:   budget{max: 2048 * mib, unit: "bytes unpacked from zips"},
 		results:    budget{max: 500_000, unit: "test results and errors"},
@@ -59,6 +72,18 @@ func (b *budget) spend(n int64) error {
 	return nil
 }
 
+// unpack pays for bytes before they are unpacked. archive/zip fails an entry that outgrows its declared size.
+func (l *limits) unpack(n int64) error {
+	if err := l.unpacked.spend(n); err != nil {
+		return err
+	}
+	if l.unpacked.used > l.reportSize+maxExpansion*l.packed {
+		return fmt.Errorf("%w: zips unpack to more than %d MiB and %d times their size; "+
+			"leave the tests' output out of the reports, or unpack them first", errLimit, l.reportSize/mib, maxExpansion)
+	}
+	return nil
+}
+
 // admit counts a result against the budgets.
 func (l *limits) admit(r result) error {
 	size := len(r.Title) + len(r.File) + len(r.Project)
@@ -76,6 +101,19 @@ func (l *limits) checkSize(size int64) error {
 		return fmt.Errorf("%w: larger than %d MiB; shard the run, or attach files by path rather than by body", errLimit, l.reportSize/mib)
 	}
 	return nil
+}
+
+// sized fails once more has been read than a report may hold, since a pipe does not tell its size.
+type sized struct {
+	io.Reader
+	limits *limits
+	read   int64
+}
+
+func (s *sized) Read(p []byte) (int, error) {
+	n, err := s.Reader.Read(p)
+	s.read += int64(n)
+	return n, cmp.Or(s.limits.checkSize(s.read), err)
 }
 
 // unmarshal decodes JSON, unless its lists are too long or it is nested too deep.

@@ -8,7 +8,6 @@ import (
 var (
 	mochaCount   = regexp.MustCompile(`^  \d+ (passing \(|failing$)`)
 	mochaFailure = regexp.MustCompile(`^  \d+\) (.+)$`)
-	mochaHook    = regexp.MustCompile(`^"(?:before|after) (?:all|each)" hook(?:.*? for "(.*)"$)?`)
 )
 
 // mochaLog reads the list of failures that Mocha's terminal reporters end with.
@@ -38,14 +37,9 @@ func mochaLog(lines []string) (r run, found bool) {
 			test.Groups = titles[:last]
 		}
 		message := excerpt(rest, func(line string) bool { return mochaFailure.MatchString(line) || line != "" && indent(line) == 0 })
-		if hook := mochaHook.FindStringSubmatch(title); hook != nil {
-			test.Title, message = hook[1], title+": "+message
-			if hook[1] == "" {
-				r.errors = append(r.errors, message)
-				continue
-			}
+		if res := logged(test, message); !r.addHook(res, len(r.results)) {
+			r.results = append(r.results, res)
 		}
-		r.results = append(r.results, logged(test, message))
 	}
 	r.checkCount("Mocha", counted, len(r.results)+len(r.errors))
 	return r, found

@@ -25,6 +25,7 @@ var (
 
 // playwrightLog reads the output of the list, line, dot and github reporters.
 func playwrightLog(lines []string) (r run, found bool) {
+	r.uniqueNames = true
 	for len(lines) > 0 {
 		start := slices.IndexFunc(lines, playwrightStart.MatchString)
 		if start < 0 {
@@ -99,7 +100,9 @@ func (o *playwrightOutput) readCounts(lines []string, r *run) (found bool) {
 		} else if status == "" {
 			continue
 		} else if m := countedTest.FindStringSubmatch(line); m != nil {
-			o.set(m[1], status)
+			if o.statuses[m[1]] != Failed { // --repeat-each lists a test once for each time
+				o.set(m[1], status)
+			}
 			if status == Failed {
 				named++
 			}
@@ -118,9 +121,11 @@ func (o *playwrightOutput) readProgress(lines []string) {
 		case m == nil:
 		case m[1] == "✘" || m[1] == "x":
 			o.set(m[2], Failed)
-		case m[1] == "" || m[1] == "-":
-			o.set(m[2], Skipped)
-		case o.statuses[m[2]] == Failed:
+		case o.statuses[m[2]] != Failed:
+			if m[1] == "" || m[1] == "-" {
+				o.set(m[2], Skipped)
+			}
+		case m[1] != "" && m[1] != "-" && strings.Contains(line, " (retry #"):
 			o.set(m[2], Flaky)
 		}
 	}

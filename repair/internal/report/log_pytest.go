@@ -16,6 +16,7 @@ var (
 
 // pytestLog reads the short summary that pytest ends with, and the tracebacks before it.
 func pytestLog(lines []string) (r run, found bool) {
+	r.uniqueNames = true
 	tracebacks, inSummary, named := map[string][]int{}, false, 0
 	for i, line := range lines {
 		switch {

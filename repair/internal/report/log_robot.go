@@ -10,9 +10,10 @@ import (
 const robotStatusWidth = 9
 
 var (
-	robotRule   = regexp.MustCompile(`^(?:={40,}|-{40,})$`)
-	robotTotals = regexp.MustCompile(`^\d+ tests?, \d+ passed, \d+ failed`)
-	robotStatus = regexp.MustCompile(`\| (PASS|FAIL|SKIP) \|$`)
+	robotRule     = regexp.MustCompile(`^(?:={40,}|-{40,})$`)
+	robotTotals   = regexp.MustCompile(`^\d+ tests?, \d+ passed, \d+ failed`)
+	robotStatus   = regexp.MustCompile(`\| (PASS|FAIL|SKIP) \|$`)
+	robotTeardown = regexp.MustCompile(`^(?:(?:S|Also s)uite teardown failed|Skipped in suite teardown):$`)
 	// robotLongName parts a test from its suites at the last dot that is not in a number or a sentence.
 	robotLongName = regexp.MustCompile(`^FAIL: (.*)\.([^\s\d.].*)$`)
 )
@@ -20,6 +21,7 @@ var (
 // robotLog reads Robot Framework's verbose and dotted consoles, which draw a rule after each suite and test.
 func robotLog(lines []string) (r run, found bool) {
 	var suites []string
+	var firsts []int // for each suite that has begun, the index of its first test
 	start, dotted, counted := 0, false, 0
 	for i, line := range lines {
 		dotted = dotted || strings.HasPrefix(line, "Running suite '")
@@ -43,13 +45,18 @@ func robotLog(lines []string) (r run, found bool) {
 		case dotted && long != nil:
 			r.results = append(r.results, logged(Test{Title: long[2], Groups: strings.SplitN(long[1], ".", maxDepth), Status: Failed}, excerpt(block[1:], whole)))
 		case at < 0 && len(block) == 1 && line[0] == '=':
-			suites = strings.SplitN(name, ".", maxDepth)
+			suites, firsts = strings.SplitN(name, ".", maxDepth), append(firsts, len(r.results))
 		case at < 0:
 		case line[0] == '-':
 			status := map[string]Status{"PASS": Passed, "FAIL": Failed, "SKIP": Skipped}[robotStatus.FindStringSubmatch(block[at])[1]]
 			r.results = append(r.results, logged(Test{Title: name, Groups: suites, Status: status}, excerpt(block[at+1:], whole)))
-		case slices.Contains(block, "Suite teardown failed:"):
-			r.errors = append(r.errors, name+": "+excerpt(block[at+1:], func(line string) bool { return line == "" }))
+		case len(firsts) > 0:
+			// The console has shown the suite's tests as they were before its teardown.
+			if end := slices.IndexFunc(block, robotTeardown.MatchString); end >= 0 && len(firsts) <= maxDepth {
+				message := excerpt(block[end+1:], func(line string) bool { return line == "" })
+				tearDown(r.results[firsts[len(firsts)-1]:], strings.HasPrefix(block[end], "Skipped"), oneLine(message))
+			}
+			firsts = firsts[:len(firsts)-1]
 		}
 	}
 	found = dotted || counted > 0 || len(r.results) > 0

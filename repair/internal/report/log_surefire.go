@@ -15,6 +15,7 @@ var (
 
 // surefireLog reads what Maven's Surefire and Failsafe print after each class, and their list of flakes.
 func surefireLog(lines []string) (r run, found bool) {
+	r.uniqueNames = true // each rerun is printed like a failure of its own
 	var class string
 	counted := 0
 	inFlakes, flakes := false, map[string]bool{}
@@ -35,7 +36,12 @@ func surefireLog(lines []string) (r run, found bool) {
 			}
 			// Version 3 prints class.method, and version 2 method or method(class).
 			title := strings.TrimSuffix(strings.TrimPrefix(name, class+"."), "("+class+")")
-			r.results = append(r.results, logged(Test{Title: title, Groups: []string{class}, Status: Failed}, message))
+			group := class
+			// TestNG's classes all run as one, named TestSuite.
+			if dot := strings.LastIndex(MethodName(title), "."); class == "TestSuite" && dot > 0 {
+				group, title = title[:dot], title[dot+1:]
+			}
+			r.results = append(r.results, logged(Test{Title: title, Groups: []string{group}, Status: Failed}, message))
 		}
 	}
 	for i, res := range r.results {

@@ -11,6 +11,8 @@ import (
 type run struct {
 	results []result
 	errors  []string
+	// uniqueNames is set if results with one name are of one test. Otherwise they are rows of data, or namesakes.
+	uniqueNames bool
 }
 
 // result is one mention of a test.
@@ -20,6 +22,7 @@ type result struct {
 	// listed is the file as the report gives it, which JSON and JUnit of one run agree on.
 	listed string
 	source source
+	row    row
 }
 
 // source is a kind of report. Of two that name a test, the later kind in this list tells more.
@@ -27,7 +30,9 @@ type source int
 
 const (
 	fromLog source = iota
+	fromAllure
 	fromJUnit
+	fromNative // TestNG's results or mochawesome's JSON
 	fromHTML
 	fromBlob
 	fromOwn // Playwright's JSON or Robot's output.xml
@@ -64,15 +69,23 @@ func merge(runs []run) *Report {
 	report.Errors = distinctErrors(report.Errors)
 
 	all := make([]result, 0, count)
+	var ends []int // of each run in all
 	for _, r := range runs {
-		for _, res := range fold(r.results, retry) {
+		results := r.results
+		if r.uniqueNames {
+			results = fold(results)
+		}
+		for _, res := range results {
 			if !res.exact() {
 				res.File = cmp.Or(files[res.identity(res.listed)], res.File)
 			}
 			all = append(all, res)
 		}
+		ends = append(ends, len(all))
 	}
-	all = fold(placeLogged(all), combine)
+	placeLoose(all)
+	numberRows(all, ends)
+	all = fold(all)
 	report.Tests = slices.Grow(report.Tests, len(all))
 	for _, res := range all {
 		res.Message = strings.Join(distinct(res.messages), "\n\n")
@@ -82,31 +95,34 @@ func merge(runs []run) *Report {
 	return report
 }
 
-// placeLogged gives a test from a log the name that a report has for it, since each framework spells the two differently.
-func placeLogged(all []result) []result {
+// loose reports whether a result is from a log or from Allure, which spell a test's place otherwise than its report.
+func (r result) loose() bool { return r.source <= fromAllure }
+
+// placeLoose gives each loose result the name that a report has for its test.
+func placeLoose(all []result) {
 	const most = 100 // of one title, which bounds the search
-	if !slices.ContainsFunc(all, func(res result) bool { return res.source == fromLog }) {
-		return all
+	if !slices.ContainsFunc(all, result.loose) {
+		return
 	}
 	reported := map[string][]result{}
 	for _, res := range all {
-		if res.source != fromLog && len(reported[res.Title]) < most {
+		if !res.loose() && len(reported[res.Title]) < most {
 			reported[res.Title] = append(reported[res.Title], res)
 		}
 	}
 	for i, res := range all {
-		if res.source != fromLog {
+		if !res.loose() {
 			continue
 		}
-		if at := slices.IndexFunc(reported[res.Title], res.isIn); at >= 0 {
-			same := reported[res.Title][at]
-			all[i].Project, all[i].File, all[i].Groups = same.Project, same.File, same.Groups
+		namesakes := reported[cmp.Or(res.Method, res.Title)]
+		if at := slices.IndexFunc(namesakes, res.isIn); at >= 0 {
+			same := namesakes[at]
+			all[i].Project, all[i].File, all[i].Groups, all[i].Title = same.Project, same.File, same.Groups, same.Title
 		}
 	}
-	return all
 }
 
-// isIn reports whether a report's result of the same title is the test that a log names.
+// isIn reports whether a report's result of the same title is the test that a loose one names.
 func (r result) isIn(reported result) bool {
 	if r.Project != reported.Project || r.Line > 0 && reported.Line > 0 && r.Line != reported.Line {
 		return false
@@ -130,14 +146,18 @@ func distinctErrors(texts []string) []string {
 	})
 }
 
-// fold joins the results of each test, in the order first seen.
-func fold(results []result, join func(earlier, later result) result) []result {
+// fold joins the results of each test and row, in the order first seen.
+func fold(results []result) []result {
+	type key struct {
+		identity
+		row
+	}
 	folded := make([]result, 0, len(results))
-	index := make(map[identity]int, len(results))
+	index := make(map[key]int, len(results))
 	for _, res := range results {
-		id := res.identity(res.File)
+		id := key{res.identity(res.File), res.row}
 		if i, ok := index[id]; ok {
-			folded[i] = join(folded[i], res)
+			folded[i] = combine(folded[i], res)
 			continue
 		}
 		index[id] = len(folded)
@@ -146,26 +166,15 @@ func fold(results []result, join func(earlier, later result) result) []result {
 	return folded
 }
 
-// retry joins two attempts in one run.
-func retry(earlier, later result) result {
-	switch {
-	case later.Status == Passed && (earlier.Status == Failed || earlier.Status == Flaky):
-		earlier.Status = Flaky
-	case later.Status != Skipped:
-		earlier.Status = later.Status
-	}
-	earlier.Line = cmp.Or(earlier.Line, later.Line)
-	earlier.messages = append(earlier.messages, later.messages...)
-	return earlier
-}
+// severity is higher for a worse status.
+func severity(s Status) int { return slices.Index([]Status{Skipped, Passed, Flaky, Failed}, s) }
 
 // combine joins what two reports say. The worse status wins.
 func combine(a, b result) result {
 	if b.source > a.source {
 		a, b = b, a
 	}
-	order := []Status{Skipped, Passed, Flaky, Failed}
-	switch worse := slices.Index(order, b.Status) - slices.Index(order, a.Status); {
+	switch worse := severity(b.Status) - severity(a.Status); {
 	case worse > 0:
 		a.Status, a.messages = b.Status, b.messages
 	case worse == 0 && a.source == b.source: // Otherwise b is a's errors in other words.

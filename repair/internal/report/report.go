@@ -1,6 +1,7 @@
 // Package report reads the test reports that CI leaves behind: Playwright's
-// JSON, blob and HTML reports, Robot Framework's output.xml and JUnit XML, as files or
-// inside folders and zips. Where there is none, it reads the failures in a log.
+// JSON, blob and HTML reports, Robot Framework's output.xml, JUnit XML, TestNG's results,
+// mochawesome's JSON and Allure's results, as files or inside folders and zips.
+// Where there is none, it reads the failures in a log.
 //
 // Reports are untrusted. docs/reports.md lists the limits of one call of Read.
 package report
@@ -18,13 +19,14 @@ type Status string
 const (
 	Passed  Status = "passed" // an expected failure too
 	Failed  Status = "failed"
-	Flaky   Status = "flaky"   // failed, then passed in the same run
+	Flaky   Status = "flaky"   // failed, then passed in what the report marks as a retry
 	Skipped Status = "skipped" // also when the run ended before the test did
 )
 
 // Report is what a set of report files says.
 type Report struct {
-	// Tests holds each test once for each project, in the order first seen.
+	// Tests holds each test once for each project, in the order first seen. Tests or rows of data
+	// that have one name in a report are listed apart.
 	Tests []Test
 	// Errors holds failures outside any test, such as in global setup.
 	Errors []string
@@ -34,6 +36,8 @@ type Report struct {
 type Test struct {
 	// Title is the test's own, without its groups.
 	Title string
+	// Method is the name of the test in its source, where a report gives another as the Title.
+	Method string
 	// Groups names the enclosing describe blocks or suites, outermost first.
 	Groups []string
 	// File has forward slashes. It is relative to the folder of Playwright's config
@@ -76,7 +80,7 @@ func read(l limits, paths []string) (*Report, error) {
 			return nil, err
 		}
 	}
-	if len(f.runs) == 0 {
+	if f.runs = append(f.runs, f.allure.runs()...); len(f.runs) == 0 {
 		return nil, f.notFound(paths)
 	}
 	return merge(append(f.runs, run{errors: f.gaps})), nil
@@ -84,10 +88,13 @@ func read(l limits, paths []string) (*Report, error) {
 
 const logsRead = "Playwright, pytest, Robot Framework, Surefire or Mocha"
 
-const howToReport = "have Playwright write one with `--reporter=json` and PLAYWRIGHT_JSON_OUTPUT_NAME=results.json"
+const reportsRead = "JUnit XML, Robot Framework's output.xml, testng-results.xml, Allure results, mochawesome JSON, " +
+	"and Playwright's JSON, blob and HTML reports"
+
+const howToReport = "have the tests write one of the reports that darn reads: " + reportsRead
 
 func (f *finder) notFound(paths []string) error {
-	why := "darn reads Playwright's JSON, blob and HTML reports, JUnit XML, Robot Framework's output.xml, and a log that is named itself; " + howToReport
+	why := howToReport + "; a log is read only when it is named itself"
 	switch {
 	case len(paths) == 0:
 		return fmt.Errorf("%w: name a report, or a folder or zip that holds one", ErrNotFound)

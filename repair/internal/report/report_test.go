@@ -168,6 +168,8 @@ func TestLimits(t *testing.T) {
 		"size":          {padded, func(l *limits) { l.reportSize = 2 * mib }, "larger than 2 MiB"},
 		"size in a zip": {files{"r": padded}.zip(t), func(l *limits) { l.reportSize = 2 * mib }, "larger than 2 MiB"},
 		"expansion":     {files{"r": padded}.zip(t), func(l *limits) { l.unpacked.max = 2 * mib }, "unpacked from zips"},
+		"kept of one":   {sampleJUnit, func(l *limits) { l.keptSize = 100 }, "results and messages"},
+		"kept of all":   {sampleJSON, func(l *limits) { l.kept.max = 100 }, "results and messages"},
 		"entries":       {clutter(t).zip(t), func(l *limits) { l.files.max = 3 }, "more than 3 files"},
 		"results":       {sampleJUnit, func(l *limits) { l.results.max = 1 }, "more than 1 test results"},
 		"names":         {sampleJSON, func(l *limits) { l.names.max = 50 }, "test names"},
@@ -192,6 +194,9 @@ func TestLimits(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	f.Add(sampleJSON)
 	f.Add("log\n" + sampleJUnit)
+	for _, sample := range []string{sampleCypress, sampleMochawesome, sampleTestNG, sampleAllure} {
+		f.Add(sample)
+	}
 	f.Add(files{"a": sampleJSON, "b": files{"c": sampleJUnit}.zip(f)}.zip(f))
 	for _, log := range []string{"playwright-list", "pytest", "robot", "surefire", "mocha"} {
 		f.Add(recorded(f, log))
@@ -205,6 +210,7 @@ func FuzzRead(f *testing.F) {
 		if found.file(file{Reader: strings.NewReader(content), name: "fuzz", named: true}) != nil {
 			return
 		}
+		found.runs = append(found.runs, found.allure.runs()...)
 		once := merge(found.runs)
 		for _, test := range once.Tests {
 			if test.Status == "" || test.Line < 0 || strings.ContainsAny(test.Message, "\x00\x1b\r") || strings.Contains(test.File, `\`) {

@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	robotRoot = regexp.MustCompile(`^(?s:\s|\x{FEFF}|<\?.*?\?>|<!--.*?-->)*<robot[\s>]`)
+	robotRoot = rootNamed("robot")
 	markup    = regexp.MustCompile(`<[^<>]*>`)
 	// oldFailure is how a report that was merged after --rerunfailed tells of the first attempt.
 	oldFailure = regexp.MustCompile(`Old status:(<[^<>]*>|\s)*FAIL`)
@@ -25,13 +25,16 @@ type robotParser struct {
 	run    run
 	// running names the test that has begun and not ended.
 	running string
+	// settled is set if Rebot wrote the report. Robot itself writes each test before its suites' teardowns have run.
+	settled bool
 }
 
 // parseRobot keeps the finished tests of a report that is cut off, as it is when CI ends the run.
-func parseRobot(text []byte, l *limits) (run, error) {
+func parseRobot(text []byte, lineInFile func(int) int, l *limits) (run, error) {
 	p := robotParser{xmlReader: newXMLReader(text), limits: l}
-	_, err := p.root()
+	root, err := p.root()
 	if err == nil {
+		p.settled = strings.HasPrefix(attr(root, "generator"), "Rebot")
 		err = p.suite(nil, "")
 	}
 	if err == nil || errors.Is(err, errLimit) {
@@ -41,7 +44,8 @@ func parseRobot(text []byte, l *limits) (run, error) {
 	if len(p.run.results) == 0 {
 		return run{}, &damageError{"Robot Framework report", line, errors.New("no test in it has ended")}
 	}
-	gap := fmt.Sprintf("the Robot Framework report is damaged or cut off at line %d, so the tests from there on are missing", line)
+	gap := fmt.Sprintf("the Robot Framework report is damaged or cut off at line %d, "+
+		"so the tests from there on are missing", lineInFile(line))
 	if p.running != "" {
 		gap += fmt.Sprintf("; %q had begun", p.running)
 	}
@@ -50,15 +54,63 @@ func parseRobot(text []byte, l *limits) (run, error) {
 }
 
 func (p *robotParser) suite(names []string, source string) error {
+	first, tornDown := len(p.run.results), p.settled
 	return p.children(func(child xml.StartElement) error {
 		switch child.Name.Local {
 		case "suite":
 			return p.suite(append(slices.Clip(names), attr(child, "name")), attr(child, "source"))
 		case "test":
 			return p.test(child, names, source)
+		case "kw":
+			if !tornDown && strings.EqualFold(attr(child, "type"), "teardown") {
+				tornDown = true
+				return p.teardown(p.run.results[first:])
+			}
 		}
 		return p.skip()
 	})
+}
+
+// teardown reads a suite's teardown, which decides for all the tests in it.
+func (p *robotParser) teardown(tests []result) error {
+	var status, message string
+	err := p.children(func(child xml.StartElement) error {
+		if child.Name.Local != "status" {
+			return p.skip()
+		}
+		text, err := p.text()
+		status, message = attr(child, "status"), robotMessage(text)
+		return err
+	})
+	if err != nil || status != "FAIL" && status != "SKIP" {
+		return err
+	}
+	// Each test gets a copy of the message.
+	if err := p.limits.kept.spend(int64(len(tests) * len(message))); err != nil {
+		return err
+	}
+	tearDown(tests, status == "SKIP", message)
+	return nil
+}
+
+// tearDown does to tests what Robot does when a teardown of their suite fails or skips.
+func tearDown(tests []result, skips bool, message string) {
+	failed, skipped := "Parent suite teardown failed:\n"+message, "Skipped in parent suite teardown:\n"+message
+	for i, test := range tests {
+		if skips {
+			tests[i].Status, tests[i].messages = Skipped, append([]string{skipped}, test.messages...)
+		} else if test.Status != Skipped {
+			tests[i].Status, tests[i].messages = Failed, append(test.messages, failed)
+		}
+	}
+}
+
+func robotMessage(text string) string {
+	if rich, ok := strings.CutPrefix(text, "*HTML*"); ok {
+		rich = strings.NewReplacer("<br>", "\n", "<hr>", "\n").Replace(rich)
+		text = html.UnescapeString(markup.ReplaceAllString(rich, ""))
+	}
+	return plain(text)
 }
 
 func (p *robotParser) test(e xml.StartElement, groups []string, source string) error {
@@ -81,10 +133,7 @@ func (p *robotParser) test(e xml.StartElement, groups []string, source string) e
 		case status == "PASS":
 			res.Status, message = Passed, ""
 		}
-		if rich, ok := strings.CutPrefix(message, "*HTML*"); ok {
-			message = html.UnescapeString(markup.ReplaceAllString(strings.NewReplacer("<br>", "\n", "<hr>", "\n").Replace(rich), ""))
-		}
-		res.messages = []string{plain(message)}
+		res.messages = []string{robotMessage(message)}
 		return err
 	})
 	if err == nil {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"io"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -13,34 +14,35 @@ import (
 	"github.com/darn-ci/darn/internal/terminal"
 )
 
-// fromUTF16 converts UTF-16 to UTF-8, passes other bytes through, and drops byte-order marks.
-func fromUTF16(data []byte) []byte {
-	if len(data) >= 4 {
-		var order utf.Endianness
-		wide := true
-		switch {
-		case data[0] == 0xFF && data[1] == 0xFE, data[0] != 0 && data[1] == 0 && data[2] != 0 && data[3] == 0:
-			order = utf.LittleEndian
-		case data[0] == 0xFE && data[1] == 0xFF, data[0] == 0 && data[1] != 0 && data[2] == 0 && data[3] != 0:
-			order = utf.BigEndian
-		default:
-			wide = false
-		}
-		if wide {
-			if text, err := utf.UTF16(order, utf.IgnoreBOM).NewDecoder().Bytes(data); err == nil {
-				data = text
-			}
-		}
+// narrow returns a file's bytes with UTF-16 converted to UTF-8. head is how the file starts.
+func narrow(head []byte, file io.Reader) io.Reader {
+	switch {
+	case len(head) < 4:
+	case head[0] == 0xFF && head[1] == 0xFE, head[0] != 0 && head[1] == 0 && head[2] != 0 && head[3] == 0:
+		return utf.UTF16(utf.LittleEndian, utf.IgnoreBOM).NewDecoder().Reader(file)
+	case head[0] == 0xFE && head[1] == 0xFF, head[0] == 0 && head[1] != 0 && head[2] == 0 && head[3] != 0:
+		return utf.UTF16(utf.BigEndian, utf.IgnoreBOM).NewDecoder().Reader(file)
 	}
-	return bytes.TrimLeft(data, "\uFEFF")
+	return file
 }
+
+// textOf returns the head of a file as text that is good enough to tell what the file is.
+func textOf(head []byte) []byte {
+	whole := bytes.NewReader(head)
+	if text := narrow(head, whole); text != whole {
+		head, _ = io.ReadAll(text) // what cannot be decoded is replaced
+	}
+	return bytes.TrimLeft(head, byteOrderMark)
+}
+
+const byteOrderMark = "\uFEFF"
 
 var declaredEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*encoding=["']([\w.:-]+)`)
 
-// decode returns data as UTF-8. What is not UTF-16 or UTF-8 is read in the encoding that
+// decode returns data as UTF-8. What is not UTF-8 is read in the encoding that
 // its XML declaration names; failing that, the stray bytes are read as Windows-1252.
 func decode(data []byte) []byte {
-	data = fromUTF16(data)
+	data = bytes.TrimLeft(data, byteOrderMark)
 	if utf8.Valid(data) {
 		return data
 	}

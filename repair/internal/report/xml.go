@@ -3,6 +3,7 @@ package report
 import (
 	"bytes"
 	"encoding/xml"
+	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -102,6 +103,23 @@ func crowded(text []byte) bool {
 		_, text, _ = bytes.Cut(text[at+1:], text[at:at+1])
 	}
 	return true
+}
+
+// damaged words an error of the reader for a report of some format, which has lines before the reader's text.
+func (x *xmlReader) damaged(format string, linesBefore int, err error) error {
+	if errors.Is(err, errLimit) {
+		return err
+	}
+	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
+		err = errors.New(syntax.Msg)
+	}
+	line, _ := x.decoder.InputPos()
+	return &damageError{format, linesBefore + line, err}
+}
+
+// rootNamed matches the start of a document with a root of one of some names.
+func rootNamed(names string) *regexp.Regexp {
+	return regexp.MustCompile(`^(?s:\s|\x{FEFF}|<\?.*?\?>|<!--.*?-->)*<(?:` + names + `)[\s/>]`)
 }
 
 // ahead reports whether s occurs in what is still to be read.

@@ -15,12 +15,11 @@ import (
 )
 
 // unpackRest pays for what follows the head before it is unpacked.
-// archive/zip fails an entry that outgrows its declared size.
 func (f *finder) unpackRest(in file, head []byte) error {
 	if in.zips == 0 {
 		return nil
 	}
-	return f.unpacked.spend(in.size - int64(len(head)))
+	return f.unpack(in.size - int64(len(head)))
 }
 
 func (f *finder) zip(in file, head []byte) error {
@@ -43,6 +42,9 @@ func (f *finder) zip(in file, head []byte) error {
 		return f.cannotRead(in, err)
 	}
 	defer spooled.Close()
+	if in.zips == 0 { // a pipe, whose size was not known
+		f.packed += spooled.Size
+	}
 	return f.entries(in, spooled, spooled.Size)
 }
 
