@@ -133,7 +133,7 @@ func (j *job) shareFixes(ctx context.Context) error {
 			if twin && other.Finding != nil && c.verdict == "" {
 				c.settle(other.Finding)
 			}
-			if twin || (c.blocked && slices.Contains(c.After, other.ID)) {
+			if twin || (c.blocked && slices.Contains(c.After, other.ID)) || j.waitsForTeardown(c, other) {
 				c.Needs = union(c.Needs, other.Needs)
 			}
 		}
