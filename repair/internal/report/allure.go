@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -93,6 +94,9 @@ func (a *allureResults) add(name string, text []byte, l *limits) error {
 		return l.results.spend(int64(len(f.Befores) + len(f.Afters) + len(f.Errors)))
 	}
 	status, known := allureStatuses[f.Status]
+	if !known && f.Status != "" && (named || f.HistoryID != "") {
+		return damaged("Allure result", text, 0, fmt.Errorf("unknown status %q", oneLine(f.Status)))
+	}
 	if !named && (!known || f.UUID == "" || f.Name == "" || f.HistoryID == "" && f.Stage == "" && f.Labels == nil) {
 		return nil
 	}

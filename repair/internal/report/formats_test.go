@@ -146,6 +146,7 @@ func TestAdviceFitsTheFile(t *testing.T) {
 		"output.xml":         {"", "the file is empty"},
 		"testng-results.xml": {sampleTestNG[:300], "the TestNG report is damaged or cut off at line 4"},
 		"mochawesome.json":   {sampleMochawesome[:300], "the mochawesome report is damaged or cut off at line 4"},
+		"odd.json":           {strings.Replace(sampleAllure, "broken", "odd", 1), `unknown status "odd"`},
 		"result.json":        {sampleAllure[:100], "the Allure result is damaged or cut off at line 2"},
 	} {
 		t.Run(name, func(t *testing.T) {
