@@ -36,9 +36,16 @@ func openRunner(ctx context.Context, settings config.Service, log *slog.Logger) 
 	}
 	if settings.Sandbox.Kind == config.NoSandbox {
 		log.Warn("DARN_SANDBOX is none, so any repository's code can read the App's key")
-	} else if runner.Sandbox, err = isolate.OpenBubblewrap(ctx, settings.Sandbox, runner.Environ); err != nil {
+		return runner, func() {}, nil
+	}
+	sandbox, err := isolate.OpenBubblewrap(ctx, settings.Sandbox, runner.Environ)
+	if err != nil {
 		return runner, nil, fmt.Errorf("there is no sandbox for tests: %w\nIf you trust every repository and its dependencies with the App's key, set DARN_SANDBOX=none", err)
 	}
+	if !sandbox.HasCgroup() {
+		log.Info("darn has no cgroup of its own, so it samples each job's memory; for a hard limit, give its systemd unit Delegate=yes")
+	}
+	runner.Sandbox = sandbox
 	return runner, func() {}, nil
 }
 

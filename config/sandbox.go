@@ -26,10 +26,10 @@ type Sandbox struct {
 	// AllowPrivate lists the ranges and hosts that previews and jobs may use although they are private.
 	AllowPrivate []string
 
-	// These are for bubblewrap. Memory is in bytes, and Processes counts threads too.
-	Memory, Processes int64
-	Ports             []uint16
-	Mounts            []string
+	// These are for bubblewrap. Memory and Disk are in bytes, and Processes counts threads too.
+	Memory, Disk, Processes int64
+	Ports                   []uint16
+	Mounts                  []string
 	// Cache is the folder of the repositories' dependency caches, or empty for none.
 	Cache string
 	// Private lists the service's own files, which no job may see.
@@ -40,14 +40,14 @@ type Sandbox struct {
 }
 
 var (
-	memorySize = regexp.MustCompile(`(?i)^(\d{1,6}) ?([MG])i?B?$`)
-	hostName   = regexp.MustCompile(`^[\w.-]*[A-Za-z][\w.-]*$`)
+	byteSize = regexp.MustCompile(`(?i)^(\d{1,6}) ?([MG])i?B?$`)
+	hostName = regexp.MustCompile(`^[\w.-]*[A-Za-z][\w.-]*$`)
 )
 
 // SandboxFromEnv reads the sandbox's settings. The error names each that is wrong.
 func SandboxFromEnv(getenv func(string) string) (Sandbox, error) {
 	s := Sandbox{
-		Kind: cmp.Or(strings.ToLower(setting(getenv, "DARN_SANDBOX")), Bubblewrap), Memory: 4 << 30,
+		Kind:     cmp.Or(strings.ToLower(setting(getenv, "DARN_SANDBOX")), Bubblewrap),
 		Template: setting(getenv, "DARN_JOB_TEMPLATE"), Listen: cmp.Or(setting(getenv, "DARN_JOB_LISTEN"), ":8081"), PodIP: setting(getenv, "DARN_POD_IP"),
 	}
 	r := limitReader{getenv: getenv}
@@ -63,14 +63,8 @@ func SandboxFromEnv(getenv func(string) string) (Sandbox, error) {
 		return err == nil && n > 0
 	})
 	s.Processes = int64(cmp.Or(r.count("DARN_JOB_PROCESSES"), 2048))
-	r.read("DARN_JOB_MEMORY", "a size such as 4G or 1500M", func(size string) bool {
-		m := memorySize.FindStringSubmatch(strings.ToUpper(size))
-		if m != nil {
-			n, _ := strconv.ParseInt(m[1], 10, 64)
-			s.Memory = n << map[string]int{"M": 20, "G": 30}[m[2]]
-		}
-		return m != nil && s.Memory > 0
-	})
+	s.Memory = cmp.Or(r.size("DARN_JOB_MEMORY"), 4<<30)
+	s.Disk = cmp.Or(r.size("DARN_JOB_DISK"), 20<<30)
 	s.Cache = setting(getenv, "DARN_CACHE")
 	if s.Cache == "off" {
 		s.Cache = ""
@@ -88,6 +82,18 @@ func SandboxFromEnv(getenv func(string) string) (Sandbox, error) {
 		r.errs = append(r.errs, errors.New("DARN_SANDBOX=kubernetes needs DARN_JOB_TEMPLATE and DARN_POD_IP, as the Helm chart sets them"))
 	}
 	return s, errors.Join(r.errs...)
+}
+
+// size reads a number of bytes. It is 0 if the setting is not there.
+func (r *limitReader) size(name string) (bytes int64) {
+	r.read(name, "a size such as 4G or 1500M", func(size string) bool {
+		if m := byteSize.FindStringSubmatch(strings.ToUpper(size)); m != nil {
+			n, _ := strconv.ParseInt(m[1], 10, 64)
+			bytes = n << map[string]int{"M": 20, "G": 30}[m[2]]
+		}
+		return bytes > 0
+	})
+	return bytes
 }
 
 // list reads a setting whose items are set apart by commas.

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# lint-chart.sh HELM: lints the chart with each sample of values, and checks that it refuses wrong ones.
+# lint-chart.sh HELM: lints the chart with each sample of values, and checks that it refuses wrong ones and limits
+# ephemeral storage.
 set -euo pipefail
 . scripts/lib.sh
 helm=$1
@@ -16,4 +17,15 @@ replicaCount=2 need PostgreSQL
 ingress.enabled=true needs ingress.host
 github.appId=0 appId
 replicas=1 replicas
+CASES
+while read -r template value limit; do
+  said=$("$helm" template --kube-version 1.34.0 --values charts/darn/ci/sqlite-values.yaml --set "$value" --show-only "templates/$template" charts/darn)
+  if [[ ${said//[\\\" ]/} != *"limits:{ephemeral-storage:$limit,memory:"* ]]; then
+    die "with $value, $template should limit ephemeral-storage to $limit, and says: $said"
+  fi
+done <<'CASES'
+deployment.yaml replicaCount=1 11264Mi
+job-template.yaml replicaCount=1 21504Mi
+job-template.yaml jobs.tmpSize=50Gi 52224Mi
+deployment.yaml resources.limits.ephemeral-storage=3Gi 3Gi
 CASES

@@ -74,7 +74,7 @@ serviceAccount:
 resources:
   requests: {cpu: 100m, memory: 256Mi}
   limits: {memory: 2Gi}
-# Room for checkouts and artifacts.
+# Room for checkouts and artifacts. The limit on ephemeral-storage is 1Gi more, unless resources sets one.
 tmpSize: 10Gi
 podAnnotations: {}
 nodeSelector: {}
@@ -94,7 +94,8 @@ jobs:
   resources:
     requests: {cpu: "1", memory: 2Gi}
     limits: {memory: 4Gi}
-  tmpSize: 10Gi
+  # Room for the checkout, its packages and the copy that darn heals in. It sets the limit on ephemeral-storage, as above.
+  tmpSize: 20Gi
   nodeSelector: {}
   tolerations: []
   networkPolicy:

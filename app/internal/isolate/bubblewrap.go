@@ -7,35 +7,39 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
-	"strings"
-	"sync"
 	"time"
 
 	"github.com/darn-ci/darn/app/internal/netguard"
+	"github.com/darn-ci/darn/app/internal/scratch"
 	"github.com/darn-ci/darn/config"
 	"github.com/darn-ci/darn/repair"
 )
 
-// sharedMemory is the size in bytes of a job's /dev/shm.
+// sharedMemory is the size in bytes of each of a sandbox's memoryDirs.
 const sharedMemory = 512 << 20
+
+// memoryDirs returns the folders of a sandbox that are each a tmpfs.
+func memoryDirs() []string { return []string{"/dev/shm", "/tmp"} }
 
 var errNotEntered = errors.New("the sandbox did not start")
 
 // Bubblewrap runs each command of a job in namespaces of its own, on this machine.
 type Bubblewrap struct {
 	settings config.Sandbox
-	// self is this program, which is started in each sandbox to set up its network: see Inside.
+	// self is this program, which is started in each sandbox to set up its network and limits: see Inside.
 	bwrap, self string
 	mounts      []string
 	resolver    resolver
+	// cgroup is where jobs get their own, or empty.
+	cgroup   cgroup
+	asNobody bool
 }
 
 // OpenBubblewrap works out what jobs may read, given the service's environment, and tries a sandbox.
 func OpenBubblewrap(ctx context.Context, settings config.Sandbox, environ []string) (_ *Bubblewrap, err error) {
-	b := &Bubblewrap{settings: settings, resolver: readResolver()}
+	b := &Bubblewrap{settings: settings, resolver: readResolver(), asNobody: isRoot()}
 	if b.bwrap, err = exec.LookPath("bwrap"); err != nil {
 		return nil, errors.New("bwrap is not on PATH: install bubblewrap, which needs Linux")
 	}
@@ -51,8 +55,14 @@ func OpenBubblewrap(ctx context.Context, settings config.Sandbox, environ []stri
 			return nil, fmt.Errorf("%w: set DARN_CACHE to a folder that this user can write to, or to off", err)
 		}
 	}
+	if b.cgroup, err = delegatedCgroup(); err != nil {
+		return nil, fmt.Errorf("set up the cgroup that darn has been given: %w: check the unit against docs/operations.md", err)
+	}
 	return b, b.try(ctx, environ)
 }
+
+// HasCgroup reports whether the kernel keeps each job to its memory. Otherwise that is sampled.
+func (b *Bubblewrap) HasCgroup() bool { return b.cgroup != "" }
 
 func (b *Bubblewrap) try(ctx context.Context, environ []string) error {
 	dir, err := os.MkdirTemp("", "darn")
@@ -77,15 +87,25 @@ func (b *Bubblewrap) try(ctx context.Context, environ []string) error {
 func (b *Bubblewrap) heal(ctx context.Context, r Runner, job Job) (*repair.Result, error) {
 	c := cell{Bubblewrap: b, guard: r.Guard, job: job, darn: r.Darn}
 	var cacheEnv []string
+	var filledDisk bool
 	if b.settings.Cache != "" && job.Repo != 0 && !job.Fork {
-		files, release, err := holdCache(b.settings.Cache, job.Repo)
+		files, release, err := holdCache(ctx, b.settings.Cache, job.Repo)
 		if err != nil {
 			return nil, err
 		}
-		defer release()
+		defer func() { release(filledDisk) }()
 		c.cache, cacheEnv = files, cacheVariables(r.Environ)
 	}
 	result, err := r.run(ctx, job, c.launch, cacheEnv)
+	if failure, ok := errors.AsType[*Failure](err); ok {
+		limits := limitsOf(b.settings)
+		limits.explain(failure)
+		// The room is needed now, and not only when the repair's other suites have run.
+		filledDisk = failure.Cause == limits.overDisk().Error() || failure.Cause == errVolumeFull.Error()
+		if filledDisk {
+			_, _ = scratch.RemoveAll(job.Checkout), scratch.RemoveAll(job.Scratch) // the caller tries again
+		}
+	}
 	if notice := c.refused.notice(); notice != "" && result != nil {
 		result.Notices = append(result.Notices, notice)
 	} else if failure, ok := errors.AsType[*Failure](err); ok && notice != "" {
@@ -101,57 +121,8 @@ type cell struct {
 	job         Job
 	darn, cache string
 	refused     refusals
-}
-
-// launch runs a command in a new sandbox, and serves its network until it ends.
-func (c *cell) launch(ctx context.Context, cmd *exec.Cmd, stop context.CancelCauseFunc) error {
-	// The sandbox is killed when the thread that started it ends.
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-
-	gate := c.gateway(ctx, cmd.Env)
-	var ports []string
-	for _, port := range gate.ports {
-		ports = append(ports, strconv.Itoa(int(port)))
-	}
-	ours, theirs, err := newHandover()
-	if err != nil {
-		return err
-	}
-	defer ours.Close()
-	defer theirs.Close()
-	cmd.ExtraFiles = []*os.File{theirs}
-	var etc []string
-	for name, content := range c.etc() {
-		file, err := piped(content)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		etc = append(etc, "--ro-bind-data", strconv.Itoa(handoverFD+len(cmd.ExtraFiles)), "/etc/"+name)
-		cmd.ExtraFiles = append(cmd.ExtraFiles, file)
-	}
-	cmd.Args = slices.Concat([]string{c.bwrap}, c.arguments(etc, cmd.Dir), []string{"--", insideSelf, InsideCommand, enterMode, strings.Join(ports, ",")}, cmd.Args)
-	cmd.Path, cmd.Dir = c.bwrap, "/"
-	if err := errors.Join(cmd.Start(), theirs.Close()); err != nil {
-		return err
-	}
-
-	inside, err := receive(ours)
-	if err != nil {
-		_ = cmd.Process.Kill() // it has usually ended, having said why
-		return fmt.Errorf("%w (%w)", errNotEntered, errors.Join(err, cmd.Wait()))
-	}
-	defer inside.proc.Close()
-	var serving sync.WaitGroup
-	defer serving.Wait()
-	running, ended := context.WithCancel(ctx)
-	defer ended()
-	serving.Go(func() { gate.serve(running, inside) })
-	serving.Go(func() { watch(running, inside.proc, c.settings, stop) })
-	err = cmd.Wait()
-	awaitEmpty(inside.proc)
-	return err
+	// disk is nil until the first command.
+	disk *disk
 }
 
 // Where a sandbox has this program, and the repository's cache.
@@ -165,35 +136,27 @@ func (c *cell) etc() map[string]string {
 	return map[string]string{"passwd": "darn:x:0:0::" + filepath.Join(c.job.Scratch, "home") + ":/bin/sh\n", "group": "darn:x:0:\n", "resolv.conf": c.resolver.inside}
 }
 
-// piped returns a file from which a short text can be read.
-func piped(text string) (*os.File, error) {
-	r, w, err := os.Pipe()
-	if err != nil {
-		return nil, err
-	}
-	_, err = w.WriteString(text)
-	return r, errors.Join(err, w.Close())
-}
-
-// arguments returns bwrap's, given those for the files of etc.
-func (c *cell) arguments(etc []string, dir string) []string {
+// arguments returns bwrap's, given those that name the files which it inherits.
+func (c *cell) arguments(inherited []string, dir string) []string {
 	args := []string{
 		"--unshare-user", "--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try", "--die-with-parent", "--new-session",
 		// Under any other id, bwrap adds a second user namespace, from which the network cannot be set up.
 		"--uid", "0", "--gid", "0", "--hostname", "localhost",
 		"--cap-drop", "ALL", "--cap-add", "CAP_NET_ADMIN", "--cap-add", "CAP_NET_BIND_SERVICE", "--cap-add", "CAP_SETPCAP",
-		"--proc", "/proc", "--dev", "/dev", "--size", strconv.Itoa(sharedMemory), "--tmpfs", "/dev/shm",
-		"--size", strconv.Itoa(sharedMemory), "--tmpfs", "/tmp",
+		"--proc", "/proc", "--dev", "/dev",
 	}
-	args = slices.Concat(args, c.mounts, etc, []string{"--ro-bind", c.self, insideSelf})
+	for _, dir := range memoryDirs() {
+		args = append(args, "--perms", "1777", "--size", strconv.Itoa(sharedMemory), "--tmpfs", dir)
+	}
+	args = slices.Concat(args, c.mounts, inherited, bind("--ro-bind", c.self, insideSelf))
 	for _, path := range append(c.job.inputs(), &c.darn) {
 		if *path != "" && !within(*path, c.job.Checkout) && !within(*path, c.job.Scratch) {
-			args = append(args, "--ro-bind", *path, *path)
+			args = append(args, bind("--ro-bind", *path, *path)...)
 		}
 	}
 	if c.cache != "" {
-		args = append(args, "--bind", c.cache, insideCache)
+		args = append(args, bind("--bind", c.cache, insideCache)...)
 	}
-	return append(args, "--bind", c.job.Checkout, c.job.Checkout, "--bind", c.job.Scratch, c.job.Scratch,
-		"--remount-ro", "/dev", "--remount-ro", "/", "--chdir", dir)
+	return slices.Concat(args, bind("--bind", c.job.Checkout, c.job.Checkout), bind("--bind", c.job.Scratch, c.job.Scratch),
+		[]string{"--remount-ro", "/dev", "--remount-ro", "/", "--chdir", dir})
 }

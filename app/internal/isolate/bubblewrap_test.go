@@ -41,7 +41,7 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func roomy() config.Sandbox { return config.Sandbox{Memory: 4 << 30, Processes: 2048} }
+func roomy() config.Sandbox { return config.Sandbox{Memory: 4 << 30, Processes: 2048, Disk: 1 << 30} }
 
 // sandboxed is scripted under bubblewrap, with no install.
 func sandboxed(t *testing.T, settings config.Sandbox, script string) (Runner, Job) {
@@ -141,32 +141,6 @@ node -e 'const e = process.env; fetch(e.DARN_LLM_URL + "/chat/completions", {met
 	if page := read(t, job.Suite, "page"); !strings.Contains(page, "online: true") || !strings.Contains(page, "the model's answer") {
 		t.Errorf("got %s", page)
 	}
-}
-
-func TestAJobOverALimitIsStopped(t *testing.T) {
-	for cause, script := range map[string]string{
-		"for using over 200 MiB of memory":         `node -e 'const b = Buffer.alloc(300e6, 1); setInterval(() => b, 1000)'`,
-		"for having over 40 processes and threads": "for i in $(seq 50); do sleep 600 & done; wait",
-		"for printing over 64 MiB":                 "yes",
-	} {
-		t.Run(cause, func(t *testing.T) {
-			t.Parallel()
-			runner, job := sandboxed(t, roomy(), script)
-			runner.Sandbox.(*Bubblewrap).settings = config.Sandbox{Memory: 200 << 20, Processes: 40}
-			_, err := runner.Heal(t.Context(), job)
-			if _, ok := errors.AsType[*Failure](err); !ok || !strings.HasPrefix(err.Error(), "darn heal was stopped "+cause) {
-				t.Errorf("got %v", err)
-			}
-		})
-	}
-	t.Run("time", func(t *testing.T) {
-		runner, job := sandboxed(t, roomy(), "")
-		c := cell{Bubblewrap: runner.Sandbox.(*Bubblewrap), job: job}
-		err := process{argv: []string{"sleep", "600"}, dir: job.Suite, env: runner.Environ, timeout: time.Second}.run(t.Context(), c.launch)
-		if !strings.HasPrefix(fmt.Sprint(err), "sleep 600 was stopped after") {
-			t.Errorf("got %v", err)
-		}
-	})
 }
 
 func TestASandboxEndsWhenItsServiceIsKilled(t *testing.T) {

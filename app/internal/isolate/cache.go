@@ -2,10 +2,13 @@ package isolate
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"time"
 
@@ -38,8 +41,8 @@ func cacheOf(root string, repo int64) string {
 	return filepath.Join(root, fmt.Sprint("repository-", repo))
 }
 
-// holdCache returns the folder of a repository's cache, which is not pruned until release.
-func holdCache(root string, repo int64) (files string, release func(), err error) {
+// holdCache returns the folder of a repository's cache, which is not pruned until release. That can drop it.
+func holdCache(ctx context.Context, root string, repo int64) (files string, release func(drop bool), err error) {
 	dir := cacheOf(root, repo)
 	// The lock lies beside the folder, where no job can take it.
 	lock := flock.New(dir + ".lock")
@@ -50,22 +53,33 @@ func holdCache(root string, repo int64) (files string, release func(), err error
 	if err != nil {
 		return "", nil, fmt.Errorf("open the cache in DARN_CACHE: %w", errors.Join(err, lock.Close()))
 	}
-	return dir, func() {
+	return dir, func(drop bool) {
 		lock.Close()
-		pruneCaches(root, dir)
+		if drop || scratch.Size(context.WithoutCancel(ctx), dir, maxCache) > maxCache {
+			_ = removeCache(dir) // another job that has it does the same when it ends
+		}
+		pruneCaches(root)
 	}, nil
 }
 
-// pruneCaches removes the idle caches, and the one just used if it is too large. What fails is tried after the next job.
-func pruneCaches(root, used string) {
+// pruneCaches removes the idle caches, and then those used longest ago while their volume is short of room. What fails
+// is tried after the next job.
+func pruneCaches(root string) {
 	entries, _ := os.ReadDir(root)
+	lastUsed := map[string]time.Time{}
 	for _, entry := range entries {
 		var repo int64
 		if _, err := fmt.Sscanf(entry.Name(), "repository-%d", &repo); err != nil || entry.Name() != "repository-"+strconv.FormatInt(repo, 10) {
 			continue
 		}
 		dir := cacheOf(root, repo)
-		if info, err := os.Stat(dir + ".lock"); err != nil || time.Since(info.ModTime()) > cacheLife || (dir == used && scratch.Size(dir) > maxCache) {
+		lastUsed[dir] = time.Time{}
+		if info, err := os.Stat(dir + ".lock"); err == nil {
+			lastUsed[dir] = info.ModTime()
+		}
+	}
+	for _, dir := range slices.SortedFunc(maps.Keys(lastUsed), func(a, b string) int { return lastUsed[a].Compare(lastUsed[b]) }) {
+		if room := scratch.RoomAt(root); time.Since(lastUsed[dir]) > cacheLife || !room.Takes(2*room.ReservedBytes) {
 			_ = removeCache(dir)
 		}
 	}

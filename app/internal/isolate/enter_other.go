@@ -2,6 +2,17 @@
 
 package isolate
 
-import "errors"
+import (
+	"errors"
+	"os"
+	"syscall"
+)
 
-func enter(string, []string) error { return errors.New("the sandbox needs Linux") }
+var errNotLinux = errors.New("the sandbox needs Linux")
+
+func enter(entry, []string) error { return errNotLinux }
+
+func limitPod() error { return errNotLinux }
+
+// startIn is never called, as only Linux has a cgroup to delegate.
+func startIn(*syscall.SysProcAttr, *os.File) {}

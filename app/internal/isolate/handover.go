@@ -12,9 +12,11 @@ const handoverFD = 3
 
 // handedOver is what a new sandbox sends out before its command starts. The sockets stay in its network.
 type handedOver struct {
-	proc      *os.File
-	dns       net.PacketConn
-	listeners []net.Listener
+	// proc is its /proc, and segments its /proc/sysvipc/shm.
+	proc, segments *os.File
+	memoryDirs     []*os.File
+	dns            net.PacketConn
+	listeners      []net.Listener
 }
 
 // newHandover returns the two ends of the socket over which that is sent.
@@ -42,17 +44,21 @@ func newHandover() (ours *net.UnixConn, theirs *os.File, err error) {
 
 // receive reads one message, which is sent before any of the repository's code has run.
 func receive(conn *net.UnixConn) (h handedOver, err error) {
-	rights := make([]byte, syscall.CmsgSpace(4*(2+maxPorts)))
+	watched := 2 + len(memoryDirs())
+	rights := make([]byte, syscall.CmsgSpace(4*(watched+1+maxPorts)))
 	_, n, _, _, err := conn.ReadMsgUnix(make([]byte, 1), rights)
 	var fds []int
 	if messages, _ := syscall.ParseSocketControlMessage(rights[:n]); len(messages) == 1 {
 		fds, err = syscall.ParseUnixRights(&messages[0])
 	}
-	if err != nil || len(fds) < 2 {
+	if err != nil || len(fds) <= watched {
 		return h, errors.New("it handed over no network")
 	}
-	h.proc = os.NewFile(uintptr(fds[0]), "proc")
-	for i, fd := range fds[1:] {
+	h.proc, h.segments = os.NewFile(uintptr(fds[0]), "proc"), os.NewFile(uintptr(fds[1]), "segments")
+	for _, fd := range fds[2:watched] {
+		h.memoryDirs = append(h.memoryDirs, os.NewFile(uintptr(fd), "tmpfs"))
+	}
+	for i, fd := range fds[watched:] {
 		socket := os.NewFile(uintptr(fd), "socket")
 		var failed error
 		if i == 0 {
@@ -64,4 +70,11 @@ func receive(conn *net.UnixConn) (h handedOver, err error) {
 		err = errors.Join(err, failed, socket.Close())
 	}
 	return h, err
+}
+
+// close lets go of all but the sockets, which the gateway closes. The kernel then frees the sandbox's memory.
+func (h handedOver) close() {
+	for _, file := range append(h.memoryDirs, h.proc, h.segments) {
+		_ = file.Close() // it was only read
+	}
 }

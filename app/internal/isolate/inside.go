@@ -2,6 +2,7 @@ package isolate
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"os"
 )
@@ -11,14 +12,24 @@ const InsideCommand = "job"
 
 const enterMode = "enter"
 
+// entry is what a new sandbox is to set up. It is the argument after enterMode, as JSON.
+type entry struct {
+	Ports    []uint16
+	Ceilings ceilings
+}
+
 // Inside does darn's part within a sandbox, given the arguments after InsideCommand.
 func Inside(ctx context.Context, args []string) error {
 	switch {
 	case len(args) > 2 && args[0] == enterMode:
-		return enter(args[1], args[2:])
+		var e entry
+		if err := json.Unmarshal([]byte(args[1]), &e); err != nil {
+			return err
+		}
+		return enter(e, args[2:])
 	case len(args) == 0 && os.Getenv(urlVariable) != "":
 		self, err := os.Executable()
-		if err != nil {
+		if err = errors.Join(err, limitPod()); err != nil {
 			return err
 		}
 		return work(ctx, self, os.Environ())

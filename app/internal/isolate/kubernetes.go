@@ -130,7 +130,8 @@ func (k *Kubernetes) await(ctx context.Context, name string, t *ticket, limit ti
 		switch {
 		case len(t.outcome) > 0:
 		case state.Exceeded != "":
-			return stopped("for going over its pod's limit on " + state.Exceeded)
+			cause := exhausted("for going over its pod's limit on " + state.Exceeded)
+			return outcome{}, &Failure{Stage: Heal, Command: "darn heal", Cause: cause.Error(), Exhausted: true}
 		case time.Since(start) > limit:
 			return stopped(fmt.Sprintf("after %.0f minutes", limit.Minutes()))
 		case state.Ended:

@@ -49,9 +49,15 @@ func readable(settings config.Sandbox, environ []string) (args []string, err err
 			}
 		}
 		mounted = append(mounted, path)
-		args = append(args, "--ro-bind", path, path)
+		args = append(args, bind("--ro-bind", path, path)...)
 	}
 	return args, nil
+}
+
+// bind returns bwrap's arguments for a mount. Left to itself, bwrap would close the folders above it to a job that
+// runs as nobody.
+func bind(how, source, target string) []string {
+	return []string{"--dir", filepath.Dir(target), how, source, target}
 }
 
 // installed returns where the tools and the browser are.

@@ -37,7 +37,7 @@ type process struct {
 	hidden []string
 }
 
-// launcher runs a command to its end. It may call stop with an overLimit.
+// launcher runs a command to its end. It may call stop with an overLimit or an exhausted.
 type launcher func(ctx context.Context, cmd *exec.Cmd, stop context.CancelCauseFunc) error
 
 func launchPlainly(_ context.Context, cmd *exec.Cmd, _ context.CancelCauseFunc) error {
@@ -69,6 +69,7 @@ func (p process) run(ctx context.Context, launch launcher) error {
 		return ctx.Err()
 	case limited.Err() != nil:
 		failure.Cause = context.Cause(limited).Error()
+		_, failure.Exhausted = errors.AsType[exhausted](context.Cause(limited))
 	case errors.Is(err, exec.ErrNotFound):
 		failure.Cause = "could not start, as it is not installed on darn's server"
 	case errors.Is(err, errNotEntered):

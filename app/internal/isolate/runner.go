@@ -51,6 +51,8 @@ type Failure struct {
 	Command, Cause string
 	// Log is the end of its output.
 	Log string
+	// Exhausted is set if it met a limit on memory, processes or disk.
+	Exhausted bool
 }
 
 func (f *Failure) Error() string { return f.Command + " " + f.Cause }

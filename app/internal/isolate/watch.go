@@ -2,59 +2,75 @@ package isolate
 
 import (
 	"context"
-	"fmt"
-	"os"
-	"path/filepath"
-	"strconv"
-	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 
-	"github.com/darn-ci/darn/config"
+	"github.com/darn-ci/darn/internal/clock"
 )
 
-const watchEvery = 200 * time.Millisecond
+const (
+	watchEvery = 200 * time.Millisecond
+	// A job's files are counted this often, or more rarely if that would take over a tenth of the time.
+	countEvery = time.Second
+)
 
-// watch stops a sandbox that is over its limits, given its /proc. It samples, since a cgroup is not every user's to make.
-func watch(ctx context.Context, proc *os.File, limits config.Sandbox, stop context.CancelCauseFunc) {
-	for ticks := time.Tick(watchEvery); ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticks:
-		}
-		if memory, threads := usage(proc); memory > limits.Memory {
-			stop(overLimit(fmt.Sprintf("for using over %d MiB of memory (DARN_JOB_MEMORY)", limits.Memory>>20)))
-		} else if threads > limits.Processes {
-			stop(overLimit(fmt.Sprintf("for having over %d processes and threads (DARN_JOB_PROCESSES)", limits.Processes)))
+// watch stops a sandbox that is over one of its limits.
+type watch struct {
+	limits limits
+	inside handedOver
+	disk   *disk
+	// inCgroup is set if the kernel keeps the limit on memory, and counts it better than a watch can.
+	inCgroup bool
+	stop     context.CancelCauseFunc
+	// inMemoryFiles is the last count of the bytes in files that memfd_create has made.
+	inMemoryFiles atomic.Int64
+}
+
+// run returns when ctx ends. Counting files can be slow, so it does not hold up the other checks.
+func (w *watch) run(ctx context.Context) {
+	var counting sync.WaitGroup
+	defer counting.Wait()
+	counting.Go(func() { w.countFiles(ctx) })
+	for start := w.disk.room(); tick(ctx); {
+		used := usageOf(w.inside.proc)
+		switch {
+		case used.threads > w.limits.processes:
+			w.stop(w.limits.overProcesses())
+		case !w.inCgroup && w.memory(used) > w.limits.memory:
+			w.stop(w.limits.overMemory())
+		case w.disk.room().runsOutSince(start):
+			w.stop(errVolumeFull)
 		}
 	}
 }
 
-// usage adds up a sandbox's threads, and its memory that no file backs, in bytes.
-func usage(proc *os.File) (memory, threads int64) {
-	processes, _ := filepath.Glob(fmt.Sprintf("/proc/self/fd/%d/[0-9]*/status", proc.Fd())) // the pattern is sound
-	for _, name := range processes {
-		status, _ := os.ReadFile(name) // it may have just ended
-		for line := range strings.Lines(string(status)) {
-			field, value, _ := strings.Cut(line, ":")
-			n, _ := strconv.ParseInt(strings.Trim(value, " \t\nkB"), 10, 64)
-			switch field {
-			case "RssAnon", "RssShmem", "VmSwap":
-				memory += n << 10
-			case "Threads":
-				threads += n
-			}
-		}
+// memory returns a sandbox's, in bytes. What its processes map of shared memory is mostly the same as what it holds in files.
+func (w *watch) memory(used usage) int64 {
+	held := w.inMemoryFiles.Load() + segmentsSize(w.inside.segments)
+	for _, dir := range w.inside.memoryDirs {
+		held += tmpfsSize(dir)
 	}
-	return memory, threads
+	return used.private + max(used.shared, held)
 }
 
-// awaitEmpty waits for the kernel to kill what a sandbox's command left, so that nothing writes to its folders any more.
-// The first process may stay as a zombie, if this machine's init does not reap it.
-func awaitEmpty(proc *os.File) {
-	for start := time.Now(); time.Since(start) < stopGrace; time.Sleep(5 * time.Millisecond) {
-		if _, threads := usage(proc); threads <= 1 {
-			return
+// countFiles counts sooner if the volumes have lost enough room to put the job over its limit.
+func (w *watch) countFiles(ctx context.Context) {
+	var due time.Time
+	var before room
+	var left int64
+	for tick(ctx) {
+		start, now := time.Now(), w.disk.room()
+		if start.Before(due) && now.lostSince(before) <= left {
+			continue
 		}
+		inMemory, onDisk := namelessFiles(w.inside.proc, w.disk.devices)
+		w.inMemoryFiles.Store(inMemory)
+		if before, left = now, w.limits.disk-onDisk-w.disk.used(ctx, w.limits.disk); left < 0 {
+			w.stop(w.limits.overDisk())
+		}
+		due = start.Add(max(countEvery, 10*time.Since(start)))
 	}
 }
+
+func tick(ctx context.Context) bool { return clock.Sleep(ctx, watchEvery) }

@@ -155,6 +155,8 @@ func (t *task) runJob(ctx context.Context, job isolate.Job) (*repair.Result, err
 	t.metrics.healing.Observe(time.Since(started).Seconds())
 	failure, failed := errors.AsType[*isolate.Failure](err)
 	switch {
+	case failed && failure.Exhausted:
+		return nil, message.OverLimit(failure.Command, failure.Cause, failure.Log)
 	case failed && failure.Stage == isolate.Install:
 		return nil, message.InstallFailed(failure.Command, failure.Cause, failure.Log)
 	case failed:

@@ -60,3 +60,12 @@ securityContext:
   readOnlyRootFilesystem: true
   capabilities: {drop: [ALL]}
 {{- end }}
+
+{{/* A container's resources, from values with resources and tmpSize. Unless they say otherwise, its ephemeral storage is
+limited to tmpSize and 1Gi for logs. The request is set too, as it would otherwise be as large as the limit. */}}
+{{- define "darn.resources" -}}
+{{- $unit := get (dict "M" 1 "G" 1024 "T" 1048576) (regexFind "[MGT]" .tmpSize) }}
+{{- $limit := printf "%dMi" (add 1024 (mul $unit (atoi (regexFind "[0-9]+" .tmpSize)))) }}
+{{- $storage := dict "requests" (dict "ephemeral-storage" "1Gi") "limits" (dict "ephemeral-storage" $limit) }}
+{{- toJson (merge (deepCopy (.resources | default dict)) $storage) }}
+{{- end }}

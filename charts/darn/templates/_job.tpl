@@ -22,7 +22,7 @@ spec:
           image: {{ .Values.jobs.image | default (include "darn.image" .) | quote }}
           {{- include "darn.container" . | nindent 10 }}
           env: {{ toJson .Values.jobs.env }}
-          resources: {{ toJson .Values.jobs.resources }}
+          resources: {{ include "darn.resources" .Values.jobs }}
           volumeMounts:
             - {name: tmp, mountPath: /tmp, subPath: tmp}
             # Java goes by the user's own home, whatever HOME says.

@@ -89,7 +89,7 @@ spec:
           lifecycle:
             preStop:
               exec: {command: [sleep, "5"]}
-          resources: {{ toJson .Values.resources }}
+          resources: {{ include "darn.resources" .Values }}
           volumeMounts:
             - {name: tmp, mountPath: /tmp}
             - {name: github, mountPath: /etc/darn/github, readOnly: true}
