@@ -20,7 +20,7 @@ replicas=1 replicas
 CASES
 while read -r template value limit; do
   said=$("$helm" template --kube-version 1.34.0 --values charts/darn/ci/sqlite-values.yaml --set "$value" --show-only "templates/$template" charts/darn)
-  if [[ ${said//[\\\" ]/} != *"limits:{ephemeral-storage:$limit,memory:"* ]]; then
+  if [[ ${said//[\"[:space:]]/} != *"limits:{ephemeral-storage:$limit,memory:"* ]]; then
     die "with $value, $template should limit ephemeral-storage to $limit, and says: $said"
   fi
 done <<'CASES'

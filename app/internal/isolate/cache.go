@@ -79,7 +79,7 @@ func pruneCaches(root string) {
 		}
 	}
 	for _, dir := range slices.SortedFunc(maps.Keys(lastUsed), func(a, b string) int { return lastUsed[a].Compare(lastUsed[b]) }) {
-		if room := scratch.RoomAt(root); time.Since(lastUsed[dir]) > cacheLife || !room.Takes(2*room.ReservedBytes) {
+		if time.Since(lastUsed[dir]) > cacheLife || scratch.RoomAt(root).Short() {
 			_ = removeCache(dir)
 		}
 	}

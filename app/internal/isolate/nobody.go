@@ -4,12 +4,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"strconv"
 	"strings"
 	"syscall"
+
+	"github.com/darn-ci/darn/app/internal/scratch"
 )
 
 // nobody is the user and the group that the jobs of a service that is root run as, since the kernel holds root to no
@@ -30,22 +31,7 @@ func giveToNobody(path string) error {
 	if err != nil || info.Sys().(*syscall.Stat_t).Uid == nobody {
 		return err
 	}
-	if info.IsDir() {
-		root, err := os.OpenRoot(path)
-		if err != nil {
-			return err
-		}
-		defer root.Close()
-		if err := fs.WalkDir(root.FS(), ".", func(name string, _ fs.DirEntry, err error) error {
-			if err != nil || name == "." {
-				return err
-			}
-			return root.Lchown(name, nobody, nobody)
-		}); err != nil {
-			return err
-		}
-	}
-	return os.Lchown(path, nobody, nobody)
+	return scratch.Give(path, nobody)
 }
 
 // idMapping makes nobody the root of a sandbox, which bwrap cannot do itself. bwrap tells its process on one pipe, and

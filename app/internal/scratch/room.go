@@ -24,7 +24,5 @@ func RoomAt(dir string) Room {
 	}
 }
 
-// Takes reports whether so many bytes fit outside the reserve.
-func (r Room) Takes(bytes int64) bool {
-	return r.Bytes-r.ReservedBytes >= bytes && r.Files >= 2*r.ReservedFiles
-}
+// Short reports whether less than twice the reserve is left.
+func (r Room) Short() bool { return r.Bytes < 2*r.ReservedBytes || r.Files < 2*r.ReservedFiles }

@@ -28,60 +28,22 @@ func Taken(info fs.FileInfo) int64 { return max(info.Sys().(*syscall.Stat_t).Blo
 
 // Size returns the bytes that a job's folder takes, while the job may be writing to it. It follows no link, and stops
 // counting once it is past limit or ctx has ended.
-func Size(ctx context.Context, dir string, limit int64) int64 {
-	root, err := openUp(dir)
-	if err != nil {
-		return 0
-	}
-	defer root.Close()
-	c := count{limit: limit, linked: map[FileID]bool{}}
-	c.add(ctx, root, 0)
-	return c.size
-}
-
-type count struct {
-	size, limit int64
-	// linked holds the files with several names that have been counted.
-	linked map[FileID]bool
-}
-
-// add passes over what has gone since its folder was read.
-func (c *count) add(ctx context.Context, dir *os.Root, depth int) {
-	if depth > maxDepth {
-		c.size = max(c.size, c.limit+1)
-	}
-	list, err := dir.Open(".")
-	if err != nil {
-		return
-	}
-	defer list.Close()
-	for err == nil && c.size <= c.limit && ctx.Err() == nil {
-		var names []string
-		names, err = list.Readdirnames(256)
-		for _, name := range names {
-			if info, err := dir.Lstat(name); err == nil && c.size <= c.limit {
-				c.addEntry(ctx, dir, info, depth)
-			}
+func Size(ctx context.Context, path string, limit int64) (size int64) {
+	linked := map[FileID]bool{}
+	walk(path, func(dir *os.Root, entry fs.FileInfo, depth int) bool {
+		if mode := entry.Mode().Perm(); entry.IsDir() && mode&0o500 != 0o500 {
+			_ = dir.Chmod(entry.Name(), mode|0o500) // or a job could hide files there
 		}
-	}
-}
-
-func (c *count) addEntry(ctx context.Context, dir *os.Root, info fs.FileInfo, depth int) {
-	if !info.IsDir() && info.Sys().(*syscall.Stat_t).Nlink > 1 {
-		if c.linked[IDOf(info)] {
-			return
+		if !linked[IDOf(entry)] {
+			size += Taken(entry)
 		}
-		c.linked[IDOf(info)] = true
-	}
-	c.size += Taken(info)
-	if !info.IsDir() {
-		return
-	}
-	if mode := info.Mode().Perm(); mode&0o500 != 0o500 {
-		_ = dir.Chmod(info.Name(), mode|0o500) // or a job could hide files there
-	}
-	if inner, err := dir.OpenRoot(info.Name()); err == nil {
-		defer inner.Close()
-		c.add(ctx, inner, depth+1)
-	}
+		if !entry.IsDir() && entry.Sys().(*syscall.Stat_t).Nlink > 1 {
+			linked[IDOf(entry)] = true
+		}
+		if depth > maxDepth {
+			size = max(size, limit+1)
+		}
+		return size <= limit && ctx.Err() == nil
+	})
+	return size
 }
