@@ -231,7 +231,8 @@ func TestTheActionRunsNoTestsWhereProductionsDataMayBe(t *testing.T) {
 	site := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { visits.Add(1) }))
 	defer site.Close()
 	deployed := func(deployment string) {
-		r.write("event.json", fmt.Sprintf(`{"deployment": %s, "deployment_status": {"environment_url": %q}}`, deployment, site.URL))
+		r.write("event.json", fmt.Sprintf(`{"deployment": %s, "deployment_status": {"environment_url": %q}}`,
+			deployment, site.URL))
 	}
 	r.env["GITHUB_EVENT_NAME"] = "deployment_status"
 	heal := map[string]string{"folder": "e2e", "url": site.URL + "/basket"}
@@ -239,12 +240,14 @@ func TestTheActionRunsNoTestsWhereProductionsDataMayBe(t *testing.T) {
 	r.expect("write", heal, 0, "only to production")
 	deployed(`{"environment": "redesign - shop PR #1", "performed_via_github_app": {"slug": "render"}}`)
 	r.expect("write", heal, 0, "may share production's data")
-	if comment := r.repo.Pulls()[0].Comments[0].Body; visits.Load() > 0 || !strings.Contains(comment, `{name: "redesign - shop PR #1"}`) {
+	comment := r.repo.Pulls()[0].Comments[0].Body
+	if visits.Load() > 0 || !strings.Contains(comment, `{name: "redesign - shop PR #1"}`) {
 		t.Errorf("%d visits, and the comment is:\n%s", visits.Load(), comment)
 	}
 
 	// This runner has no Playwright, which is the next thing that darn looks for.
-	r.repo.Push("main", "Allow it", githubtest.Files{".github/darn.yml": `suites: [{folder: e2e, preview: {name: "* - shop PR #*"}}]`})
+	const settings = `suites: [{folder: e2e, preview: {name: "* - shop PR #*"}}]`
+	r.repo.Push("main", "Allow it", githubtest.Files{".github/darn.yml": settings})
 	r.expect("write", heal, 2, "dependencies are not installed")
 }
 

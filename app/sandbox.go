@@ -43,7 +43,8 @@ func openRunner(ctx context.Context, settings config.Service, log *slog.Logger) 
 		return runner, nil, fmt.Errorf("there is no sandbox for tests: %w\nIf you trust every repository and its dependencies with the App's key, set DARN_SANDBOX=none", err)
 	}
 	if !sandbox.HasCgroup() {
-		log.Info("darn has no cgroup of its own, so it samples each job's memory; for a hard limit, give its systemd unit Delegate=yes")
+		log.Info("darn has no cgroup of its own, so it samples each job's memory; for a hard limit, give its " +
+			"systemd unit Delegate=yes")
 	}
 	runner.Sandbox = sandbox
 	return runner, func() {}, nil

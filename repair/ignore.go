@@ -61,7 +61,8 @@ func (j *job) checkIgnoredPaths() error {
 		return nil
 	})
 	for _, pattern := range unused {
-		j.notices = append(j.notices, fmt.Sprintf("The ignored path %q fits no file; give it from the suite's folder.", pattern))
+		const notice = "The ignored path %q fits no file; give it from the suite's folder."
+		j.notices = append(j.notices, fmt.Sprintf(notice, pattern))
 	}
 	return err
 }

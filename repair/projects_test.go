@@ -139,7 +139,8 @@ func TestATestThatGoesElsewhereIsNotTakenForFlaky(t *testing.T) {
 		"c.spec.ts":            imports + "test('is manual', { tag: '@Manual' }, () => {});",
 	})
 	r := heal(t, Options{
-		Dir: dir, URL: serve(t, button("save-note")).URL, IgnorePaths: []string{"Legacy", "e2e/old"}, IgnoreTags: []string{"manual"},
+		Dir: dir, URL: serve(t, button("save-note")).URL, IgnorePaths: []string{"Legacy", "e2e/old"},
+		IgnoreTags: []string{"manual"},
 		Reports: junit(t, reported{file: "a.spec.ts", title: "saves"}, reported{file: "legacy/b.spec.ts", title: "is old"},
 			reported{file: "c.spec.ts", title: "is manual"}, reported{file: "d.spec.ts", title: "was deleted"}),
 	})
@@ -147,7 +148,8 @@ func TestATestThatGoesElsewhereIsNotTakenForFlaky(t *testing.T) {
 	wantTest(t, r, "is old", "unrepaired", "its path")
 	wantTest(t, r, "is manual", "unrepaired", "@manual")
 	wantTest(t, r, "was deleted", "unrepaired", "no such test")
-	if said := strings.Join(r.Notices, " "); !strings.Contains(said, `"e2e/old" fits no file`) || strings.Contains(said, "Legacy") {
+	if said := strings.Join(r.Notices, " "); !strings.Contains(said, `"e2e/old" fits no file`) ||
+		strings.Contains(said, "Legacy") {
 		t.Errorf("notices: %s", said)
 	}
 }

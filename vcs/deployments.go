@@ -21,7 +21,8 @@ type deployment struct {
 
 // judge returns the site of a deployment, whose address is "" while it is being built.
 func (c *Client) judge(ctx context.Context, d deployment, address string, named func(string) bool) (Preview, error) {
-	site := signs{name: d.GetEnvironment(), address: address, app: d.App.Slug, production: d.Production, transient: d.Transient}
+	site := signs{name: d.GetEnvironment(), address: address, app: d.App.Slug, production: d.Production,
+		transient: d.Transient}
 	p := site.judge(named)
 	if p.Production || site.forTesting() || site.isNamed(named) {
 		return p, nil
@@ -52,11 +53,13 @@ func (c *Client) EventDeployments(ctx context.Context, payload []byte, named fun
 		return nil, nil
 	}
 	// Workflows take the address from either field.
-	p, err := c.judge(ctx, *event.Deployment, cmp.Or(event.Status.GetEnvironmentURL(), event.Status.GetTargetURL()), named)
+	address := cmp.Or(event.Status.GetEnvironmentURL(), event.Status.GetTargetURL())
+	p, err := c.judge(ctx, *event.Deployment, address, named)
 	return []Preview{p}, err
 }
 
-// Deployments returns the newest usable deployment of each environment of a commit, newest first. named is as for Previews.
+// Deployments returns the newest usable deployment of each environment of a commit, newest first. named is as for
+// Previews.
 func (c *Client) Deployments(ctx context.Context, sha string, named func(string) bool) (found []Preview, err error) {
 	all, err := allPages(func(page github.ListOptions) ([]deployment, *github.Response, error) {
 		return c.deployments(ctx, fmt.Sprintf("sha=%s&page=%d&per_page=%d", url.QueryEscape(sha), page.Page, page.PerPage))

@@ -18,7 +18,8 @@ type Preview struct {
 	Environment string `json:"environment"`
 	// URL is empty while the site is being built.
 	URL string `json:"url"`
-	// Production is also set, with a Doubt, for a site that may have production's data and that the settings do not name.
+	// Production is also set, with a Doubt, for a site that may have production's data and that the settings do not
+	// name.
 	Production bool  `json:"production,omitempty"`
 	Doubt      Doubt `json:"doubt,omitempty"`
 }
@@ -100,7 +101,8 @@ func checkPreviews(checks []Check, named func(string) bool) (found []Preview) {
 		}
 		if check.Conclusion == "" {
 			// What follows Cloudflare's own words is the project's name, which says nothing of the environment.
-			found = append(found, signs{name: check.Name, preview: cloudflareCheck.MatchString(check.Name)}.judge(named))
+			building := signs{name: check.Name, preview: cloudflareCheck.MatchString(check.Name)}
+			found = append(found, building.judge(named))
 		} else if check.Conclusion == "success" && site.address != "" {
 			// Pages gives a commit of the production branch an address too, with production's data behind it.
 			if strings.HasPrefix(check.Name, "Cloudflare Pages") {

@@ -30,7 +30,8 @@ var (
 	productionFirst = regexp.MustCompile(`(?i)^production( [–/-] |:|$)`)
 	previewName     = regexp.MustCompile(`(?i)^(preview|staging)([^a-z]|$)|^review/|\(preview\)$|` +
 		word(`deploy.preview|(pre|non)[-_ ]?prod(uction)?|pr[-_ #]*\d+`))
-	testingName = regexp.MustCompile(`(?i)` + word(`preview|staging|qa|uat`) + `|^(test|testing|dev|development|stage|sandbox)$`)
+	testingName = regexp.MustCompile(`(?i)` + word(`preview|staging|qa|uat`) +
+		`|^(test|testing|dev|development|stage|sandbox)$`)
 )
 
 // signs is what GitHub has been told of a site. Any of it may be missing.

@@ -41,13 +41,16 @@ func TestASiteThatMayHaveProductionsDataIsNoPreviewUnlessItIsNamed(t *testing.T)
 		want[d.environment] = d.kind
 	}
 	repo.Deploy(feature, "eu-west", true).SetStatus("success", "https://j.example")
-	repo.Deploy(feature, "shop-fix-prod-x1y2z3", false).Transient().SetStatus("success", "https://shop-x1y2z3.herokuapp.com")
+	repo.Deploy(feature, "shop-fix-prod-x1y2z3", false).Transient().SetStatus("success",
+		"https://shop-x1y2z3.herokuapp.com")
 	repo.Deploy(feature, "failed", false).SetStatus("failure", "https://k.example")
 	repo.Deploy(feature, "no site", false).SetStatus("success", "file:///etc/passwd")
 	repo.SetStatus(feature, "netlify/prod-shop/deploy-preview", "success", "https://l.example")
 	repo.ReportCheck("feature", "Workers Builds: shop", "success", "Preview URL: https://m.example", 0)
-	repo.ReportCheck("feature", "Cloudflare Pages: prod-shop", "success", "Preview URL: https://n.example\nBranch Preview URL: https://o.example", 0)
-	want["eu-west"], want["shop-fix-prod-x1y2z3"], want["netlify/prod-shop/deploy-preview"] = production, preview, preview
+	repo.ReportCheck("feature", "Cloudflare Pages: prod-shop", "success",
+		"Preview URL: https://n.example\nBranch Preview URL: https://o.example", 0)
+	want["eu-west"] = production
+	want["shop-fix-prod-x1y2z3"], want["netlify/prod-shop/deploy-preview"] = preview, preview
 	want["Workers Builds: shop"], want["Cloudflare Pages: prod-shop"] = doubted, preview
 
 	for _, named := range []bool{false, true} {

@@ -39,7 +39,8 @@ func (d *Deployment) SetStatus(state, environmentURL string) {
 	defer s.lock()()
 	d.statuses = append(d.statuses, deploymentStatus{s.newID(), state, environmentURL})
 	for _, other := range d.repo.deployments {
-		replaced := state == "success" && other.id < d.id && other.environment == d.environment && !other.production && !other.transient
+		replaced := state == "success" && other.id < d.id && other.environment == d.environment &&
+			!other.production && !other.transient
 		if replaced && len(other.statuses) > 0 && other.statuses[len(other.statuses)-1].state == "success" {
 			other.statuses = append(other.statuses, deploymentStatus{id: s.newID(), state: "inactive"})
 		}
@@ -53,8 +54,8 @@ func listDeployments(c *call) reply {
 	return page(c, "", deployments, func(d *Deployment) object {
 		return resource(c.repo.apiURL("/deployments/%d", d.id), "repository statuses", object{
 			"id": d.id, "sha": d.sha, "ref": d.sha, "task": "deploy", "environment": d.environment, "production_environment": d.production,
+			"payload": object{}, "creator": nil, "description": nil, "created_at": time.Now(), "updated_at": time.Now(),
 			"transient_environment": d.transient,
-			"payload":               object{}, "creator": nil, "description": nil, "created_at": time.Now(), "updated_at": time.Now(),
 		})
 	})
 }

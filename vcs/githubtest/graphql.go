@@ -38,7 +38,8 @@ func updateRefs(c *call) reply {
 		return mutationFailed("NOT_FOUND", "Could not resolve to a node with the global id of "+input.RepositoryID)
 	}
 	_, credential, _ := strings.Cut(c.Header.Get("Authorization"), " ")
-	if _, refusal := c.server.reach(credential, repo.String(), "contents:write"); refusal.status == http.StatusUnauthorized {
+	_, refusal := c.server.reach(credential, repo.String(), "contents:write")
+	if refusal.status == http.StatusUnauthorized {
 		return refusal
 	} else if refusal.status != 0 {
 		return mutationFailed("FORBIDDEN", "Resource not accessible by integration")
@@ -50,7 +51,8 @@ func updateRefs(c *call) reply {
 		}
 		fmt.Fprintln(&commands, strings.TrimSpace("update "+update.Name+" "+update.AfterOid+" "+update.BeforeOid))
 	}
-	// git itself compares each reference with BeforeOid. GitHub's words for a mismatch are not documented, so these say nothing.
+	// git itself compares each reference with BeforeOid. GitHub's words for a mismatch are not documented, so these say
+	// nothing.
 	if _, err := repo.git(commands.String(), "update-ref", "--stdin"); err != nil {
 		return mutationFailed("", "Something went wrong while executing your query.")
 	}

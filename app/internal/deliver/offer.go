@@ -104,7 +104,8 @@ func (t Target) push(ctx context.Context, branch string, pulls []vcs.PullRequest
 	return err
 }
 
-// replaceableTip returns the last commit of one of darn's branches, or a problem if replacing it would lose someone's work.
+// replaceableTip returns the last commit of one of darn's branches, or a problem if replacing it would lose someone's
+// work.
 func (t Target) replaceableTip(ctx context.Context, branch string, pulls []vcs.PullRequest) (vcs.Commit, error) {
 	tip, err := t.commitOf(ctx, vcs.Branch(branch))
 	merged := slices.ContainsFunc(pulls, func(p vcs.PullRequest) bool { return p.Merged && p.SHA == tip.SHA })

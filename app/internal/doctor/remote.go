@@ -178,7 +178,8 @@ func (r remote) previews(ctx context.Context, s suite) (baseline bool, err error
 	if !opened {
 		r.note("preview", "none was found for "+s.name()+" in the deployments of recent runs, and without one darn can only comment",
 			"Deploy each commit, or set the suite's `preview` in "+config.RepositoryFile+" (docs/configuration.md). "+
-				"A site that may share production's data, as on Render or Cloudflare Workers, counts only if `preview.name` names it.")
+				"A site that may share production's data, as on Render or Cloudflare Workers, counts only if "+
+				"`preview.name` names it.")
 	}
 	return false, nil
 }
@@ -187,7 +188,8 @@ func (r remote) previewOf(ctx context.Context, s suite, sha string) (string, err
 	name := s.settings.Preview.Name
 	found, err := r.github.Previews(ctx, sha, name.Match)
 	for _, preview := range found {
-		if preview.URL != "" && !preview.Production && (name == "" || name.Match(preview.Environment) || name.Match(preview.Host())) {
+		if preview.URL != "" && !preview.Production &&
+			(name == "" || name.Match(preview.Environment) || name.Match(preview.Host())) {
 			return preview.URL, err
 		}
 	}

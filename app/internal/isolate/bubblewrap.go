@@ -56,7 +56,8 @@ func OpenBubblewrap(ctx context.Context, settings config.Sandbox, environ []stri
 		}
 	}
 	if b.cgroup, err = delegatedCgroup(); err != nil {
-		return nil, fmt.Errorf("set up the cgroup that darn has been given: %w: check the unit against docs/operations.md", err)
+		return nil, fmt.Errorf("set up the cgroup that darn has been given: %w: check the unit against "+
+			"docs/operations.md", err)
 	}
 	return b, b.try(ctx, environ)
 }
@@ -157,6 +158,7 @@ func (c *cell) arguments(inherited []string, dir string) []string {
 	if c.cache != "" {
 		args = append(args, bind("--bind", c.cache, insideCache)...)
 	}
-	return slices.Concat(args, bind("--bind", c.job.Checkout, c.job.Checkout), bind("--bind", c.job.Scratch, c.job.Scratch),
+	return slices.Concat(args, bind("--bind", c.job.Checkout, c.job.Checkout),
+		bind("--bind", c.job.Scratch, c.job.Scratch),
 		[]string{"--remount-ro", "/dev", "--remount-ro", "/", "--chdir", dir})
 }

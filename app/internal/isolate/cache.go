@@ -78,7 +78,8 @@ func pruneCaches(root string) {
 			lastUsed[dir] = info.ModTime()
 		}
 	}
-	for _, dir := range slices.SortedFunc(maps.Keys(lastUsed), func(a, b string) int { return lastUsed[a].Compare(lastUsed[b]) }) {
+	oldestFirst := func(a, b string) int { return lastUsed[a].Compare(lastUsed[b]) }
+	for _, dir := range slices.SortedFunc(maps.Keys(lastUsed), oldestFirst) {
 		if time.Since(lastUsed[dir]) > cacheLife || scratch.RoomAt(root).Short() {
 			_ = removeCache(dir)
 		}

@@ -41,11 +41,12 @@ func delegatedCgroup() (cgroup, error) {
 	return own, err
 }
 
-// isDelegated reports whether a cgroup is this process's to manage, with the controllers that jobs need. Root can write to
-// any, so for root only systemd's mark counts.
+// isDelegated reports whether a cgroup is this process's to manage, with the controllers that jobs need. Root can write
+// to any, so for root only systemd's mark counts.
 func (c cgroup) isDelegated() bool {
 	controllers := c.get("cgroup.controllers")
-	if c.get("cgroup.procs") != strconv.Itoa(os.Getpid()) || !strings.Contains(controllers, "memory") || !strings.Contains(controllers, "pids") {
+	if c.get("cgroup.procs") != strconv.Itoa(os.Getpid()) || !strings.Contains(controllers, "memory") ||
+		!strings.Contains(controllers, "pids") {
 		return false
 	}
 	if os.Geteuid() != 0 {
@@ -125,7 +126,8 @@ func (c cgroup) counted(file, event string) bool {
 	return false
 }
 
-// remove fails only for a process that the kernel cannot end. The service's manager then removes the cgroup with the service.
+// remove fails only for a process that the kernel cannot end. The service's manager then removes the cgroup with the
+// service.
 func (j *jobCgroup) remove() {
 	_, _, _ = j.inner.Close(), os.Remove(filepath.Join(string(j.cgroup), "sandbox")), os.Remove(string(j.cgroup))
 }

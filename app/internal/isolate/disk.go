@@ -64,7 +64,8 @@ func (r room) lostSince(earlier room) (lost int64) {
 // runsOutSince reports whether a volume has shrunk into its reserve. That also catches what a job hides from a count.
 func (r room) runsOutSince(earlier room) bool {
 	for i, now := range r {
-		if now.Bytes < min(now.ReservedBytes, earlier[i].Bytes) || now.Files < min(now.ReservedFiles, earlier[i].Files) {
+		if now.Bytes < min(now.ReservedBytes, earlier[i].Bytes) ||
+			now.Files < min(now.ReservedFiles, earlier[i].Files) {
 			return true
 		}
 	}

@@ -142,7 +142,8 @@ func dropPrivileges() error {
 		}
 	}
 	for _, held := range []uintptr{
-		unix.CAP_NET_ADMIN, unix.CAP_NET_BIND_SERVICE, unix.CAP_SETUID, unix.CAP_SETGID, unix.CAP_DAC_READ_SEARCH, unix.CAP_SETPCAP,
+		unix.CAP_NET_ADMIN, unix.CAP_NET_BIND_SERVICE, unix.CAP_SETUID, unix.CAP_SETGID, unix.CAP_DAC_READ_SEARCH,
+		unix.CAP_SETPCAP,
 	} {
 		if err := unix.Prctl(unix.PR_CAPBSET_DROP, held, 0, 0, 0); err != nil {
 			return err

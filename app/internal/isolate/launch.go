@@ -105,7 +105,8 @@ func (c *cell) start(cmd *exec.Cmd, e entry) (inside handedOver, err error) {
 		more = append(more, args...)
 	}
 	order, _ := json.Marshal(e) // it holds only numbers
-	cmd.Args = slices.Concat([]string{c.bwrap}, c.arguments(more, cmd.Dir), []string{"--", insideSelf, InsideCommand, enterMode, string(order)}, cmd.Args)
+	cmd.Args = slices.Concat([]string{c.bwrap}, c.arguments(more, cmd.Dir),
+		[]string{"--", insideSelf, InsideCommand, enterMode, string(order)}, cmd.Args)
 	cmd.Path, cmd.Dir = c.bwrap, "/"
 	if err := cmd.Start(); err != nil {
 		return inside, err

@@ -13,7 +13,7 @@ type exhausted string
 func (e exhausted) Error() string { return "was stopped " + string(e) }
 
 // errVolumeFull is no fault of one job: each that writes is stopped, so that the service can go on.
-const errVolumeFull = overLimit("as the disk of darn's server is nearly full")
+const errVolumeFull = exhausted("as the disk of darn's server is nearly full")
 
 // limits is what one job may take. Memory and disk are in bytes, and processes counts threads too.
 type limits struct{ memory, processes, disk int64 }
@@ -51,13 +51,15 @@ type ceilings struct {
 
 func (l limits) ceilings() ceilings {
 	return ceilings{
-		Processes: uint64(l.processes + spareProcesses), Data: uint64(l.memory + untouchedMemory), File: uint64(min(l.disk, maxFile)),
+		Processes: uint64(l.processes + spareProcesses), Data: uint64(l.memory + untouchedMemory),
+		File: uint64(min(l.disk, maxFile)),
 	}
 }
 
 // A resource limit leaves no trace but what the refused program says.
 var (
-	refusedProcess = regexp.MustCompile(`(?i)(cannot|can't|vfork:) fork|fork: (retry|resource)|spawn\w* (\S+ )?EAGAIN|pthread_create|` +
+	refusedProcess = regexp.MustCompile(`(?i)(cannot|can't|vfork:) fork|fork: (retry|resource)|` +
+		`spawn\w* (\S+ )?EAGAIN|pthread_create|` +
 		`(unable to create|failed to create new|can't start new) (native |OS )?thread`)
 	refusedMemory = regexp.MustCompile(`(?i)cannot allocate memory|allocation failed|\bMemoryError|bad_alloc`)
 	refusedDisk   = regexp.MustCompile(`(?i)file size limit exceeded|file too large|no space left on device`)
@@ -74,7 +76,8 @@ func (l limits) explain(f *Failure) {
 	case refusedMemory.MatchString(f.Log):
 		limit = fmt.Sprintf("%d MiB of memory (DARN_JOB_MEMORY)", l.memory>>20)
 	case refusedDisk.MatchString(f.Log):
-		limit = fmt.Sprintf("%d MiB for one file, or of %d MiB in /tmp or /dev/shm", l.ceilings().File>>20, sharedMemory>>20)
+		limit = fmt.Sprintf("%d MiB for one file, or of %d MiB in /tmp or /dev/shm", l.ceilings().File>>20,
+			sharedMemory>>20)
 	default:
 		return
 	}

@@ -41,22 +41,24 @@ func TestAJobOverALimitIsStopped(t *testing.T) {
 	for name, tc := range map[string]struct{ setting, script, cause string }{
 		"heap":              {memory, python(`a = b"x" * 80_000_000` + hold), overMemory},
 		"tmpfs":             {memory, "head -c 40M /dev/zero | tee /tmp/a > /dev/shm/a; sleep 20", overMemory},
-		"memory file":       {memory, python(`f = os.memfd_create("a")` + "\n" + `for _ in range(80): os.write(f, b"x" * 2**20)` + hold), overMemory},
+		"memory file":       {memory, python(memoryFile + hold), overMemory},
 		"System V segments": {memory, python(detachedSegments + hold), overMemory},
-		"processes":         {"DARN_JOB_PROCESSES=40", "for i in $(seq 44); do sleep 20 & done; wait", "for having over 40 processes and threads"},
-		"checkout":          {disk, "dir=.; " + threeFiles + "; sleep 20", overDisk},
-		"ending at once":    {disk, "dir=$TMPDIR; " + threeFiles, overDisk},
-		"cache":             {disk, "dir=$npm_config_cache; mkdir $dir; " + threeFiles + "; sleep 20", overDisk},
-		"closed folder":     {disk, "dir=a; mkdir a; chmod 300 a; " + threeFiles + "; sleep 20", overDisk},
-		"empty files":       {disk, "seq 2500 | xargs touch; sleep 20", overDisk},
-		"deleted files":     {disk, python(`for _ in range(3): f = os.open("a", os.O_CREAT | os.O_WRONLY); os.remove("a"); os.write(f, os.urandom(4 << 20))` + hold), overDisk},
-		"output":            {"", "head -c 80M /dev/zero; sleep 20", "for printing over 64 MiB"},
+		"processes": {"DARN_JOB_PROCESSES=40", "for i in $(seq 44); do sleep 20 & done; wait",
+			"for having over 40 processes and threads"},
+		"checkout":       {disk, "dir=.; " + threeFiles + "; sleep 20", overDisk},
+		"ending at once": {disk, "dir=$TMPDIR; " + threeFiles, overDisk},
+		"cache":          {disk, "dir=$npm_config_cache; mkdir $dir; " + threeFiles + "; sleep 20", overDisk},
+		"closed folder":  {disk, "dir=a; mkdir a; chmod 300 a; " + threeFiles + "; sleep 20", overDisk},
+		"empty files":    {disk, "seq 2500 | xargs touch; sleep 20", overDisk},
+		"deleted files":  {disk, python(deletedFiles + hold), overDisk},
+		"output":         {"", "head -c 80M /dev/zero; sleep 20", "for printing over 64 MiB"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			runner, job := limited(t, tc.setting, tc.script+succeed)
 			_, err := runner.Heal(t.Context(), job)
-			if _, ok := errors.AsType[*Failure](err); !ok || !strings.HasPrefix(err.Error(), "darn heal was stopped "+tc.cause) {
+			_, failed := errors.AsType[*Failure](err)
+			if !failed || !strings.HasPrefix(err.Error(), "darn heal was stopped "+tc.cause) {
 				t.Fatalf("got %#v", err)
 			}
 			cache := cacheOf(runner.Sandbox.(*Bubblewrap).settings.Cache, job.Repo)
@@ -71,7 +73,8 @@ func TestAJobOverALimitIsStopped(t *testing.T) {
 		t.Parallel()
 		runner, job := sandboxed(t, roomy(), "")
 		c := cell{Bubblewrap: runner.Sandbox.(*Bubblewrap), job: job}
-		err := process{argv: []string{"sleep", "600"}, dir: job.Suite, env: runner.Environ, timeout: time.Second}.run(t.Context(), c.launch)
+		sleep := process{argv: []string{"sleep", "600"}, dir: job.Suite, env: runner.Environ, timeout: time.Second}
+		err := sleep.run(t.Context(), c.launch)
 		if !strings.HasPrefix(fmt.Sprint(err), "sleep 600 was stopped after") {
 			t.Errorf("got %v", err)
 		}
@@ -79,11 +82,20 @@ func TestAJobOverALimitIsStopped(t *testing.T) {
 }
 
 const detachedSegments = `c = ctypes.CDLL(None); c.shmat.restype = ctypes.c_void_p
-for _ in range(10): at = ctypes.c_void_p(c.shmat(c.shmget(0, 8 << 20, 0o600), None, 0)); ctypes.memset(at, 1, 8 << 20); c.shmdt(at)`
+for _ in range(10):
+    at = ctypes.c_void_p(c.shmat(c.shmget(0, 8 << 20, 0o600), None, 0))
+    ctypes.memset(at, 1, 8 << 20); c.shmdt(at)`
+
+const deletedFiles = `for _ in range(3):
+    f = os.open("a", os.O_CREAT | os.O_WRONLY); os.remove("a"); os.write(f, os.urandom(4 << 20))`
+
+const memoryFile = `f = os.memfd_create("a")
+for _ in range(80): os.write(f, b"x" * 2**20)`
 
 func TestTheKernelRefusesProcessesPastTheLimit(t *testing.T) {
 	t.Parallel()
-	runner, job := limited(t, "DARN_JOB_PROCESSES=30", "for i in $(seq 100); do sleep 20 & echo $i >> started; done"+succeed)
+	runner, job := limited(t, "DARN_JOB_PROCESSES=30",
+		"for i in $(seq 100); do sleep 20 & echo $i >> started; done"+succeed)
 	_, err := runner.Heal(t.Context(), job)
 	if started := strings.Count(read(t, job.Suite, "started"), "\n"); started > 40 {
 		t.Errorf("it started %d processes", started)
@@ -96,17 +108,21 @@ func TestTheKernelRefusesProcessesPastTheLimit(t *testing.T) {
 func TestTheKernelRefusesAProcessFarTooMuchMemory(t *testing.T) {
 	t.Parallel()
 	// The memory is never touched, so it costs nothing if it is granted.
-	runner, job := limited(t, "DARN_JOB_MEMORY=48M", python("import mmap; mmap.mmap(-1, 3 << 30, mmap.MAP_PRIVATE)")+" || exit 2"+succeed)
-	if _, err := runner.Heal(t.Context(), job); !strings.Contains(fmt.Sprint(err), "48 MiB of memory (DARN_JOB_MEMORY)") {
+	runner, job := limited(t, "DARN_JOB_MEMORY=48M",
+		python("import mmap; mmap.mmap(-1, 3 << 30, mmap.MAP_PRIVATE)")+" || exit 2"+succeed)
+	_, err := runner.Heal(t.Context(), job)
+	if !strings.Contains(fmt.Sprint(err), "48 MiB of memory (DARN_JOB_MEMORY)") {
 		t.Errorf("got %#v", err)
 	}
 }
 
 func TestAJobIsNotChargedForLinksHolesOrTheCacheThatItFinds(t *testing.T) {
 	t.Parallel()
-	runner, job := limited(t, "DARN_JOB_DISK=8M", "head -c 5M /dev/urandom > a; ln a b; ln -s /usr c; truncate -s 7M d; echo > /dev/stderr || exit 2"+succeed)
+	runner, job := limited(t, "DARN_JOB_DISK=8M",
+		"head -c 5M /dev/urandom > a; ln a b; ln -s /usr c; truncate -s 7M d; echo > /dev/stderr || exit 2"+succeed)
 	cache := cacheOf(runner.Sandbox.(*Bubblewrap).settings.Cache, job.Repo)
-	must(t, errors.Join(os.MkdirAll(cache, 0o700), os.WriteFile(filepath.Join(cache, "old"), []byte(strings.Repeat("a", 9<<20)), 0o600)))
+	must(t, errors.Join(os.MkdirAll(cache, 0o700),
+		os.WriteFile(filepath.Join(cache, "old"), []byte(strings.Repeat("a", 9<<20)), 0o600)))
 	_, err := runner.Heal(t.Context(), job)
 	must(t, err)
 }
@@ -142,7 +158,8 @@ func TestACgroupsEventsNameTheLimit(t *testing.T) {
 		{0, 0, 10, l.overProcesses()},
 	} {
 		group := cgroup(writeFiles(t, map[string]string{
-			"memory.events": fmt.Sprintf("max 7\noom %d\noom_kill %d\n", tc.oom, tc.killed), "pids.events": "max " + strconv.Itoa(tc.refused),
+			"memory.events": fmt.Sprintf("max 7\noom %d\noom_kill %d\n", tc.oom, tc.killed),
+			"pids.events":   "max " + strconv.Itoa(tc.refused),
 		}))
 		if got := group.hit(l); !errors.Is(got, tc.want) {
 			t.Errorf("%+v: got %v", tc, got)

@@ -47,7 +47,8 @@ func namelessFiles(proc *os.File, devices []uint64) (inMemory, onDisk int64) {
 	seen := map[scratch.FileID]bool{}
 	for _, descriptor := range inEachProcess(proc, "fd/*") {
 		info, err := os.Stat(descriptor)
-		if err != nil || !info.Mode().IsRegular() || info.Sys().(*syscall.Stat_t).Nlink > 0 || seen[scratch.IDOf(info)] {
+		if err != nil || !info.Mode().IsRegular() || info.Sys().(*syscall.Stat_t).Nlink > 0 ||
+			seen[scratch.IDOf(info)] {
 			continue
 		}
 		id := scratch.IDOf(info)
@@ -87,8 +88,8 @@ func segmentsSize(table *os.File) (size int64) {
 	return size
 }
 
-// awaitEmpty waits for the kernel to kill what a sandbox's command left, so that nothing writes to its folders any more.
-// The first process may stay as a zombie, if this machine's init does not reap it.
+// awaitEmpty waits for the kernel to kill what a sandbox's command left, so that nothing writes to its folders any
+// more. The first process may stay as a zombie, if this machine's init does not reap it.
 func awaitEmpty(proc *os.File) {
 	for start := time.Now(); time.Since(start) < stopGrace && usageOf(proc).threads > 1; {
 		time.Sleep(5 * time.Millisecond)

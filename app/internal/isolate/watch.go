@@ -45,7 +45,8 @@ func (w *watch) run(ctx context.Context) {
 	}
 }
 
-// memory returns a sandbox's, in bytes. What its processes map of shared memory is mostly the same as what it holds in files.
+// memory returns a sandbox's, in bytes. What its processes map of shared memory is mostly the same as what it holds in
+// files.
 func (w *watch) memory(used usage) int64 {
 	held := w.inMemoryFiles.Load() + segmentsSize(w.inside.segments)
 	for _, dir := range w.inside.memoryDirs {

@@ -74,7 +74,8 @@ func TestAPushInTheInstantBeforeDarnWritesIsKept(t *testing.T) {
 			w.expect(delivered)
 			w.github.BeforeNextRefWrite(func() { w.repo.Push("darn/feature", "Tidy up", files{"a.txt": "mine"}) })
 			tc.happen(w)
-			if last := w.settled().Git("for-each-ref", "--format=%(subject)", "refs/heads/darn/feature"); last != "Tidy up" {
+			last := w.settled().Git("for-each-ref", "--format=%(subject)", "refs/heads/darn/feature")
+			if last != "Tidy up" {
 				t.Errorf("their commit is gone: the branch ends with %q", last)
 			}
 			w.contains(w.repo.Pulls()[0].Comments[0].Body, tc.comment)

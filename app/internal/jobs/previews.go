@@ -105,7 +105,8 @@ func surelyProduction(p vcs.Preview) bool { return p.Production && p.Doubt == ""
 // explainChoice returns a notice if a reader may expect a suite to have run on another site.
 func (found site) explainChoice(s *suite) []string {
 	if found.preview.Doubt != "" {
-		return []string{fmt.Sprintf("The tests ran on %q, which may share production's data, as the settings allow.", found.preview.Environment)}
+		const notice = "The tests ran on %q, which may share production's data, as the settings allow."
+		return []string{fmt.Sprintf(notice, found.preview.Environment)}
 	}
 	if found.preview.Production {
 		return []string{"This commit has no preview, so the tests ran on production, as the settings allow."}

@@ -166,9 +166,10 @@ func HealFailed(command, cause, log string) *Problem {
 // OverLimit reports a command that took more memory, processes or disk than a job may.
 func OverLimit(command, cause, log string) *Problem {
 	return &Problem{
-		Cause:  code(command) + " " + text(cause) + ".",
-		Remedy: "Have the suite take less, as with fewer workers or no videos, or ask darn's operator to raise that limit" + thenRetry,
-		Log:    log,
+		Cause: code(command) + " " + text(cause) + ".",
+		Remedy: "Have the suite take less, as with fewer workers or no videos, or ask darn's operator to raise " +
+			"that limit" + thenRetry,
+		Log: log,
 	}
 }
 

@@ -11,7 +11,8 @@ const (
 // Room is how many more bytes and files a volume takes, and how many of them are kept from jobs.
 type Room struct{ Bytes, Files, ReservedBytes, ReservedFiles int64 }
 
-// RoomAt returns that of a folder's volume. It is zero if the folder has gone, and so are Files if there is no limit on them.
+// RoomAt returns that of a folder's volume. It is zero if the folder has gone, and so are Files if there is no limit on
+// them.
 func RoomAt(dir string) Room {
 	var s syscall.Statfs_t
 	if syscall.Statfs(dir, &s) != nil {

@@ -88,7 +88,8 @@ func (d door) signIn(w http.ResponseWriter, r *http.Request) {
 	}
 	// The browser is about to lose its earlier cookie, and could then never sign that one out.
 	token := rand.Text()
-	if err := errors.Join(d.revoke(r), d.db.SignIn(r.Context(), d.digest(token), time.Now().Add(signInAge))); err != nil {
+	until := time.Now().Add(signInAge)
+	if err := errors.Join(d.revoke(r), d.db.SignIn(r.Context(), d.digest(token), until)); err != nil {
 		d.fail(w, frame{Title: "You cannot be signed in"}, err)
 		return
 	}

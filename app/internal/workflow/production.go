@@ -13,8 +13,8 @@ import (
 )
 
 // avoidProduction keeps the tests off the sites in o that may have production's data, unless the settings name them.
-// It leaves out such a baseline, with a notice. For the other site, the error is a *message.Problem.
-func (s *Step) avoidProduction(ctx context.Context, o *repair.Options, wanted config.Preview) (notices []string, _ error) {
+// It leaves out such a baseline, and returns a notice. For the other site, the error is a *message.Problem.
+func (s *Step) avoidProduction(ctx context.Context, o *repair.Options, wanted config.Preview) ([]string, error) {
 	if wanted.Production {
 		return nil, nil
 	}

@@ -37,7 +37,8 @@ func TestABaselineThatMayHaveProductionsDataIsLeftOut(t *testing.T) {
 		{"https://shop.example", config.Preview{Production: true}, true},
 		{"https://shop.onrender.com", config.Preview{}, false},
 		{"https://shop.onrender.com", config.Preview{Name: "shop*.onrender.com"}, true},
-		{"https://" + base[:7] + ".acme.workers.dev", config.Preview{URL: "https://{short_sha}.acme.workers.dev"}, true},
+		{"https://" + base[:7] + ".acme.workers.dev", config.Preview{URL: "https://{short_sha}.acme.workers.dev"},
+			true},
 	} {
 		o := repair.Options{URL: "http://localhost:3000", BaseURL: c.address}
 		notices, err := step.avoidProduction(t.Context(), &o, c.wanted)
