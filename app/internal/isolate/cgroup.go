@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -126,8 +127,10 @@ func (c cgroup) counted(file, event string) bool {
 	return false
 }
 
-// remove fails only for a process that the kernel cannot end. The service's manager then removes the cgroup with the
-// service.
+// remove waits for the last processes to end. If one never does, the service's manager removes the cgroup in the end.
 func (j *jobCgroup) remove() {
+	for start := time.Now(); j.counted("cgroup.events", "populated") && time.Since(start) < stopGrace; {
+		time.Sleep(5 * time.Millisecond)
+	}
 	_, _, _ = j.inner.Close(), os.Remove(filepath.Join(string(j.cgroup), "sandbox")), os.Remove(string(j.cgroup))
 }
