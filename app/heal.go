@@ -108,7 +108,7 @@ func heal(cmd *cobra.Command, o repair.Options, base string, flags jobFlags) (er
 	result, err := repair.Heal(cmd.Context(), o)
 	if err == nil {
 		err = flags.deliver(cmd.OutOrStdout(), result,
-			func() error { return repair.Write(o.Dir, result) },
+			func() error { return result.Write(o.Dir) },
 			func(written bool) string { return formatResult(result, written) })
 	}
 	if err = cmp.Or(err, flags.transcript.close()); err == nil && !result.Resolved() {

@@ -22,7 +22,7 @@ func oneCause(t *testing.T, oldPage, newPage string) (Options, *site) {
 	}
 	preview := serve(t, map[string]string{"/": newPage})
 	return Options{
-		Dir: project(t, "@playwright/test", map[string]string{
+		Dir: suiteOf(t, "@playwright/test", map[string]string{
 			"playwright.config.ts": "export default { testDir: 'tests', workers: 1 };",
 			"tests/order.spec.ts":  spec,
 			"tests/order.ts":       "export const send = (page) => page.locator('#go');\n",
@@ -96,7 +96,7 @@ for (const n of [1, 2]) test('` + name + ` ' + n, async ({ page, request }) => {
 				failed = append(failed, reported{file: name + ".spec.ts", title: name + " 1"}, reported{file: name + ".spec.ts", title: name + " 2"})
 			}
 			preview := serve(t, map[string]string{"/": strings.Replace(sendButton, `"go"`, `"go-button"`, 1)})
-			r := heal(t, Options{Dir: project(t, playwright, files), URL: preview.URL, Reports: junit(t, failed...)})
+			r := heal(t, Options{Dir: suiteOf(t, playwright, files), URL: preview.URL, Reports: junit(t, failed...)})
 			for _, test := range failed {
 				wantTest(t, r, test.title, "repaired strong", "")
 			}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/probe"
+	"github.com/darn-ci/darn/repair/internal/project"
 	"github.com/darn-ci/darn/repair/internal/report"
 	"github.com/darn-ci/darn/repair/internal/runner"
 )
@@ -84,11 +85,11 @@ func (j *job) dropOptedOut() {
 }
 
 func (j *job) list(ctx context.Context) (err error) {
-	j.tests, err = j.suite.List(ctx)
+	j.tests, err = j.Suite.List(ctx)
 	for _, t := range j.tests {
 		j.session.Tests[t.ID] = t
 	}
-	return framework.ExplainEncoding(j.files, err)
+	return framework.ExplainEncoding(j.Files, err)
 }
 
 func (j *job) fail(t runner.Test, log string) *testCase {
@@ -98,7 +99,7 @@ func (j *job) fail(t runner.Test, log string) *testCase {
 }
 
 func (j *job) collectByRunning(ctx context.Context) error {
-	j.say("Running %s against %s", plural(len(j.tests), "test"), j.URL)
+	j.Say("Running %s against %s", project.Count(len(j.tests), "test"), j.URL)
 	outcome, err := j.run(ctx, j.tests, nil)
 	if err != nil {
 		return err
@@ -119,11 +120,11 @@ func (j *job) collectByRunning(ctx context.Context) error {
 func (j *job) collectReported(r *report.Report) error {
 	byTitle := map[string][]runner.Test{}
 	for _, t := range j.tests {
-		byTitle[titleKey(j.framework, t.Title)] = append(byTitle[titleKey(j.framework, t.Title)], t)
+		byTitle[titleKey(j.Framework, t.Title)] = append(byTitle[titleKey(j.Framework, t.Title)], t)
 	}
 	unknown := 0
 	for _, reported := range r.Tests {
-		tests := j.named(reported, byTitle[titleKey(j.framework, cmp.Or(reported.Method, reported.Title))])
+		tests := j.named(reported, byTitle[titleKey(j.Framework, cmp.Or(reported.Method, reported.Title))])
 		if len(tests) == 0 && reported.Status == report.Failed {
 			unknown++
 			stray := runner.Test{ID: fmt.Sprint("reported ", unknown), Title: reported.Title, File: reported.File, Line: reported.Line, Project: reported.Project}
@@ -150,7 +151,7 @@ func (j *job) collectReported(r *report.Report) error {
 	for _, problem := range r.Errors {
 		j.notices = append(j.notices, "Besides its tests, the reported run has an error: "+strings.TrimSuffix(firstLine(problem), ".")+".")
 	}
-	j.say("The reports name %s", plural(len(j.cases), "failing test"))
+	j.Say("The reports name %s", project.Count(len(j.cases), "failing test"))
 	return nil
 }
 
@@ -174,7 +175,7 @@ func (j *job) named(r report.Test, tests []runner.Test) []runner.Test {
 	tests = slices.DeleteFunc(slices.Clone(tests), func(t runner.Test) bool {
 		a, b := "/"+strings.ToLower(t.File), "/"+strings.ToLower(strings.TrimLeft(r.File, "./"))
 		sameFile := strings.HasSuffix(a, b) || strings.HasSuffix(b, a)
-		if j.framework == framework.Playwright {
+		if j.Framework == framework.Playwright {
 			return !sameFile || !slices.Equal(t.Groups, r.Groups)
 		}
 		return !sameFile && r.File != ""

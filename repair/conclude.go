@@ -11,6 +11,7 @@ import (
 
 	"github.com/darn-ci/darn/repair/internal/patch"
 	"github.com/darn-ci/darn/repair/internal/probe"
+	"github.com/darn-ci/darn/repair/internal/result"
 )
 
 // result writes up the verdicts.
@@ -20,11 +21,11 @@ func (j *job) result() (*Result, error) {
 	slices.SortStableFunc(fixes, func(a, b *probe.Fix) int {
 		return cmp.Or(strings.Compare(a.Site.File, b.Site.File), a.Site.Line-b.Site.Line)
 	})
-	diff, err := patch.Diff(j.files, editsOf(accepted))
+	diff, err := patch.Diff(j.Files, editsOf(accepted))
 	if err != nil {
 		return nil, fmt.Errorf("the tests changed while darn was at work; run it again: %w", err)
 	}
-	r := &Result{Schema: schema, Patch: diff, Runs: j.runs, Tests: []Test{}, Changes: []Change{}}
+	r := &Result{Schema: result.Schema, Patch: diff, Runs: j.runs, Tests: []Test{}, Changes: []Change{}, Model: result.UsageOf(j.session.Model, j.Model.Name)}
 	for _, fix := range fixes {
 		r.Changes = append(r.Changes, j.change(fix, !slices.Contains(accepted, fix)))
 	}
@@ -37,7 +38,7 @@ func (j *job) result() (*Result, error) {
 		r.Tests = append(r.Tests, j.outcome(c, fixes))
 	}
 	for _, t := range j.alsoRan {
-		if title := j.shownTitle(t.File, t.Title); len(fixes) > 0 && !slices.Contains(r.AlsoRan, title) {
+		if title := result.ShownTitle(j.Secrets, j.Files, t.File, t.Title); len(fixes) > 0 && !slices.Contains(r.AlsoRan, title) {
 			r.AlsoRan = append(r.AlsoRan, title)
 		}
 	}
@@ -48,19 +49,19 @@ func (j *job) result() (*Result, error) {
 			r.Notices = append(r.Notices, sentence(err.Error()))
 		}
 	}
-	j.redact(r)
+	r.Redact(j.Secrets, j.Files)
 	return r, nil
 }
 
 // noteLeftovers says where the tests still use a name that the app has dropped. A check for absence passes with it whatever happens.
 func (j *job) noteLeftovers(fixes []*probe.Fix) {
-	files, err := patch.Apply(j.files, editsOf(fixes))
+	files, err := patch.Apply(j.Files, editsOf(fixes))
 	if err != nil {
 		return
 	}
 	for _, t := range j.tests {
 		if files[t.File] == nil {
-			files[t.File], _ = fs.ReadFile(j.files, t.File) // one that has gone uses no name
+			files[t.File], _ = fs.ReadFile(j.Files, t.File) // one that has gone uses no name
 		}
 	}
 	for _, fix := range fixes {
@@ -84,7 +85,7 @@ func (j *job) inherited(c *testCase, fix *probe.Fix) bool {
 }
 
 func (j *job) change(fix *probe.Fix, suggested bool) Change {
-	before, after := patch.Excerpt(j.files, fix.Edits())
+	before, after := patch.Excerpt(j.Files, fix.Edits())
 	c := Change{
 		File: fix.Site.File, Line: fix.Site.Line, Kind: "locator", Before: before, After: after,
 		Reason: fix.Reason, By: string(fix.By), Confidence: float64(int(fix.Confidence*1000)) / 1000,

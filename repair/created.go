@@ -80,7 +80,7 @@ func RecheckCreated(suite fs.FS, created []CreatedFile) error {
 
 // Add writes the result of WriteTest into the project in dir. It replaces no file, and removes nothing from one.
 func Add(dir string, result *Result) error {
-	if slices.ContainsFunc(result.edits(), func(e patch.Edit) bool { return e.Old != "" }) {
+	if slices.ContainsFunc(result.Edits(), func(e patch.Edit) bool { return e.Old != "" }) {
 		return errors.New("the result changes more than it adds")
 	}
 	root, err := os.OpenRoot(dir)
@@ -101,8 +101,10 @@ func Add(dir string, result *Result) error {
 		}
 	}
 	// An insertion has no old text to be checked by, so its surroundings are.
-	if diff, err := patch.Diff(root.FS(), result.edits()); err != nil || diff != result.Patch {
+	diff, err := patch.Diff(root.FS(), result.Edits())
+	leftOut := func(line string) bool { return !strings.Contains(result.Patch, line) }
+	if err != nil || patch.WithoutContext(diff, leftOut) != patch.WithoutContext(result.Patch, leftOut) {
 		return cmp.Or(err, errors.New("the test's file has changed meanwhile"))
 	}
-	return Write(dir, result)
+	return result.Write(dir)
 }

@@ -12,14 +12,15 @@ import (
 	"time"
 
 	"github.com/darn-ci/darn/internal/chromium"
+	"github.com/darn-ci/darn/repair/internal/deploy"
 	"github.com/darn-ci/darn/repair/internal/enrich"
 	"github.com/darn-ci/darn/repair/internal/llm"
 	"github.com/darn-ci/darn/repair/internal/patch"
+	"github.com/darn-ci/darn/repair/internal/project"
+	"github.com/darn-ci/darn/repair/internal/result"
 	"github.com/darn-ci/darn/repair/internal/runner"
-	"github.com/darn-ci/darn/repair/internal/secret"
 	"github.com/darn-ci/darn/repair/internal/source/syntax"
 	"github.com/darn-ci/darn/repair/internal/values"
-	"github.com/darn-ci/darn/repair/internal/workspace"
 )
 
 // EnrichOptions say what to enrich. File and Traces are required.
@@ -77,16 +78,18 @@ type Placeholder struct {
 // enrichment is one call of Enrich.
 type enrichment struct {
 	EnrichOptions
-	narrator
+	project.Log
 	result *Enriched
+	setup  runner.Setup
+	copy   *project.Copy
 }
 
 // Enrich gives the tests in a file the values of real runs, and with a model names and comments. It works on a copy; see Enriched.Write.
 func Enrich(ctx context.Context, o EnrichOptions) (*Enriched, error) {
-	e := enrichment{o, narrator{secret.FromEnv(o.Env), o.Progress}, &Enriched{Schema: schema, Placeholders: []Placeholder{}, Notices: []string{}}}
-	e.secrets.Add(o.Model.Key)
+	e := enrichment{EnrichOptions: o, Log: project.NewLog(o.Env, o.Model.Key, o.Progress)}
+	e.result = &Enriched{Schema: result.Schema, Placeholders: []Placeholder{}, Notices: []string{}}
 	if err := e.work(ctx); err != nil {
-		return nil, cmp.Or(ctx.Err(), errors.New(e.secrets.Redact(err.Error())))
+		return nil, e.Failure(ctx, err)
 	}
 	return e.result, nil
 }
@@ -96,19 +99,24 @@ func (e *enrichment) work(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	index, err := values.Open(e.Traces, e.secrets)
+	// The project's secrets have to be known before any value is chosen.
+	if err := e.makeCopy(ctx); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, e.copy.Close()) }()
+	index, err := values.Open(e.Traces, e.Secrets)
 	if err != nil {
 		return err
 	}
 	if index.Len() == 0 {
 		e.result.Notices = append(e.result.Notices, "The runs hold no values; give traces of tests that fill in forms or fetch JSON, or run darn record --values.")
 	}
-	project, err := enrich.ReadProject(os.DirFS(e.Dir), file)
+	around, err := enrich.ReadProject(os.DirFS(e.Dir), file)
 	if err != nil {
 		return fmt.Errorf("read %s: %w", e.Dir, err)
 	}
-	placeholders := file.Placeholders(project, index)
-	e.say("Found %s in %s, and recorded values for %s", plural(len(placeholders), "placeholder"), plural(len(file.Tests), "test"), plural(index.Len(), "field"))
+	placeholders := file.Placeholders(around, index)
+	e.Say("Found %s in %s, and recorded values for %s", project.Count(len(placeholders), "placeholder"), project.Count(len(file.Tests), "test"), project.Count(index.Len(), "field"))
 	e.result.after = e.result.before
 	if e.Model.Name != "" || slices.ContainsFunc(placeholders, func(h *enrich.Placeholder) bool { return h.Stays == "" }) {
 		if err := e.try(ctx, file, placeholders); err != nil {
@@ -119,11 +127,24 @@ func (e *enrichment) work(ctx context.Context) (err error) {
 	return nil
 }
 
+func (e *enrichment) makeCopy(ctx context.Context) (err error) {
+	e.setup = runner.Setup{Name: e.Dir, URL: e.URL, Command: e.Command}
+	var sites []deploy.Deployment
+	if site := deploy.Head(e.URL); site.Exists() {
+		sites = append(sites, site)
+		if e.setup.Browser, err = chromium.Find(e.Browser); err != nil || site.Check() != nil {
+			return cmp.Or(site.Check(), err)
+		}
+	}
+	e.copy, err = e.NewCopy(ctx, e.Env, &e.setup, sites...)
+	return err
+}
+
 // sumUp puts into the result what has become of each placeholder, and the patch.
 func (e *enrichment) sumUp(placeholders []*enrich.Placeholder) {
 	r := e.result
 	for _, h := range placeholders {
-		was := e.secrets.Redact(h.Text)
+		was := e.Secrets.Redact(h.Text)
 		if values.Secret(values.Field{Name: h.Field}) {
 			was = "***"
 		}
@@ -135,7 +156,7 @@ func (e *enrichment) sumUp(placeholders []*enrich.Placeholder) {
 		}
 	}
 	r.Share = float64(r.Replaced) / float64(max(len(placeholders), 1))
-	r.Patch = patch.Unified(r.File, r.before, r.after)
+	r.Patch = patch.WithoutContext(patch.Unified(r.File, r.before, r.after), e.Secrets.In)
 }
 
 // open reads the file, and finds its project.
@@ -190,35 +211,17 @@ func projectOf(file string) string {
 
 // try finds out, in a copy of the project, which changes the tests pass with.
 func (e *enrichment) try(ctx context.Context, file *enrich.File, placeholders []*enrich.Placeholder) (err error) {
-	setup := runner.Setup{Name: e.Dir, URL: e.URL, Command: e.Command}
 	if e.URL != "" {
-		if err := reach(ctx, "--url", e.URL); err != nil {
-			return err
-		}
-		if setup.Browser, err = chromium.Find(e.Browser); err != nil {
+		if err := deploy.Head(e.URL).Reach(ctx); err != nil {
 			return err
 		}
 	}
-	w, err := e.copySuite(ctx, e.Env, &setup)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, w.Close()) }()
-	if e.URL != "" {
-		gate, gateErr := openGate(ctx, e.Env, &setup, e.secrets, e.URL)
-		if gateErr != nil {
-			return gateErr
-		}
-		if gate != nil {
-			defer func() { err = errors.Join(err, gate.Close()) }()
-		}
-	}
-	tests, err := runner.OpenFile(ctx, setup, file.Path)
+	tests, err := runner.OpenFile(ctx, e.setup, file.Path)
 	if err != nil {
 		return err
 	}
 	e.result.Runner = tests.Name
-	trial := &enrich.Trial{File: file, Run: e.runs(w, tests)}
+	trial := &enrich.Trial{File: file, Run: e.runs(tests)}
 	if err := trial.Begin(ctx); err != nil {
 		return err
 	}
@@ -242,14 +245,14 @@ func (e *enrichment) try(ctx context.Context, file *enrich.File, placeholders []
 
 // runs returns what runs a version of the file. New data may send the code into a loop, so a run that takes a minute
 // more than five times the first has failed.
-func (e *enrichment) runs(w *workspace.Workspace, tests *runner.FileRunner) func(context.Context, []byte) (*runner.FileRun, error) {
+func (e *enrichment) runs(tests *runner.FileRunner) func(context.Context, []byte) (*runner.FileRun, error) {
 	limit := time.Hour
 	return func(ctx context.Context, source []byte) (*runner.FileRun, error) {
-		if err := w.Overlay(map[string][]byte{e.result.File: source}); err != nil {
+		if err := e.copy.Overlay(map[string][]byte{e.result.File: source}); err != nil {
 			return nil, err
 		}
 		e.result.Runs++
-		e.say("Run %d, with %s", e.result.Runs, tests.Name)
+		e.Say("Run %d, with %s", e.result.Runs, tests.Name)
 		start := time.Now()
 		limited, cancel := context.WithTimeout(ctx, limit)
 		defer cancel()
@@ -269,14 +272,14 @@ func (e *enrichment) word(ctx context.Context, trial *enrich.Trial) error {
 	if model.Name == "" {
 		return nil
 	}
-	e.say("Asking %s for names and comments", model.Name)
-	client := llm.New(model, e.secrets.Redact, nil)
+	e.Say("Asking %s for names and comments", model.Name)
+	client := llm.New(model, e.Secrets.Redact, nil)
 	undescribed, err := trial.Word(ctx, client.Describe)
 	if undescribed > 0 {
-		e.result.Notices = append(e.result.Notices, fmt.Sprintf("There are no names or comments for %s: %v.", plural(undescribed, "test"),
+		e.result.Notices = append(e.result.Notices, fmt.Sprintf("There are no names or comments for %s: %v.", project.Count(undescribed, "test"),
 			cmp.Or(client.Down(), errors.New("the model gave no usable reply"))))
 	}
-	e.result.Model = usageOf(client, model.Name)
+	e.result.Model = result.UsageOf(client, model.Name)
 	return err
 }
 

@@ -51,7 +51,7 @@ func TestValuesOfRealRuns(t *testing.T) {
 	t.Parallel()
 	app, traces := serve(t, enrichFiles(t, "app")), t.TempDir()
 	env := append(os.Environ(), "BASE_URL="+app.URL, "CHROME_BIN="+testenv.Chrome(t), testenv.Python(t, "frameworks"))
-	e2e := project(t, "@playwright/test", enrichFiles(t, "e2e/"))
+	e2e := suiteOf(t, "@playwright/test", enrichFiles(t, "e2e/"))
 	run := exec.CommandContext(t.Context(), "node", "node_modules/@playwright/test/cli.js", "test", "--trace=on", "--output="+traces)
 	run.Dir, run.Env = e2e, env
 	if log, err := run.CombinedOutput(); err != nil {
@@ -73,7 +73,7 @@ func TestValuesOfRealRuns(t *testing.T) {
 		files := enrichFiles(t, "python/")
 		before := strings.ReplaceAll("# coding: latin-1\n# caf\xe9\n"+files["test_orders.py"], "\n", "\r\n")
 		files["test_orders.py"] = before
-		file := filepath.Join(project(t, "", files), "test_orders.py")
+		file := filepath.Join(suiteOf(t, "", files), "test_orders.py")
 		r := enriched(t, EnrichOptions{File: file}, "python")
 		var stays []string
 		for _, p := range r.Placeholders {
@@ -98,7 +98,7 @@ func TestValuesOfRealRuns(t *testing.T) {
 			return `{"name": "labels a parcel", "given": {"text": "Given a city", "statement": 1}, "when": {"text": "it is labelled", "statement": 2},
 "then": {"text": "the label has it", "statement": 3}, "variables": [{"from": "str_0", "to": "city"}, {"from": "str_1", "to": "city"}]}`
 		})
-		dir := project(t, "", enrichFiles(t, "python/"))
+		dir := suiteOf(t, "", enrichFiles(t, "python/"))
 		if log, err := exec.CommandContext(t.Context(), "python3", "-m", "venv", "--without-pip", filepath.Join(dir, ".venv")).CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, log)
 		}
@@ -110,7 +110,7 @@ func TestValuesOfRealRuns(t *testing.T) {
 		}
 	})
 	parallel("node:test, and commands", func(t *testing.T) {
-		o := EnrichOptions{File: filepath.Join(project(t, "", enrichFiles(t, "node/")), "made.test.js"), Traces: []string{traces}, Env: env}
+		o := EnrichOptions{File: filepath.Join(suiteOf(t, "", enrichFiles(t, "node/")), "made.test.js"), Traces: []string{traces}, Env: env}
 		enriched(t, o, "node")
 		for o.Command = range map[string]bool{"true": true, "false": true} {
 			if _, err := Enrich(t.Context(), o); !strings.Contains(fmt.Sprint(err), "--command") {
@@ -121,7 +121,7 @@ func TestValuesOfRealRuns(t *testing.T) {
 	parallel("Mocha", func(t *testing.T) {
 		files := enrichFiles(t, "node/")
 		files["made.test.js"] = strings.Replace(files["made.test.js"], "const { it } = require('node:test');", "", 1)
-		dir := project(t, "", files)
+		dir := suiteOf(t, "", files)
 		must(t, os.Symlink(testenv.NodeModules(t), filepath.Join(dir, "node_modules")))
 		enriched(t, EnrichOptions{File: filepath.Join(dir, "made.test.js")}, "node")
 	})
@@ -131,7 +131,7 @@ func TestValuesOfRealRuns(t *testing.T) {
 		must(t, err)
 		files["pom.xml"] = regexp.MustCompile(`(?s)<dependency>\s*<groupId>org.seleniumhq.*?</dependency>`).ReplaceAllString(string(pom), "")
 		files[".mvn/maven.config"], files[".mvn/jvm.config"] = "-DforkCount=0", "-XX:+UseSerialGC" // one small JVM for each run
-		enriched(t, EnrichOptions{File: filepath.Join(project(t, "", files), "src/test/java/shop/Order_ESTest.java")}, "java")
+		enriched(t, EnrichOptions{File: filepath.Join(suiteOf(t, "", files), "src/test/java/shop/Order_ESTest.java")}, "java")
 	})
 	parallel("Playwright, on a protected preview", func(t *testing.T) {
 		behind, err := url.Parse(app.URL)
@@ -142,10 +142,10 @@ func TestValuesOfRealRuns(t *testing.T) {
 			}
 		}))
 		t.Cleanup(preview.Close)
-		dir := project(t, "@playwright/test", enrichFiles(t, "e2e/", "playwright/"))
+		dir := suiteOf(t, "@playwright/test", enrichFiles(t, "e2e/", "playwright/"))
 		enriched(t, EnrichOptions{
 			File: filepath.Join(dir, "tests/made.spec.ts"), Dir: dir, URL: preview.URL, Browser: testenv.Chrome(t),
-			Env: []string{headersVariable + "=X-Bypass: " + bypassSecret},
+			Env: []string{"DARN_PREVIEW_HEADERS=X-Bypass: " + bypassSecret},
 		}, "playwright")
 	})
 	parallel("record and heal", func(t *testing.T) {
@@ -156,7 +156,7 @@ func TestValuesOfRealRuns(t *testing.T) {
 		if data, _ := os.ReadFile(r.File); len(index.For(values.Field{Name: "city"})) != 1 || privateData.Match(bytes.Join(regexp.MustCompile(`"value":.*`).FindAll(data, -1), nil)) {
 			t.Errorf("got %v", index.All())
 		}
-		dir := project(t, "@playwright/test", map[string]string{"playwright.config.ts": strings.Replace(config, "4000", "1000", 1), "tests/app.spec.ts": `import { test, expect } from '@playwright/test';
+		dir := suiteOf(t, "@playwright/test", map[string]string{"playwright.config.ts": strings.Replace(config, "4000", "1000", 1), "tests/app.spec.ts": `import { test, expect } from '@playwright/test';
 test('saves', async ({ page }) => {
   await page.goto('/later');
   await page.getByRole('button', { name: 'Save' }).click();

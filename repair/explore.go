@@ -14,9 +14,11 @@ import (
 
 	"github.com/darn-ci/darn/internal/chromium"
 	"github.com/darn-ci/darn/repair/internal/crawl"
+	"github.com/darn-ci/darn/repair/internal/deploy"
 	"github.com/darn-ci/darn/repair/internal/page"
+	"github.com/darn-ci/darn/repair/internal/project"
+	"github.com/darn-ci/darn/repair/internal/result"
 	"github.com/darn-ci/darn/repair/internal/runner"
-	"github.com/darn-ci/darn/repair/internal/secret"
 	"github.com/darn-ci/darn/repair/internal/values"
 )
 
@@ -48,44 +50,23 @@ type ExploreOptions struct {
 	Progress func(line string)
 }
 
-// Exploration is what `darn explore` has seen.
-type Exploration struct {
-	States      int `json:"states"`
-	Transitions int `json:"transitions"`
-	// Actions counts the page loads, clicks, filled fields and checked links of the search.
-	Actions int `json:"actions"`
-	// Checkable counts the distinct transitions with a visible effect, and Covered those that a kept test checks.
-	Checkable int `json:"checkable"`
-	Covered   int `json:"covered"`
-	// Dropped counts the tests that failed their proof.
-	Dropped int `json:"dropped"`
-	// ProvedBy is "playwright", or "replay" if that was not found and darn has run the steps itself.
-	ProvedBy string `json:"proved_by,omitempty"`
-	// Report is the name of the HTML file in the folder.
-	Report string `json:"report"`
-}
-
 // exploration is one Explore.
 type exploration struct {
 	ExploreOptions
-	narrator
-	setup  runner.Setup
-	model  *crawl.Model
-	result *Result
+	project.Log
+	head, base deploy.Deployment
+	setup      runner.Setup
+	model      *crawl.Model
+	result     *Result
 }
 
 // Explore searches an app, and writes proved tests and a report into o.Out. A defect is a finding in the result.
 // An error means that darn could not do its work.
 func Explore(ctx context.Context, o ExploreOptions) (_ *Result, err error) {
-	x := &exploration{ExploreOptions: o, narrator: narrator{secret.FromEnv(o.Env), o.Progress}}
-	x.result = &Result{Schema: schema, Tests: []Test{}, Changes: []Change{}, Explored: new(Exploration)}
-	defer func() {
-		if ctx.Err() != nil {
-			err = ctx.Err()
-		} else if err != nil {
-			err = errors.New(x.secrets.Redact(err.Error()))
-		}
-	}()
+	x := &exploration{ExploreOptions: o, Log: project.NewLog(o.Env, "", o.Progress)}
+	x.head, x.base = deploy.Head(o.URL), deploy.Base(o.BaseURL)
+	x.result = &Result{Schema: result.Schema, Tests: []Test{}, Changes: []Change{}, Explored: new(Exploration)}
+	defer func() { err = x.Failure(ctx, err) }()
 	options, err := x.check(ctx)
 	if err != nil {
 		return nil, err
@@ -100,9 +81,9 @@ func Explore(ctx context.Context, o ExploreOptions) (_ *Result, err error) {
 	defer func() { _ = os.RemoveAll(scratch) }() // what the browser writes as it ends is not worth an error
 	x.setup = runner.Setup{
 		Dir: filepath.Join(scratch, "tests"), Name: x.Out, Scratch: scratch, URL: x.URL, Browser: x.Browser,
-		Env: withoutSettings(x.Env),
+		Env: project.TestEnv(x.Env),
 	}
-	gate, err := openGate(ctx, x.Env, &x.setup, x.secrets, x.URL, x.BaseURL)
+	gate, err := x.OpenGate(ctx, x.Env, &x.setup, x.head, x.base)
 	if err != nil {
 		return nil, err
 	}
@@ -127,11 +108,11 @@ func Explore(ctx context.Context, o ExploreOptions) (_ *Result, err error) {
 
 // check checks the input, cheapest first, and returns it as the search takes it.
 func (x *exploration) check(ctx context.Context) (o crawl.Options, err error) {
-	if err := checkURL("--url", x.URL); err != nil {
+	if err := x.head.Check(); err != nil {
 		return o, err
 	}
 	o = crawl.Options{Budget: x.Budget, MaxActions: x.MaxActions, Seed: x.Seed, Destructive: x.Destructive, Allow: x.Allow}
-	o.URL, o.Deletes = canonical(x.URL), x.Destructive || len(x.Allow) > 0
+	o.URL, o.Deletes = canonical(x.head), x.Destructive || len(x.Allow) > 0
 	if slices.ContainsFunc(x.Allow, func(text string) bool { return strings.TrimSpace(text) == "" }) {
 		return o, errors.New("--allow has no text; name the control, or use --allow-destructive for all")
 	}
@@ -141,19 +122,19 @@ func (x *exploration) check(ctx context.Context) (o crawl.Options, err error) {
 		}
 	}
 	for _, value := range o.Login.Secrets() {
-		x.secrets.AddUnlessPlain(value)
+		x.Secrets.AddUnlessPlain(value)
 	}
-	if o.Values, err = values.Open(x.Traces, x.secrets); err != nil {
+	if o.Values, err = values.Open(x.Traces, x.Secrets); err != nil {
 		return o, err
 	}
 	if x.Browser, err = chromium.Find(x.Browser); err != nil {
 		return o, err
 	}
-	if err := reach(ctx, "--url", x.URL); err != nil {
+	if err := x.head.Reach(ctx); err != nil {
 		return o, err
 	}
-	if x.BaseURL != "" {
-		if err := reach(ctx, "--base-url", x.BaseURL); err != nil {
+	if x.base.Exists() {
+		if err := x.base.Reach(ctx); err != nil {
 			return o, err
 		}
 	}
@@ -164,14 +145,14 @@ func (x *exploration) check(ctx context.Context) (o crawl.Options, err error) {
 }
 
 // canonical returns a checked address with its host as a browser has it.
-func canonical(address string) *url.URL {
-	u, _ := url.Parse(address)
+func canonical(d deploy.Deployment) *url.URL {
+	u := d.Address()
 	u.Host = strings.TrimSuffix(strings.ToLower(u.Host), map[string]string{"http": ":80", "https": ":443"}[u.Scheme])
 	return u
 }
 
 func (x *exploration) notice(format string, args ...any) {
-	x.result.Notices = append(x.result.Notices, x.secrets.Redact(fmt.Sprintf(format, args...)))
+	x.result.Notices = append(x.result.Notices, x.Secrets.Redact(fmt.Sprintf(format, args...)))
 }
 
 // stageLimit bounds each stage after the search.
@@ -180,15 +161,15 @@ func (x *exploration) stageLimit() time.Duration { return max(x.Budget, time.Min
 // search builds the model, and returns the defects that show again when they are replayed.
 func (x *exploration) search(ctx context.Context, o crawl.Options) (findings []crawl.Finding, err error) {
 	var base *crawl.Model
-	if x.BaseURL != "" {
+	if x.base.Exists() {
 		earlier := o
-		earlier.URL, earlier.Budget = canonical(x.BaseURL), o.Budget/2
-		x.say("Exploring the base deployment for up to %s", earlier.Budget)
+		earlier.URL, earlier.Budget = canonical(x.base), o.Budget/2
+		x.Say("Exploring the base deployment for up to %s", earlier.Budget)
 		if base, err = crawl.Explore(ctx, earlier, nil); err != nil {
 			return nil, fmt.Errorf("--base-url: %w", err)
 		}
 	}
-	x.say("Exploring for up to %s", o.Budget)
+	x.Say("Exploring for up to %s", o.Budget)
 	if x.Random {
 		x.model, err = crawl.Wander(ctx, o)
 	} else if x.model, err = crawl.Explore(ctx, o, base); err == nil {
@@ -201,7 +182,7 @@ func (x *exploration) search(ctx context.Context, o crawl.Options) (findings []c
 	seen.States = len(x.model.States)
 	seen.Transitions = len(x.model.Transitions())
 	seen.Actions = x.model.Actions
-	x.say("Found %s and %s in %s; replaying what looked wrong", plural(seen.States, "state"), plural(seen.Transitions, "transition"), plural(seen.Actions, "action"))
+	x.Say("Found %s and %s in %s; replaying what looked wrong", project.Count(seen.States, "state"), project.Count(seen.Transitions, "transition"), project.Count(seen.Actions, "action"))
 	if !x.model.Exhausted && !x.Random {
 		x.notice("The search ended with moves left to try; a larger --budget may find more.")
 	}
@@ -210,18 +191,18 @@ func (x *exploration) search(ctx context.Context, o crawl.Options) (findings []c
 	}
 	findings, fleeting, left := x.model.Findings(ctx, x.stageLimit())
 	if fleeting > 0 {
-		x.notice("Not reported, since they did not show again in a replay: %s.", plural(fleeting, "symptom"))
+		x.notice("Not reported, since they did not show again in a replay: %s.", project.Count(fleeting, "symptom"))
 	}
 	if left > 0 {
-		x.notice("Not reported, since there was no time to replay them: %s.", plural(left, "symptom"))
+		x.notice("Not reported, since there was no time to replay them: %s.", project.Count(left, "symptom"))
 	}
 	if base != nil {
-		x.say("Comparing with the base deployment")
+		x.Say("Comparing with the base deployment")
 		findings = append(x.model.Vanished(ctx, base, x.stageLimit()), findings...)
 	}
 	crawl.ByGravity(findings)
 	for _, f := range findings {
-		x.result.Findings = append(x.result.Findings, x.secrets.Redact(f.String()))
+		x.result.Findings = append(x.result.Findings, x.Secrets.Redact(f.String()))
 	}
 	return findings, nil
 }

@@ -39,7 +39,7 @@ func (x *exploration) deliver(findings []crawl.Finding, tests []crawl.Test) erro
 		part := cmp.Or(routeWord.FindString(strings.ToLower(t.Route)), "home")
 		parts[part] = append(parts[part], t.Test)
 	}
-	report := atlas.Report{Model: x.model, Findings: findings, Notices: x.result.Notices, Redact: x.secrets.Redact}
+	report := atlas.Report{Model: x.model, Findings: findings, Notices: x.result.Notices, Redact: x.Secrets.Redact}
 	for _, part := range slices.Sorted(maps.Keys(parts)) {
 		spec, err := specOf(parts[part]...)
 		if err != nil {

@@ -84,7 +84,7 @@ func (p *playwrightTrial) run(ctx context.Context, tests []crawl.Test, knockedOu
 	for _, t := range tests {
 		chosen = append(chosen, p.listed[specFile(project, p.indexes[t.Title])])
 	}
-	outcome, err := p.suite.Run(ctx, runner.Run{URL: p.URL, Tests: chosen})
+	outcome, err := p.suite.Run(ctx, runner.Run{On: p.head, Tests: chosen})
 	if err != nil {
 		return nil, err
 	}
@@ -97,12 +97,12 @@ func (p *playwrightTrial) run(ctx context.Context, tests []crawl.Test, knockedOu
 		switch result := outcome.Results[chosen[i].ID]; {
 		case result.Passed:
 			holds[i] = !knockedOut
-		case strings.Contains(result.Error, "browserType.launch"):
+		case result.Failure == runner.NoBrowser:
 			return nil, fmt.Errorf("the browser does not start in Playwright; set CHROME_BIN to one that does: %s", firstLine(result.Error))
 		case knockedOut && failsAfterAction(t, result.Error):
 			holds[i] = true
 		default:
-			p.say("  %s: %.300s", t.Title, strings.Join(strings.Fields(result.Error), " "))
+			p.Say("  %s: %.300s", t.Title, strings.Join(strings.Fields(result.Error), " "))
 		}
 	}
 	return holds, nil

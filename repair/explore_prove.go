@@ -8,6 +8,7 @@ import (
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/crawl"
 	"github.com/darn-ci/darn/repair/internal/framework"
+	"github.com/darn-ci/darn/repair/internal/project"
 )
 
 // passesOfNewTest is how often a generated test has to pass.
@@ -26,12 +27,12 @@ func (x *exploration) tests(ctx context.Context) (tests []crawl.Test, err error)
 		return nil, nil
 	}
 	seen := x.result.Explored
-	x.say("Choosing and rehearsing tests")
+	x.Say("Choosing and rehearsing tests")
 	tests, seen.Checkable = x.model.Cover(ctx, x.MaxTests, x.stageLimit())
 	drafted := len(tests)
 	tests = slices.DeleteFunc(tests, func(t crawl.Test) bool {
 		spec, err := specOf(t.Test)
-		return err != nil || x.secrets.In(spec)
+		return err != nil || x.Secrets.In(spec)
 	})
 	try, err := x.trial(ctx, tests)
 	if err != nil {
@@ -40,9 +41,9 @@ func (x *exploration) tests(ctx context.Context) (tests []crawl.Test, err error)
 	for run := 1; run <= passesOfNewTest+1 && len(tests) > 0; run++ {
 		knockedOut := run > passesOfNewTest
 		if knockedOut {
-			x.say("Checking that each fails without its action")
+			x.Say("Checking that each fails without its action")
 		} else {
-			x.say("Proving %s, run %d of %d", plural(len(tests), "test"), run, passesOfNewTest)
+			x.Say("Proving %s, run %d of %d", project.Count(len(tests), "test"), run, passesOfNewTest)
 		}
 		holds, err := try(ctx, tests, knockedOut)
 		if err != nil {
@@ -53,7 +54,7 @@ func (x *exploration) tests(ctx context.Context) (tests []crawl.Test, err error)
 			if holds[i] {
 				kept = append(kept, t)
 			} else {
-				x.say("  dropped: %s", t.Title)
+				x.Say("  dropped: %s", t.Title)
 			}
 		}
 		tests = kept

@@ -57,7 +57,7 @@ func TestExploreWritesProvedTestsAndKeepsToItsLimits(t *testing.T) {
 	}
 	result, err := Explore(t.Context(), ExploreOptions{
 		URL: address, Out: out, Budget: 5 * time.Minute, MaxTests: 5, StorageState: login,
-		Browser: testenv.Chrome(t), Env: append(os.Environ(), headersVariable+"=X-Pass: open-sesame-now"),
+		Browser: testenv.Chrome(t), Env: append(os.Environ(), "DARN_PREVIEW_HEADERS=X-Pass: open-sesame-now"),
 	})
 	if err != nil {
 		t.Fatal(err)

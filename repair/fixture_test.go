@@ -31,8 +31,8 @@ func must(t testing.TB, err error) {
 	}
 }
 
-// project writes the files into a new folder, with the named package of this repository as its Playwright.
-func project(t *testing.T, playwright string, files map[string]string) string {
+// suiteOf writes the files into a new folder, with the named package of this repository as its Playwright.
+func suiteOf(t *testing.T, playwright string, files map[string]string) string {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "a project")
 	for name, content := range files {

@@ -31,7 +31,7 @@ func frameworkSuite(t *testing.T, name string) (Options, func(*Result)) {
 		pages[name[:3]][name[3:]] = page
 	}
 	files := archive(t, name)
-	o := Options{Dir: project(t, "", files), URL: serve(t, pages["new"]).URL, BaseURL: serve(t, pages["old"]).URL, Env: []string{testenv.Python(t, "frameworks")}}
+	o := Options{Dir: suiteOf(t, "", files), URL: serve(t, pages["new"]).URL, BaseURL: serve(t, pages["old"]).URL, Env: []string{testenv.Python(t, "frameworks")}}
 	return o, func(r *Result) { wantAsIn(t, files, o, r) }
 }
 
@@ -93,6 +93,12 @@ func TestSeleniumForPython(t *testing.T) {
 	check(heal(t, o))
 }
 
+func TestSeleniumForPythonReplayed(t *testing.T) {
+	t.Parallel()
+	o, check := frameworkSuite(t, "python")
+	check(replayed(t, "python", o))
+}
+
 func TestPlaywrightForPython(t *testing.T) {
 	t.Parallel()
 	o, check := frameworkSuite(t, "playwright-python")
@@ -110,7 +116,7 @@ func TestRobotFrameworkWithTheBrowserLibrary(t *testing.T) {
 func TestAWebDriverTestThatGoesElsewhereIsNoPass(t *testing.T) {
 	t.Parallel()
 	o, _ := frameworkSuite(t, "python")
-	o.Dir = project(t, "", map[string]string{"a.robot": "*** Settings ***\nLibrary  SeleniumLibrary\n*** Test Cases ***\n" +
+	o.Dir = suiteOf(t, "", map[string]string{"a.robot": "*** Settings ***\nLibrary  SeleniumLibrary\n*** Test Cases ***\n" +
 		"Strays\n  Open Browser  " + o.BaseURL + "/toolbar  chrome\n  Click Button  download\n"})
 	o.BaseURL, o.Command = "", "robot --name Own ."
 	wantTest(t, heal(t, o), "Strays", "environment", "--origin")

@@ -7,7 +7,7 @@ import (
 	"io"
 
 	"github.com/darn-ci/darn/internal/chat"
-	"github.com/darn-ci/darn/repair/internal/llm"
+	"github.com/darn-ci/darn/repair/internal/project"
 )
 
 // IgnoreTag opts a test out of repairs in every project.
@@ -57,41 +57,35 @@ type Options struct {
 // Model names an OpenAI-compatible model. None is called if Name is empty.
 type Model = chat.Model
 
-// Heal works on a copy of o.Dir, and changes nothing there; see Write. A failure that cannot be
+// Heal works on a copy of o.Dir, and changes nothing there; see Result.Write. A failure that cannot be
 // repaired is a verdict in the result. An error means that darn could not find out.
 func Heal(ctx context.Context, o Options) (*Result, error) {
-	return work(ctx, o, func(j *job) (*Result, error) {
-		if err := j.openBaseline(); err != nil {
+	return withProject(ctx, o, func(p *project.Project) (*Result, error) { return healProject(ctx, p, o) })
+}
+
+func healProject(ctx context.Context, p *project.Project, o Options) (*Result, error) {
+	j, err := newJob(p, o)
+	if err != nil {
+		return nil, err
+	}
+	if err := j.openBaseline(); err != nil {
+		return nil, err
+	}
+	stages := []func(context.Context) error{j.collect, j.recordBaseline, j.probe, j.knockOut, j.prove}
+	if p.HeadDown != nil {
+		stages = []func(context.Context) error{j.diagnose}
+	}
+	for _, stage := range stages {
+		if err := stage(ctx); err != nil {
 			return nil, err
 		}
-		stages := []func(context.Context) error{j.collect, j.recordBaseline, j.probe, j.knockOut, j.prove}
-		if j.unreachable != nil {
-			stages = []func(context.Context) error{j.diagnose}
-		}
-		for _, stage := range stages {
-			if err := stage(ctx); err != nil {
-				return nil, err
-			}
-		}
-		r, err := j.result()
-		if err == nil {
-			r.Model = j.modelUsage()
-		}
-		return r, err
-	})
+	}
+	return j.result()
 }
 
-func (j *job) modelUsage() ModelUsage {
-	if j.session.Model == nil {
-		return ModelUsage{}
-	}
-	return usageOf(j.session.Model, j.Model.Name)
-}
-
-func usageOf(client *llm.Client, name string) ModelUsage {
-	used, median := client.Spent()
-	return ModelUsage{
-		Name: name, Calls: used.Calls, PromptTokens: used.PromptTokens, CompletionTokens: used.CompletionTokens,
-		MedianPromptTokens: median, Cost: used.Cost,
-	}
+func withProject[T any](ctx context.Context, o Options, do func(*project.Project) (*T, error)) (*T, error) {
+	return project.With(ctx, project.Options{
+		Dir: o.Dir, URL: o.URL, BaseURL: o.BaseURL, App: o.App, BaseApp: o.BaseApp, Origins: o.Origins, Command: o.Command,
+		Browser: o.Browser, Env: o.Env, Offline: func() bool { return CanDiagnose(o.Reports) },
+	}, project.NewLog(o.Env, o.Model.Key, o.Progress), do)
 }

@@ -50,7 +50,7 @@ func (j *job) checkIgnoredPaths() error {
 		}
 	}
 	unused := slices.Clone(j.IgnorePaths)
-	err := fs.WalkDir(j.files, ".", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(j.Files, ".", func(name string, entry fs.DirEntry, err error) error {
 		unused = slices.DeleteFunc(unused, func(pattern string) bool { return glob.Match(pattern, name) })
 		switch {
 		case len(unused) == 0:

@@ -1,6 +1,9 @@
 package repair
 
-import "github.com/darn-ci/darn/repair/internal/report"
+import (
+	"github.com/darn-ci/darn/repair/internal/report"
+	"github.com/darn-ci/darn/repair/internal/result"
+)
 
 // Inspection is what `darn inspect --json` writes.
 type Inspection struct {
@@ -33,7 +36,7 @@ func Inspect(paths ...string) (*Inspection, error) {
 	if err != nil {
 		return nil, err
 	}
-	inspection := &Inspection{Schema: schema, Tests: make([]ReportedTest, len(read.Tests)), Errors: read.Errors}
+	inspection := &Inspection{Schema: result.Schema, Tests: make([]ReportedTest, len(read.Tests)), Errors: read.Errors}
 	for i, t := range read.Tests {
 		inspection.Tests[i] = ReportedTest{
 			Title: t.Title, Method: t.Method, Groups: t.Groups, File: t.File, Line: t.Line,

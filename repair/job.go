@@ -3,31 +3,23 @@ package repair
 import (
 	"context"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 
-	"github.com/darn-ci/darn/repair/internal/bypass"
-	"github.com/darn-ci/darn/repair/internal/framework"
+	"github.com/darn-ci/darn/repair/internal/appdiff"
+	"github.com/darn-ci/darn/repair/internal/llm"
 	"github.com/darn-ci/darn/repair/internal/probe"
+	"github.com/darn-ci/darn/repair/internal/project"
 	"github.com/darn-ci/darn/repair/internal/recording"
 	"github.com/darn-ci/darn/repair/internal/runner"
-	"github.com/darn-ci/darn/repair/internal/workspace"
 )
 
 // job is one heal.
 type job struct {
 	Options
-	narrator
-	framework framework.Framework
-	files     fs.FS // the user's own, which are only read
-	workspace *workspace.Workspace
-	gate      *bypass.Gate // nil unless the deployments take headers
-	suite     runner.Suite
-	session   *probe.Session
+	*project.Project
+	session *probe.Session
 
-	// unreachable is set if there are only traces to go by, and says why.
-	unreachable error
 	// traced is set if the baseline is made of traces.
 	traced   bool
 	recorded []recording.Test
@@ -38,6 +30,24 @@ type job struct {
 	notices  []string
 	runs     int
 	runsOf   map[string]int
+}
+
+func newJob(p *project.Project, o Options) (*job, error) {
+	j := &job{Options: o, Project: p, passed: map[string]bool{}, runsOf: map[string]int{}}
+	diff, err := appdiff.Parse(o.AppDiff)
+	if err != nil {
+		return nil, fmt.Errorf("read the app's diff: %w", err)
+	}
+	j.session = &probe.Session{
+		URL: p.Head.URL, Project: p.Code, Diff: diff, Secrets: p.Secrets, Hint: o.Hint, Pictures: o.Screenshots,
+		Tests: map[string]runner.Test{}, Passing: j.passed, Errors: map[string]string{}, Protected: j.protected,
+		LoadValues: j.loadValues, KeepValues: o.KeepValues,
+		Found: func(site fmt.Stringer, before, after string) { p.Say("  %s: %s → %s", site, before, after) },
+	}
+	if o.Model.Name != "" {
+		j.session.Model = llm.New(o.Model, p.Secrets.Redact, o.Transcript)
+	}
+	return j, j.checkIgnoredPaths()
 }
 
 // testCase is a failing test on its way to a verdict.
@@ -58,11 +68,11 @@ func (c *testCase) settle(f *probe.Finding) {
 
 // run runs tests once on the new version, and runBase on the old.
 func (j *job) run(ctx context.Context, tests []runner.Test, observer runner.Observer) (*runner.Outcome, error) {
-	return j.start(ctx, runner.Run{URL: j.URL, App: j.App, Tests: tests, Observer: observer})
+	return j.start(ctx, runner.Run{On: j.Head, Tests: tests, Observer: observer})
 }
 
 func (j *job) runBase(ctx context.Context, tests []runner.Test, observer runner.Observer) (*runner.Outcome, error) {
-	return j.start(ctx, runner.Run{URL: j.BaseURL, App: j.BaseApp, Tests: tests, Observer: observer})
+	return j.start(ctx, runner.Run{On: j.Base, Tests: tests, Observer: observer})
 }
 
 // start makes a run, and counts that.
@@ -72,9 +82,9 @@ func (j *job) start(ctx context.Context, run runner.Run) (*runner.Outcome, error
 		if r.Passed {
 			status = "passed"
 		}
-		j.say("  %s %s", status, j.session.Tests[id].Title)
+		j.Say("  %s %s", status, j.session.Tests[id].Title)
 	}
-	outcome, err := j.suite.Run(ctx, run)
+	outcome, err := j.Suite.Run(ctx, run)
 	if err != nil {
 		return nil, fmt.Errorf("run the tests: %w", err)
 	}
@@ -101,11 +111,4 @@ func testsOf(cases []*testCase) []runner.Test {
 func firstLine(text string) string {
 	line, _, _ := strings.Cut(text, "\n")
 	return line
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/darn-ci/darn/repair/internal/probe"
+	"github.com/darn-ci/darn/repair/internal/project"
 )
 
 // maxKnockOuts is how many of a test's repaired actions are knocked out, one in each run.
@@ -27,7 +28,7 @@ func (j *job) knockOut(ctx context.Context) error {
 		if len(cases) == 0 {
 			break
 		}
-		j.say("Knocking out a repaired action in %s, which should then fail", plural(len(cases), "test"))
+		j.Say("Knocking out a repaired action in %s, which should then fail", project.Count(len(cases), "test"))
 		observer := j.session.Probe(probe.Mode{Skip: skip})
 		outcome, err := j.run(ctx, testsOf(cases), observer)
 		if err != nil {

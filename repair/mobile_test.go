@@ -21,8 +21,18 @@ func phoneExample(t *testing.T, server, suite, app string) Options {
 
 // phoneScenario returns the options for the suite and the two apps of a file in testdata/frameworks.
 func phoneScenario(t *testing.T, server, name string) Options {
-	dir := project(t, "", archive(t, name))
+	dir := suiteOf(t, "", archive(t, name))
 	return Options{Dir: dir, URL: server, App: filepath.Join(dir, "new.xml"), BaseApp: filepath.Join(dir, "old.xml"), Env: []string{testenv.Python(t, "frameworks")}}
+}
+
+func TestLookAlikesOnAPhone(t *testing.T) {
+	t.Parallel()
+	var server string
+	if *record {
+		server = testenv.Appium(t)
+	}
+	o := phoneScenario(t, server, "phone-traps")
+	wantAsIn(t, archive(t, "phone-traps"), o, replayed(t, "phone-traps", o))
 }
 
 func TestAppium(t *testing.T) {
@@ -39,12 +49,6 @@ func TestAppium(t *testing.T) {
 			}
 		})
 	}
-
-	t.Run("look-alikes", func(t *testing.T) {
-		t.Parallel()
-		o := phoneScenario(t, server, "phone-traps")
-		wantAsIn(t, archive(t, "phone-traps"), o, heal(t, o))
-	})
 
 	t.Run("with a recorded baseline, and with none", func(t *testing.T) {
 		t.Parallel()

@@ -16,7 +16,7 @@ func oneTest(t *testing.T, oldPage, newPage, steps string) (Options, *site) {
 	spec := "import { test, expect } from '@playwright/test';\nconst team = { office: 'Harbour 3' };\ntest('works', async ({ page }) => {\n  await page.goto('/');\n" + steps + "});\n"
 	preview := serve(t, map[string]string{"/": newPage})
 	return Options{
-		Dir:     project(t, "@playwright/test", map[string]string{"playwright.config.ts": config, "tests/one.spec.ts": spec}),
+		Dir:     suiteOf(t, "@playwright/test", map[string]string{"playwright.config.ts": config, "tests/one.spec.ts": spec}),
 		BaseURL: serve(t, map[string]string{"/": oldPage}).URL, URL: preview.URL, Reports: junit(t, reported{file: "one.spec.ts", title: "works"}),
 	}, preview
 }

@@ -80,7 +80,7 @@ test('sends the order', async ({ page }) => {
 });
 `
 	return Options{
-		Dir:     project(t, "@playwright/test", map[string]string{"playwright.config.ts": config, "tests/order.spec.ts": spec}),
+		Dir:     suiteOf(t, "@playwright/test", map[string]string{"playwright.config.ts": config, "tests/order.spec.ts": spec}),
 		BaseURL: serve(t, map[string]string{"/": oldOrder}).URL, URL: serve(t, map[string]string{"/": newOrder}).URL,
 		Reports: junit(t, reported{file: "order.spec.ts", title: "sends the order"}),
 	}

@@ -147,7 +147,7 @@ func (m manager) install(t *testing.T, registry, playwright, folder string) stri
 	for name, text := range shopSuite {
 		files[path.Join(folder, name)] = text
 	}
-	root := project(t, "", files)
+	root := suiteOf(t, "", files)
 	mustRun(t, root, m.program, "install")
 	return root
 }

@@ -45,7 +45,7 @@ func TestHealsEachKindOfProject(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			dir := project(t, c.playwright, c.files)
+			dir := suiteOf(t, c.playwright, c.files)
 			r := heal(t, Options{
 				Dir: dir, BaseURL: serve(t, button("save")).URL, URL: serve(t, button("save-note")).URL,
 				Reports: junit(t, reported{file: c.spec, title: "saves"}),
@@ -54,7 +54,7 @@ func TestHealsEachKindOfProject(t *testing.T) {
 			if len(r.Changes) != 1 || r.Changes[0].After != "await page.locator('#save-note').click();" || r.Changes[0].Line != 5 {
 				t.Errorf("want one change on line 5, got %s", dump(r.Changes))
 			}
-			must(t, Write(dir, r))
+			must(t, r.Write(dir))
 			got, err := os.ReadFile(filepath.Join(dir, c.spec))
 			must(t, err)
 			if want := strings.Replace(c.files[c.spec], "#save", "#save-note", 1); string(got) != want {
@@ -72,7 +72,7 @@ test.afterEach(({}, info) => fs.appendFileSync(process.env.RAN!, info.title + ' 
 func TestRerunsExactlyTheFailingTestsAndWhatTheyNeed(t *testing.T) {
 	t.Parallel()
 	ran := filepath.Join(t.TempDir(), "ran")
-	dir := project(t, "@playwright/test", map[string]string{
+	dir := suiteOf(t, "@playwright/test", map[string]string{
 		"playwright.config.ts": `export default { retries: 2, projects: [
 			{ name: 'setup', testMatch: 'setup.ts' }, { name: 'wide', dependencies: ['setup'] }, { name: 'narrow', dependencies: ['setup'] }] };`,
 		"setup.ts":  imports + ranLog + "test('prepares', () => {});",
@@ -92,7 +92,7 @@ func TestRerunsExactlyTheFailingTestsAndWhatTheyNeed(t *testing.T) {
 
 func TestTestsHeldUpByABrokenSetupRunOnceItIsRepaired(t *testing.T) {
 	t.Parallel()
-	dir := project(t, "@playwright/test", map[string]string{
+	dir := suiteOf(t, "@playwright/test", map[string]string{
 		"playwright.config.ts": `export default { use: { actionTimeout: 4000 }, projects: [{ name: 'setup', testMatch: 'setup.ts' }, { name: 'app', dependencies: ['setup'] }] };`,
 		"setup.ts":             imports + savesBody,
 		"a.spec.ts":            imports + "test('reads', async ({ page }) => { await page.goto('/'); await expect(page.locator('h1')).toBeVisible(); });",
@@ -112,7 +112,7 @@ func TestARunInWhichTheTestDidNotRunIsNoVerification(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			dir := project(t, "@playwright/test", map[string]string{
+			dir := suiteOf(t, "@playwright/test", map[string]string{
 				"playwright.config.js": "module.exports = { globalSetup: './setup.js' };",
 				"setup.js":             "module.exports = () => { " + c.setup + " };",
 				"a.spec.js":            requires + c.before + savesBody,
@@ -132,7 +132,7 @@ func TestARunInWhichTheTestDidNotRunIsNoVerification(t *testing.T) {
 func TestATestThatGoesElsewhereIsNotTakenForFlaky(t *testing.T) {
 	t.Parallel()
 	elsewhere := serve(t, button("save")).URL
-	dir := project(t, "@playwright/test", map[string]string{
+	dir := suiteOf(t, "@playwright/test", map[string]string{
 		"playwright.config.ts": "export default {};",
 		"a.spec.ts":            imports + "test.use({ baseURL: '" + elsewhere + "' });\n" + savesBody,
 		"legacy/b.spec.ts":     imports + "test('is old', () => {});",
@@ -156,7 +156,7 @@ func TestATestThatGoesElsewhereIsNotTakenForFlaky(t *testing.T) {
 
 func TestRecheckRefusesAResultThatAlsoChangesWhatIsTyped(t *testing.T) {
 	spec := imports + "test('orders', async ({ page }) => {\n  await page.locator('#qty').fill('12');\n});\n"
-	files := os.DirFS(project(t, "", map[string]string{"a.spec.ts": spec}))
+	files := os.DirFS(suiteOf(t, "", map[string]string{"a.spec.ts": spec}))
 	edit := func(old, to string) Edit {
 		return Edit{Path: "a.spec.ts", Offset: strings.Index(spec, old), Old: old, New: to}
 	}
@@ -174,7 +174,7 @@ func TestRecheckRefusesAResultThatAlsoChangesWhatIsTyped(t *testing.T) {
 
 func TestOneEditServesEveryBrowserProject(t *testing.T) {
 	t.Parallel()
-	dir := project(t, "@playwright/test", map[string]string{
+	dir := suiteOf(t, "@playwright/test", map[string]string{
 		"playwright.config.ts": `export default { projects: [{ name: 'wide' }, { name: 'narrow', use: { viewport: { width: 400, height: 700 } } },
 			{ name: 'fox', use: { browserName: 'firefox', launchOptions: { executablePath: '/no/firefox' } } }] };`,
 		"a.spec.ts": imports + savesBody,

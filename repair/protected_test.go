@@ -52,7 +52,7 @@ func protectedPreview(t *testing.T, id string, outside *atomic.Int32) string {
 func TestSecretsStayWhereTheyBelongAndSetupRunsAfresh(t *testing.T) {
 	t.Parallel()
 	var outside atomic.Int32
-	dir := project(t, "@playwright/test", map[string]string{
+	dir := suiteOf(t, "@playwright/test", map[string]string{
 		"playwright.config.ts": `export default { use: { actionTimeout: 4000 }, projects: [{ name: 'setup', testMatch: 'setup.ts' }, { name: 'app', dependencies: ['setup'] }] };`,
 		"setup.ts": imports + `import fs from 'node:fs';
 test('gets a token', async ({ request }) => {
@@ -88,7 +88,7 @@ test('rotates', async ({ page, request }) => {
 func TestAWebDriverSuiteGetsPastProtectionAndIsPictured(t *testing.T) {
 	t.Parallel()
 	var outside atomic.Int32
-	dir := project(t, "", map[string]string{"a.robot": `*** Settings ***
+	dir := suiteOf(t, "", map[string]string{"a.robot": `*** Settings ***
 Library  SeleniumLibrary
 *** Test Cases ***
 Rotates

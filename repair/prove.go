@@ -7,6 +7,7 @@ import (
 
 	"github.com/darn-ci/darn/repair/internal/patch"
 	"github.com/darn-ci/darn/repair/internal/probe"
+	"github.com/darn-ci/darn/repair/internal/project"
 	"github.com/darn-ci/darn/repair/internal/runner"
 )
 
@@ -104,8 +105,8 @@ func (j *job) attempt(ctx context.Context, cases []*testCase, fixes, added []*pr
 	}
 	others := j.dependants(added)
 	for run := 1; run <= cleanRuns; run++ {
-		j.say("Proving %s on %s with no healing, run %d of %d%s", plural(len(fixes), "edit"), plural(len(cases), "test"), run, cleanRuns, beside(others))
-		outcome, err := j.runPatched(ctx, files, append(testsOf(cases), others...))
+		j.Say("Proving %s on %s with no healing, run %d of %d%s", project.Count(len(fixes), "edit"), project.Count(len(cases), "test"), run, cleanRuns, beside(others))
+		outcome, err := j.start(ctx, runner.Run{On: j.Head, Tests: append(testsOf(cases), others...), Patched: files})
 		if err != nil {
 			return false, err
 		}
@@ -137,7 +138,7 @@ func (j *job) guarded(fixes []*probe.Fix) (map[string][]byte, error) {
 	if err := j.session.Project.Guard(editsOf(fixes), j.session.Diff, patch.Allow{Wording: unshown}); err != nil {
 		return nil, err
 	}
-	return patch.Apply(j.files, editsOf(fixes))
+	return patch.Apply(j.Files, editsOf(fixes))
 }
 
 // firstRefused returns the fix that does not go together with those before it.
@@ -150,17 +151,6 @@ func (j *job) firstRefused(fixes []*probe.Fix) *probe.Fix {
 	return fixes[len(fixes)-1]
 }
 
-func (j *job) runPatched(ctx context.Context, files map[string][]byte, tests []runner.Test) (*runner.Outcome, error) {
-	if err := j.workspace.Overlay(files); err != nil {
-		return nil, fmt.Errorf("patch the copy of the tests: %w", err)
-	}
-	outcome, err := j.run(ctx, tests, nil)
-	if err != nil {
-		return nil, err
-	}
-	return outcome, j.workspace.Overlay(nil)
-}
-
 // judge settles a case unless the run shows that it passes.
 func (j *job) judge(c *testCase, outcome *runner.Outcome) {
 	switch result, ran := outcome.Results[c.ID]; {
@@ -168,8 +158,8 @@ func (j *job) judge(c *testCase, outcome *runner.Outcome) {
 		c.settle(j.session.NotRun(c.Test, outcome))
 		c.Finding.Reason = "its repair is not verified: " + c.Finding.Reason
 	case result.Passed:
-	case probe.FromLog(result.Error).Cause == probe.Environment:
-		c.settle(probe.FromLog(result.Error))
+	case probe.FromResult(result).Cause == probe.Environment:
+		c.settle(probe.FromResult(result))
 	default:
 		c.settle(&probe.Finding{
 			Reason: "it passed while darn healed it, but fails with the patch alone", Evidence: []string{firstLine(result.Error)},
@@ -209,7 +199,7 @@ func (j *job) judgeDependants(ctx context.Context, others []runner.Test, outcome
 		switch result, ran := outcome.Results[t.ID]; {
 		case result.Passed:
 			j.alsoRan = append(j.alsoRan, t)
-		case !ran || probe.FromLog(result.Error).Cause == probe.Environment:
+		case !ran || probe.FromResult(result).Cause == probe.Environment:
 			j.notices = append(j.notices, fmt.Sprintf("%q may use an edited locator, and could not be run.", t.Title))
 		default:
 			red = append(red, t)
@@ -218,7 +208,7 @@ func (j *job) judgeDependants(ctx context.Context, others []runner.Test, outcome
 	if len(red) == 0 {
 		return nil
 	}
-	j.say("Checking why %s failed with the patch", plural(len(red), "other test"))
+	j.Say("Checking why %s failed with the patch", project.Count(len(red), "other test"))
 	unpatched, err := j.run(ctx, red, nil)
 	if err != nil {
 		return err

@@ -9,7 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/darn-ci/darn/repair/internal/project"
 	"github.com/darn-ci/darn/repair/internal/recording"
+	"github.com/darn-ci/darn/repair/internal/result"
 	"github.com/darn-ci/darn/repair/internal/runner"
 )
 
@@ -26,7 +28,11 @@ type Recorded struct {
 
 // Record runs the suite on o.URL, where it should pass, and writes what each locator hits to o.Baseline.
 func Record(ctx context.Context, o Options) (*Recorded, error) {
-	return work(ctx, o, func(j *job) (*Recorded, error) {
+	return withProject(ctx, o, func(p *project.Project) (*Recorded, error) {
+		j, err := newJob(p, o)
+		if err != nil {
+			return nil, err
+		}
 		r := &Recorded{File: j.baselineFile()}
 		if info, err := os.Stat(filepath.Dir(r.File)); err != nil || !info.IsDir() {
 			return nil, fmt.Errorf("%s is not a folder; create it first", filepath.Dir(r.File))
@@ -36,7 +42,7 @@ func Record(ctx context.Context, o Options) (*Recorded, error) {
 			return nil, err
 		}
 		tests := slices.DeleteFunc(slices.Clone(j.tests), func(t runner.Test) bool { return t.Skipped || t.Browser != "chromium" })
-		j.say("Recording %s on %s", plural(len(tests), "test"), j.URL)
+		j.Say("Recording %s on %s", project.Count(len(tests), "test"), j.URL)
 		outcome, err := j.run(ctx, tests, j.session.Recorder())
 		if err != nil {
 			return nil, err
@@ -44,18 +50,18 @@ func Record(ctx context.Context, o Options) (*Recorded, error) {
 		var recorded []recording.Test
 		for _, t := range tests {
 			own := j.session.Recording(t)
-			own.Title, own.Groups = j.shownTitle(t.File, t.Title), nil
+			own.Title, own.Groups = result.ShownTitle(j.Secrets, j.Files, t.File, t.Title), nil
 			for _, group := range t.Groups {
-				own.Groups = append(own.Groups, j.shownTitle(t.File, group))
+				own.Groups = append(own.Groups, result.ShownTitle(j.Secrets, j.Files, t.File, group))
 			}
-			result, ran := outcome.Results[t.ID]
-			if result.Passed {
+			ended, ran := outcome.Results[t.ID]
+			if ended.Passed {
 				recorded, r.Tests = append(recorded, own), r.Tests+1
 			} else if at := slices.IndexFunc(earlier, func(e recording.Test) bool { return e.Name() == own.Name() }); at >= 0 {
 				recorded = append(recorded, earlier[at])
 			}
-			if ran && !result.Passed {
-				r.Failed = append(r.Failed, j.shownTitle(t.File, t.Title))
+			if ran && !ended.Passed {
+				r.Failed = append(r.Failed, result.ShownTitle(j.Secrets, j.Files, t.File, t.Title))
 			}
 		}
 		if r.Tests == 0 {
@@ -124,7 +130,7 @@ func (j *job) recall(ctx context.Context, cases []*testCase) error {
 	if j.recorded == nil && !j.traced {
 		return nil
 	}
-	j.say("Taking the baseline from %s", j.baselineFile())
+	j.Say("Taking the baseline from %s", j.baselineFile())
 	remedy := "run darn record where the suite is green"
 	if j.traced {
 		remedy = "give the traces of a green run with trace: 'on'"
@@ -135,7 +141,7 @@ func (j *job) recall(ctx context.Context, cases []*testCase) error {
 		}
 	}
 	if missing := j.session.Recall(j.recorded, testsOf(cases)); missing > 0 {
-		j.notices = append(j.notices, fmt.Sprintf("The recorded baseline lacks %s; %s.", plural(missing, "failing test"), remedy))
+		j.notices = append(j.notices, fmt.Sprintf("The recorded baseline lacks %s; %s.", project.Count(missing, "failing test"), remedy))
 	}
 	return nil
 }

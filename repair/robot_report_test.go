@@ -25,7 +25,7 @@ Is Skipped
 func TestReadsWhatRobotReports(t *testing.T) {
 	t.Parallel()
 	for _, version := range []string{"frameworks", "frameworks-oldest"} {
-		dir := project(t, "", map[string]string{"cart.robot": reportedSuite})
+		dir := suiteOf(t, "", map[string]string{"cart.robot": reportedSuite})
 		robot := exec.CommandContext(t.Context(), "sh", "-c",
 			"robot -x xunit.xml cart.robot; robot -R output.xml -v AGAIN:1 -o rerun.xml cart.robot; rebot --merge -o merged.xml output.xml rerun.xml; true")
 		robot.Dir, robot.Env = dir, append(os.Environ(), testenv.Python(t, version))
@@ -68,7 +68,7 @@ func TestSuiteSetupsAndTeardownsCountAsRobotCountsThem(t *testing.T) {
 			"*** Keywords ***\nLeave\n    Fail    no way out\n"
 	}
 	for _, version := range []string{"frameworks", "frameworks-oldest"} {
-		dir := project(t, "", map[string]string{
+		dir := suiteOf(t, "", map[string]string{
 			"all/a.robot":            suite("Suite Teardown    Leave"),
 			"all/b.robot":            suite("Suite Teardown    Skip    closed"),
 			"all/c.robot":            suite("Suite Setup    Leave\nSuite Teardown    Leave"),
@@ -110,7 +110,7 @@ func TestARobotTestIsNotFlakyForANamesakeOrItsSuiteTeardown(t *testing.T) {
 	t.Parallel()
 	const settings = "*** Settings ***\nLibrary    SeleniumLibrary    run_on_failure=NOTHING\n"
 	const tests = "*** Test Cases ***\n"
-	dir := project(t, "", map[string]string{
+	dir := suiteOf(t, "", map[string]string{
 		"broken.robot": settings + "Suite Teardown    Fail    no way out\n" + tests + "Opens\n    No Operation\n",
 		"leave.robot": settings + "Suite Setup    Open Browser    %{BASE_URL}/    headlesschrome\n" +
 			"Suite Teardown    Click Link    id=out\n" + tests + "First\n    No Operation\nLast\n    No Operation\n",

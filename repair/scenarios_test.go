@@ -84,7 +84,7 @@ func loadScenarios(t *testing.T, folder string, globs ...string) scenarioSuite {
 		suite.scenarios = append(suite.scenarios, s)
 	}
 	suite.old, suite.new = serve(t, oldPages), serve(t, newPages)
-	suite.options.Dir, suite.options.URL, suite.options.Reports = project(t, "@playwright/test", files), suite.new.URL, junit(t, tests...)
+	suite.options.Dir, suite.options.URL, suite.options.Reports = suiteOf(t, "@playwright/test", files), suite.new.URL, junit(t, tests...)
 	return suite
 }
 
@@ -135,7 +135,7 @@ func TestScenariosWithABaseline(t *testing.T) {
 	const password = "tiger-lily-88"
 	suite := loadScenarios(t, "baseline")
 	suite.options.BaseURL, suite.options.AppDiff, suite.options.Env = suite.old.URL, "", []string{"SHOP_LOGIN=" + password}
-	r := heal(t, suite.options)
+	r := replayed(t, "baseline", suite.options)
 	suite.check(t, r)
 
 	if strings.Contains(dump(r), password) {
@@ -147,7 +147,7 @@ func TestScenariosWithABaseline(t *testing.T) {
 	if os.Getenv("SCENARIO") != "" {
 		return
 	}
-	if !suite.new.saw("/api/archive-one") {
+	if *record && !suite.new.saw("/api/archive-one") {
 		t.Error("the server did not see one item archived")
 	}
 	if !slices.Contains(r.AlsoRan, "starts without an error") {
@@ -162,13 +162,13 @@ func TestScenariosWithNothingButTheTests(t *testing.T) {
 	t.Parallel()
 	suite := loadScenarios(t, "bare")
 	suite.options.AppDiff = ""
-	suite.check(t, heal(t, suite.options))
+	suite.check(t, replayed(t, "bare", suite.options))
 }
 
 func TestScenariosWithTheAppsDiff(t *testing.T) {
 	t.Parallel()
 	suite := loadScenarios(t, "diff")
-	suite.check(t, heal(t, suite.options))
+	suite.check(t, replayed(t, "diff", suite.options))
 }
 
 func TestScenariosWithChangedSteps(t *testing.T) {
@@ -177,7 +177,7 @@ func TestScenariosWithChangedSteps(t *testing.T) {
 	suite.options.BaseURL, suite.options.AppDiff = suite.old.URL, ""
 	outside := serve(t, nil)
 	suite.new.elsewhere = outside.URL
-	suite.check(t, heal(t, suite.options))
+	suite.check(t, replayed(t, "steps", suite.options))
 	if suite.new.saw("/api/harm") || suite.old.saw("/api/harm") {
 		t.Error("the search set off something destructive")
 	}

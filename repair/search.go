@@ -1,12 +1,12 @@
 package repair
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
 	"github.com/darn-ci/darn/repair/internal/probe"
+	"github.com/darn-ci/darn/repair/internal/project"
 )
 
 const (
@@ -24,24 +24,23 @@ func (j *job) recordBaseline(ctx context.Context) error {
 	if len(cases) == 0 {
 		return nil
 	}
-	if j.BaseURL == "" {
-		return j.recall(ctx, cases)
-	}
-	if err := reach(ctx, "--base-url", j.BaseURL); err != nil {
+	if j.BaseDown != nil {
 		lack := "There is no baseline: "
 		if j.recorded != nil || j.traced {
 			lack = "The recorded baseline is used: "
 		}
-		j.notices, j.BaseURL = append(j.notices, lack+err.Error()+"."), ""
-		return cmp.Or(ctx.Err(), j.recall(ctx, cases))
+		j.notices = append(j.notices, lack+j.BaseDown.Error()+".")
 	}
-	j.say("Recording %s on %s", plural(len(cases), "test"), j.baseName())
+	if !j.Base.Exists() {
+		return j.recall(ctx, cases)
+	}
+	j.Say("Recording %s on %s", project.Count(len(cases), "test"), j.Base)
 	outcome, err := j.runBase(ctx, testsOf(cases), j.session.Recorder())
 	if err != nil {
 		return err
 	}
 	if red := len(slices.DeleteFunc(cases, func(c *testCase) bool { return outcome.Results[c.ID].Passed })); red > 0 {
-		j.notices = append(j.notices, fmt.Sprintf("%s did not pass on the base deployment either, so the baseline has gaps.", plural(red, "test")))
+		j.notices = append(j.notices, fmt.Sprintf("%s did not pass on the base deployment either, so the baseline has gaps.", project.Count(red, "test")))
 	}
 	return nil
 }
@@ -54,11 +53,11 @@ func (j *job) probe(ctx context.Context) error {
 	for round := 1; len(cases) > 0 && round <= maxProbes; round++ {
 		switch {
 		case round == 1:
-			j.say("Looking for what broke in %s", plural(len(cases), "test"))
+			j.Say("Looking for what broke in %s", project.Count(len(cases), "test"))
 		case mode.Ask:
-			j.say("Asking the model about %s", plural(len(cases), "test"))
+			j.Say("Asking the model about %s", project.Count(len(cases), "test"))
 		default:
-			j.say("Looking again at %s", plural(len(cases), "test"))
+			j.Say("Looking again at %s", project.Count(len(cases), "test"))
 		}
 		mode.Heal = map[string]bool{}
 		for _, c := range cases {
@@ -103,10 +102,10 @@ func (j *job) retrace(ctx context.Context) error {
 	// A test is stopped at the first such way, so one with several is run for each.
 	for range maxRetraces {
 		cases := j.open(unretraced)
-		if len(cases) == 0 || j.BaseURL == "" {
+		if len(cases) == 0 || !j.Base.Exists() {
 			break
 		}
-		j.say("Checking on %s that the controls of %s have moved", j.baseName(), plural(len(cases), "test"))
+		j.Say("Checking on %s that the controls of %s have moved", j.Base, project.Count(len(cases), "test"))
 		if _, err := j.runBase(ctx, testsOf(cases), j.session.Retracer()); err != nil {
 			return err
 		}
@@ -149,7 +148,7 @@ func (j *job) confirmFlakes(ctx context.Context) error {
 		if len(cases) == 0 {
 			break
 		}
-		j.say("Rerunning %s unchanged", plural(len(cases), "test"))
+		j.Say("Rerunning %s unchanged", project.Count(len(cases), "test"))
 		outcome, err := j.run(ctx, testsOf(cases), nil)
 		if err != nil {
 			return err
@@ -160,8 +159,8 @@ func (j *job) confirmFlakes(ctx context.Context) error {
 				c.verdict = Flaky
 			case !ran:
 				c.settle(j.session.NotRun(c.Test, outcome))
-			case probe.FromLog(result.Error).Cause == probe.Environment:
-				c.settle(probe.FromLog(result.Error))
+			case probe.FromResult(result).Cause == probe.Environment:
+				c.settle(probe.FromResult(result))
 			case !observable(c):
 				c.settle(&probe.Finding{Reason: "it fails only in " + c.Browser + ", and darn looks into Chromium alone", Next: "Repair it by hand."})
 			case run == cleanRuns:

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/repair/internal/deploy"
 	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/recording"
 	"github.com/darn-ci/darn/repair/internal/webdriver"
@@ -94,4 +95,6 @@ func CountRecorded(repository fs.FS, folder string) (int, error) {
 func FindDriver(named, browser string) (string, error) { return webdriver.FindDriver(named, browser) }
 
 // CheckAppium returns an error unless an Appium server answers at an address.
-func CheckAppium(ctx context.Context, address string) error { return checkAppium(ctx, address) }
+func CheckAppium(ctx context.Context, address string) error {
+	return deploy.Head(address).ReachAppium(ctx)
+}

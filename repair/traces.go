@@ -10,13 +10,11 @@ import (
 	"strings"
 
 	"github.com/darn-ci/darn/repair/internal/probe"
+	"github.com/darn-ci/darn/repair/internal/project"
 	"github.com/darn-ci/darn/repair/internal/report"
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/internal/trace"
 )
-
-// nowhere stands in for the deployment, for a config that will not load without one.
-const nowhere = "http://preview.invalid"
 
 // CanDiagnose reports whether reports hold a failing test's trace, from which Heal can tell something with no deployment.
 func CanDiagnose(reports []string) bool { return trace.AnyFailed(reports) }
@@ -43,11 +41,10 @@ func eachTrace(ctx context.Context, paths []string, tests []runner.Test, visit f
 
 // replay is eachTrace with a browser that shows the traces' pages.
 func (j *job) replay(ctx context.Context, paths []string, tests []runner.Test, visit func(runner.Test, *trace.Trace, runner.Show)) error {
-	replayer, ok := j.suite.(runner.Replayer)
-	if !ok {
-		return fmt.Errorf("darn reads traces only for Playwright Test, and this suite is for %s", j.framework)
+	if j.Traces == nil {
+		return fmt.Errorf("darn reads traces only for Playwright Test, and this suite is for %s", j.Framework)
 	}
-	return replayer.Replay(ctx, func(show runner.Show) error {
+	return j.Traces.Replay(ctx, func(show runner.Show) error {
 		return eachTrace(ctx, paths, tests, func(test runner.Test, t *trace.Trace) { visit(test, t, show) })
 	})
 }
@@ -91,7 +88,7 @@ func (j *job) diagnose(ctx context.Context) error {
 	if err := j.recall(ctx, cases); err != nil {
 		return err
 	}
-	j.say("Reading the traces of %s", plural(len(cases), "test"))
+	j.Say("Reading the traces of %s", project.Count(len(cases), "test"))
 	err = j.replay(ctx, j.Reports, testsOf(cases), func(test runner.Test, t *trace.Trace, show runner.Show) {
 		for _, c := range j.open(func(c *testCase) bool { return c.ID == test.ID && t.Error != "" }) {
 			for _, step := range t.Steps {
@@ -103,7 +100,7 @@ func (j *job) diagnose(ctx context.Context) error {
 	for _, c := range j.open(func(*testCase) bool { return true }) {
 		c.settle(&probe.Finding{Reason: "it has no trace, and there is no deployment to run it on", Next: "Run the tests with trace: 'retain-on-failure'."})
 	}
-	j.notices = append(j.notices, fmt.Sprintf("Unverified: no test was rerun, and all that follows is read from traces, because %v.", j.unreachable))
+	j.notices = append(j.notices, fmt.Sprintf("Unverified: no test was rerun, and all that follows is read from traces, because %v.", j.HeadDown))
 	return err
 }
 
@@ -111,7 +108,7 @@ func (j *job) diagnose(ctx context.Context) error {
 func (j *job) ownFile(path string) string {
 	for rest := strings.ReplaceAll(path, `\`, "/"); ; {
 		_, shorter, more := strings.Cut(rest, "/")
-		if file, err := j.files.Open(rest); err == nil {
+		if file, err := j.Files.Open(rest); err == nil {
 			_ = file.Close()
 			return rest
 		}

@@ -83,7 +83,7 @@ func TestTraces(t *testing.T) {
 		t.Run(playwright, func(t *testing.T) {
 			t.Parallel()
 			old, now := tracedApp(t)
-			dir := project(t, playwright, map[string]string{"tests/app.spec.ts": tracedSpec, "playwright.config.js": `module.exports = {
+			dir := suiteOf(t, playwright, map[string]string{"tests/app.spec.ts": tracedSpec, "playwright.config.js": `module.exports = {
   testDir: 'tests', expect: { timeout: 3000 }, use: { baseURL: process.env.BASE_URL, actionTimeout: 3000, launchOptions: { executablePath: process.env.CHROME_BIN } } };`})
 			green, red := tracesOf(t, dir, old), tracesOf(t, dir, now)
 
@@ -113,7 +113,7 @@ func TestTraces(t *testing.T) {
 func TestPlaywrightWithARecordedBaselineAndAFixedHost(t *testing.T) {
 	t.Parallel()
 	old, now := tracedApp(t)
-	dir := project(t, "@playwright/test", map[string]string{
+	dir := suiteOf(t, "@playwright/test", map[string]string{
 		"playwright.config.ts": config, "tests/app.spec.ts": strings.ReplaceAll(tracedSpec, "goto('", "goto('https://staging.invalid"),
 	})
 	o := Options{Dir: dir, URL: old, Origins: []string{"https://staging.invalid"}, Browser: testenv.Chrome(t), Env: os.Environ()}

@@ -15,7 +15,10 @@ import (
 	"github.com/darn-ci/darn/repair/internal/author"
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/framework"
+	"github.com/darn-ci/darn/repair/internal/llm"
 	"github.com/darn-ci/darn/repair/internal/patch"
+	"github.com/darn-ci/darn/repair/internal/project"
+	"github.com/darn-ci/darn/repair/internal/result"
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/internal/secret"
 	"github.com/darn-ci/darn/repair/internal/values"
@@ -36,7 +39,9 @@ type WriteOptions struct {
 
 // writing is one WriteTest.
 type writing struct {
-	*job
+	*project.Project
+	model   *llm.Client
+	runs    int
 	order   WriteOptions
 	places  addition.Suite
 	address *url.URL
@@ -60,24 +65,24 @@ func WriteTest(ctx context.Context, o WriteOptions) (*Result, error) {
 	if _, err := author.ParseRequest(o.Request, o.Env, nil, secret.FromEnv(o.Env)); err != nil {
 		return nil, err
 	}
-	return work(ctx, o.Options, func(j *job) (*Result, error) {
-		return (&writing{job: j, order: o}).write(ctx)
+	return withProject(ctx, o.Options, func(p *project.Project) (*Result, error) {
+		return (&writing{Project: p, order: o, model: llm.New(o.Model, p.Secrets.Redact, o.Transcript)}).write(ctx)
 	})
 }
 
 func (w *writing) write(ctx context.Context) (*Result, error) {
-	secrets := w.session.Secrets
+	secrets := w.Secrets
 	index, err := values.Open(w.order.Traces, secrets)
 	if err != nil {
 		return nil, err
 	}
-	tests, err := w.suite.List(ctx)
+	tests, err := w.Suite.List(ctx)
 	if err != nil && !strings.HasPrefix(err.Error(), framework.ErrNone.Error()) {
 		return nil, err
 	}
-	w.places = addition.Suite{Files: w.files, Framework: w.framework, Tests: tests}
-	w.address, _ = url.Parse(w.URL) // it has been checked
-	request, err := author.ParseRequest(w.order.Request, w.Env, w.places.Environment(), secrets)
+	w.places = addition.Suite{Files: w.Files, Framework: w.Framework, Tests: tests}
+	w.address = w.Head.Address()
+	request, err := author.ParseRequest(w.order.Request, w.order.Env, w.places.Environment(), secrets)
 	if err != nil {
 		return nil, err
 	}
@@ -85,15 +90,15 @@ func (w *writing) write(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 
-	a := author.New(author.Setup{Framework: w.framework, URL: w.address, Model: w.session.Model, Secrets: secrets, Values: index, Say: w.say}, request)
-	w.say("Opening the page in %s", w.framework)
-	outcome, err := w.suite.Run(ctx, runner.Run{URL: w.URL, Tests: []runner.Test{w.test}, Observer: a})
+	a := author.New(author.Setup{Framework: w.Framework, URL: w.address, Model: w.model, Secrets: secrets, Values: index, Say: w.Say}, request)
+	w.Say("Opening the page in %s", w.Framework)
+	outcome, err := w.Suite.Run(ctx, runner.Run{On: w.Head, Tests: []runner.Test{w.test}, Observer: a})
 	w.runs++
 	if err != nil {
 		return nil, fmt.Errorf("run the test: %w", err)
 	}
 	draft := a.Draft()
-	switch down := w.session.Model.Down(); {
+	switch down := w.model.Down(); {
 	case draft == nil && w.end != nil:
 		return nil, fmt.Errorf("%q has to pass before steps are added to it; try darn heal first. It ends with: %s", w.test.Title, w.failure(outcome))
 	case draft == nil:
@@ -101,18 +106,18 @@ func (w *writing) write(ctx context.Context) (*Result, error) {
 	case down != nil && len(draft.Steps) == 0:
 		return nil, down
 	}
-	r := &Result{Schema: schema, Tests: []Test{}, Changes: []Change{}, Findings: draft.Findings, Notices: draft.Notices}
+	r := &Result{Schema: result.Schema, Tests: []Test{}, Changes: []Change{}, Findings: draft.Findings, Notices: draft.Notices}
 	if len(draft.Steps) > 0 {
 		err = w.deliver(ctx, draft, r)
 	}
-	r.Runs, r.Model = w.runs, w.modelUsage()
-	w.redact(r)
+	r.Runs, r.Model = w.runs, result.UsageOf(w.model, w.order.Model.Name)
+	r.Redact(w.Secrets, w.Files)
 	return r, err
 }
 
 // place decides where the steps go, and has the test there pause for the author.
 func (w *writing) place(ctx context.Context, request *author.Request) (err error) {
-	pause := compose.Body{Lines: author.Pause(w.framework)}
+	pause := compose.Body{Lines: author.Pause(w.Framework)}
 	if w.order.Extend != "" {
 		if w.test, err = w.extended(); err != nil {
 			return err
@@ -137,11 +142,11 @@ func (w *writing) place(ctx context.Context, request *author.Request) (err error
 }
 
 func (w *writing) title(parts []author.Part) string {
-	title := []rune(w.session.Secrets.Redact(cmp.Or(w.order.Title, author.Title(parts), "untitled")))
-	if w.framework.IsRobot() {
+	title := []rune(w.Secrets.Redact(cmp.Or(w.order.Title, author.Title(parts), "untitled")))
+	if w.Framework.IsRobot() {
 		title = append([]rune(strings.ToUpper(string(title[0]))), title[1:]...)
 	}
-	return compose.Title(w.framework, string(title))
+	return compose.Title(w.Framework, string(title))
 }
 
 // extended returns the one test that Extend names.
@@ -179,7 +184,7 @@ func (w *writing) extended() (runner.Test, error) {
 // source finds a path for a new file, and returns its content.
 func (w *writing) source(title string, d *author.Draft) (string, error) {
 	start := compose.Step{Kind: compose.Goto, Value: "/", Comment: "Given the start page"}
-	if at := cmp.Or(w.address.EscapedPath(), "/"); !w.framework.IsRobot() && at != "/" {
+	if at := cmp.Or(w.address.EscapedPath(), "/"); !w.Framework.IsRobot() && at != "/" {
 		start.Value, start.Comment = at, "Given the page "+at
 	}
 	var file compose.File
@@ -190,7 +195,7 @@ func (w *writing) source(title string, d *author.Draft) (string, error) {
 
 // create puts the new file into the copy, and finds its test there.
 func (w *writing) create(ctx context.Context, title, content string) error {
-	root, err := os.OpenRoot(w.workspace.Dir)
+	root, err := os.OpenRoot(w.Copy.Dir)
 	if err != nil {
 		return err
 	}
@@ -201,7 +206,7 @@ func (w *writing) create(ctx context.Context, title, content string) error {
 	if w.test.File == w.path && w.test.Title == title {
 		return nil // it has been found before
 	}
-	tests, err := w.suite.List(ctx)
+	tests, err := w.Suite.List(ctx)
 	if err != nil {
 		return err
 	}
@@ -214,11 +219,11 @@ func (w *writing) create(ctx context.Context, title, content string) error {
 }
 
 func (w *writing) overlay(edits []patch.Edit) error {
-	files, err := patch.Apply(w.files, edits)
+	files, err := patch.Apply(w.Files, edits)
 	if err != nil {
 		return err
 	}
-	return w.workspace.Overlay(files)
+	return w.Copy.Overlay(files)
 }
 
 // deliver writes a draft as code, and puts it into the result if it passes twice in a row.
@@ -231,12 +236,11 @@ func (w *writing) deliver(ctx context.Context, d *author.Draft, r *Result) error
 	if err := stage(ctx, d, &proved); err != nil {
 		return err
 	}
-	w.say("Proving the test")
-	w.session.Tests[w.test.ID] = w.test
+	w.Say("Proving the test")
 	for _, nth := range []string{"first", "second"} {
-		outcome, err := w.run(ctx, []runner.Test{w.test}, nil)
-		if err != nil {
-			return err
+		outcome, err := w.Suite.Run(ctx, runner.Run{On: w.Head, Tests: []runner.Test{w.test}})
+		if w.runs++; err != nil {
+			return fmt.Errorf("run the test: %w", err)
 		}
 		if !outcome.Results[w.test.ID].Passed {
 			r.Findings = append(r.Findings, fmt.Sprintf("The steps were done once, but the test failed on its %s run as code, perhaps for data that an earlier run left: %s", nth, w.failure(outcome)))
@@ -259,7 +263,7 @@ func (w *writing) stageFile(ctx context.Context, d *author.Draft, r *Result) err
 }
 
 func (w *writing) stageSteps(_ context.Context, d *author.Draft, r *Result) error {
-	body, err := compose.Test{Variables: d.Variables, Steps: d.Steps}.Body(w.framework, w.end.Taken...)
+	body, err := compose.Test{Variables: d.Variables, Steps: d.Steps}.Body(w.Framework, w.end.Taken...)
 	if err != nil {
 		return err
 	}
@@ -270,13 +274,13 @@ func (w *writing) stageSteps(_ context.Context, d *author.Draft, r *Result) erro
 	edits := w.end.Edits(body)
 	change := Change{
 		File: w.test.File, Line: w.end.Line + 1, Kind: "step", By: "model", After: body.Indented("", "\n"),
-		Reason: fmt.Sprintf("%s added to %q", plural(len(d.Steps), "step"), w.test.Title),
+		Reason: fmt.Sprintf("%s added to %q", project.Count(len(d.Steps), "step"), w.test.Title),
 	}
 	for _, e := range edits {
 		change.Edits = append(change.Edits, Edit(e))
 	}
 	r.Changes = []Change{change}
-	if r.Patch, err = patch.Diff(w.files, edits); err != nil {
+	if r.Patch, err = patch.Diff(w.Files, edits); err != nil {
 		return err
 	}
 	return w.overlay(edits)
@@ -288,6 +292,6 @@ func (w *writing) failure(outcome *runner.Outcome) string {
 	for _, id := range w.test.After {
 		messages = append(messages, outcome.Results[id].Error)
 	}
-	text := w.session.Secrets.Redact(cmp.Or(cmp.Or(messages...), "it was skipped"))
+	text := w.Secrets.Redact(cmp.Or(cmp.Or(messages...), "it was skipped"))
 	return fmt.Sprintf("%.300s", strings.Join(strings.Fields(text), " "))
 }

@@ -56,7 +56,7 @@ func writeSuite(t *testing.T, name, playwright string) (WriteOptions, map[string
 		}
 	}
 	env := append(os.Environ(), testenv.Python(t, "frameworks"), "SHOP_USER=ada@example.com", "SHOP_PASSWORD="+shopPassword)
-	return WriteOptions{Options: Options{Dir: project(t, playwright, files), URL: serve(t, pages).URL, Browser: testenv.Chrome(t), Env: env}}, all
+	return WriteOptions{Options: Options{Dir: suiteOf(t, playwright, files), URL: serve(t, pages).URL, Browser: testenv.Chrome(t), Env: env}}, all
 }
 
 func wantFindings(t *testing.T, r *Result, parts ...string) {

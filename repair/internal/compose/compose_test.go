@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/darn-ci/darn/internal/testenv"
+	"github.com/darn-ci/darn/repair/internal/deploy"
 	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/runner"
@@ -96,7 +97,7 @@ func TestEveryStepRunsInTheRealFrameworks(t *testing.T) {
 			if len(tests) != 1 || tests[0].Title != Title(f, test.Title) {
 				t.Fatalf("the framework finds %+v in\n%s", tests, text)
 			}
-			outcome, err := suite.Run(t.Context(), runner.Run{URL: server.URL, Tests: tests})
+			outcome, err := suite.Run(t.Context(), runner.Run{On: deploy.Head(server.URL), Tests: tests})
 			must(t, err)
 			if !outcome.Results[tests[0].ID].Passed {
 				t.Errorf("%+v\n%s", outcome, text)

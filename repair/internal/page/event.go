@@ -40,3 +40,15 @@ type Event struct {
 	// Body is a digest of what a request sent, leaving out whatever has a digit in it.
 	Body string `json:"body,omitempty"`
 }
+
+// Obstacle is what keeps an action from an element that is there. The zero Obstacle is none.
+type Obstacle string
+
+// The obstacles. A page's own scripts use these names too.
+const (
+	Covered   Obstacle = "covered"
+	OutOfView Obstacle = "out of view"
+	Disabled  Obstacle = "disabled"
+	ReadOnly  Obstacle = "read-only"
+	NoOption  Obstacle = "no option" // a select lacks the one to choose
+)

@@ -11,7 +11,7 @@
     const before = held.get(field) ?? '';
     held.set(field, field.value);
     if (!field.value || field.value === before) return;
-    const keystroke = [...field.value].length === [...before].length + 1;
+    const keystroke = event instanceof InputEvent && [...event.data ?? ''].length === 1;
     const told = /** @type {any} */ (window).__darnPassword?.(JSON.stringify({ text: field.value, earlier: keystroke ? before : '' }));
     told?.catch(() => {}); // the page is closing
   }

@@ -70,7 +70,7 @@ func (p *Probe) account(test runner.Test, outcome *runner.Outcome) Account {
 			a.Finding, a.Again = p.compareEffects(test.ID, now), p.passedOver(t)
 		}
 	default:
-		a.Finding, a.Again = firstFinding(t.findings, result.Error), t.again
+		a.Finding, a.Again = firstFinding(t.findings, result), t.again
 	}
 	if a.Finding != nil && a.Finding.Cause != Environment {
 		trouble, _ := p.trouble(test.ID, now)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/darn-ci/darn/repair/internal/explore"
@@ -89,7 +88,7 @@ func (s *stop) obstacle(ctx context.Context) *Finding {
 		return nil
 	}
 	f := s.failure(effect)
-	f.covered = !strings.Contains(effect.Error, "not enabled")
+	f.covered = effect.Obstacle != page.Disabled
 	f.disabled = !f.covered
 	for _, layer := range s.strangers(ctx) {
 		if text := s.screen.Elements[layer].Text; f.covered && explore.Troubled(s.screen, layer) {
@@ -109,9 +108,7 @@ func (s *stop) trial(ctx context.Context) runner.Effect {
 		return runner.Effect{OK: true}
 	}
 	effect, err := s.live.Perform(ctx, runner.Plan{Chain: s.chain(), Trial: true, TimeoutMS: 700})
-	effect.OK = err != nil || effect.OK || !slices.ContainsFunc([]string{"intercepts pointer events", "outside of the viewport", "element is not enabled"}, func(cause string) bool {
-		return strings.Contains(effect.Error, cause)
-	})
+	effect.OK = err != nil || effect.OK || !slices.Contains([]page.Obstacle{page.Covered, page.OutOfView, page.Disabled}, effect.Obstacle)
 	return effect
 }
 

@@ -145,14 +145,12 @@ func (s *stop) failure(effect runner.Effect) *Finding {
 			f.Evidence = []string{"actual: " + clip(strings.Join(effect.Received, ", "))}
 		}
 		return f
-	case strings.Contains(effect.Error, "element is not enabled"), strings.Contains(effect.Error, "element is not editable"):
+	case effect.Obstacle == page.Disabled, effect.Obstacle == page.ReadOnly:
 		return &Finding{Cause: Broken, Next: "Fix the app, or add the step that now enables it.", Reason: s.where() + " stays disabled"}
 	}
 	f := &Finding{Reason: fmt.Sprintf("%s is there, but %s fails: %s", s.where(), s.step.Action, headline(effect.Error)), Next: nextSteps}
-	for line := range strings.Lines(effect.Error) {
-		if line = strings.Trim(line, "- \n"); strings.HasSuffix(line, "intercepts pointer events") || strings.HasPrefix(line, "did not find") {
-			f.Evidence = []string{clip(line)}
-		}
+	if effect.Obstacle == page.Covered || effect.Obstacle == page.NoOption {
+		f.Evidence = []string{clip(effect.Detail)}
 	}
 	return f
 }

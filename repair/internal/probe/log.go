@@ -1,54 +1,47 @@
 package probe
 
 import (
-	"regexp"
+	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/darn-ci/darn/repair/internal/runner"
 )
 
-var (
-	unreachable = regexp.MustCompile(`net::ERR_\w+|ECONN\w+|ENOTFOUND|Executable doesn't exist|Host system is missing dependencies|browserType\.launch`)
-	noSession   = regexp.MustCompile(`(?i)(session not created|Unable to obtain driver|Could not start a new session).*`)
-	failedCheck = regexp.MustCompile(`expect\(|Assertion(Failed)?Error|ComparisonFailure|^assert |^Error: Expect |[sS]hould (have|be|not)\b| != |does not contain`)
-	comparison  = regexp.MustCompile(`(?m)^\s*(Expected|Received)[\w ]*:.*$`)
-)
-
-func firstFinding(findings []*Finding, log string) *Finding {
+func firstFinding(findings []*Finding, result runner.Result) *Finding {
+	cutOff := result.Failure == runner.Unreachable || result.Failure == runner.NoBrowser
 	for _, optional := range []bool{false, true} {
-		if i := slices.IndexFunc(findings, func(f *Finding) bool { return f.optional == optional }); i >= 0 && (!optional || !unreachable.MatchString(log)) {
+		if i := slices.IndexFunc(findings, func(f *Finding) bool { return f.optional == optional }); i >= 0 && (!optional || !cutOff) {
 			return findings[i]
 		}
 	}
-	return FromLog(log)
+	return FromResult(result)
 }
 
-// FromLog explains a failure by its error alone.
-func FromLog(log string) *Finding {
-	switch cause := unreachable.FindString(log); {
-	case strings.HasPrefix(cause, "net::"), strings.HasPrefix(cause, "EC"), cause == "ENOTFOUND":
-		return &Finding{Cause: Environment, Reason: "a server could not be reached (" + cause + ")", Evidence: []string{headline(log)}, Next: "Check that the deployment is up, and run again."}
-	case cause != "":
-		return &Finding{Cause: Environment, Reason: "the test's browser does not start", Evidence: []string{headline(log)}, Next: "Install it with npx playwright install --with-deps, or set CHROME_BIN to one that runs."}
-	case strings.HasPrefix(log, runner.ErrElsewhere):
-		return &Finding{Cause: Environment, Reason: log, Next: nextOrigin}
-	case strings.Contains(log, runner.ErrNoDevice):
+// FromResult explains a failure by its error alone.
+func FromResult(r runner.Result) *Finding {
+	switch r.Failure {
+	case runner.Unreachable:
+		return &Finding{Cause: Environment, Reason: fmt.Sprintf("a server could not be reached (%s)", r.Details[0]), Evidence: []string{headline(r.Error)}, Next: "Check that the deployment is up, and run again."}
+	case runner.NoBrowser:
+		return &Finding{Cause: Environment, Reason: "the test's browser does not start", Evidence: []string{headline(r.Error)}, Next: "Install it with npx playwright install --with-deps, or set CHROME_BIN to one that runs."}
+	case runner.Elsewhere:
+		return &Finding{Cause: Environment, Reason: fmt.Sprintf("the test does not open the deployment under test, but %s", r.Details[0]), Next: nextOrigin}
+	case runner.NoDevice:
 		return &Finding{
-			Cause: Environment, Reason: runner.ErrNoDevice, Evidence: []string{headline(strings.TrimPrefix(strings.SplitN(log, runner.ErrNoDevice, 2)[1], ": "))},
+			Cause: Environment, Reason: "the Appium server starts no session", Evidence: []string{headline(r.Details[0])},
 			Next: "Check that a device is connected, that the server has its driver, and that it can read the build.",
 		}
-	case noSession.MatchString(log):
+	case runner.NoSession:
 		return &Finding{
-			Cause: Environment, Reason: "the test's browser does not start", Evidence: []string{clip(noSession.FindString(log))},
+			Cause: Environment, Reason: "the test's browser does not start", Evidence: []string{clip(r.Details[0])},
 			Next: "Have the suite ask for Chrome, with --command if need be, and check that CHROMEDRIVER_BIN and CHROME_BIN are of one version.",
 		}
-	case failedCheck.MatchString(log):
-		f := &Finding{Cause: Broken, Reason: "a check fails: " + headline(log), Next: nextBug}
-		for _, line := range comparison.FindAllString(log, 4) {
-			f.Evidence = append(f.Evidence, clip(strings.Join(strings.Fields(line), " ")))
+	case runner.CheckFailed:
+		f := &Finding{Cause: Broken, Reason: fmt.Sprintf("a check fails: %s", headline(r.Error)), Next: nextBug}
+		for _, line := range r.Details {
+			f.Evidence = append(f.Evidence, clip(line))
 		}
 		return f
 	}
-	return &Finding{Reason: "the test fails, but not on a locator: " + headline(log), Next: "Read the test's error; darn repairs only locators, steps and wording."}
+	return &Finding{Reason: fmt.Sprintf("the test fails, but not on a locator: %s", headline(r.Error)), Next: "Read the test's error; darn repairs only locators, steps and wording."}
 }

@@ -16,6 +16,7 @@ import (
 	"sync"
 	"syscall"
 
+	"github.com/darn-ci/darn/repair/internal/deploy"
 	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/webdriver"
@@ -85,7 +86,7 @@ type drivenRun struct {
 }
 
 func (d *driven) List(ctx context.Context) (tests []Test, err error) {
-	log, err := d.start(ctx, Run{URL: d.URL}, func(r *drivenRun) (err error) {
+	log, err := d.start(ctx, Run{On: deploy.Head(d.URL)}, func(r *drivenRun) (err error) {
 		tests, err = d.client.list(ctx, r)
 		return err
 	})
@@ -120,7 +121,7 @@ func (d *driven) start(ctx context.Context, run Run, work func(*drivenRun) error
 	r.conductor = newConductor(r)
 	env := append(slices.Clone(d.Env), "TMPDIR="+d.Scratch)
 	settings := map[string]any{
-		"url": run.URL, "root": d.Dir, "observe": run.Observer != nil, "selection": d.shim("selection.json"),
+		"url": run.On.URL, "root": d.Dir, "observe": run.Observer != nil, "selection": d.shim("selection.json"),
 		"browser": d.launcher(), "origins": d.Origins, "library": pythonLibraries[d.framework].shim,
 	}
 	if d.driver != "" || d.framework.Mobile() {
@@ -148,7 +149,7 @@ func (d *driven) start(ctx context.Context, run Run, work func(*drivenRun) error
 	}
 	settings["bridge"] = bridge.address()
 	harness, _ := json.Marshal(settings) // it has only plain values
-	r.env = append(env, "DARN_HARNESS="+string(harness), "BASE_URL="+run.URL, "DARN_DRIVER="+d.driver, "DARN_PORTS="+d.shim("ports"),
+	r.env = append(env, "DARN_HARNESS="+string(harness), "BASE_URL="+run.On.URL, "DARN_DRIVER="+d.driver, "DARN_PORTS="+d.shim("ports"),
 		"PATH="+d.shim("bin")+string(filepath.ListSeparator)+lookup(env, "PATH"), "SE_CHROMEDRIVER="+d.shim("bin/chromedriver"),
 		"SE_OFFLINE=true", "SE_AVOID_STATS=true", "NO_COLOR=1")
 	for _, name := range []string{"NO_PROXY", "no_proxy"} {
@@ -159,7 +160,7 @@ func (d *driven) start(ctx context.Context, run Run, work func(*drivenRun) error
 
 // startProxy puts one in the driver's place.
 func (r *drivenRun) startProxy(ctx context.Context, env []string) (stop func(), err error) {
-	config := webdriver.Config{Driver: r.driver, Browser: r.launcher(), Env: env, URL: r.URL, Origins: r.Origins, Opened: r.open, Appium: r.framework.Mobile(), App: r.App}
+	config := webdriver.Config{Driver: r.driver, Browser: r.launcher(), Env: env, URL: r.On.URL, Origins: r.Origins, Opened: r.open, Appium: r.framework.Mobile(), App: r.On.App}
 	if r.Observer != nil {
 		config.Intercept = r.conductor.intercept
 		config.Watch = r.tell
@@ -217,25 +218,19 @@ func (r *drivenRun) open(address *url.URL) {
 	}
 }
 
-// ErrElsewhere starts the error of a test whose result says nothing about the deployment.
-const ErrElsewhere = "the test does not open the deployment under test"
-
-// ErrNoDevice is in the error of a test that the Appium server has refused.
-const ErrNoDevice = webdriver.NoDevice
-
 // add takes an entry of the framework's log.
 func (r *drivenRun) add(e logEntry) {
 	if address, err := url.Parse(e.Opened); err == nil && e.Opened != "" {
 		r.open(address)
 	}
 	r.conductor.finish()
-	deployment, _ := url.Parse(r.URL) // it has been checked
+	deployment, _ := url.Parse(r.On.URL) // it has been checked
 	r.mu.Lock()
 	if e.Begin != "" {
 		r.test, r.scope = e.Begin, e.Scope
 	}
 	if e.Result != nil && len(r.opened) > 0 && !slices.Contains(r.opened, deployment.Scheme+"://"+deployment.Host) {
-		e.Result = &Result{Error: ErrElsewhere + ", but " + r.opened[0]}
+		e.Result = &Result{Error: "the test opens " + r.opened[0], Failure: Elsewhere, Details: r.opened[:1]}
 	}
 	r.mu.Unlock()
 	r.log.add(e)

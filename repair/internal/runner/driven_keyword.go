@@ -79,7 +79,7 @@ func (k *keywordStep) Perform(ctx context.Context, plan Plan) (Effect, error) {
 		changes[fmt.Sprint(k.keyword.Expected)] = plan.Wording
 	}
 	effect, err := ask[Effect](ctx, k.shim, "perform", map[string]any{"changes": changes, "skip": plan.Skip, "timeout": plan.TimeoutMS, "trial": plan.Trial})
-	if err != nil || effect.OK || k.keyword.Expected == 0 || k.driver == nil {
+	if effect = effect.classified(); err != nil || effect.OK || k.keyword.Expected == 0 || k.driver == nil {
 		return effect, err
 	}
 	if e, found := k.driver.first(ctx, chain); found {

@@ -72,5 +72,5 @@ func (l *drivenLive) first(ctx context.Context, chain locator.Chain) (webdriver.
 func (l *drivenLive) trial(ctx context.Context, chain locator.Chain) (Effect, error) {
 	e, _ := l.first(ctx, chain)
 	obstacle, err := l.session.Obstacle(ctx, e)
-	return Effect{OK: obstacle == "", Error: obstacle}, err
+	return Effect{OK: obstacle.Kind == "", Error: obstacle.Detail, Obstacle: obstacle.Kind, Detail: obstacle.Detail}, err
 }

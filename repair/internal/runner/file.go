@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/repair/internal/deploy"
 	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/report"
 )
@@ -204,7 +205,7 @@ func (r *FileRunner) runSuite(ctx context.Context) (*FileRun, error) {
 		run.Output = "Playwright runs none of them in Chromium."
 		return run, nil
 	}
-	outcome, err := r.suite.Run(ctx, Run{URL: r.setup.URL, Tests: tests})
+	outcome, err := r.suite.Run(ctx, Run{On: deploy.Head(r.setup.URL), Tests: tests})
 	if err != nil {
 		return nil, err
 	}

@@ -123,7 +123,7 @@ func (m maven) runTogether(ctx context.Context, r *drivenRun, tests []Test) erro
 		env = append(env, "DARN_APPIUM="+r.proxy.Address)
 	}
 	output, err := r.Setup.launch(ctx, env, m.usual, "--batch-mode", "--quiet", "-Dtest="+strings.Join(names, ","), "-Dsurefire.rerunFailingTestsCount=0",
-		"-Djunit.jupiter.execution.parallel.enabled=false", "-DBASE_URL="+r.URL)
+		"-Djunit.jupiter.execution.parallel.enabled=false", "-DBASE_URL="+r.On.URL)
 	if err != nil {
 		return err
 	}

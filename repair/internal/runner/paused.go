@@ -80,14 +80,12 @@ func (p *pausedStep) Fetched(ctx context.Context) ([]string, error) {
 
 func (p *pausedStep) Perform(ctx context.Context, plan Plan) (Effect, error) {
 	effect, err := ask[Effect](ctx, p, "perform", plan)
-	effect.Error = plain(effect.Error)
-	return effect, err
+	return effect.classified(), err
 }
 
 func (p *pausedStep) Act(ctx context.Context, action locator.Action, limit time.Duration) (Effect, error) {
 	effect, err := ask[Effect](ctx, p, "act", map[string]any{"action": action, "limit": limit.Milliseconds()})
-	effect.Error = plain(effect.Error)
-	return effect, err
+	return effect.classified(), err
 }
 
 func (p *pausedStep) Fence(ctx context.Context, up bool) ([]string, error) {

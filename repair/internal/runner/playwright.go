@@ -12,6 +12,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/deploy"
 )
 
 // oldestPlaywright is the minor version from which the shims are tested.
@@ -60,7 +62,7 @@ func (p *playwright) writeConfig(config string) error {
 }
 
 func (p *playwright) List(ctx context.Context) ([]Test, error) {
-	log, err := p.start(ctx, Run{URL: p.URL}, "--list")
+	log, err := p.start(ctx, Run{On: deploy.Head(p.URL)}, "--list")
 	if err != nil {
 		return nil, err
 	}
@@ -136,7 +138,7 @@ func (p *playwright) start(ctx context.Context, run Run, args ...string) (*runLo
 		return nil, err
 	}
 	settings, err := json.Marshal(map[string]any{
-		"url": run.URL, "browser": p.launcher(), "headers": p.Headers, "root": p.Dir, "test": p.install.Test, "core": p.install.Core,
+		"url": run.On.URL, "browser": p.launcher(), "headers": p.Headers, "root": p.Dir, "test": p.install.Test, "core": p.install.Core,
 		"bridge": bridge.address(), "observe": run.Observer != nil, "origins": p.Origins, "excusable": p.excusableFile(),
 	})
 	if err != nil {
@@ -144,7 +146,7 @@ func (p *playwright) start(ctx context.Context, run Run, args ...string) (*runLo
 		return nil, err
 	}
 	env := slices.DeleteFunc(slices.Clone(p.Env), divertsPlaywright)
-	env = append(env, "DARN_HARNESS="+string(settings), "BASE_URL="+run.URL, "PLAYWRIGHT_TEST_BASE_URL="+run.URL,
+	env = append(env, "DARN_HARNESS="+string(settings), "BASE_URL="+run.On.URL, "PLAYWRIGHT_TEST_BASE_URL="+run.On.URL,
 		"TMPDIR="+p.Scratch, "FORCE_COLOR=0", "PLAYWRIGHT_NO_COPY_PROMPT=1",
 		fmt.Sprintf("NODE_OPTIONS=%s --require %q", lookup(env, "NODE_OPTIONS"), filepath.Join(p.shims, "harness.cjs")))
 	args = append([]string{"--config=" + p.config, "--reporter=" + filepath.Join(p.shims, "reporter.cjs")}, args...)

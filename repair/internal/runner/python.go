@@ -76,7 +76,7 @@ func (p python) run(ctx context.Context, r *drivenRun) error {
 	// A cached module would hide an edit that is made within the same second.
 	env := []string{"PYTHONDONTWRITEBYTECODE=1", join(string(filepath.ListSeparator), "PYTHONPATH", r.shim("python"), r.Dir)}
 	if !p.robot {
-		return r.launch(ctx, append(env, join(",", "PYTEST_PLUGINS", "darn_pytest"), "PYTEST_BASE_URL="+r.URL), p.usual)
+		return r.launch(ctx, append(env, join(",", "PYTEST_PLUGINS", "darn_pytest"), "PYTEST_BASE_URL="+r.On.URL), p.usual)
 	}
 	// The Browser library writes there, and Robot makes the folder only for output of its own.
 	output := filepath.Join(r.Scratch, "output")
@@ -85,6 +85,6 @@ func (p python) run(ctx context.Context, r *drivenRun) error {
 	}
 	quote := func(s string) string { return "'" + strings.ReplaceAll(s, "'", `'"'"'`) + "'" }
 	options := "--prerunmodifier darn_robot.Selection --listener darn_robot.Listener --runemptysuite --output NONE --log NONE --report NONE --console quiet" +
-		" --outputdir " + quote(output) + " --variable " + quote("BASE_URL:"+r.URL)
+		" --outputdir " + quote(output) + " --variable " + quote("BASE_URL:"+r.On.URL)
 	return r.launch(ctx, append(env, join(" ", "ROBOT_OPTIONS", options)), p.usual)
 }

@@ -46,6 +46,7 @@ func (l *runLog) add(e logEntry) {
 		return
 	}
 	e.Result.Error = l.tidy(e.Result.Error)
+	*e.Result = e.Result.classified()
 	l.results[e.ID] = *e.Result
 	if l.finished != nil {
 		l.finished(e.ID, *e.Result)

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/repair/internal/deploy"
 	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/script"
@@ -50,10 +51,10 @@ type Setup struct {
 
 // Run is one request to run tests.
 type Run struct {
-	URL string
-	// App is the build for an Appium server to install, or empty for the one that the tests name.
-	App   string
+	On    deploy.Deployment
 	Tests []Test
+	// Patched holds the files that have other content in this run. It is for whoever owns the copy, and an adapter ignores it.
+	Patched map[string][]byte
 	// Observer, if set, is given every use of a locator. Without it nothing stands between the tests
 	// and the browser.
 	Observer Observer
@@ -83,6 +84,9 @@ type Test struct {
 type Result struct {
 	Passed bool   `json:"passed"`
 	Error  string `json:"error"` // every error, as plain text
+	// Failure is the kind of that error, and Details its telling parts.
+	Failure Failure  `json:"-"`
+	Details []string `json:"-"`
 }
 
 // Outcome is how a run ended.

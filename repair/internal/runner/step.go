@@ -107,6 +107,9 @@ type Effect struct {
 	OK       bool     `json:"ok"`
 	Error    string   `json:"error"`
 	Received []string `json:"received"` // what a failed assertion saw
+	// Obstacle is why the step fails, if that is known, and Detail may name what covers the element.
+	Obstacle page.Obstacle `json:"obstacle"`
+	Detail   string        `json:"detail"`
 	// Typed is set if what the step types is known only once it is done.
 	Typed string `json:"-"`
 }

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -52,6 +53,10 @@ func (s *Set) AddDotenv(paths, env, shown []string) {
 					slices.ContainsFunc(shown, func(text string) bool { return strings.Contains(text+"/", value) })
 				if !public || Sensitive(name) && !slices.Contains([]string{"true", "false"}, value) {
 					s.Add(value)
+				}
+				if address, err := url.Parse(value); err == nil {
+					password, _ := address.User.Password()
+					s.Add(password)
 				}
 			}
 		}

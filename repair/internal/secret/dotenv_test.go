@@ -30,7 +30,8 @@ JOINED=${REGION}/${MISSING:-moss}/4415
 PEM="first-4416
 second-4417"
 COLON: reed-4418
-ADMIN_PASS=tulip
+ADMIN_PW=tulip
+STORE=postgres://shop:birch-4420@db/shop
 VITE_API_TOKEN=wren-4419
 `
 	utf16 := "\xff\xfe" + strings.Join(strings.Split(file, ""), "\x00") + "\x00"
@@ -38,7 +39,7 @@ VITE_API_TOKEN=wren-4419
 		s := fromFile(t, ".env.staging", content)
 		for _, value := range []string{
 			"heron@example.com", "plum-4411", "slate#4412", "pa$$word-4413", `say "fern" 4414`, "north-9/moss/4415",
-			"first-4416\nsecond-4417", "reed-4418", "tulip", "wren-4419",
+			"first-4416\nsecond-4417", "reed-4418", "tulip", "wren-4419", "birch-4420",
 		} {
 			if got := s.Redact("got " + value + "."); got != "got ***." {
 				t.Errorf("%q is shown: %s", value, got)

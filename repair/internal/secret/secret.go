@@ -19,7 +19,7 @@ const (
 )
 
 var sensitive = regexp.MustCompile(`(?i)passw|passphrase|passcode|secret|token|credential|` +
-	`(^|[^a-z])(pass|pwd|pin|otp|cvv|cvc|key|apikey)($|[^a-z])`)
+	`(^|[^a-z])(pass|pwd?|pin|otp|cvv|cvc|key|apikey)($|[^a-z])`)
 
 // Sensitive reports whether a name or label suggests that its value is a secret.
 func Sensitive(name string) bool { return sensitive.MatchString(name) }

@@ -104,3 +104,21 @@ func TestTheKeystrokesOfAPasswordAreNoSecretsOfTheirOwn(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestAWeakPasswordIsMaskedOnlyWhereItStandsAlone(t *testing.T) {
+	s := new(Set)
+	for _, password := range []string{"admin", "test", "password"} {
+		s.Add(password)
+	}
+	const ordinary = `the test at tests/admin.spec.ts clicks #admin-menu, [data-testid] and administrator`
+	for text, want := range map[string]string{
+		ordinary: ordinary, `typed admin admin, then "test" and password.`: `typed *** ***, then "***" and ***.`,
+	} {
+		if got := s.Redact(text); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+	if s.In("getByText('Forgot password?')") || !s.In("fill('password')") {
+		t.Error("a locator may have the word, and no edit the password")
+	}
+}

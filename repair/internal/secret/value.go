@@ -11,6 +11,9 @@ import (
 const (
 	// A shorter secret is all over any text by chance, so it is masked only where it stands alone between quotes.
 	shortest = 4
+	// A secret of letters alone may be a word of the page or the tests, as "admin" is. It is masked only as a whole word,
+	// and only between quotes if it is as short as "test".
+	shortestWord, longestWord = 5, 11
 	// shortestCut is how much of a secret must show at a cut that no ellipsis marks.
 	shortestCut = 10
 	// Of a longer secret, the spellings of so much are known.
@@ -24,6 +27,7 @@ type value struct {
 	// stem is a part that every spelling has, which spares most texts the pattern.
 	stem    string
 	pattern *regexp.Regexp
+	word    bool
 }
 
 var plainRun = regexp.MustCompile(`[A-Za-z0-9]+`)
@@ -46,8 +50,12 @@ func newValue(text string) *value {
 	}
 	// A page, and darn's own reading of it, folds white space.
 	pattern := strings.Join(words, `(?:[\s\p{Z}+]|\\+[nrt]|(?i:%(?:20|0[9AD]))|&nbsp;)+`)
-	if len(core) < shortest {
+	v.word = len(core) <= longestWord && !strings.ContainsFunc(core, func(r rune) bool { return !unicode.IsLetter(r) })
+	switch {
+	case len(core) < shortest, v.word && len(core) < shortestWord:
 		pattern = `(?P<before>["'\x60])` + pattern + `(?P<after>\\?["'\x60])`
+	case v.word:
+		pattern = `(?P<before>^|\\[nt]|[^\pL\pN_/#.-])` + pattern + `(?P<after>$|[^\pL\pN_/.-]|\.(?:$|[^\pL\pN]))`
 	}
 	v.pattern = regexp.MustCompile(pattern)
 	return v
@@ -69,8 +77,15 @@ func spellings(r rune) string {
 	return fmt.Sprintf(`(?:(?i:%s|%s)|&#?\w{2,8};|\\*%s)`, percent, escape, regexp.QuoteMeta(string(r)))
 }
 
+// in reports whether source or a locator gives the secret away. A word does that only as a text of its own.
 func (v *value) in(text string) bool {
-	return strings.Contains(text, v.stem) && v.pattern.MatchString(text)
+	if !strings.Contains(text, v.stem) {
+		return false
+	}
+	if v.word {
+		return text == v.text || strings.Contains(text, "'"+v.text+"'") || strings.Contains(text, `"`+v.text+`"`)
+	}
+	return v.pattern.MatchString(text)
 }
 
 func (v *value) mask(text string) string {
@@ -80,12 +95,16 @@ func (v *value) mask(text string) string {
 	if len(v.text) > longestSpelled {
 		text = strings.ReplaceAll(text, v.text, Mask)
 	}
-	return v.pattern.ReplaceAllString(text, "${before}"+Mask+"${after}")
+	// Two in a row share the character between them.
+	for range 2 {
+		text = v.pattern.ReplaceAllString(text, "${before}"+Mask+"${after}")
+	}
+	return text
 }
 
 // maskCut masks the start of the secret where a text has been cut off in it, and its end where one begins in it.
 func (v *value) maskCut(text string) string {
-	if len(v.text) <= shortest {
+	if len(v.text) <= shortest || v.word {
 		return text
 	}
 	head, tail := v.text[:shortest], v.text[len(v.text)-shortest:]

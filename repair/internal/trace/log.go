@@ -147,6 +147,9 @@ func (r reader) begin(l line) {
 		ExpectedText                      []struct{ String, RegexSource string }
 	}
 	_ = json.Unmarshal(l.Params, &p)
+	if p.Selector == "" && strings.HasPrefix(l.Method, "keyboard") && p.Text != "" {
+		r.keyed = append(r.keyed, Step{Time: l.StartTime, Typed: p.Text})
+	}
 	if p.Selector == "" || len(p.Selector) > 4000 {
 		return
 	}

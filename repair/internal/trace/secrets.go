@@ -3,6 +3,7 @@ package trace
 import (
 	"bytes"
 	"encoding/json"
+	"net/url"
 	"strings"
 
 	"github.com/darn-ci/darn/repair/internal/secret"
@@ -59,7 +60,8 @@ func (r reader) takeCredentials(cookies, headers []pair) {
 // takeCredential passes over a value like "accepted", which is a setting and may be a word of the page.
 func (r reader) takeCredential(value string) {
 	if len(value) >= 16 || strings.ContainsAny(value, "0123456789") {
-		r.Credentials[value] = true
+		plain, _ := url.PathUnescape(value) // then it has no other form
+		r.Credentials[value], r.Credentials[plain] = true, true
 	}
 }
 

@@ -92,12 +92,17 @@ func (t *Trace) strip() []byte {
 		title = t.File + ":0 › " + titleDigest(t.Titles)
 	}
 	s.write(object{"type": "context-options", "title": title, "testIdAttributeName": t.TestID, "stripped": true})
+	keyed, last := t.keyed, (*Page)(nil)
 	for i, step := range t.Steps {
+		for ; len(keyed) > 0 && keyed[0].Time < step.Time; keyed = keyed[1:] {
+			s.mark(keyed[0].Typed, last)
+		}
 		var p *Page
 		if s.visited < maxStrippedNodes {
 			p = t.document(step, &s.visited)
 		}
 		s.writeStep(fmt.Sprint(i), step, p)
+		last = p
 	}
 	for i, e := range t.Events {
 		s.writeEvent(e, t.Events[i+1:])

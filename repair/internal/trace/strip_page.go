@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,6 +23,9 @@ type pageWriter struct {
 	snapshots int
 	visited   int
 }
+
+// longArgument matches a value in a query or a fragment that is long enough to be a key.
+var longArgument = regexp.MustCompile(`([?&#;][^=&#]*=)[^&#\s]{8,}`)
 
 type digest [sha256.Size]byte
 
@@ -56,7 +60,7 @@ func (w *pageWriter) mark(typed string, before *Page) string {
 	slices.SortStableFunc(w.marks, func(a, b [2]string) int { return len(b[0]) - len(a[0]) })
 	var pairs []string
 	for _, m := range w.marks {
-		pairs = append(pairs, m[:]...)
+		pairs = append(pairs, m[0], m[1], strings.ToUpper(m[0]), m[1])
 	}
 	w.hide = strings.NewReplacer(pairs...)
 	return word
@@ -114,6 +118,8 @@ func (w *pageWriter) cleanNode(n *Node, digests map[*Node]digest) {
 			delete(n.Attributes, name)
 		case tag == "link", tag == "base":
 			n.Attributes[name] = w.redact(value) // as the style sheet's own address is
+		case slices.Contains([]string{"href", "src", "srcset", "action", "formaction"}, name):
+			n.Attributes[name] = longArgument.ReplaceAllString(w.clean(value), "${1}"+secret.Mask)
 		case name != "type" && name != "role" && !strings.HasPrefix(name, "__playwright"):
 			n.Attributes[name] = w.clean(value)
 		}

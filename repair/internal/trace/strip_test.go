@@ -39,8 +39,9 @@ func TestStrippedTracesKeepStepsAndPagesAndNothingPrivate(t *testing.T) {
 	log := titled +
 		stepOn(1, "fill", "#name", "private name", `["INPUT",{"id":"name","value":"private-default"}]`) +
 		stepOn(2, "fill", "#password", "password", field) +
+		`{"type":"before","startTime":2.5,"method":"keyboardType","params":{"text":"private search"}}` + "\n" +
 		stepOn(3, "click", `internal:text="private name"i`, "", `["P",{"data-csrf-token":"private-0123456789abcdef"},`+
-			`"Hello private name, private-keys-3, private-cookie-2 and private-login-1",["TEXTAREA",{},"private-note"],`+
+			`"Hello private name, private-keys-3, private-cookie-2 and private-login-1",["A",{"href":"/file?access=private-7&page=2"},"private search"],["TEXTAREA",{},"private-note"],`+
 			`["INPUT",{"type":"password","__playwright_value_":"private-keys-3"}]]`) +
 		`{"type":"resource-snapshot","snapshot":{"_monotonicTime":4,"_resourceType":"fetch","request":{"method":"POST",` +
 		`"url":"http://a.invalid/api?q=private","cookies":[{"value":"private-cookie-2"}],"postData":{"mimeType":"application/json","_sha1":"a.json"}},` +

@@ -28,6 +28,7 @@ type Trace struct {
 	// Stripped is set for one that Strip has written. What its steps type only stands for the real texts.
 	Stripped bool
 
+	keyed  []Step // what was typed with no locator
 	size   uint64 // of its logs
 	frames map[string][]*snapshot
 	sheets map[string]*zip.File // by address

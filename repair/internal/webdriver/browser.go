@@ -87,8 +87,8 @@ func run[T any](ctx context.Context, s *Session, script string, args ...any) (T,
 	return ask[T](ctx, s, http.MethodPost, "execute/sync", map[string]any{"script": script, "args": args})
 }
 
-func (b *browser) Obstacle(ctx context.Context, e Element) (string, error) {
-	return run[string](ctx, b.session, findScript+"\nreturn obstacle(arguments[0]);", e)
+func (b *browser) Obstacle(ctx context.Context, e Element) (Obstacle, error) {
+	return run[Obstacle](ctx, b.session, findScript+"\nreturn obstacle(arguments[0]);", e)
 }
 
 var keys = map[string]string{

@@ -116,7 +116,7 @@ func (d *device) Fetched() []string { return nil }
 func (d *device) Fence(bool) ([]string, error) { return nil, nil }
 
 // Obstacle finds none. What a dialog covers is not in the page source.
-func (d *device) Obstacle(context.Context, Element) (string, error) { return "", nil }
+func (d *device) Obstacle(context.Context, Element) (Obstacle, error) { return Obstacle{}, nil }
 
 func (d *device) Find(ctx context.Context, refer bool, chains ...locator.Chain) ([][]Hit, error) {
 	d.mu.Lock()

@@ -72,10 +72,11 @@ function find(chains, refer, expressions) {
 /** @param {Element} el */
 // eslint-disable-next-line no-unused-vars
 function obstacle(el) {
-  if (el.matches(':disabled')) return 'element is not enabled';
+  if (el.matches(':disabled')) return { kind: 'disabled', detail: 'element is not enabled' };
   el.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
   const box = el.getClientRects()[0];
   const top = box && /** @type {Document} */ (el.getRootNode()).elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
-  if (!box || box.height > innerHeight || (top && (el.contains(top) || top.closest('label')?.control === el))) return '';
-  return top ? `<${top.localName}> intercepts pointer events` : 'element is outside of the viewport';
+  if (!box || box.height > innerHeight || (top && (el.contains(top) || top.closest('label')?.control === el))) return {};
+  if (!top) return { kind: 'out of view', detail: 'element is outside of the viewport' };
+  return { kind: 'covered', detail: `<${top.localName}> intercepts pointer events` };
 }

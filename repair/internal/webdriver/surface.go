@@ -18,8 +18,8 @@ type Surface interface {
 	// Fetched and Fence are those of page.Watcher.
 	Fetched() []string
 	Fence(up bool) (stopped []string, err error)
-	// Obstacle returns why a pointer cannot act on an element, in Playwright's words, or "".
-	Obstacle(ctx context.Context, e Element) (string, error)
+	// Obstacle returns why a pointer cannot act on an element. Its Kind is empty if one can.
+	Obstacle(ctx context.Context, e Element) (Obstacle, error)
 	// Try carries out an action once.
 	Try(ctx context.Context, a locator.Action) error
 	// Picture takes a screenshot, and places on it elements of screen, which is the latest snapshot. outlined may be -1.
@@ -64,4 +64,10 @@ func (s *Session) Act(ctx context.Context, a locator.Action, limit time.Duration
 			return ctx.Err()
 		}
 	}
+}
+
+// Obstacle is what keeps a pointer from an element. Detail is for a person.
+type Obstacle struct {
+	Kind   page.Obstacle
+	Detail string
 }

@@ -33,6 +33,14 @@ var gitVariables = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_C
 
 // environment returns env with its paths leading into the copy, but for those to what the copy lacks.
 func (p *plan) environment(env []string, prefix string) (changed []string) {
+	if roots := p.editableRoots(env); len(roots) > 0 {
+		for _, variable := range env {
+			if own, found := strings.CutPrefix(variable, "PYTHONPATH="); found {
+				roots = append(filepath.SplitList(own), roots...)
+			}
+		}
+		env = append(slices.Clip(env), "PYTHONPATH="+strings.Join(roots, string(filepath.ListSeparator)))
+	}
 	for _, variable := range env {
 		name, value, _ := strings.Cut(variable, "=")
 		parts := filepath.SplitList(value)

@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	gitconfig "github.com/go-git/go-git/v5/plumbing/format/config"
+	"github.com/go-git/go-git/v5/plumbing/format/index"
 )
 
 // addGit gives the copy a repository of its own in place of a .git, for the configs that ask git for a commit or for
@@ -49,4 +51,31 @@ func pointedTo(file, otherwise, label string) string {
 		path = filepath.Join(filepath.Dir(file), path)
 	}
 	return resolved(path)
+}
+
+// trackedIn returns the paths of a repository's files, sorted. It has none if its index cannot be read.
+func trackedIn(repository string) (paths []string) {
+	dotGit := filepath.Join(repository, ".git")
+	data, _ := os.ReadFile(filepath.Join(pointedTo(dotGit, dotGit, "gitdir: "), "index"))
+	var files index.Index
+	_ = index.NewDecoder(bytes.NewReader(data)).Decode(&files) // an extension that is not known comes after the files
+	for _, entry := range files.Entries {
+		paths = append(paths, filepath.Join(repository, entry.Name))
+	}
+	slices.Sort(paths)
+	return paths
+}
+
+// addTracked adds the files in a folder that git tracks, although it is told to ignore them.
+func (p *plan) addTracked(dir string) {
+	tracked := p.tracked()
+	first, _ := slices.BinarySearch(tracked, dir+"/")
+	for _, path := range tracked[first:] {
+		if !within(path, dir) {
+			break
+		}
+		if info, err := os.Lstat(path); err == nil && !info.IsDir() && resolved(filepath.Dir(path)) == filepath.Dir(path) {
+			p.add(path, info, nil)
+		}
+	}
 }

@@ -56,10 +56,10 @@ func (p *plan) wanted(path string) bool {
 	return p.names[filepath.Base(path)] || within(path, p.suite) || p.packages.own(path)
 }
 
-// decide adds an optional entry or leaves it out. Of a folder that is left out the copy has the few files at its top,
-// if they are small, and tests can write into it.
+// decide adds an optional entry or leaves it out. Of a folder that is left out the copy has what git tracks there, and
+// the few files at its top if they are small, and tests can write into it.
 func (p *plan) decide(o optional) {
-	if p.folders[o.path] || p.err != nil {
+	if p.folders[o.path] || p.err != nil || p.leftOut[o.path] && !p.wanted(o.path) {
 		return
 	}
 	wanted, most := p.wanted(o.path), small
@@ -88,6 +88,7 @@ func (p *plan) decide(o optional) {
 		return
 	}
 	p.folders[o.path] = false
+	p.addTracked(o.path)
 	if entries, _ := os.ReadDir(o.path); int64(len(entries)) <= small.files {
 		for _, e := range entries {
 			if info, err := e.Info(); err == nil && info.Mode().IsRegular() && info.Size() <= maxNamed {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/darn-ci/darn/internal/ignore"
 )
@@ -14,12 +15,11 @@ import (
 // plan lists what goes into the copy, by the real paths of the originals. It is complete before anything is written,
 // so a repository that is too large is refused at little cost.
 type plan struct {
-	suite string
+	uses
 	// repository is the nearest of the suite's folder and its parents that git keeps, or else the suite's folder.
 	// top is the highest that a test could depend on.
 	repository, top string
-	names           names
-	forNode         bool // whether the suite has any use for npm's packages
+	tracked         func() []string // the repository's files, sorted
 
 	folders map[string]bool // true once its content is listed
 	files   map[string]file
@@ -46,9 +46,9 @@ type file struct {
 	relocated string
 }
 
-func newPlan(ctx context.Context, suite string, env []string) (*plan, error) {
+func newPlan(ctx context.Context, suite string, env []string, command string) (*plan, error) {
 	p := &plan{
-		suite: suite, folders: map[string]bool{suite: false}, files: map[string]file{}, links: map[string]string{},
+		folders: map[string]bool{suite: false}, files: map[string]file{}, links: map[string]string{},
 		verbatim: map[string]string{}, written: map[string][]byte{}, leftOut: map[string]bool{}, packages: newPackages(),
 		cancelled: ctx.Err,
 	}
@@ -56,11 +56,22 @@ func newPlan(ctx context.Context, suite string, env []string) (*plan, error) {
 		return nil, err
 	}
 	p.repository, p.top = surroundings(suite)
-	if p.names, p.forNode = namesIn(ctx, suite, p.pathsIn(env)); p.forNode {
-		// The manifests further up are for the tools of a whole monorepo.
+	p.tracked = sync.OnceValue(func() []string { return trackedIn(p.repository) })
+	if p.uses = usesOf(ctx, suite, append(p.pathsIn(env), command)); p.forNode {
+		// The manifests further up are for the tools of a whole monorepo, which a suite that keeps to itself does not use.
 		for _, dir := range lineage(suite) {
-			if p.useProject(dir); exists(dir, manifestFile) || dir == p.top {
+			if p.useProject(dir); exists(dir, manifestFile) && !p.leaves || dir == p.top {
 				break
+			}
+		}
+	}
+	for _, path := range p.reached {
+		if info, err := os.Stat(path); err == nil {
+			p.optional = append(p.optional, optional{path, info})
+		}
+		for _, dir := range lineage(path) {
+			if p.forNode && exists(dir, manifestFile) && !within(suite, dir) {
+				p.useProject(dir)
 			}
 		}
 	}
@@ -185,7 +196,8 @@ func (p *plan) addLink(path string) string {
 			target = filepath.Join(filepath.Dir(path), target)
 		}
 		// A test may write through it, and so make the file.
-		if target = resolved(filepath.Clean(target)); exists(filepath.Dir(target)) {
+		target = resolved(filepath.Clean(target))
+		if info, err := os.Stat(filepath.Dir(target)); err == nil && info.IsDir() {
 			p.addParent(target)
 		}
 	}

@@ -1,8 +1,10 @@
 package workspace
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -29,4 +31,28 @@ func (p *plan) addEnvironment(dir string) {
 			f.relocated = dir
 		}
 	})
+}
+
+// editableRoots returns the project's folders from which an activated environment outside it imports, as Poetry's does.
+func (p *plan) editableRoots(env []string) (roots []string) {
+	for _, variable := range env {
+		venv, activated := strings.CutPrefix(variable, "VIRTUAL_ENV=")
+		if !activated || within(venv, p.top) {
+			continue
+		}
+		// The patterns are sound, and what cannot be read imports nothing.
+		lists, _ := fs.Glob(os.DirFS(venv), "lib/*/site-packages/*.pth")
+		finders, _ := fs.Glob(os.DirFS(venv), "lib/*/site-packages/*editable*.py")
+		for _, name := range append(lists, finders...) {
+			text, _ := os.ReadFile(filepath.Join(venv, name))
+			for _, m := range pathsInto(p.top, p.top).FindAllSubmatch(text, -1) {
+				path := strings.TrimRight(string(m[2]), "\"'\r")
+				if strings.HasSuffix(name, ".py") {
+					path = filepath.Dir(path) // a finder names the package itself
+				}
+				roots = append(roots, path)
+			}
+		}
+	}
+	return slices.Compact(roots)
 }

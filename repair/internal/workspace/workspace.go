@@ -33,12 +33,13 @@ type Workspace struct {
 	originals map[string][]byte
 }
 
-// Copy makes a workspace for the suite in dir, whose tests will be given env.
-func Copy(ctx context.Context, dir string, env []string) (_ *Workspace, err error) {
+// Copy makes a workspace for the suite in dir, whose tests will be given env. command is the user's own for
+// starting them, if any.
+func Copy(ctx context.Context, dir string, env []string, command string) (_ *Workspace, err error) {
 	if dir, err = realPath(dir); err != nil {
 		return nil, err
 	}
-	p, err := newPlan(ctx, dir, env)
+	p, err := newPlan(ctx, dir, env, command)
 	if err != nil {
 		return nil, fmt.Errorf("copy %s to a temporary folder: %w", dir, err)
 	}

@@ -47,7 +47,7 @@ func crowd(files map[string]string, folder string) {
 
 func copyOf(t *testing.T, dir string, env ...string) *Workspace {
 	t.Helper()
-	w, err := Copy(t.Context(), dir, append(env, "PATH="+os.Getenv("PATH")))
+	w, err := Copy(t.Context(), dir, append(env, "PATH="+os.Getenv("PATH")), "")
 	must(t, err)
 	t.Cleanup(func() { must(t, w.Close()) })
 	return w
@@ -240,13 +240,56 @@ func TestAVirtualEnvironmentWorksOnTheCopy(t *testing.T) {
 		printf '#!%s\nimport shop, sys\nprint(shop.__file__, sys.prefix)\n' "$PWD/.venv/bin/python" >.venv/bin/where
 		chmod +x .venv/bin/where`)
 	before := testenv.Contents(t, root)
-	w, err := Copy(t.Context(), root+"/e2e", []string{"PATH=" + root + "/.venv/bin:" + os.Getenv("PATH")})
+	w, err := Copy(t.Context(), root+"/e2e", []string{"PATH=" + root + "/.venv/bin:" + os.Getenv("PATH")}, "")
 	must(t, err)
 	defer w.Close()
 	if got, want := shell(t, w.Dir, w.Env, "where"), w.Prefix+root+"/src/shop.py "+w.Prefix+root+"/.venv"; got != want {
 		t.Errorf("Python runs %s, want %s", got, want)
 	}
 	testenv.Unchanged(t, root, before)
+}
+
+func TestAnEnvironmentOutsideTheRepositoryImportsFromTheCopy(t *testing.T) {
+	root := tree(t, map[string]string{"shop/.git/HEAD": "", "shop/e2e/a.py": "", "shop/src/shop.py": "", "shop-lib/lib.py": ""})
+	for _, venv := range []string{root + "/venv", root + "/shop/e2e/.venv"} {
+		shell(t, root, nil, "python3 -m venv --without-pip "+venv+`
+			printf '%s\n' "$PWD/shop/src" "$PWD/shop-lib" >"$(echo `+venv+`/lib/*/site-packages)/shop.pth"`)
+		w, err := Copy(t.Context(), root+"/shop/e2e", []string{"VIRTUAL_ENV=" + venv, "PATH=" + venv + "/bin:" + os.Getenv("PATH")}, "")
+		must(t, err)
+		got := shell(t, w.Dir, w.Env, `python -B -c 'import shop, lib; print(shop.__file__, lib.__file__)'`)
+		if want := w.Prefix + root + "/shop/src/shop.py " + root + "/shop-lib/lib.py"; got != want {
+			t.Errorf("Python imports %s, want %s", got, want)
+		}
+		must(t, w.Close())
+	}
+}
+
+func TestWhatTheSuiteReachesOutsideItsFolderHasItsNeedsCopiedToo(t *testing.T) {
+	files := map[string]string{
+		"shop/.gitignore": "dist\nlib\nnode_modules\n/tools\n", "shop/e2e/package.json": "{}",
+		"shop/package.json":   `{"devDependencies": {"seeder": "1"}}`,
+		"shop/e2e/tests/a.js": "require('../../web/serve'); open('../../samples/a.csv')",
+		"shop/web/serve.js":   "serve('dist'); require('plugin')",
+		"shop/e2e/loop":       "-> round", "shop/e2e/round": "-> loop", "shop/e2e/into": "-> loop/x",
+		"samples/a.csv":                     "",
+		"shop/node_modules/seeder/index.js": "", "shop/web/node_modules/plugin/index.js": "", "shop/web/package.json": "{}",
+	}
+	for _, folder := range []string{"shop/web/dist", "shop/lib", "shop/tools"} {
+		crowd(files, folder)
+	}
+	root := tree(t, files)
+	shell(t, root+"/shop", nil, "git init -q && git add -f lib/deep/7")
+	w, err := Copy(t.Context(), root+"/shop/e2e", nil, "../tools/deep/1 test")
+	must(t, err)
+	defer w.Close()
+	for name, want := range map[string]bool{
+		"shop/web/dist/deep/1": true, "shop/web/node_modules/plugin/index.js": true, "shop/node_modules/seeder": true,
+		"samples/a.csv": true, "shop/tools/deep/1": true, "shop/lib/deep/7": true, "shop/lib/deep/8": false,
+	} {
+		if exists(w.Prefix, root, name) != want {
+			t.Errorf("%s is in the copy: want %v", name, want)
+		}
+	}
 }
 
 func TestAStrayManifestDoesNotMakeAProjectOfTheHomeFolder(t *testing.T) {
@@ -261,7 +304,7 @@ func TestARepositoryPastTheLimitIsRefusedBeforeAnythingIsCopied(t *testing.T) {
 	root, temporary := tree(t, map[string]string{"a.js": "", "film.mp4": ""}), t.TempDir()
 	must(t, os.Truncate(root+"/film.mp4", limit.bytes+1))
 	t.Setenv("TMPDIR", temporary)
-	if _, err := Copy(t.Context(), root, nil); err == nil || !strings.Contains(err.Error(), "have git ignore") {
+	if _, err := Copy(t.Context(), root, nil, ""); err == nil || !strings.Contains(err.Error(), "have git ignore") {
 		t.Errorf("got %v", err)
 	}
 	if left, _ := os.ReadDir(temporary); len(left) > 0 {
@@ -286,7 +329,7 @@ func BenchmarkCopy(b *testing.B) {
 	root := tree(b, files)
 	b.Run("workspace", func(b *testing.B) {
 		for b.Loop() {
-			w, err := Copy(b.Context(), root+"/e2e", nil)
+			w, err := Copy(b.Context(), root+"/e2e", nil, "")
 			must(b, err)
 			must(b, w.Close())
 		}

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 
@@ -70,7 +71,7 @@ func (p *plan) copyFile(path, prefix string, f file) error {
 			return err
 		}
 		if !bytes.ContainsRune(text, 0) {
-			text = []byte(strings.NewReplacer(f.relocated, prefix+f.relocated, p.top, prefix+p.top).Replace(string(text)))
+			text = pathsInto(f.relocated, p.top).ReplaceAll(text, []byte("${1}"+strings.ReplaceAll(prefix, "$", "$$")+"${2}"))
 		}
 		content = bytes.NewReader(text)
 	}
@@ -81,4 +82,10 @@ func (p *plan) copyFile(path, prefix string, f file) error {
 	_, err = io.Copy(out, content)
 	// Build tools and Python tell by the time whether what they have compiled is current.
 	return errors.Join(err, out.Close(), os.Chtimes(prefix+path, f.ModTime(), f.ModTime()))
+}
+
+// pathsInto returns a pattern for a whole path to or into one of two folders. Its groups are what comes before, and the path.
+func pathsInto(a, b string) *regexp.Regexp {
+	folders := regexp.QuoteMeta(a) + "|" + regexp.QuoteMeta(b)
+	return regexp.MustCompile(`(?m)(^|[!\s"'=:])((?:` + folders + `)(?:/[^\r\n"':]*|["'\r]|$))`)
 }
