@@ -1,5 +1,5 @@
 // Package testenv finds what darn's own tests need on the machine. A missing
-// tool fails the test with the remedy; nothing is ever skipped.
+// tool fails the test with the remedy. Only -short skips, and it skips every test that asks for a slow tool.
 package testenv
 
 import (
@@ -16,6 +16,15 @@ import (
 // start is the test binary's first working directory, so that Root still
 // works in a test that has changed it.
 var start, errStart = os.Getwd()
+
+// Slow skips a test under -short. A test calls it if it needs a browser, a test framework, PostgreSQL or
+// bubblewrap, or takes seconds. Chrome, Python and Appium call it themselves.
+func Slow(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("a slow test: it runs without -short")
+	}
+}
 
 // Root returns the absolute path of the repository.
 func Root(t testing.TB) string {
@@ -55,6 +64,7 @@ func NodeModules(t testing.TB) string {
 // frameworks, or frameworks-oldest.
 func Python(t testing.TB, name string) string {
 	t.Helper()
+	Slow(t)
 	dir := filepath.Join(Root(t), ".tools", name)
 	if _, err := os.Stat(filepath.Join(dir, "installed")); err != nil {
 		t.Fatalf("%s is not installed: run `make frameworks`", dir)
@@ -65,6 +75,7 @@ func Python(t testing.TB, name string) string {
 // Appium starts the Appium server with the replay driver for the time of a test, and returns its address.
 func Appium(t testing.TB) string {
 	t.Helper()
+	Slow(t)
 	if _, err := os.Stat(filepath.Join(NodeModules(t), "appium")); err != nil {
 		t.Fatal("appium is not installed: run `npm ci`")
 	}
@@ -89,6 +100,7 @@ func Appium(t testing.TB) string {
 // Chrome returns the absolute path of the browser that darn would use.
 func Chrome(t testing.TB) string {
 	t.Helper()
+	Slow(t)
 	path, err := chromium.Find(os.Getenv("CHROME_BIN"))
 	if err != nil {
 		t.Fatalf("%v; `make setup` installs one", err)
