@@ -56,6 +56,11 @@ type Step struct {
 // Timeout is how long the test would wait for the element.
 func (s *Step) Timeout() time.Duration { return time.Duration(s.TimeoutMS) * time.Millisecond }
 
+// Usable reports whether the step can go ahead with these hits.
+func (s *Step) Usable(hits []Hit) bool {
+	return len(hits) > 0 && (!s.Strict || len(hits) == 1) && (!s.Visible || hits[0].Visible)
+}
+
 // Live is the page of a test that is paused at a step.
 type Live interface {
 	looker

@@ -1,0 +1,69 @@
+package live
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"github.com/darn-ci/darn/internal/clock"
+	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/runner"
+)
+
+const (
+	quiet = 300 * time.Millisecond
+	// Restless is how long a step waits on a page that keeps changing.
+	Restless = 2 * time.Second
+	// BriefMS is the timeout of a step that is only run to raise the framework's own error.
+	BriefMS = 250
+)
+
+// Forever is a Calm that never holds.
+var Forever = Calm{Least: math.MaxInt64}
+
+// Wait waits on behalf of the step where a test is paused. No wait outlasts the step's own timeout.
+type Wait struct {
+	page    *Page
+	step    *runner.Step
+	started time.Time
+}
+
+// NewWait starts the clock for a step.
+func NewWait(p *Page, step *runner.Step) Wait { return Wait{p, step, time.Now()} }
+
+// Elapsed is how long the step has taken.
+func (w Wait) Elapsed() time.Duration { return time.Since(w.started) }
+
+// Resolves reports whether the step can go ahead with a chain now.
+func (w Wait) Resolves(ctx context.Context, chain locator.Chain) bool {
+	return w.step.Usable(w.page.Hits(ctx, chain))
+}
+
+// Until polls until the goal is reached, or the page is so calm that it will not be. It reports which, if either,
+// came before the step had taken limit. The goal may be nil.
+func (w Wait) Until(ctx context.Context, limit time.Duration, goal func() bool, calm Calm) (reached, ended bool) {
+	for {
+		if goal != nil && goal() {
+			return true, true
+		}
+		activity, err := w.page.Activity(ctx)
+		if err != nil || calm.Holds(activity, w.Elapsed()) {
+			return err == nil && goal != nil && goal(), true
+		}
+		if w.Elapsed() > min(limit, w.step.Timeout()) || !clock.Sleep(ctx, PollEvery) {
+			return false, false
+		}
+	}
+}
+
+// Settled is for a page that has stopped loading and changing, after at least least.
+func (w Wait) Settled(least time.Duration) Calm {
+	return Calm{Least: min(max(least, quiet), w.step.Timeout()), Quiet: quiet, Restless: Restless}
+}
+
+// Idle is Settled, with no timer left that could bring a late element.
+func (w Wait) Idle(least time.Duration) Calm {
+	calm := w.Settled(least)
+	calm.Timers = true
+	return calm
+}
