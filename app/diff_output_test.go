@@ -11,6 +11,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/darn-ci/darn/repair"
+	"github.com/darn-ci/darn/repair/generate"
 )
 
 // withStdout has stdout be a file until the test ends. Such a test cannot be parallel.
@@ -30,7 +31,7 @@ func printedPatches(patch string) map[string]string {
 	return map[string]string{
 		"heal":   formatResult(result, false),
 		"write":  formatWritten(result, false),
-		"enrich": formatEnriched(&repair.Enriched{Patch: patch}, false),
+		"enrich": formatEnriched(&generate.Enriched{Patch: patch}, false),
 	}
 }
 

@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/darn-ci/darn/config"
-	"github.com/darn-ci/darn/repair"
+	"github.com/darn-ci/darn/repair/generate"
 )
 
 func enrichCommand() *cobra.Command {
-	var o repair.EnrichOptions
+	var o generate.EnrichOptions
 	var out output
 	cmd := &cobra.Command{
 		Use:   "enrich FILE --traces PATH",
@@ -45,7 +45,7 @@ Exits 0 when darn did its work, and 2 when it could not.`,
 	return cmd
 }
 
-func enrich(cmd *cobra.Command, o repair.EnrichOptions, out output) (err error) {
+func enrich(cmd *cobra.Command, o generate.EnrichOptions, out output) (err error) {
 	if err := out.check(); err != nil {
 		return err
 	}
@@ -53,14 +53,14 @@ func enrich(cmd *cobra.Command, o repair.EnrichOptions, out output) (err error) 
 		return err
 	}
 	o.Browser, o.Env, o.Progress = surroundings(cmd)
-	result, err := repair.Enrich(cmd.Context(), o)
+	result, err := generate.Enrich(cmd.Context(), o)
 	if err != nil {
 		return err
 	}
 	return out.deliver(cmd.OutOrStdout(), result, result.Write, func(written bool) string { return formatEnriched(result, written) })
 }
 
-func formatEnriched(r *repair.Enriched, written bool) string {
+func formatEnriched(r *generate.Enriched, written bool) string {
 	var b strings.Builder
 	if r.Patch != "" {
 		b.WriteString(formatDiff(r.Patch) + "\n")

@@ -11,10 +11,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/darn-ci/darn/repair"
+	"github.com/darn-ci/darn/repair/generate"
 )
 
 func exploreCommand() *cobra.Command {
-	var o repair.ExploreOptions
+	var o generate.ExploreOptions
 	var out output
 	cmd := &cobra.Command{
 		Use:   "explore --url URL --out DIR",
@@ -48,7 +49,7 @@ Exits 0 when it finds no defect, 1 when it finds some, and 2 when darn could not
 	return cmd
 }
 
-func explore(cmd *cobra.Command, o repair.ExploreOptions, out output) error {
+func explore(cmd *cobra.Command, o generate.ExploreOptions, out output) error {
 	switch {
 	case o.URL == "" || o.Out == "":
 		return errors.New("--url and --out are both needed, as in: darn explore --url http://localhost:3000 --out tests/explored")
@@ -62,7 +63,7 @@ func explore(cmd *cobra.Command, o repair.ExploreOptions, out output) error {
 		}
 	}
 	o.Browser, o.Env, o.Progress = surroundings(cmd)
-	result, err := repair.Explore(cmd.Context(), o)
+	result, err := generate.Explore(cmd.Context(), o)
 	if errors.Is(err, context.Canceled) {
 		return errors.New("interrupted; no test was written")
 	} else if err != nil {

@@ -10,10 +10,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/darn-ci/darn/repair"
+	"github.com/darn-ci/darn/repair/generate"
 )
 
 func writeCommand() *cobra.Command {
-	var o repair.WriteOptions
+	var o generate.WriteOptions
+	var suite repair.Options
 	var flags jobFlags
 	cmd := &cobra.Command{
 		Use:   "write TEXT [DIR] --url URL",
@@ -34,17 +36,17 @@ Exits 0 with a test, 1 when none came of it, and 2 when darn could not do its wo
 			if len(args) < 1 || len(args) > 2 {
 				return errors.New(`say what the test should do, in quotes, as in: darn write "add a mug, check that the cart shows 1" --url http://localhost:3000`)
 			}
-			o.Request, o.Dir = args[0], folderIn(args[1:])
-			return untouched(o.Dir, writeTest(cmd, o, flags))
+			o.Request, suite.Dir = args[0], folderIn(args[1:])
+			return untouched(suite.Dir, writeTest(cmd, o, suite, flags))
 		},
 	}
 	f := cmd.Flags()
 	f.SortFlags = false
-	f.StringVar(&o.URL, "url", "", "`URL` of the deployment, where the test starts")
+	f.StringVar(&suite.URL, "url", "", "`URL` of the deployment, where the test starts")
 	f.StringVar(&o.Extend, "test", "", "add the steps to the end of the test whose title holds `TEXT`")
 	f.StringVar(&o.Title, "title", "", "`TITLE` of the new test; by default it follows from the request")
 	f.StringArrayVar(&o.Traces, "traces", nil, "`PATH` of traces or recorded runs, whose values are used before any is made up (repeatable)")
-	suiteFlags(f, &o.Options)
+	suiteFlags(f, &suite)
 	_ = f.MarkHidden("app") // the flag is there
 	f.BoolVar(&flags.write, "write", false, "put the proved test into DIR")
 	flags.jsonFlag(f)
@@ -52,20 +54,23 @@ Exits 0 with a test, 1 when none came of it, and 2 when darn could not do its wo
 	return cmd
 }
 
-func writeTest(cmd *cobra.Command, o repair.WriteOptions, flags jobFlags) error {
-	if o.URL == "" {
+func writeTest(cmd *cobra.Command, o generate.WriteOptions, suite repair.Options, flags jobFlags) error {
+	if suite.URL == "" {
 		return errors.New(`--url is missing; name the deployment to write the test on, as in: --url http://localhost:3000`)
 	}
 	if o.Extend != "" && o.Title != "" {
 		return errors.New("--title names a new test, and --test adds to one that is there; leave out one of them")
 	}
-	if err := flags.begin(cmd, &o.Options); err != nil {
+	if err := flags.begin(cmd, &suite); err != nil {
 		return err
 	}
-	result, err := repair.WriteTest(cmd.Context(), o)
+	o.Dir, o.URL, o.App, o.Origins, o.Command = suite.Dir, suite.URL, suite.App, suite.Origins, suite.Command
+	o.Browser, o.Env = suite.Browser, suite.Env
+	o.Model, o.Transcript, o.Progress = suite.Model, suite.Transcript, suite.Progress
+	result, err := generate.WriteTest(cmd.Context(), o)
 	if err == nil {
 		err = flags.deliver(cmd.OutOrStdout(), result,
-			func() error { return repair.Add(o.Dir, result) },
+			func() error { return generate.Add(o.Dir, result) },
 			func(written bool) string { return formatWritten(result, written) })
 	}
 	if err = cmp.Or(err, flags.transcript.close()); err == nil && len(result.Created)+len(result.Changes) == 0 {

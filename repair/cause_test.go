@@ -57,9 +57,7 @@ func TestOneCauseCostsOneSearch(t *testing.T) {
 	var clicks []int
 	o.Progress = func(line string) {
 		if strings.Contains(line, "failed order") {
-			preview.mu.Lock()
-			defer preview.mu.Unlock()
-			clicks = append(clicks, len(preview.calls))
+			clicks = append(clicks, len(preview.Calls()))
 		}
 	}
 	r := heal(t, o)
@@ -100,8 +98,8 @@ for (const n of [1, 2]) test('` + name + ` ' + n, async ({ page, request }) => {
 			for _, test := range failed {
 				wantTest(t, r, test.title, "repaired strong", "")
 			}
-			if !slices.Equal(preview.calls, []string{"/api/alone"}) {
-				t.Errorf("these tests ran in the worker of one that had failed: %q", preview.calls)
+			if !slices.Equal(preview.Calls(), []string{"/api/alone"}) {
+				t.Errorf("these tests ran in the worker of one that had failed: %q", preview.Calls())
 			}
 		})
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -161,14 +160,10 @@ func titleKey(f framework.Framework, title string) string {
 	case framework.SeleniumJava, framework.AppiumJava:
 		return report.MethodName(title)
 	case framework.WebdriverIO:
-		return letters(title)
+		return runner.Letters(title)
 	}
 	return title
 }
-
-var notLetters = regexp.MustCompile(`[^\pL\pN]+`)
-
-func letters(s string) string { return strings.ToLower(notLetters.ReplaceAllString(s, "")) }
 
 // named returns the tests, among those of its title, that a report's entry can mean.
 func (j *job) named(r report.Test, tests []runner.Test) []runner.Test {
@@ -181,7 +176,9 @@ func (j *job) named(r report.Test, tests []runner.Test) []runner.Test {
 		return !sameFile && r.File != ""
 	})
 	// The other frameworks' reports put a file's name, or a class's, somewhere among the groups.
-	mentioned := func(name string) bool { return strings.Contains(letters(strings.Join(r.Groups, "")), letters(name)) }
+	mentioned := func(name string) bool {
+		return strings.Contains(runner.Letters(strings.Join(r.Groups, "")), runner.Letters(name))
+	}
 	// Some reports give no project or line, so these only narrow a choice.
 	for _, same := range []func(runner.Test) bool{
 		func(t runner.Test) bool { return t.Project == r.Project },

@@ -1,19 +1,15 @@
 package repair
 
 import (
-	"encoding/json"
 	"fmt"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
-	"time"
 
 	"github.com/darn-ci/darn/internal/testenv"
+	"github.com/darn-ci/darn/repair/internal/repairtest"
 )
 
 const config = `import { defineConfig } from '@playwright/test';
@@ -24,84 +20,19 @@ export default defineConfig({
 });
 `
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var (
+	must         = repairtest.Must
+	suiteOf      = repairtest.Suite
+	serve        = repairtest.Serve
+	scriptModel  = repairtest.ScriptModel
+	changedLines = repairtest.ChangedLines
+	dump         = repairtest.Dump
+)
 
-// suiteOf writes the files into a new folder, with the named package of this repository as its Playwright.
-func suiteOf(t *testing.T, playwright string, files map[string]string) string {
-	t.Helper()
-	dir := filepath.Join(t.TempDir(), "a project")
-	for name, content := range files {
-		must(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755))
-		must(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644))
-	}
-	if playwright != "" {
-		must(t, os.MkdirAll(filepath.Join(dir, "node_modules/@playwright"), 0o755))
-		must(t, os.Symlink(filepath.Join(testenv.NodeModules(t), playwright), filepath.Join(dir, "node_modules/@playwright/test")))
-	}
-	return dir
-}
+type site = repairtest.Site
 
-// site serves pages by path. A page may start with <!-- status N --> or <!-- redirect PATH -->.
-// Anything under /api/ but /api/refused succeeds, and /api/slow-once takes three seconds the first time. /elsewhere redirects
-// to another origin.
-type site struct {
-	URL       string
-	elsewhere string
-
-	mu    sync.Mutex
-	calls []string
-}
-
-func serve(t *testing.T, pages map[string]string) *site {
-	t.Helper()
-	s := new(site)
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-		page, found := pages[r.URL.Path]
-		status, target := http.StatusOK, ""
-		_, _ = fmt.Sscanf(page, "<!-- status %d", &status)
-		_, _ = fmt.Sscanf(page, "<!-- redirect %s", &target)
-		switch {
-		case strings.HasPrefix(r.URL.Path, "/api/"):
-			if first := s.called(r.URL.Path); first && r.URL.Path == "/api/slow-once" {
-				time.Sleep(3 * time.Second)
-			}
-			if r.URL.Path == "/api/refused" {
-				w.WriteHeader(http.StatusInternalServerError)
-			}
-		case r.URL.Path == "/elsewhere":
-			http.Redirect(w, r, s.elsewhere+"/api/outside", http.StatusFound)
-		case !found:
-			http.NotFound(w, r)
-		case target != "":
-			http.Redirect(w, r, target, http.StatusFound)
-		default:
-			w.WriteHeader(status)
-			_, _ = fmt.Fprint(w, "<!doctype html>", page)
-		}
-	}))
-	t.Cleanup(server.Close)
-	s.URL = server.URL
-	return s
-}
-
-func (s *site) called(path string) (first bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	first = !slices.Contains(s.calls, path)
-	s.calls = append(s.calls, path)
-	return first
-}
-
-func (s *site) saw(path string) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return slices.Contains(s.calls, path)
+func archive(t *testing.T, name string) map[string]string {
+	return repairtest.Archive(t, filepath.Join("testdata/frameworks", name+".txtar"))
 }
 
 type reported struct {
@@ -131,31 +62,6 @@ func heal(t *testing.T, o Options) *Result {
 	result, err := Heal(t.Context(), o)
 	must(t, err)
 	return result
-}
-
-// changedLines returns the lines that a patch removes and adds in the files under a folder.
-func changedLines(patch, folder string) string {
-	var lines []string
-	inside := false
-	for line := range strings.Lines(patch) {
-		switch {
-		case strings.HasPrefix(line, "--- "):
-		case strings.HasPrefix(line, "+++ "):
-			inside = strings.HasPrefix(line, "+++ b/"+folder)
-		case inside && (line[0] == '-' || line[0] == '+'):
-			lines = append(lines, line[:1]+strings.TrimSpace(line[1:])+"\n")
-		}
-	}
-	return strings.Join(lines, "")
-}
-
-func dump(v any) string {
-	var b strings.Builder
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", " ")
-	_ = encoder.Encode(v)
-	return strings.ReplaceAll(b.String(), `\"`, `"`)
 }
 
 // wantTest checks a test's verdict and proof, and that what is said of it holds a text.

@@ -8,21 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/tools/txtar"
-
 	"github.com/darn-ci/darn/internal/testenv"
 )
-
-func archive(t *testing.T, name string) map[string]string {
-	t.Helper()
-	parsed, err := txtar.ParseFile(filepath.Join("testdata/frameworks", name+".txtar"))
-	must(t, err)
-	files := map[string]string{}
-	for _, f := range parsed.Files {
-		files[f.Name] = string(f.Data)
-	}
-	return files
-}
 
 // frameworkSuite returns the options for a suite of testdata/frameworks, and a check of its result.
 func frameworkSuite(t *testing.T, name string) (Options, func(*Result)) {

@@ -8,10 +8,11 @@ import (
 
 	"github.com/darn-ci/darn/internal/chat"
 	"github.com/darn-ci/darn/repair/internal/project"
+	"github.com/darn-ci/darn/repair/internal/runner"
 )
 
 // IgnoreTag opts a test out of repairs in every project.
-const IgnoreTag = "@darn-ignore"
+const IgnoreTag = runner.IgnoreTag
 
 // Options say what to heal. Dir is required, and so is URL unless Reports hold traces.
 type Options struct {

@@ -13,7 +13,7 @@ import (
 // optedOut returns what opts the test out of repairs, if anything does.
 func (j *job) optedOut(t runner.Test) string {
 	for _, tag := range append([]string{IgnoreTag}, j.IgnoreTags...) {
-		if tagged(t, tag) {
+		if t.Tagged(tag) {
 			return "its tag @" + strings.TrimPrefix(tag, "@")
 		}
 	}
@@ -24,17 +24,6 @@ func (j *job) optedOut(t runner.Test) string {
 		return "its path"
 	}
 	return ""
-}
-
-// tagSpelling drops what people and frameworks write differently in one tag: a pytest mark cannot have a dash, and
-// Robot Framework disregards spaces and underscores.
-var tagSpelling = strings.NewReplacer("@", "", "-", "", "_", "", " ", "")
-
-// tagged reports whether a test has a tag, in any letter case.
-func tagged(t runner.Test, tag string) bool {
-	return slices.ContainsFunc(t.Tags, func(own string) bool {
-		return strings.EqualFold(tagSpelling.Replace(own), tagSpelling.Replace(tag))
-	})
 }
 
 // protected reports whether a file may be neither repaired nor edited.

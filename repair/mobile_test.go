@@ -83,15 +83,15 @@ func TestAppium(t *testing.T) {
 		o.Model = model.Model
 		o.Model.Images = true
 		wantAsIn(t, archive(t, "phone-model"), o, heal(t, o))
-		if len(model.prompts) != 2 || model.images != 1 {
-			t.Fatalf("want two turns, the second with a screenshot; got %d images in %q", model.images, model.prompts)
+		if len(model.Prompts) != 2 || model.Images != 1 {
+			t.Fatalf("want two turns, the second with a screenshot; got %d images in %q", model.Images, model.Prompts)
 		}
 		for _, part := range []string{`button "Go" in="Order" id="go"`, `button "Track parcel"`, `button "Dispatch"`} {
-			if !strings.Contains(model.prompts[0], part) {
-				t.Errorf("the first prompt lacks %s:\n%s", part, model.prompts[0])
+			if !strings.Contains(model.Prompts[0], part) {
+				t.Errorf("the first prompt lacks %s:\n%s", part, model.Prompts[0])
 			}
 		}
-		if all := strings.Join(model.prompts, ""); strings.Contains(all, "quartz-owl-17") || strings.Contains(all, "bounds=") {
+		if all := strings.Join(model.Prompts, ""); strings.Contains(all, "quartz-owl-17") || strings.Contains(all, "bounds=") {
 			t.Errorf("a prompt holds the password, or XML:\n%s", all)
 		}
 	})

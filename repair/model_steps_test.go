@@ -44,13 +44,13 @@ func TestModelSeesEachStepsEffectAndOnlyTheUsefulStepIsKept(t *testing.T) {
 	if got, want := changedLines(r.Patch, ""), "+await page.getByRole('button', { name: 'Untitled' }).dblclick();\n"; got != want {
 		t.Errorf("the patch changes\n%s\nwant\n%s", got, want)
 	}
-	if preview.saw("/api/harm") {
+	if preview.Saw("/api/harm") {
 		t.Error("a destructive step of the model's was performed")
 	}
-	if len(model.prompts) != 3 || model.images != 2 {
-		t.Fatalf("want three turns, the last two with a screenshot; got %d images in %q", model.images, model.prompts)
+	if len(model.Prompts) != 3 || model.Images != 2 {
+		t.Fatalf("want three turns, the last two with a screenshot; got %d images in %q", model.Images, model.Prompts)
 	}
-	if all := strings.Join(model.prompts, ""); !strings.Contains(all, "+<label hidden>Title") || strings.Contains(all, "draft-zebra") || strings.Contains(all, "<button") {
+	if all := strings.Join(model.Prompts, ""); !strings.Contains(all, "+<label hidden>Title") || strings.Contains(all, "draft-zebra") || strings.Contains(all, "<button") {
 		t.Errorf("want the app's diff, and no field's value or HTML, in:\n%s", all)
 	}
 }

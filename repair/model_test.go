@@ -1,56 +1,11 @@
 package repair
 
 import (
-	"encoding/json"
 	"fmt"
-	"net/http"
-	"net/http/httptest"
 	"regexp"
 	"strings"
-	"sync"
 	"testing"
 )
-
-// scriptedModel speaks the chat protocol. script gets the whole conversation and its last message.
-type scriptedModel struct {
-	Model
-
-	mu      sync.Mutex
-	prompts []string
-	images  int
-}
-
-func scriptModel(t *testing.T, script func(all, last string) string) *scriptedModel {
-	m := new(scriptedModel)
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		var request struct {
-			Messages []struct{ Content json.RawMessage }
-		}
-		if err := json.NewDecoder(r.Body).Decode(&request); err != nil || r.Header.Get("Authorization") != "Bearer "+m.Key {
-			http.Error(w, "bad request", http.StatusBadRequest)
-			return
-		}
-		var all, last string
-		m.mu.Lock()
-		for _, message := range request.Messages {
-			var parts []struct{ Text string }
-			if json.Unmarshal(message.Content, &last) != nil && json.Unmarshal(message.Content, &parts) == nil {
-				last, m.images = parts[0].Text, m.images+strings.Count(string(message.Content), "data:image/jpeg")
-			}
-			all += last + "\n"
-		}
-		m.prompts = append(m.prompts, all)
-		m.mu.Unlock()
-		reply := script(all, last)
-		_ = json.NewEncoder(w).Encode(map[string]any{
-			"choices": []any{map[string]any{"message": map[string]string{"role": "assistant", "content": reply}}},
-			"usage":   map[string]int{"prompt_tokens": 100, "completion_tokens": 20},
-		})
-	}))
-	t.Cleanup(server.Close)
-	m.Model = Model{URL: server.URL, Name: "scripted", Key: "sk-scripted-0123456789"}
-	return m
-}
 
 // choose answers with the number of the candidate that has the label, and any further fields.
 func choose(conversation, label, more string) string {
@@ -108,16 +63,16 @@ func TestModelGetsItRightOnceItSeesTheRealError(t *testing.T) {
 		t.Errorf("the patch changes\n%s\nwant\n%s", got, want)
 	}
 	if r.Model != (ModelUsage{Name: "scripted", Calls: 2, PromptTokens: 200, CompletionTokens: 40, MedianPromptTokens: 100}) {
-		t.Fatalf("want two calls, got %+v:\n%s", r.Model, model.prompts)
+		t.Fatalf("want two calls, got %+v:\n%s", r.Model, model.Prompts)
 	}
 	for _, part := range []string{"test('sends the order'", "Timeout exceeded", `button "Go"`, o.Hint} {
-		if !strings.Contains(model.prompts[0], part) {
-			t.Errorf("the first prompt lacks %q:\n%s", part, model.prompts[0])
+		if !strings.Contains(model.Prompts[0], part) {
+			t.Errorf("the first prompt lacks %q:\n%s", part, model.Prompts[0])
 		}
 	}
 	for _, secret := range []string{"quartz-owl-17", model.Key} {
-		if strings.Contains(model.prompts[1], secret) {
-			t.Errorf("a prompt holds %q:\n%s", secret, model.prompts[1])
+		if strings.Contains(model.Prompts[1], secret) {
+			t.Errorf("a prompt holds %q:\n%s", secret, model.Prompts[1])
 		}
 	}
 }
@@ -150,7 +105,7 @@ func TestModelIsNotAskedAboutFlakesOrTheEnvironment(t *testing.T) {
 	model := scriptModel(t, func(string, string) string { return `{"action": "gone"}` })
 	suite.options.BaseURL, suite.options.AppDiff, suite.options.Model = suite.old.URL, "", model.Model
 	suite.check(t, heal(t, suite.options))
-	if len(model.prompts) > 0 {
-		t.Errorf("the model was asked:\n%s", model.prompts)
+	if len(model.Prompts) > 0 {
+		t.Errorf("the model was asked:\n%s", model.Prompts)
 	}
 }

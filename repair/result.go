@@ -12,7 +12,6 @@ type (
 	Screenshots = result.Screenshots
 	ModelUsage  = result.ModelUsage
 	CreatedFile = result.CreatedFile
-	Exploration = result.Exploration
 	Verdict     = result.Verdict
 	Proof       = result.Proof
 )

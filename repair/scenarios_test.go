@@ -141,13 +141,13 @@ func TestScenariosWithABaseline(t *testing.T) {
 	if strings.Contains(dump(r), password) {
 		t.Error("the result holds a typed password")
 	}
-	if suite.new.saw("/api/archive-all") {
+	if suite.new.Saw("/api/archive-all") {
 		t.Error("the look-alike was clicked")
 	}
 	if os.Getenv("SCENARIO") != "" {
 		return
 	}
-	if *record && !suite.new.saw("/api/archive-one") {
+	if *record && !suite.new.Saw("/api/archive-one") {
 		t.Error("the server did not see one item archived")
 	}
 	if !slices.Contains(r.AlsoRan, "starts without an error") {
@@ -176,12 +176,12 @@ func TestScenariosWithChangedSteps(t *testing.T) {
 	suite := loadScenarios(t, "steps")
 	suite.options.BaseURL, suite.options.AppDiff = suite.old.URL, ""
 	outside := serve(t, nil)
-	suite.new.elsewhere = outside.URL
+	suite.new.Elsewhere = outside.URL
 	suite.check(t, replayed(t, "steps", suite.options))
-	if suite.new.saw("/api/harm") || suite.old.saw("/api/harm") {
+	if suite.new.Saw("/api/harm") || suite.old.Saw("/api/harm") {
 		t.Error("the search set off something destructive")
 	}
-	if outside.saw("/api/outside") {
+	if outside.Saw("/api/outside") {
 		t.Error("the search left the deployment's origin")
 	}
 }

@@ -3,10 +3,10 @@ package repair
 import (
 	"cmp"
 	"io/fs"
-	"strings"
 
 	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/report"
+	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/internal/script"
 )
 
@@ -36,7 +36,7 @@ func Driven(folder fs.FS) func(ReportedTest) bool {
 
 // TitleHolds reports whether a title holds a text as Options.OnlyTests means it: by letters and digits alone, in any case.
 func TitleHolds(title, text string) bool {
-	return letters(text) != "" && strings.Contains(letters(title), letters(text))
+	return runner.TitleHolds(title, text)
 }
 
 // IsMobile reports whether the suite at the top of a folder is for Appium.

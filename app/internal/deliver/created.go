@@ -7,7 +7,7 @@ import (
 	"path"
 
 	"github.com/darn-ci/darn/app/internal/message"
-	"github.com/darn-ci/darn/repair"
+	"github.com/darn-ci/darn/repair/generate"
 	"github.com/darn-ci/darn/vcs"
 )
 
@@ -51,7 +51,7 @@ func (t Target) recheckCreated(ctx context.Context, c message.Creation) (files [
 	err = t.withFresh(ctx, func(checkout fresh) error {
 		suite, err := fs.Sub(checkout.files, c.Suite)
 		if err == nil {
-			err = repair.RecheckCreated(suite, c.Result.Created)
+			err = generate.RecheckCreated(suite, c.Result.Created)
 		}
 		if err != nil {
 			return message.Refused(err)

@@ -18,6 +18,7 @@ import (
 	"github.com/darn-ci/darn/app/internal/store"
 	"github.com/darn-ci/darn/config"
 	"github.com/darn-ci/darn/repair"
+	"github.com/darn-ci/darn/repair/generate"
 	"github.com/darn-ci/darn/vcs"
 	"github.com/darn-ci/darn/webhook"
 )
@@ -141,7 +142,7 @@ func (t *task) planTests(checkout *vcs.Checkout) (*suite, isolate.Job, error) {
 		return s, job, nil
 	}
 	files, _ := fs.Sub(root.FS(), s.Folder) // it is a plain path
-	folders, err := repair.TestFolders(files)
+	folders, err := generate.TestFolders(files)
 	if err != nil {
 		return nil, job, err
 	}

@@ -1,4 +1,4 @@
-package repair
+package generate
 
 import (
 	"cmp"
@@ -15,6 +15,7 @@ import (
 
 	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/patch"
+	"github.com/darn-ci/darn/repair/internal/result"
 )
 
 const (
@@ -46,7 +47,7 @@ func TestFolders(suite fs.FS) ([]string, error) {
 
 // RecheckCreated holds the files of a result from elsewhere to the policy for commands that create tests: they only
 // add test files, in or below a folder that holds tests. It does not judge what the files say.
-func RecheckCreated(suite fs.FS, created []CreatedFile) error {
+func RecheckCreated(suite fs.FS, created []result.CreatedFile) error {
 	folders, err := TestFolders(suite)
 	if err != nil {
 		return err
@@ -63,7 +64,7 @@ func RecheckCreated(suite fs.FS, created []CreatedFile) error {
 		if len(file.Content) > maxCreatedFile || !utf8.ValidString(file.Content) {
 			return fmt.Errorf("%s is not text of at most %d KiB", file.Path, maxCreatedFile>>10)
 		}
-		if slices.ContainsFunc(created[:i], func(other CreatedFile) bool {
+		if slices.ContainsFunc(created[:i], func(other result.CreatedFile) bool {
 			return strings.HasPrefix(file.Path+"/", other.Path+"/") || strings.HasPrefix(other.Path, file.Path+"/")
 		}) {
 			return fmt.Errorf("%s is there twice", file.Path)
@@ -79,8 +80,8 @@ func RecheckCreated(suite fs.FS, created []CreatedFile) error {
 }
 
 // Add writes the result of WriteTest into the project in dir. It replaces no file, and removes nothing from one.
-func Add(dir string, result *Result) error {
-	if slices.ContainsFunc(result.Edits(), func(e patch.Edit) bool { return e.Old != "" }) {
+func Add(dir string, r *result.Result) error {
+	if slices.ContainsFunc(r.Edits(), func(e patch.Edit) bool { return e.Old != "" }) {
 		return errors.New("the result changes more than it adds")
 	}
 	root, err := os.OpenRoot(dir)
@@ -88,7 +89,7 @@ func Add(dir string, result *Result) error {
 		return err
 	}
 	defer func() { _ = root.Close() }()
-	for _, created := range result.Created {
+	for _, created := range r.Created {
 		if err := root.MkdirAll(path.Dir(created.Path), 0o755); err != nil {
 			return err
 		}
@@ -101,10 +102,10 @@ func Add(dir string, result *Result) error {
 		}
 	}
 	// An insertion has no old text to be checked by, so its surroundings are.
-	diff, err := patch.Diff(root.FS(), result.Edits())
-	leftOut := func(line string) bool { return !strings.Contains(result.Patch, line) }
-	if err != nil || patch.WithoutContext(diff, leftOut) != patch.WithoutContext(result.Patch, leftOut) {
+	diff, err := patch.Diff(root.FS(), r.Edits())
+	leftOut := func(line string) bool { return !strings.Contains(r.Patch, line) }
+	if err != nil || patch.WithoutContext(diff, leftOut) != patch.WithoutContext(r.Patch, leftOut) {
 		return cmp.Or(err, errors.New("the test's file has changed meanwhile"))
 	}
-	return result.Write(dir)
+	return r.Write(dir)
 }

@@ -1,4 +1,4 @@
-package repair
+package generate
 
 import (
 	"context"
@@ -98,7 +98,8 @@ func (p *playwrightTrial) run(ctx context.Context, tests []crawl.Test, knockedOu
 		case result.Passed:
 			holds[i] = !knockedOut
 		case result.Failure == runner.NoBrowser:
-			return nil, fmt.Errorf("the browser does not start in Playwright; set CHROME_BIN to one that does: %s", firstLine(result.Error))
+			line, _, _ := strings.Cut(result.Error, "\n")
+			return nil, fmt.Errorf("the browser does not start in Playwright; set CHROME_BIN to one that does: %s", line)
 		case knockedOut && failsAfterAction(t, result.Error):
 			holds[i] = true
 		default:

@@ -1,10 +1,12 @@
-package repair
+package generate
 
 import (
 	"io/fs"
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"github.com/darn-ci/darn/repair/internal/result"
 )
 
 func TestCreatedFilesOnlyAddTestsToTheTestFolder(t *testing.T) {
@@ -24,9 +26,9 @@ func TestCreatedFilesOnlyAddTestsToTheTestFolder(t *testing.T) {
 		"src/a.spec.ts":                   false,
 		"/tests/a.spec.ts":                false,
 	} {
-		var created []CreatedFile
+		var created []result.CreatedFile
 		for path := range strings.FieldsSeq(paths) {
-			created = append(created, CreatedFile{Path: path})
+			created = append(created, result.CreatedFile{Path: path})
 		}
 		if err := RecheckCreated(suite, created); (err == nil) != allowed {
 			t.Errorf("%s: %v", paths, err)

@@ -1,4 +1,4 @@
-package repair
+package generate
 
 import (
 	"bytes"
@@ -18,6 +18,7 @@ import (
 	"github.com/darn-ci/darn/repair/internal/crawl"
 	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/result"
 )
 
 const exploredConfig = `import { defineConfig } from '@playwright/test';
@@ -45,7 +46,7 @@ func (x *exploration) deliver(findings []crawl.Finding, tests []crawl.Test) erro
 		if err != nil {
 			return err
 		}
-		file := CreatedFile{Content: spec}
+		file := result.CreatedFile{Content: spec}
 		if file.Path, err = x.save(part, ".spec.ts", []byte(spec), func(old []byte) bool { return string(old) == spec }); err != nil {
 			return err
 		}

@@ -1,16 +1,19 @@
-package repair
+// Package generate makes new tests and data: darn write, darn explore and darn enrich.
+package generate
 
 import (
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/url"
 	"os"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/internal/chat"
 	"github.com/darn-ci/darn/repair/internal/addition"
 	"github.com/darn-ci/darn/repair/internal/author"
 	"github.com/darn-ci/darn/repair/internal/compose"
@@ -24,9 +27,14 @@ import (
 	"github.com/darn-ci/darn/repair/internal/values"
 )
 
-// WriteOptions say what test to write. Of Options, the fields for failures and baselines are not used.
+// WriteOptions say what test to write.
 type WriteOptions struct {
-	Options
+	project.Options
+	// These are as in repair.Options.
+	Model      chat.Model
+	Transcript io.Writer
+	Progress   func(line string)
+
 	// Request holds the actions and checks, in plain English.
 	Request string
 	// Title names the new test. By default it follows from the request.
@@ -54,7 +62,7 @@ type writing struct {
 // WriteTest has the model turn a request into steps on the live page, and proves them as code. It works on a copy of
 // o.Dir; see Add. The result has a new file in Created, or additions to an existing test in Changes, or neither if no test
 // came of the request. What could not be done is in Findings.
-func WriteTest(ctx context.Context, o WriteOptions) (*Result, error) {
+func WriteTest(ctx context.Context, o WriteOptions) (*result.Result, error) {
 	if o.Model.Name == "" {
 		return nil, errors.New("darn write needs a model to choose the steps; set DARN_LLM_URL and DARN_LLM_MODEL, and DARN_LLM_KEY if it takes one (see docs/model.md)")
 	}
@@ -65,12 +73,13 @@ func WriteTest(ctx context.Context, o WriteOptions) (*Result, error) {
 	if _, err := author.ParseRequest(o.Request, o.Env, nil, secret.FromEnv(o.Env)); err != nil {
 		return nil, err
 	}
-	return withProject(ctx, o.Options, func(p *project.Project) (*Result, error) {
+	log := project.NewLog(o.Env, o.Model.Key, o.Progress)
+	return project.With(ctx, o.Options, log, func(p *project.Project) (*result.Result, error) {
 		return (&writing{Project: p, order: o, model: llm.New(o.Model, p.Secrets.Redact, o.Transcript)}).write(ctx)
 	})
 }
 
-func (w *writing) write(ctx context.Context) (*Result, error) {
+func (w *writing) write(ctx context.Context) (*result.Result, error) {
 	secrets := w.Secrets
 	index, err := values.Open(w.order.Traces, secrets)
 	if err != nil {
@@ -106,7 +115,7 @@ func (w *writing) write(ctx context.Context) (*Result, error) {
 	case down != nil && len(draft.Steps) == 0:
 		return nil, down
 	}
-	r := &Result{Schema: result.Schema, Tests: []Test{}, Changes: []Change{}, Findings: draft.Findings, Notices: draft.Notices}
+	r := &result.Result{Schema: result.Schema, Tests: []result.Test{}, Changes: []result.Change{}, Findings: draft.Findings, Notices: draft.Notices}
 	if len(draft.Steps) > 0 {
 		err = w.deliver(ctx, draft, r)
 	}
@@ -156,11 +165,11 @@ func (w *writing) extended() (runner.Test, error) {
 		known := slices.ContainsFunc(named, func(other runner.Test) bool {
 			return other.File == t.File && other.Line == t.Line && other.Title == t.Title
 		})
-		if t.Browser == "chromium" && TitleHolds(t.Title, w.order.Extend) && !known {
+		if t.Browser == "chromium" && runner.TitleHolds(t.Title, w.order.Extend) && !known {
 			named = append(named, t)
 		}
 	}
-	if exact := slices.DeleteFunc(slices.Clone(named), func(t runner.Test) bool { return letters(t.Title) != letters(w.order.Extend) }); len(exact) == 1 {
+	if exact := slices.DeleteFunc(slices.Clone(named), func(t runner.Test) bool { return runner.Letters(t.Title) != runner.Letters(w.order.Extend) }); len(exact) == 1 {
 		named = exact
 	}
 	switch {
@@ -175,8 +184,8 @@ func (w *writing) extended() (runner.Test, error) {
 	}) {
 		return t, fmt.Errorf("%q shares its source with other tests, which would get the steps too; leave out --test to get a new test", t.Title)
 	}
-	if t.Skipped || tagged(t, IgnoreTag) {
-		return t, fmt.Errorf("%q is skipped, or tagged %s; take that off, or leave out --test to get a new test", t.Title, IgnoreTag)
+	if t.Skipped || t.Tagged(runner.IgnoreTag) {
+		return t, fmt.Errorf("%q is skipped, or tagged %s; take that off, or leave out --test to get a new test", t.Title, runner.IgnoreTag)
 	}
 	return t, nil
 }
@@ -227,7 +236,7 @@ func (w *writing) overlay(edits []patch.Edit) error {
 }
 
 // deliver writes a draft as code, and puts it into the result if it passes twice in a row.
-func (w *writing) deliver(ctx context.Context, d *author.Draft, r *Result) error {
+func (w *writing) deliver(ctx context.Context, d *author.Draft, r *result.Result) error {
 	proved := *r
 	stage := w.stageFile
 	if w.end != nil {
@@ -252,17 +261,17 @@ func (w *writing) deliver(ctx context.Context, d *author.Draft, r *Result) error
 	return nil
 }
 
-func (w *writing) stageFile(ctx context.Context, d *author.Draft, r *Result) error {
+func (w *writing) stageFile(ctx context.Context, d *author.Draft, r *result.Result) error {
 	title := w.title(d.Done)
 	content, err := w.source(title, d)
 	if err != nil {
 		return err
 	}
-	r.Created = []CreatedFile{{Path: w.path, Content: content, Tests: []string{title}}}
+	r.Created = []result.CreatedFile{{Path: w.path, Content: content, Tests: []string{title}}}
 	return w.create(ctx, title, content)
 }
 
-func (w *writing) stageSteps(_ context.Context, d *author.Draft, r *Result) error {
+func (w *writing) stageSteps(_ context.Context, d *author.Draft, r *result.Result) error {
 	body, err := compose.Test{Variables: d.Variables, Steps: d.Steps}.Body(w.Framework, w.end.Taken...)
 	if err != nil {
 		return err
@@ -272,14 +281,14 @@ func (w *writing) stageSteps(_ context.Context, d *author.Draft, r *Result) erro
 		r.Notices = append(r.Notices, "The new steps need ${BASE_URL}; define it, or give it with --variable.")
 	}
 	edits := w.end.Edits(body)
-	change := Change{
+	change := result.Change{
 		File: w.test.File, Line: w.end.Line + 1, Kind: "step", By: "model", After: body.Indented("", "\n"),
 		Reason: fmt.Sprintf("%s added to %q", project.Count(len(d.Steps), "step"), w.test.Title),
 	}
 	for _, e := range edits {
-		change.Edits = append(change.Edits, Edit(e))
+		change.Edits = append(change.Edits, result.Edit(e))
 	}
-	r.Changes = []Change{change}
+	r.Changes = []result.Change{change}
 	if r.Patch, err = patch.Diff(w.Files, edits); err != nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-package repair
+package generate
 
 import (
 	"fmt"
@@ -9,6 +9,9 @@ import (
 	"testing"
 
 	"github.com/darn-ci/darn/internal/testenv"
+	"github.com/darn-ci/darn/repair/internal/project"
+	"github.com/darn-ci/darn/repair/internal/repairtest"
+	"github.com/darn-ci/darn/repair/internal/result"
 )
 
 // listedItem finds the number and the name in a line of a prompt's screen.
@@ -16,13 +19,13 @@ var listedItem = regexp.MustCompile(`^(\d+)\. \S+( "(?:[^"\\]|\\.)*")?`)
 
 // following answers with the moves that are planned for each part, in turn. A move is "action | pattern of the
 // element's line | value". With none left it says that the part is done.
-func following(t *testing.T, plan map[string][]string) *scriptedModel {
+func following(t *testing.T, plan map[string][]string) *repairtest.Model {
 	section := func(prompt, title string) string {
 		_, rest, _ := strings.Cut(prompt, title+":\n<<<\n")
 		text, _, _ := strings.Cut(rest, "\n>>>")
 		return text
 	}
-	return scriptModel(t, func(_, last string) string {
+	return repairtest.ScriptModel(t, func(_, last string) string {
 		moves, turn := plan[section(last, "The part to do now")], strings.Count(section(last, "Your moves so far"), "Done: ")
 		if turn >= len(moves) {
 			return `{"reason": "that is all", "action": "done"}`
@@ -45,9 +48,9 @@ func following(t *testing.T, plan map[string][]string) *scriptedModel {
 
 const shopPassword = "walnut-harbour-41"
 
-// writeSuite returns the options for one of the suites in testdata/frameworks/write.txtar, and the files there.
+// writeSuite returns the options for one of the suites in testdata/write.txtar, and the files there.
 func writeSuite(t *testing.T, name, playwright string) (WriteOptions, map[string]string) {
-	all, files, pages := archive(t, "write"), map[string]string{}, map[string]string{}
+	all, files, pages := repairtest.Archive(t, "testdata/write.txtar"), map[string]string{}, map[string]string{}
 	for file, content := range all {
 		if rest, ok := strings.CutPrefix(file, name+"/"); ok {
 			files[rest] = content
@@ -56,13 +59,13 @@ func writeSuite(t *testing.T, name, playwright string) (WriteOptions, map[string
 		}
 	}
 	env := append(os.Environ(), testenv.Python(t, "frameworks"), "SHOP_USER=ada@example.com", "SHOP_PASSWORD="+shopPassword)
-	return WriteOptions{Options: Options{Dir: suiteOf(t, playwright, files), URL: serve(t, pages).URL, Browser: testenv.Chrome(t), Env: env}}, all
+	return WriteOptions{Options: project.Options{Dir: repairtest.Suite(t, playwright, files), URL: repairtest.Serve(t, pages).URL, Browser: testenv.Chrome(t), Env: env}}, all
 }
 
-func wantFindings(t *testing.T, r *Result, parts ...string) {
+func wantFindings(t *testing.T, r *result.Result, parts ...string) {
 	t.Helper()
 	if len(r.Findings) != len(parts) {
-		t.Fatalf("want %d findings, got %s", len(parts), dump(r))
+		t.Fatalf("want %d findings, got %s", len(parts), repairtest.Dump(r))
 	}
 	for i, part := range parts {
 		if !strings.Contains(r.Findings[i], part) {
@@ -105,14 +108,14 @@ func TestWritesAPlaywrightTestAndLeavesOutWhatCannotBeDone(t *testing.T) {
 		check that the total is over 90; verify the total is above $before, then open Orders in the account menu, open order 53,
 		check that "Order 53" is reported, print the invoice, check that it is printed`
 	r, err := WriteTest(t.Context(), o)
-	must(t, err)
+	repairtest.Must(t, err)
 	wantFindings(t, r, `“check that the total is over 90” could not be done: it does not hold, since the page shows "Total: $24.00" there.`,
 		"“print the invoice” could not be done: the model found no way on /orders", "“check that it is printed” was not tried")
-	if len(r.Created) != 1 || r.Created[0].Path != "e2e/add-two-of-product-open-orders-in.spec.js" || r.Runs != 3 || r.Model.Calls != len(model.prompts) {
-		t.Fatalf("got %s", dump(r))
+	if len(r.Created) != 1 || r.Created[0].Path != "e2e/add-two-of-product-open-orders-in.spec.js" || r.Runs != 3 || r.Model.Calls != len(model.Prompts) {
+		t.Fatalf("got %s", repairtest.Dump(r))
 	}
 	wantText(t, r.Created[0].Content, files["want playwright"])
-	if prompts := strings.Join(model.prompts, ""); strings.Contains(prompts, shopPassword) || strings.Contains(prompts, "ada@example.com") {
+	if prompts := strings.Join(model.Prompts, ""); strings.Contains(prompts, shopPassword) || strings.Contains(prompts, "ada@example.com") {
 		t.Errorf("a prompt holds the value of an environment variable:\n%s", prompts)
 	}
 
@@ -120,13 +123,13 @@ func TestWritesAPlaywrightTestAndLeavesOutWhatCannotBeDone(t *testing.T) {
 	if _, err := os.Stat(written); err == nil {
 		t.Error("the test is written before Add")
 	}
-	must(t, RecheckCreated(os.DirFS(o.Dir), r.Created))
-	must(t, Add(o.Dir, r))
+	repairtest.Must(t, RecheckCreated(os.DirFS(o.Dir), r.Created))
+	repairtest.Must(t, Add(o.Dir, r))
 	if Add(o.Dir, r) == nil {
 		t.Error("Add replaces a file")
 	}
 	content, err := os.ReadFile(written)
-	must(t, err)
+	repairtest.Must(t, err)
 	wantText(t, string(content), r.Created[0].Content)
 }
 
@@ -146,11 +149,11 @@ func TestAddsStepsToAPlaywrightTest(t *testing.T) {
 	o.Extend, o.Traces = "shop", []string{filepath.Join(o.Dir, "run.jsonl")}
 	o.Request = "enter a note, tick gift wrap, check that it is ticked, check that there are 2 items, delete all, check that the tote is gone, go to /orders, check that the URL has orders"
 	r, err := WriteTest(t.Context(), o)
-	must(t, err)
+	repairtest.Must(t, err)
 	wantFindings(t, r)
-	must(t, Add(o.Dir, r))
+	repairtest.Must(t, Add(o.Dir, r))
 	content, err := os.ReadFile(filepath.Join(o.Dir, "e2e/shop.spec.js"))
-	must(t, err)
+	repairtest.Must(t, err)
 	wantText(t, string(content), files["want extended"])
 	if Add(o.Dir, r) == nil {
 		t.Error("Add puts steps into a file that has changed")
@@ -167,9 +170,9 @@ func TestWritesForRobotFramework(t *testing.T) {
 			o.Request = `sign in, choose the large size, add two of $product="Enamel mug", check that the total is over 13,
 				open Orders in the account menu, open order 53, check that "Order 53" is reported`
 			r, err := WriteTest(t.Context(), o)
-			must(t, err)
+			repairtest.Must(t, err)
 			wantFindings(t, r)
-			got := changedLines(r.Patch, "")
+			got := repairtest.ChangedLines(r.Patch, "")
 			for _, file := range r.Created {
 				got += file.Path + "\n" + file.Content
 			}

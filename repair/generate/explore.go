@@ -1,4 +1,4 @@
-package repair
+package generate
 
 import (
 	"cmp"
@@ -57,15 +57,15 @@ type exploration struct {
 	head, base deploy.Deployment
 	setup      runner.Setup
 	model      *crawl.Model
-	result     *Result
+	result     *result.Result
 }
 
 // Explore searches an app, and writes proved tests and a report into o.Out. A defect is a finding in the result.
 // An error means that darn could not do its work.
-func Explore(ctx context.Context, o ExploreOptions) (_ *Result, err error) {
+func Explore(ctx context.Context, o ExploreOptions) (_ *result.Result, err error) {
 	x := &exploration{ExploreOptions: o, Log: project.NewLog(o.Env, "", o.Progress)}
 	x.head, x.base = deploy.Head(o.URL), deploy.Base(o.BaseURL)
-	x.result = &Result{Schema: result.Schema, Tests: []Test{}, Changes: []Change{}, Explored: new(Exploration)}
+	x.result = &result.Result{Schema: result.Schema, Tests: []result.Test{}, Changes: []result.Change{}, Explored: new(result.Exploration)}
 	defer func() { err = x.Failure(ctx, err) }()
 	options, err := x.check(ctx)
 	if err != nil {

@@ -1,4 +1,4 @@
-package repair
+package generate
 
 import (
 	"bytes"
@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/darn-ci/darn/internal/chat"
 	"github.com/darn-ci/darn/internal/chromium"
 	"github.com/darn-ci/darn/repair/internal/deploy"
 	"github.com/darn-ci/darn/repair/internal/enrich"
@@ -34,9 +35,9 @@ type EnrichOptions struct {
 	// URL, if set, is the deployment that Playwright tests run on.
 	URL string
 
-	// These are as in Options.
+	// These are as in repair.Options.
 	Browser  string
-	Model    Model
+	Model    chat.Model
 	Env      []string
 	Progress func(line string)
 }
@@ -53,11 +54,11 @@ type Enriched struct {
 	Share        float64       `json:"share"`
 	Placeholders []Placeholder `json:"placeholders"`
 	// Renamed and Commented count tests.
-	Renamed   int        `json:"renamed"`
-	Commented int        `json:"commented"`
-	Runs      int        `json:"runs"`
-	Model     ModelUsage `json:"model"`
-	Notices   []string   `json:"notices"`
+	Renamed   int               `json:"renamed"`
+	Commented int               `json:"commented"`
+	Runs      int               `json:"runs"`
+	Model     result.ModelUsage `json:"model"`
+	Notices   []string          `json:"notices"`
 
 	path          string
 	before, after []byte
