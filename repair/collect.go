@@ -156,10 +156,10 @@ func (j *job) collectReported(r *report.Report) error {
 
 // titleKey returns what is left of a title in any report of the suite's framework.
 func titleKey(f framework.Framework, title string) string {
-	switch f {
-	case framework.SeleniumJava, framework.AppiumJava:
+	switch f.Titles {
+	case framework.MethodTitles:
 		return report.MethodName(title)
-	case framework.WebdriverIO:
+	case framework.LetterTitles:
 		return runner.Letters(title)
 	}
 	return title
@@ -170,7 +170,7 @@ func (j *job) named(r report.Test, tests []runner.Test) []runner.Test {
 	tests = slices.DeleteFunc(slices.Clone(tests), func(t runner.Test) bool {
 		a, b := "/"+strings.ToLower(t.File), "/"+strings.ToLower(strings.TrimLeft(r.File, "./"))
 		sameFile := strings.HasSuffix(a, b) || strings.HasSuffix(b, a)
-		if j.Framework == framework.Playwright {
+		if j.Framework.ExactReports {
 			return !sameFile || !slices.Equal(t.Groups, r.Groups)
 		}
 		return !sameFile && r.File != ""

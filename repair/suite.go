@@ -15,7 +15,7 @@ import (
 // name no file, and may be of unit tests beside the suite.
 func Driven(folder fs.FS) func(ReportedTest) bool {
 	f, err := framework.Detect(folder, "")
-	if err != nil || f == framework.Playwright {
+	if err != nil || !f.Scripted {
 		return nil
 	}
 	trace, err := script.Open(folder, f).Trace()
@@ -47,11 +47,6 @@ func IsMobile(folder fs.FS) bool {
 
 // Installer returns what installs the dependencies of the suite at the top of a folder: "npm", "pip" or "maven".
 func Installer(folder fs.FS) string {
-	switch f, _ := framework.Detect(folder, ""); { // darn heal says what is wrong with the folder
-	case f.InPython():
-		return "pip"
-	case f.InJava():
-		return "maven"
-	}
-	return "npm"
+	f, _ := framework.Detect(folder, "") // darn heal says what is wrong with the folder
+	return f.Installer()
 }

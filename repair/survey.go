@@ -30,7 +30,7 @@ type FoundSuite struct {
 // maxSurveyed is the most folders that are read in search of suites.
 const maxSurveyed = 200
 
-var suiteTop = regexp.MustCompile(`^((playwright\.config|wdio\.conf)\.[cm]?[jt]s|package\.json|pom\.xml|build\.gradle(\.kts)?|requirements.*\.txt|pyproject\.toml|pytest\.ini)$`)
+var suiteTop = regexp.MustCompile(`^(package\.json|pom\.xml|build\.gradle(\.kts)?|requirements.*\.txt|pyproject\.toml|pytest\.ini)$`)
 
 // Survey returns the suites of a repository, by folder. It runs nothing. Each of the named folders
 // is listed, even if it holds none.
@@ -42,9 +42,9 @@ func Survey(repository fs.FS, named []string) ([]FoundSuite, error) {
 	// Folders with a framework's own config come first, so that the limit passes over others.
 	var configured, others []string
 	for _, file := range files {
-		if m := suiteTop.FindStringSubmatch(path.Base(file)); m != nil && m[2] != "" {
+		if framework.IsConfig(file) {
 			configured = append(configured, path.Dir(file))
-		} else if m != nil {
+		} else if suiteTop.MatchString(path.Base(file)) {
 			others = append(others, path.Dir(file))
 		}
 	}
@@ -75,8 +75,8 @@ func surveyFolder(repository fs.FS, folder string) FoundSuite {
 		return FoundSuite{Folder: folder, Problem: err}
 	}
 	return FoundSuite{
-		Folder: folder, Framework: string(f), Mobile: f.Mobile(), Driven: !f.Mobile() && f.Dialect() != "" && f != framework.RobotBrowser,
-		Playwright: f == framework.Playwright, Robot: f == framework.Robot || f == framework.RobotBrowser,
+		Folder: folder, Framework: f.Name, Mobile: f.Mobile(), Driven: f.Driver == framework.ChromeDriver,
+		Playwright: f.Runner == framework.PlaywrightRunner, Robot: f.Runner == framework.RobotRunner && !f.Mobile(),
 	}
 }
 

@@ -56,7 +56,7 @@ func (x *exploration) deliver(findings []crawl.Finding, tests []crawl.Test) erro
 		x.result.Created = append(x.result.Created, file)
 		report.Files = append(report.Files, atlas.File(file))
 	}
-	if len(tests) > 0 && framework.Config(os.DirFS(x.Out), "playwright.config") == "" {
+	if len(tests) > 0 && framework.Config(os.DirFS(x.Out), framework.Playwright.Config) == "" {
 		if _, err := x.save("playwright.config", ".ts", []byte(x.config()), func([]byte) bool { return false }); err != nil {
 			return err
 		}

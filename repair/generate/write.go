@@ -66,7 +66,7 @@ func WriteTest(ctx context.Context, o WriteOptions) (*result.Result, error) {
 	if o.Model.Name == "" {
 		return nil, errors.New("darn write needs a model to choose the steps; set DARN_LLM_URL and DARN_LLM_MODEL, and DARN_LLM_KEY if it takes one (see docs/model.md)")
 	}
-	if f, err := framework.Detect(os.DirFS(o.Dir), o.Dir); err == nil && !compose.Supports(f) {
+	if f, err := framework.Detect(os.DirFS(o.Dir), o.Dir); err == nil && !f.Writable {
 		return nil, fmt.Errorf("%s holds a suite for %s; darn writes tests for Playwright Test, and for Robot Framework with SeleniumLibrary or Browser", o.Dir, f)
 	}
 	// A faulty request is refused before any browser starts.
@@ -152,7 +152,7 @@ func (w *writing) place(ctx context.Context, request *author.Request) (err error
 
 func (w *writing) title(parts []author.Part) string {
 	title := []rune(w.Secrets.Redact(cmp.Or(w.order.Title, author.Title(parts), "untitled")))
-	if w.Framework.IsRobot() {
+	if w.Framework.Language == framework.RobotLanguage {
 		title = append([]rune(strings.ToUpper(string(title[0]))), title[1:]...)
 	}
 	return compose.Title(w.Framework, string(title))
@@ -193,7 +193,7 @@ func (w *writing) extended() (runner.Test, error) {
 // source finds a path for a new file, and returns its content.
 func (w *writing) source(title string, d *author.Draft) (string, error) {
 	start := compose.Step{Kind: compose.Goto, Value: "/", Comment: "Given the start page"}
-	if at := cmp.Or(w.address.EscapedPath(), "/"); !w.Framework.IsRobot() && at != "/" {
+	if at := cmp.Or(w.address.EscapedPath(), "/"); w.Framework.Language != framework.RobotLanguage && at != "/" {
 		start.Value, start.Comment = at, "Given the page "+at
 	}
 	var file compose.File

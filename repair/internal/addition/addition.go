@@ -54,10 +54,10 @@ func (s Suite) NewFile(title, address string) (string, compose.File) {
 	sibling := s.sibling()
 	joint := "-"
 	folder, suffix := path.Dir(sibling), path.Ext(sibling)
-	if s.Framework.IsRobot() {
+	if s.Framework.Language == framework.RobotLanguage {
 		suffix, joint, file.BaseURL = ".robot", "_", cmp.Or(s.BaseURL(), address)
 	} else if sibling == "" {
-		config := framework.Config(s.Files, "playwright.config")
+		config := framework.Config(s.Files, s.Framework.Config)
 		if m := testDir.FindStringSubmatch(s.read(config)); m != nil && fs.ValidPath(path.Clean(m[1])) {
 			folder = m[1]
 		}
@@ -109,12 +109,12 @@ func (s Suite) read(name string) string {
 // search returns what a pattern's groups hold in the suite's source.
 func (s Suite) search(pattern *regexp.Regexp) (found []string) {
 	extensions := []string{".ts", ".js", ".mts", ".mjs", ".cts", ".cjs"}
-	if s.Framework.IsRobot() {
+	if s.Framework.Language == framework.RobotLanguage {
 		extensions = []string{".robot", ".resource"}
 	}
 	// The app's own source may lie beside the tests, and read secrets of its own.
 	folder, _, nested := strings.Cut(s.sibling(), "/")
-	if s.Framework.IsRobot() || !nested {
+	if s.Framework.Language == framework.RobotLanguage || !nested {
 		folder = ""
 	}
 	files, _ := framework.Files(s.Files) // the framework has been detected in them

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/darn-ci/darn/repair/internal/compose"
+	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/patch"
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/internal/source/syntax"
@@ -34,7 +35,7 @@ func (s Suite) End(t runner.Test) (*End, error) {
 	}
 	e := &End{file: t.File, source: string(source)}
 	find := e.inPlaywright
-	if s.Framework.IsRobot() {
+	if s.Framework.Language == framework.RobotLanguage {
 		find = e.inRobot
 	}
 	if err := find(t); err != nil {

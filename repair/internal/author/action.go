@@ -8,6 +8,7 @@ import (
 
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/explore"
+	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/llm"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/values"
@@ -181,7 +182,7 @@ func (s *session) open(ctx context.Context, to string) error {
 		return refusal("only a path that the part spells out can be opened; use the page's own links")
 	}
 	base := s.URL.Scheme + "://" + s.URL.Host
-	if s.Framework.IsRobot() {
+	if s.Framework.Language == framework.RobotLanguage {
 		base += strings.TrimSuffix(s.URL.Path, "/")
 	}
 	if err := s.act(ctx, locator.Action{Method: locator.Goto, Value: base + to}); err != nil {

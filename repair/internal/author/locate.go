@@ -8,6 +8,7 @@ import (
 
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/explore"
+	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/internal/source"
@@ -20,15 +21,15 @@ const errNoLocator = refusal("no sound locator singles that element out")
 // for the element's text, which is about to be read.
 func (s *session) locate(ctx context.Context, i int, blind bool) (locator.Chain, error) {
 	e, params := s.screen.Elements[i], s.params()
-	rounds := locator.For(s.Framework.Dialect(), s.screen, i, params)
+	rounds := locator.For(s.Framework.Dialect, s.screen, i, params)
 	if !blind && e.Text != "" && len(e.Text) < 100 && (e.Row == "" || s.screen.Control(i) < 0) {
 		rounds = slices.Insert(rounds, 1, []locator.Chain{s.byText(e.Text, true)})
 	}
 	rounds = append(rounds, s.byRowTitle(i))
-	if s.Framework.Dialect() == "" {
+	if s.Framework.Dialect == locator.Playwright {
 		rounds = append(rounds, s.ownDialect(slices.Concat(locator.For(locator.Browser, s.screen, i, params)...)))
 	}
-	if literal := xpathLiteral(e.Label); s.Framework.IsRobot() && e.Label != "" {
+	if literal := xpathLiteral(e.Label); s.Framework.Language == framework.RobotLanguage && e.Label != "" {
 		rounds = append(rounds, []locator.Chain{s.byPath("//label[starts-with(normalize-space(), " + literal + ")]//" + e.Tag)})
 	}
 	if blind {
@@ -78,7 +79,7 @@ func (s *session) hitting(ctx context.Context, chains []locator.Chain, right fun
 // ownDialect returns Playwright's selectors as Playwright Test writes them.
 func (s *session) ownDialect(chains []locator.Chain) []locator.Chain {
 	for _, c := range chains {
-		c[0].Dialect = s.Framework.Dialect()
+		c[0].Dialect = s.Framework.Dialect
 	}
 	return chains
 }
@@ -127,7 +128,7 @@ func (s *session) uses(c locator.Chain) (names []string) {
 
 // byText returns a locator for the element whose own text is, or holds, some words.
 func (s *session) byText(words string, exact bool) locator.Chain {
-	dialect := s.Framework.Dialect()
+	dialect := s.Framework.Dialect
 	if dialect == "" {
 		link := locator.Link{Method: "getByText", Arg: locator.Text(words)}
 		if exact {
@@ -159,7 +160,7 @@ func (s *session) byCaption(e match.Element) (chains []locator.Chain) {
 }
 
 func (s *session) byTag(tag string) locator.Chain {
-	dialect := s.Framework.Dialect()
+	dialect := s.Framework.Dialect
 	if dialect == locator.Robot {
 		return locator.Chain{dialect.Link(locator.Written{By: locator.ForElement, Value: "tag:" + tag})}
 	}
@@ -180,7 +181,7 @@ func (s *session) byRowTitle(i int) (chains []locator.Chain) {
 			up = append(up, "..")
 		}
 		for _, inner := range []string{e.Tag, e.Tag + "[normalize-space()=" + xpathLiteral(e.Text) + "]"} {
-			if s.Framework.IsRobot() {
+			if s.Framework.Language == framework.RobotLanguage {
 				chains = append(chains, s.byPath("//"+title.Tag+"[normalize-space()="+xpathLiteral(title.Text)+"]/"+strings.Join(up, "/")+"//"+inner))
 				continue
 			}
@@ -198,7 +199,7 @@ func (s *session) byRowTitle(i int) (chains []locator.Chain) {
 
 // byPath returns an XPath as a locator for Robot Framework.
 func (s *session) byPath(path string) locator.Chain {
-	dialect := s.Framework.Dialect()
+	dialect := s.Framework.Dialect
 	prefix := "xpath="
 	if dialect == locator.Robot {
 		prefix = "xpath:"
@@ -231,7 +232,7 @@ func (s *session) locateRows(ctx context.Context, i int) (locator.Chain, error) 
 			rows = append(rows, at)
 		}
 	}
-	dialect := s.Framework.Dialect()
+	dialect := s.Framework.Dialect
 	link := locator.Link{Method: "locator", Dialect: dialect}
 	if dialect == locator.Robot {
 		link.Style = locator.ForElement + "\ncss:"

@@ -62,7 +62,7 @@ const marker = "darn-writes-here"
 
 // Pause returns the lines of source at which an Author takes over a test.
 func Pause(f framework.Framework) []string {
-	switch f.Dialect() {
+	switch f.Dialect {
 	case locator.Robot:
 		return []string{"Page Should Not Contain Element    css:" + marker}
 	case locator.Browser:

@@ -31,10 +31,10 @@ const awkward = ` text=a  '"` + "`" + `${b} %{c} @{d} \n # | */ é `
 
 func everyStep(f framework.Framework) Test {
 	at := func(selector string) locator.Chain {
-		if f == framework.Robot {
+		if f.Dialect == locator.Robot {
 			return locator.Chain{locator.Robot.Link(locator.Written{By: locator.ForElement, Value: "css:" + selector})}
 		}
-		return locator.Chain{{Method: "locator", Arg: locator.Text(selector), Dialect: f.Dialect()}}
+		return locator.Chain{{Method: "locator", Arg: locator.Text(selector), Dialect: f.Dialect}}
 	}
 	out := func(text string) Step { return Step{Kind: Text, Target: at("#out"), Value: text} }
 	return Test{
@@ -74,8 +74,9 @@ func must(t *testing.T, err error) {
 func TestEveryStepRunsInTheRealFrameworks(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, form) }))
 	t.Cleanup(server.Close)
-	for f, name := range map[framework.Framework]string{framework.Playwright: "a.spec.ts", framework.Robot: "a.robot", framework.RobotBrowser: "a.robot"} {
-		t.Run(string(f), func(t *testing.T) {
+	for _, f := range []framework.Framework{framework.Playwright, framework.Robot, framework.RobotBrowser} {
+		name := map[framework.Language]string{framework.JavaScript: "a.spec.ts", framework.RobotLanguage: "a.robot"}[f.Language]
+		t.Run(f.Name, func(t *testing.T) {
 			t.Parallel()
 			test, dir := everyStep(f), t.TempDir()
 			text, err := File{Framework: f, Tests: []Test{test}}.Source()
@@ -85,7 +86,7 @@ func TestEveryStepRunsInTheRealFrameworks(t *testing.T) {
 			}
 			must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 			setup := runner.Setup{Dir: dir, Scratch: t.TempDir(), URL: server.URL, Browser: testenv.Chrome(t), Env: append(os.Environ(), "PIN=739104", testenv.Python(t, "frameworks"))}
-			if f == framework.Playwright {
+			if !f.Scripted {
 				must(t, os.Symlink(testenv.NodeModules(t), filepath.Join(dir, "node_modules")))
 			} else {
 				setup.Script = script.Open(os.DirFS(dir), f)

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/darn-ci/darn/repair/internal/framework"
+	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/source"
 )
 
@@ -23,11 +24,6 @@ type File struct {
 	BaseURL string
 }
 
-// Supports reports whether tests can be written for a framework.
-func Supports(f framework.Framework) bool {
-	return f == framework.Playwright || f == framework.Robot || f == framework.RobotBrowser
-}
-
 // Body is the inside of one test.
 type Body struct {
 	// Lines have no line ends, and no indentation but their own.
@@ -38,19 +34,19 @@ type Body struct {
 
 // Body writes the test's variables and steps. Its variables avoid the names that are taken.
 func (t Test) Body(f framework.Framework, taken ...string) (Body, error) {
-	if !Supports(f) {
+	if !f.Writable {
 		return Body{}, fmt.Errorf("darn writes tests for Playwright Test, and for Robot Framework with SeleniumLibrary or Browser, but not for %s", f)
 	}
 	if err := t.validate(); err != nil {
 		return Body{}, err
 	}
-	if f == framework.Playwright {
+	if f.Language == framework.JavaScript {
 		p := playwright{Test: t, names: t.names(slices.Concat(reserved, taken), func(name string) string { return name })}
 		return Body{Lines: p.body()}, nil
 	}
 	fold := func(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 	r := robot{Test: t, library: inSelenium, names: t.names(slices.Concat(robotsOwn, taken), fold)}
-	if f == framework.RobotBrowser {
+	if f.Dialect == locator.Browser {
 		r.library = inBrowser
 	}
 	return r.body()
@@ -78,7 +74,7 @@ func (f File) Source() (string, error) {
 			return "", fmt.Errorf("write the test %q: %w", t.Title, err)
 		}
 		title := Title(f.Framework, t.Title)
-		if f.Framework == framework.Playwright {
+		if f.Framework.Language == framework.JavaScript {
 			tests = append(tests, "test("+quoted(title)+", async ({ page }) => {\n"+body.Indented("  ", "\n")+"});\n")
 		} else {
 			tests = append(tests, title+"\n"+body.Indented(gap, "\n"))
@@ -96,13 +92,13 @@ func (f File) Source() (string, error) {
 func (f File) head() string {
 	module := quoted(cmp.Or(f.Module, "@playwright/test"))
 	switch {
-	case f.Framework == framework.Playwright && f.CommonJS:
+	case f.Framework.Language == framework.JavaScript && f.CommonJS:
 		return "const { expect, test } = require(" + module + ");\n\n"
-	case f.Framework == framework.Playwright:
+	case f.Framework.Language == framework.JavaScript:
 		return "import { expect, test } from " + module + ";\n\n"
 	}
 	settings := "Library          SeleniumLibrary\nTest Setup       Open Browser    about:blank    headlesschrome\nTest Teardown    Close Browser\n"
-	if f.Framework == framework.RobotBrowser {
+	if f.Framework.Dialect == locator.Browser {
 		settings = "Library       Browser\nTest Setup    New Page\n"
 	}
 	address := strings.NewReplacer("{", "%7B", "}", "%7D").Replace(strings.TrimSuffix(f.BaseURL, "/"))
@@ -126,7 +122,7 @@ var robotSyntax = regexp.MustCompile(`^[#*|. ]+|[\\{}]`)
 // Title returns a title as the framework will report it. Robot Framework's cannot hold every character.
 func Title(f framework.Framework, title string) string {
 	title = oneLine(title)
-	if f.IsRobot() {
+	if f.Language == framework.RobotLanguage {
 		title = oneLine(robotSyntax.ReplaceAllString(robotSyntax.ReplaceAllString(title, ""), ""))
 	}
 	return cmp.Or(title, "untitled")

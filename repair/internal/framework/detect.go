@@ -13,85 +13,80 @@ import (
 	"golang.org/x/text/transform"
 )
 
-var (
-	browserLibrary  = regexp.MustCompile(`(?im)^\|?\s*library[\s|]+browser\b`)
-	appiumLibrary   = regexp.MustCompile(`(?im)^\|?\s*library[\s|]+appiumlibrary\b`)
-	seleniumLibrary = regexp.MustCompile(`(?im)^\|?\s*library[\s|]+selenium2?library\b`)
-	pythonAppium    = regexp.MustCompile(`(?m)^\s*(from|import) appium\b`)
-	javaAppium      = regexp.MustCompile(`io\.appium\.java_client`)
-	javaWebDriver   = regexp.MustCompile(`org\.openqa\.selenium|io\.appium`)
-	scriptPW        = regexp.MustCompile(`@playwright/test`)
-	robotTests      = regexp.MustCompile(`(?im)^\W*\*+ ?(test cases?|tasks?)`)
-	pythonSelenium  = regexp.MustCompile(`(?m)^\s*(from|import) selenium\b`)
-	asyncPW         = regexp.MustCompile(`(?m)^\s*async def test\w*\(.*\bpage\b`)
-	pythonPW        = regexp.MustCompile(`(?m)^\s*(from|import) playwright\b|^def test\w*\(page\b`)
-)
-
 // ErrNone is wrapped by Detect's error if the folder holds no suite that darn knows of.
 var ErrNone = errors.New("no tests found")
 
 // Detect returns the framework of the suite at the top of fsys. name is what to call that in an error.
 func Detect(fsys fs.FS, name string) (Framework, error) {
-	manifest := textOf(fsys, "package.json")
-	needs := func(pkg string) bool { return strings.Contains(manifest, `"`+pkg+`"`) }
-	switch {
-	case Config(fsys, "playwright.config") != "":
-		return Playwright, nil
-	case Config(fsys, "wdio.conf") != "":
-		return WebdriverIO, nil
+	for _, f := range known {
+		if f.Config != "" && Config(fsys, f.Config) != "" {
+			return f, nil
+		}
 	}
 	files, err := Files(fsys)
 	if err != nil {
-		return "", fmt.Errorf("read %s: %w", name, err)
+		return Framework{}, fmt.Errorf("read %s: %w", name, err)
 	}
-	mentions := func(pattern *regexp.Regexp, extensions ...string) bool {
-		return slices.ContainsFunc(files, func(file string) bool {
-			return slices.Contains(extensions, strings.ToLower(path.Ext(file))) && pattern.MatchString(textOf(fsys, file))
-		})
-	}
-	unsupported := func(what string) error {
-		return fmt.Errorf("%s holds a suite for %s, which darn does not support; docs/frameworks.md lists what it does", name, what)
-	}
-	inner := slices.IndexFunc(files, func(file string) bool {
-		base := path.Base(file)
-		return strings.Count(file, "/") <= 2 && (strings.HasPrefix(base, "playwright.config.") || strings.HasPrefix(base, "wdio.conf."))
-	})
-	switch java := mentions(javaWebDriver, ".java"); {
-	case inner >= 0:
-		return "", fmt.Errorf("%w in %s itself; name the folder that holds the suite's config: %s", ErrNone, name, path.Join(name, path.Dir(files[inner])))
-	case needs("@playwright/test"):
-		return Playwright, nil
-	case mentions(browserLibrary, ".robot", ".resource"):
-		return RobotBrowser, nil
-	case mentions(appiumLibrary, ".robot", ".resource") && !mentions(seleniumLibrary, ".robot", ".resource"):
-		return RobotAppium, nil
-	case mentions(robotTests, ".robot"):
-		return Robot, nil
-	case java && slices.Contains(files, "pom.xml") && mentions(javaAppium, ".java"):
-		return AppiumJava, nil
-	case java && slices.Contains(files, "pom.xml"):
-		return SeleniumJava, nil
-	case java && (slices.Contains(files, "build.gradle") || slices.Contains(files, "build.gradle.kts")):
-		return "", unsupported("Gradle")
-	case needs("selenium-webdriver"):
-		return SeleniumJS, nil
-	case mentions(asyncPW, ".py"):
-		return "", unsupported("the async API of Playwright for Python")
-	case mentions(pythonAppium, ".py"):
-		return AppiumPython, nil
-	case mentions(pythonSelenium, ".py"):
-		return SeleniumPython, nil
-	case mentions(pythonPW, ".py"):
-		return PlaywrightPython, nil
-	case mentions(scriptPW, ".ts", ".js", ".mjs", ".cjs"):
-		return Playwright, nil
-	}
-	for _, other := range []string{"Cypress", "TestCafe", "Nightwatch", "Puppeteer", "CodeceptJS", "Protractor"} {
-		if pkg := strings.ToLower(other); needs(pkg) || Config(fsys, pkg+".config") != "" {
-			return "", unsupported(other)
+	for _, file := range files {
+		if strings.Count(file, "/") <= 2 && IsConfig(file) {
+			return Framework{}, fmt.Errorf("%w in %s itself; name the folder that holds the suite's config: %s",
+				ErrNone, name, path.Join(name, path.Dir(file)))
 		}
 	}
-	return "", fmt.Errorf("%w in %s; name the folder of a Playwright, Robot Framework, Selenium, WebdriverIO or Appium suite", ErrNone, name)
+	d := folder{fsys, files}
+	i := slices.IndexFunc(known, func(f Framework) bool { return f.found != nil && f.found(d) })
+	if i < 0 {
+		i = slices.IndexFunc(known, func(f Framework) bool { return f.likely != nil && f.likely(d) })
+	}
+	switch {
+	case i < 0:
+		return Framework{}, fmt.Errorf("%w in %s; name the folder of a Playwright, Robot Framework, Selenium, "+
+			"WebdriverIO or Appium suite", ErrNone, name)
+	case known[i].unsupported:
+		return Framework{}, fmt.Errorf("%s holds a suite for %s, which darn does not support; "+
+			"docs/frameworks.md lists what it does", name, known[i])
+	}
+	return known[i], nil
+}
+
+// IsConfig reports whether a file is named as some framework's config is.
+func IsConfig(file string) bool {
+	return slices.ContainsFunc(known, func(f Framework) bool {
+		return f.Config != "" && strings.HasPrefix(path.Base(file), f.Config+".")
+	})
+}
+
+// folder is what a framework is detected in.
+type folder struct {
+	fsys  fs.FS
+	files []string
+}
+
+func needs(npmPackage string) func(folder) bool {
+	return func(d folder) bool { return strings.Contains(textOf(d.fsys, "package.json"), `"`+npmPackage+`"`) }
+}
+
+func holds(anyOf ...string) func(folder) bool {
+	return func(d folder) bool {
+		return slices.ContainsFunc(anyOf, func(name string) bool { return slices.Contains(d.files, name) })
+	}
+}
+
+func mentions(pattern string, extensions ...string) func(folder) bool {
+	sign := regexp.MustCompile(pattern)
+	return func(d folder) bool {
+		return slices.ContainsFunc(d.files, func(file string) bool {
+			return slices.Contains(extensions, strings.ToLower(path.Ext(file))) && sign.MatchString(textOf(d.fsys, file))
+		})
+	}
+}
+
+func both(a, b func(folder) bool) func(folder) bool {
+	return func(d folder) bool { return a(d) && b(d) }
+}
+
+func not(sign func(folder) bool) func(folder) bool {
+	return func(d folder) bool { return !sign(d) }
 }
 
 // textOf returns a file's text as UTF-8 with no byte order mark, or "" if it cannot be read.

@@ -9,22 +9,22 @@ import (
 
 func TestDetect(t *testing.T) {
 	for want, files := range map[string][]string{
-		string(Playwright):                 {"playwright.config.ts", "", "old/a.robot", "*** Test Cases ***"},
-		string(WebdriverIO):                {"wdio.conf.js", ""},
-		string(Robot):                      {"tests/a.robot", "*** Test Cases ***", "lib.py", "import selenium"},
-		string(SeleniumPython):             {"tests/conftest.py", "from selenium import webdriver"},
-		string(SeleniumJava):               {"pom.xml", "", "src/test/java/A.java", "import org.openqa.selenium.By;"},
-		string(SeleniumJS):                 {"package.json", `{"devDependencies": {"selenium-webdriver": "4"}}`},
+		Playwright.Name:                    {"playwright.config.ts", "", "old/a.robot", "*** Test Cases ***"},
+		WebdriverIO.Name:                   {"wdio.conf.js", ""},
+		Robot.Name:                         {"tests/a.robot", "*** Test Cases ***", "lib.py", "import selenium"},
+		SeleniumPython.Name:                {"tests/conftest.py", "from selenium import webdriver"},
+		SeleniumJava.Name:                  {"pom.xml", "", "src/test/java/A.java", "import org.openqa.selenium.By;"},
+		SeleniumJS.Name:                    {"package.json", `{"devDependencies": {"selenium-webdriver": "4"}}`},
 		"Cypress, which darn does not":     {"cypress.config.ts", ""},
 		"Gradle, which darn does not":      {"build.gradle", "", "src/A.java", "import org.openqa.selenium.By;"},
-		string(PlaywrightPython):           {"test_a.py", "def test_a(page):"},
-		string(AppiumPython):               {"test_a.py", "from selenium.webdriver.common.by import By\nfrom appium import webdriver"},
-		string(AppiumJava):                 {"pom.xml", "", "src/test/java/A.java", "import io.appium.java_client.AppiumBy;"},
-		string(RobotAppium):                {"a.robot", "*** Test Cases ***", "a.resource", "Library  AppiumLibrary  timeout=5"},
+		PlaywrightPython.Name:              {"test_a.py", "def test_a(page):"},
+		AppiumPython.Name:                  {"test_a.py", "from selenium.webdriver.common.by import By\nfrom appium import webdriver"},
+		AppiumJava.Name:                    {"pom.xml", "", "src/test/java/A.java", "import io.appium.java_client.AppiumBy;"},
+		RobotAppium.Name:                   {"a.robot", "*** Test Cases ***", "a.resource", "Library  AppiumLibrary  timeout=5"},
 		"Selenium for Py":                  {"conftest.py", "\ufefffrom selenium import webdriver\r\n"},
 		"Selenium for Ja":                  {"pom.xml", "", "A.java", "\xff\xfe" + strings.Join(strings.Split("org.openqa.selenium", ""), "\x00") + "\x00"},
 		"async API":                        {"test_a.py", "async def test_a(page):"},
-		string(RobotBrowser):               {"a.robot", "*** Settings ***\nLibrary    Browser\n*** Test Cases ***"},
+		RobotBrowser.Name:                  {"a.robot", "*** Settings ***\nLibrary    Browser\n*** Test Cases ***"},
 		"the suite's config: shop/e2e":     {"e2e/wdio.conf.ts", ""},
 		"no tests found in shop; name the": {".venv/lib/selenium/a.py", "import selenium"},
 	} {
@@ -34,9 +34,9 @@ func TestDetect(t *testing.T) {
 		}
 		got, err := Detect(fsys, "shop")
 		if err != nil {
-			got = Framework(err.Error())
+			got.Name = err.Error()
 		}
-		if !strings.Contains(string(got), want) {
+		if !strings.Contains(got.Name, want) {
 			t.Errorf("want %q, got %q", want, got)
 		}
 	}

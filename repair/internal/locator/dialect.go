@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// Dialect is the way in which a WebDriver framework writes locators. Playwright's is the zero Dialect.
+// Dialect is the way in which a framework writes locators.
 //
 // A link in a dialect holds the Playwright selector that means the same, so that one set of rules reads,
 // mends and guards them all. Written turns that back into what the test has.
@@ -16,6 +16,7 @@ type Dialect string
 
 // The dialects.
 const (
+	Playwright  Dialect = ""
 	Selenium    Dialect = "selenium"
 	Robot       Dialect = "robot"
 	WebdriverIO Dialect = "webdriverio"

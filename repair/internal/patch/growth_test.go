@@ -102,13 +102,13 @@ func BenchmarkSourceGrowth(b *testing.B) {
 	for _, s := range largeSuites {
 		b.Run(s.name, func(b *testing.B) {
 			selector := func(text string) locator.Link {
-				switch s.framework {
-				case framework.Playwright:
+				switch s.framework.Dialect {
+				case locator.Playwright:
 					return css(text)
-				case framework.Robot:
+				case locator.Robot:
 					text = "css:" + text
 				}
-				return s.framework.Dialect().Link(locator.Written{By: s.by, Value: text})
+				return s.framework.Dialect.Link(locator.Written{By: s.by, Value: text})
 			}
 			testenv.Growth(b, 200, 2000, func(n int) func() {
 				all, dir, old := s.files.times(n/2), b.TempDir(), selector("#save-7-a")
@@ -116,7 +116,7 @@ func BenchmarkSourceGrowth(b *testing.B) {
 				must(b, os.CopyFS(dir, all.fs()))
 				return func() {
 					code := patch.Script(script.Open(os.DirFS(dir), s.framework))
-					if s.framework == framework.Playwright {
+					if !s.framework.Scripted {
 						code = patch.Playwright(source.Open(os.DirFS(dir)))
 					}
 					edits, err := code.Relink(old, chain(selector("#store")), false)

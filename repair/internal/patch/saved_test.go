@@ -23,10 +23,10 @@ type savedSuite struct {
 
 func written(f framework.Framework, name, text, by, prefix string) savedSuite {
 	link := func(selector string) locator.Link {
-		if f.Dialect() == "" {
+		if f.Dialect == "" {
 			return css(selector)
 		}
-		return f.Dialect().Link(locator.Written{By: by, Value: prefix + selector})
+		return f.Dialect.Link(locator.Written{By: by, Value: prefix + selector})
 	}
 	return savedSuite{f, name, text, link("#café"), link("#thé"), link("#more")}
 }
@@ -73,7 +73,7 @@ func (s savedSuite) repair(t *testing.T, text string) (string, error) {
 	t.Helper()
 	clean, saved := files{s.name: s.text}, files{s.name: text}
 	code := openSuite(s.framework, saved).Code
-	if s.framework == framework.Playwright {
+	if !s.framework.Scripted {
 		code = patch.Playwright(saved.open())
 	}
 	s.old.Stack = clean.stack(t, "#ca")
@@ -98,7 +98,7 @@ func TestAnEditKeepsHowTheFileIsSaved(t *testing.T) {
 		"no last line break": strings.TrimSpace,
 	}
 	for _, s := range savedSuites {
-		t.Run(string(s.framework), func(t *testing.T) {
+		t.Run(s.framework.Name, func(t *testing.T) {
 			clean, err := s.repair(t, s.text)
 			if err != nil || !strings.Contains(clean, "thé") || !strings.Contains(clean, "#more") || strings.Contains(clean, "drop") {
 				t.Fatalf("the clean file becomes %q, %v", clean, err)
@@ -114,7 +114,7 @@ func TestAnEditKeepsHowTheFileIsSaved(t *testing.T) {
 
 func TestAFileInAnotherEncodingIsNamed(t *testing.T) {
 	for _, s := range savedSuites {
-		t.Run(string(s.framework), func(t *testing.T) {
+		t.Run(s.framework.Name, func(t *testing.T) {
 			wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(s.text)
 			must(t, err)
 			_, err = s.repair(t, wide)
@@ -123,7 +123,7 @@ func TestAFileInAnotherEncodingIsNamed(t *testing.T) {
 			s.text = strings.NewReplacer("注文", "a", "🙂", "").Replace(s.text)
 			narrow, err := charmap.Windows1252.NewEncoder().String(s.text)
 			must(t, err)
-			if s.framework == framework.Playwright {
+			if !s.framework.Scripted {
 				s.old = css("#caf\xe9")
 			}
 			_, err = s.repair(t, narrow)

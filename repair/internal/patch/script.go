@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/script"
 	"github.com/darn-ci/darn/repair/internal/secret"
@@ -14,7 +15,7 @@ import (
 )
 
 // Script returns the code of a suite for any framework but Playwright Test.
-func Script(p *script.Project) Code { return scriptCode{p, p.Framework.Dialect()} }
+func Script(p *script.Project) Code { return scriptCode{p, p.Framework.Dialect} }
 
 type scriptCode struct {
 	project *script.Project
@@ -171,7 +172,7 @@ func (c scriptCode) Relink(old locator.Link, replacement locator.Chain, atCaller
 		return nil, fmt.Errorf("only one selector can replace the locator at %s", site)
 	}
 	link := replacement[0]
-	if b.by.String() != "" && c.project.Framework.IsRobot() {
+	if b.by.String() != "" && c.project.Framework.Language == framework.RobotLanguage {
 		_, prefixes, _ := strings.Cut(link.Style, "\n")
 		link.Style = b.by.String() + "\n" + prefixes
 	}

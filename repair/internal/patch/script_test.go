@@ -15,8 +15,8 @@ import (
 
 type suite struct {
 	patch.Code
-	files   map[string]string
-	dialect locator.Dialect
+	files     map[string]string
+	framework framework.Framework
 }
 
 func openSuite(f framework.Framework, files map[string]string) suite {
@@ -24,7 +24,7 @@ func openSuite(f framework.Framework, files map[string]string) suite {
 	for name, text := range files {
 		fsys[name] = &fstest.MapFile{Data: []byte(text)}
 	}
-	return suite{patch.Script(script.Open(fsys, f)), files, f.Dialect()}
+	return suite{patch.Script(script.Open(fsys, f)), files, f}
 }
 
 // at returns the place of a text, in whichever file has it.
@@ -54,11 +54,11 @@ func (s suite) edit(t *testing.T, old, text string) []patch.Edit {
 func (s suite) relink(t *testing.T, call string, old, to locator.Written) (string, error) {
 	t.Helper()
 	site, _ := s.at(t, call)
-	link := s.dialect.Link(old)
+	link := s.framework.Dialect.Link(old)
 	link.Stack = []locator.Site{site}
-	edits, err := s.Relink(link, locator.Chain{s.dialect.Link(to)}, true)
+	edits, err := s.Relink(link, locator.Chain{s.framework.Dialect.Link(to)}, true)
 	if err != nil {
-		edits, err = s.Relink(link, locator.Chain{s.dialect.Link(to)}, false)
+		edits, err = s.Relink(link, locator.Chain{s.framework.Dialect.Link(to)}, false)
 	}
 	if err == nil {
 		err = s.Guard(edits, nil, patch.Allow{})
@@ -278,10 +278,10 @@ func TestScriptWordingNeedsTheDiffOrAPerson(t *testing.T) {
 	for _, s := range []suite{robot, browser, python, playwrightPython, java, webdriverIO} {
 		edits := s.edit(t, "12 items", "12 products")
 		if err := s.Guard(edits, nil, patch.Allow{}); !errors.Is(err, patch.ErrWording) {
-			t.Errorf("%s: %v", s.dialect, err)
+			t.Errorf("%s: %v", s.framework.Dialect, err)
 		}
 		if err := s.Guard(edits, nil, patch.Allow{Wording: true}); err != nil {
-			t.Errorf("%s: %v", s.dialect, err)
+			t.Errorf("%s: %v", s.framework.Dialect, err)
 		}
 	}
 }
@@ -298,7 +298,7 @@ func TestScriptStepsAreWrittenInTheFilesStyle(t *testing.T) {
 		{webdriverIO, "button=Save", "    await $('#more').click();\n", locator.Written{Value: "#more"}},
 	} {
 		site, _ := c.at(t, c.call)
-		added, err := c.AddSteps(site, patch.Before, []locator.Action{{Chain: locator.Chain{c.dialect.Link(c.by)}, Method: locator.Click}})
+		added, err := c.AddSteps(site, patch.Before, []locator.Action{{Chain: locator.Chain{c.framework.Dialect.Link(c.by)}, Method: locator.Click}})
 		if err != nil || added[0].New != c.want {
 			t.Errorf("got %v, %v; want %q", added, err, c.want)
 		}
@@ -324,14 +324,13 @@ func TestRobotFilesReadAlikeHoweverTheyAreSaved(t *testing.T) {
 
 func TestDamagedScriptsAreRefusedWithoutAPanic(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for f, s := range map[framework.Framework]suite{framework.Robot: robot, framework.SeleniumPython: python, framework.SeleniumJava: java, framework.WebdriverIO: webdriverIO,
-		framework.RobotBrowser: browser, framework.PlaywrightPython: playwrightPython} {
+	for _, s := range []suite{robot, python, java, webdriverIO, browser, playwrightPython} {
 		for name, text := range s.files {
 			for range 100 {
 				from := random.IntN(len(text))
 				damaged := text[:from] + []string{"", "${", "(", "\n", `"`, "  ", "*"}[random.IntN(7)] + text[min(from+random.IntN(20), len(text)):]
 				edits := []patch.Edit{{Path: name, Offset: 0, New: "x = 1\n"}}
-				if err := openSuite(f, map[string]string{name: damaged}).Guard(edits, nil, patch.Allow{}); err == nil || strings.Contains(err.Error(), "please report") {
+				if err := openSuite(s.framework, map[string]string{name: damaged}).Guard(edits, nil, patch.Allow{}); err == nil || strings.Contains(err.Error(), "please report") {
 					t.Fatalf("got %v for\n%s", err, damaged)
 				}
 			}

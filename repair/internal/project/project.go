@@ -61,11 +61,11 @@ func Read(files fs.FS, name string) (s Source, err error) {
 	if s.Framework, err = framework.Detect(files, name); err != nil {
 		return s, err
 	}
-	if s.Framework == framework.Playwright {
-		s.Code = patch.Playwright(source.Open(files))
-	} else {
+	if s.Framework.Scripted {
 		s.scripts = script.Open(files, s.Framework)
 		s.Code = patch.Script(s.scripts)
+	} else {
+		s.Code = patch.Playwright(source.Open(files))
 	}
 	return s, nil
 }

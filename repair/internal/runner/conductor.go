@@ -172,7 +172,7 @@ func (c *conductor) identify(session *webdriver.Session, parent locator.Chain, s
 			}
 		}
 	}
-	link := c.framework.Dialect().Link(written)
+	link := c.framework.Dialect.Link(written)
 	link.Stack = stack
 	if link.Dialect.Native() && f.event.Stack != nil {
 		// Appium's page factory asks for all matches, even for one element.

@@ -50,18 +50,20 @@ exec sleep 86400
 
 func newDriven(ctx context.Context, f framework.Framework, setup Setup) (_ Suite, err error) {
 	d := &driven{Setup: setup, framework: f}
-	switch {
-	case f.InPython():
+	switch f.Runner {
+	case framework.Pytest, framework.RobotRunner:
 		d.client, err = newPython(ctx, setup, f)
-	case f.InJava():
+	case framework.Maven:
 		d.client, err = newMaven(ctx, setup, f.Mobile())
+	case framework.Mocha, framework.WDIO:
+		d.client, err = newNode(setup, f)
 	default:
-		d.client, err = newNode(setup, f == framework.WebdriverIO)
+		err = fmt.Errorf("darn has no adapter for the runner of %s", f)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if f == framework.PlaywrightPython || f == framework.RobotBrowser || f.Mobile() {
+	if f.Driver != framework.ChromeDriver {
 		return d, nil
 	}
 	if d.driver, err = webdriver.FindDriver(lookup(setup.Env, "CHROMEDRIVER_BIN"), setup.Browser); err != nil {
@@ -122,9 +124,9 @@ func (d *driven) start(ctx context.Context, run Run, work func(*drivenRun) error
 	env := append(slices.Clone(d.Env), "TMPDIR="+d.Scratch)
 	settings := map[string]any{
 		"url": run.On.URL, "root": d.Dir, "observe": run.Observer != nil, "selection": d.shim("selection.json"),
-		"browser": d.launcher(), "origins": d.Origins, "library": pythonLibraries[d.framework].shim,
+		"browser": d.launcher(), "origins": d.Origins, "library": d.framework.Shim,
 	}
-	if d.driver != "" || d.framework.Mobile() {
+	if d.framework.Driver != framework.NoDriver {
 		stop, err := r.startProxy(ctx, env)
 		if err != nil {
 			return nil, err

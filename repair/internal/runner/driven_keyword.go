@@ -30,7 +30,7 @@ func (c *conductor) keyword(ctx context.Context, given *call, live *keywordStep)
 	if !known || !ok || target == "" {
 		return
 	}
-	link := c.framework.Dialect().Link(locator.Written{By: k.For, Value: target})
+	link := c.framework.Dialect.Link(locator.Written{By: k.For, Value: target})
 	if written, _ := link.Written(); written.Value != target {
 		return // darn would take it for another locator than the keyword does
 	}

@@ -105,7 +105,7 @@ func (r *FileRunner) useNode(ctx context.Context) (err error) {
 	var own struct{ Scripts struct{ Test string } }
 	_ = json.Unmarshal(manifest, &own)
 	name := strings.TrimSuffix(strings.TrimPrefix(append(imported.FindStringSubmatch(string(source)), "", "")[1], "@"), "/globals")
-	if name == "" && framework.Config(files, "playwright.config") != "" && regexp.MustCompile(`async\s*\(\s*\{`).Match(source) {
+	if name == "" && framework.Config(files, framework.Playwright.Config) != "" && regexp.MustCompile(`async\s*\(\s*\{`).Match(source) {
 		name = "playwright/test"
 	}
 	for _, where := range []string{own.Scripts.Test, string(manifest)} {
@@ -125,7 +125,7 @@ func (r *FileRunner) useNode(ctx context.Context) (err error) {
 		r.report += ".json"
 		r.command = []string{"jest", "--ci", "--json", "--outputFile=" + r.report, "--cacheDirectory=" + filepath.Join(r.setup.Scratch, "jest"), "--runTestsByPath", file}
 	case "playwright/test":
-		if r.Name = string(framework.Playwright); r.setup.URL != "" {
+		if r.Name = framework.Playwright.Name; r.setup.URL != "" {
 			r.suite, err = Open(ctx, framework.Playwright, r.setup)
 			return err
 		}

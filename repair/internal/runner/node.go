@@ -18,8 +18,8 @@ type node struct {
 	config  string // WebdriverIO's
 }
 
-func newNode(setup Setup, webdriverIO bool) (client, error) {
-	name := "mocha"
+func newNode(setup Setup, f framework.Framework) (client, error) {
+	name, webdriverIO := "mocha", f.Runner == framework.WDIO
 	if webdriverIO {
 		name = "wdio"
 	}
@@ -35,7 +35,7 @@ func newNode(setup Setup, webdriverIO bool) (client, error) {
 	if !webdriverIO {
 		return n, nil
 	}
-	own := framework.Config(os.DirFS(setup.Dir), "wdio.conf")
+	own := framework.Config(os.DirFS(setup.Dir), f.Config)
 	n.config = filepath.Join(setup.Dir, "darn-harness.conf.mjs")
 	if strings.HasSuffix(own, "ts") {
 		n.config = filepath.Join(setup.Dir, "darn-harness.conf.mts")

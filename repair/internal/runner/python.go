@@ -19,16 +19,6 @@ type python struct {
 	robot bool
 }
 
-// pythonLibraries holds, for each framework, its shim, the modules that it needs, and the packages that have them.
-var pythonLibraries = map[framework.Framework]struct{ shim, modules, packages string }{
-	framework.SeleniumPython:   {"darn_selenium", "pytest, selenium", "pytest selenium"},
-	framework.PlaywrightPython: {"darn_playwright", "pytest, playwright", "pytest-playwright"},
-	framework.Robot:            {"darn_seleniumlibrary", "robot, SeleniumLibrary", "robotframework robotframework-seleniumlibrary"},
-	framework.AppiumPython:     {"darn_appium", "pytest, appium", "pytest Appium-Python-Client"},
-	framework.RobotAppium:      {"darn_appiumlibrary", "robot, AppiumLibrary", "robotframework robotframework-appiumlibrary"},
-	framework.RobotBrowser:     {"darn_browser", "robot, Browser", "robotframework-browser robotframework-browser-batteries"},
-}
-
 // interpreterIn returns that of a project's virtual environment, or else the usual one.
 func interpreterIn(dir string) string {
 	interpreter := "python3"
@@ -42,19 +32,19 @@ func interpreterIn(dir string) string {
 
 func newPython(ctx context.Context, setup Setup, f framework.Framework) (client, error) {
 	interpreter := interpreterIn(setup.Dir)
-	p, library := python{usual: []string{interpreter, "-m", "pytest"}}, pythonLibraries[f]
-	if f.IsRobot() {
+	p := python{usual: []string{interpreter, "-m", "pytest"}}
+	if f.Runner == framework.RobotRunner {
 		p = python{[]string{interpreter, "-m", "robot", "."}, true}
 	}
 	if setup.Command != "" {
 		return p, nil
 	}
-	output, err := execute(ctx, setup.Dir, setup.Env, interpreter, "-B", "-c", "import "+library.modules+"; print('installed')")
+	output, err := execute(ctx, setup.Dir, setup.Env, interpreter, "-B", "-c", "import "+f.Modules+"; print('installed')")
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
 		return nil, errors.New("python3 is not on PATH; install Python, or activate the suite's virtual environment")
 	case err == nil && !strings.HasSuffix(output, "installed"):
-		return nil, fmt.Errorf("the suite's dependencies are not installed; activate its virtual environment, or run: pip install %s", library.packages)
+		return nil, fmt.Errorf("the suite's dependencies are not installed; activate its virtual environment, or run: pip install %s", f.Packages)
 	}
 	return p, err
 }

@@ -110,8 +110,8 @@ func Open(ctx context.Context, f framework.Framework, setup Setup) (Suite, error
 			return nil, err
 		}
 	}
-	if f == framework.Playwright {
-		return newPlaywright(ctx, setup, framework.Config(os.DirFS(setup.Dir), "playwright.config"))
+	if f.Runner == framework.PlaywrightRunner {
+		return newPlaywright(ctx, setup, framework.Config(os.DirFS(setup.Dir), f.Config))
 	}
 	return newDriven(ctx, f, setup)
 }

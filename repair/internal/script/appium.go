@@ -101,7 +101,7 @@ func (s Statement) appiumStep(a locator.Action) (string, error) {
 	if !ok || a.Method == locator.Reveal && !a.Chain[0].Scrolls() {
 		return "", s.cannotWrite(a)
 	}
-	if s.framework == framework.RobotAppium {
+	if s.framework.Language == framework.RobotLanguage {
 		row := map[locator.Method][]string{
 			locator.Click: {"Click Element", w.Value}, locator.Check: {"Click Element", w.Value}, locator.Fill: {"Input Text", w.Value, a.Value},
 			locator.Reveal: {"Wait Until Page Contains Element", w.Value}, locator.Back: {"Go Back"}, locator.Wheel: {"Execute Script", "mobile: scroll", "direction=down"},
@@ -110,7 +110,7 @@ func (s Statement) appiumStep(a locator.Action) (string, error) {
 	}
 	driver, err := s.driver()
 	text, imported := s.statement.File.quote, importsAppiumBy.MatchString(s.statement.File.Source)
-	if s.framework == framework.AppiumJava {
+	if s.framework.Language == framework.Java {
 		class := "io.appium.java_client.AppiumBy"
 		if imported {
 			class = "AppiumBy"

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/darn-ci/darn/repair/internal/framework"
+	"github.com/darn-ci/darn/repair/internal/locator"
 )
 
 // What comparisons and assertions say about the elements that they read.
@@ -227,7 +227,7 @@ func (m *machine) match(e expectation, name string, args arguments) value {
 	outer := m.waits
 	defer func() { m.waits = outer }()
 	m.waits = m.waits || isElement(e.subject)
-	if m.project.Framework == framework.PlaywrightPython {
+	if m.project.Framework.Dialect == locator.Playwright {
 		e, name = matcher(e, name)
 	}
 	truth, isTruth := truths[name]

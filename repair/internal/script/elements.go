@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/locator"
 )
 
@@ -23,12 +22,12 @@ func (m *machine) finding(receiver value, name string, args arguments) (value, b
 	first := args.get(0, "by", "locator")
 	c, isCondition := conditions[name]
 	switch {
-	case (name == "findelement" || name == "findelements") && m.project.Framework != framework.WebdriverIO:
+	case (name == "findelement" || name == "findelements") && m.project.Framework.Dialect != locator.WebdriverIO:
 		if second := args.get(1, "value"); second != nil {
 			first = list{first, second}
 		}
 		return m.find(first, receiver, name == "findelements"), true
-	case (name == "$" || name == "$$") && m.project.Framework == framework.WebdriverIO:
+	case (name == "$" || name == "$$") && m.project.Framework.Dialect == locator.WebdriverIO:
 		return m.find(list{Text{}, first}, receiver, name == "$$"), true
 	case isCondition:
 		c.subject, c.text = first, args.get(1, "text_")
@@ -127,7 +126,7 @@ func (m *machine) use(v value, u Use) {
 			continue
 		}
 		// WebdriverIO looks again at each use, so an element may be asked for before it is there.
-		if len(e.find.Uses) == 0 && m.project.Framework.Dialect() == locator.WebdriverIO {
+		if len(e.find.Uses) == 0 && m.project.Framework.Dialect == locator.WebdriverIO {
 			e.find.late = e.find.acts != m.acts
 		}
 		e.find.Uses = append(e.find.Uses, u)
@@ -196,7 +195,7 @@ func (m *machine) read(v value, name string) value {
 			"count": {Purpose: Glance, Action: "count"}, "other": {Purpose: Assert, Action: "evaluate"},
 		}[what]
 		// Only WebdriverIO can ask whether an element is shown without having found one.
-		if what == "shown" && m.project.Framework != framework.WebdriverIO {
+		if what == "shown" && m.project.Framework.Dialect != locator.WebdriverIO {
 			use.Purpose = Assert
 		}
 		m.use(e, use)

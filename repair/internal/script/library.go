@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/darn-ci/darn/repair/internal/framework"
+	"github.com/darn-ci/darn/repair/internal/locator"
 )
 
 // What calls outside the project do. The clients name things alike, so names are compared without case or underscores.
@@ -71,7 +71,7 @@ func (m *machine) library(receiver value, n *node, args arguments) value {
 			return unknown(n.Code())
 		}
 	}
-	if m.project.Framework == framework.PlaywrightPython {
+	if m.project.Framework.Dialect == locator.Playwright {
 		if v, ok := m.playwright(receiver, n, args); ok {
 			return v
 		}

@@ -59,12 +59,12 @@ func newMachine(p *Project) *machine {
 }
 
 func (m *machine) run() (*Trace, error) {
-	switch m.project.Framework {
-	case framework.Robot, framework.RobotBrowser, framework.RobotAppium:
+	switch m.project.Framework.Language {
+	case framework.RobotLanguage:
 		m.robotTests()
-	case framework.SeleniumPython, framework.PlaywrightPython, framework.AppiumPython:
+	case framework.Python:
 		m.pythonTests()
-	case framework.SeleniumJava, framework.AppiumJava:
+	case framework.Java:
 		m.javaTests()
 	default:
 		m.javascriptTests()

@@ -3,6 +3,8 @@ package script
 import (
 	"slices"
 	"strconv"
+
+	"github.com/darn-ci/darn/repair/internal/framework"
 )
 
 // Reading and setting variables, members and items.
@@ -36,7 +38,7 @@ func (m *machine) lookUp(n *node, s *scope) value {
 
 // field returns a value without the methods that have the same name, as they may in Java.
 func (m *machine) field(v value) value {
-	if fields := slices.DeleteFunc(slices.Clone(alternatives(v)), isFunction); len(fields) > 0 && m.project.Framework.InJava() {
+	if fields := slices.DeleteFunc(slices.Clone(alternatives(v)), isFunction); len(fields) > 0 && m.project.Framework.Language == framework.Java {
 		return m.union(fields...)
 	}
 	return v

@@ -56,10 +56,10 @@ var keywords = table(map[string]string{
 // LibraryKeyword returns what a keyword of a framework's library does, if it takes a locator.
 // arg returns the text of the argument at a place or with a name, or "".
 func LibraryKeyword(f framework.Framework, name string, arg func(at int, name string) string) (Keyword, bool) {
-	if f == framework.RobotBrowser {
+	if f.Dialect == locator.Browser {
 		return browserKeyword(normal(name), arg)
 	}
-	if f == framework.RobotAppium {
+	if f.Dialect == locator.AppiumLibrary {
 		return appiumKeyword(normal(name), arg)
 	}
 	return seleniumKeyword(normal(name))

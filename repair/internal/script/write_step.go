@@ -36,13 +36,13 @@ var (
 
 // write returns the line of code for a step, without its indentation.
 func (s Statement) write(a locator.Action) (string, error) {
-	if s.framework == framework.PlaywrightPython {
+	if s.framework.Dialect == locator.Playwright {
 		return s.playwrightStep(a)
 	}
 	if s.framework.Mobile() {
 		return s.appiumStep(a)
 	}
-	name := stepNames[s.framework.Dialect()][a.Method]
+	name := stepNames[s.framework.Dialect][a.Method]
 	if len(a.Chain) != 1 || name == "" {
 		return "", s.cannotWrite(a)
 	}
@@ -52,21 +52,22 @@ func (s Statement) write(a locator.Action) (string, error) {
 	}
 	types, quote := a.Method == locator.Fill || a.Method == locator.Select, s.statement.File.quote
 	switch {
-	case s.framework.IsRobot() && types:
+	case s.framework.Language == framework.RobotLanguage && types:
 		return s.robotRow(name, w.Value, a.Value)
-	case s.framework.IsRobot():
+	case s.framework.Language == framework.RobotLanguage:
 		return s.robotRow(name, w.Value)
-	case s.framework == framework.SeleniumPython:
+	case s.framework.Language == framework.Python:
 		name = snake(name)
 	}
 	call := name + "()"
 	if types {
 		call = name + "(" + quote(a.Value) + ")"
 	}
-	if s.framework == framework.SeleniumJava || s.framework != framework.SeleniumPython && strings.HasSuffix(s.statement.Code(), ";") {
+	if lang := s.framework.Language; lang == framework.Java ||
+		lang == framework.JavaScript && strings.HasSuffix(s.statement.Code(), ";") {
 		call += ";"
 	}
-	if s.framework == framework.WebdriverIO {
+	if s.framework.Dialect == locator.WebdriverIO {
 		return s.awaited("$(" + quote(w.Value) + ")." + call)
 	}
 	driver, err := s.driver()
@@ -74,7 +75,7 @@ func (s Statement) write(a locator.Action) (string, error) {
 		return "", err
 	}
 	step := driver + "." + s.seleniumFind(w) + "." + call
-	if s.framework == framework.SeleniumJS {
+	if s.framework.Language == framework.JavaScript {
 		return s.awaited(step)
 	}
 	return step, nil
@@ -155,7 +156,7 @@ func (s Statement) driver() (string, error) {
 	}
 	for _, m := range driverName.FindAllStringSubmatch(s.statement.File.Source, -1) {
 		line := s.statement.File.Source[s.statement.File.lineStart(strings.Index(s.statement.File.Source, m[0])):]
-		if m[1] != "" || !s.framework.InPython() && m[0] != "selenium" && !strings.HasPrefix(line, "import") {
+		if m[1] != "" || s.framework.Language != framework.Python && m[0] != "selenium" && !strings.HasPrefix(line, "import") {
 			return m[0], nil
 		}
 	}
