@@ -5,17 +5,16 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 )
 
-// families are the words in identifiers that name a sort of element. One may replace another of its line.
-var families = []wordSet{
-	setOf("btn button link cta action trigger toggle"),
-	setOf("input field textbox textarea txt box select dropdown combobox checkbox radio editor"),
-	setOf("item row entry card tile listitem menuitem option tab li tr"),
-	setOf("list table grid container wrapper wrap panel group section area bar ul"),
-	setOf("dialog modal popup"),
-	setOf("icon img image svg"),
-}
+var families = func() (sets []wordSet) {
+	for _, words := range lexicon.Families {
+		sets = append(sets, setOf(words))
+	}
+	return sets
+}()
 
 func familyOf(word string) int {
 	return slices.IndexFunc(families, func(f wordSet) bool { return f[word] })

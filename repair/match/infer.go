@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 )
 
 // fit is how well an element answers one part of a clue, from worst to best.
@@ -22,7 +24,7 @@ const (
 	partialOdds  = 0.5 // for all the words, in a form that may mean something else
 )
 
-var finishWords = setOf(`ok okay done save submit confirm finish`)
+var finishWords = setOf(lexicon.FinishWords)
 
 // inference is one search from a clue.
 type inference struct {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 )
 
 // A phone shows a few dozen views at a time, and their classes and places change with every theme.
@@ -12,7 +14,7 @@ import (
 
 var (
 	obfuscatedID = regexp.MustCompile(`^[a-z][a-z\d_]{0,2}$|^0_resource_name_obfuscated`)
-	shortWords   = setOf(`fab ok add up tag url pin zip age key map go no yes`)
+	shortWords   = setOf(lexicon.ShortWords)
 )
 
 // Obfuscated reports whether an Android resource's id looks handed out by a build, in place of the developer's.

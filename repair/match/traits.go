@@ -5,6 +5,8 @@ import (
 	"hash/fnv"
 	"slices"
 	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 )
 
 // kind is what a user can do with an element.
@@ -125,10 +127,7 @@ func describe(e *Element, v *vocabulary) traits {
 	return t
 }
 
-// sortWords say what sort of thing an element is, or how it looks, but not which one it is.
-var sortWords = setOf(`btn button link action cta control input field text label icon item row cell entry option tab menu nav
-	toolbar dialog modal footer header main primary secondary small medium large sm md lg left right top bottom wrapper container
-	title caption heading content body`)
+var sortWords = setOf(lexicon.SortWords)
 
 func (s wordSet) all(ws []string) bool {
 	return !slices.ContainsFunc(ws, func(w string) bool { return !s[w] })

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 )
 
 // wording is how a new label relates to an old one, from worst to best.
@@ -20,34 +22,6 @@ const (
 	identical                 // but for case, punctuation and plurals
 )
 
-// senses are the common meanings of controls. Words on one line can stand for each other.
-// The first word names the sense.
-var senses = []string{
-	"save ok okay done apply confirm submit yes accept finish update agree",
-	"cancel close dismiss no abort",
-	"delete remove trash erase",
-	"discard reject decline deny",
-	"next continue proceed forward",
-	"back previous prev",
-	"add new create insert",
-	"edit modify",
-	"search find",
-	"settings preferences options",
-	"help support",
-	"cart basket bag",
-	"refresh reload",
-	"clear reset",
-	"duplicate clone",
-	"show expand reveal", "hide collapse",
-	"enable activate on", "disable deactivate off",
-	"start run play resume", "stop pause",
-	"success succeeded successful complete completed passed", "failed failure error",
-	"signin", "signout", "signup register",
-	"upload", "download", "import", "export", "undo", "redo", "in", "out", "up", "down", "left", "right",
-	"increase increment plus", "decrease decrement minus", "ascending asc", "descending desc",
-	"open", "print", "share", "copy", "cut", "paste", "move", "rename", "archive", "send", "publish", "view details",
-}
-
 // contraries are the pairs of senses of which one is never a rewording of the other.
 const contraries = `save/cancel save/delete save/discard save/back save/clear next/back next/cancel next/delete
 	add/delete add/cancel edit/delete archive/delete cancel/delete open/cancel send/cancel send/delete show/hide enable/disable
@@ -56,23 +30,15 @@ const contraries = `save/cancel save/delete save/discard save/back save/clear ne
 
 var (
 	senseOf, contraryOf = indexSenses()
-	// looseWords can come and go in a label without changing what its control does.
-	looseWords = setOf(`a an the my your our this s and please now here us go click tap`)
-	// vagueNouns can too, as long as one does not replace another.
-	vagueNouns = setOf(`button icon page change item required optional`)
-	// fieldNouns can end the name of a field: phone number, email address.
-	fieldNouns = setOf(`number address name code`)
-	// scopeWords change what a control acts on, or turn its meaning.
-	scopeWords = setOf(`all as to from with without other only selected not no don never draft later everything permanently`)
-	// compounds joins the verbs that are written both as one word and as two.
-	compounds = strings.NewReplacer(" sign in ", " signin ", " log in ", " signin ", " login ", " signin ", " log on ", " signin ",
-		" sign out ", " signout ", " log out ", " signout ", " logout ", " signout ", " log off ", " signout ", " sign up ", " signup ",
-		" e mail ", " email ")
+	looseWords          = setOf(lexicon.LooseWords)
+	vagueNouns          = setOf(lexicon.VagueNouns)
+	fieldNouns          = setOf(lexicon.FieldNouns)
+	scopeWords          = setOf(lexicon.ScopeWords)
 )
 
 func indexSenses() (senseOf map[string]uint64, contraryOf map[uint64]uint64) {
 	senseOf, contraryOf = map[string]uint64{}, map[uint64]uint64{}
-	for i, line := range senses {
+	for i, line := range lexicon.Senses {
 		for _, w := range words(line) {
 			senseOf[w] = 1 << i
 		}
@@ -133,7 +99,7 @@ func joinCompounds(ws []string) []string {
 	if !slices.ContainsFunc(ws, func(w string) bool { return w == "sign" || w == "mail" || strings.HasPrefix(w, "log") }) {
 		return ws
 	}
-	return strings.Fields(compounds.Replace(" " + strings.Join(ws, " ") + " "))
+	return strings.Fields(lexicon.Compounds.Replace(" " + strings.Join(ws, " ") + " "))
 }
 
 func sensesIn(ws []string) (set uint64) {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 )
 
 // maxWords bounds the words read from one text, so that a long one costs no more than a short one.
@@ -94,12 +96,8 @@ var (
 		`^(bg|font|justify|rounded|shadow|leading|tracking|opacity|overflow|cursor|inline|float|pull)-|` +
 		`^-?([mp][trblxyse]?|[whzd]|gap|col|text|flex|grid|items|align|border|space|min|max|ring)(-[a-z]+)?-` +
 		`([\d.]+|\d?x[sl]|sm|md|lg|auto|full|none|center|start|end|left|right|flex|block|col|row|wrap|white|black|muted)$`)
-	// stateWords name a passing state of an element, not its identity.
-	stateWords = setOf(`active selected current focus focused hover hovered checked disabled expanded collapsed
-		odd even first last dirty pristine touched untouched true false`)
-	// fillerWords say nothing in an identifier.
-	fillerWords = setOf(`js qa e test testid cy data id el elem element ui app css sc is has mod root the a an of
-		component inner outer default base www com org html htm php http https index`)
+	stateWords  = setOf(lexicon.StateWords)
+	fillerWords = setOf(lexicon.IdentifierFiller)
 )
 
 // hashed reports whether a part of an identifier looks made by a tool, like 1q2j1fr or fjdHpX.

@@ -9,6 +9,7 @@ import (
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/framework"
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/llm"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/values"
@@ -90,7 +91,7 @@ func (s *session) allowed(kind compose.Kind, at int) error {
 	if kind == compose.Click && s.part.Checks && explore.Opens(s.screen, at) == 0 {
 		return refusal("a check may click only what opens a page, a tab or a menu")
 	}
-	intent := articles.ReplaceAllString(s.resolved(s.part.Text), "")
+	intent := lexicon.Articles.ReplaceAllString(s.resolved(s.part.Text), "")
 	if len(s.typed) > 0 {
 		intent += " submit"
 	}
@@ -161,12 +162,12 @@ func (s *session) input(t *compose.Step, at int) (held, notice string, err error
 	case v != nil && v.Source == compose.Environment && e.Type == "password":
 		s.Secrets.Add(held)
 		v.Value, v.Secret = "", true
-	case e.Type == "password" && wrongness.MatchString(s.part.bare()):
+	case e.Type == "password" && lexicon.Wrongness.MatchString(s.part.bare()):
 		t.Value, t.Variable, held = madeUpPassword, "", madeUpPassword
 	case e.Type == "password", guarded && v == nil && !given:
 		return "", "", refusal(s.screen.Describe(at) + " takes a secret; set an environment variable, and name it in the request, as in $PASSWORD")
 	case v != nil, given, slices.ContainsFunc(recorded, func(r values.Value) bool { return r.Text == held }):
-	case len(recorded) > 0 && !wrongness.MatchString(s.part.bare()):
+	case len(recorded) > 0 && !lexicon.Wrongness.MatchString(s.part.bare()):
 		t.Value, held = recorded[0].Text, recorded[0].Text
 	default:
 		notice = fmt.Sprintf("The model made up %q for %s. Give a value in the request, or real ones with --traces.", held, s.screen.Describe(at))

@@ -13,6 +13,7 @@ import (
 	"github.com/darn-ci/darn/internal/clock"
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/explore"
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/llm"
 	"github.com/darn-ci/darn/repair/internal/runner"
 )
@@ -34,7 +35,7 @@ func (s *session) check(ctx context.Context, move llm.Move, at int) (err error) 
 		return errors.New("it would hold only after a click that the request does not ask for; add that as an action if it is meant")
 	case alone && len(comparisonsIn(words)) > 0 && move.Kind != llm.ExpectNumber:
 		return refusal("the part compares a number, which takes expect_number")
-	case alone && len(compared) == 0 && negation.MatchString(words) && move.Kind != llm.ExpectHidden && move.Kind != llm.ExpectState:
+	case alone && len(compared) == 0 && lexicon.Negated.MatchString(words) && move.Kind != llm.ExpectHidden && move.Kind != llm.ExpectState:
 		return refusal("the part says that something is not so, which only expect_hidden and expect_state can check")
 	}
 	var t compose.Step
@@ -252,7 +253,7 @@ func (s *session) state(ctx context.Context, value string, at int) (compose.Step
 	kind := compose.Kind(value)
 	ticks := kind == compose.Checked || kind == compose.Unchecked
 	wantsOff := kind == compose.Unchecked || kind == compose.Disabled
-	saysOff := offState.MatchString(s.part.bare()) != negation.MatchString(s.part.bare())
+	saysOff := lexicon.OffState.MatchString(s.part.bare()) != lexicon.Negated.MatchString(s.part.bare())
 	switch e := s.screen.Elements[at]; {
 	case !ticks && kind != compose.Enabled && kind != compose.Disabled:
 		return compose.Step{}, refusal("the value must be checked, unchecked, enabled or disabled")

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/darn-ci/darn/repair/internal/compose"
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/secret"
 )
 
@@ -42,27 +43,19 @@ type variable struct {
 
 const (
 	quotation = `"[^"]*"|“[^”]*”|\B'[^']*'\B`
-	checkVerb = `(?:(?:check|confirm|see|test) (?:that|if|whether)|(?:verify|assert|expect|ensure|make sure)(?: that)?)\b`
 	name      = `[A-Za-z_]\w*`
 )
 
 var (
 	quotations = regexp.MustCompile(quotation)
 	// joints matches quotations too, so that nothing is cut inside one.
-	joints     = regexp.MustCompile(`(?i)` + quotation + `|[,;.]\s+|\s*\n\s*|\s(?:and )?then\s|\sand (` + checkVerb + `)`)
-	filler     = regexp.MustCompile(`(?i)^(?:(?:[-*]|\d+\)|and|then|when|given|finally|first)(?:\s+|$))+|^\d+$`)
-	checkStart = regexp.MustCompile(`(?i)^` + checkVerb + `\s*`)
-	checking   = regexp.MustCompile(`(?i)^` + checkVerb + `|\bshould\b|^check .*\b(is|are|has|shows|says|contains|equals)\b`)
+	joints     = regexp.MustCompile(`(?i)` + quotation + `|[,;.]\s+|\s*\n\s*|\s(?:and )?then\s|\sand (` + lexicon.CheckVerb + `)`)
+	checkStart = regexp.MustCompile(`(?i)^` + lexicon.CheckVerb + `\s*`)
 
 	braced     = regexp.MustCompile(`\$\{(` + name + `)\}`)
 	definition = regexp.MustCompile(`\$(` + name + `) ?= ?(` + quotation + `|[^\s,;]*[^\s,;.])`)
 	reference  = regexp.MustCompile(`\B\$(` + name + `)`)
 	keeping    = regexp.MustCompile(`(?i)^(?:remember|note|store|keep|read)\b.* (?:as|in) \$?(` + name + `)$`)
-
-	credential = `(?:password|passcode|passphrase|pin|secret|token|api key)`
-	spelledOut = regexp.MustCompile(`(?i)\b` + credential + `(?: field)?(?: is| with| to|:| ?=)? (?:["“'][^$"”']|[^\s$]{3}[^\s$]*[\d!@#%&*_])|` +
-		`(?:["”']|\s[^\s$]*\d\S*) (?:in|into|as|for) (?:the |my )?` + credential + `\b`)
-	accountName = regexp.MustCompile(`(?i)user|e?mail|login|passw|(^|_)(pass|pwd|pin)($|_)`)
 )
 
 // ParseRequest cuts a request into its parts, and gives its variables their values from env. suite names the environment
@@ -84,7 +77,7 @@ func ParseRequest(text string, env, suite []string, secrets *secret.Set) (*Reque
 		}
 	}
 	text = definition.ReplaceAllString(text, "$$$1")
-	if spelledOut.MatchString(text) || slices.ContainsFunc(r.variables, func(v variable) bool { return secrets.Redact(v.held) != v.held }) {
+	if lexicon.SpelledOutSecret.MatchString(text) || slices.ContainsFunc(r.variables, func(v variable) bool { return secrets.Redact(v.held) != v.held }) {
 		return nil, errSpelledOut
 	}
 	r.Parts = split(secrets.Redact(text))
@@ -105,7 +98,7 @@ func ParseRequest(text string, env, suite []string, secrets *secret.Set) (*Reque
 		}
 	}
 	for _, name := range suite {
-		if accountName.MatchString(name) {
+		if lexicon.AccountVariable.MatchString(name) {
 			r.takeFrom(env, name, secrets)
 		}
 	}
@@ -155,9 +148,9 @@ func unquoted(text string) string {
 func split(text string) (parts []Part) {
 	add := func(piece string) {
 		piece = strings.Join(strings.FieldsFunc(piece, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
-		piece = filler.ReplaceAllString(strings.Trim(piece, " ,;."), "")
+		piece = lexicon.RequestFiller.ReplaceAllString(strings.Trim(piece, " ,;."), "")
 		if piece != "" {
-			parts = append(parts, Part{piece, checking.MatchString(quotations.ReplaceAllString(piece, ""))})
+			parts = append(parts, Part{piece, lexicon.Checking.MatchString(quotations.ReplaceAllString(piece, ""))})
 		}
 	}
 	start := 0

@@ -14,6 +14,7 @@ import (
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/framework"
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/llm"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/page"
@@ -274,7 +275,7 @@ func (s *session) complete() error {
 		return refusal("no step has been taken for it")
 	case s.part.Checks && !has(func(t step) bool { return t.Kind.IsCheck() }):
 		return refusal("nothing has been checked for it")
-	case !has(func(t step) bool { return t.Kind != compose.Hover && t.Kind != compose.ScrollTo }) && !revealing.MatchString(s.part.Text):
+	case !has(func(t step) bool { return t.Kind != compose.Hover && t.Kind != compose.ScrollTo }) && !lexicon.Revealing.MatchString(s.part.Text):
 		return refusal("its steps only bring something into view")
 	}
 	for _, v := range s.named() {

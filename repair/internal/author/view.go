@@ -8,6 +8,7 @@ import (
 
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/explore"
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/llm"
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/values"
@@ -15,11 +16,9 @@ import (
 
 const maxViewed = 40
 
-var stopWords = strings.Fields("the a an and to in on of is are that with for check it into as")
-
 func stems(texts ...string) (all []string) {
 	for _, word := range values.Words(strings.Join(texts, " ")) {
-		if !slices.Contains(stopWords, word) {
+		if !slices.Contains(lexicon.StopWords, word) {
 			all = append(all, cmp.Or(strings.TrimSuffix(word, "s"), word))
 		}
 	}

@@ -7,28 +7,21 @@ import (
 	"strings"
 
 	"github.com/darn-ci/darn/repair/internal/compose"
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 )
 
 // What darn itself reads in a request, so as to hold the model to it.
 
 var (
-	numberWords = strings.Fields("zero one two three four five six seven eight nine ten eleven twelve")
-	numeral     = regexp.MustCompile(`(?i)\B-[$€£]?\d(?:[\d.,]*\d)?\b|\b\d(?:[\d.,]*\d)?\b|\b(?:twice|` + strings.Join(numberWords, "|") + `)\b`)
-	negation    = regexp.MustCompile(`(?i)\bnot\b|n['’]t\b|\bno longer\b|\bgone\b|\bhidden\b|\bdisappear`)
-	offState    = regexp.MustCompile(`(?i)\b(un(checked|ticked|selected)|disabled|off|gr[ae]yed|inactive|cleared)\b`)
-	revealing   = regexp.MustCompile(`(?i)\b(hover|point|mouse|scroll|find|menu)`)
-	wrongness   = regexp.MustCompile(`(?i)\b(invalid|wrong|bad|incorrect|malformed|unknown|another|different|new|too)\b`)
-	articles    = regexp.MustCompile(`(?i)\b(the|an?|my) `)
+	numeral = regexp.MustCompile(`(?i)\B-[$€£]?\d(?:[\d.,]*\d)?\b|\b\d(?:[\d.,]*\d)?\b|\b(?:twice|` + strings.Join(lexicon.NumberWords, "|") + `)\b`)
 
 	// comparisons are in the order in which they must be tried.
 	comparisons = []struct {
 		words *regexp.Regexp
 		means compose.Comparison
 	}{
-		{regexp.MustCompile(`(?i)\bat least\b|\bnot? (less than|fewer than|under|below)\b|\bor more\b|(greater|more) than or equal|>=`), compose.AtLeast},
-		{regexp.MustCompile(`(?i)\bat most\b|\bnot? (more than|over|above)\b|\bor (less|fewer)\b|less than or equal|<=`), compose.AtMost},
-		{regexp.MustCompile(`(?i)\b(over|above|exceeds) [-$€£]*(\d|\$|` + strings.Join(numberWords, "|") + `)|\b(more|greater|higher|larger|bigger) than\b|>`), compose.Above},
-		{regexp.MustCompile(`(?i)\b(under|below) [-$€£]*(\d|\$|` + strings.Join(numberWords, "|") + `)|\b(less|fewer|lower|smaller) than\b|<`), compose.Below},
+		{lexicon.AtLeast, compose.AtLeast}, {lexicon.AtMost, compose.AtMost},
+		{lexicon.Above, compose.Above}, {lexicon.Below, compose.Below},
 	}
 )
 
@@ -36,7 +29,7 @@ var (
 func numbersIn(text string) (numbers []float64) {
 	for _, found := range numeral.FindAllString(text, -1) {
 		found = strings.Replace(strings.ToLower(found), "twice", "two", 1)
-		if n := slices.Index(numberWords, found); n >= 0 {
+		if n := slices.Index(lexicon.NumberWords, found); n >= 0 {
 			numbers = append(numbers, float64(n))
 		} else if n, _, ok := compose.NumberIn(found); ok {
 			numbers = append(numbers, n)
@@ -90,7 +83,7 @@ func (p Part) quoted() (texts []string) {
 func (p Part) times() int {
 	times := 1
 	for _, n := range numbersIn(p.bare()) {
-		if n <= float64(len(numberWords)) {
+		if n <= float64(len(lexicon.NumberWords)) {
 			times = max(times, int(n))
 		}
 	}

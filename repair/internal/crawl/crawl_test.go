@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/darn-ci/darn/internal/chromium"
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/values"
 )
@@ -181,7 +182,7 @@ func TestVolatileText(t *testing.T) {
 		"Saved at 10:32": true, "3 minutes ago": true, "Order #17": true, "ORD-204": true, "12 March": true, "a3f9c2": true, "Took 12 ms": true, "2031-04-05": true,
 		"Cart (2)": false, "Total: $13.50": false, "Step 2 of 3": false, "2 items": false,
 	} {
-		if volatile.MatchString(text) != want {
+		if lexicon.Volatile.MatchString(text) != want {
 			t.Errorf("%q should be volatile: %v", text, want)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/darn-ci/darn/repair/internal/compose"
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/page"
 )
 
@@ -40,10 +41,7 @@ func (s symptom) same(other symptom) bool { return s.kind == other.kind && s.key
 
 var (
 	garbled = regexp.MustCompile(`\[object Object\]|\bNaN\b|\bInvalid Date\b|(^|[:,$€£] ?)undefined\b|\bundefined[.!]?$`)
-	// apology matches the heading of a page that stands in for the one that was asked for.
-	apology = regexp.MustCompile(`(?i)^\W*(oops\W*)?(something went wrong|(500\W*)?(internal )?server error|` +
-		`(an )?(unexpected |application )error( (has )?occurred)?|an error (has )?occurred|(error\W*)?(404|50[023])|(404\W*)?(page )?not found)\W*$`)
-	digits = regexp.MustCompile(`\w*\d\w*`)
+	digits  = regexp.MustCompile(`\w*\d\w*`)
 )
 
 // refusal reports whether a status is how an app turns down a request that it has understood.
@@ -106,7 +104,7 @@ func (s *scene) blemishes() (found []symptom) {
 			return slices.Contains([]string{"code", "pre", "samp", "kbd"}, s.Elements[at].Tag) || s.Nodes[at].Editable
 		}
 		switch {
-		case (e.Role == "heading" && i == s.heading() || e.Role == "alert") && apology.MatchString(e.Text):
+		case (e.Role == "heading" && i == s.heading() || e.Role == "alert") && lexicon.ErrorHeading.MatchString(e.Text):
 			found = append(found, symptom{ErrorPage, s.route + e.Text, fmt.Sprintf("the page says %q", e.Text)})
 		case s.Details[i].Own && len(e.Text) < 80 && garbled.MatchString(e.Text) && s.Closest(i, quoted) < 0:
 			found = append(found, symptom{BrokenText, s.place + structure(e), fmt.Sprintf("the page shows %q", e.Text)})

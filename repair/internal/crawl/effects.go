@@ -8,6 +8,7 @@ import (
 
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/explore"
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/match"
 )
@@ -77,7 +78,7 @@ func (s *scene) telling(other *scene, steps []compose.Step) (found []int) {
 		}) >= 0
 		echoes := slices.ContainsFunc(steps, func(step compose.Step) bool { return len(step.Value) > 3 && strings.Contains(words, step.Value) })
 		switch own := s.Details[i].Own; {
-		case volatile.MatchString(words) || e.Role == "tooltip":
+		case lexicon.Volatile.MatchString(words) || e.Role == "tooltip":
 			continue
 		case own && (announced || echoes):
 			weights[i] = 5
@@ -113,13 +114,13 @@ func effects(before, after *scene, steps []compose.Step) (found []effect) {
 		}
 		if target := after.locate(i, false, func(c locator.Chain) bool { return worded(c) && before.lacks(c) }); target != nil {
 			add(effect{Kind: compose.Visible, Target: target, Comment: words})
-		} else if target := after.locate(i, false, nil); target != nil && e.Text != "" && len(e.Text) <= 100 && !volatile.MatchString(e.Text) {
+		} else if target := after.locate(i, false, nil); target != nil && e.Text != "" && len(e.Text) <= 100 && !lexicon.Volatile.MatchString(e.Text) {
 			add(effect{Kind: compose.Text, Target: target, Value: e.Text, Comment: words})
 		}
 	}
 	gained := len(found)
 	address := after.relative()
-	lasting := !volatile.MatchString(address) && !identifying.MatchString(address) && !strings.Contains(after.route, "*")
+	lasting := !lexicon.Volatile.MatchString(address) && !identifying.MatchString(address) && !strings.Contains(after.route, "*")
 	if lasting && pathOf(after.address) != pathOf(before.address) {
 		add(effect{Kind: compose.URL, Value: address, Comment: "opens " + address})
 		if len(found) > gained && gained > 1 {

@@ -2,11 +2,11 @@ package crawl
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/explore"
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/values"
 	"github.com/darn-ci/darn/repair/match"
 )
@@ -41,8 +41,6 @@ func (s *scene) under(container int, test func(int) bool) (found []int) {
 	return found
 }
 
-var concludes = regexp.MustCompile(`(?i)^(save|submit|send|add|create|ok|apply|search|find|go|continue|next|sign|log ?in|register|update|insert|confirm|done|execute|run|authori[sz]e|replace|book|post)`)
-
 // forms returns, for each button that takes in some fields, those fields.
 func (s *scene) forms() map[int][]int {
 	fillable := func(i int) bool {
@@ -50,13 +48,13 @@ func (s *scene) forms() map[int][]int {
 	}
 	forms := map[int][]int{}
 	for i, e := range s.Elements {
-		if e.Role != "button" || !s.shown(i) || retreats.MatchString(explore.Name(e)) {
+		if e.Role != "button" || !s.shown(i) || lexicon.Retreating.MatchString(explore.Name(e)) {
 			continue
 		}
 		var fields []int
 		if form := s.formOf(i); form >= 0 && submitter(e) {
 			fields = s.under(form, fillable)
-		} else if concludes.MatchString(explore.Name(e)) {
+		} else if lexicon.Concluding.MatchString(explore.Name(e)) {
 			// With no form, the fields are the nearest that come before the button.
 			for level, at := 0, s.Nodes[i].Parent; at >= 0 && level < 5 && len(fields) == 0; level, at = level+1, s.Nodes[at].Parent {
 				fields = s.under(at, func(f int) bool { return f < i && fillable(f) && s.formOf(f) == form && s.chrome(f) == s.chrome(i) })
@@ -79,8 +77,6 @@ func (s *scene) forms() map[int][]int {
 	return forms
 }
 
-var consent = regexp.MustCompile(`(?i)agree|accept|terms|consent|confirm`)
-
 // filling returns the step, without its locator, that gives a field a valid value. It reports false if the field needs none.
 func (m *Model) filling(s *scene, i int) (compose.Step, bool) {
 	e := s.Elements[i]
@@ -91,7 +87,7 @@ func (m *Model) filling(s *scene, i int) (compose.Step, bool) {
 		chosen := slices.ContainsFunc(s.under(0, func(at int) bool { return s.Elements[at].Role == "radio" }), func(at int) bool {
 			return s.Elements[at].Name == e.Name && !s.Nodes[at].Empty
 		})
-		wanted := e.Role == "radio" && !chosen || s.Nodes[i].Missing || consent.MatchString(e.Label)
+		wanted := e.Role == "radio" && !chosen || s.Nodes[i].Missing || lexicon.Consent.MatchString(e.Label)
 		return compose.Step{Kind: compose.Check}, wanted && m.forbidden(s, i) == ""
 	case e.Tag == "select":
 		options := explore.Options(s.Screen, i)

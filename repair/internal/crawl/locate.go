@@ -6,18 +6,14 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/match"
 )
 
-// volatile matches what may differ on another day: times, dates, ages, durations, ids and long numbers.
-var volatile = regexp.MustCompile(`(?i)\d:\d\d|\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{4}|\b(ago|just now|today|yesterday|tomorrow)\b|\d ?(ms|s|sec|seconds?|minutes?|%)($|\PL)|` +
-	`\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\pL*\.? \d|\d (jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)|\b(mon|tues|wednes|thurs|fri|satur|sun)day\b|` +
-	`\w*\d[a-z]+\d\w*|#\s?\d|\b[a-z]+-\d{2,}|https?://`)
-
 // steady reports whether a locator's words will be there on another day.
 func steady(chain locator.Chain) bool {
-	return !slices.ContainsFunc(chain.Words(), func(w locator.Value) bool { return volatile.MatchString(w.Text) }) &&
+	return !slices.ContainsFunc(chain.Words(), func(w locator.Value) bool { return lexicon.Volatile.MatchString(w.Text) }) &&
 		!slices.ContainsFunc(chain, func(l locator.Link) bool {
 			return strings.Contains(l.Arg.Text, "href=") && identifying.MatchString(l.Arg.Text)
 		})

@@ -3,12 +3,12 @@ package crawl
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/explore"
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 )
 
 // offer is something that a page lets a person do.
@@ -39,15 +39,9 @@ const (
 	maxAlike = 12
 )
 
-var (
-	// routine holds words that destroy nothing where darn has made up the data, or that only name a page.
-	routine  = regexp.MustCompile(`(?i)\b(submit|send|posts?|check ?out|to payment|payment (method|detail|option)s?|release notes|(clear|reset) (all )?(filters?|search|formatting))\b`)
-	retreats = regexp.MustCompile(`(?i)^(no\b|cancel|close|back|go back|previous|dismiss|keep|[×✕✖x]$)`)
-)
-
 // harmful reports whether words name something destructive that is neither allowed nor named by intent.
 func (o *Options) harmful(words, intent string) bool {
-	return !o.Destructive && explore.Harmful(routine.ReplaceAllString(words, ""), intent+" "+strings.Join(o.Allow, " "))
+	return !o.Destructive && explore.Harmful(lexicon.Routine.ReplaceAllString(words, ""), intent+" "+strings.Join(o.Allow, " "))
 }
 
 // forbidden returns why an element is not to be tried, or "".
@@ -58,7 +52,7 @@ func (o *Options) forbidden(s *scene, i int) string {
 	switch words := name + " " + e.Title + " " + e.Href; {
 	case o.Destructive, slices.ContainsFunc(o.Allow, func(text string) bool { return says(name, text, false) }):
 		intent = "delete pay send logout archive revoke"
-	case routine.MatchString(words) && !strings.Contains(e.Class, "danger") && !explore.Harmful(routine.ReplaceAllString(words, ""), ""):
+	case lexicon.Routine.MatchString(words) && !strings.Contains(e.Class, "danger") && !explore.Harmful(lexicon.Routine.ReplaceAllString(words, ""), ""):
 		intent = words
 	}
 	why := explore.Forbidden(s.Screen, i, intent)
@@ -66,7 +60,7 @@ func (o *Options) forbidden(s *scene, i int) string {
 		return "it looks destructive"
 	}
 	dialog := s.Closest(i, func(at int) bool { return isDialog(s.Elements[at]) })
-	if why == "" && dialog >= 0 && e.Role == "button" && !retreats.MatchString(name) {
+	if why == "" && dialog >= 0 && e.Role == "button" && !lexicon.Retreating.MatchString(name) {
 		// A plain Yes is as harmful as the question.
 		if question, _, asks := strings.Cut(s.Elements[dialog].Text, "?"); asks && o.harmful(question, intent) {
 			return "it looks destructive"
@@ -158,7 +152,7 @@ func (m *Model) identified(s *scene, mv move) move {
 func priorOf(s *scene, i int) float64 {
 	e := s.Elements[i]
 	switch name := explore.Name(e); {
-	case retreats.MatchString(name), e.Attrs["aria-expanded"] == "true", e.Attrs["aria-selected"] == "true", e.Attrs["aria-current"] == "page":
+	case lexicon.Retreating.MatchString(name), e.Attrs["aria-expanded"] == "true", e.Attrs["aria-selected"] == "true", e.Attrs["aria-current"] == "page":
 		return 0.3
 	case s.destination(e) != nil, explore.Opens(s.Screen, i) != 0, strings.HasSuffix(name, "..."), strings.HasSuffix(name, "…"):
 		return 1.3

@@ -12,33 +12,14 @@ import (
 
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/explore"
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/values"
 	"github.com/darn-ci/darn/repair/match"
 )
 
 var (
-	byType = map[string]string{
-		"email": "test@example.com", "tel": "2025550100", "url": "https://example.com", "password": "Made-up-passw0rd!", "color": "#336699",
-		"date": "2035-06-15", "datetime-local": "2035-06-15T10:30", "month": "2035-06", "week": "2035-W24", "time": "10:30",
-	}
-	byWords = []struct {
-		words *regexp.Regexp
-		value string
-	}{
-		{regexp.MustCompile(`\be ?mail`), byType["email"]},
-		{regexp.MustCompile(`\b(tel|(tele)?phone|mobile)\b`), byType["tel"]},
-		{regexp.MustCompile(`\b(url|website|link)\b`), byType["url"]},
-		{regexp.MustCompile(`\bdate\b`), byType["date"]},
-		{regexp.MustCompile(`\b(zip|post(al)? ?code)\b`), "12345"},
-		{regexp.MustCompile(`\b(age|width|height)\b`), "30"},
-		{regexp.MustCompile(`\b(number|quantity|qty|amount|price|count|id|limit)\b`), "2"},
-		{regexp.MustCompile(`\b(user ?name|login|handle|slug|code)\b`), "testuser"},
-		{regexp.MustCompile(`\b(address|street)\b`), "1 Example Street"},
-		{regexp.MustCompile(`\b(city|town)\b`), "Exampleton"},
-	}
-	searching = regexp.MustCompile(`\b(search|filter|find|query|q)\b`)
-	longWord  = regexp.MustCompile(`\pL{4,}`)
+	longWord = regexp.MustCompile(`\pL{4,}`)
 	// spares are for a field with a pattern that the usual value does not fit.
 	spares = strings.Fields(`test Test TEST test1 1 12 123 1234 12345 123456 12345678 2025550100 202-555-0100
 		AB ABC AB12 AB123 AB1234 AB-123 ABC123 AB-1234 ABC-123 ABC-1234`)
@@ -70,7 +51,7 @@ func (m *Model) valueFor(s *scene, i int) string {
 func (s *scene) madeUp(i int) string {
 	e := s.Elements[i]
 	words := strings.Join(values.Words(strings.Join([]string{e.Type, e.Label, e.Name, e.Attrs["autocomplete"]}, " ")), " ")
-	switch value := byType[e.Type]; {
+	switch value := lexicon.SampleByType[e.Type]; {
 	case s.Nodes[i].Editable:
 		return "Sample text"
 	case e.Type == "number" || e.Type == "range":
@@ -84,7 +65,7 @@ func (s *scene) madeUp(i int) string {
 		return cmp.Or(e.Attrs["max"], e.Attrs["min"], value)
 	case value != "":
 		return value
-	case searching.MatchString(words):
+	case lexicon.Searching.MatchString(words):
 		// A word from the last row finds something, and not everything.
 		for at, row := range slices.Backward(s.Elements) {
 			if word := longWord.FindString(row.Row); word != "" && s.shown(at) && explore.Record(s.Screen, at) {
@@ -93,9 +74,9 @@ func (s *scene) madeUp(i int) string {
 		}
 		return "test"
 	}
-	for _, sort := range byWords {
-		if sort.words.MatchString(words) {
-			return sort.value
+	for _, sort := range lexicon.SampleByName {
+		if sort.Field.MatchString(words) {
+			return sort.Value
 		}
 	}
 	if label := s.general(e.Label); label != "" && len(label) < 20 && e.Label != e.Placeholder {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/darn-ci/darn/repair/internal/compose"
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/page"
 )
 
@@ -143,7 +144,7 @@ func relabelled(was *scene, now offer) bool {
 func (t *tab) inert() bool {
 	content := func(s *scene) (all []string) {
 		for i, e := range s.Elements {
-			if s.shown(i) && !volatile.MatchString(e.Text) && e.Role != "tooltip" && (s.Details[i].Own || s.operable(i) || e.Tag == "img") {
+			if s.shown(i) && !lexicon.Volatile.MatchString(e.Text) && e.Role != "tooltip" && (s.Details[i].Own || s.operable(i) || e.Tag == "img") {
 				all = append(all, fmt.Sprint(e.Tag, e.Label, e.Text, s.Nodes[i].Empty, s.Details[i].Value, e.Attrs["src"],
 					e.Attrs["aria-expanded"], e.Attrs["aria-pressed"], e.Attrs["aria-selected"], e.Attrs["aria-checked"]))
 			}

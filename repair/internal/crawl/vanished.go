@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/darn-ci/darn/repair/internal/explore"
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/match"
 )
 
@@ -22,7 +23,7 @@ func (s *scene) controls() (all []control) {
 		repeated := func() bool {
 			return e.Role == "button" && slices.ContainsFunc(s.Elements, func(c match.Element) bool { return c.Label == e.Label && c.Role == e.Role && c.XPath != e.XPath })
 		}
-		if !s.shown(i) || s.Control(i) != i || e.Role == "option" || s.general(label) == "" || volatile.MatchString(label) {
+		if !s.shown(i) || s.Control(i) != i || e.Role == "option" || s.general(label) == "" || lexicon.Volatile.MatchString(label) {
 			continue
 		}
 		if !explore.Record(s.Screen, i) || repeated() {

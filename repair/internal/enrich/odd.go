@@ -6,22 +6,22 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/source/syntax"
 	"github.com/darn-ci/darn/repair/internal/values"
 )
 
 var (
 	// refusal finds the ways in which tests expect an error.
-	refusal = regexp.MustCompile(`\b([rR]aises|assertRaises\w*|assertThrows\w*|assertThatThrownBy|throws?\(|rejects|toThrow\w*|catch\s*\(|except\b)`)
-	failing = regexp.MustCompile(`xfail|expectedFailure|\bexpected\s*=|expectedExceptions|\btest\.fail\(|ExpectedException|\.expect\(\w+\.class`)
-	// oddness finds the words with which a test says that its data is unusual on purpose.
-	oddness = regexp.MustCompile(`(^| )(invalid|malformed|illegal|bad|wrong|incorrect|unknown|garbage|gibberish|reject\w*|refus\w*|denie[sd]|errors?|` +
-		`special|unicode|escap\w+|sanitiz\w+|injection|xss|too (long|short)|not (a )?valid|not found|no (results|match\w*)|non ?existent|boundary)( |$)`)
+	refusal   = regexp.MustCompile(`\b([rR]aises|assertRaises\w*|assertThrows\w*|assertThatThrownBy|throws?\(|rejects|toThrow\w*|catch\s*\(|except\b)`)
+	failing   = regexp.MustCompile(`xfail|expectedFailure|\bexpected\s*=|expectedExceptions|\btest\.fail\(|ExpectedException|\.expect\(\w+\.class`)
 	hostile   = regexp.MustCompile(`(?i)<script|<img|' ?or ?'|drop table|\.\./|\$\{\w+\}|\{\{.+\}\}`)
 	snapshots = regexp.MustCompile(`(?i)snapshot|screenshot|approvals?\.`)
 )
 
-func saysOdd(text string) bool { return oddness.MatchString(strings.Join(values.Words(text), " ")) }
+func saysOdd(text string) bool {
+	return lexicon.Oddness.MatchString(strings.Join(values.Words(text), " "))
+}
 
 // odd reports whether a test means the value that it hands over at some places to be unusual.
 func (t *Test) odd(text string, at []input) bool {

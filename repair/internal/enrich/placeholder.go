@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/values"
 )
 
@@ -72,7 +73,9 @@ func (f *File) placeholder(t *Test, l literal, p *Project, index *values.Index) 
 	h := &Placeholder{Test: t, Line: l.node.Line(), Text: l.text, number: l.number}
 	// Where one value goes into several fields, one that has a form of its own decides.
 	decisive := inputs
-	if at := slices.IndexFunc(inputs, func(in input) bool { return formed.MatchString(strings.Join(values.Words(in.Label+" "+in.Name), " ")) }); at >= 0 {
+	if at := slices.IndexFunc(inputs, func(in input) bool {
+		return lexicon.FormedField.MatchString(strings.Join(values.Words(in.Label+" "+in.Name), " "))
+	}); at >= 0 {
 		decisive = inputs[at : at+1]
 	}
 	for _, in := range decisive {
@@ -112,8 +115,7 @@ func (t *Test) madeUp(l literal, p *Project) bool {
 }
 
 var (
-	formed = regexp.MustCompile(`(^| )(e?mail|phone|url|date)( |$)`)
-	noise  = regexp.MustCompile(`[a-z][A-Z]{2,}[a-z]|[a-z]\d+[A-Z]|[A-Z]\d+[a-z]|\w[~^|{}\[\]` + "`" + `<>$*\\]\w|(?i:[b-df-hj-np-tv-xz]{6})`)
+	noise = regexp.MustCompile(`[a-z][A-Z]{2,}[a-z]|[a-z]\d+[A-Z]|[A-Z]\d+[a-z]|\w[~^|{}\[\]` + "`" + `<>$*\\]\w|(?i:[b-df-hj-np-tv-xz]{6})`)
 	// fakeMail finds an address whose name is a stock word.
 	fakeMail = regexp.MustCompile(`^(\w+)@[\w.]+$`)
 )

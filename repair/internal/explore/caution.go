@@ -6,24 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/match"
 )
-
-// harms are the things that cannot be taken back. The words of one line mean the same.
-var harms = []*regexp.Regexp{
-	vocabulary(`delet\w*|remov\w*|eras\w*|destroy\w*|trash\w*|purg\w*|wip(e|ing)|discard\w*|clear\w*|reset\w*|empty|löschen|supprimer|eliminar|poista`),
-	vocabulary(`pay(ing|ment)?|buy\w*|purchas\w*|check ?out|(place|confirm) order|order now|donat\w*|subscribe|upgrade|transfer\w*|withdraw\w*|refund\w*`),
-	vocabulary(`send\w*|submit\w*|publish\w*|post|invit(e|ing)|deploy|releas(e|ing)|merg(e|ing)|approv(e|ing)`),
-	vocabulary(`(sign|log)\w* ?(out|off)|leav(e|ing)|disconnect\w*|abmelden`),
-	vocabulary(`archiv(e|ing)`),
-	vocabulary(`revok\w*|deactivat\w*|disabl(e|ing)|suspend\w*|ban|block|terminat\w*|unsubscrib\w*|uninstall\w*|unpublish\w*|` +
-		`(cancel\w*|close) (my |your |the |this )?(account|order|plan|subscription|booking)`),
-}
-
-func vocabulary(words string) *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(^|[^\p{L}])(` + words + `)($|[^\p{L}])`)
-}
 
 var humps = regexp.MustCompile(`(\p{Ll})(\p{Lu})|[-_/]`)
 
@@ -33,7 +19,7 @@ func spaced(names ...string) string { return humps.ReplaceAllString(strings.Join
 // Harmful reports whether the words name something destructive that intent does not name too.
 func Harmful(words, intent string) bool {
 	words, intent = spaced(words), spaced(intent)
-	return slices.ContainsFunc(harms, func(harm *regexp.Regexp) bool { return harm.MatchString(words) && !harm.MatchString(intent) })
+	return slices.ContainsFunc(lexicon.Harms, func(harm *regexp.Regexp) bool { return harm.MatchString(words) && !harm.MatchString(intent) })
 }
 
 // Name returns what a person would call an element: its label, or a short text.

@@ -5,32 +5,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/match"
-)
-
-var (
-	layerName = regexp.MustCompile(`(?i)modal|dialog|overlay|popup|confirm|consent|cookie`)
-	troubled  = vocabulary(`errors?|fail(s|ed|ure)?|wrong|unable|could ?n.?t|could not|can.?t be (saved|loaded|found)|denied|invalid|expired|unavailable|oops|crash\w*`)
-	// warning is how an app asks about a state that the test never used to get into.
-	warning  = vocabulary(`anyway|unsaved|overwrit\w*|already|duplicate|conflict\w*|out of stock`)
-	question = regexp.MustCompile(`(?i)\?|\bsure\b|confirm|be undone`)
-	assent   = regexp.MustCompile(`(?i)^(yes|ok|okay|confirm|continue|proceed|i.m sure)\b`)
-	refusal  = regexp.MustCompile(`(?i)^(no|cancel|keep|back|go back|don.t|do not|never ?mind|close|[×✕✖x])($|[^\p{L}])`)
-	// dismissals are in order of preference: those that agree to nothing come first.
-	dismissals = []*regexp.Regexp{
-		regexp.MustCompile(`(?i)^(close|dismiss|[×✕✖x]$|got it|skip|not now|no,? thanks|maybe later|later|remind me)`),
-		regexp.MustCompile(`(?i)^(reject|decline|(only |strictly )?(necessary|essential))`),
-		regexp.MustCompile(`(?i)^(ok$|okay$|i understand|understood|done$|continue$|get started$)`),
-		regexp.MustCompile(`(?i)^(accept|allow|(i )?agree)( all)?( cookies)?$`),
-	}
 )
 
 // Layers returns the dialogs and overlays of a screen that hold a control, the topmost first.
 func Layers(s *page.Screen) (layers []int) {
 	for i, e := range s.Elements {
 		marked := e.Role == "dialog" || e.Role == "alertdialog" || s.Nodes[i].Modal ||
-			(s.Control(i) < 0 && e.Tag != "body" && e.Tag != "html" && !e.Native() && layerName.MatchString(e.Class+" "+e.ID+" "+e.TestID))
+			(s.Control(i) < 0 && e.Tag != "body" && e.Tag != "html" && !e.Native() && lexicon.LayerName.MatchString(e.Class+" "+e.ID+" "+e.TestID))
 		floats := s.Nodes[i].Floats && !slices.Contains([]string{"banner", "navigation", "complementary", "main", "menu", "listbox"}, e.Role)
 		if (marked || floats) && Shown(e) && !s.Within(i, layers...) && len(buttons(s, i)) > 0 {
 			layers = append(layers, i)
@@ -63,7 +47,7 @@ func buttons(s *page.Screen, container int) (all []int) {
 // Question judges the text of a dialog that came up after a click on what intent names. It is
 // answered only if it asks about just that. doubt is set if it warns of something.
 func Question(text, intent string) (answer bool, doubt string) {
-	if warning.MatchString(text) {
+	if lexicon.Warning.MatchString(text) {
 		doubt = "the new dialog warns of something that may be a bug"
 	}
 	// Only its first sentence says what is to be done; the rest tells of the consequences.
@@ -71,7 +55,7 @@ func Question(text, intent string) (answer bool, doubt string) {
 	if end := strings.IndexAny(text, "?.!"); end >= 0 {
 		asked = text[:end]
 	}
-	return !troubled.MatchString(text) && (!Harmful(asked, intent) || Harmful(intent, "") && match.Overlap(firstWord(intent), text) > 0), doubt
+	return !lexicon.Trouble.MatchString(text) && (!Harmful(asked, intent) || Harmful(intent, "") && match.Overlap(firstWord(intent), text) > 0), doubt
 }
 
 func firstWord(s string) string {
@@ -92,15 +76,15 @@ func Confirmation(s *page.Screen, layer int, intent string) (button int, doubt s
 		}
 	}
 	answer, doubt := Question(text, intent)
-	if !answer || (!question.MatchString(s.Elements[layer].Text) && !slices.ContainsFunc(all, named(refusal))) {
+	if !answer || (!lexicon.Question.MatchString(s.Elements[layer].Text) && !slices.ContainsFunc(all, named(lexicon.Refusal))) {
 		return -1, ""
 	}
 	agreeing := slices.DeleteFunc(all, func(i int) bool {
 		name := Name(s.Elements[i])
 		repeated := name != "" && (match.Overlap(firstWord(intent), name) == 1 || match.Relabelled(firstWord(intent), firstWord(name)) == match.Kept)
 		// Asked whether to cancel an order, a plain Cancel backs out.
-		backsOut := named(refusal)(i) && (!repeated || !strings.Contains(name, " "))
-		return backsOut || (!repeated && !named(assent)(i)) || Forbidden(s, i, intent) != ""
+		backsOut := named(lexicon.Refusal)(i) && (!repeated || !strings.Contains(name, " "))
+		return backsOut || (!repeated && !named(lexicon.Assent)(i)) || Forbidden(s, i, intent) != ""
 	})
 	if len(agreeing) != 1 {
 		return -1, ""
@@ -110,7 +94,7 @@ func Confirmation(s *page.Screen, layer int, intent string) (button int, doubt s
 
 // Dismisses reports whether a label is one that only gets a notice out of the way.
 func Dismisses(label string) bool {
-	return slices.ContainsFunc(dismissals, func(pattern *regexp.Regexp) bool { return pattern.MatchString(label) })
+	return slices.ContainsFunc(lexicon.Dismissals, func(pattern *regexp.Regexp) bool { return pattern.MatchString(label) })
 }
 
 // Dismissal returns the button that gets a layer out of the way, or -1. An error is never put away.
@@ -118,7 +102,7 @@ func Dismissal(s *page.Screen, layer int) int {
 	if Troubled(s, layer) {
 		return -1
 	}
-	for _, pattern := range dismissals {
+	for _, pattern := range lexicon.Dismissals {
 		for _, i := range buttons(s, layer) {
 			e := s.Elements[i]
 			name := Name(e)
@@ -134,4 +118,6 @@ func Dismissal(s *page.Screen, layer int) int {
 }
 
 // Troubled reports whether a layer tells of an error.
-func Troubled(s *page.Screen, layer int) bool { return troubled.MatchString(s.Elements[layer].Text) }
+func Troubled(s *page.Screen, layer int) bool {
+	return lexicon.Trouble.MatchString(s.Elements[layer].Text)
+}

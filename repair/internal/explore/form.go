@@ -2,19 +2,14 @@ package explore
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/secret"
 	"github.com/darn-ci/darn/repair/match"
-)
-
-var (
-	demand  = vocabulary(`required|mandatory|please (enter|fill|select|choose|provide|accept)|must|can.?t be (blank|empty)|cannot be (blank|empty)`)
-	payment = vocabulary(`card|iban|account number|ssn|captcha|verification|amount|price|quantity`)
 )
 
 // Wanted returns the empty fields that the page demands before the control submit will work.
@@ -27,7 +22,7 @@ func Wanted(s *page.Screen, submit int, said []string) (fields []int) {
 			continue
 		}
 		named := slices.ContainsFunc(said, func(text string) bool {
-			return demand.MatchString(text) && (match.Overlap(e.Label, text) >= 0.5 || (len(text) < 30 && strings.Contains(e.NeighborText, text)))
+			return lexicon.Demand.MatchString(text) && (match.Overlap(e.Label, text) >= 0.5 || (len(text) < 30 && strings.Contains(e.NeighborText, text)))
 		})
 		flagged := e.Role != "radio" && (e.Attrs["aria-required"] == "true" || e.Attrs["aria-invalid"] == "true")
 		if s.Nodes[i].Missing || flagged || named {
@@ -40,29 +35,16 @@ func Wanted(s *page.Screen, submit int, said []string) (fields []int) {
 // Datum is a value that the suite already uses.
 type Datum struct{ Name, Value string }
 
-// shapes say, for some sorts of field, what a value looks like, and give one that is plainly made up.
-var shapes = []struct {
-	field, value *regexp.Regexp
-	example      string
-}{
-	{vocabulary(`e ?mail`), regexp.MustCompile(`^\S+@\S+\.\w+$`), "test@example.com"},
-	{vocabulary(`tel|(tele)?phone|mobile`), regexp.MustCompile(`^\+?[\d ()-]{6,}$`), "2025550100"},
-	{vocabulary(`url|website`), regexp.MustCompile(`^https?://\S+$`), "https://example.com"},
-	{vocabulary(`date`), regexp.MustCompile(`^\d{4}-\d\d-\d\d$`), "2000-01-01"},
-	{vocabulary(`zip|post(al)? ?code`), regexp.MustCompile(`^[\w -]{3,10}$`), "12345"},
-	{vocabulary(`number`), regexp.MustCompile(`^\d+$`), "1"},
-}
-
 // Fitting returns the data that fit a field, the best first.
 func Fitting(e match.Element, data []Datum) []Datum {
 	fit := func(d Datum) float64 {
 		key := d.Name[strings.LastIndex(d.Name, ".")+1:]
-		for _, shape := range shapes {
-			if shape.field.MatchString(spaced(e.Type, e.Label, e.Name)) {
-				if !shape.value.MatchString(d.Value) {
+		for _, shape := range lexicon.FieldShapes {
+			if shape.Field.MatchString(spaced(e.Type, e.Label, e.Name)) {
+				if !shape.Value.MatchString(d.Value) {
 					return 0
 				}
-				if shape.field.MatchString(spaced(key)) && shape.example != "1" {
+				if shape.Field.MatchString(spaced(key)) && shape.Example != "1" {
 					return 1 + match.Overlap(e.Label, d.Name)
 				}
 				break
@@ -81,7 +63,7 @@ func Fitting(e match.Element, data []Datum) []Datum {
 // Private reports whether a field takes a secret, a means of payment or an amount. darn fills in none of those.
 func Private(e match.Element) bool {
 	names := spaced(e.Type, e.Label, e.Name, e.LocalID(), e.Attrs["autocomplete"])
-	return secret.Sensitive(names) || payment.MatchString(names)
+	return secret.Sensitive(names) || lexicon.Payment.MatchString(names)
 }
 
 // Filling returns the action, without its locator, that satisfies a field, and the name of the datum
@@ -112,9 +94,9 @@ func Filling(s *page.Screen, field int, data []Datum) (action locator.Action, fr
 	case len(fitting) > 0:
 		return locator.Action{Method: locator.Fill, Value: fitting[0].Value}, fitting[0].Name, true
 	}
-	for _, shape := range shapes {
-		if shape.field.MatchString(spaced(e.Type, e.Label, e.Name)) {
-			return locator.Action{Method: locator.Fill, Value: cmp.Or(e.Attrs["min"], shape.example)}, "", true
+	for _, shape := range lexicon.FieldShapes {
+		if shape.Field.MatchString(spaced(e.Type, e.Label, e.Name)) {
+			return locator.Action{Method: locator.Fill, Value: cmp.Or(e.Attrs["min"], shape.Example)}, "", true
 		}
 	}
 	return locator.Action{Method: locator.Fill, Value: "Test value"}, "", true

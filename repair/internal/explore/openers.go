@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/match"
 )
@@ -55,13 +56,7 @@ type Lead struct {
 }
 
 var (
-	overflowWords = vocabulary(`more|overflow|additional|other|ellipsis|dots|kebab|meatballs|(ham)?burger|drawer|sidebar|actions|options|` +
-		`(open|toggle|main) (menu|nav\w*)|^menu|mehr|plus d\w*|más|lisää`)
 	overflowSigns = regexp.MustCompile(`^(\.\.\.|[…⋯⋮☰≡»▾▼⌄]|•••)$`)
-	sectionWords  = vocabulary(`tabs?|accordion|collaps\w*|expand\w*|disclosure|advanced|details|show|reveal`)
-	// changes matches the labels of controls that make, close or store something.
-	changes   = regexp.MustCompile(`(?i)^(add|new|create|close|hide|save|apply|update|cancel)\b`)
-	menuWords = vocabulary(`menu|drop ?down|popover|caret|chevron|settings|preferences|tools|filters?|account|profile|avatar|manage`)
 )
 
 // Opens returns what sort of thing a click on an element opens, or 0 if it does not look as if it opens anything.
@@ -81,19 +76,19 @@ func opens(s *page.Screen, i int) Kind {
 	switch {
 	case e.Role == "tab", e.Tag == "summary":
 		return Section
-	case !Pressable(s, i), changes.MatchString(name) && !pops && !expands:
+	case !Pressable(s, i), lexicon.Changing.MatchString(name) && !pops && !expands:
 		return 0
-	case overflowWords.MatchString(name), overflowSigns.MatchString(name), name == "" && overflowWords.MatchString(marks):
+	case lexicon.Overflow.MatchString(name), overflowSigns.MatchString(name), name == "" && lexicon.Overflow.MatchString(marks):
 		return Overflow
 	case pops:
 		return Menu
 	case leads(e):
 		return Navigation
-	case expands && !menuWords.MatchString(marks), sectionWords.MatchString(name + " " + marks):
+	case expands && !lexicon.MenuOpener.MatchString(marks), lexicon.SectionOpener.MatchString(name + " " + marks):
 		return Section
-	case e.Role != "menuitem" && !strings.Contains(marks, "item") && menuWords.MatchString(marks), expands, menuWords.MatchString(name):
+	case e.Role != "menuitem" && !strings.Contains(marks, "item") && lexicon.MenuOpener.MatchString(marks), expands, lexicon.MenuOpener.MatchString(name):
 		return Menu
-	case sectionWords.MatchString(parentMarks(s, i)):
+	case lexicon.SectionOpener.MatchString(parentMarks(s, i)):
 		return Section
 	case s.Closest(i, func(at int) bool { return s.Elements[at].Role == "navigation" }) >= 0:
 		return Navigation
@@ -114,7 +109,7 @@ func Pressable(s *page.Screen, i int) bool {
 	if c := s.Control(i); c >= 0 {
 		_, toggles := e.Attrs["aria-pressed"]
 		_, expands := e.Attrs["aria-expanded"]
-		sets := toggles && !expands && e.Attrs["aria-haspopup"] == "" && !overflowWords.MatchString(Name(e))
+		sets := toggles && !expands && e.Attrs["aria-haspopup"] == "" && !lexicon.Overflow.MatchString(Name(e))
 		return c == i && slices.Contains([]string{"button", "link", "menuitem", "treeitem", "item"}, e.Role) && !sets && e.Type != "file" && e.Type != "reset"
 	}
 	_, handles := e.Attrs["onclick"]
@@ -158,7 +153,7 @@ func (l Lead) kinds(s *page.Screen, i int, lurks []int) (kinds []Kind) {
 	}
 	kind := opens(s, i)
 	handled := e.Attrs["onmouseenter"]+e.Attrs["onmouseover"] != ""
-	plainMenu := s.Platform() == "" && s.Control(i) < 0 && Name(e) != "" && e.Height < 80 && e.Width < 300 && (menuWords.MatchString(spaced(e.Class, e.ID)) || overflowWords.MatchString(Name(e)))
+	plainMenu := s.Platform() == "" && s.Control(i) < 0 && Name(e) != "" && e.Height < 80 && e.Width < 300 && (lexicon.MenuOpener.MatchString(spaced(e.Class, e.ID)) || lexicon.Overflow.MatchString(Name(e)))
 	hovers := handled || plainMenu || e.XPath == l.Row || (len(lurks) > 0 && lurks[0] == i && e.Tag != "body" && e.Tag != "main") || (kind == Menu && e.Role == "menuitem")
 	if hovers && s.Platform() == "" {
 		kinds = append(kinds, Hovering)

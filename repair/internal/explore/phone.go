@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/match"
@@ -15,7 +16,7 @@ import (
 func (l Lead) leadsOn(s *page.Screen, i int) bool {
 	e := s.Elements[i]
 	isNew := l.Old != nil && Find(l.Old, e) < 0
-	return s.Platform() != "" && (e.Role == "menuitem" || e.Role == "item" && l.Target.Role != "item") && !changes.MatchString(Name(e)) && !match.Generic(Name(e)) &&
+	return s.Platform() != "" && (e.Role == "menuitem" || e.Role == "item" && l.Target.Role != "item") && !lexicon.Changing.MatchString(Name(e)) && !match.Generic(Name(e)) &&
 		(isNew && e.Role == "menuitem" || max(match.Overlap(Name(e), l.Words), match.Overlap(l.Intent, e.Text)) > 0)
 }
 

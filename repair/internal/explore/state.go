@@ -1,10 +1,10 @@
 package explore
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/match"
 )
@@ -64,8 +64,6 @@ func controls(s *page.Screen, elements []int) []int {
 	return slices.DeleteFunc(slices.Clone(elements), func(i int) bool { return s.Control(i) != i })
 }
 
-var popupName = regexp.MustCompile(`(?i)menu|dropdown|popover|popup|drawer|tabs`)
-
 // Record reports whether an element is part of a row of the app's data, and not of a list that is a menu.
 func Record(s *page.Screen, i int) bool {
 	return s.InData(i) && rowOf(s, i) != ""
@@ -80,7 +78,7 @@ func rowOf(s *page.Screen, i int) string {
 	if row < 0 {
 		return ""
 	}
-	if parent := s.Nodes[row].Parent; parent >= 0 && popupName.MatchString(s.Elements[parent].Class+" "+s.Elements[parent].ID) {
+	if parent := s.Nodes[row].Parent; parent >= 0 && lexicon.PopupName.MatchString(s.Elements[parent].Class+" "+s.Elements[parent].ID) {
 		return rowOf(s, parent)
 	}
 	return s.Elements[row].XPath

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/source"
 )
 
@@ -56,7 +57,7 @@ func amounts(text string) []string {
 	for _, token := range amountPattern.FindAllString(text, -1) {
 		lower := strings.ToLower(token)
 		isWord := unicode.IsLetter(firstRune(token))
-		if !isWord || quantities[lower] || afterNumber && units[strings.TrimSuffix(lower, "s")] || token == "May" && len(found) > 0 {
+		if !isWord || lexicon.Quantities[lower] || afterNumber && lexicon.Units[strings.TrimSuffix(lower, "s")] || token == "May" && len(found) > 0 {
 			found = append(found, strings.TrimPrefix(lower, "("))
 		}
 		afterNumber = !isWord
@@ -95,7 +96,7 @@ func lostName(text, other string, evenFirst bool) string {
 func isEveryday(word string) bool {
 	word, _, _ = strings.Cut(strings.ReplaceAll(word, "’", "'"), "'")
 	return slices.ContainsFunc(stems(word), func(stem string) bool {
-		return everyday[stem] || negations[stem] || failures[stem] || sides[stem] != nil || subjects[stem] != nil
+		return lexicon.Everyday[stem] || lexicon.Negations[stem] || lexicon.Failures[stem] || sides[stem] != nil || subjects[stem] != nil
 	})
 }
 
@@ -119,16 +120,14 @@ func stems(word string) []string {
 }
 
 var (
-	inability   = regexp.MustCompile(`\b(?:could ?n[o']t|can ?not|can't|unable|went wrong)\b`)
 	contraction = regexp.MustCompile(`n't\b`)
-	signing     = regexp.MustCompile(`\b(?:sign|log)(?:ged|ed)?[ -]?(in|out|up|on|off)\b`)
 )
 
 func senseWords(text string) []string {
 	text = strings.ToLower(strings.ReplaceAll(text, "’", "'"))
-	text = contraction.ReplaceAllString(inability.ReplaceAllString(text, "fail"), " not")
-	words := joinPhrases(tokens(signing.ReplaceAllString(text, "log$1")))
-	for _, mark := range unspacedMarks {
+	text = contraction.ReplaceAllString(lexicon.Inability.ReplaceAllString(text, "fail"), " not")
+	words := joinPhrases(tokens(lexicon.Signing.ReplaceAllString(text, "log$1")))
+	for _, mark := range lexicon.UnspacedMarks {
 		if strings.Contains(text, mark) {
 			words = append(words, mark)
 		}
@@ -146,9 +145,9 @@ func sameSense(from, to []string) error {
 		return n
 	}
 	switch {
-	case count(from, negations) != count(to, negations):
+	case count(from, lexicon.Negations) != count(to, lexicon.Negations):
 		return errors.New("one text denies what the other says")
-	case (count(from, failures) > 0) != (count(to, failures) > 0):
+	case (count(from, lexicon.Failures) > 0) != (count(to, lexicon.Failures) > 0):
 		return errors.New("only one text speaks of a failure")
 	}
 	if a, b := opposites(from, to); a != "" {
@@ -176,7 +175,7 @@ func joinPhrases(words []string) []string {
 	for len(words) > 0 {
 		word, size := words[0], 1
 		for n := 2; n <= min(len(words), longestPhrase); n++ {
-			if phrase := phrases[strings.Join(words[:n], " ")]; phrase != "" {
+			if phrase := lexicon.Phrases[strings.Join(words[:n], " ")]; phrase != "" {
 				word, size = phrase, n
 			}
 		}

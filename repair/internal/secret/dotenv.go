@@ -10,14 +10,14 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 )
 
 const maxDotenv = 256 << 10
 
 var (
 	dotenvName = regexp.MustCompile(`(?i)^\.?env(rc)?$|^\.?env[._-]|[._-]env$|\.env\.|\.vars$|^\.flaskenv$`)
-	// A sample holds no secret, and its "password" or "localhost" would be masked everywhere.
-	sampleName = regexp.MustCompile(`(?i)[._-](example|sample|template|dist|schema)(\.|$)`)
 	// Source can look like a dotenv file, as can the properties in which a Java suite keeps its locators.
 	sourceName = regexp.MustCompile(`(?i)\.([cm]?[jt]sx?|json|py|robot|resource|java|properties|md|ya?ml|toml|html?|xml)$`)
 
@@ -66,7 +66,7 @@ func (s *Set) AddDotenv(paths, env, shown []string) {
 func readDotenv(path string) (text string, isDotenv bool) {
 	name := filepath.Base(path)
 	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() || info.Size() > maxDotenv || sampleName.MatchString(name) ||
+	if err != nil || !info.Mode().IsRegular() || info.Size() > maxDotenv || lexicon.SampleFile.MatchString(name) ||
 		sourceName.MatchString(name) {
 		return "", false
 	}

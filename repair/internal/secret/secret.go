@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 )
 
 // Mask is shown in place of a secret.
@@ -18,11 +20,8 @@ const (
 	maxSecrets = 10_000
 )
 
-var sensitive = regexp.MustCompile(`(?i)passw|passphrase|passcode|secret|token|credential|` +
-	`(^|[^a-z])(pass|pwd?|pin|otp|cvv|cvc|key|apikey)($|[^a-z])`)
-
 // Sensitive reports whether a name or label suggests that its value is a secret.
-func Sensitive(name string) bool { return sensitive.MatchString(name) }
+func Sensitive(name string) bool { return lexicon.SecretVariable.MatchString(name) }
 
 // StandsFor reports whether masked is text, or could be what Redact has made of it.
 func StandsFor(masked, text string) bool {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/locator"
 )
 
@@ -23,16 +24,12 @@ const (
 )
 
 var (
-	secretName = regexp.MustCompile(`passw|passphrase|passcode|secret|token|credential|apikey|kennwort|contraseña|mot de passe|` +
-		`\b(?:pass|pwd?|keys?|t?otp|mfa|2fa|pin|cvv|cvc|csc|ssn|iban|auth|authorization|bearer|cookies?|session|jwt|salt|signature|` +
-		`private|mnemonic|senha|(?:card|cc|account|security) ?(?:number|num|no)|credit ?card|` +
-		`(?:security|verification|recovery|backup|access|one time) ?(?:codes?|answer))\b`)
 	// secretValue matches a long run of key characters, and an address with a password in it.
 	secretValue = regexp.MustCompile(`[A-Za-z0-9+_=]{24,}|://[^/\s]*:[^/\s]*@`)
 )
 
 func isSecretName(name string) bool {
-	return secretName.MatchString(strings.Join(Words(name), " "))
+	return lexicon.SecretDatum.MatchString(strings.Join(Words(name), " "))
 }
 
 // IsSecret reports whether a value has the name or the look of a secret.

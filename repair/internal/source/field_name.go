@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/locator"
 )
 
@@ -15,9 +16,6 @@ func Words(text string) []string {
 	return strings.Fields(strings.ToLower(wordBreak.ReplaceAllString(text, "$1$3 $2$4")))
 }
 
-// selectorWords are the words of a selector that say nothing about which field it finds.
-var selectorWords = set(`input textarea select field txt css xpath id data test testid qa cy type text for aria label placeholder`)
-
 // FieldName returns the words that name the field that a chain finds: the wording of its last link
 // that has any, or the words in that link's selector or test id.
 func FieldName(chain locator.Chain) string {
@@ -27,11 +25,11 @@ func FieldName(chain locator.Chain) string {
 			words = append(words, v.Text)
 		}
 		if outline, native := link.Outline(); native && len(words) == 0 {
-			words = slices.DeleteFunc(Words(strings.Join(outline.Names[max(len(outline.Names)-1, 0):], "")), func(w string) bool { return selectorWords[w] })
+			words = slices.DeleteFunc(Words(strings.Join(outline.Names[max(len(outline.Names)-1, 0):], "")), func(w string) bool { return lexicon.SelectorFiller[w] })
 		} else if len(words) == 0 && (link.Method == "locator" || link.Method == "getByTestId") {
 			steps := strings.Fields(strings.NewReplacer("[name=", "[", "[@name=", "[").Replace(link.Arg.Text))
 			for j := len(steps) - 1; j >= 0 && len(words) == 0; j-- {
-				words = slices.DeleteFunc(Words(steps[j]), func(w string) bool { return selectorWords[w] })
+				words = slices.DeleteFunc(Words(steps[j]), func(w string) bool { return lexicon.SelectorFiller[w] })
 			}
 		}
 		if len(words) > 0 {

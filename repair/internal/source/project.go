@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/source/syntax"
 )
@@ -134,10 +135,4 @@ func distinct[T comparable](items []T) []T {
 	return out
 }
 
-func set(words string) map[string]bool {
-	m := map[string]bool{}
-	for _, w := range strings.Fields(words) {
-		m[w] = true
-	}
-	return m
-}
+var set = lexicon.Set

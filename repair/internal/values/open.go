@@ -19,6 +19,7 @@ import (
 	"strings"
 
 	"github.com/darn-ci/darn/internal/bounded"
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/recording"
 	"github.com/darn-ci/darn/repair/internal/secret"
 	"github.com/darn-ci/darn/repair/internal/trace"
@@ -201,9 +202,6 @@ func decode(mimeType, text string) (tree any) {
 	return object
 }
 
-// wrappers are keys that say nothing about what they hold.
-var wrappers = strings.Fields("data result results edges node nodes attributes payload content records rows variables input")
-
 // identity finds a key that tells the members of a collection apart, and names no field.
 var identity = regexp.MustCompile(`^\d+$|\d.*\d.*\d`)
 
@@ -222,7 +220,7 @@ func walk(tree any, f Field, depth int, note func(Field, string)) {
 		}
 	case map[string]any:
 		inner := Field{Within: f.Within, Type: f.Type}
-		if f.Name != "" && !slices.Contains(wrappers, f.Name) {
+		if f.Name != "" && !slices.Contains(lexicon.Wrappers, f.Name) {
 			inner.Within = f.Name
 		}
 		// As in {"name": "password", "value": …}, a neighbour may say what a value is.

@@ -5,19 +5,12 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 )
 
 var (
-	humps    = regexp.MustCompile(`(\p{Ll}|\d)(\p{Lu})|(\p{Lu})(\p{Lu}\p{Ll})`)
-	synonyms = strings.NewReplacer(
-		" e mail ", " email ", " email address ", " email ", " telephone ", " phone ", " tel ", " phone ", " mobile ", " phone ", " phone number ", " phone ",
-		" zip code ", " postcode ", " zipcode ", " postcode ", " zip ", " postcode ", " postal code ", " postcode ", " post code ", " postcode ",
-		" firstname ", " first name ", " given name ", " first name ", " lastname ", " last name ", " surname ", " last name ", " family name ", " last name ",
-		" fullname ", " full name ", " user name ", " username ", " town ", " city ", " qty ", " quantity ", " desc ", " description ",
-	)
-	filler = strings.Fields("a an the your my new enter input field txt str optional required")
-	// vague words mean another thing on each sort of object.
-	vague = strings.Fields("name title type value id code number status text date key label kind")
+	humps = regexp.MustCompile(`(\p{Ll}|\d)(\p{Lu})|(\p{Lu})(\p{Lu}\p{Ll})`)
 )
 
 // Words returns the words of a label or an identifier, in lower case.
@@ -27,7 +20,7 @@ func Words(text string) []string {
 
 // terms are words in one spelling, and in the singular.
 func terms(text string) []string {
-	words := strings.Fields(synonyms.Replace(" " + strings.Join(Words(text), " ") + " "))
+	words := strings.Fields(lexicon.FieldSynonyms.Replace(" " + strings.Join(Words(text), " ") + " "))
 	for i, w := range words {
 		if stem, plural := strings.CutSuffix(w, "ies"); plural {
 			words[i] = stem + "y"
@@ -35,7 +28,7 @@ func terms(text string) []string {
 			words[i] = strings.TrimSuffix(w, "s")
 		}
 	}
-	return slices.DeleteFunc(words, func(w string) bool { return slices.Contains(filler, w) })
+	return slices.DeleteFunc(words, func(w string) bool { return slices.Contains(lexicon.FieldFiller, w) })
 }
 
 // wording holds the terms of each name of a field, and of what it belongs to.
@@ -63,7 +56,7 @@ func (w wording) fit(recorded wording) (best int) {
 				long, short, around = b, a, w.within
 			}
 			extra := long[:len(long)-len(short)]
-			plain := len(short) > 1 || !slices.Contains(vague, short[0])
+			plain := len(short) > 1 || !slices.Contains(lexicon.VagueFields, short[0])
 			switch {
 			case !slices.Equal(long[len(extra):], short):
 			case len(extra) == 0 && shares(w.within, recorded.within):
