@@ -42,7 +42,7 @@ func TestOneCauseCostsOneQuestionToTheModel(t *testing.T) {
 	o, _ := oneCause(t, sendButton, `<h1>Order</h1><p id="out"></p>
 <div onclick="out.textContent = event.target.textContent === 'Park' ? 'Parked' : 'Sent'"><button>Park</button><button>Dispatch</button></div>`)
 	o.Model = scriptModel(t, func(all, _ string) string { return choose(all, "Dispatch", "") }).Model
-	r := heal(t, o)
+	r := healed(t, o)
 	for i := range 2 {
 		wantTest(t, r, fmt.Sprint("order ", i), "repaired strong", "the model took")
 	}
@@ -60,7 +60,7 @@ func TestOneCauseCostsOneSearch(t *testing.T) {
 			clicks = append(clicks, len(preview.Calls()))
 		}
 	}
-	r := heal(t, o)
+	r := healed(t, o)
 	for i := range 2 {
 		wantTest(t, r, fmt.Sprint("order ", i), "removed", "also looked behind")
 	}
@@ -94,7 +94,7 @@ for (const n of [1, 2]) test('` + name + ` ' + n, async ({ page, request }) => {
 				failed = append(failed, reported{file: name + ".spec.ts", title: name + " 1"}, reported{file: name + ".spec.ts", title: name + " 2"})
 			}
 			preview := serve(t, map[string]string{"/": strings.Replace(sendButton, `"go"`, `"go-button"`, 1)})
-			r := heal(t, Options{Dir: suiteOf(t, playwright, files), URL: preview.URL, Reports: junit(t, failed...)})
+			r := healed(t, Options{Dir: suiteOf(t, playwright, files), URL: preview.URL, Reports: junit(t, failed...)})
 			for _, test := range failed {
 				wantTest(t, r, test.title, "repaired strong", "")
 			}

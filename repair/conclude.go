@@ -9,16 +9,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/repair/internal/heal"
 	"github.com/darn-ci/darn/repair/internal/patch"
-	"github.com/darn-ci/darn/repair/internal/probe"
 	"github.com/darn-ci/darn/repair/internal/result"
 )
 
-// result writes up the verdicts.
-func (j *job) result() (*Result, error) {
-	accepted := fixesOf(j.withVerdict(Repaired))
-	fixes := union(accepted, fixesOf(j.withVerdict(Suggested)))
-	slices.SortStableFunc(fixes, func(a, b *probe.Fix) int {
+// conclude writes up the verdicts.
+func conclude(j *job) (*Result, error) {
+	accepted := j.cases.with(Repaired).fixes()
+	fixes := union(accepted, j.cases.with(Suggested).fixes())
+	slices.SortStableFunc(fixes, func(a, b *heal.Fix) int {
 		return cmp.Or(strings.Compare(a.Site.File, b.Site.File), a.Site.Line-b.Site.Line)
 	})
 	diff, err := patch.Diff(j.Files, editsOf(accepted))
@@ -27,22 +27,22 @@ func (j *job) result() (*Result, error) {
 	}
 	r := &Result{Schema: result.Schema, Patch: diff, Runs: j.runs, Tests: []Test{}, Changes: []Change{}, Model: result.UsageOf(j.session.Model, j.Model.Name)}
 	for _, fix := range fixes {
-		r.Changes = append(r.Changes, j.change(fix, !slices.Contains(accepted, fix)))
+		r.Changes = append(r.Changes, describeFix(j.Files, fix, !slices.Contains(accepted, fix)))
 	}
 	for _, c := range j.cases {
 		// A test that was only held up has nothing to say once it runs.
-		if c.blocked && c.Finding == nil && !slices.ContainsFunc(c.Needs, func(f *probe.Fix) bool { return !j.inherited(c, f) }) {
+		if c.blocked && !c.declined() && !slices.ContainsFunc(c.Needs, func(f *heal.Fix) bool { return !j.cases.inherited(c, f) }) {
 			j.alsoRan = append(j.alsoRan, c.Test)
 			continue
 		}
-		r.Tests = append(r.Tests, j.outcome(c, fixes))
+		r.Tests = append(r.Tests, describeTest(c, fixes, j.runsOf[c.ID]))
 	}
 	for _, t := range j.alsoRan {
 		if title := result.ShownTitle(j.Secrets, j.Files, t.File, t.Title); len(fixes) > 0 && !slices.Contains(r.AlsoRan, title) {
 			r.AlsoRan = append(r.AlsoRan, title)
 		}
 	}
-	j.noteLeftovers(accepted)
+	noteLeftovers(j, accepted)
 	r.Notices = slices.Concat(sharedCauses(r.Tests), slices.Compact(slices.Sorted(slices.Values(j.notices))))
 	if model := j.session.Model; model != nil {
 		if err := model.Down(); err != nil {
@@ -54,7 +54,7 @@ func (j *job) result() (*Result, error) {
 }
 
 // noteLeftovers says where the tests still use a name that the app has dropped. A check for absence passes with it whatever happens.
-func (j *job) noteLeftovers(fixes []*probe.Fix) {
+func noteLeftovers(j *job, fixes []*heal.Fix) {
 	files, err := patch.Apply(j.Files, editsOf(fixes))
 	if err != nil {
 		return
@@ -70,7 +70,7 @@ func (j *job) noteLeftovers(fixes []*probe.Fix) {
 			for file, text := range files {
 				if at := use.FindIndex(text); at != nil {
 					line := 1 + bytes.Count(text[:at[0]], []byte("\n"))
-					j.notices = append(j.notices, fmt.Sprintf("%s:%d checks for the absence of %q, a name that the app no longer uses, so it cannot fail.", file, line, name))
+					j.notice("%s:%d checks for the absence of %q, a name that the app no longer uses, so it cannot fail.", file, line, name)
 				}
 			}
 		}
@@ -78,14 +78,14 @@ func (j *job) noteLeftovers(fixes []*probe.Fix) {
 }
 
 // inherited reports whether a test needs a fix because one that runs before it does.
-func (j *job) inherited(c *testCase, fix *probe.Fix) bool {
-	return slices.ContainsFunc(j.cases, func(other *testCase) bool {
+func (cs cases) inherited(c *testCase, fix *heal.Fix) bool {
+	return slices.ContainsFunc(cs, func(other *testCase) bool {
 		return slices.Contains(c.After, other.ID) && slices.Contains(other.Needs, fix)
 	})
 }
 
-func (j *job) change(fix *probe.Fix, suggested bool) Change {
-	before, after := patch.Excerpt(j.Files, fix.Edits())
+func describeFix(files fs.FS, fix *heal.Fix, suggested bool) Change {
+	before, after := patch.Excerpt(files, fix.Edits())
 	c := Change{
 		File: fix.Site.File, Line: fix.Site.Line, Kind: "locator", Before: before, After: after,
 		Reason: fix.Reason, By: string(fix.By), Confidence: float64(int(fix.Confidence*1000)) / 1000,
@@ -108,70 +108,29 @@ func (j *job) change(fix *probe.Fix, suggested bool) Change {
 	return c
 }
 
-func (j *job) outcome(c *testCase, fixes []*probe.Fix) Test {
-	t := Test{Title: c.Title, File: c.File, Line: c.Line, Project: c.Project, Verdict: c.verdict, Runs: j.runsOf[c.ID]}
-	switch c.verdict {
-	case Flaky:
-		t.Reason, t.Next = "it passes unchanged", "Look for a race or for shared data in the test."
-	case Repaired, Suggested:
-		j.explainRepair(&t, c, fixes)
-	default:
-		t.Reason, t.Evidence, t.Next = c.Finding.Reason, slices.Clone(c.Finding.Evidence), c.Finding.Next
-		for _, fix := range c.Needs {
-			if !slices.Contains(fixes, fix) && fix.By != probe.ByModel && c.verdict != Environment {
-				t.Evidence = append(t.Evidence, fmt.Sprintf("on the way, and not in the patch: %s → %s at %s", fix.Before, fix.After(), fix.Site))
-			}
+// describeTest words an outcome. fixes holds those of the result's changes.
+func describeTest(c *testCase, fixes []*heal.Fix, runs int) Test {
+	o := c.outcome
+	t := Test{
+		Title: c.Title, File: c.File, Line: c.Line, Project: c.Project, Runs: runs,
+		Verdict: o.Verdict, Proof: o.Proof, Evidence: slices.Clone(o.Evidence), Next: string(o.Next),
+	}
+	var reasons []string
+	for _, fix := range c.Needs {
+		switch {
+		case !c.declined() && fix.Step():
+			reasons, t.Changes = append(reasons, "step change: "+fix.Reason), append(t.Changes, slices.Index(fixes, fix))
+		case !c.declined():
+			reasons, t.Changes = append(reasons, fix.Reason), append(t.Changes, slices.Index(fixes, fix))
+		case !slices.Contains(fixes, fix) && fix.By != heal.ByModel && o.Verdict != Environment:
+			const format = "on the way, and not in the patch: %s → %s at %s"
+			t.Evidence = append(t.Evidence, fmt.Sprintf(format, fix.Before, fix.After(), fix.Site))
 		}
+	}
+	if t.Reason = strings.Join(slices.Compact(reasons), "; "); o.Reason != nil {
+		t.Reason = o.Reason.String()
 	}
 	return t
-}
-
-func (j *job) explainRepair(t *Test, c *testCase, fixes []*probe.Fix) {
-	var reasons []string
-	t.Proof = Strong
-	onlyWording := true
-	for _, fix := range c.Needs {
-		reason := fix.Reason
-		if fix.Step() {
-			reason = "step change: " + reason
-		}
-		reasons, t.Changes = append(reasons, reason), append(t.Changes, slices.Index(fixes, fix))
-		if why := j.reservation(fix); why != "" {
-			t.Evidence = append(t.Evidence, "only suggested: "+why)
-			_, unshown := fix.Wording()
-			onlyWording = onlyWording && unshown && fix.Doubt == ""
-		}
-		failed, tried := c.knockedOut[fix]
-		switch {
-		case !observable(c):
-			t.Proof = Weak
-		case !slices.Contains(c.Acted, fix):
-			if fix.Doubt != "" {
-				t.Proof = Weak
-			}
-		case !tried:
-			t.Proof, t.Evidence = Weak, append(t.Evidence, "no run was left to knock out "+knocked(fix))
-		case !failed:
-			t.Proof, t.Evidence = Weak, append(t.Evidence, "the test passes even when "+knocked(fix)+" is skipped")
-			t.Next = "Check the element by eye, and consider asserting what the action does."
-		}
-	}
-	t.Reason = strings.Join(slices.Compact(reasons), "; ")
-	if t.Verdict == Suggested {
-		flag := "--accept-all"
-		if onlyWording {
-			flag = "--accept-wording"
-		}
-		t.Next = "If the change is right, run again with " + flag + "."
-	}
-}
-
-// knocked names the action that a fix's knock-out skips.
-func knocked(fix *probe.Fix) string {
-	if fix.Step() {
-		return fmt.Sprintf("the action at %s", fix.Site)
-	}
-	return "the action on " + fix.After()
 }
 
 // sharedCauses says once what stops several tests from outside.

@@ -56,7 +56,7 @@ func junit(t *testing.T, tests ...reported) []string {
 	return []string{path}
 }
 
-func heal(t *testing.T, o Options) *Result {
+func healed(t *testing.T, o Options) *Result {
 	t.Helper()
 	o.Browser, o.Env = testenv.Chrome(t), append(os.Environ(), o.Env...)
 	result, err := Heal(t.Context(), o)

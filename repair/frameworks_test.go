@@ -42,7 +42,7 @@ func TestSeleniumForJava(t *testing.T) {
 	o, check := frameworkSuite(t, "java")
 	must(t, os.CopyFS(o.Dir, os.DirFS("../examples/selenium-java")))
 	o.Reports = []string{filepath.Join(o.Dir, "report.xml")}
-	check(heal(t, o))
+	check(healed(t, o))
 }
 
 func TestRobotFrameworkWithARecordedBaseline(t *testing.T) {
@@ -71,13 +71,13 @@ func TestRobotFrameworkWithARecordedBaseline(t *testing.T) {
 	must(t, err)
 	must(t, os.WriteFile(suite, append([]byte("# The app's tests\n\n"), data...), 0o644))
 	o.BaseURL = ""
-	check(heal(t, o))
+	check(healed(t, o))
 }
 
 func TestSeleniumForPython(t *testing.T) {
 	t.Parallel()
 	o, check := frameworkSuite(t, "python")
-	check(heal(t, o))
+	check(healed(t, o))
 }
 
 func TestSeleniumForPythonReplayed(t *testing.T) {
@@ -90,14 +90,14 @@ func TestPlaywrightForPython(t *testing.T) {
 	t.Parallel()
 	o, check := frameworkSuite(t, "playwright-python")
 	o.Origins, o.Reports = []string{"https://staging.invalid"}, []string{filepath.Join(o.Dir, "report.xml")}
-	check(heal(t, o))
+	check(healed(t, o))
 }
 
 func TestRobotFrameworkWithTheBrowserLibrary(t *testing.T) {
 	t.Parallel()
 	o, check := frameworkSuite(t, "browser")
 	o.Origins = []string{"https://staging.invalid"}
-	check(heal(t, o))
+	check(healed(t, o))
 }
 
 func TestAWebDriverTestThatGoesElsewhereIsNoPass(t *testing.T) {
@@ -106,7 +106,7 @@ func TestAWebDriverTestThatGoesElsewhereIsNoPass(t *testing.T) {
 	o.Dir = suiteOf(t, "", map[string]string{"a.robot": "*** Settings ***\nLibrary  SeleniumLibrary\n*** Test Cases ***\n" +
 		"Strays\n  Open Browser  " + o.BaseURL + "/toolbar  chrome\n  Click Button  download\n"})
 	o.BaseURL, o.Command = "", "robot --name Own ."
-	wantTest(t, heal(t, o), "Strays", "environment", "--origin")
+	wantTest(t, healed(t, o), "Strays", "environment", "--origin")
 }
 
 func serveShop(t *testing.T, version string) string {
@@ -132,7 +132,7 @@ func TestExamples(t *testing.T) {
 			dir := t.TempDir()
 			must(t, os.CopyFS(dir, os.DirFS("../examples/"+example)))
 			must(t, os.Symlink(testenv.NodeModules(t), filepath.Join(dir, "node_modules")))
-			r := heal(t, Options{Dir: dir, URL: serveShop(t, "v2"), BaseURL: serveShop(t, "v1"), Env: []string{testenv.Python(t, python)}})
+			r := healed(t, Options{Dir: dir, URL: serveShop(t, "v2"), BaseURL: serveShop(t, "v1"), Env: []string{testenv.Python(t, python)}})
 			if len(r.Tests) != 2 {
 				t.Fatal(dump(r))
 			}

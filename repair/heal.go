@@ -64,24 +64,34 @@ func Heal(ctx context.Context, o Options) (*Result, error) {
 	return withProject(ctx, o, func(p *project.Project) (*Result, error) { return healProject(ctx, p, o) })
 }
 
+// A stage settles the cases that it can, and leaves the others open for those after it.
+type stage func(context.Context, *job) error
+
+// stages is a heal from start to end.
+var stages = []stage{
+	openBaseline, collect, observeBase, // observe
+	propose, retrace, shareFixes, // propose
+	confirmFlakes, knockOut, prove, // prove
+}
+
+// offlineStages is all that is done with no deployment to run on.
+var offlineStages = []stage{openBaseline, diagnose}
+
 func healProject(ctx context.Context, p *project.Project, o Options) (*Result, error) {
 	j, err := newJob(p, o)
 	if err != nil {
 		return nil, err
 	}
-	if err := j.openBaseline(); err != nil {
-		return nil, err
-	}
-	stages := []func(context.Context) error{j.collect, j.recordBaseline, j.probe, j.knockOut, j.prove}
+	todo := stages
 	if p.HeadDown != nil {
-		stages = []func(context.Context) error{j.diagnose}
+		todo = offlineStages
 	}
-	for _, stage := range stages {
-		if err := stage(ctx); err != nil {
+	for _, stage := range todo {
+		if err := stage(ctx, j); err != nil {
 			return nil, err
 		}
 	}
-	return j.result()
+	return conclude(j)
 }
 
 func withProject[T any](ctx context.Context, o Options, do func(*project.Project) (*T, error)) (*T, error) {

@@ -4,79 +4,78 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/darn-ci/darn/repair/internal/appdiff"
+	"github.com/darn-ci/darn/repair/internal/framework"
+	"github.com/darn-ci/darn/repair/internal/heal"
 	"github.com/darn-ci/darn/repair/internal/llm"
-	"github.com/darn-ci/darn/repair/internal/probe"
+	"github.com/darn-ci/darn/repair/internal/observe"
 	"github.com/darn-ci/darn/repair/internal/project"
-	"github.com/darn-ci/darn/repair/internal/recording"
 	"github.com/darn-ci/darn/repair/internal/runner"
 )
 
-// job is one heal.
+// job is one heal: what its stages share. heal.go lists the stages.
 type job struct {
 	Options
 	*project.Project
-	session *probe.Session
+	session *heal.Session
+	stored  storedBaseline
 
-	// traced is set if the baseline is made of traces.
-	traced   bool
-	recorded []recording.Test
-	tests    []runner.Test
-	passed   map[string]bool // the tests known to pass without a patch
-	cases    []*testCase
-	alsoRan  []runner.Test
-	notices  []string
-	runs     int
-	runsOf   map[string]int
+	tests   []runner.Test
+	cases   cases
+	alsoRan []runner.Test
+	notices []string
+	runs    int
+	runsOf  map[string]int
 }
 
 func newJob(p *project.Project, o Options) (*job, error) {
-	j := &job{Options: o, Project: p, passed: map[string]bool{}, runsOf: map[string]int{}}
 	diff, err := appdiff.Parse(o.AppDiff)
 	if err != nil {
 		return nil, fmt.Errorf("read the app's diff: %w", err)
 	}
-	j.session = &probe.Session{
-		URL: p.Head.URL, Project: p.Code, Diff: diff, Secrets: p.Secrets, Hint: o.Hint, Pictures: o.Screenshots,
-		Tests: map[string]runner.Test{}, Passing: j.passed, Errors: map[string]string{}, Protected: j.protected,
-		LoadValues: j.loadValues, KeepValues: o.KeepValues,
+	j := &job{Options: o, Project: p, runsOf: map[string]int{}}
+	baseline := observe.NewBaseline(p.Secrets)
+	baseline.Pictures.Wanted, baseline.Values.Keep, baseline.Values.Load = o.Screenshots, o.KeepValues, j.loadValues
+	j.session = &heal.Session{
+		Site: p.Head, Code: p.Code, Diff: diff, Baseline: baseline, Secrets: baseline.Secrets, Hint: o.Hint,
+		Tests: map[string]runner.Test{}, Passing: map[string]bool{}, Errors: map[string]string{}, Protected: o.protected,
 		Found: func(site fmt.Stringer, before, after string) { p.Say("  %s: %s → %s", site, before, after) },
 	}
 	if o.Model.Name != "" {
 		j.session.Model = llm.New(o.Model, p.Secrets.Redact, o.Transcript)
 	}
-	return j, j.checkIgnoredPaths()
+	return j, checkIgnoredPaths(j)
 }
 
-// testCase is a failing test on its way to a verdict.
-type testCase struct {
-	runner.Test
-	// blocked is set if the test only failed to start, behind one that failed.
-	blocked bool
-	probe.Account
-	// knockedOut holds, for each fix that was tried, whether the test failed when its action was skipped.
-	knockedOut map[*probe.Fix]bool
-	verdict    Verdict
+func (j *job) notice(format string, args ...any) {
+	j.notices = append(j.notices, fmt.Sprintf(format, args...))
 }
 
-func (c *testCase) settle(f *probe.Finding) {
-	c.Finding = f
-	c.verdict = map[probe.Cause]Verdict{probe.Undecided: Unrepaired, probe.Broken: Bug, probe.Gone: Removed, probe.Environment: Environment}[f.Cause]
+// list learns the suite's tests.
+func (j *job) list(ctx context.Context) (err error) {
+	j.tests, err = j.Suite.List(ctx)
+	for _, t := range j.tests {
+		j.session.Tests[t.ID] = t
+	}
+	return framework.ExplainEncoding(j.Files, err)
 }
 
-// run runs tests once on the new version, and runBase on the old.
-func (j *job) run(ctx context.Context, tests []runner.Test, observer runner.Observer) (*runner.Outcome, error) {
-	return j.start(ctx, runner.Run{On: j.Head, Tests: tests, Observer: observer})
+// fail opens a case for a test.
+func (j *job) fail(t runner.Test, log string) *testCase {
+	c := newCase(t, false)
+	j.cases, j.session.Errors[t.ID] = append(j.cases, c), log
+	return c
 }
 
-func (j *job) runBase(ctx context.Context, tests []runner.Test, observer runner.Observer) (*runner.Outcome, error) {
-	return j.start(ctx, runner.Run{On: j.Base, Tests: tests, Observer: observer})
+// failed reports whether a test is known to fail.
+func (j *job) failed(t runner.Test) bool {
+	_, failed := j.session.Errors[t.ID]
+	return failed
 }
 
-// start makes a run, and counts that.
-func (j *job) start(ctx context.Context, run runner.Run) (*runner.Outcome, error) {
+// run makes one run of the framework, and counts that.
+func (j *job) run(ctx context.Context, run runner.Run) (*runner.Outcome, error) {
 	run.Finished = func(id string, r runner.Result) {
 		status := "failed"
 		if r.Passed {
@@ -95,20 +94,19 @@ func (j *job) start(ctx context.Context, run runner.Run) (*runner.Outcome, error
 	return outcome, nil
 }
 
-// open returns the cases that have no verdict yet and pass the test.
-func (j *job) open(test func(*testCase) bool) []*testCase {
-	return slices.DeleteFunc(slices.Clone(j.cases), func(c *testCase) bool { return c.verdict != "" || !test(c) })
-}
-
-func testsOf(cases []*testCase) []runner.Test {
-	tests := make([]runner.Test, len(cases))
-	for i, c := range cases {
-		tests[i] = c.Test
+// runHealing runs tests on the new deployment with the fixes so far, and returns a report for each.
+func (j *job) runHealing(
+	ctx context.Context, tests []runner.Test, mode heal.Mode,
+) (map[string]heal.Report, *runner.Outcome, error) {
+	run := j.session.Run(mode)
+	outcome, err := j.run(ctx, runner.Run{On: j.Head, Tests: tests, Observer: run.Observer()})
+	if err != nil {
+		return nil, nil, err
 	}
-	return tests
+	return run.Reports(tests, outcome), outcome, nil
 }
 
-func firstLine(text string) string {
-	line, _, _ := strings.Cut(text, "\n")
-	return line
+// keep returns the items that pass a test.
+func keep[S ~[]E, E any](all S, test func(E) bool) S {
+	return slices.DeleteFunc(slices.Clone(all), func(e E) bool { return !test(e) })
 }

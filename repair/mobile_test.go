@@ -43,7 +43,7 @@ func TestAppium(t *testing.T) {
 			t.Parallel()
 			o := phoneExample(t, server, suite, app)
 			o.Screenshots, o.AcceptAll = app == "timer", app == "timer"
-			r := heal(t, o)
+			r := healed(t, o)
 			if wantAsIn(t, archive(t, suite), o, r); o.Screenshots {
 				wantOutlines(t, r.Changes[0])
 			}
@@ -59,12 +59,12 @@ func TestAppium(t *testing.T) {
 		_, err := Record(t.Context(), green)
 		must(t, err)
 		o.BaseApp = ""
-		r := heal(t, o)
+		r := healed(t, o)
 		wantTest(t, r, "Starts", "repaired strong", "Start timer")
 		wantTest(t, r, "Takes A Lap", "repaired strong", "another position")
 
 		o.Baseline = ""
-		r = heal(t, o)
+		r = healed(t, o)
 		wantTest(t, r, "Starts", "repaired strong", "its words point to")
 		if strings.Contains(r.Patch, "=Lap") {
 			t.Errorf("nothing shows which button the index meant, and the patch is\n%s", r.Patch)
@@ -82,7 +82,7 @@ func TestAppium(t *testing.T) {
 		o := phoneScenario(t, server, "phone-model")
 		o.Model = model.Model
 		o.Model.Images = true
-		wantAsIn(t, archive(t, "phone-model"), o, heal(t, o))
+		wantAsIn(t, archive(t, "phone-model"), o, healed(t, o))
 		if len(model.Prompts) != 2 || model.Images != 1 {
 			t.Fatalf("want two turns, the second with a screenshot; got %d images in %q", model.Images, model.Prompts)
 		}
@@ -117,6 +117,6 @@ func TestAppium(t *testing.T) {
 		}
 		o := phoneExample(t, server, "robot-appium", "timer")
 		o.App, o.BaseApp, o.OnlyTests = "../README.md", "", []string{"starts"}
-		wantTest(t, heal(t, o), "Starts", "environment", "the Appium server starts no session")
+		wantTest(t, healed(t, o), "Starts", "environment", "the Appium server starts no session")
 	})
 }

@@ -46,7 +46,7 @@ func TestHealsEachKindOfProject(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			dir := suiteOf(t, c.playwright, c.files)
-			r := heal(t, Options{
+			r := healed(t, Options{
 				Dir: dir, BaseURL: serve(t, button("save")).URL, URL: serve(t, button("save-note")).URL,
 				Reports: junit(t, reported{file: c.spec, title: "saves"}),
 			})
@@ -81,7 +81,7 @@ func TestRerunsExactlyTheFailingTestsAndWhatTheyNeed(t *testing.T) {
 	report := filepath.Join(t.TempDir(), "junit.xml")
 	must(t, os.WriteFile(report, []byte(`<testsuites><testsuite name="a.spec.ts" hostname="narrow">
 		<testcase name="case 1" classname="a.spec.ts"><failure message="x"/></testcase><testcase name="case 2" classname="a.spec.ts"/></testsuite></testsuites>`), 0o644))
-	r := heal(t, Options{Dir: dir, URL: serve(t, nil).URL, Reports: []string{report}, Env: []string{"RAN=" + ran}})
+	r := healed(t, Options{Dir: dir, URL: serve(t, nil).URL, Reports: []string{report}, Env: []string{"RAN=" + ran}})
 
 	wantTest(t, r, "case 1", "flaky", `"project": "narrow"`)
 	// Once in the probe, and once with nothing in between.
@@ -97,7 +97,7 @@ func TestTestsHeldUpByABrokenSetupRunOnceItIsRepaired(t *testing.T) {
 		"setup.ts":             imports + savesBody,
 		"a.spec.ts":            imports + "test('reads', async ({ page }) => { await page.goto('/'); await expect(page.locator('h1')).toBeVisible(); });",
 	})
-	r := heal(t, Options{Dir: dir, BaseURL: serve(t, button("save")).URL, URL: serve(t, button("save-note")).URL})
+	r := healed(t, Options{Dir: dir, BaseURL: serve(t, button("save")).URL, URL: serve(t, button("save-note")).URL})
 	wantTest(t, r, "saves", "repaired strong", "")
 	if len(r.Tests) != 1 || len(r.AlsoRan) != 1 || r.AlsoRan[0] != "reads" {
 		t.Errorf("want the held-up test among those that also ran, got %s", dump(r))
@@ -117,7 +117,7 @@ func TestARunInWhichTheTestDidNotRunIsNoVerification(t *testing.T) {
 				"setup.js":             "module.exports = () => { " + c.setup + " };",
 				"a.spec.js":            requires + c.before + savesBody,
 			})
-			r := heal(t, Options{
+			r := healed(t, Options{
 				Dir: dir, BaseURL: serve(t, button("save")).URL, URL: serve(t, button("save-note")).URL,
 				Reports: junit(t, reported{file: "a.spec.js", title: "saves"}),
 			})
@@ -138,7 +138,7 @@ func TestATestThatGoesElsewhereIsNotTakenForFlaky(t *testing.T) {
 		"legacy/b.spec.ts":     imports + "test('is old', () => {});",
 		"c.spec.ts":            imports + "test('is manual', { tag: '@Manual' }, () => {});",
 	})
-	r := heal(t, Options{
+	r := healed(t, Options{
 		Dir: dir, URL: serve(t, button("save-note")).URL, IgnorePaths: []string{"Legacy", "e2e/old"},
 		IgnoreTags: []string{"manual"},
 		Reports: junit(t, reported{file: "a.spec.ts", title: "saves"}, reported{file: "legacy/b.spec.ts", title: "is old"},
@@ -179,7 +179,7 @@ func TestOneEditServesEveryBrowserProject(t *testing.T) {
 			{ name: 'fox', use: { browserName: 'firefox', launchOptions: { executablePath: '/no/firefox' } } }] };`,
 		"a.spec.ts": imports + savesBody,
 	})
-	r := heal(t, Options{
+	r := healed(t, Options{
 		Dir: dir, BaseURL: serve(t, button("save")).URL, URL: serve(t, button("save-note")).URL,
 		Reports: junit(t, reported{file: "a.spec.ts", title: "saves"}),
 	})

@@ -70,7 +70,7 @@ test('rotates', async ({ page, request }) => {
 	})
 	var log strings.Builder
 	var mu sync.Mutex
-	r := heal(t, Options{
+	r := healed(t, Options{
 		Dir: dir, BaseURL: protectedPreview(t, "rotate", &outside), URL: protectedPreview(t, "b7", &outside), Screenshots: true,
 		Reports:  junit(t, reported{file: "a.spec.ts", title: "rotates"}),
 		Env:      []string{"DARN_PREVIEW_HEADERS=X-Bypass: " + bypassSecret, "SESAME=heron-moss-73", "DARN_SECRET_NAMES=OTHER, SESAME"},
@@ -98,7 +98,7 @@ Rotates
 Is Not Asked For
   Fail
 `})
-	r := heal(t, Options{
+	r := healed(t, Options{
 		Dir: dir, BaseURL: protectedPreview(t, "rotate", &outside), URL: protectedPreview(t, "rotate-key", &outside), Screenshots: true, OnlyTests: []string{"rotates"},
 		Env: []string{"DARN_PREVIEW_HEADERS=X-Bypass: " + bypassSecret, testenv.Python(t, "frameworks")},
 	})

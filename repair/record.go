@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/darn-ci/darn/repair/internal/project"
+	"github.com/darn-ci/darn/repair/internal/reason"
 	"github.com/darn-ci/darn/repair/internal/recording"
 	"github.com/darn-ci/darn/repair/internal/result"
 	"github.com/darn-ci/darn/repair/internal/runner"
@@ -41,15 +41,15 @@ func Record(ctx context.Context, o Options) (*Recorded, error) {
 		if err := j.list(ctx); err != nil {
 			return nil, err
 		}
-		tests := slices.DeleteFunc(slices.Clone(j.tests), func(t runner.Test) bool { return t.Skipped || t.Browser != "chromium" })
+		tests := keep(j.tests, func(t runner.Test) bool { return !t.Skipped && t.Browser == "chromium" })
 		j.Say("Recording %s on %s", project.Count(len(tests), "test"), j.URL)
-		outcome, err := j.run(ctx, tests, j.session.Recorder())
+		outcome, err := j.run(ctx, runner.Run{On: j.Head, Tests: tests, Observer: j.session.Baseline.Recorder()})
 		if err != nil {
 			return nil, err
 		}
 		var recorded []recording.Test
 		for _, t := range tests {
-			own := j.session.Recording(t)
+			own := j.session.Baseline.Recording(t, j.Head.Address())
 			own.Title, own.Groups = result.ShownTitle(j.Secrets, j.Files, t.File, t.Title), nil
 			for _, group := range t.Groups {
 				own.Groups = append(own.Groups, result.ShownTitle(j.Secrets, j.Files, t.File, group))
@@ -65,35 +65,19 @@ func Record(ctx context.Context, o Options) (*Recorded, error) {
 			}
 		}
 		if r.Tests == 0 {
-			return nil, fmt.Errorf("no test passed, so nothing is recorded (%s); record on a deployment where the suite is green", j.whyRed(tests, outcome))
+			return nil, fmt.Errorf("no test passed, so nothing is recorded (%s); record on a deployment where the suite is green", whyRed(tests, outcome))
 		}
 		return r, writeBaseline(r.File, recorded)
 	})
 }
 
-func (j *job) whyRed(tests []runner.Test, outcome *runner.Outcome) string {
+func whyRed(tests []runner.Test, outcome *runner.Outcome) string {
 	for _, t := range tests {
 		if result, ran := outcome.Results[t.ID]; ran {
-			return firstLine(result.Error)
+			return reason.FirstLine(result.Error)
 		}
 	}
-	return firstLine(append(outcome.Errors, "none ran")[0])
-}
-
-func (j *job) baselineFile() string {
-	if j.Baseline != "" {
-		return j.Baseline
-	}
-	return filepath.Join(j.Dir, BaselineFile)
-}
-
-func readBaseline(name string) ([]recording.Test, error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return recording.Read(file)
+	return reason.FirstLine(append(outcome.Errors, "none ran")[0])
 }
 
 // writeBaseline leaves the old file whole if it fails.
@@ -107,41 +91,4 @@ func writeBaseline(name string, tests []recording.Test) error {
 		return fmt.Errorf("write %s: %w", name, err)
 	}
 	return os.Rename(file.Name(), name)
-}
-
-// openBaseline reads the recorded baseline. Only one that was named has to be there and whole.
-func (j *job) openBaseline() (err error) {
-	if j.traced = holdsTraces(j.baselineFile()); j.traced {
-		return nil
-	}
-	j.recorded, err = readBaseline(j.baselineFile())
-	switch {
-	case err == nil:
-	case j.Baseline != "":
-		return fmt.Errorf("read the baseline %s: %w", j.Baseline, err)
-	case !errors.Is(err, fs.ErrNotExist):
-		j.notices = append(j.notices, fmt.Sprintf("%s is not used: %v.", BaselineFile, err))
-	}
-	return nil
-}
-
-// recall takes the baseline from the recording or the traces, if there are any.
-func (j *job) recall(ctx context.Context, cases []*testCase) error {
-	if j.recorded == nil && !j.traced {
-		return nil
-	}
-	j.Say("Taking the baseline from %s", j.baselineFile())
-	remedy := "run darn record where the suite is green"
-	if j.traced {
-		remedy = "give the traces of a green run with trace: 'on'"
-		if err := j.recordFromTraces(ctx, testsOf(cases)); err != nil && j.Baseline != "" {
-			return err
-		} else if err != nil {
-			j.notices = append(j.notices, fmt.Sprintf("The baseline's traces are not used: %v.", err))
-		}
-	}
-	if missing := j.session.Recall(j.recorded, testsOf(cases)); missing > 0 {
-		j.notices = append(j.notices, fmt.Sprintf("The recorded baseline lacks %s; %s.", project.Count(missing, "failing test"), remedy))
-	}
-	return nil
 }

@@ -87,8 +87,8 @@ func TestTraces(t *testing.T) {
   testDir: 'tests', expect: { timeout: 3000 }, use: { baseURL: process.env.BASE_URL, actionTimeout: 3000, launchOptions: { executablePath: process.env.CHROME_BIN } } };`})
 			green, red := tracesOf(t, dir, old), tracesOf(t, dir, now)
 
-			r := heal(t, Options{Dir: dir, Baseline: green, Reports: []string{red}})
-			if fromStored := heal(t, Options{Dir: dir, Baseline: stored(t, green), Reports: []string{red}}); dump(fromStored) != dump(r) {
+			r := healed(t, Options{Dir: dir, Baseline: green, Reports: []string{red}})
+			if fromStored := healed(t, Options{Dir: dir, Baseline: stored(t, green), Reports: []string{red}}); dump(fromStored) != dump(r) {
 				t.Errorf("from the traces as the service stores them:\n%s\nwant\n%s", dump(fromStored), dump(r))
 			}
 			wantTest(t, r, "saves", "unrepaired", "unverified proposal: locator('#confirm') in place of locator('#b7')")
@@ -101,7 +101,7 @@ func TestTraces(t *testing.T) {
 			if playwright == "playwright-oldest" {
 				return
 			}
-			r = heal(t, Options{Dir: dir, URL: now, Baseline: green, Reports: junit(t, reported{file: "app.spec.ts", title: "app › saves"})})
+			r = healed(t, Options{Dir: dir, URL: now, Baseline: green, Reports: junit(t, reported{file: "app.spec.ts", title: "app › saves"})})
 			wantTest(t, r, "saves", "repaired strong", "Send")
 			if !strings.Contains(r.Patch, "first().locator('#confirm')") {
 				t.Error(dump(r))
@@ -123,5 +123,5 @@ func TestPlaywrightWithARecordedBaselineAndAFixedHost(t *testing.T) {
 		t.Error("the baseline holds the password")
 	}
 	o.URL, o.Reports = now, junit(t, reported{file: "app.spec.ts", title: "app › saves"})
-	wantTest(t, heal(t, o), "saves", "repaired strong", "Send")
+	wantTest(t, healed(t, o), "saves", "repaired strong", "Send")
 }

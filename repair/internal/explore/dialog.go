@@ -45,17 +45,14 @@ func buttons(s *page.Screen, container int) (all []int) {
 }
 
 // Question judges the text of a dialog that came up after a click on what intent names. It is
-// answered only if it asks about just that. doubt is set if it warns of something.
-func Question(text, intent string) (answer bool, doubt string) {
-	if lexicon.Warning.MatchString(text) {
-		doubt = "the new dialog warns of something that may be a bug"
-	}
+// answered only if it asks about just that. warns is set if it warns of something.
+func Question(text, intent string) (answer, warns bool) {
 	// Only its first sentence says what is to be done; the rest tells of the consequences.
 	asked := text
 	if end := strings.IndexAny(text, "?.!"); end >= 0 {
 		asked = text[:end]
 	}
-	return !lexicon.Trouble.MatchString(text) && (!Harmful(asked, intent) || Harmful(intent, "") && match.Overlap(firstWord(intent), text) > 0), doubt
+	return !lexicon.Trouble.MatchString(text) && (!Harmful(asked, intent) || Harmful(intent, "") && match.Overlap(firstWord(intent), text) > 0), lexicon.Warning.MatchString(text)
 }
 
 func firstWord(s string) string {
@@ -64,7 +61,7 @@ func firstWord(s string) string {
 }
 
 // Confirmation returns the button with which a layer confirms what intent names, or -1.
-func Confirmation(s *page.Screen, layer int, intent string) (button int, doubt string) {
+func Confirmation(s *page.Screen, layer int, intent string) (button int, warns bool) {
 	all := buttons(s, layer)
 	named := func(pattern *regexp.Regexp) func(int) bool {
 		return func(i int) bool { return pattern.MatchString(Name(s.Elements[i])) }
@@ -75,9 +72,9 @@ func Confirmation(s *page.Screen, layer int, intent string) (button int, doubt s
 			text = text[:at] + text[at+len(Name(s.Elements[i])):]
 		}
 	}
-	answer, doubt := Question(text, intent)
+	answer, warns := Question(text, intent)
 	if !answer || (!lexicon.Question.MatchString(s.Elements[layer].Text) && !slices.ContainsFunc(all, named(lexicon.Refusal))) {
-		return -1, ""
+		return -1, false
 	}
 	agreeing := slices.DeleteFunc(all, func(i int) bool {
 		name := Name(s.Elements[i])
@@ -87,9 +84,9 @@ func Confirmation(s *page.Screen, layer int, intent string) (button int, doubt s
 		return backsOut || (!repeated && !named(lexicon.Assent)(i)) || Forbidden(s, i, intent) != ""
 	})
 	if len(agreeing) != 1 {
-		return -1, ""
+		return -1, false
 	}
-	return agreeing[0], doubt
+	return agreeing[0], warns
 }
 
 // Dismisses reports whether a label is one that only gets a notice out of the way.

@@ -1,0 +1,128 @@
+package repair
+
+import (
+	"archive/zip"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/darn-ci/darn/repair/internal/project"
+	"github.com/darn-ci/darn/repair/internal/recording"
+	"github.com/darn-ci/darn/repair/internal/runner"
+	"github.com/darn-ci/darn/repair/internal/trace"
+	"github.com/darn-ci/darn/repair/internal/values"
+)
+
+// storedBaseline stands in where there is no base deployment.
+type storedBaseline struct {
+	// traced is set if it is made of traces, which are read only for the tests that fail.
+	traced bool
+	tests  []recording.Test
+}
+
+func (b storedBaseline) exists() bool { return b.traced || b.tests != nil }
+
+func (o Options) baselineFile() string { return cmp.Or(o.Baseline, filepath.Join(o.Dir, BaselineFile)) }
+
+// openBaseline reads the stored baseline. Only one that was named has to be there and whole.
+func openBaseline(_ context.Context, j *job) (err error) {
+	if j.stored.traced = holdsTraces(j.baselineFile()); j.stored.traced {
+		return nil
+	}
+	j.stored.tests, err = readBaseline(j.baselineFile())
+	switch {
+	case err == nil:
+	case j.Baseline != "":
+		return fmt.Errorf("read the baseline %s: %w", j.Baseline, err)
+	case !errors.Is(err, fs.ErrNotExist):
+		j.notice("%s is not used: %v.", BaselineFile, err)
+	}
+	return nil
+}
+
+func holdsTraces(name string) bool {
+	if archive, _ := zip.OpenReader(name); archive != nil { // anything else is no zip
+		return archive.Close() == nil
+	}
+	info, err := os.Stat(name)
+	return err == nil && info.IsDir()
+}
+
+func readBaseline(name string) ([]recording.Test, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return recording.Read(file)
+}
+
+// observeBase runs the failing tests where they pass, and notes what each locator hits.
+func observeBase(ctx context.Context, j *job) error {
+	open := keep(j.cases.open(), observable)
+	switch {
+	case len(open) == 0:
+		return nil
+	case j.BaseDown != nil && j.stored.exists():
+		j.notice("The recorded baseline is used: %v.", j.BaseDown)
+	case j.BaseDown != nil:
+		j.notice("There is no baseline: %v.", j.BaseDown)
+	}
+	if !j.Base.Exists() {
+		return recall(ctx, j, open.tests())
+	}
+	j.Say("Recording %s on %s", open, j.Base)
+	outcome, err := j.run(ctx, runner.Run{On: j.Base, Tests: open.tests(), Observer: j.session.Baseline.Recorder()})
+	if err != nil {
+		return err
+	}
+	if red := keep(open, func(c *testCase) bool { return !outcome.Results[c.ID].Passed }); len(red) > 0 {
+		j.notice("%s did not pass on the base deployment either, so the baseline has gaps.", red)
+	}
+	return nil
+}
+
+// recall takes the baseline of some tests from the stored one, if there is any.
+func recall(ctx context.Context, j *job, tests []runner.Test) error {
+	if !j.stored.exists() {
+		return nil
+	}
+	j.Say("Taking the baseline from %s", j.baselineFile())
+	baseline, remedy := j.session.Baseline, "run darn record where the suite is green"
+	if j.stored.traced {
+		remedy = "give the traces of a green run with trace: 'on'"
+		done := map[string]bool{}
+		err := showTraces(ctx, j, []string{j.baselineFile()}, tests, func(test runner.Test, t *trace.Trace, show runner.Show) {
+			if t.Error == "" && !done[test.ID] {
+				j.stored.tests, done[test.ID] = append(j.stored.tests, baseline.FromTrace(ctx, test, t, show)), true
+			}
+		})
+		if err != nil && j.Baseline != "" {
+			return err
+		} else if err != nil {
+			j.notice("The baseline's traces are not used: %v.", err)
+		}
+	}
+	if missing := baseline.Recall(j.stored.tests, j.tests, tests); missing > 0 {
+		j.notice("The recorded baseline lacks %s; %s.", project.Count(missing, "failing test"), remedy)
+	}
+	return nil
+}
+
+// loadValues indexes the stored baseline and the reports' traces, for when a new field needs a value.
+func (j *job) loadValues(x *values.Index) {
+	err, paths := x.AddRecording(j.stored.tests), j.Reports
+	if j.stored.traced {
+		paths = append([]string{j.baselineFile()}, paths...)
+	}
+	if err == nil {
+		_, err = x.ReadTraces(paths...)
+	}
+	if err != nil {
+		j.notice("Not all recorded values are used: %v.", err)
+	}
+}

@@ -1,0 +1,156 @@
+package heal
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/deploy"
+	"github.com/darn-ci/darn/repair/internal/observe"
+	"github.com/darn-ci/darn/repair/internal/page"
+	"github.com/darn-ci/darn/repair/internal/reason"
+	"github.com/darn-ci/darn/repair/match"
+)
+
+var (
+	signInPlace = regexp.MustCompile(`(?i)(^|[^a-z])(log[-_]?[io]n|sign[-_]?in|sso|o?auth(2|orize|enticate)?)($|[^a-z])`)
+	signInWords = regexp.MustCompile(`(?i)\b(log ?in|sign[ -]?in|authenticat|access denied|unauthori[sz]ed|protected|sso\b|single sign|(preview|deployment|site) is private)`)
+	aboutSignIn = regexp.MustCompile(`(?i)log(s|ged)?[-_ ]?(in|out)|sign(s|ed)?[-_ ]?(in|up|out)|password|user-?name|e-?mail|auth`)
+)
+
+func hostOf(address string) string {
+	if u, err := url.Parse(address); err == nil {
+		return strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(u.Host), ":443"), ":80")
+	}
+	return ""
+}
+
+// checkEnvironment returns a failure if the deployment, and not the app's interface, stops a test that has come so far.
+func checkEnvironment(b *Break, now observe.Trace) *Failure {
+	if f := unserved(b.Site, b.Base, now); f != nil || b.Screen == nil {
+		return f
+	}
+	if walled(b, now) {
+		return fail(reason.SignInWall).with(fmt.Sprintf("the browser is at %s%s, titled %q",
+			hostOf(b.Screen.URL), observe.Path(b.Screen.URL), reason.Clip(b.Screen.Title)))
+	}
+	if b.Old == nil {
+		return nil
+	}
+	if was, is := language(b.Old.Lang), language(b.Screen.Lang); was != "" && is != "" && was != is {
+		return fail(reason.OtherLanguage, b.Screen.Lang, b.Old.Lang)
+	}
+	if translated(b.Old, b.Screen) {
+		return fail(reason.Translated)
+	}
+	return nil
+}
+
+// unserved returns a failure if the test never got the app's page from the deployment.
+func unserved(site deploy.Deployment, base, now observe.Trace) *Failure {
+	var last page.Event
+	var hosts []string
+	for _, e := range now.Events {
+		if e.Kind == page.Loaded {
+			last = e
+		}
+		if host := hostOf(e.URL); e.Kind == page.Navigation && host != "" {
+			hosts = append(hosts, host)
+		}
+	}
+	if len(hosts) > 0 && !slices.Contains(hosts, hostOf(site.URL)) {
+		return fail(reason.OtherHost, hosts[0])
+	}
+	expected := slices.ContainsFunc(base.Events, func(e page.Event) bool { return e.Status == last.Status })
+	if expected || slices.Contains(now.Lately(), last) && len(now.Actions) > 0 {
+		return nil // after an action it is the app that answers so
+	}
+	var f *Failure
+	switch status, text := last.Status, http.StatusText(last.Status); {
+	case status >= 500, status == http.StatusTooManyRequests:
+		f = fail(reason.Down, status, text)
+	case status == http.StatusUnauthorized, status == http.StatusForbidden:
+		f = fail(reason.Forbidden, status, text)
+	case status == http.StatusNotFound && observe.Path(last.URL) == "/":
+		f = fail(reason.NoSite, status, text)
+	case status == http.StatusNotFound, status == http.StatusGone:
+		f = fail(reason.NoPage, observe.Path(last.URL), status)
+	default:
+		return nil
+	}
+	return f.with(last.Method + " " + observe.Path(last.URL))
+}
+
+// walled reports whether a sign-in page stands where the test expects the app.
+func walled(b *Break, now observe.Trace) bool {
+	if len(now.Actions) > 0 {
+		return false
+	}
+	var asked string
+	if i := slices.IndexFunc(now.Events, func(e page.Event) bool { return e.Kind == page.Navigation && hostOf(e.URL) != "" }); i >= 0 {
+		asked = now.Events[i].URL
+	}
+	elsewhere := b.Screen.Platform() == "" && hostOf(b.Screen.URL) != hostOf(b.Site.URL)
+	sent := elsewhere || observe.Path(asked) != observe.Path(b.Screen.URL)
+	wall := asksToSignIn(b.Screen) || (sent && signInPlace.MatchString(observe.Path(b.Screen.URL)))
+	if b.Old != nil {
+		left := elsewhere && slices.ContainsFunc(b.Base.Events, func(e page.Event) bool {
+			return e.Kind == page.Navigation && observe.Path(e.URL) == observe.Path(asked) && hostOf(e.URL) == hostOf(b.Old.URL)
+		})
+		return left || (wall && !asksToSignIn(b.Old) && (sent && observe.Path(b.Old.URL) != observe.Path(b.Screen.URL) || asksToSignIn(b.Screen)))
+	}
+	about := b.Test.Title + " " + b.Step.Chain.String()
+	for _, site := range b.Step.Stack {
+		about += " " + path.Base(site.File)
+	}
+	return (wall || elsewhere) && !aboutSignIn.MatchString(about)
+}
+
+func asksToSignIn(screen *page.Screen) bool {
+	first := slices.IndexFunc(screen.Elements, func(e match.Element) bool { return !e.Hidden && e.Role == "heading" })
+	for i, e := range screen.Elements {
+		if !e.Hidden && (e.Tag == "h1" || i == first) && signInWords.MatchString(e.Text) {
+			return true
+		}
+	}
+	return signInWords.MatchString(screen.Title)
+}
+
+func language(tag string) string {
+	primary, _, _ := strings.Cut(strings.ToLower(strings.ReplaceAll(tag, "_", "-")), "-")
+	return primary
+}
+
+// foreignLocale is the check for the language where there is no baseline. A suite may be written in
+// the page's language, so it applies only while none of the test's words have been found.
+func foreignLocale(b *Break, now observe.Trace) *Failure {
+	locale := b.Test.Locale
+	if is := language(b.Screen.Lang); is == "" || is == language(locale) || now.Worded || len(b.Step.Chain.Words()) == 0 {
+		return nil
+	}
+	return fail(reason.OtherLocale, b.Screen.Lang, locale)
+}
+
+// translated reports whether the page is built as it was, with nearly all its labels changed.
+func translated(old, now *page.Screen) bool {
+	labels := map[string]string{}
+	for _, e := range old.Elements {
+		if !e.Hidden && e.Label != "" && e.Row == "" {
+			labels[e.XPath+e.ID+e.Class] = e.Label
+		}
+	}
+	paired, changed := 0, 0
+	for _, e := range now.Elements {
+		if label, ok := labels[e.XPath+e.ID+e.Class]; ok {
+			if paired++; label != e.Label {
+				changed++
+			}
+		}
+	}
+	return observe.Path(old.URL) == observe.Path(now.URL) && paired*10 >= len(labels)*9 &&
+		(paired >= 6 && changed*10 >= paired*8 || paired >= 3 && changed == paired && old.Title != now.Title)
+}

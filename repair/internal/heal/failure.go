@@ -1,0 +1,91 @@
+package heal
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/page"
+	"github.com/darn-ci/darn/repair/internal/reason"
+	"github.com/darn-ci/darn/repair/internal/runner"
+)
+
+// Failure is why a step or a test fails, with what a strategy needs to go on from there.
+type Failure struct {
+	*reason.Reason
+	// Uncovered is set if an absence check failed once its locator was repaired.
+	Uncovered bool
+
+	step         string        // its key, unless the test failed between steps
+	optional     bool          // the test may have carried on
+	conversation *conversation // set if the model could be asked
+	lost         *missing      // set if the element may be elsewhere
+	// covered and disabled are set if the element is there, and a pointer cannot act on it.
+	covered, disabled bool
+}
+
+func fail(kind *reason.Kind, particulars ...any) *Failure {
+	return &Failure{Reason: reason.New(kind, particulars...)}
+}
+
+func (f *Failure) with(evidence ...string) *Failure {
+	f.With(evidence...)
+	return f
+}
+
+// plausibly is the probability from which a candidate is worth naming to a person.
+const plausibly = 0.15
+
+func wrongValue(where, expected, actual string) *Failure {
+	return fail(reason.WrongValue, where, reason.Clip(actual), reason.Clip(expected)).with("expected: "+reason.Clip(expected), "actual: "+reason.Clip(actual))
+}
+
+// stepFailure explains a step that found its element, and failed all the same.
+func stepFailure(b *Break, effect runner.Effect) *Failure {
+	check := strings.ReplaceAll(b.Step.Action, ".", " ")
+	switch {
+	case b.Step.Kind == runner.Absence:
+		return fail(reason.Stays, b.where())
+	case b.Step.Kind != runner.Act && otherColumns(b):
+		return fail(reason.OtherColumns, b.where())
+	case b.Step.Kind != runner.Act && len(b.Step.Expected) > 0 && !b.Step.Negated:
+		f := wrongValue(b.where(), strings.Join(b.Step.Expected, ", "), strings.Join(effect.Received, ", "))
+		if b.Step.Action == "to.have.count" {
+			f = fail(reason.WrongCount, b.where(), strings.Join(effect.Received, ""), b.Step.Expected[0]).with(f.Evidence...)
+		}
+		return f
+	case strings.HasPrefix(b.Step.Action, "to."):
+		if b.Step.Negated {
+			check = "not " + check
+		}
+		f := fail(reason.WrongState, b.where(), check, strings.Join(b.Step.Expected, ", "))
+		if len(effect.Received) > 0 {
+			f.Evidence = []string{"actual: " + reason.Clip(strings.Join(effect.Received, ", "))}
+		}
+		return f
+	case effect.Obstacle == page.Disabled, effect.Obstacle == page.ReadOnly:
+		return fail(reason.Disabled, b.where())
+	}
+	f := fail(reason.StepFails, b.where(), b.Step.Action, reason.Headline(effect.Error))
+	if effect.Obstacle == page.Covered || effect.Obstacle == page.NoOption {
+		f.Evidence = []string{reason.Clip(effect.Detail)}
+	}
+	return f
+}
+
+// otherColumns reports whether the step picks a cell by its position in a table whose headings have changed.
+func otherColumns(b *Break) bool {
+	was := b.was(b.Step.Chain)
+	if len(was) == 0 || b.Screen == nil || !strings.HasSuffix(b.Old.Elements[was[0]].Role, "cell") ||
+		!b.Step.Chain[len(b.Step.Chain)-1].Positional() && !strings.Contains(b.Step.Chain.String(), "td:nth-") {
+		return false
+	}
+	headings := func(screen *page.Screen) (all []string) {
+		for _, e := range screen.Elements {
+			if e.Role == "columnheader" && !e.Hidden {
+				all = append(all, strings.Join(letters.FindAllString(e.Text, -1), " "))
+			}
+		}
+		return all
+	}
+	return !slices.Equal(headings(b.Old), headings(b.Screen))
+}

@@ -1,0 +1,95 @@
+package heal
+
+import (
+	"context"
+
+	"github.com/darn-ci/darn/repair/internal/live"
+	"github.com/darn-ci/darn/repair/internal/runner"
+)
+
+// maxDetours is how many changes of steps one step may need: a notice, say, and then a menu.
+const maxDetours = 3
+
+// healStep carries out the step, mending its locator or the steps around it first if they are broken.
+func healStep(ctx context.Context, s *pausedStep) {
+	var failure *Failure
+	var performed bool
+	for round := 1; ; round++ {
+		if failure, performed = attemptStep(ctx, s); failure == nil {
+			reviewLastAction(ctx, s)
+			return
+		}
+		// An action is not made twice.
+		if (performed && s.Step.Kind == runner.Act) || round > maxDetours || !detour(ctx, s, failure) {
+			break
+		}
+	}
+	switch {
+	case performed:
+		s.report(failure)
+	case s.disturbed:
+		s.page.Abort(ctx) // a try may have left something on the page that the locator finds
+		s.report(failure)
+	default:
+		s.perform(ctx, runner.Plan{TimeoutMS: live.BriefMS}, failure)
+	}
+}
+
+// attemptStep carries out the step if it can go ahead, and returns a failure unless that succeeds.
+func attemptStep(ctx context.Context, s *pausedStep) (failure *Failure, performed bool) {
+	var plan runner.Plan
+	switch replaced := s.flows(instead); {
+	case s.Step.Kind == runner.Absence, s.Step.Kind == runner.Glance && len(s.was(s.Step.Chain)) == 0:
+		plan.Chain = followRenames(s)
+	case len(replaced) > 0 && replaced[0].flow.chosen == "":
+	case s.Seen == nil && s.Code.Optional(s.Step.Stack):
+		// It may never have matched anything.
+	default:
+		if failure = locateElement(ctx, s); failure == nil {
+			failure = findObstacle(ctx, s)
+		}
+		if failure == nil && s.Step.Kind == runner.Act && (s.Screen != nil && !s.resumed || s.look(ctx) == nil) {
+			failure = chooseByClicks(ctx, s)
+		}
+		if failure != nil {
+			return failure, false
+		}
+	}
+	effect := s.perform(ctx, plan, nil)
+	if !effect.OK && s.Step.Kind != runner.Act && s.Step.Kind != runner.Glance && s.look(ctx) == nil && s.Step.Kind == runner.Assert {
+		s.failed = true
+		changed, failure := valueAsText(ctx, s)
+		if failure != nil {
+			return failure, true
+		}
+		if changed || reconsider(ctx, s, effect) {
+			effect = s.perform(ctx, runner.Plan{}, nil)
+		}
+	}
+	if effect.OK {
+		return nil, true
+	}
+	return s.failure(effect), true
+}
+
+// reconsider looks for a cause of a failed assertion that a repair may address: the locator hits
+// another control than it did, or the element's wording has changed.
+func reconsider(ctx context.Context, s *pausedStep, effect runner.Effect) bool {
+	if p, _ := examine(ctx, s, s.Step.Chain, true); p != nil {
+		s.enter(p)
+		return true
+	}
+	return reword(ctx, s, effect)
+}
+
+// reviewLastAction looks for what a test's last action has run into, where the test then fails on something other than a locator.
+func reviewLastAction(ctx context.Context, s *pausedStep) {
+	if at, due := s.memory.reviews.get(s.Step.Test); s.Step.Kind != runner.Act || !due || at != len(s.trace().Actions) {
+		return
+	}
+	s.reviewing = true
+	if s.page.Settle(ctx); s.look(ctx) == nil && s.mayChangeSteps() {
+		f := new(Failure)
+		_ = confirmDialog(ctx, s) || acceptDialog(ctx, s, f) || fillWanted(ctx, s, f)
+	}
+}

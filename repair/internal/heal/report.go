@@ -1,0 +1,180 @@
+package heal
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/observe"
+	"github.com/darn-ci/darn/repair/internal/proof"
+	"github.com/darn-ci/darn/repair/internal/reason"
+	"github.com/darn-ci/darn/repair/internal/runner"
+)
+
+// Report is what a run has shown of one test.
+type Report struct {
+	// Needs holds the fixes without which the test would not have come as far, and Acted those through which it acted.
+	Needs, Acted []*Fix
+	// Failure is why the test stays red, or nil if it does not.
+	Failure *Failure
+	// Again is set if a more patient run could show more; Ask, if that takes the model.
+	Again, Ask bool
+	// Rerun is set if the run says nothing final: the steps have changed since it began.
+	Rerun bool
+	// Skipped is set if an action was knocked out.
+	Skipped bool
+}
+
+// Reports concludes a run, with a report for each of the tests. It withdraws the changes of steps and the model's
+// answers that did not help, so that the next run goes without them.
+func (r *Run) Reports(tests []runner.Test, outcome *runner.Outcome) map[string]Report {
+	reports := map[string]Report{}
+	for _, test := range tests {
+		report := r.conclude(test, outcome)
+		if outcome.Results[test.ID].Passed && r.mode.Heal[test.ID] && !r.test(test.ID).stumbled {
+			for _, fix := range report.Needs {
+				if fix.onTrial = false; fix.conversation != nil && report.Failure == nil {
+					fix.conversation.proved = true
+				}
+			}
+		}
+		reports[test.ID] = report
+	}
+	for _, test := range tests {
+		if report := reports[test.ID]; report.Failure != nil && r.mode.Heal[test.ID] && !report.Rerun {
+			r.withdrawUnproved(test.ID, &report, outcome.Results[test.ID])
+			r.followUpModel(&report, outcome.Results[test.ID])
+			reports[test.ID] = report
+		}
+	}
+	return reports
+}
+
+func (r *Run) conclude(test runner.Test, outcome *runner.Outcome) Report {
+	t := r.test(test.ID)
+	for _, scope := range slices.Sorted(maps.Keys(r.setups.entries)) {
+		if scope == "." || strings.HasPrefix(test.File+"/", scope+"/") {
+			t.inherit(r.setups.entries[scope])
+		}
+	}
+	report := Report{Needs: t.needs, Skipped: t.skipped, Rerun: t.asked > 0}
+	evidence := proof.Evidence{Base: r.Baseline.Trace(test.ID), Healed: t.Trace()}
+	for _, fix := range t.needs {
+		repair := proof.Repair{Relabelled: fix.relabelled}
+		for action, through := range t.through {
+			if slices.Contains(through, fix) {
+				repair.Actions = append(repair.Actions, action)
+			}
+		}
+		if evidence.Repairs = append(evidence.Repairs, repair); len(repair.Actions) > 0 {
+			report.Acted = append(report.Acted, fix)
+		}
+	}
+	result, ran := outcome.Results[test.ID]
+	switch unserved := unserved(r.Site, evidence.Base, evidence.Healed); {
+	case !ran:
+		report.Failure = &Failure{Reason: reason.NotRun(test, outcome, r.Tests)}
+		return report
+	case unserved != nil && (!result.Passed || unserved.Kind == reason.OtherHost):
+		report.Failure = unserved
+	case !result.Passed:
+		report.Failure, report.Again = firstFailure(t.failures, result), t.again
+	case r.mode.Heal[test.ID] && !report.Rerun:
+		report.Failure, report.Again = checkTraces(evidence, t.needs), r.passedOver(t)
+	}
+	if f := report.Failure; f != nil && f.Cause != reason.Environment {
+		trouble, _ := observe.Trouble(evidence.Base, evidence.Healed)
+		f.With(t.notes...).With(trouble...)
+	}
+	return report
+}
+
+// checkTraces has the proof compare a healed run with the base's. What it holds against a fix stays with that, and so
+// counts in every test that needs the fix.
+func checkTraces(evidence proof.Evidence, fixes []*Fix) (fatal *Failure) {
+	for _, f := range proof.Find(evidence) {
+		switch {
+		case f.Fatal():
+			fatal = cmp.Or(fatal, &Failure{Reason: f.Reason})
+		case f.Cause == reason.Tentative:
+			fixes[f.Repair].Tentative = f.Reason
+		default:
+			fixes[f.Repair].Doubt = f.Reason
+		}
+	}
+	return fatal
+}
+
+// firstFailure returns the one that explains a failed test. A step that the test may do without explains little.
+func firstFailure(failures []*Failure, result runner.Result) *Failure {
+	at := slices.IndexFunc(failures, func(f *Failure) bool { return !f.optional })
+	cutOff := result.Failure == runner.Unreachable || result.Failure == runner.NoBrowser
+	switch {
+	case at >= 0:
+		return failures[at]
+	case len(failures) > 0 && !cutOff:
+		return failures[0]
+	}
+	return &Failure{Reason: reason.FromResult(result)}
+}
+
+// withdrawUnproved takes back the fixes of a failed test that are still on trial, but for the model's.
+func (r *Run) withdrawUnproved(test string, report *Report, result runner.Result) {
+	inVain, _ := r.memory.inVain.get(test)
+	for _, fix := range report.Needs {
+		if fix.conversation == nil && !r.fixSet.holds(fix) {
+			r.fixSet.remove(fix)
+			inVain, report.Rerun = append(inVain, fmt.Sprintf("tried in vain: %s: %s", fix.Before, fix.After())), true
+		}
+	}
+	r.memory.inVain.set(test, inVain)
+	f, actions := report.Failure.with(inVain...), r.test(test).Trace().Actions
+	// Only a look at the page shows whether a failure that is not a locator's comes from a new dialog or field.
+	if !report.Rerun && !result.Passed && f.step == "" && f.Cause != reason.Environment && len(actions) > 0 {
+		earlier, _ := r.memory.reviews.get(test)
+		r.memory.reviews.set(test, len(actions))
+		report.Rerun = earlier != len(actions) && actions[len(actions)-1].Step.Typed == ""
+	}
+}
+
+// followUpModel decides whether the model is to be asked about a failed test, and tells it if its answer has failed.
+func (r *Run) followUpModel(report *Report, result runner.Result) {
+	f := report.Failure
+	if c := f.conversation; c != nil {
+		report.Ask = r.Model != nil && r.Model.Down() == nil && c.Open()
+		if f.With(c.said...); f.Cause == reason.Undecided && c.verdict != nil {
+			f.As(c.verdict)
+		}
+		if r.Model == nil && f.Next == reason.EditLocator {
+			f.Next = reason.NameAModel
+		}
+	}
+	for _, fix := range slices.Backward(report.Needs) {
+		c := fix.conversation
+		if c == nil || c.proved {
+			continue
+		}
+		for _, other := range report.Needs {
+			if other.conversation == c {
+				r.fixSet.remove(other)
+			}
+		}
+		c.Failed(result.Error + "\n" + f.String())
+		c.said = append(c.said, fmt.Sprintf("the model's answer %s was tried: %s", fix.After(), f))
+		// The answer may be at fault, so the failure says nothing about the app.
+		report.Ask, report.Rerun = c.Open() && r.Model.Down() == nil, true
+		return
+	}
+}
+
+// Overtaken reports, once, that another test has since found a fix for the link that a test has stopped at.
+func (s *Session) Overtaken(test string, report Report) bool {
+	if report.Failure == nil || report.Failure.lost == nil {
+		return false
+	}
+	fix, _ := s.fixSet.touching(report.Failure.lost.q.link())
+	_, told := s.memory.tried.add(fmt.Sprintf("%s %p", test, fix), true)
+	return fix != nil && !told && !slices.Contains(report.Needs, fix)
+}

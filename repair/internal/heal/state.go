@@ -1,0 +1,187 @@
+package heal
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/observe"
+	"github.com/darn-ci/darn/repair/internal/reason"
+	"github.com/darn-ci/darn/repair/internal/runner"
+	"github.com/darn-ci/darn/repair/match"
+)
+
+// A locator such as li.completed or [href="/receipts/7"] is itself the check. The rules here tell a
+// name that was changed from a state or a value that the element no longer has.
+
+var (
+	// valued attributes hold what an element shows or does, and naming ones what it is.
+	valued = regexp.MustCompile(`^(href|src|type|value|disabled|checked|selected|readonly|required|open|aria-.*|data-.*)$`)
+	naming = regexp.MustCompile(`^(aria-(label|labelledby|describedby|controls|owns)|data-(test.*|qa.*|cy|e2e|automation.*))$`)
+	// record is the part of a name that comes from data.
+	record = regexp.MustCompile(`\d+|undefined|null|NaN`)
+	// structural words say what sort of thing an element is, and one may take another's place.
+	structural = regexp.MustCompile(`^(alert|area|badge|banner|bar|block|body|box|btn|button|card|cell|chip|container|content|dialog|drawer|entry|field|form|grid|group|` +
+		`heading|icon|img|input|item|label|line|link|list|loader|message|modal|msg|note|notice|notification|overlay|page|pane|panel|pill|popup|row|screen|section|` +
+		`snackbar|spinner|table|tag|text|tile|title|toast|value|view|wrap|wrapper)s?$`)
+)
+
+// onlyPresence reports whether the step checks nothing but that its locator matches.
+func (b *Break) onlyPresence() bool {
+	return strings.HasPrefix(b.Step.Action, "waitFor") ||
+		slices.Contains([]string{"to.be.visible", "to.be.hidden", "to.be.attached", "to.be.detached", "to.be.in.viewport", "to.have.count", "count", "isVisible"}, b.Step.Action)
+}
+
+// otherState returns a failure if the counterpart fails the link on a state or a value, and else any
+// reason to suspect that.
+func otherState(b *Break, q search, pick int) (f *Failure, doubt *reason.Reason) {
+	if q.container() || q.rivals != nil {
+		return nil, nil
+	}
+	e, asserted := b.Screen.Elements[pick], b.Step.Kind != runner.Act
+	if at := q.link().Deserted(b.Screen, pick); at >= 0 && asserted {
+		return fail(reason.OtherContainer, b.where(), b.Screen.Describe(pick), b.Screen.Describe(at)), nil
+	}
+	for _, c := range q.link().Unmet(e) {
+		otherRecord := c.Attribute != "class" && c.Has != c.Value && record.ReplaceAllString(c.Has, "0") == record.ReplaceAllString(c.Value, "0")
+		isValue := valued.MatchString(c.Attribute) && !naming.MatchString(c.Attribute)
+		switch {
+		case otherRecord && c.Attribute == "id":
+			if asserted || b.Screen.InData(pick) {
+				doubt = reason.New(reason.OtherRecord, c.Has, c.Value)
+			}
+		case otherRecord,
+			asserted && isValue && c.Set && (b.onlyPresence() || !strings.HasPrefix(c.Attribute, "data-")) && !respelled(c.Value, c.Has),
+			asserted && isValue && !c.Set && c.Value == "" && !strings.HasPrefix(c.Attribute, "data-"):
+			return fail(reason.OtherAttribute, b.where(), b.Screen.Describe(pick), attributeOf(c.Attribute, c.Has, c.Set), attributeOf(c.Attribute, c.Value, true)), nil
+		case asserted && !isValue && c.Attribute != "role" && (c.Attribute != "class" || !locator.Incidental(c.Value)):
+			if f, doubt = lostName(b, q, pick, c); f != nil || doubt != nil {
+				return f, doubt
+			}
+		}
+	}
+	return nil, doubt
+}
+
+// lostName judges a class, id or test id that an asserted element no longer has.
+func lostName(b *Break, q search, pick int, c locator.Condition) (f *Failure, doubt *reason.Reason) {
+	e, now := b.Screen.Elements[pick], b.Screen.Describe(pick)
+	has := strings.Fields(c.Has)
+	var old match.Element
+	if len(q.was) > 0 {
+		old = b.Old.Elements[q.was[0]]
+		implied := slices.ContainsFunc(has, func(class string) bool { return strings.Contains(class, c.Value) })
+		if c.Attribute == "class" && !implied && len(gained(old, e)) == 0 && (b.onlyPresence() || len(has) > 0) {
+			return fail(reason.LostClass, b.where(), now, c.Value), nil
+		}
+	}
+	if !b.onlyPresence() {
+		return nil, nil
+	}
+	retexted := len(q.was) > 0 && len(old.Text) <= 60 && old.Text != "" && match.Relabelled(old.Text, e.Text) >= match.Unrelated
+	for _, name := range has {
+		from, to := locator.Traded(c.Value, name)
+		if from == "" || slices.Contains(strings.Fields(old.Class), name) || structural.MatchString(from) || structural.MatchString(to) || isLibraryPrefix(b, from) {
+			continue
+		}
+		if retexted || (len(q.was) > 0 && e.Text == "" && e.Label == "" && c.Attribute == "class") {
+			return fail(reason.OtherMark, b.where(), now, name, c.Value), nil
+		}
+		if len(b.Diff.Renames(c.Value)) == 0 {
+			return nil, reason.New(reason.OtherThing, name, c.Value)
+		}
+	}
+	if retexted {
+		return nil, reason.New(reason.OtherText, reason.Clip(old.Text))
+	}
+	return nil, nil
+}
+
+// isLibraryPrefix reports whether a word began several class names of the old screen, as a library's name does.
+func isLibraryPrefix(b *Break, word string) bool {
+	if b.Old == nil {
+		return false
+	}
+	classes := map[string]bool{}
+	for _, e := range b.Old.Elements {
+		for class := range strings.FieldsSeq(e.Class) {
+			if strings.HasPrefix(strings.ToLower(class), word) {
+				classes[class] = true
+			}
+		}
+	}
+	return len(classes) > 3
+}
+
+// gained returns the names that an element has now and did not have.
+func gained(old, now match.Element) []string {
+	names := func(e match.Element) []string {
+		all := append(strings.Fields(e.Class), "#"+e.ID, "@"+e.TestID, "<"+e.Tag, "role="+e.Role)
+		for name, value := range e.Attrs {
+			if strings.HasPrefix(name, "data-") || strings.HasPrefix(name, "aria-") {
+				all = append(all, name+"="+value)
+			}
+		}
+		return all
+	}
+	return observe.Without(names(now), names(old))
+}
+
+// narrowEnough drops the replacements that the old element would have met even without the class
+// that it lost. They would pass whatever state it was in.
+func narrowEnough(b *Break, q search, pick int, replacements []locator.Chain) []locator.Chain {
+	if b.Step.Kind == runner.Act || len(q.was) == 0 || q.container() || len(q.chain[q.at:q.at+1].Words()) > 0 {
+		return replacements
+	}
+	old, e := b.Old.Elements[q.was[0]], b.Screen.Elements[pick]
+	kept := slices.ContainsFunc(strings.Fields(e.Class), func(c string) bool { return !locator.Incidental(c) && slices.Contains(strings.Fields(old.Class), c) })
+	modifier := slices.ContainsFunc(q.link().Unmet(e), func(c locator.Condition) bool {
+		return c.Attribute == "class" && !locator.Incidental(c.Value) && !strings.Contains(e.Class, c.Value)
+	})
+	if !modifier || (!kept && !b.onlyPresence()) {
+		return replacements
+	}
+	return slices.DeleteFunc(replacements, func(c locator.Chain) bool {
+		return (kept || len(c.Words()) == 0) && len(c[len(c)-1].Unmet(old)) == 0
+	})
+}
+
+// surplus returns a failure if a check that should match one row of data matches several.
+func surplus(b *Break, q search) *Failure {
+	if b.Step.Kind == runner.Act || len(q.rivals) < 2 {
+		return nil
+	}
+	first := b.Screen.Elements[q.rivals[0]]
+	words := q.chain[q.at : q.at+1].Words()
+	exact := 0
+	for _, i := range q.rivals {
+		e := b.Screen.Elements[i]
+		if !b.Screen.InData(i) || e.Hidden || e.Tag != first.Tag || e.Class != first.Class || record.ReplaceAllString(e.XPath, "") != record.ReplaceAllString(first.XPath, "") {
+			return nil
+		}
+		if len(words) > 0 && e.Text == words[0].Plain() {
+			exact++
+		}
+	}
+	if exact == 1 {
+		return nil // Item 1, beside a new Item 10
+	}
+	return fail(reason.TooManyRows, b.where(), len(q.rivals))
+}
+
+func attributeOf(name, value string, set bool) string {
+	switch {
+	case !set:
+		return "no " + name
+	case value == "":
+		return name
+	}
+	return fmt.Sprintf("%s=%q", name, reason.Clip(value))
+}
+
+func respelled(a, b string) bool {
+	join := func(s string) string { return strings.ToLower(strings.Join(letters.FindAllString(s, -1), "")) }
+	return join(a) == join(b)
+}

@@ -1,0 +1,125 @@
+package heal
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/darn-ci/darn/repair/internal/explore"
+	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/observe"
+	"github.com/darn-ci/darn/repair/internal/page"
+	"github.com/darn-ci/darn/repair/internal/runner"
+)
+
+// testRun is one test in one run: its trace, and what healing has made of it.
+type testRun struct {
+	observe.Tracer
+
+	mu       sync.Mutex
+	needs    []*Fix
+	through  map[int][]*Fix // those that each of the trace's actions went through
+	failures []*Failure
+	notes    []string
+	denied   []locator.Link // checked for absence, as written
+	again    bool           // a more patient run could show more
+	skipped  bool           // an action was knocked out
+	// asked counts the reasons to run the test anew. stumbled is set if a try may have left a trace on the page.
+	asked    int
+	stumbled bool
+}
+
+// with runs f while no other step of the test changes these fields.
+func (t *testRun) with(f func()) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	f()
+}
+
+func (t *testRun) acting(a observe.Action, through []*Fix) {
+	n := t.Acting(a)
+	t.with(func() { t.through[n] = through })
+}
+
+// succeeded also forgets the step's earlier failures, since tests poll.
+func (t *testRun) succeeded(step *runner.Step) {
+	t.Succeeded(step)
+	key := observe.Key(step)
+	t.with(func() { t.failures = slices.DeleteFunc(t.failures, func(f *Failure) bool { return f.step == key }) })
+}
+
+func (t *testRun) need(fix *Fix) {
+	t.with(func() {
+		if !slices.Contains(t.needs, fix) {
+			t.needs = append(t.needs, fix)
+		}
+	})
+}
+
+func (t *testRun) needed() (fixes []*Fix) {
+	t.with(func() { fixes = slices.Clone(t.needs) })
+	return fixes
+}
+
+func (t *testRun) note(text string) {
+	t.with(func() {
+		if !slices.Contains(t.notes, text) {
+			t.notes = append(t.notes, text)
+		}
+	})
+}
+
+func (t *testRun) rerun() { t.with(func() { t.asked++ }) }
+
+func (t *testRun) reruns() (n int) {
+	t.with(func() { n = t.asked })
+	return n
+}
+
+func (t *testRun) rerunning() bool { return t.reruns() > 0 }
+
+func (t *testRun) stumble() { t.with(func() { t.asked, t.stumbled = t.asked+1, true }) }
+
+func (t *testRun) hasStumbled() (stumbled bool) {
+	t.with(func() { stumbled = t.stumbled })
+	return stumbled
+}
+
+// A setup that several tests share runs once, as a part of the first. What it needs, and what stops it, holds for all.
+
+// shared returns what those tests take over from this one.
+func (t *testRun) shared() (setup *testRun) {
+	t.with(func() {
+		setup = &testRun{needs: slices.Clone(t.needs), failures: slices.Clone(t.failures), asked: t.asked, again: t.again}
+	})
+	return setup
+}
+
+// inherit takes that over, once the run has ended.
+func (t *testRun) inherit(setup *testRun) {
+	for _, fix := range setup.needs {
+		t.need(fix)
+	}
+	for _, f := range setup.failures {
+		if !slices.Contains(t.failures, f) {
+			own := *f
+			own.Reason = new(*f.Reason)
+			t.failures = append(t.failures, &own)
+		}
+	}
+	t.asked, t.again = max(t.asked, setup.asked), t.again || setup.again
+}
+
+// actionName says for a person what was acted on.
+func actionName(a observe.Action) string {
+	if a.Screen == nil {
+		return a.Step.Chain.String()
+	}
+	return page.Describe(a.Element)
+}
+
+// actionIntent returns the words of what was acted on.
+func actionIntent(a observe.Action) string {
+	words := a.Step.Chain[len(a.Step.Chain)-1:].Tokens()
+	return strings.TrimSpace(explore.Name(a.Element) + " " + strings.Join(words, " "))
+}

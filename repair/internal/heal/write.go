@@ -1,0 +1,67 @@
+package heal
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/patch"
+)
+
+// maxForms is how many ways to write a fix are kept, in case the best fails at another use.
+const maxForms = 8
+
+// write turns replacements into edits that the guard allows. Those that keep an expectation's words
+// are preferred to the exclusion of the rest. With none, the error is the first obstacle.
+// They are judged together with the edits beside.
+func (s *Session) write(l locator.Link, replacements []locator.Chain, beside ...patch.Edit) ([]form, error) {
+	var forms []form
+	var obstacle error
+	for _, links := range replacements {
+		var last error
+		// The argument of a helper's caller goes first, since changing that disturbs no other caller.
+		for _, atCaller := range []bool{true, false} {
+			f := form{after: links.String(), links: links}
+			if f.edits, last = s.Code.Relink(l, links, atCaller); last == nil {
+				f, last = s.admit(f, beside...)
+			}
+			if last == nil && !slices.ContainsFunc(forms, f.same) {
+				forms = append(forms, f)
+			}
+		}
+		obstacle = cmp.Or(obstacle, last)
+		if len(keepingWords(forms)) >= maxForms {
+			break
+		}
+	}
+	if keeping := keepingWords(forms); len(keeping) > 0 {
+		forms = keeping
+	}
+	return forms[:min(len(forms), maxForms)], obstacle
+}
+
+func keepingWords(forms []form) []form {
+	return slices.DeleteFunc(slices.Clone(forms), func(f form) bool { return f.wording })
+}
+
+// admit puts a form before the guard, and notes whether it changes an expectation's words.
+func (s *Session) admit(f form, beside ...patch.Edit) (form, error) {
+	for _, e := range f.edits {
+		if s.Protected(e.Path) {
+			return f, fmt.Errorf("%s is opted out of repairs", e.Path)
+		}
+		if s.Secrets.Added(e.Old, e.New) {
+			return f, errors.New("the edit would write a secret into the tests")
+		}
+	}
+	edits := slices.Concat(beside, f.edits)
+	err := s.Code.Guard(edits, s.Diff, patch.Allow{})
+	if f.unshown = errors.Is(err, patch.ErrWording); err != nil && !f.unshown {
+		return f, err
+	}
+	f.wording = f.unshown || (s.Diff != nil && errors.Is(s.Code.Guard(edits, nil, patch.Allow{}), patch.ErrWording))
+	f.revised = s.Code.Revise(f.edits)
+	return f, nil
+}

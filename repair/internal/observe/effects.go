@@ -1,0 +1,99 @@
+package observe
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+
+	"github.com/darn-ci/darn/repair/internal/page"
+)
+
+var (
+	// identifier is a part of a path that differs between deployments for the same action.
+	identifier = regexp.MustCompile(`/[\w-]*\d[\w-]*`)
+	telemetry  = regexp.MustCompile(`(?i)[/.](collect|track(ing)?|analytics|telemetry|beacon|metrics|envelope|rum|vitals|insights)([/.]|$)`)
+)
+
+// Telemetry reports whether an address only takes reports on the page's use.
+func Telemetry(address string) bool { return telemetry.MatchString(address) }
+
+// Path returns that of an address.
+func Path(address string) string {
+	if u, err := url.Parse(address); err == nil && u.Path != "" {
+		return u.Path
+	}
+	return "/"
+}
+
+// Route is Path, with * for each id.
+func Route(address string) string { return identifier.ReplaceAllString(Path(address), "/*") }
+
+// Writes returns the requests among events that change something on a server, by method and route.
+func Writes(events []page.Event) (all []string) {
+	for _, e := range events {
+		sent := e.Kind == page.Request || e.Kind == page.Navigation
+		reads := slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, e.Method)
+		if sent && !reads && !Telemetry(e.URL) {
+			all = append(all, e.Method+" "+Route(e.URL))
+		}
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// Leaves reports whether the page goes to another path during events, which follow those before.
+func Leaves(before, events []page.Event) bool {
+	var at string
+	for _, e := range before {
+		if e.Kind == page.Navigation {
+			at = Path(e.URL)
+		}
+	}
+	return slices.ContainsFunc(events, func(e page.Event) bool { return e.Kind == page.Navigation && Path(e.URL) != at })
+}
+
+// Without returns the texts that are not among others.
+func Without(all, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(all), func(s string) bool { return slices.Contains(others, s) })
+}
+
+// Trouble lists the crashes and failed requests of a run that the base's did not have. It is severe if one of them
+// came since the last action and is enough to explain a missing element.
+func Trouble(base, now Trace) (evidence []string, severe bool) {
+	usual := map[string]bool{"": true}
+	for _, e := range base.Events {
+		usual[describeFault(e)] = true
+	}
+	lately := now.Lately()
+	for _, e := range now.Events {
+		text := describeFault(e)
+		if usual[text] || Telemetry(e.URL) {
+			continue
+		}
+		grave := len(now.Actions) > 0 || e.Status == 0 || e.Status >= 500
+		severe = severe || e.Kind != page.Console && slices.Contains(lately, e) && grave
+		if !slices.Contains(evidence, text) && len(evidence) < 5 {
+			evidence = append(evidence, text)
+		}
+	}
+	return evidence, severe
+}
+
+// describeFault returns "" for an event that is none.
+func describeFault(e page.Event) string {
+	switch {
+	case e.Kind == page.Crash && (e.Text == page.AppStopped || e.Text == page.AppClosed):
+		return e.Text
+	case e.Kind == page.Crash:
+		return "uncaught exception: " + e.Text
+	case e.Kind == page.Console:
+		return "console error: " + e.Text
+	case (e.Kind == page.Failure || e.Kind == page.Loaded) && e.Status >= 400:
+		return fmt.Sprintf("failed request: %s %s answered %d", e.Method, Path(e.URL), e.Status)
+	case e.Kind == page.Failure:
+		return fmt.Sprintf("failed request: %s %s: %s", e.Method, Path(e.URL), e.Text)
+	}
+	return ""
+}

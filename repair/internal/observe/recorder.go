@@ -1,0 +1,81 @@
+package observe
+
+import (
+	"context"
+	"time"
+
+	"github.com/darn-ci/darn/internal/clock"
+	"github.com/darn-ci/darn/repair/internal/live"
+	"github.com/darn-ci/darn/repair/internal/page"
+	"github.com/darn-ci/darn/repair/internal/runner"
+)
+
+// AfterAction gives an action's requests time to leave before the test can end.
+const AfterAction = 60 * time.Millisecond
+
+// Recorder returns the observer that fills the baseline from a run on the base deployment.
+func (b *Baseline) Recorder() runner.Observer { return recorder{b} }
+
+type recorder struct{ *Baseline }
+
+func (r recorder) Event(test string, event page.Event) { r.tracer(test).Event(event) }
+
+// Step records an action's screen before it is done, and an assertion's once it holds.
+func (r recorder) Step(ctx context.Context, step *runner.Step, paused runner.Live) {
+	if step.Kind == runner.Absence {
+		r.add(step, nil)
+		return
+	}
+	p, tracer := &live.Page{Live: paused}, r.tracer(step.Test)
+	wait := live.NewWait(p, step)
+	var seen *Step
+	var plan runner.Plan
+	if step.Kind == runner.Act {
+		found, _ := wait.Until(ctx, step.Timeout(), func() bool { return wait.Resolves(ctx, step.Chain) }, live.Forever)
+		if waited := wait.Elapsed(); found {
+			// What is still loading around the element would later look new.
+			wait.Until(ctx, waited+time.Second, nil, live.Calm{Quiet: 100 * time.Millisecond, Restless: time.Hour})
+			seen = r.look(ctx, step, p, waited)
+		} else {
+			plan.TimeoutMS = live.BriefMS
+		}
+		if n := tracer.Acting(Action{Step: step, Base: seen}); seen != nil {
+			seen.Action = n
+		}
+	}
+	effect, err := p.Perform(ctx, plan)
+	if r.Secrets.NoteTyped(step, tracer, effect); err != nil || !effect.OK {
+		return
+	}
+	if step.Kind == runner.Act {
+		clock.Sleep(ctx, AfterAction)
+	} else {
+		seen = r.look(ctx, step, p, wait.Elapsed())
+	}
+	r.Values.note(ctx, step, p, seen, effect)
+	r.add(step, seen)
+}
+
+// look returns nil if the page cannot be read, and the step then has no baseline.
+func (r recorder) look(ctx context.Context, step *runner.Step, p *live.Page, waited time.Duration) *Step {
+	if p.Look(ctx) != nil {
+		return nil
+	}
+	chains := Beginnings(step.Chain)
+	hits, err := p.Resolve(ctx, chains...)
+	if err != nil {
+		return nil
+	}
+	seen := &Step{test: step.Test, Locator: step.Chain.String(), List: step.List, Hits: map[string][]int{}, Waited: waited}
+	for i, chain := range chains {
+		seen.Hits[chain.String()] = live.Known(live.Indexes(hits[i]))
+	}
+	r.Secrets.NoteField(step, p.Screen, seen.Hits[seen.Locator])
+	r.Pictures.keep(ctx, step, p, seen.Hits[seen.Locator])
+	packed, err := p.Screen.Pack()
+	if err != nil {
+		return nil
+	}
+	seen.screen = packed.Unpack
+	return seen
+}

@@ -1,0 +1,20 @@
+package proof
+
+import "github.com/darn-ci/darn/repair/internal/reason"
+
+// passes fails if a run with the patch alone did not pass. A test that did not run has not passed.
+func passes(e Evidence) []Finding {
+	for _, run := range e.Reruns {
+		why := reason.FromResult(run.Result)
+		switch {
+		case run.NotRun != nil:
+			why = run.NotRun.Within(reason.NotVerified)
+		case run.Passed:
+			continue
+		case why.Cause != reason.Environment:
+			why = reason.New(reason.FailsPatched).With(reason.FirstLine(run.Error))
+		}
+		return []Finding{{Reason: why, Repair: wholeTest}}
+	}
+	return nil
+}
