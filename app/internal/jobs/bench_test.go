@@ -20,14 +20,14 @@ import (
 	"github.com/darn-ci/darn/webhook"
 )
 
-// benchWorld returns a world whose stand-in does not spend the machine's time on validating.
-func benchWorld(b *testing.B, database string) *world {
+// benchFixture returns a fixture whose stand-in does not spend the machine's time on validating.
+func benchFixture(b *testing.B, database string) *fixture {
 	github, err := githubtest.Start(b.TempDir(), nil)
 	if err != nil {
 		b.Fatal(err)
 	}
 	b.Cleanup(func() { _ = github.Close() }) // a killed client breaks off requests
-	return stillWorld(b, github, database)
+	return stoppedFixture(b, github, database)
 }
 
 // BenchmarkKill9 kills the service 100 times, going round the stages. On PostgreSQL each kill waits out a lease, so
@@ -44,7 +44,7 @@ func BenchmarkKill9(b *testing.B) {
 	} {
 		b.Run(tc.name, func(b *testing.B) {
 			kills := tc.kills
-			w := benchWorld(b, database(b))
+			w := benchFixture(b, database(b))
 			w.github.FailAtRandom(tc.share, 1)
 			r, branches, took := w.spawn(0), make([]string, kills), make([]time.Duration, kills)
 			for b.Loop() {
@@ -66,7 +66,7 @@ func BenchmarkKill9(b *testing.B) {
 // way through. Run it as -benchtime 1x.
 func BenchmarkDrain(b *testing.B) {
 	const installations, each = 50, 20
-	w := benchWorld(b, ownPostgres(b).Database(b))
+	w := benchFixture(b, ownPostgres(b).Database(b))
 	// The deliveries are stored by a service that works none of them.
 	db, err := store.Open(b.Context(), w.settings.Database)
 	w.check(err)
@@ -74,9 +74,9 @@ func BenchmarkDrain(b *testing.B) {
 	log := slog.New(slog.DiscardHandler)
 	queue, err := New(b.Context(), db, nil, fakeRunner(w.dir), w.settings, log)
 	w.check(err)
-	door := httptest.NewServer(webhook.Handler{Secret: w.github.WebhookSecret, Store: queue.Add, Log: log})
-	defer door.Close()
-	w.github.SendWebhooksTo(door.URL)
+	endpoint := httptest.NewServer(webhook.Handler{Secret: w.github.WebhookSecret, Store: queue.Add, Log: log})
+	defer endpoint.Close()
+	w.github.SendWebhooksTo(endpoint.URL)
 	var repos []*githubtest.Repo
 	var branches []string
 	for i := range installations {
@@ -102,7 +102,7 @@ func BenchmarkDrain(b *testing.B) {
 
 // BenchmarkJobCost counts what a repair that has nothing to wait for asks of GitHub.
 func BenchmarkJobCost(b *testing.B) {
-	w := benchWorld(b, database(b))
+	w := benchFixture(b, database(b))
 	var reads, writes atomic.Int32
 	w.github.Observe(func(operation string) {
 		if strings.HasPrefix(operation, "GET") {
@@ -124,10 +124,10 @@ func BenchmarkJobCost(b *testing.B) {
 
 // BenchmarkArtifactMemory downloads and reads a report that lies beside a video of 4 MiB, and one beside 256 MiB.
 func BenchmarkArtifactMemory(b *testing.B) {
-	w := benchWorld(b, "")
+	w := benchFixture(b, "")
 	app, err := vcs.NewApp(w.github.URL, githubtest.AppID, w.github.PrivateKey)
 	w.check(err)
-	t := &task{github: app.Client(w.repo.Repo)}
+	github := app.Client(w.repo.Repo)
 	allocated := func(video int) float64 {
 		run := w.repo.StartRun(onFeature)
 		run.UploadRaw("results", w.zipWithVideo(video))
@@ -138,7 +138,7 @@ func BenchmarkArtifactMemory(b *testing.B) {
 		var before, after runtime.MemStats
 		f := &failure{run: vcs.Run{ID: run.ID}}
 		runtime.ReadMemStats(&before)
-		w.check(t.collect(b.Context(), []*failure{f}, dir))
+		w.check(collector{github: github, dir: dir}.collect(b.Context(), []*failure{f}))
 		runtime.ReadMemStats(&after)
 		if !f.hasTests() {
 			b.Fatalf("the report was not read: %v", f.problem)
@@ -154,7 +154,7 @@ func BenchmarkArtifactMemory(b *testing.B) {
 }
 
 // zipWithVideo returns an artifact with a report, and a video of a size that does not compress.
-func (w *world) zipWithVideo(size int) []byte {
+func (w *fixture) zipWithVideo(size int) []byte {
 	var data bytes.Buffer
 	archive := zip.NewWriter(&data)
 	for name, content := range map[string][]byte{"junit.xml": []byte(redReport), "video.webm": make([]byte, size)} {

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/darn-ci/darn/app/internal/isolate"
 	"github.com/darn-ci/darn/app/internal/message"
 	"github.com/darn-ci/darn/config"
 	"github.com/darn-ci/darn/internal/bounded"
@@ -27,42 +26,38 @@ var (
 	buildArtifact = regexp.MustCompile(`(?i)apk|ipa|app|build|android|ios|debug|release`)
 )
 
-// provideBuilds gives the job for an Appium suite its server, the commit's build, and that of a green ancestor if there is one.
-func (t *task) provideBuilds(ctx context.Context, s *suite, dir string, job *isolate.Job, report *message.Report) (history, error) {
-	job.URL = t.settings.AppiumURL
-	if job.URL == "" || t.Fork {
-		return history{}, message.NoPhone(t.Fork)
-	}
-	runs, err := t.github.RunsOfCommit(ctx, t.SHA)
+// findBuilds downloads into dir the commit's build for an Appium suite, and that of a green ancestor if there is one.
+func findBuilds(ctx context.Context, a *ancestry, s *suite, dir string) (head, base build, h history, err error) {
+	runs, err := a.github.RunsOfCommit(ctx, a.sha)
 	if err != nil {
-		return history{}, err
+		return head, base, h, err
 	}
-	builds, err := t.buildsOf(ctx, runs, s.settings.App, filepath.Join(dir, "new"))
+	builds, err := buildsOf(ctx, a.github, runs, s.settings.App, filepath.Join(dir, "new"))
 	if err != nil {
-		return history{}, err
+		return head, base, h, err
 	}
 	if len(builds) != 1 {
-		return history{}, message.NoBuild(len(builds))
+		return head, base, h, message.NoBuild(len(builds))
 	}
-	job.App, report.Build = builds[0].path, builds[0].name
-	return t.findGreen(ctx, s, func(sha string) (bool, error) {
-		old, err := t.buildsOf(ctx, t.lineage.runs[sha], s.settings.App, filepath.Join(dir, sha))
+	h, err = a.findGreen(ctx, s, func(sha string) (bool, error) {
+		old, err := buildsOf(ctx, a.github, a.runs[sha], s.settings.App, filepath.Join(dir, sha))
 		if len(old) == 1 {
-			job.BaseApp = old[0].path
-			report.BaseBuild = fmt.Sprintf("%.7s/%s", sha, old[0].name)
+			base = build{name: fmt.Sprintf("%.7s/%s", sha, old[0].name), path: old[0].path}
 		}
 		return len(old) == 1, err
 	})
+	return builds[0], base, h, err
 }
 
 // build is a file with a mobile app.
 type build struct{ name, path string }
 
 // buildsOf downloads into dir the builds in the artifacts of some runs, which come newest first.
-func (t *task) buildsOf(ctx context.Context, runs []vcs.Run, wanted config.App, dir string) (builds []build, _ error) {
+func buildsOf(ctx context.Context, github *vcs.Client, runs []vcs.Run, wanted config.App, dir string) ([]build, error) {
+	var builds []build
 	var seen []string
 	for _, run := range slices.DeleteFunc(slices.Clone(runs), func(r vcs.Run) bool { return r.Fork }) {
-		artifacts, err := t.github.Artifacts(ctx, run.ID)
+		artifacts, err := github.Artifacts(ctx, run.ID)
 		if err != nil {
 			return nil, err
 		}
@@ -72,7 +67,7 @@ func (t *task) buildsOf(ctx context.Context, runs []vcs.Run, wanted config.App, 
 				continue
 			}
 			seen = append(seen, artifact.Name)
-			file, err := t.download(ctx, artifact, dir, maxArtifact)
+			file, err := download(ctx, github, artifact, dir, maxArtifact)
 			if err == nil {
 				var found []build
 				found, err = unpackBuilds(file, artifact.Name, wanted.Path)

@@ -37,21 +37,30 @@ type part struct {
 	suites map[string][]repair.ReportedTest
 }
 
+// collector downloads what failed checks have left, and finds the suites that it is about.
+type collector struct {
+	github   *vcs.Client
+	settings config.Repository
+	dir      scratch.Dir
+	// attempt counts the job's attempts. In the first two, a damaged artifact is an error to try again after.
+	attempt int
+}
+
 // collect downloads the failures' artifacts, or where those name no failed test, the logs of their failed jobs.
-func (t *task) collect(ctx context.Context, failures []*failure, dir scratch.Dir) (err error) {
+func (c collector) collect(ctx context.Context, failures []*failure) (err error) {
 	budget := int64(maxDownload)
 	for _, f := range failures {
 		if f.check != 0 {
 			continue
 		}
-		if f.jobs, err = t.github.FailedJobs(ctx, f.run.ID); err != nil {
+		if f.jobs, err = c.github.FailedJobs(ctx, f.run.ID); err != nil {
 			return err
 		}
-		if err := t.collectArtifacts(ctx, f, dir, &budget); err != nil {
+		if err := c.collectArtifacts(ctx, f, &budget); err != nil {
 			return err
 		}
 		if !f.hasTests() || f.partial {
-			if err := t.collectLogs(ctx, f, dir); err != nil {
+			if err := c.collectLogs(ctx, f); err != nil {
 				return err
 			}
 		}
@@ -59,11 +68,11 @@ func (t *task) collect(ctx context.Context, failures []*failure, dir scratch.Dir
 	return nil
 }
 
-func (t *task) collectLogs(ctx context.Context, f *failure, dir scratch.Dir) error {
+func (c collector) collectLogs(ctx context.Context, f *failure) error {
 	f.logsRead = true
 	for _, job := range f.jobs[:min(len(f.jobs), maxLogs)] {
-		p := &part{name: job.Name, path: dir.Path(fmt.Sprintf("job-%d.log", job.ID)), isLog: true}
-		err := save(p.path, func(w io.Writer) error { return t.github.DownloadLog(ctx, job, w, maxLog) })
+		p := &part{name: job.Name, path: c.dir.Path(fmt.Sprintf("job-%d.log", job.ID)), isLog: true}
+		err := save(p.path, func(w io.Writer) error { return c.github.DownloadLog(ctx, job, w, maxLog) })
 		if err != nil && !isMissing(err) {
 			return err
 		}
@@ -75,26 +84,26 @@ func (t *task) collectLogs(ctx context.Context, f *failure, dir scratch.Dir) err
 	return nil
 }
 
-func (t *task) collectArtifacts(ctx context.Context, f *failure, dir scratch.Dir, budget *int64) error {
-	artifacts, err := t.github.Artifacts(ctx, f.run.ID)
+func (c collector) collectArtifacts(ctx context.Context, f *failure, budget *int64) error {
+	artifacts, err := c.github.Artifacts(ctx, f.run.ID)
 	if err != nil {
 		return err
 	}
 	var unreadable, errorsOutsideTests []string
 	for _, artifact := range artifacts {
 		f.artifacts = append(f.artifacts, artifact.Name)
-		if !wantsArtifact(t.target.Settings, artifact.Name) {
+		if !wantsArtifact(c.settings, artifact.Name) {
 			continue
 		}
-		p := &part{name: artifact.Name, path: dir.Path(fmt.Sprint("artifact-", artifact.ID))}
-		switch _, err := t.download(ctx, artifact, p.path, min(maxArtifact, *budget)); {
+		p := &part{name: artifact.Name, path: c.dir.Path(fmt.Sprint("artifact-", artifact.ID))}
+		switch _, err := download(ctx, c.github, artifact, p.path, min(maxArtifact, *budget)); {
 		case errors.Is(err, vcs.ErrExpired):
 			f.problem, f.partial = message.Expired(artifact.Name), true
 			continue
 		case errors.Is(err, vcs.ErrTooLarge):
 			f.problem, f.partial = message.TooLarge(artifact.Name), true
 			continue
-		case errors.Is(err, vcs.ErrDamaged) && t.job.Attempt > 2:
+		case errors.Is(err, vcs.ErrDamaged) && c.attempt > 2:
 			f.problem, f.partial = message.Damaged(artifact.Name), true
 			continue
 		case err != nil:

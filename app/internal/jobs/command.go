@@ -151,8 +151,8 @@ func (r router) wasThere(ctx context.Context, sha string, c webhook.Command) (bo
 // stop ends both the repairs of a branch and its jobs that create tests.
 func (r router) stop(ctx context.Context, branch, user string) (string, error) {
 	reply := message.ReplyIdle
-	for _, lane := range []string{branch, creationLane(branch)} {
-		stopped, err := r.store.StopRepairs(ctx, r.branch(lane), "", user+" asked darn to stop")
+	for _, name := range []string{branch, creationBranch(branch)} {
+		stopped, err := r.store.StopRepairs(ctx, r.branch(name), "", user+" asked darn to stop")
 		if err != nil {
 			return "", err
 		}
@@ -206,8 +206,8 @@ func keptSuites(run *store.RunRecord) []store.SuiteResult {
 }
 
 // lastResult returns a branch's newest run that came to a result, or nil.
-func (q *Queue) lastResult(ctx context.Context, branch store.Branch) (*store.RunRecord, error) {
-	run, err := q.store.LastRun(ctx, branch, store.RunDone, store.RunDone)
+func lastResult(ctx context.Context, db *store.Store, branch store.Branch) (*store.RunRecord, error) {
+	run, err := db.LastRun(ctx, branch, store.RunDone, store.RunDone)
 	if errors.Is(err, store.ErrNoRun) {
 		return nil, nil
 	}

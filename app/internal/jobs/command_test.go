@@ -10,7 +10,7 @@ import (
 )
 
 func TestRetryNeedsWriteAccessAndUpdatesInPlace(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.fail("feature")
 	w.expect(delivered)
 	first := w.repo.Head("darn/feature")
@@ -45,7 +45,7 @@ func TestRetryNeedsWriteAccessAndUpdatesInPlace(t *testing.T) {
 }
 
 func TestHelpAnswersOnceAndSoDoesANearMiss(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	for text, want := range map[string][2]string{
 		"/darn help": {"eyes", "`/darn heal <test>`"}, "/darn retyr": {"confused", "did not understand"},
 		"/darn stop": {"eyes", "nothing to stop"}, "/darn explain": {"eyes", "no record"}, "/darn accept": {"eyes", "nothing to accept"},
@@ -65,7 +65,7 @@ func TestHelpAnswersOnceAndSoDoesANearMiss(t *testing.T) {
 }
 
 func TestTheRetryButtonRunsAgainForPeopleWhoMayWrite(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.fail("feature")
 	w.expect(delivered)
 	w.repo.Press(w.lastCheck().ID, "Retry", "reader")
@@ -79,7 +79,7 @@ func TestTheRetryButtonRunsAgainForPeopleWhoMayWrite(t *testing.T) {
 }
 
 func TestStopAndANewerFailureEndTheWork(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.holdHeal()
 	w.fail("feature")
 	w.until("heal runs", func() bool { return len(w.calls()) == 1 })
@@ -94,7 +94,7 @@ func TestStopAndANewerFailureEndTheWork(t *testing.T) {
 }
 
 func TestIgnoreHoldsForTheBranchOrATestUntilItIsUndone(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.say("/darn ignore")
 	w.fail("feature")
 	w.expect(state{})
@@ -112,7 +112,7 @@ func TestIgnoreHoldsForTheBranchOrATestUntilItIsUndone(t *testing.T) {
 }
 
 func TestHealNamesATestAndKeepsTheEarlierRepairs(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.deploy(w.repo.Head("feature"), "Preview")
 	run := w.redRun(onFeature)
 	run.Upload("more", files{"junit.xml": reportOf(0, 3)})
@@ -130,7 +130,7 @@ func TestHealNamesATestAndKeepsTheEarlierRepairs(t *testing.T) {
 }
 
 func TestAcceptTakesTheWordingThatWasShownAndNoOther(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	source := strings.Replace(spec, "'12'", "'Your basket'", 1)
 	w.repo.Push("feature", "Check the heading", files{specFile: source})
 	reword := func(words string, suggested bool) {
@@ -176,7 +176,7 @@ func TestAcceptTakesTheWordingThatWasShownAndNoOther(t *testing.T) {
 }
 
 func TestAForkIsRunOnlyOnCommandForOneCommitAndWithNoSecrets(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.withSecrets()
 	w.write("extra", `env > "$here/env"`)
 	w.repo.ClosePull(1, false)

@@ -19,7 +19,6 @@ import (
 	"github.com/darn-ci/darn/config"
 	"github.com/darn-ci/darn/repair"
 	"github.com/darn-ci/darn/repair/generate"
-	"github.com/darn-ci/darn/vcs"
 	"github.com/darn-ci/darn/webhook"
 )
 
@@ -33,8 +32,8 @@ type creation struct {
 	Argument string       `json:"argument,omitempty"`
 }
 
-// creationLane returns the name under which such jobs of a branch queue up, apart from its repairs.
-func creationLane(branch string) string { return branch + " (new tests)" }
+// creationBranch returns the name under which such jobs of a branch queue up, apart from its repairs.
+func creationBranch(branch string) string { return branch + " (new tests)" }
 
 // create has the tests made, unless an earlier attempt has, and delivers them.
 func (t *task) create(ctx context.Context, progress store.Progress) (end ending, err error) {
@@ -43,7 +42,7 @@ func (t *task) create(ctx context.Context, progress store.Progress) (end ending,
 	}
 	var c message.Creation
 	if json.Unmarshal(progress.Outcome, &c) != nil {
-		if c, err = t.makeTests(ctx, progress.Survey); err != nil {
+		if c, err = t.makeTests(ctx, progress.Suites); err != nil {
 			return end, err
 		}
 		data, _ := json.Marshal(c) // it was read from JSON
@@ -56,11 +55,11 @@ func (t *task) create(ctx context.Context, progress store.Progress) (end ending,
 	return end, err
 }
 
-func (t *task) makeTests(ctx context.Context, survey []byte) (c message.Creation, err error) {
-	if t.original, err = t.target.Original(ctx); err != nil {
+func (t *task) makeTests(ctx context.Context, saved []byte) (c message.Creation, err error) {
+	if err := t.findOriginal(ctx); err != nil {
 		return c, err
 	}
-	if known := []*suite{}; json.Unmarshal(survey, &known) == nil {
+	if known := []*suite{}; json.Unmarshal(saved, &known) == nil {
 		if err := t.awaitSites(ctx, known, t.job.CreatedAt); err != nil {
 			return c, err
 		}
@@ -74,7 +73,7 @@ func (t *task) makeTests(ctx context.Context, survey []byte) (c message.Creation
 	if err != nil {
 		return c, err
 	}
-	s, job, err := t.planTests(checkout)
+	s, job, err := t.Create.plan(checkout.Dir, t.SHA, t.target.Settings.Suites)
 	if err != nil {
 		return c, err
 	}
@@ -87,20 +86,25 @@ func (t *task) makeTests(ctx context.Context, survey []byte) (c message.Creation
 	if s.site.problem != nil {
 		return c, s.site.problem
 	}
-	if job.Secrets, err = t.secrets(); err != nil {
+	previews, err := t.previews()
+	if err != nil {
 		return c, err
 	}
+	job.Repo, job.Budget, job.Secrets = t.Repo.ID, t.target.Settings.Budget, previews.sites.secrets
 	job.URL, job.Settings = s.site.preview.URL, s.settings
 	if job.Explore != "" {
-		if job.BaseURL, err = t.basePreview(ctx, s, job.Secrets); err != nil {
+		if job.BaseURL, err = t.basePreview(ctx, previews, s); err != nil {
 			return c, err
 		}
 	}
-	if err := errors.Join(t.step(ctx, store.RunRunning, "Making tests for "+folderName(s.Folder)), os.Mkdir(job.Scratch, 0o700)); err != nil {
+	if err := errors.Join(
+		t.status.step(ctx, store.RunRunning, "Making tests for "+folderName(s.Folder)),
+		os.Mkdir(job.Scratch, 0o700),
+	); err != nil {
 		return c, err
 	}
 	c = message.Creation{Subject: t.target.Subject, Text: job.Write, Suite: s.Folder, Preview: job.URL}
-	c.Result, err = t.runJob(ctx, job)
+	c.Result, err = t.sandbox.run(ctx, job)
 	if err := errors.Join(err, t.store.KeepTranscript(ctx, t.key(), t.Repo.String(), t.SHA, *job.Transcript)); err != nil {
 		return c, err
 	}
@@ -111,33 +115,43 @@ func (t *task) makeTests(ctx context.Context, survey []byte) (c message.Creation
 	return c, nil
 }
 
-// planTests returns the suite to add to, and the job for it.
-func (t *task) planTests(checkout *vcs.Checkout) (*suite, isolate.Job, error) {
-	job := isolate.Job{Checkout: checkout.Dir, Scratch: checkout.Dir + "j", Repo: t.Repo.ID, Budget: t.target.Settings.Budget, Transcript: new("")}
-	root, err := os.OpenRoot(checkout.Dir)
+// basePreview returns the address of a suite's site at the merge base, or "".
+func (t *task) basePreview(ctx context.Context, previews previewFinder, s *suite) (string, error) {
+	base, err := t.target.MergeBase(ctx, t.original)
+	if base == "" {
+		return "", err
+	}
+	preview, err := previews.oldPreview(ctx, s, base)
+	return preview.URL, err
+}
+
+// plan returns the suite of a checkout in dir to add to, and the job for it.
+func (c creation) plan(dir, sha string, configured []config.Suite) (*suite, isolate.Job, error) {
+	job := isolate.Job{Checkout: dir, Scratch: dir + "j", Transcript: new("")}
+	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return nil, job, err
 	}
 	defer root.Close()
 	var listed []string
-	for _, s := range t.target.Settings.Suites {
+	for _, s := range configured {
 		listed = append(listed, s.Dir())
 	}
 	found, err := repair.Survey(root.FS(), listed)
 	if err != nil {
 		return nil, job, err
 	}
-	explores := t.Create.Verb == webhook.Explore
+	explores := c.Verb == webhook.Explore
 	s := &suite{}
 	for _, f := range found {
 		if f.Playwright || (f.Robot && !explores) {
 			s.Rivals = append(s.Rivals, f.Folder)
 		}
 	}
-	if s.Folder, job.Write, err = t.Create.choose(s.Rivals, listed); err != nil {
+	if s.Folder, job.Write, err = c.choose(s.Rivals, listed); err != nil {
 		return nil, job, err
 	}
-	job.Suite = filepath.Join(checkout.Dir, s.Folder)
+	job.Suite = filepath.Join(dir, s.Folder)
 	if !explores {
 		return s, job, nil
 	}
@@ -146,7 +160,7 @@ func (t *task) planTests(checkout *vcs.Checkout) (*suite, isolate.Job, error) {
 	if err != nil {
 		return nil, job, err
 	}
-	job.Explore = path.Join(folders[0], fmt.Sprintf("explored-%.7s", t.SHA))
+	job.Explore = path.Join(folders[0], fmt.Sprintf("explored-%.7s", sha))
 	job.Flags = []string{"--budget=" + exploreBudget}
 	return s, job, nil
 }
@@ -172,26 +186,4 @@ func (c creation) choose(suites, listed []string) (folder, text string, err erro
 		return listed[0], text, nil
 	}
 	return suites[0], text, nil
-}
-
-// basePreview returns the address of a suite's site at the merge base, or "".
-func (t *task) basePreview(ctx context.Context, s *suite, secrets config.Secrets) (string, error) {
-	base, err := t.target.MergeBase(ctx, t.original)
-	if base == "" {
-		return "", err
-	}
-	preview, err := t.oldPreview(ctx, s, base, secrets)
-	return preview.URL, err
-}
-
-// announceCreation is announce for such a job. One that has come to a result has answered already.
-func (t *task) announceCreation(ctx context.Context, end ending) error {
-	_, err := t.note(ctx, end.summary)
-	if err == nil {
-		_, err = t.store.SetRunState(ctx, t.key(), end.state, end.summary)
-	}
-	if err = errors.Join(err, t.store.SetRunLink(ctx, t.key(), "New tests", end.delivered.URL)); err != nil || end.problems == nil {
-		return err
-	}
-	return t.github.Reply(ctx, t.AskedOn, t.Comment, end.problems.NoNewTests(t.target.Subject))
 }

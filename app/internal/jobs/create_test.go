@@ -8,19 +8,19 @@ import (
 )
 
 // ask gives a command that starts a job, and returns the answer to it.
-func (w *world) ask(command string) string {
+func (w *fixture) ask(command string) string {
 	w.t.Helper()
 	w.say(command)
 	comments := w.settled().Pulls()[0].Comments
 	return comments[len(comments)-1].Body
 }
 
-func (w *world) creates(path string, findings ...string) {
+func (w *fixture) creates(path string, findings ...string) {
 	w.healResult(repair.Result{Created: []repair.CreatedFile{{Path: path, Content: "// new\n", Tests: []string{"pays @all"}}}, Findings: findings})
 }
 
 func TestExploreAndWriteEachDeliverAPullRequest(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.configure("suites: [{folder: web}]")
 	preview, folder := w.deploy(w.repo.Head("feature"), "Preview"), "tests/explored-"+w.repo.Head("feature")[:7]
 	w.creates("shop.spec.ts", "The link Help leads to a 404.")

@@ -15,7 +15,7 @@ import (
 )
 
 func TestANewPushMovesTheRepairAndAClosedOneIsNotOfferedAgain(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.fail("feature")
 	w.expect(delivered)
 	w.push()
@@ -37,7 +37,7 @@ func TestANewPushMovesTheRepairAndAClosedOneIsNotOfferedAgain(t *testing.T) {
 }
 
 func TestAPersonsCommitIsNeverOverwritten(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.fail("feature")
 	pull, _ := w.expect(delivered)
 	theirs := w.repo.Push("darn/feature", "Tidy up", files{"a.txt": "mine"})
@@ -62,14 +62,14 @@ func TestAPersonsCommitIsNeverOverwritten(t *testing.T) {
 func TestAPushInTheInstantBeforeDarnWritesIsKept(t *testing.T) {
 	t.Parallel()
 	for name, tc := range map[string]struct {
-		happen  func(*world)
+		happen  func(*fixture)
 		comment string
 	}{
-		"update":   {func(w *world) { w.push(); w.fail("feature") }, "never overwrites"},
-		"deletion": {func(w *world) { w.push(); w.pass("feature") }, "nothing left to repair"},
+		"update":   {func(w *fixture) { w.push(); w.fail("feature") }, "never overwrites"},
+		"deletion": {func(w *fixture) { w.push(); w.pass("feature") }, "nothing left to repair"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := newWorld(t)
+			w := newFixture(t)
 			w.fail("feature")
 			w.expect(delivered)
 			w.github.BeforeNextRefWrite(func() { w.repo.Push("darn/feature", "Tidy up", files{"a.txt": "mine"}) })
@@ -82,7 +82,7 @@ func TestAPushInTheInstantBeforeDarnWritesIsKept(t *testing.T) {
 		})
 	}
 	t.Run("commit to a branch that is taken back", func(t *testing.T) {
-		w := newWorld(t)
+		w := newFixture(t)
 		w.configure("delivery: commit")
 		earlier := w.repo.Head("feature")
 		w.push()
@@ -95,7 +95,7 @@ func TestAPushInTheInstantBeforeDarnWritesIsKept(t *testing.T) {
 }
 
 func TestWorkOnACommitThatIsNoLongerTheTipIsDropped(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	release := w.holdHeal()
 	w.fail("feature")
 	w.until("heal runs", func() bool { return len(w.calls()) == 1 })
@@ -108,7 +108,7 @@ func TestWorkOnACommitThatIsNoLongerTheTipIsDropped(t *testing.T) {
 }
 
 func TestABranchWithNoPullRequestGetsItsRepair(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.repo.ClosePull(1, true)
 	w.repo.Git("branch", "-D", "feature")
 	w.repo.Deploy(w.repo.Head("main"), "Production", false).SetStatus("success", w.site(http.StatusOK))
@@ -124,7 +124,7 @@ func TestABranchWithNoPullRequestGetsItsRepair(t *testing.T) {
 }
 
 func TestWhatTheChildDoesToItsCheckoutIsNotCommitted(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.write("extra", `echo "test.skip();" >> tests/cart.spec.ts; echo changed > app.html`)
 	w.fail("feature")
 	w.expect(delivered)
@@ -132,7 +132,7 @@ func TestWhatTheChildDoesToItsCheckoutIsNotCommitted(t *testing.T) {
 }
 
 func TestTheSecondCheckKeepsAnIgnoredPathInAnyLetterCase(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.configure("suites: [{folder: Web, ignore: {paths: [Tests/Cart.*]}}]")
 	w.fail("feature")
 	_, comment := w.expect(state{heals: 1, comments: 1})
@@ -140,7 +140,7 @@ func TestTheSecondCheckKeepsAnIgnoredPathInAnyLetterCase(t *testing.T) {
 }
 
 func TestTheRepairIsSignedLabelledAndPicturedOffItsBranch(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.repo.RequireSignedCommits()
 	w.configure("labels: [tests, bots]")
 	var picture bytes.Buffer
@@ -167,15 +167,15 @@ func TestTheRepairIsSignedLabelledAndPicturedOffItsBranch(t *testing.T) {
 func TestARepairIsWithdrawnWhenItIsNoLongerNeeded(t *testing.T) {
 	t.Parallel()
 	for name, tc := range map[string]struct {
-		happen  func(*world)
+		happen  func(*fixture)
 		comment string
 	}{
-		"the tests pass":           {func(w *world) { w.push(); w.pass("feature") }, "nothing left to repair"},
-		"the original is closed":   {func(w *world) { w.repo.ClosePull(1, false) }, "Merge #2"},
-		"there is nothing to edit": {func(w *world) { w.healResult(repair.Result{}); w.push(); w.fail("feature") }, "no edits to merge"},
+		"the tests pass":           {func(w *fixture) { w.push(); w.pass("feature") }, "nothing left to repair"},
+		"the original is closed":   {func(w *fixture) { w.repo.ClosePull(1, false) }, "Merge #2"},
+		"there is nothing to edit": {func(w *fixture) { w.healResult(repair.Result{}); w.push(); w.fail("feature") }, "no edits to merge"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := newWorld(t)
+			w := newFixture(t)
 			w.fail("feature")
 			w.expect(delivered)
 			tc.happen(w)
@@ -198,7 +198,7 @@ func TestARepairIsWithdrawnWhenItIsNoLongerNeeded(t *testing.T) {
 }
 
 func TestAFailureOfTheRepairOrItsLossMakesNoLoop(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.fail("feature")
 	w.expect(delivered)
 	w.fail("darn/feature")
@@ -217,7 +217,7 @@ func TestAFailureOfTheRepairOrItsLossMakesNoLoop(t *testing.T) {
 }
 
 func TestACommitToTheBranchIsMadeOnce(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.repo.RequireSignedCommits()
 	w.configure("delivery: commit")
 	broken := w.repo.Head("feature")
@@ -245,7 +245,7 @@ func TestACommitToTheBranchIsMadeOnce(t *testing.T) {
 }
 
 // appliesPatch checks that the patch in a comment repairs the spec.
-func (w *world) appliesPatch(comment string) {
+func (w *fixture) appliesPatch(comment string) {
 	w.t.Helper()
 	_, patch, _ := strings.Cut(comment, "```diff\n--- ")
 	patch, _, _ = strings.Cut(patch, "```")
@@ -256,7 +256,7 @@ func (w *world) appliesPatch(comment string) {
 }
 
 func TestInCommentModeNothingIsPushed(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.configure("delivery: comment")
 	refs := w.repo.Git("for-each-ref")
 	w.fail("feature")
@@ -268,7 +268,7 @@ func TestInCommentModeNothingIsPushed(t *testing.T) {
 }
 
 func TestARepairStaysUntilItIsSurelyNotNeeded(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.fail("feature")
 	w.expect(delivered)
 	w.pass("feature") // for another preview, say
@@ -287,12 +287,16 @@ func TestARepairStaysUntilItIsSurelyNotNeeded(t *testing.T) {
 
 func TestWhatHappensDuringTheRepairCanMakeItNeedless(t *testing.T) {
 	t.Parallel()
-	for name, happen := range map[string]func(*world, *githubtest.Run){
-		"closed": func(w *world, _ *githubtest.Run) { w.repo.ClosePull(1, false) },
-		"passed": func(_ *world, run *githubtest.Run) { run.Rerun(); run.End("success", 0); run.EndJob("test", "success") },
+	for name, happen := range map[string]func(*fixture, *githubtest.Run){
+		"closed": func(w *fixture, _ *githubtest.Run) { w.repo.ClosePull(1, false) },
+		"passed": func(_ *fixture, run *githubtest.Run) {
+			run.Rerun()
+			run.End("success", 0)
+			run.EndJob("test", "success")
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := newWorld(t)
+			w := newFixture(t)
 			release, run := w.holdHeal(), w.redRun(onFeature)
 			w.deploy(w.repo.Head("feature"), "Preview")
 			run.EndJob("test", "failure")

@@ -25,12 +25,12 @@ func fileName(name string) string {
 }
 
 // download streams an artifact to a file in dir, and returns its path. A zip's name ends in .zip, unless it is an app's.
-func (t *task) download(ctx context.Context, artifact vcs.Artifact, dir string, limit int64) (string, error) {
+func download(ctx context.Context, github *vcs.Client, artifact vcs.Artifact, dir string, limit int64) (string, error) {
 	path := filepath.Join(dir, fmt.Sprintf("%d-%s", artifact.ID, fileName(artifact.Name)))
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", err
 	}
-	err := save(path, func(w io.Writer) error { return t.github.Download(ctx, artifact, w, limit) })
+	err := save(path, func(w io.Writer) error { return github.Download(ctx, artifact, w, limit) })
 	if err != nil || buildName.MatchString(path) || !isZip(path) {
 		return path, err
 	}

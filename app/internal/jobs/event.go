@@ -51,7 +51,7 @@ func (q *Queue) workEvent(ctx context.Context, job *river.Job[eventArgs]) error 
 		r.log.Info("ignored: "+string(reason), "repo", r.Repo.String())
 		return nil
 	}
-	return verdict(ctx, job.JobRow, r.log, err)
+	return nextAction(ctx, job.JobRow, r.log, err)
 }
 
 func (r router) route(ctx context.Context) error {
@@ -99,7 +99,7 @@ func (r router) failed(ctx context.Context, check webhook.Check) error {
 		return err
 	}
 	if repaired, own := deliver.Repairs(args.Branch); own {
-		return r.queueTidy(ctx, tidyArgs{Repo: r.Repo, Branch: repaired, Failed: &vcs.Run{Name: run.Name, URL: run.URL, SHA: run.SHA}})
+		return r.queueWithdrawal(ctx, withdrawArgs{Repo: r.Repo, Branch: repaired, Failed: &vcs.Run{Name: run.Name, URL: run.URL, SHA: run.SHA}})
 	}
 	if deliver.InMergeQueue(args.Branch) || deliver.IsOwn(args.Branch) {
 		return dropped("the branch is a merge queue's, or darn's own")
@@ -156,12 +156,12 @@ func (r router) passed(ctx context.Context, check webhook.Check) (err error) {
 			return err
 		}
 	}
-	return r.queueTidy(ctx, tidyArgs{Repo: r.Repo, Branch: check.Branch, Passed: check.SHA})
+	return r.queueWithdrawal(ctx, withdrawArgs{Repo: r.Repo, Branch: check.Branch, Passed: check.SHA})
 }
 
 func (r router) closed(ctx context.Context, pull webhook.Closed) error {
 	if _, own := deliver.Repairs(pull.Branch); own {
 		return nil
 	}
-	return r.queueTidy(ctx, tidyArgs{Repo: r.Repo, Branch: pull.Branch, Closed: pull.PullRequest})
+	return r.queueWithdrawal(ctx, withdrawArgs{Repo: r.Repo, Branch: pull.Branch, Closed: pull.PullRequest})
 }

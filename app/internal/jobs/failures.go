@@ -56,24 +56,36 @@ func (f *failure) configured(settings config.Repository) []config.Suite {
 	return slices.DeleteFunc(slices.Clone(settings.Suites), func(s config.Suite) bool { return f.green || !s.Checks.Match(f.names()...) })
 }
 
+// failureFinder finds the failed checks of the commit that a job is for.
+type failureFinder struct {
+	github *vcs.Client
+	args   *repairArgs
+	// queued is when the job was.
+	queued time.Time
+}
+
 // awaitRun returns errWaiting until the run that the job is for has ended. That takes one request for each look.
-func (t *task) awaitRun(ctx context.Context) error {
-	runs, err := t.github.RunsOfCommit(ctx, t.SHA)
-	if time.Since(t.job.CreatedAt) < runPatience && slices.ContainsFunc(runs, func(r vcs.Run) bool { return r.ID == t.Run && r.Conclusion == "" }) {
+func (f failureFinder) awaitRun(ctx context.Context) error {
+	runs, err := f.github.RunsOfCommit(ctx, f.args.SHA)
+	running := func(r vcs.Run) bool { return r.ID == f.args.Run && r.Conclusion == "" }
+	if time.Since(f.queued) < runPatience && slices.ContainsFunc(runs, running) {
 		return errWaiting
 	}
 	return err
 }
 
-// failures returns the commit's, of which there is at least one, once the run that the job is for has ended.
-// It also waits for the workflows that the branch's repair is for, lest it take that away in between.
-func (t *task) failures(ctx context.Context) ([]*failure, error) {
-	runs, err := t.github.RunsOfCommit(ctx, t.SHA)
+// find returns the commit's failures, or errWaiting until the run that the job is for has ended. It also waits for
+// the workflows that the branch's offered repair is for, lest the job take that away in between.
+func (f failureFinder) find(ctx context.Context, settings config.Repository, offered checkSet) ([]*failure, error) {
+	args := f.args
+	runs, err := f.github.RunsOfCommit(ctx, args.SHA)
 	if err != nil {
 		return nil, err
 	}
-	runs = slices.DeleteFunc(runs, func(r vcs.Run) bool { return r.Fork != t.Fork || (!t.Fork && namesBranch(r) && r.Branch != t.Branch) })
-	failures, err := t.thirdPartyFailures(ctx)
+	runs = slices.DeleteFunc(runs, func(r vcs.Run) bool {
+		return r.Fork != args.Fork || (!args.Fork && namesBranch(r) && r.Branch != args.Branch)
+	})
+	failures, err := f.thirdParty(ctx, settings)
 	if err != nil {
 		return nil, err
 	}
@@ -86,43 +98,34 @@ func (t *task) failures(ctx context.Context) ([]*failure, error) {
 		switch {
 		case r.Conclusion != "":
 			return false
-		case r.ID == t.Run:
+		case r.ID == args.Run:
 			return true
-		case t.AskedBy != "":
+		case args.AskedBy != "":
 			return len(failures) == 0
 		}
-		return slices.Contains(t.offered.Workflows, r.Workflow)
+		return slices.Contains(offered.Workflows, r.Workflow)
 	})
 	switch {
-	case awaited && time.Since(t.job.CreatedAt) >= runPatience && t.AskedBy == "":
-		return nil, dropped("the run has not ended")
-	case awaited && time.Since(t.job.CreatedAt) >= runPatience:
-		return nil, message.StillRunning()
-	case awaited && t.AskedBy != "":
-		return nil, t.wait(ctx, "the workflow to end")
-	case awaited:
-		return nil, errWaiting
-	case len(failures) > 0:
+	case !awaited:
 		return failures, nil
-	case t.AskedBy != "" && t.mistakes != nil:
-		return nil, message.BadSettings(t.mistakes)
-	case t.AskedBy != "":
-		return nil, message.NothingFailed()
+	case time.Since(f.queued) < runPatience:
+		return nil, errWaiting
+	case args.AskedBy != "":
+		return nil, message.StillRunning()
 	}
-	return nil, dropped("the run did not fail")
+	return nil, dropped("the run has not ended")
 }
 
-// thirdPartyFailures returns the failed checks of other Apps that a suite names.
-func (t *task) thirdPartyFailures(ctx context.Context) (failures []*failure, err error) {
-	settings := t.target.Settings
+// thirdParty returns the failed checks of other Apps that a suite names.
+func (f failureFinder) thirdParty(ctx context.Context, settings config.Repository) (failures []*failure, err error) {
 	if !slices.ContainsFunc(settings.Suites, func(s config.Suite) bool { return len(s.Checks) > 0 }) {
 		return nil, nil
 	}
-	checks, err := t.github.Checks(ctx, t.SHA)
+	checks, err := f.github.Checks(ctx, f.args.SHA)
 	for _, check := range checks {
-		f := &failure{name: check.Name, url: check.URL, ended: check.Ended, check: check.ID}
-		if check.ThirdParty() && vcs.Failed(check.Conclusion) && len(f.configured(settings)) > 0 {
-			failures = append(failures, f)
+		failed := &failure{name: check.Name, url: check.URL, ended: check.Ended, check: check.ID}
+		if check.ThirdParty() && vcs.Failed(check.Conclusion) && len(failed.configured(settings)) > 0 {
+			failures = append(failures, failed)
 		}
 	}
 	return failures, err
@@ -130,26 +133,18 @@ func (t *task) thirdPartyFailures(ctx context.Context) (failures []*failure, err
 
 var uiTestWords = regexp.MustCompile(`(?i)playwright|selenium|webdriver|wdio|appium|robot|e2e|end.to.end|\b(ui|browser).?tests?\b`)
 
-// explain returns the error with which to end a job that found no UI test to repair. Most failed runs
-// are a linter's or a compiler's, so it is a problem to report only if a person asked, or if a name in
-// the run suggests UI tests and no report clears them.
-func (t *task) explain(failures []*failure) error {
-	i := slices.IndexFunc(failures, func(f *failure) bool {
-		names := append(f.names(), f.artifacts...)
-		for _, job := range f.jobs {
-			names = append(names, job.FailedSteps...)
-		}
-		return !f.green && slices.ContainsFunc(names, uiTestWords.MatchString)
-	})
-	if i < 0 && t.AskedBy == "" {
-		return dropped("no UI test failed")
+// suggestsUITests reports whether a name in the failure suggests UI tests, and no report clears them.
+func (f *failure) suggestsUITests() bool {
+	names := append(f.names(), f.artifacts...)
+	for _, job := range f.jobs {
+		names = append(names, job.FailedSteps...)
 	}
-	f := failures[max(i, 0)]
-	t.failed = t.failed.with([]*failure{f})
-	switch {
-	case t.mistakes != nil:
-		return message.BadSettings(t.mistakes)
-	case f.hasTests() || f.problem == nil:
+	return !f.green && slices.ContainsFunc(names, uiTestWords.MatchString)
+}
+
+// whyNoSuite returns the problem of a failure in which no UI test was found to repair.
+func (f *failure) whyNoSuite() *message.Problem {
+	if f.hasTests() || f.problem == nil {
 		return message.NoSuite()
 	}
 	return f.problem

@@ -24,7 +24,7 @@ func TestLostAnswersAndRateLimitsStillYieldOneOfEach(t *testing.T) {
 		"first look":      {Operation: "GET" + repo + "/actions/runs", Status: 500},
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := newWorld(t)
+			w := newFixture(t)
 			w.github.Fail(1, fault)
 			w.fail("feature")
 			_, comment := w.expect(delivered)
@@ -38,7 +38,7 @@ func TestLostAnswersAndRateLimitsStillYieldOneOfEach(t *testing.T) {
 }
 
 func TestATokenThatEndsDuringAJobIsReplaced(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	release := w.holdHeal()
 	w.fail("feature")
 	w.until("heal runs", func() bool { return len(w.calls()) == 1 })
@@ -48,7 +48,7 @@ func TestATokenThatEndsDuringAJobIsReplaced(t *testing.T) {
 }
 
 func TestTheLastAttemptSaysThatDarnGaveUp(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	release := w.holdHeal()
 	w.github.Fail(4, githubtest.Fault{Operation: "POST /repos/{owner}/{repo}/git/blobs", Status: 500, Message: "for the operator only"})
 	w.fail("feature")
@@ -62,7 +62,7 @@ func TestTheLastAttemptSaysThatDarnGaveUp(t *testing.T) {
 }
 
 func TestAJobThatACrashLeftRunningIsResumed(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	release := w.holdHeal()
 	w.fail("feature")
 	w.until("heal runs", func() bool { return len(w.calls()) == 1 })
@@ -73,7 +73,7 @@ func TestAJobThatACrashLeftRunningIsResumed(t *testing.T) {
 }
 
 func TestATranscriptOutlivesItsJobUntilItIsOld(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	_, err := w.store.DB.Exec(`INSERT INTO transcripts VALUES (1, 'old', 'acme/shop', 'abc', 0, 'long ago')`)
 	w.check(err)
 	w.write("extra", `echo asked > "$HOME/../transcript.jsonl"`)
@@ -86,7 +86,7 @@ func TestATranscriptOutlivesItsJobUntilItIsOld(t *testing.T) {
 }
 
 func TestDeliveriesThatWereMissedAreFetched(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.stop()
 	w.fail("feature")
 	for range 3 {
@@ -100,7 +100,7 @@ func TestDeliveriesThatWereMissedAreFetched(t *testing.T) {
 }
 
 func TestUninstallingDeletesARepositorysDataAndNoOthers(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.write("extra", `echo asked > "$HOME/../transcript.jsonl"`)
 	var repos []*githubtest.Repo
 	for _, name := range []string{"two", "three", ""} {
@@ -138,7 +138,7 @@ func TestUninstallingDeletesARepositorysDataAndNoOthers(t *testing.T) {
 }
 
 func TestOneInstallationCannotTakeEveryWorker(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.restartWith(func(s *config.Service) { s.Repairs, s.InstallationRepairs = 2, 1 })
 	w.write("extra", `[ -e ../mine ] || until [ -e "$here/go" ]; do sleep 0.05; done`)
 	for _, branch := range []string{"one", "two", "three"} {

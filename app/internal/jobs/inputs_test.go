@@ -16,7 +16,7 @@ import (
 )
 
 func TestAllFailedChecksOfARunMakeOnePullRequestAndOneComment(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.repo.Push("main", "Move on", files{"README.md": "later\n"})
 	w.write("extra", `for arg; do case $arg in --report=*) ls "${arg#*=}" > "$here/artifacts";; esac; done; exit 1`)
 	run := w.repo.StartRun(onFeature)
@@ -63,7 +63,7 @@ func TestAllFailedChecksOfARunMakeOnePullRequestAndOneComment(t *testing.T) {
 }
 
 func TestOtherRunsOfTheCommitRepeatNothing(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	lint := w.repo.StartRun(githubtest.Trigger{Workflow: "Lint", Branch: "feature"})
 	lint.End("failure", longAgo)
 	lint.EndJob("eslint", "failure")
@@ -84,7 +84,7 @@ func TestOtherRunsOfTheCommitRepeatNothing(t *testing.T) {
 }
 
 func TestForksOurOwnBranchesAndMergeQueuesAreNotRun(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	for _, branch := range []string{"darn/feature", "darn-tests/1", "gh-readonly-queue/main/pr-1"} {
 		w.repo.Push(branch, "Change", files{"a.txt": branch})
 		w.fail(branch)
@@ -100,8 +100,8 @@ func TestForksOurOwnBranchesAndMergeQueuesAreNotRun(t *testing.T) {
 
 func TestAFailureThatIsNotRepairedGetsOneCommentWithTheReason(t *testing.T) {
 	t.Parallel()
-	withRun := func(change func(*githubtest.Run)) func(*world) {
-		return func(w *world) {
+	withRun := func(change func(*githubtest.Run)) func(*fixture) {
+		return func(w *fixture) {
 			w.deploy(w.repo.Head("feature"), "Preview")
 			run := w.repo.StartRun(githubtest.Trigger{Workflow: "CI", Branch: "feature"})
 			change(run)
@@ -109,8 +109,8 @@ func TestAFailureThatIsNotRepairedGetsOneCommentWithTheReason(t *testing.T) {
 			run.EndJob("Playwright", "failure")
 		}
 	}
-	after := func(change func(*world)) func(*world) {
-		return func(w *world) {
+	after := func(change func(*fixture)) func(*fixture) {
+		return func(w *fixture) {
 			change(w)
 			w.fail("feature")
 		}
@@ -119,7 +119,7 @@ func TestAFailureThatIsNotRepairedGetsOneCommentWithTheReason(t *testing.T) {
 		return func(run *githubtest.Run) { run.Upload("results", files{"junit.xml": report}) }
 	}
 	for name, tc := range map[string]struct {
-		happen func(*world)
+		happen func(*fixture)
 		heals  int
 		words  []any
 	}{
@@ -127,23 +127,23 @@ func TestAFailureThatIsNotRepairedGetsOneCommentWithTheReason(t *testing.T) {
 		"no artifact":      {withRun(func(*githubtest.Run) {}), 0, []any{"no test report", "actions/upload-artifact"}},
 		"damaged report":   {withRun(upload(redReport[:90])), 0, []any{"no test report", "artifacts/", "junit.xml"}},
 		"no suite":         {withRun(upload(strings.ReplaceAll(redReport, "cart.spec", "other.spec"))), 0, []any{"`playwright.config.ts`"}},
-		"no preview":       {func(w *world) { w.redRun(onFeature).EndJob("test", "failure") }, 0, []any{"no live preview", "`environment_url`"}},
-		"only production": {func(w *world) {
+		"no preview":       {func(w *fixture) { w.redRun(onFeature).EndJob("test", "failure") }, 0, []any{"no live preview", "`environment_url`"}},
+		"only production": {func(w *fixture) {
 			w.deploy(w.repo.Head("feature"), "Production")
 			w.redRun(onFeature).EndJob("test", "failure")
 		}, 0, []any{"only to production"}},
-		"nothing failed": {func(w *world) { w.repo.Comment(1, "developer", "/darn retry") }, 0, []any{"No GitHub Actions run has failed"}},
-		"failed install": {after(func(w *world) { w.repo.Push("feature", "Break", files{"web/package-lock.json": "{"}) }), 0, []any{"`npm ci` exited with status 1", "npm error", "lock file is up to date"}},
-		"heal exits 2":   {after(func(w *world) { w.write("extra", "echo no browser: set CHROME_BIN >&2; exit 2") }), 1, []any{"exited with status 2", "set CHROME_BIN"}},
-		"a bug": {after(func(w *world) {
+		"nothing failed": {func(w *fixture) { w.repo.Comment(1, "developer", "/darn retry") }, 0, []any{"No GitHub Actions run has failed"}},
+		"failed install": {after(func(w *fixture) { w.repo.Push("feature", "Break", files{"web/package-lock.json": "{"}) }), 0, []any{"`npm ci` exited with status 1", "npm error", "lock file is up to date"}},
+		"heal exits 2":   {after(func(w *fixture) { w.write("extra", "echo no browser: set CHROME_BIN >&2; exit 2") }), 1, []any{"exited with status 2", "set CHROME_BIN"}},
+		"a bug": {after(func(w *fixture) {
 			w.healResult(repair.Result{Tests: []repair.Test{{Title: "adds a product", Verdict: repair.Bug, Reason: "the total is wrong"}}})
 		}), 1, []any{"1 looks like a bug", "the total is wrong"}},
-		"no permission":           {after(func(w *world) { w.github.Grant("contents", "read") }), 1, []any{"not accessible by integration", "permissions"}},
-		"an edit to a value":      {after(func(w *world) { w.healWith("'12'", "'13'") }), 1, []any{"second check"}},
-		"an edit outside a suite": {after(func(w *world) { w.healEdit(repair.Edit{Path: "../admin/tests/users.spec.js", Old: "//", New: "// "}) }), 1, []any{"second check"}},
+		"no permission":           {after(func(w *fixture) { w.github.Grant("contents", "read") }), 1, []any{"not accessible by integration", "permissions"}},
+		"an edit to a value":      {after(func(w *fixture) { w.healWith("'12'", "'13'") }), 1, []any{"second check"}},
+		"an edit outside a suite": {after(func(w *fixture) { w.healEdit(repair.Edit{Path: "../admin/tests/users.spec.js", Old: "//", New: "// "}) }), 1, []any{"second check"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := newWorld(t)
+			w := newFixture(t)
 			tc.happen(w)
 			_, comment := w.expect(state{heals: tc.heals, comments: 1})
 			w.contains(comment, tc.words...)
@@ -155,7 +155,7 @@ func TestAFailureThatIsNotRepairedGetsOneCommentWithTheReason(t *testing.T) {
 }
 
 func TestSettingsComeFromTheDefaultBranch(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.repo.Push("main", "Set up darn", files{".github/darn.yml": "suites:\n  - {folder: web, command: npm run e2e --, origins: [https://staging.invalid]}\n"})
 	w.repo.Push("feature", "Take over", files{".github/darn.yml": "suites: [{folder: web, command: other}]\n"})
 	w.fail("feature")
@@ -171,7 +171,7 @@ func TestSettingsComeFromTheDefaultBranch(t *testing.T) {
 }
 
 func TestOfSeveralAttemptsOnlyWhatStillFailsIsRead(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.deploy(w.repo.Head("feature"), "Preview")
 	run := w.repo.StartRun(onFeature)
 	run.Upload("shard-1", files{"junit.xml": reportOf(0, 4)})
@@ -187,7 +187,7 @@ func TestOfSeveralAttemptsOnlyWhatStillFailsIsRead(t *testing.T) {
 }
 
 func TestAJobsLogStandsInForAReport(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.write("extra", `for arg; do case $arg in --report=*) cat "${arg#*=}" >> "$here/reports";; esac; done`)
 	w.deploy(w.repo.Head("feature"), "Preview")
 	run := w.repo.StartRun(onFeature)
@@ -204,7 +204,7 @@ func TestAJobsLogStandsInForAReport(t *testing.T) {
 }
 
 func TestAnotherAppsCheckCountsWhenASuiteNamesIt(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.repo.ReportCheck("main", "buildkite/e2e", "success", "", longAgo)
 	w.deploy(w.repo.Head("feature"), "Preview")
 	w.repo.ReportCheck("feature", "buildkite/e2e", "failure", "", longAgo)
@@ -225,7 +225,7 @@ func TestAnotherAppsCheckCountsWhenASuiteNamesIt(t *testing.T) {
 }
 
 func TestOptOutsHoldUntilAPersonAsks(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	for _, settings := range []string{"skip: {branches: [feat*]}", "skip: {authors: [Developer]}"} {
 		w.configure(settings)
 		w.fail("feature")
@@ -236,7 +236,7 @@ func TestOptOutsHoldUntilAPersonAsks(t *testing.T) {
 }
 
 func TestTheDaysBudgetHoldsUntilAPersonAsks(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.configure("budget: {repairs_per_day: 0}")
 	w.fail("feature")
 	w.expect(state{comments: 1})
@@ -245,7 +245,7 @@ func TestTheDaysBudgetHoldsUntilAPersonAsks(t *testing.T) {
 }
 
 func TestAnAppiumSuiteGetsItsBuildsFromArtifacts(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.write("extra", `for arg; do case $arg in --app=*|--base-app=*) cat "${arg#*=}" >> "$here/builds";; esac; done`)
 	w.healResult(repair.Result{Tests: []repair.Test{{Title: "test_saves", Verdict: repair.Bug, Reason: "the app crashes"}}, Runs: 1})
 	const test = "from appium import webdriver\nfrom appium.webdriver.common.appiumby import AppiumBy\n\n\ndef test_saves(driver):\n    driver.find_element(AppiumBy.ID, 'save').click()\n"

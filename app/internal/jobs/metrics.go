@@ -6,7 +6,9 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/darn-ci/darn/app/internal/message"
 	"github.com/darn-ci/darn/app/internal/store"
+	"github.com/darn-ci/darn/repair"
 )
 
 // metrics counts this process's work. No label names a repository, so their number stays small.
@@ -32,6 +34,17 @@ func newMetrics(db *store.Store) *metrics {
 		latency: seconds("darn_repair_seconds", "Time from a failure or a command to its result, with all waits."),
 		queued:  queued{db, prometheus.NewDesc("darn_jobs", "Unfinished jobs of all replicas.", []string{"queue", "state"}, nil)},
 	}
+}
+
+// count adds a suite's verdicts and tokens.
+func (m *metrics) count(result *repair.Result) {
+	for _, test := range result.Tests {
+		if message.IsVerdict(test.Verdict) {
+			m.tests.WithLabelValues(string(test.Verdict)).Inc()
+		}
+	}
+	m.model.WithLabelValues("prompt").Add(float64(max(result.Model.PromptTokens, 0)))
+	m.model.WithLabelValues("completion").Add(float64(max(result.Model.CompletionTokens, 0)))
 }
 
 // Collectors returns the queue's metrics.

@@ -63,35 +63,45 @@ func (s checkSet) with(failures []*failure) checkSet {
 
 func (s checkSet) empty() bool { return len(s.Workflows)+len(s.Checks) == 0 }
 
-func (t *task) loadOffer(ctx context.Context) error {
-	data, err := t.store.Offer(ctx, t.branch())
+// offerRecord reads and writes a branch's offer for one job.
+type offerRecord struct {
+	store  *store.Store
+	branch store.Branch
+	// earlier is what earlier jobs have left on the branch.
+	earlier offer
+	// failed holds the checks that this job is for, once they are known, and commanded what its command accepts.
+	failed    checkSet
+	commanded []string
+}
+
+func (o *offerRecord) load(ctx context.Context) error {
+	data, err := o.store.Offer(ctx, o.branch)
 	if data != nil {
-		err = json.Unmarshal(data, &t.offered)
+		err = json.Unmarshal(data, &o.earlier)
 	}
-	t.target.WordingAccepted = len(t.accepted()) > 0
 	return err
 }
 
 // accepted returns the wording that this job's command accepts, or else an earlier one.
-func (t *task) accepted() []string {
-	if len(t.Accepted) > 0 {
-		return t.Accepted
+func (o *offerRecord) accepted() []string {
+	if len(o.commanded) > 0 {
+		return o.commanded
 	}
-	return t.offered.Accepted
+	return o.earlier.Accepted
 }
 
-// keepOffer records, before darn says anything on the branch, which checks must pass for that to be withdrawn.
-func (t *task) keepOffer(ctx context.Context) error {
-	if t.failed.empty() {
+// keep records, before darn says anything on the branch, which checks must pass for that to be withdrawn.
+func (o *offerRecord) keep(ctx context.Context) error {
+	if o.failed.empty() {
 		return nil
 	}
-	data, _ := json.Marshal(offer{t.failed, t.accepted()}) // such a value always encodes
-	return t.store.KeepOffer(ctx, t.branch(), data)
+	data, _ := json.Marshal(offer{o.failed, o.accepted()}) // such a value always encodes
+	return o.store.KeepOffer(ctx, o.branch, data)
 }
 
 // shownWording returns a digest of each change of wording in a commit's last result, if one of them is only suggested.
 func (r router) shownWording(ctx context.Context, branch store.Branch, sha string) (digests []string, err error) {
-	run, err := r.lastResult(ctx, branch)
+	run, err := lastResult(ctx, r.store, branch)
 	suggested := false
 	for _, suite := range keptSuites(run) {
 		digests = append(digests, wordingOf(suite.Folder, suite.Result)...)

@@ -37,30 +37,22 @@ type site struct {
 	awaited bool
 }
 
-// awaitSites finds the site of each suite, once there is no more reason to wait for one. ended is when the checks ended.
-func (t *task) awaitSites(ctx context.Context, suites []*suite, ended time.Time) error {
-	secrets, err := t.secrets()
-	if err != nil {
-		return err
-	}
-	for _, s := range suites {
-		s.settings = t.target.Settings.Suite(s.Folder)
-		if s.Mobile {
-			continue
-		}
-		if s.site, err = t.findSite(ctx, s, ended, secrets); err != nil {
-			return err
-		}
-		if s.site.awaited {
-			return t.wait(ctx, "the preview of "+folderName(s.Folder))
-		}
-	}
-	return nil
+// previewFinder finds the sites of a commit and of its ancestors.
+type previewFinder struct {
+	github   *vcs.Client
+	sites    siteClient
+	ancestry *ancestry
+	// sha, branch and pull fill in a configured address. pull is 0 if the branch has no pull request.
+	sha, branch string
+	pull        int
+	// queued is when the job was.
+	queued time.Time
 }
 
-func (t *task) findSite(ctx context.Context, s *suite, ended time.Time, secrets config.Secrets) (found site, err error) {
+// findSite returns what is known so far of a suite's site. ended is when the checks ended.
+func (f previewFinder) findSite(ctx context.Context, s *suite, ended time.Time) (found site, err error) {
 	wanted := s.settings.Preview
-	if found.all, err = t.previewsOf(ctx, t.SHA, wanted); err != nil {
+	if found.all, err = f.previewsOf(ctx, f.sha, wanted); err != nil {
 		return found, err
 	}
 	previews := candidates(found.all, s, false)
@@ -68,16 +60,16 @@ func (t *task) findSite(ctx context.Context, s *suite, ended time.Time, secrets 
 		previews = candidates(found.all, s, true)
 	}
 	soon := time.Since(ended) < missingPatience
-	patient := min(time.Since(ended), time.Since(t.job.CreatedAt)) < pendingPatience
+	patient := min(time.Since(ended), time.Since(f.queued)) < pendingPatience
 	ready := slices.IndexFunc(previews, func(p vcs.Preview) bool { return p.URL != "" })
 	building := slices.ContainsFunc(previews, func(p vcs.Preview) bool { return p.URL == "" })
-	if ready >= 0 && wanted.URL != "" && !t.isLive(ctx, previews[ready].URL, secrets) {
+	if ready >= 0 && wanted.URL != "" && !f.sites.isLive(ctx, previews[ready].URL) {
 		// Nothing but an answer tells that a configured address has been deployed.
 		ready, building = -1, true
 		patient = time.Since(ended) < pendingPatience
 	}
 	switch {
-	case ready >= 0 && !t.shows(ctx, previews[ready].URL, wanted.Version, t.SHA, secrets):
+	case ready >= 0 && !f.sites.shows(ctx, previews[ready].URL, wanted.Version, f.sha):
 		found.problem = message.OtherCommit(string(wanted.Version))
 		found.awaited = time.Since(ended) < pendingPatience
 		return found, nil
@@ -86,7 +78,7 @@ func (t *task) findSite(ctx context.Context, s *suite, ended time.Time, secrets 
 		found.notices = found.explainChoice(s)
 		return found, nil
 	case (!building || wanted.URL != "") && len(wanted.Paths) > 0:
-		if err := t.findEarlier(ctx, s, &found, secrets); err != nil || found.earlier != "" {
+		if err := f.findEarlier(ctx, s, &found); err != nil || found.earlier != "" {
 			return found, err
 		}
 	}
@@ -123,11 +115,11 @@ func deployed(previews []vcs.Preview) []vcs.Preview {
 }
 
 // previewsOf returns a commit's previews: the one at the configured address, or else those that GitHub knows of.
-func (t *task) previewsOf(ctx context.Context, sha string, wanted config.Preview) ([]vcs.Preview, error) {
+func (f previewFinder) previewsOf(ctx context.Context, sha string, wanted config.Preview) ([]vcs.Preview, error) {
 	if wanted.URL == "" {
-		return t.github.Previews(ctx, sha, wanted.Name.Match)
+		return f.github.Previews(ctx, sha, wanted.Name.Match)
 	}
-	if address := wanted.URL.Fill(sha, t.Branch, t.original.Number); address != "" {
+	if address := wanted.URL.Fill(sha, f.branch, f.pull); address != "" {
 		return []vcs.Preview{{Environment: string(wanted.URL), URL: address}}, nil
 	}
 	return nil, nil
@@ -168,21 +160,21 @@ func sharedWords(a, b string) int {
 
 // findEarlier looks for the preview of an ancestor since which none of the site's files has changed. Hosts skip
 // the build for such a commit.
-func (t *task) findEarlier(ctx context.Context, s *suite, found *site, secrets config.Secrets) error {
+func (f previewFinder) findEarlier(ctx context.Context, s *suite, found *site) error {
 	wanted := s.settings.Preview
-	for sha, err := range t.ancestors(ctx) {
+	for sha, err := range f.ancestry.all(ctx) {
 		if err != nil {
 			return err
 		}
-		all, err := t.previewsOf(ctx, sha, wanted)
+		all, err := f.previewsOf(ctx, sha, wanted)
 		if err != nil {
 			return err
 		}
 		previews := candidates(all, s, false)
-		if len(previews) == 0 || !t.serves(ctx, previews[0].URL, wanted.Version, sha, secrets) {
+		if len(previews) == 0 || !f.sites.serves(ctx, previews[0].URL, wanted.Version, sha) {
 			continue
 		}
-		changed, whole, err := t.github.ChangedFiles(ctx, sha, t.SHA)
+		changed, whole, err := f.github.ChangedFiles(ctx, sha, f.sha)
 		if err == nil && whole && !slices.ContainsFunc(changed, wanted.Paths.Match) {
 			found.preview = previews[0]
 			found.earlier = sha

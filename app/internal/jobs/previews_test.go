@@ -19,7 +19,7 @@ import (
 )
 
 func TestTheBaselineIsTheNewestGreenAncestorsLivePreview(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	push := func(conclusion string) string {
 		sha := w.repo.Push("feature", "More", files{"a.txt": w.repo.Head("feature")})
 		w.repo.StartRun(onFeature).End(conclusion, longAgo)
@@ -38,7 +38,7 @@ func TestTheBaselineIsTheNewestGreenAncestorsLivePreview(t *testing.T) {
 }
 
 func TestAnAddressThatFollowsTheBranchIsNoBaseline(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.repo.Deploy(w.repo.Head("feature"), "pr-1", false).SetStatus("success", w.baseline)
 	w.redRun(onFeature).EndJob("test", "failure")
 	pull, _ := w.expect(delivered)
@@ -49,7 +49,7 @@ func TestAnAddressThatFollowsTheBranchIsNoBaseline(t *testing.T) {
 }
 
 func TestThePreviewThatIsNamedLikeTheSuiteIsChosen(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.deploy(w.repo.Head("feature"), "Preview – admin")
 	w.redRun(onFeature).EndJob("test", "failure")
 	w.expect(state{comments: 1})
@@ -63,7 +63,7 @@ func TestThePreviewThatIsNamedLikeTheSuiteIsChosen(t *testing.T) {
 }
 
 func TestARecordedBaselineOutlastsItsArtifact(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.repo.Deploy(w.repo.Head("feature"), "pr-1", false).SetStatus("success", w.baseline)
 	for branch, text := range map[string]string{"main": "from main", "feature": "from a branch"} {
 		run := w.repo.StartRun(githubtest.Trigger{Workflow: "Record", Branch: branch})
@@ -88,7 +88,7 @@ func TestARecordedBaselineOutlastsItsArtifact(t *testing.T) {
 }
 
 func TestWithNoPreviewAFailingTraceGetsOnlyAComment(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	traceWith := func(testLog string) string {
 		var trace bytes.Buffer
 		archive := zip.NewWriter(&trace)
@@ -113,7 +113,7 @@ func TestWithNoPreviewAFailingTraceGetsOnlyAComment(t *testing.T) {
 }
 
 func TestEachAppOfAMonorepoRunsOnItsOwnPreview(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.configure(`suites:
   - {folder: web, preview: {name: Preview – storefront}}
   - {folder: admin, preview: {name: Preview – office, paths: [admin/src]}}`)
@@ -142,7 +142,7 @@ func TestEachAppOfAMonorepoRunsOnItsOwnPreview(t *testing.T) {
 }
 
 func TestAnAddressThatMovesMustShowTheCommit(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	var deployed atomic.Value
 	deployed.Store(w.green)
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -173,7 +173,7 @@ func TestAnAddressThatMovesMustShowTheCommit(t *testing.T) {
 }
 
 func TestProductionIsUsedOnlyWhenTheSettingsSaySo(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.configure("suites: [{folder: web, preview: {production: true}}]")
 	production := w.deploy(w.repo.Head("feature"), "Production")
 	w.redRun(onFeature).EndJob("test", "failure")
@@ -183,7 +183,7 @@ func TestProductionIsUsedOnlyWhenTheSettingsSaySo(t *testing.T) {
 }
 
 func TestAWorkersPreviewIsUsedOnlyOnceTheSettingsNameIt(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	old, site := w.site(http.StatusOK), w.site(http.StatusOK)
 	w.repo.ReportCheck("main", "Workers Builds: shop", "success", "Preview URL: "+old, longAgo)
 	w.repo.ReportCheck("feature", "Workers Builds: shop", "success", "Preview URL: "+site, longAgo)
@@ -198,7 +198,7 @@ func TestAWorkersPreviewIsUsedOnlyOnceTheSettingsNameIt(t *testing.T) {
 }
 
 func TestTheLiveSiteIsNoBaselineWhateverItIsCalled(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	green := w.repo.Push("main", "Release", files{"notes.txt": "released"})
 	w.repo.StartRun(githubtest.Trigger{Workflow: workflow, Branch: "main"}).End("success", longAgo)
 	w.deploy(green, "shop")
@@ -215,7 +215,7 @@ func TestTheLiveSiteIsNoBaselineWhateverItIsCalled(t *testing.T) {
 }
 
 // withSecrets gives the repository a password for its tests, and a bypass header for sites on loopback.
-func (w *world) withSecrets() {
+func (w *fixture) withSecrets() {
 	w.write("secrets.yml", `repositories:
   Acme/Shop: {tests: {LOGIN: open-sesame-1}, headers: {127.0.0.1: {x-bypass: let-me-in-1}}}
   acme/other: {tests: {THEIRS: not-for-the-shop}}`)
@@ -223,7 +223,7 @@ func (w *world) withSecrets() {
 }
 
 func TestSecretsReachTheTestsAndTheirSitesAlone(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.withSecrets()
 	elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a redirect was followed") }))
 	defer elsewhere.Close()

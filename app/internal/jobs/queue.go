@@ -74,7 +74,7 @@ func New(ctx context.Context, db *store.Store, app *vcs.App, runner isolate.Runn
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(q.workEvent))
 	river.AddWorker(workers, river.WorkFunc(q.workRepair))
-	river.AddWorker(workers, river.WorkFunc(q.workTidy))
+	river.AddWorker(workers, river.WorkFunc(q.workWithdrawal))
 	q.river, err = river.NewClient(driver, &river.Config{
 		Workers:           workers,
 		Queues:            map[string]river.QueueConfig{eventQueue: {MaxWorkers: 4}, repairQueue: {MaxWorkers: cmp.Or(settings.Repairs, defaultRepairs)}},
@@ -108,11 +108,11 @@ func (q *Queue) Start(ctx context.Context) (wait func(), err error) {
 	if err != nil {
 		return nil, fmt.Errorf("start the job queue: %w", err)
 	}
-	var chores sync.WaitGroup
-	q.startChores(ctx, &chores)
+	var maintenance sync.WaitGroup
+	q.startMaintenance(ctx, &maintenance)
 	return func() {
 		<-q.river.Stopped()
-		chores.Wait()
+		maintenance.Wait()
 	}, nil
 }
 

@@ -17,10 +17,17 @@ import (
 // baselineArtifact starts the name of an artifact that holds the file of `darn record`, or traces.
 const baselineArtifact = "darn-baseline"
 
-// provideRecorded puts the suite's newest recorded baseline where `darn heal` looks for one, and returns the
+// recordedBaselines finds the baselines that green runs have uploaded, and stores the newest of each suite.
+type recordedBaselines struct {
+	store    *store.Store
+	github   *vcs.Client
+	ancestry *ancestry
+}
+
+// provide puts the suite's newest recorded baseline where `darn heal` looks for one, and returns the
 // commit that it is from, or "". Only the default branch is trusted with one.
-func (t *task) provideRecorded(ctx context.Context, checkout *vcs.Checkout, suite string) (sha string, err error) {
-	kept, err := t.newestRecorded(ctx, suite)
+func (r recordedBaselines) provide(ctx context.Context, checkout *vcs.Checkout, suite string) (sha string, err error) {
+	kept, err := r.newest(ctx, suite)
 	if err != nil || kept.SHA == "" {
 		return "", err
 	}
@@ -36,46 +43,48 @@ func (t *task) provideRecorded(ctx context.Context, checkout *vcs.Checkout, suit
 	return kept.SHA, root.WriteFile(name, kept.Data, 0o600)
 }
 
-// newestRecorded returns the suite's stored baseline, having stored that of the commit's newest ancestor which has
+// newest returns the suite's stored baseline, having stored that of the commit's newest ancestor which has
 // one from a green run. It does not download the stored one again.
-func (t *task) newestRecorded(ctx context.Context, suite string) (store.Baseline, error) {
-	kept, err := t.store.Baseline(ctx, t.Repo.ID, suite)
+func (r recordedBaselines) newest(ctx context.Context, suite string) (store.Baseline, error) {
+	repo := r.github.Repo()
+	kept, err := r.store.Baseline(ctx, repo.ID, suite)
 	if err != nil {
 		return kept, err
 	}
-	for sha, err := range t.ancestors(ctx) {
+	for sha, err := range r.ancestry.all(ctx) {
 		if err != nil {
 			return kept, err
 		}
-		runs, err := t.runsOf(ctx, sha)
+		runs, err := r.ancestry.runsOf(ctx, sha)
 		if err != nil {
 			return kept, err
 		}
 		for _, run := range runs {
-			if run.Fork || run.Branch != t.Repo.DefaultBranch || run.Conclusion != "success" {
+			if run.Fork || run.Branch != repo.DefaultBranch || run.Conclusion != "success" {
 				continue
 			}
 			if sha == kept.SHA && run.Updated.Unix() == kept.Ended.Unix() {
 				return kept, nil
 			}
-			data, err := t.recordedBy(ctx, run, suite)
+			data, err := r.uploadedBy(ctx, run, suite)
 			if err != nil {
 				return kept, err
 			}
 			if len(data) > 0 {
-				if err := t.store.KeepBaseline(ctx, t.Repo.ID, suite, store.Baseline{SHA: sha, Ended: run.Updated, Data: data}); err != nil {
+				found := store.Baseline{SHA: sha, Ended: run.Updated, Data: data}
+				if err := r.store.KeepBaseline(ctx, repo.ID, suite, found); err != nil {
 					return kept, err
 				}
-				return t.store.Baseline(ctx, t.Repo.ID, suite)
+				return r.store.Baseline(ctx, repo.ID, suite)
 			}
 		}
 	}
 	return kept, nil
 }
 
-// recordedBy returns the baseline among a run's artifacts, or nil. One that is named after the suite's folder goes first.
-func (t *task) recordedBy(ctx context.Context, run vcs.Run, suite string) ([]byte, error) {
-	artifacts, err := t.github.Artifacts(ctx, run.ID)
+// uploadedBy returns the baseline among a run's artifacts, or nil. One that is named after the suite's folder goes first.
+func (r recordedBaselines) uploadedBy(ctx context.Context, run vcs.Run, suite string) ([]byte, error) {
+	artifacts, err := r.github.Artifacts(ctx, run.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +94,7 @@ func (t *task) recordedBy(ctx context.Context, run vcs.Run, suite string) ([]byt
 			continue
 		}
 		var data bytes.Buffer
-		if err := t.github.Download(ctx, artifacts[at], &data, repair.MaxStoredBaseline); isMissing(err) {
+		if err := r.github.Download(ctx, artifacts[at], &data, repair.MaxStoredBaseline); isMissing(err) {
 			return nil, nil
 		} else if err != nil {
 			return nil, err

@@ -49,7 +49,7 @@ func (a *repairArgs) key() store.Repair { return store.Repair{Repo: a.Repo.ID, C
 // branch returns the one that the job has to itself, and that its records are under.
 func (a *repairArgs) branch() store.Branch {
 	if a.Create != nil {
-		return store.Branch{Repo: a.Repo.ID, Name: creationLane(a.Branch)}
+		return store.Branch{Repo: a.Repo.ID, Name: creationBranch(a.Branch)}
 	}
 	return store.Branch{Repo: a.Repo.ID, Name: a.Branch}
 }
@@ -61,32 +61,68 @@ func (a *repairArgs) subject() message.Subject {
 // outagePatience is how long a job that has run out of attempts goes on trying to say so.
 const outagePatience = 24 * time.Hour
 
-// task is one attempt at a repair job. Its steps end it early with errWaiting, a dropped, a *message.Problem or
-// message.Problems; any other error is tried again.
+// task is one attempt at a repair job. It takes the job through its stages, each of which is a type of its own:
+// failureFinder, collector, previewFinder, healer, and then deliver.Target. A stage ends the job early with
+// errWaiting, a dropped, a *message.Problem or message.Problems; any other error is tried again.
 type task struct {
-	*Queue
 	repairArgs
-	job    *rivertype.JobRow
-	github *vcs.Client
-	log    *slog.Logger
-	target deliver.Target
+	job         *rivertype.JobRow
+	store       *store.Store
+	github      *vcs.Client
+	log         *slog.Logger
+	metrics     *metrics
+	secretsFile string
+
+	checks   failureFinder
+	ancestry *ancestry
+	sandbox  sandbox
+	target   deliver.Target
+	status   *status
+	offer    *offerRecord
+
 	// mistakes are those in the repository's settings.
 	mistakes config.Mistakes
 	// original is the pull request from the branch, once it has been looked up.
 	original vcs.PullRequest
-	// failed holds the checks that the repair is for, once they are known.
-	failed checkSet
-	// offered is what earlier jobs have left on the branch.
-	offered offer
-	lineage lineage
 }
 
 func (q *Queue) workRepair(ctx context.Context, job *river.Job[repairArgs]) error {
-	t := &task{Queue: q, repairArgs: job.Args, job: job.JobRow, github: q.app.Client(job.Args.Repo)}
-	t.log = q.log.With("job", job.ID, "delivery", t.Delivery, "repo", t.Repo.String(), "branch", t.Branch, "sha", t.SHA)
-	t.target = deliver.Target{GitHub: t.github, Subject: t.subject(), Pull: t.AskedOn, Fork: t.Fork, Log: t.log}
-	t.target.RunPage = q.settings.Pages.RunURL(t.key().RunID())
-	return verdict(ctx, job.JobRow, t.log, q.onBranch(ctx, job.ID, t.Repo, t.branch().Name, t.work))
+	args := &job.Args
+	github := q.app.Client(args.Repo)
+	log := q.log.With("job", job.ID, "delivery", args.Delivery, "repo", args.Repo.String(),
+		"branch", args.Branch, "sha", args.SHA)
+	target := deliver.Target{GitHub: github, Subject: args.subject(), Pull: args.AskedOn, Fork: args.Fork, Log: log}
+	target.RunPage = q.settings.Pages.RunURL(args.key().RunID())
+	t := &task{
+		repairArgs: *args, job: job.JobRow, store: q.store, github: github, log: log, metrics: q.metrics,
+		secretsFile: q.settings.SecretsFile,
+		checks:      failureFinder{github: github, args: args, queued: job.CreatedAt},
+		ancestry:    &ancestry{github: github, sha: args.SHA},
+		sandbox:     sandbox{runner: q.runner, metrics: q.metrics, appiumURL: q.settings.AppiumURL},
+		target:      target,
+		status:      &status{store: q.store, args: args, target: target},
+		offer:       &offerRecord{store: q.store, branch: args.branch(), commanded: args.Accepted},
+	}
+	return nextAction(ctx, job.JobRow, log, q.onBranch(ctx, job.ID, args.Repo, args.branch().Name, t.work))
+}
+
+// findOriginal looks up the pull request from the branch.
+func (t *task) findOriginal(ctx context.Context) (err error) {
+	t.original, err = t.target.Original(ctx)
+	t.status.pull = t.original.Number
+	return err
+}
+
+// previews returns a finder with the operator's secrets for the repository, as they are now. A fork's code gets none.
+func (t *task) previews() (_ previewFinder, err error) {
+	sites := siteClient{transport: t.sandbox.runner.Guard, log: t.log}
+	if !t.Fork {
+		sites.secrets, err = config.ReadSecrets(t.secretsFile, t.Repo.String())
+	}
+	return previewFinder{
+		github: t.github, sites: sites, ancestry: t.ancestry,
+		sha: t.SHA, branch: t.Branch, pull: t.original.Number, queued: t.job.CreatedAt,
+	}, err
 }
 
 // work makes the attempt, and unless the job is to wait or be tried again, tells how it has ended.
@@ -102,13 +138,13 @@ func (t *task) work(ctx context.Context) error {
 	case t.job.Attempt > t.job.MaxAttempts:
 		err = errors.New("darn was killed in each attempt at this job")
 	default:
-		err = t.unlessStopped(ctx, func(ctx context.Context) (err error) {
+		err = unlessStopped(ctx, t.store, t.key(), func(ctx context.Context) (err error) {
 			end, err = t.run(ctx, progress)
 			return err
 		})
 	}
 	if err != nil {
-		end = t.ending(ctx, err)
+		end = endingOf(ctx, t.job, t.log, t.AskedBy != "" || !t.offer.failed.empty(), err)
 		if end.state == "" {
 			return err
 		}
@@ -130,15 +166,25 @@ func (t *task) work(ctx context.Context) error {
 	return t.store.Finish(ctx, t.key(), end.summary)
 }
 
+// announce tells how the job has ended. What it says of a problem is withdrawn, like a repair, once the checks pass.
+func (t *task) announce(ctx context.Context, end ending) error {
+	if end.state == store.RunFailed {
+		if err := t.offer.keep(ctx); err != nil {
+			return err
+		}
+	}
+	return t.status.announce(ctx, end, t.mistakes)
+}
+
 // unlessStopped calls work, and cancels it when the repair is told to stop, by whichever replica.
-func (t *task) unlessStopped(ctx context.Context, work func(context.Context) error) error {
+func unlessStopped(ctx context.Context, db *store.Store, key store.Repair, work func(context.Context) error) error {
 	working, cancel := context.WithCancelCause(ctx)
 	var watcher sync.WaitGroup
 	defer watcher.Wait()
 	defer cancel(nil)
 	watcher.Go(func() {
 		for clock.Sleep(working, time.Second) {
-			if progress, _ := t.store.Progress(working, t.key()); progress.Over { // the lease sees to a database that is down
+			if progress, _ := db.Progress(working, key); progress.Over { // the lease sees to a database that is down
 				cancel(dropped("the App was taken off the repository"))
 			} else if progress.Stopped != "" {
 				cancel(dropped(progress.Stopped))
@@ -159,8 +205,8 @@ type outcome struct {
 }
 
 func (t *task) run(ctx context.Context, progress store.Progress) (end ending, err error) {
-	if progress.Survey == nil && t.Run != 0 {
-		if err := t.awaitRun(ctx); err != nil {
+	if progress.Suites == nil && t.Run != 0 {
+		if err := t.checks.awaitRun(ctx); err != nil {
 			return end, err
 		}
 	}
@@ -170,11 +216,12 @@ func (t *task) run(ctx context.Context, progress store.Progress) (end ending, er
 	if t.Create != nil {
 		return t.create(ctx, progress)
 	}
-	if err := t.loadOffer(ctx); err != nil {
+	if err := t.offer.load(ctx); err != nil {
 		return end, err
 	}
+	t.target.WordingAccepted = len(t.offer.accepted()) > 0
 	if progress.Outcome == nil {
-		if progress.Outcome, err = t.attempt(ctx, progress.Survey); err != nil {
+		if progress.Outcome, err = t.attempt(ctx, progress.Suites); err != nil {
 			return end, err
 		}
 	}
@@ -182,11 +229,11 @@ func (t *task) run(ctx context.Context, progress store.Progress) (end ending, er
 	if err := json.Unmarshal(progress.Outcome, &out); err != nil {
 		return end, err
 	}
-	t.failed = out.Failed
+	t.offer.failed = out.Failed
 	if t.mistakes != nil {
 		return end, message.BadSettings(t.mistakes)
 	}
-	if err := t.keepOffer(ctx); err != nil {
+	if err := t.offer.keep(ctx); err != nil {
 		return end, err
 	}
 	if err := t.checkStillWanted(ctx); err != nil {
@@ -197,23 +244,4 @@ func (t *task) run(ctx context.Context, progress store.Progress) (end ending, er
 		return end, err
 	}
 	return ending{state: store.RunDone, summary: d.Report.Headline() + ". " + d.Summary, delivered: d}, nil
-}
-
-// checkStillWanted drops a job that nobody asked for if, while its tests ran, its checks have passed or its pull request has been closed.
-func (t *task) checkStillWanted(ctx context.Context) error {
-	if t.AskedBy != "" {
-		return nil
-	}
-	if _, err := t.checkWanted(ctx); err != nil {
-		return err
-	}
-	runs, err := t.github.RunsOfCommit(ctx, t.SHA)
-	if err != nil {
-		return err
-	}
-	passed, err := t.failed.passOn(ctx, t.github, t.SHA, runs)
-	if passed {
-		return dropped("the checks pass after all")
-	}
-	return err
 }

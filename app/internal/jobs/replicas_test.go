@@ -62,7 +62,7 @@ func serveAsReplica() {
 	os.Exit(0)
 }
 
-// replica is a process that serves a world.
+// replica is a process that serves a fixture.
 type replica struct {
 	url string
 	// kill is `kill -9`.
@@ -70,7 +70,7 @@ type replica struct {
 }
 
 // spawn starts a replica, which gets the webhooks from now on. With no leaseLife it has the real one.
-func (w *world) spawn(leaseLife time.Duration) replica {
+func (w *fixture) spawn(leaseLife time.Duration) replica {
 	s := w.settings
 	s.GitHubURL, s.PrivateKey, s.WebhookSecret = w.github.URL, w.github.PrivateKey, w.github.WebhookSecret
 	setup, err := json.Marshal(replicaSetup{s, w.dir, leaseLife})
@@ -101,7 +101,7 @@ func (w *world) spawn(leaseLife time.Duration) replica {
 }
 
 // branchOff opens a pull request from a new branch, whose tests are yet to fail.
-func (w *world) branchOff(branch string) {
+func (w *fixture) branchOff(branch string) {
 	w.repo.Push(branch, "Rename the button", files{"web/app.html": `<button data-testid="buy">` + branch + "\n"})
 	w.repo.OpenPull(githubtest.Pull{Head: branch, Base: "main"})
 }
@@ -130,7 +130,7 @@ func tally(repo *githubtest.Repo, branch string) (n [4]int) {
 var oneOfEach = [4]int{1, 1, 1, 1}
 
 // awaitRepair waits for the last thing that a job does.
-func (w *world) awaitRepair(repo *githubtest.Repo, branch string) {
+func (w *fixture) awaitRepair(repo *githubtest.Repo, branch string) {
 	w.t.Helper()
 	w.until("the repair of "+branch+" is delivered", func() bool { return tally(repo, branch)[3] > 0 })
 }
@@ -143,7 +143,7 @@ var stages = []string{
 }
 
 // killAt fails a new branch, kills the replica at a stage of its job, and returns the next replica and how long the job then took.
-func (w *world) killAt(stage, branch string, r replica, leaseLife time.Duration) (replica, time.Duration) {
+func (w *fixture) killAt(stage, branch string, r replica, leaseLife time.Duration) (replica, time.Duration) {
 	var killed atomic.Bool
 	w.github.Observe(func(operation string) {
 		if strings.Replace(operation, "/repos/{owner}/{repo}", "", 1) == stage && !killed.Load() {
@@ -169,7 +169,7 @@ func (w *world) killAt(stage, branch string, r replica, leaseLife time.Duration)
 }
 
 // expectOneOfEach ends the replicas once their jobs have, and checks what they have made for the branches of some repositories.
-func (w *world) expectOneOfEach(repos []*githubtest.Repo, branches []string, replicas ...replica) {
+func (w *fixture) expectOneOfEach(repos []*githubtest.Repo, branches []string, replicas ...replica) {
 	w.t.Helper()
 	if !config.IsPostgres(w.settings.Database) { // only one process can open it
 		replicas[0].kill()
@@ -198,7 +198,7 @@ func TestAJobSurvivesKill9(t *testing.T) {
 	for _, stage := range []string{"acknowledged", "healing", "POST /pulls", "POST /issues/{issue_number}/comments"} {
 		t.Run(stage, func(t *testing.T) {
 			t.Parallel()
-			w := stillWorld(t, githubtest.New(t), database(t))
+			w := stoppedFixture(t, githubtest.New(t), database(t))
 			r, _ := w.killAt(stage, "killed", w.spawn(testLeaseLife), testLeaseLife)
 			w.expectOneOfEach([]*githubtest.Repo{w.repo}, []string{"killed"}, r)
 		})
@@ -206,7 +206,7 @@ func TestAJobSurvivesKill9(t *testing.T) {
 }
 
 // failMany fails n new branches.
-func (w *world) failMany(n int) (branches []string) {
+func (w *fixture) failMany(n int) (branches []string) {
 	for i := range n {
 		branches = append(branches, fmt.Sprint("change-", i))
 		w.branchOff(branches[i])
@@ -217,7 +217,7 @@ func (w *world) failMany(n int) (branches []string) {
 
 func TestJobsOutlastAGitHubThatFailsAtRandom(t *testing.T) {
 	t.Parallel()
-	w := stillWorld(t, githubtest.New(t), database(t))
+	w := stoppedFixture(t, githubtest.New(t), database(t))
 	w.github.FailAtRandom(0.1, 1)
 	r := w.spawn(testLeaseLife)
 	branches := w.failMany(3)
@@ -240,7 +240,7 @@ func ownPostgres(t testing.TB) *pgtest.Server {
 func TestReplicasOutlastTheirDatabasesCrash(t *testing.T) {
 	t.Parallel()
 	server := ownPostgres(t)
-	w := stillWorld(t, githubtest.New(t), server.Database(t))
+	w := stoppedFixture(t, githubtest.New(t), server.Database(t))
 	replicas := []replica{w.spawn(testLeaseLife), w.spawn(testLeaseLife)}
 	release := w.holdHeal()
 	branches := w.failMany(3)

@@ -21,8 +21,8 @@ func (d dropped) Error() string { return string(d) }
 // errWaiting means that the job should be looked at again shortly.
 var errWaiting = errors.New("waiting")
 
-// verdict turns the error that ended an attempt into what River is to do with the job: wait, try again or end it.
-func verdict(ctx context.Context, job *rivertype.JobRow, log *slog.Logger, err error) error {
+// nextAction turns the error that ended an attempt into what River is to do with the job: wait, try again or end it.
+func nextAction(ctx context.Context, job *rivertype.JobRow, log *slog.Logger, err error) error {
 	if wait, limited := vcs.RetryAfter(err); limited {
 		log.Warn("waiting out GitHub's rate limit", "wait", wait)
 		return river.JobSnooze(wait)

@@ -20,9 +20,9 @@ func (s *Store) AddRepair(ctx context.Context, r Repair, branch, sha string, enq
 		r.Repo, r.Cause, branch, sha, time.Now().Unix())
 }
 
-// Progress is how far a repair has come. Survey and Outcome are nil until they are saved.
+// Progress is how far a repair has come. Suites and Outcome are nil until they are saved.
 type Progress struct {
-	Survey, Outcome []byte
+	Suites, Outcome []byte
 	// Stopped says why the repair is to stop, if it is.
 	Stopped string
 	// Over is set once it has finished, or its rows have been deleted.
@@ -32,14 +32,14 @@ type Progress struct {
 // Progress returns a repair's.
 func (s *Store) Progress(ctx context.Context, r Repair) (p Progress, err error) {
 	err = s.DB.QueryRowContext(ctx, `SELECT survey, outcome, coalesce(stopped, ''), finished_at IS NOT NULL FROM repairs WHERE repo_id = $1 AND cause = $2`,
-		r.Repo, r.Cause).Scan(&p.Survey, &p.Outcome, &p.Stopped, &p.Over)
+		r.Repo, r.Cause).Scan(&p.Suites, &p.Outcome, &p.Stopped, &p.Over)
 	p.Over = p.Over || errors.Is(err, sql.ErrNoRows)
 	return p, unlessNoRows(err)
 }
 
-// SaveSurvey records which suites have failed.
-func (s *Store) SaveSurvey(ctx context.Context, r Repair, survey []byte) error {
-	_, err := s.DB.ExecContext(ctx, `UPDATE repairs SET survey = $3 WHERE repo_id = $1 AND cause = $2`, r.Repo, r.Cause, string(survey))
+// SaveSuites records which suites have failed.
+func (s *Store) SaveSuites(ctx context.Context, r Repair, suites []byte) error {
+	_, err := s.DB.ExecContext(ctx, `UPDATE repairs SET survey = $3 WHERE repo_id = $1 AND cause = $2`, r.Repo, r.Cause, string(suites))
 	return err
 }
 

@@ -16,9 +16,9 @@ import (
 	"github.com/darn-ci/darn/vcs"
 )
 
-// tidyArgs names a branch on which something has happened that may outdate what darn has offered there. One of the
+// withdrawArgs names a branch on which something has happened that may outdate what darn has offered there. One of the
 // last three is set.
-type tidyArgs struct {
+type withdrawArgs struct {
 	Repo   vcs.Repo `json:"repo"`
 	Branch string   `json:"branch"`
 	// Passed is a commit on which a check has passed, and Closed a pull request from the branch.
@@ -28,31 +28,31 @@ type tidyArgs struct {
 	Failed *vcs.Run `json:"failed,omitempty"`
 }
 
-func (tidyArgs) Kind() string { return "tidy.v1" }
+func (withdrawArgs) Kind() string { return "tidy.v1" }
 
-// queueTidy queues such a job, unless the same one is waiting.
-func (r router) queueTidy(ctx context.Context, args tidyArgs) error {
+// queueWithdrawal queues such a job, unless the same one is waiting.
+func (r router) queueWithdrawal(ctx context.Context, args withdrawArgs) error {
 	_, err := r.river.Insert(ctx, args, &river.InsertOpts{Queue: eventQueue, Priority: 3, UniqueOpts: river.UniqueOpts{ByArgs: true, ByState: []rivertype.JobState{
 		rivertype.JobStateAvailable, rivertype.JobStatePending, rivertype.JobStateRetryable, rivertype.JobStateRunning, rivertype.JobStateScheduled,
 	}}})
 	return err
 }
 
-func (q *Queue) workTidy(ctx context.Context, job *river.Job[tidyArgs]) error {
+func (q *Queue) workWithdrawal(ctx context.Context, job *river.Job[withdrawArgs]) error {
 	a := job.Args
 	log := q.log.With("job", job.ID, "repo", a.Repo.String(), "branch", a.Branch)
 	target := deliver.Target{
 		GitHub: q.app.Client(a.Repo), Subject: message.Subject{RepoURL: a.Repo.WebURL, Branch: a.Branch, SHA: a.Passed},
 		Pull: a.Closed, Fork: isForks(a.Branch), Log: log,
 	}
-	return verdict(ctx, job.JobRow, log, q.onBranch(ctx, job.ID, a.Repo, a.Branch, func(ctx context.Context) error {
+	return nextAction(ctx, job.JobRow, log, q.onBranch(ctx, job.ID, a.Repo, a.Branch, func(ctx context.Context) error {
 		branch := store.Branch{Repo: a.Repo.ID, Name: a.Branch}
 		offer, err := q.store.Offer(ctx, branch)
 		switch {
 		case err != nil:
 			return err
 		case a.Closed != 0:
-			return q.tidyClosed(ctx, target, branch, offer != nil)
+			return q.withdrawClosed(ctx, target, branch, offer != nil)
 		case offer == nil:
 			return nil
 		case a.Failed != nil:
@@ -62,11 +62,11 @@ func (q *Queue) workTidy(ctx context.Context, job *river.Job[tidyArgs]) error {
 		if err := json.Unmarshal(offer, &failed); err != nil {
 			return err
 		}
-		return q.tidyPassed(ctx, target, branch, failed, job.CreatedAt)
+		return q.withdrawPassed(ctx, target, branch, failed, job.CreatedAt)
 	}))
 }
 
-func (q *Queue) tidyClosed(ctx context.Context, target deliver.Target, branch store.Branch, offered bool) error {
+func (q *Queue) withdrawClosed(ctx context.Context, target deliver.Target, branch store.Branch, offered bool) error {
 	if ignored, err := q.store.Ignored(ctx, branch); err != nil || (!offered && len(ignored) == 0) {
 		return err
 	}
@@ -76,8 +76,8 @@ func (q *Queue) tidyClosed(ctx context.Context, target deliver.Target, branch st
 	return errors.Join(q.store.Unignore(ctx, branch, ""), q.store.DropOffer(ctx, branch))
 }
 
-// tidyPassed withdraws an offer if the checks that called for it pass on the tip of its branch.
-func (q *Queue) tidyPassed(ctx context.Context, target deliver.Target, branch store.Branch, failed checkSet, since time.Time) error {
+// withdrawPassed withdraws an offer if the checks that called for it pass on the tip of its branch.
+func (q *Queue) withdrawPassed(ctx context.Context, target deliver.Target, branch store.Branch, failed checkSet, since time.Time) error {
 	if err := target.Current(ctx); errors.Is(err, deliver.ErrStale) {
 		return nil
 	} else if err != nil {

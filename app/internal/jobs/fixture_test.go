@@ -54,8 +54,8 @@ cp "$here/result.json" "$result"
 	longAgo = time.Hour
 )
 
-// world is a service, and a repository whose pull request 1 from "feature" broke a test.
-type world struct {
+// fixture is a service, and a repository whose pull request 1 from "feature" broke a test.
+type fixture struct {
 	t      testing.TB
 	github *githubtest.Server
 	repo   *githubtest.Repo
@@ -70,16 +70,16 @@ type world struct {
 	green, baseline string
 }
 
-func newWorld(t *testing.T) *world {
+func newFixture(t *testing.T) *fixture {
 	t.Parallel()
-	w := stillWorld(t, githubtest.New(t), database(t))
+	w := stoppedFixture(t, githubtest.New(t), database(t))
 	w.start()
 	return w
 }
 
-// stillWorld returns a world whose service is yet to be started.
-func stillWorld(t testing.TB, github *githubtest.Server, database string) *world {
-	w := &world{t: t, github: github, dir: t.TempDir(), settings: config.Service{Database: database}}
+// stoppedFixture returns a fixture whose service is yet to be started.
+func stoppedFixture(t testing.TB, github *githubtest.Server, database string) *fixture {
+	w := &fixture{t: t, github: github, dir: t.TempDir(), settings: config.Service{Database: database}}
 	w.write("darn", fakeHeal)
 	w.write("extra", "")
 	w.write("calls", "")
@@ -88,8 +88,8 @@ func stillWorld(t testing.TB, github *githubtest.Server, database string) *world
 	return w
 }
 
-// addRepo makes a new repository the world's.
-func (w *world) addRepo(owner, name string) {
+// addRepo makes a new repository the fixture's.
+func (w *fixture) addRepo(owner, name string) {
 	w.repo = w.github.AddRepo(owner, name)
 	w.repo.SetAccess("developer", "write")
 	w.repo.SetAccess("reader", "read")
@@ -103,14 +103,14 @@ func (w *world) addRepo(owner, name string) {
 	w.repo.OpenPull(githubtest.Pull{Head: "feature", Base: "main"})
 }
 
-func (w *world) check(err error) {
+func (w *fixture) check(err error) {
 	w.t.Helper()
 	if err != nil {
 		w.t.Fatal(err)
 	}
 }
 
-func (w *world) start() {
+func (w *fixture) start() {
 	log := slog.New(slog.NewTextHandler(w.t.Output(), nil))
 	ctx, cancel := context.WithCancel(w.t.Context())
 	db, err := store.Open(ctx, w.settings.Database)
@@ -141,31 +141,31 @@ func fakeRunner(dir string) isolate.Runner {
 }
 
 // restartWith changes the service's settings.
-func (w *world) restartWith(change func(*config.Service)) {
+func (w *fixture) restartWith(change func(*config.Service)) {
 	w.stop()
 	change(&w.settings)
 	w.start()
 }
 
 // configure puts settings on the default branch.
-func (w *world) configure(yaml string) {
+func (w *fixture) configure(yaml string) {
 	w.repo.Push("main", "Set up darn", files{config.RepositoryFile: yaml})
 }
 
 // push adds a commit that changes nothing of note to "feature".
-func (w *world) push() string {
+func (w *fixture) push() string {
 	return w.repo.Push("feature", "More", files{"notes.txt": w.repo.Head("feature")})
 }
 
 // pass passes the tests on the tip of a branch.
-func (w *world) pass(branch string) {
+func (w *fixture) pass(branch string) {
 	run := w.repo.StartRun(githubtest.Trigger{Workflow: workflow, Branch: branch})
 	run.EndJob("test", "success")
 	run.End("success", 0)
 }
 
 // lastCheck returns darn's newest.
-func (w *world) lastCheck() githubtest.Check {
+func (w *fixture) lastCheck() githubtest.Check {
 	w.t.Helper()
 	checks := w.repo.Checks()
 	if len(checks) == 0 {
@@ -175,7 +175,7 @@ func (w *world) lastCheck() githubtest.Check {
 }
 
 // say comments on the original pull request as a developer, and returns darn's reaction and its reply, if any.
-func (w *world) say(text string) (reaction, reply string) {
+func (w *fixture) say(text string) (reaction, reply string) {
 	w.t.Helper()
 	before := len(w.repo.Pulls()[0].Comments)
 	w.repo.Comment(1, "developer", text)
@@ -190,7 +190,7 @@ func (w *world) say(text string) (reaction, reply string) {
 }
 
 // restartAfter changes the stopped service's database, and starts it again.
-func (w *world) restartAfter(statement string) {
+func (w *fixture) restartAfter(statement string) {
 	db, err := store.Open(w.t.Context(), w.settings.Database)
 	w.check(err)
 	_, err = db.DB.Exec(statement)
@@ -198,16 +198,16 @@ func (w *world) restartAfter(statement string) {
 	w.start()
 }
 
-func (w *world) write(name, content string) {
+func (w *fixture) write(name, content string) {
 	w.check(os.WriteFile(filepath.Join(w.dir, name), []byte(content), 0o755))
 }
 
 // healWith makes the fake heal say that replacing one text of the spec repaired its test.
-func (w *world) healWith(old, replacement string) {
+func (w *fixture) healWith(old, replacement string) {
 	w.healEdit(repair.Edit{Path: "tests/cart.spec.ts", Offset: strings.Index(spec, old), Old: old, New: replacement})
 }
 
-func (w *world) healEdit(edit repair.Edit) { w.healResult(resultOf(edit)) }
+func (w *fixture) healEdit(edit repair.Edit) { w.healResult(resultOf(edit)) }
 
 func resultOf(edit repair.Edit) repair.Result {
 	return repair.Result{
@@ -216,7 +216,7 @@ func resultOf(edit repair.Edit) repair.Result {
 	}
 }
 
-func (w *world) healResult(result repair.Result) {
+func (w *fixture) healResult(result repair.Result) {
 	result.Schema = 1
 	data, err := json.Marshal(result)
 	w.check(err)
@@ -224,37 +224,37 @@ func (w *world) healResult(result repair.Result) {
 }
 
 // holdHeal makes the fake heal wait until release is called.
-func (w *world) holdHeal() (release func()) {
+func (w *fixture) holdHeal() (release func()) {
 	w.write("extra", `until [ -e "$here/go" ]; do sleep 0.05; done`)
 	return func() { w.write("go", "") }
 }
 
-func (w *world) read(name string) string {
+func (w *fixture) read(name string) string {
 	data, err := os.ReadFile(filepath.Join(w.dir, name))
 	w.check(err)
 	return string(data)
 }
 
 // calls returns the arguments of each run of the fake heal.
-func (w *world) calls() []string {
+func (w *fixture) calls() []string {
 	return strings.FieldsFunc(w.read("calls"), func(r rune) bool { return r == '\n' })
 }
 
 // site starts a site that answers with a status.
-func (w *world) site(status int) string {
+func (w *fixture) site(status int) string {
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) }))
 	w.t.Cleanup(site.Close)
 	return site.URL
 }
 
-func (w *world) deploy(sha, environment string) string {
+func (w *fixture) deploy(sha, environment string) string {
 	url := w.site(http.StatusOK)
 	w.repo.Deploy(sha, environment, false).SetStatus("success", url)
 	return url
 }
 
 // redRun returns a run that has failed and uploaded its report, but whose webhook is not yet sent.
-func (w *world) redRun(trigger githubtest.Trigger) *githubtest.Run {
+func (w *fixture) redRun(trigger githubtest.Trigger) *githubtest.Run {
 	run := w.repo.StartRun(trigger)
 	run.Upload("results", files{"junit.xml": redReport})
 	run.End("failure", longAgo)
@@ -262,12 +262,12 @@ func (w *world) redRun(trigger githubtest.Trigger) *githubtest.Run {
 }
 
 // fail deploys the tip of a branch and fails its tests.
-func (w *world) fail(branch string) {
+func (w *fixture) fail(branch string) {
 	w.deploy(w.repo.Head(branch), "Preview")
 	w.redRun(githubtest.Trigger{Workflow: workflow, Branch: branch}).EndJob("test", "failure")
 }
 
-func (w *world) until(what string, done func() bool) {
+func (w *fixture) until(what string, done func() bool) {
 	w.t.Helper()
 	// The longer it takes the busier the machine is, and the more rarely this looks.
 	for start := time.Now(); !done(); time.Sleep(min(30*time.Millisecond+time.Since(start)/8, time.Second)) {
@@ -277,19 +277,19 @@ func (w *world) until(what string, done func() bool) {
 	}
 }
 
-func (w *world) count(from string) (n int) {
+func (w *fixture) count(from string) (n int) {
 	w.check(w.store.DB.QueryRow("SELECT count(*) FROM " + from).Scan(&n))
 	return n
 }
 
 // settle waits until no job is left.
-func (w *world) settle() {
+func (w *fixture) settle() {
 	w.t.Helper()
 	w.until("every job has ended", func() bool { return w.count("river_job WHERE finalized_at IS NULL") == 0 })
 }
 
 // snoozed waits until a job has chosen to wait once more.
-func (w *world) snoozed() {
+func (w *fixture) snoozed() {
 	w.t.Helper()
 	total := func() (n int) {
 		w.check(w.store.DB.QueryRow(`SELECT coalesce(sum(CAST(metadata ->> 'snoozes' AS integer)), 0) FROM river_job`).Scan(&n))
@@ -303,7 +303,7 @@ func (w *world) snoozed() {
 type state struct{ heals, pulls, comments int }
 
 // expect settles, checks the counts, and returns darn's newest pull request and comment.
-func (w *world) expect(want state) (pull githubtest.Pull, comment string) {
+func (w *fixture) expect(want state) (pull githubtest.Pull, comment string) {
 	w.t.Helper()
 	w.settle()
 	got := state{heals: len(w.calls())}
@@ -323,7 +323,7 @@ func (w *world) expect(want state) (pull githubtest.Pull, comment string) {
 	return pull, comment
 }
 
-func (w *world) contains(text string, parts ...any) {
+func (w *fixture) contains(text string, parts ...any) {
 	w.t.Helper()
 	for _, part := range parts {
 		if !strings.Contains(text, fmt.Sprint(part)) {
@@ -333,7 +333,7 @@ func (w *world) contains(text string, parts ...any) {
 }
 
 // repairs checks that darn's branch is the failing branch plus one commit that edits the spec.
-func (w *world) repairs(branch, replacement string) {
+func (w *fixture) repairs(branch, replacement string) {
 	w.t.Helper()
 	ours := "darn/" + branch
 	if parent := w.repo.Git("rev-parse", ours+"^"); parent != w.repo.Head(branch) {
@@ -351,7 +351,7 @@ var (
 )
 
 // settled settles, and returns the repository.
-func (w *world) settled() *githubtest.Repo {
+func (w *fixture) settled() *githubtest.Repo {
 	w.t.Helper()
 	w.settle()
 	return w.repo

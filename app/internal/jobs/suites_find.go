@@ -7,21 +7,21 @@ import (
 	"slices"
 
 	"github.com/darn-ci/darn/app/internal/message"
-	"github.com/darn-ci/darn/app/internal/scratch"
+	"github.com/darn-ci/darn/app/internal/store"
 	"github.com/darn-ci/darn/repair"
 	"github.com/darn-ci/darn/vcs"
 )
 
-// survey downloads what the failures left, and returns their suites and a checkout of the commit.
-func (t *task) survey(ctx context.Context, failures []*failure, dir scratch.Dir) ([]*suite, *vcs.Checkout, error) {
-	if err := t.collect(ctx, failures, dir); err != nil {
+// findSuites downloads what the failures left, and returns their suites, if any, with a checkout of the commit.
+func (c collector) findSuites(ctx context.Context, sha string, failures []*failure) ([]*suite, *vcs.Checkout, error) {
+	if err := c.collect(ctx, failures); err != nil {
 		return nil, nil, err
 	}
-	settings := t.target.Settings
+	settings := c.settings
 	if !slices.ContainsFunc(failures, func(f *failure) bool { return f.hasTests() || len(f.configured(settings)) > 0 }) {
-		return nil, nil, t.explain(failures)
+		return nil, nil, nil
 	}
-	checkout, err := t.github.Checkout(ctx, dir.Path("0"), t.SHA)
+	checkout, err := c.github.Checkout(ctx, c.dir.Path("0"), sha)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -37,34 +37,17 @@ func (t *task) survey(ctx context.Context, failures []*failure, dir scratch.Dir)
 			continue
 		}
 		// Its reports may be of unit tests alone.
-		if err := t.collectLogs(ctx, f, dir); err != nil {
+		if err := c.collectLogs(ctx, f); err != nil {
 			return nil, nil, err
 		}
 		f.place(finder, settings)
 	}
-	suites := suitesOf(finder, settings, failures)
-	if len(suites) == 0 {
-		return nil, nil, t.explain(failures)
-	}
-	for _, s := range suites {
-		t.failed = t.failed.with(s.failures)
-	}
-	if t.mistakes != nil {
-		return nil, nil, message.BadSettings(t.mistakes)
-	}
-	if t.Test != "" {
-		suites, err = t.choose(ctx, suites)
-	}
-	return suites, checkout, err
+	return suitesOf(finder, settings, failures), checkout, nil
 }
 
-// choose narrows the suites to the test that `/darn heal` names, and to those that darn has repaired before. Without
-// these, the new repair would take away the old.
-func (t *task) choose(ctx context.Context, suites []*suite) ([]*suite, error) {
-	last, err := t.lastResult(ctx, t.branch())
-	if err != nil {
-		return nil, err
-	}
+// narrow limits the suites to the test that `/darn heal` names, and to those that darn repaired in its last run,
+// which may be nil. Without these, the new repair would take away the old.
+func narrow(suites []*suite, named string, last *store.RunRecord) ([]*suite, error) {
 	found := false
 	for _, s := range suites {
 		fails := func(text string) bool {
@@ -72,8 +55,8 @@ func (t *task) choose(ctx context.Context, suites []*suite) ([]*suite, error) {
 				return repair.TitleHolds(fmt.Sprint(test.Groups, test.Title), text)
 			})
 		}
-		if fails(t.Test) {
-			s.only, found = []string{t.Test}, true
+		if fails(named) {
+			s.only, found = []string{named}, true
 		}
 		for _, kept := range keptSuites(last) {
 			for _, test := range kept.Result.Tests {
@@ -84,7 +67,7 @@ func (t *task) choose(ctx context.Context, suites []*suite) ([]*suite, error) {
 		}
 	}
 	if !found {
-		return nil, message.NoSuchTest(t.Test)
+		return nil, message.NoSuchTest(named)
 	}
 	return slices.DeleteFunc(suites, func(s *suite) bool { return s.only == nil }), nil
 }

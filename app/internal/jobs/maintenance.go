@@ -19,8 +19,8 @@ const (
 	catchUpEvery = 5 * time.Minute
 )
 
-// startChores starts what every replica does now and then. None of it minds another replica doing the same.
-func (q *Queue) startChores(ctx context.Context, running *sync.WaitGroup) {
+// startMaintenance starts what every replica does now and then. None of it minds another replica doing the same.
+func (q *Queue) startMaintenance(ctx context.Context, running *sync.WaitGroup) {
 	every := func(interval time.Duration, what string, do func() error) {
 		running.Go(func() {
 			for next := time.Duration(0); clock.Sleep(ctx, next); {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"log/slog"
 	"net/http"
 	"net/url"
 	"strings"
@@ -17,19 +18,27 @@ const (
 	maxVersionPage = 1 << 20
 )
 
+// siteClient asks deployed sites whether they are up, and which commit they serve.
+type siteClient struct {
+	transport http.RoundTripper
+	// secrets holds the headers that a protected site needs.
+	secrets config.Secrets
+	log     *slog.Logger
+}
+
 // serves reports whether an earlier commit's site is still up, and still that commit's.
-func (t *task) serves(ctx context.Context, address string, page config.Page, sha string, secrets config.Secrets) bool {
-	return address != "" && t.isLive(ctx, address, secrets) && t.shows(ctx, address, page, sha, secrets)
+func (c siteClient) serves(ctx context.Context, address string, page config.Page, sha string) bool {
+	return address != "" && c.isLive(ctx, address) && c.shows(ctx, address, page, sha)
 }
 
 // isLive reports whether a site answers. Hosts take old previews down without telling GitHub.
-func (t *task) isLive(ctx context.Context, address string, secrets config.Secrets) bool {
-	status, _ := t.visit(ctx, address, secrets)
+func (c siteClient) isLive(ctx context.Context, address string) bool {
+	status, _ := c.get(ctx, address)
 	return status > 0 && status < http.StatusBadRequest
 }
 
 // shows reports whether a site's version page, if it has one, names a commit.
-func (t *task) shows(ctx context.Context, address string, page config.Page, sha string, secrets config.Secrets) bool {
+func (c siteClient) shows(ctx context.Context, address string, page config.Page, sha string) bool {
 	if page == "" {
 		return true
 	}
@@ -40,28 +49,28 @@ func (t *task) shows(ctx context.Context, address string, page config.Page, sha 
 	if err != nil {
 		return false
 	}
-	status, text := t.visit(ctx, version.String(), secrets)
+	status, text := c.get(ctx, version.String())
 	return status == http.StatusOK && strings.Contains(strings.ToLower(text), sha[:min(7, len(sha))])
 }
 
-// visit returns a page's status, which is 0 if there is no answer, and its headers and text. It follows no redirect,
+// get returns a page's status, which is 0 if there is no answer, and its headers and text. It follows no redirect,
 // so the bypass headers reach no other host.
-func (t *task) visit(ctx context.Context, address string, secrets config.Secrets) (status int, text string) {
+func (c siteClient) get(ctx context.Context, address string) (status int, text string) {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return 0, ""
 	}
-	for _, header := range secrets.HeadersFor(address) {
+	for _, header := range c.secrets.HeadersFor(address) {
 		name, value, _ := strings.Cut(header, ": ")
 		req.Header.Set(name, value)
 	}
 	client := http.Client{
-		Transport: t.runner.Guard, Timeout: probeTimeout,
+		Transport: c.transport, Timeout: probeTimeout,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 	resp, err := client.Do(req)
 	if err != nil {
-		t.log.Info("a site does not answer", "error", err)
+		c.log.Info("a site does not answer", "error", err)
 		return 0, ""
 	}
 	defer resp.Body.Close()
