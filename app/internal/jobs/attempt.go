@@ -73,7 +73,7 @@ func (t *task) attempt(ctx context.Context, saved []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return data, t.store.SaveOutcome(ctx, t.key(), inputs, data)
+	return data, t.store.Repairs.SaveOutcome(ctx, t.key(), inputs, data)
 }
 
 // awaitTurn returns errWaiting while it is plain, with nothing downloaded, that the job cannot go on. Otherwise it
@@ -86,7 +86,7 @@ func (t *task) awaitTurn(ctx context.Context, saved []byte, ended time.Time) (kn
 		return nil, nil
 	}
 	// Another run's job may be waiting to see to these failures too, and GitHub shows only the newest of darn's checks.
-	preceded, err := t.store.Preceded(ctx, t.key(), t.Branch, t.SHA)
+	preceded, err := t.store.Repairs.Preceded(ctx, t.key(), t.Branch, t.SHA)
 	if preceded {
 		return nil, errWaiting
 	}
@@ -128,7 +128,7 @@ func (t *task) suites(ctx context.Context, failures []*failure, dir scratch.Dir)
 	if t.Test == "" {
 		return suites, checkout, nil
 	}
-	last, err := lastResult(ctx, t.store, t.branch())
+	last, err := lastResult(ctx, t.store.Runs, t.branch())
 	if err == nil {
 		suites, err = narrow(suites, t.Test, last)
 	}
@@ -192,7 +192,7 @@ func (t *task) healAll(
 			out.Reports = append(out.Reports, *s.Done.Report)
 		}
 	}
-	if err := t.store.KeepTranscript(ctx, t.key(), t.Repo.String(), t.SHA, transcripts); err != nil {
+	if err := t.store.Runs.KeepTranscript(ctx, t.key(), t.Repo.String(), t.SHA, transcripts); err != nil {
 		return out, err
 	}
 	elsewhere := func(test repair.Test) bool { return test.Reason == repair.NotInSuite }
@@ -224,7 +224,7 @@ func (t *task) healOne(
 	}
 	h := healer{
 		args: &t.repairArgs, target: t.target, original: t.original, sandbox: t.sandbox, status: t.status,
-		previews: previews, recorded: recordedBaselines{t.store, t.github, t.ancestry},
+		previews: previews, recorded: recordedBaselines{t.store.Baselines, t.github, t.ancestry},
 		accepted: t.offer.accepted(), ignored: ignored,
 	}
 	out, err := h.heal(ctx, suites[i], len(suites), checkout)
@@ -240,5 +240,5 @@ func (t *task) saveSuites(ctx context.Context, suites []*suite) error {
 	if err != nil {
 		return err
 	}
-	return t.store.SaveSuites(ctx, t.key(), saved)
+	return t.store.Repairs.SaveSuites(ctx, t.key(), saved)
 }

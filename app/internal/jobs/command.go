@@ -111,7 +111,7 @@ func (r router) subjectOf(ctx context.Context, c webhook.Command) (repairArgs, e
 
 // subjectOfButton returns the repair of the check's own commit, which is dropped if that is no longer the branch's last.
 func (r router) subjectOfButton(ctx context.Context, c webhook.Command) (repairArgs, error) {
-	run, err := r.store.RunRecord(ctx, c.Check)
+	run, err := r.store.Runs.Get(ctx, c.Check)
 	if errors.Is(err, store.ErrNoRun) || (err == nil && run.RepoID != r.Repo.ID) {
 		return repairArgs{}, dropped("the check's run is no longer on record")
 	} else if err != nil {
@@ -152,7 +152,7 @@ func (r router) wasThere(ctx context.Context, sha string, c webhook.Command) (bo
 func (r router) stop(ctx context.Context, branch, user string) (string, error) {
 	reply := message.ReplyIdle
 	for _, name := range []string{branch, creationBranch(branch)} {
-		stopped, err := r.store.StopRepairs(ctx, r.branch(name), "", user+" asked darn to stop")
+		stopped, err := r.store.Repairs.Stop(ctx, r.branch(name), "", user+" asked darn to stop")
 		if err != nil {
 			return "", err
 		}
@@ -165,19 +165,19 @@ func (r router) stop(ctx context.Context, branch, user string) (string, error) {
 
 func (r router) ignore(ctx context.Context, branch store.Branch, c webhook.Command) (reply string, err error) {
 	if test := strings.ToLower(c.Argument); c.Verb == webhook.Unignore {
-		err = r.store.Unignore(ctx, branch, test)
-	} else if err = r.store.Ignore(ctx, branch, test); err == nil && test == "" {
-		_, err = r.store.StopRepairs(ctx, branch, "", c.User+" asked darn to ignore the branch")
+		err = r.store.Branches.Unignore(ctx, branch, test)
+	} else if err = r.store.Branches.Ignore(ctx, branch, test); err == nil && test == "" {
+		_, err = r.store.Repairs.Stop(ctx, branch, "", c.User+" asked darn to ignore the branch")
 	}
 	if err != nil {
 		return "", err
 	}
-	ignored, err := r.store.Ignored(ctx, branch)
+	ignored, err := r.store.Branches.Ignored(ctx, branch)
 	return message.Ignoring(ignored), err
 }
 
 func (r router) explain(ctx context.Context, branch store.Branch, test string) (string, error) {
-	run, err := r.store.LastRun(ctx, branch, store.RunDone, store.RunFailed)
+	run, err := r.store.Runs.Last(ctx, branch, store.RunDone, store.RunFailed)
 	if errors.Is(err, store.ErrNoRun) {
 		return message.ReplyNoRun, nil
 	} else if err != nil {
@@ -206,8 +206,8 @@ func keptSuites(run *store.RunRecord) []store.SuiteResult {
 }
 
 // lastResult returns a branch's newest run that came to a result, or nil.
-func lastResult(ctx context.Context, db *store.Store, branch store.Branch) (*store.RunRecord, error) {
-	run, err := db.LastRun(ctx, branch, store.RunDone, store.RunDone)
+func lastResult(ctx context.Context, runs store.Runs, branch store.Branch) (*store.RunRecord, error) {
+	run, err := runs.Last(ctx, branch, store.RunDone, store.RunDone)
 	if errors.Is(err, store.ErrNoRun) {
 		return nil, nil
 	}

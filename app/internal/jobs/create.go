@@ -46,7 +46,7 @@ func (t *task) create(ctx context.Context, progress store.Progress) (end ending,
 			return end, err
 		}
 		data, _ := json.Marshal(c) // it was read from JSON
-		if err := t.store.SaveOutcome(ctx, t.key(), t.Cause, data); err != nil {
+		if err := t.store.Repairs.SaveOutcome(ctx, t.key(), t.Cause, data); err != nil {
 			return end, err
 		}
 	}
@@ -105,7 +105,7 @@ func (t *task) makeTests(ctx context.Context, saved []byte) (c message.Creation,
 	}
 	c = message.Creation{Subject: t.target.Subject, Text: job.Write, Suite: s.Folder, Preview: job.URL}
 	c.Result, err = t.sandbox.run(ctx, job)
-	if err := errors.Join(err, t.store.KeepTranscript(ctx, t.key(), t.Repo.String(), t.SHA, *job.Transcript)); err != nil {
+	if err := errors.Join(err, t.store.Runs.KeepTranscript(ctx, t.key(), t.Repo.String(), t.SHA, *job.Transcript)); err != nil {
 		return c, err
 	}
 	for i, file := range c.Result.Created {

@@ -37,7 +37,7 @@ type router struct {
 func (q *Queue) workEvent(ctx context.Context, job *river.Job[eventArgs]) error {
 	r := router{Queue: q, log: q.log.With("job", job.ID, "delivery", job.Args.Delivery)}
 	err := q.leased(ctx, store.Lease{Job: job.ID, Holder: rand.Text()}, false, func(ctx context.Context) error {
-		data, err := q.store.Event(ctx, job.Args.Delivery)
+		data, err := q.store.Events.Get(ctx, job.Args.Delivery)
 		if data == nil { // with no error, its repository has been forgotten
 			return err
 		}
@@ -129,7 +129,7 @@ func (r router) branchAt(ctx context.Context, sha string) (string, error) {
 // queueRepair queues a repair of a branch's tip, and stops those of its earlier commits.
 func (r router) queueRepair(ctx context.Context, args repairArgs) error {
 	args.Delivery, args.Repo = r.Delivery, r.Repo
-	backlog, err := r.store.Backlog(ctx, r.Repo.Installation)
+	backlog, err := r.store.Repairs.Backlog(ctx, r.Repo.Installation)
 	if err != nil {
 		return err
 	}
@@ -140,10 +140,10 @@ func (r router) queueRepair(ctx context.Context, args repairArgs) error {
 			priority++
 		}
 	}
-	if _, err := r.store.StopRepairs(ctx, r.branch(args.Branch), args.SHA, deliver.ErrStale.Error()); err != nil {
+	if _, err := r.store.Repairs.Stop(ctx, r.branch(args.Branch), args.SHA, deliver.ErrStale.Error()); err != nil {
 		return err
 	}
-	return r.store.AddRepair(ctx, args.key(), args.branch().Name, args.SHA, func(tx *sql.Tx) error {
+	return r.store.Repairs.Add(ctx, args.key(), args.branch().Name, args.SHA, func(tx *sql.Tx) error {
 		_, err := r.river.InsertTx(ctx, tx, args, &river.InsertOpts{Queue: repairQueue, Priority: priority})
 		return err
 	})

@@ -106,7 +106,7 @@ func TestUninstallingDeletesARepositorysDataAndNoOthers(t *testing.T) {
 	for _, name := range []string{"two", "three", ""} {
 		w.fail("feature")
 		w.say("/darn ignore checkout")
-		w.check(w.store.KeepBaseline(t.Context(), w.repo.ID, "web", store.Baseline{SHA: "abc", Data: []byte{0}}))
+		w.check(w.store.Baselines.Keep(t.Context(), w.repo.ID, "web", store.Baseline{SHA: "abc", Data: []byte{0}}))
 		repos = append(repos, w.settled())
 		if name != "" {
 			w.addRepo(map[string]string{"two": "acme", "three": "other"}[name], name)

@@ -24,7 +24,7 @@ var errLeaseLost = errors.New("the database could not be told that this job is s
 // onBranch calls work once no other job has the branch and the installation has a slot free. Until then it returns errWaiting.
 func (q *Queue) onBranch(ctx context.Context, job int64, repo vcs.Repo, branch string, work func(context.Context) error) error {
 	lease := store.Lease{Job: job, Holder: rand.Text()}
-	claimed, err := q.store.Claim(ctx, lease, store.Branch{Repo: repo.ID, Name: branch}, repo.Installation, q.settings.InstallationRepairs)
+	claimed, err := q.store.Leases.Claim(ctx, lease, store.Branch{Repo: repo.ID, Name: branch}, repo.Installation, q.settings.InstallationRepairs)
 	if err != nil {
 		return err
 	}
@@ -44,9 +44,9 @@ func (q *Queue) leased(ctx context.Context, lease store.Lease, held bool, work f
 	var renewer sync.WaitGroup
 	renewer.Go(func() {
 		for clock.Sleep(renewing, q.leaseLife/6) {
-			renew := q.store.Renew
+			renew := q.store.Leases.Renew
 			if !held {
-				renew = q.store.Hold
+				renew = q.store.Leases.Hold
 			}
 			if kept, err := renew(renewing, lease); kept {
 				held = true
@@ -64,7 +64,7 @@ func (q *Queue) leased(ctx context.Context, lease store.Lease, held bool, work f
 		if held {
 			releasing, stop := context.WithTimeout(context.WithoutCancel(ctx), q.leaseLife/6)
 			defer stop()
-			_ = q.store.Release(releasing, lease) // one that stays goes stale
+			_ = q.store.Leases.Release(releasing, lease) // one that stays goes stale
 		}
 	}()
 	err := work(working)
@@ -80,7 +80,7 @@ func (q *Queue) rescue(ctx context.Context, before time.Time) error {
 	if err != nil {
 		return err
 	}
-	leased, err := q.store.Leased(ctx, before)
+	leased, err := q.store.Leases.Leased(ctx, before)
 	if err != nil {
 		return err
 	}

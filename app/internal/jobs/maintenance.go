@@ -36,7 +36,7 @@ func (q *Queue) startMaintenance(ctx context.Context, running *sync.WaitGroup) {
 	first := true
 	every(catchUpEvery, "fetch missed deliveries", func() error {
 		// Listing is costly for a busy App, so it is left out when another replica has just done it.
-		if since, err := q.store.CaughtUp(ctx); err != nil || (!first && time.Since(since) < catchUpEvery*4/5) {
+		if since, err := q.store.Events.CaughtUp(ctx); err != nil || (!first && time.Since(since) < catchUpEvery*4/5) {
 			return err
 		}
 		err := q.catchUp(ctx)
@@ -51,7 +51,7 @@ func (q *Queue) startMaintenance(ctx context.Context, running *sync.WaitGroup) {
 
 // catchUp stores the events that GitHub could not deliver. It never tries one again by itself.
 func (q *Queue) catchUp(ctx context.Context) error {
-	since, err := q.store.CaughtUp(ctx)
+	since, err := q.store.Events.CaughtUp(ctx)
 	if err != nil {
 		return err
 	}
@@ -66,7 +66,7 @@ func (q *Queue) catchUp(ctx context.Context) error {
 		if !webhook.Matters(delivery.Event, delivery.Action) {
 			continue
 		}
-		if stored, err := q.store.Event(ctx, delivery.GUID); err != nil {
+		if stored, err := q.store.Events.Get(ctx, delivery.GUID); err != nil {
 			return err
 		} else if stored != nil {
 			continue
@@ -87,7 +87,7 @@ func (q *Queue) catchUp(ctx context.Context) error {
 	if newest.Before(since) {
 		return nil
 	}
-	return q.store.SetCaughtUp(ctx, newest)
+	return q.store.Events.SetCaughtUp(ctx, newest)
 }
 
 // forget deletes all that is kept of the repositories that the App was taken off, once their jobs have stopped.

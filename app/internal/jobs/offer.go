@@ -65,8 +65,8 @@ func (s checkSet) empty() bool { return len(s.Workflows)+len(s.Checks) == 0 }
 
 // offerRecord reads and writes a branch's offer for one job.
 type offerRecord struct {
-	store  *store.Store
-	branch store.Branch
+	branches store.Branches
+	branch   store.Branch
 	// earlier is what earlier jobs have left on the branch.
 	earlier offer
 	// failed holds the checks that this job is for, once they are known, and commanded what its command accepts.
@@ -75,7 +75,7 @@ type offerRecord struct {
 }
 
 func (o *offerRecord) load(ctx context.Context) error {
-	data, err := o.store.Offer(ctx, o.branch)
+	data, err := o.branches.Offer(ctx, o.branch)
 	if data != nil {
 		err = json.Unmarshal(data, &o.earlier)
 	}
@@ -96,12 +96,12 @@ func (o *offerRecord) keep(ctx context.Context) error {
 		return nil
 	}
 	data, _ := json.Marshal(offer{o.failed, o.accepted()}) // such a value always encodes
-	return o.store.KeepOffer(ctx, o.branch, data)
+	return o.branches.KeepOffer(ctx, o.branch, data)
 }
 
 // shownWording returns a digest of each change of wording in a commit's last result, if one of them is only suggested.
 func (r router) shownWording(ctx context.Context, branch store.Branch, sha string) (digests []string, err error) {
-	run, err := lastResult(ctx, r.store, branch)
+	run, err := lastResult(ctx, r.store.Runs, branch)
 	suggested := false
 	for _, suite := range keptSuites(run) {
 		digests = append(digests, wordingOf(suite.Folder, suite.Result)...)

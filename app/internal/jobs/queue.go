@@ -120,7 +120,7 @@ func (q *Queue) Start(ctx context.Context) (wait func(), err error) {
 // passes where darn has nothing to withdraw.
 func (q *Queue) Add(ctx context.Context, event webhook.Event) error {
 	if event.Success != nil {
-		if offer, err := q.store.Offer(ctx, store.Branch{Repo: event.Repo.ID, Name: event.Success.Branch}); offer == nil {
+		if offer, err := q.store.Branches.Offer(ctx, store.Branch{Repo: event.Repo.ID, Name: event.Success.Branch}); offer == nil {
 			return err
 		}
 	}
@@ -128,7 +128,7 @@ func (q *Queue) Add(ctx context.Context, event webhook.Event) error {
 	if err != nil {
 		return err
 	}
-	return q.store.AddEvent(ctx, event.Delivery, event.Repo.Installation, event.Repo.ID, data, func(tx *sql.Tx) error {
+	return q.store.Events.Add(ctx, event.Delivery, event.Repo.Installation, event.Repo.ID, data, func(tx *sql.Tx) error {
 		// Someone is waiting for the answer to a command.
 		options := &river.InsertOpts{Queue: eventQueue, Priority: 2}
 		if event.Command != nil {

@@ -19,7 +19,7 @@ const baselineArtifact = "darn-baseline"
 
 // recordedBaselines finds the baselines that green runs have uploaded, and stores the newest of each suite.
 type recordedBaselines struct {
-	store    *store.Store
+	stored   store.Baselines
 	github   *vcs.Client
 	ancestry *ancestry
 }
@@ -47,7 +47,7 @@ func (r recordedBaselines) provide(ctx context.Context, checkout *vcs.Checkout, 
 // one from a green run. It does not download the stored one again.
 func (r recordedBaselines) newest(ctx context.Context, suite string) (store.Baseline, error) {
 	repo := r.github.Repo()
-	kept, err := r.store.Baseline(ctx, repo.ID, suite)
+	kept, err := r.stored.Get(ctx, repo.ID, suite)
 	if err != nil {
 		return kept, err
 	}
@@ -72,10 +72,10 @@ func (r recordedBaselines) newest(ctx context.Context, suite string) (store.Base
 			}
 			if len(data) > 0 {
 				found := store.Baseline{SHA: sha, Ended: run.Updated, Data: data}
-				if err := r.store.KeepBaseline(ctx, repo.ID, suite, found); err != nil {
+				if err := r.stored.Keep(ctx, repo.ID, suite, found); err != nil {
 					return kept, err
 				}
-				return r.store.Baseline(ctx, repo.ID, suite)
+				return r.stored.Get(ctx, repo.ID, suite)
 			}
 		}
 	}

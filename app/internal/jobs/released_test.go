@@ -87,7 +87,7 @@ func releasedDatabaseOpensWhole(t *testing.T) {
 		"SELECT event AS v FROM events":                                   func() any { return new(webhook.Event) },
 		"SELECT args -> '$' AS v FROM river_job WHERE kind = 'repair.v1'": func() any { return new(repairArgs) },
 		"SELECT survey AS v FROM repairs WHERE survey IS NOT NULL":        func() any { return new([]*suite) },
-		"SELECT checks AS v FROM offers":                                  func() any { return &new(task).offered },
+		"SELECT checks AS v FROM offers":                                  func() any { return new(offer) },
 		"SELECT result AS v FROM run_results":                             func() any { return new(repair.Result) },
 	} {
 		if s.Shared() {
@@ -99,7 +99,7 @@ func releasedDatabaseOpensWhole(t *testing.T) {
 			testenv.Whole(t, stored, read)
 		}
 	}
-	run, err := s.LastRun(t.Context(), store.Branch{Repo: 1001, Name: "restyle"}, store.RunState(rowsOf(s.DB,
+	run, err := s.Runs.Last(t.Context(), store.Branch{Repo: 1001, Name: "restyle"}, store.RunState(rowsOf(s.DB,
 		"SELECT state FROM runs WHERE branch = 'restyle'")[0]["state"].(string)), "")
 	if err != nil || len(run.Steps) != 3 || len(run.Suites[0].Result.Tests) != 2 || run.Transcript == "" {
 		t.Errorf("the finished run is %+v (%v)", run, err)
@@ -108,7 +108,7 @@ func releasedDatabaseOpensWhole(t *testing.T) {
 }
 
 func wantTracesStripped(t *testing.T, s *store.Store, address string, whole []byte) {
-	kept, err := s.Baseline(t.Context(), 1001, "e2e")
+	kept, err := s.Baselines.Get(t.Context(), 1001, "e2e")
 	must(err)
 	was, now := testenv.Unzipped(t, whole), testenv.Unzipped(t, kept.Data)
 	if !strings.Contains(was, "canary-cookie") || strings.Contains(now, "canary") {

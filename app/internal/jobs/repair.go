@@ -100,8 +100,8 @@ func (q *Queue) workRepair(ctx context.Context, job *river.Job[repairArgs]) erro
 		ancestry:    &ancestry{github: github, sha: args.SHA},
 		sandbox:     sandbox{runner: q.runner, metrics: q.metrics, appiumURL: q.settings.AppiumURL},
 		target:      target,
-		status:      &status{store: q.store, args: args, target: target},
-		offer:       &offerRecord{store: q.store, branch: args.branch(), commanded: args.Accepted},
+		status:      &status{runs: q.store.Runs, args: args, target: target},
+		offer:       &offerRecord{branches: q.store.Branches, branch: args.branch(), commanded: args.Accepted},
 	}
 	return nextAction(ctx, job.JobRow, log, q.onBranch(ctx, job.ID, args.Repo, args.branch().Name, t.work))
 }
@@ -127,7 +127,7 @@ func (t *task) previews() (_ previewFinder, err error) {
 
 // work makes the attempt, and unless the job is to wait or be tried again, tells how it has ended.
 func (t *task) work(ctx context.Context) error {
-	progress, err := t.store.Progress(ctx, t.key())
+	progress, err := t.store.Repairs.Progress(ctx, t.key())
 	if err != nil || progress.Over {
 		return err
 	}
@@ -138,7 +138,7 @@ func (t *task) work(ctx context.Context) error {
 	case t.job.Attempt > t.job.MaxAttempts:
 		err = errors.New("darn was killed in each attempt at this job")
 	default:
-		err = unlessStopped(ctx, t.store, t.key(), func(ctx context.Context) (err error) {
+		err = unlessStopped(ctx, t.store.Repairs, t.key(), func(ctx context.Context) (err error) {
 			end, err = t.run(ctx, progress)
 			return err
 		})
@@ -163,7 +163,7 @@ func (t *task) work(ctx context.Context) error {
 	if end.state == store.RunDone {
 		t.metrics.latency.Observe(time.Since(t.job.CreatedAt).Seconds())
 	}
-	return t.store.Finish(ctx, t.key(), end.summary)
+	return t.store.Repairs.Finish(ctx, t.key(), end.summary)
 }
 
 // announce tells how the job has ended. What it says of a problem is withdrawn, like a repair, once the checks pass.
@@ -177,7 +177,7 @@ func (t *task) announce(ctx context.Context, end ending) error {
 }
 
 // unlessStopped calls work, and cancels it when the repair is told to stop, by whichever replica.
-func unlessStopped(ctx context.Context, db *store.Store, key store.Repair, work func(context.Context) error) error {
+func unlessStopped(ctx context.Context, db store.Repairs, key store.Repair, work func(context.Context) error) error {
 	working, cancel := context.WithCancelCause(ctx)
 	var watcher sync.WaitGroup
 	defer watcher.Wait()

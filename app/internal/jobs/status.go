@@ -17,7 +17,7 @@ import (
 // status shows a job in two places: its run page and darn's check. It has neither until step is called, since most
 // failed runs are a linter's or a compiler's, and are none of darn's business.
 type status struct {
-	store  *store.Store
+	runs   store.Runs
 	args   *repairArgs
 	target deliver.Target
 	// pull is the pull request from the branch, once it has been looked up.
@@ -28,12 +28,12 @@ type status struct {
 func (s *status) step(ctx context.Context, state store.RunState, sentence string) error {
 	added, err := s.note(ctx, sentence)
 	if err == nil {
-		_, err = s.store.SetRunState(ctx, s.args.key(), state, sentence)
+		_, err = s.runs.SetState(ctx, s.args.key(), state, sentence)
 	}
 	if err != nil || !added || s.args.Create != nil {
 		return err
 	}
-	run, err := s.store.RunRecord(ctx, s.args.key().RunID())
+	run, err := s.runs.Get(ctx, s.args.key().RunID())
 	if err != nil {
 		return err
 	}
@@ -50,15 +50,15 @@ func (s *status) note(ctx context.Context, sentence string) (bool, error) {
 		Repo: s.args.Repo.String(), RepoURL: s.args.Repo.WebURL, Branch: s.args.branch().Name, SHA: s.args.SHA,
 		PullRequest: s.pull, AskedBy: s.args.AskedBy,
 	}
-	if err := s.store.StartRun(ctx, s.args.key(), run); err != nil {
+	if err := s.runs.Start(ctx, s.args.key(), run); err != nil {
 		return false, err
 	}
-	return s.store.AddRunStep(ctx, s.args.key(), sentence)
+	return s.runs.AddStep(ctx, s.args.key(), sentence)
 }
 
 // link adds a link to the run page, unless url is empty.
 func (s *status) link(ctx context.Context, label, url string) error {
-	return s.store.SetRunLink(ctx, s.args.key(), label, url)
+	return s.runs.SetLink(ctx, s.args.key(), label, url)
 }
 
 // keepResult puts a suite's result on the run page.
@@ -66,7 +66,7 @@ func (s *status) keepResult(ctx context.Context, report message.Report) error {
 	if _, err := s.note(ctx, fmt.Sprintf("Finished %s: %s", folderName(report.Suite), report.Headline())); err != nil {
 		return err
 	}
-	return s.store.KeepResult(ctx, s.args.key(), report.Suite, report.Result)
+	return s.runs.KeepResult(ctx, s.args.key(), report.Suite, report.Result)
 }
 
 // wait shows what the job is waiting for, and returns errWaiting.
@@ -127,7 +127,7 @@ func (s *status) announce(ctx context.Context, end ending, mistakes config.Mista
 	if err != nil {
 		return err
 	}
-	shown, err := s.store.SetRunState(ctx, s.args.key(), end.state, end.summary)
+	shown, err := s.runs.SetState(ctx, s.args.key(), end.state, end.summary)
 	if err != nil || !shown {
 		return err
 	}
@@ -135,7 +135,7 @@ func (s *status) announce(ctx context.Context, end ending, mistakes config.Mista
 		return err
 	}
 	// A result for the same commit still holds, and keeps its place in darn's comment.
-	switch last, err := lastResult(ctx, s.store, s.args.branch()); {
+	switch last, err := lastResult(ctx, s.runs, s.args.branch()); {
 	case err != nil:
 		return err
 	case last == nil || last.SHA != s.args.SHA:
@@ -150,7 +150,7 @@ func (s *status) announce(ctx context.Context, end ending, mistakes config.Mista
 func (s *status) announceCreation(ctx context.Context, end ending) error {
 	_, err := s.note(ctx, end.summary)
 	if err == nil {
-		_, err = s.store.SetRunState(ctx, s.args.key(), end.state, end.summary)
+		_, err = s.runs.SetState(ctx, s.args.key(), end.state, end.summary)
 	}
 	err = errors.Join(err, s.link(ctx, "New tests", end.delivered.URL))
 	if err != nil || end.problems == nil {

@@ -21,7 +21,7 @@ func (t *task) checkWanted(ctx context.Context) (ignored []string, err error) {
 	} else if why != "" {
 		return nil, dropped(why)
 	}
-	ignored, err = t.store.Ignored(ctx, t.branch())
+	ignored, err = t.store.Branches.Ignored(ctx, t.branch())
 	if slices.Contains(ignored, "") && t.AskedBy == "" {
 		return nil, dropped("darn was told to ignore the branch")
 	}
@@ -36,7 +36,7 @@ func (t *task) checkAllowed(ctx context.Context, inputs string) error {
 	if t.AskedBy != "" {
 		return nil
 	}
-	if done, err := t.store.Attempted(ctx, t.Repo.ID, inputs); err != nil {
+	if done, err := t.store.Repairs.Attempted(ctx, t.Repo.ID, inputs); err != nil {
 		return err
 	} else if done {
 		return dropped("another job has seen to the same failures")
@@ -45,7 +45,7 @@ func (t *task) checkAllowed(ctx context.Context, inputs string) error {
 	if perDay == nil {
 		return nil
 	}
-	n, err := t.store.AttemptedSince(ctx, t.Repo.ID, time.Now().Add(-24*time.Hour))
+	n, err := t.store.Repairs.AttemptedSince(ctx, t.Repo.ID, time.Now().Add(-24*time.Hour))
 	if err == nil && n >= int(*perDay) {
 		return message.OverBudget(int(*perDay))
 	}

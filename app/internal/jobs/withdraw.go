@@ -47,7 +47,7 @@ func (q *Queue) workWithdrawal(ctx context.Context, job *river.Job[withdrawArgs]
 	}
 	return nextAction(ctx, job.JobRow, log, q.onBranch(ctx, job.ID, a.Repo, a.Branch, func(ctx context.Context) error {
 		branch := store.Branch{Repo: a.Repo.ID, Name: a.Branch}
-		offer, err := q.store.Offer(ctx, branch)
+		offer, err := q.store.Branches.Offer(ctx, branch)
 		switch {
 		case err != nil:
 			return err
@@ -67,13 +67,13 @@ func (q *Queue) workWithdrawal(ctx context.Context, job *river.Job[withdrawArgs]
 }
 
 func (q *Queue) withdrawClosed(ctx context.Context, target deliver.Target, branch store.Branch, offered bool) error {
-	if ignored, err := q.store.Ignored(ctx, branch); err != nil || (!offered && len(ignored) == 0) {
+	if ignored, err := q.store.Branches.Ignored(ctx, branch); err != nil || (!offered && len(ignored) == 0) {
 		return err
 	}
 	if over, err := target.Closed(ctx); err != nil || !over {
 		return err
 	}
-	return errors.Join(q.store.Unignore(ctx, branch, ""), q.store.DropOffer(ctx, branch))
+	return errors.Join(q.store.Branches.Unignore(ctx, branch, ""), q.store.Branches.DropOffer(ctx, branch))
 }
 
 // withdrawPassed withdraws an offer if the checks that called for it pass on the tip of its branch.
@@ -100,5 +100,5 @@ func (q *Queue) withdrawPassed(ctx context.Context, target deliver.Target, branc
 		return err
 	}
 	target.Log.Info("withdrew the repair, since the checks pass")
-	return q.store.DropOffer(ctx, branch)
+	return q.store.Branches.DropOffer(ctx, branch)
 }

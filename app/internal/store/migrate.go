@@ -21,7 +21,7 @@ func (s *Store) migrate(ctx context.Context, scripts fs.FS) error {
 	if err != nil {
 		return err
 	}
-	return s.transact(ctx, func(tx *sql.Tx) error {
+	return transact(ctx, s.DB, func(tx *sql.Tx) error {
 		if _, err := tx.ExecContext(ctx, `CREATE TABLE IF NOT EXISTS migrations (version bigint PRIMARY KEY)`); err != nil {
 			return err
 		}

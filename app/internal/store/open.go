@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -22,10 +21,19 @@ import (
 // maxConnections is how many one darn opens to PostgreSQL.
 const maxConnections = 10
 
-// Store is an open database.
+// Store is an open database. Each kind of record has a field with its queries.
 type Store struct {
 	// DB is shared with the job queue. On SQLite it has one connection, so using it inside a transaction blocks.
 	DB *sql.DB
+
+	Events    Events
+	Leases    Leases
+	Repairs   Repairs
+	Runs      Runs
+	Branches  Branches
+	Baselines Baselines
+	SignIns   SignIns
+
 	// lock keeps other processes from a SQLite file. It is nil for PostgreSQL.
 	lock *flock.Flock
 }
@@ -43,12 +51,20 @@ func Open(ctx context.Context, database string) (s *Store, err error) {
 		return nil, err
 	}
 	if err = s.Exclusively(ctx, func() error { return s.migrate(ctx, migrations) }); err == nil {
-		err = s.stripBaselines(ctx)
+		err = s.Baselines.stripAll(ctx, s.Shared())
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", what, err), s.Close())
 	}
 	return s, nil
+}
+
+func newStore(db *sql.DB, lock *flock.Flock) *Store {
+	return &Store{
+		DB: db, lock: lock,
+		Events: Events{db}, Leases: Leases{db}, Repairs: Repairs{db}, Runs: Runs{db},
+		Branches: Branches{db}, Baselines: Baselines{db}, SignIns: SignIns{db},
+	}
 }
 
 func openPostgres(address string) (*Store, error) {
@@ -62,7 +78,7 @@ func openPostgres(address string) (*Store, error) {
 	db := stdlib.OpenDB(*settings)
 	db.SetMaxOpenConns(maxConnections)
 	db.SetMaxIdleConns(maxConnections)
-	return &Store{DB: db}, nil
+	return newStore(db, nil), nil
 }
 
 func openSQLite(path string) (*Store, error) {
@@ -84,7 +100,7 @@ func openSQLite(path string) (*Store, error) {
 		return nil, errors.Join(err, lock.Unlock())
 	}
 	db.SetMaxOpenConns(1)
-	return &Store{DB: db, lock: lock}, nil
+	return newStore(db, lock), nil
 }
 
 // Shared reports whether the database is PostgreSQL, which other darns may have open too.
@@ -103,61 +119,10 @@ func (s *Store) Exclusively(ctx context.Context, do func() error) error {
 	if !s.Shared() {
 		return do()
 	}
-	return s.transact(ctx, func(tx *sql.Tx) error {
+	return transact(ctx, s.DB, func(tx *sql.Tx) error {
 		if _, err := tx.ExecContext(ctx, `SELECT pg_advisory_xact_lock(hashtext('darn'))`); err != nil {
 			return err
 		}
 		return do()
 	})
-}
-
-// transact commits what do does, unless it fails.
-func (s *Store) transact(ctx context.Context, do func(*sql.Tx) error) error {
-	tx, err := s.DB.BeginTx(ctx, nil)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = tx.Rollback() }() // fails only when the transaction has already ended
-	if err := do(tx); err != nil {
-		return err
-	}
-	return tx.Commit()
-}
-
-// eachRow calls scan for each row of a query. scan must not use the database, which may have one connection.
-func (s *Store) eachRow(ctx context.Context, scan func(*sql.Rows) error, query string, args ...any) error {
-	rows, err := s.DB.QueryContext(ctx, query, args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := scan(rows); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
-}
-
-// column returns the values of a query that selects one.
-func column[T any](ctx context.Context, s *Store, query string, args ...any) (values []T, err error) {
-	err = s.eachRow(ctx, func(rows *sql.Rows) error {
-		values = append(values, *new(T))
-		return rows.Scan(&values[len(values)-1])
-	}, query, args...)
-	return values, err
-}
-
-// changed reports whether a statement changed any row.
-func changed(result sql.Result, err error) (bool, error) {
-	if err != nil {
-		return false, err
-	}
-	n, err := result.RowsAffected()
-	return n > 0, err
-}
-
-// storable returns text without what PostgreSQL refuses in it.
-func storable(text string) string {
-	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "\uFFFD")
 }

@@ -42,7 +42,7 @@ func (s *Store) Prune(ctx context.Context, now time.Time) error {
 
 // Repositories returns the ids of those that an installation has had events for.
 func (s *Store) Repositories(ctx context.Context, installation int64) ([]int64, error) {
-	return column[int64](ctx, s, `SELECT repo_id FROM repositories WHERE installation = $1`, installation)
+	return column[int64](ctx, s.DB, `SELECT repo_id FROM repositories WHERE installation = $1`, installation)
 }
 
 // Abandon ends a repository's repairs, and reports whether a job is still at work on it.
@@ -56,7 +56,7 @@ func (s *Store) Abandon(ctx context.Context, repo int64) (busy bool, err error) 
 
 // Forget deletes all that is stored of a repository, and calls also in the same transaction.
 func (s *Store) Forget(ctx context.Context, repo int64, also func(*sql.Tx) error) error {
-	return s.transact(ctx, func(tx *sql.Tx) error {
+	return transact(ctx, s.DB, func(tx *sql.Tx) error {
 		for _, table := range []string{"run_steps", "run_links", "run_results"} {
 			if _, err := tx.ExecContext(ctx, `DELETE FROM `+table+` WHERE run_id IN (SELECT id FROM runs WHERE repo_id = $1)`, repo); err != nil {
 				return err

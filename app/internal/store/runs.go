@@ -11,8 +11,8 @@ import (
 	"github.com/darn-ci/darn/repair"
 )
 
-// A run is the record of a repair that people read on the run pages. A job calls StartRun first, then
-// AddRunStep, SetRunLink, KeepResult and KeepTranscript as it goes, and SetRunState when it waits or ends.
+// A run is the record of a repair that people read on the run pages. A job calls Start first, then
+// AddStep, SetLink, KeepResult and KeepTranscript as it goes, and SetState when it waits or ends.
 // Every call can be repeated, so a job that snoozes or is tried again makes the same calls again.
 // All texts are plain, and must hold no secret.
 
@@ -51,29 +51,32 @@ func (r Repair) RunID() string {
 	return fmt.Sprintf("%x", sum[:8])
 }
 
-// StartRun records a run as running. A further call keeps the run's start, state and timeline, and only sets a
+// Runs holds what the run pages show.
+type Runs struct{ db *sql.DB }
+
+// Start records a run as running. A further call keeps the run's start, state and timeline, and only sets a
 // PullRequest that is not 0.
-func (s *Store) StartRun(ctx context.Context, r Repair, run Run) error {
-	_, err := s.DB.ExecContext(ctx, `INSERT INTO runs (id, repo_id, cause, repo, repo_url, branch, sha, pull_request, asked_by, state, summary, started_at, ended_at)
+func (s Runs) Start(ctx context.Context, r Repair, run Run) error {
+	_, err := s.db.ExecContext(ctx, `INSERT INTO runs (id, repo_id, cause, repo, repo_url, branch, sha, pull_request, asked_by, state, summary, started_at, ended_at)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, '', $11, 0)
 		ON CONFLICT (id) DO UPDATE SET pull_request = excluded.pull_request WHERE excluded.pull_request <> 0`,
 		r.RunID(), r.Repo, r.Cause, run.Repo, run.RepoURL, run.Branch, run.SHA, run.PullRequest, run.AskedBy, RunRunning, time.Now().UnixMilli())
 	return err
 }
 
-// SetRunState sets a run's state, and a sentence on why it waits or how it ended. It reports false if the run was never started.
-func (s *Store) SetRunState(ctx context.Context, r Repair, state RunState, summary string) (bool, error) {
+// SetState sets a run's state, and a sentence on why it waits or how it ended. It reports false if the run was never started.
+func (s Runs) SetState(ctx context.Context, r Repair, state RunState, summary string) (bool, error) {
 	var ended int64
 	if state.Ended() {
 		ended = time.Now().UnixMilli()
 	}
-	return changed(s.DB.ExecContext(ctx, `UPDATE runs SET state = $2, summary = $3, ended_at = $4 WHERE id = $1`, r.RunID(), state, storable(summary), ended))
+	return changed(s.db.ExecContext(ctx, `UPDATE runs SET state = $2, summary = $3, ended_at = $4 WHERE id = $1`, r.RunID(), state, storable(summary), ended))
 }
 
-// AddRunStep adds a sentence to a run's timeline and reports true, unless the timeline has that very sentence.
-func (s *Store) AddRunStep(ctx context.Context, r Repair, step string) (added bool, err error) {
+// AddStep adds a sentence to a run's timeline and reports true, unless the timeline has that very sentence.
+func (s Runs) AddStep(ctx context.Context, r Repair, step string) (added bool, err error) {
 	step = storable(step)
-	err = s.transact(ctx, func(tx *sql.Tx) error {
+	err = transact(ctx, s.db, func(tx *sql.Tx) error {
 		var steps, same int
 		err := tx.QueryRowContext(ctx, `SELECT count(*), count(CASE WHEN step = $2 THEN 1 END) FROM run_steps WHERE run_id = $1`, r.RunID(), step).Scan(&steps, &same)
 		if err != nil || same > 0 || steps >= maxRunSteps {
@@ -85,20 +88,20 @@ func (s *Store) AddRunStep(ctx context.Context, r Repair, step string) (added bo
 	return added, err
 }
 
-// SetRunLink sets a run's link with a label such as "Failed workflow", "Preview" or "Repair pull request".
+// SetLink sets a run's link with a label such as "Failed workflow", "Preview" or "Repair pull request".
 // An empty url is ignored.
-func (s *Store) SetRunLink(ctx context.Context, r Repair, label, url string) error {
+func (s Runs) SetLink(ctx context.Context, r Repair, label, url string) error {
 	if url == "" {
 		return nil
 	}
-	_, err := s.DB.ExecContext(ctx, `INSERT INTO run_links (run_id, label, url) VALUES ($1, $2, $3)
+	_, err := s.db.ExecContext(ctx, `INSERT INTO run_links (run_id, label, url) VALUES ($1, $2, $3)
 		ON CONFLICT (run_id, label) DO UPDATE SET url = $3`, r.RunID(), label, url)
 	return err
 }
 
 // KeepResult stores the result, with its screenshots, for the suite in a folder of the repository. It
 // replaces an earlier one. The transcripts of several suites are joined and given to KeepTranscript as one.
-func (s *Store) KeepResult(ctx context.Context, r Repair, suite string, result *repair.Result) error {
+func (s Runs) KeepResult(ctx context.Context, r Repair, suite string, result *repair.Result) error {
 	counts := map[repair.Verdict]int{}
 	for _, test := range result.Tests {
 		counts[test.Verdict]++
@@ -108,7 +111,7 @@ func (s *Store) KeepResult(ctx context.Context, r Repair, suite string, result *
 	if err != nil {
 		return err
 	}
-	_, err = s.DB.ExecContext(ctx, `INSERT INTO run_results (run_id, suite, verdicts, result) VALUES ($1, $2, $3, $4)
+	_, err = s.db.ExecContext(ctx, `INSERT INTO run_results (run_id, suite, verdicts, result) VALUES ($1, $2, $3, $4)
 		ON CONFLICT (run_id, suite) DO UPDATE SET verdicts = $3, result = $4`, r.RunID(), suite, string(verdicts), string(data))
 	return err
 }

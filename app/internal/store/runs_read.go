@@ -52,15 +52,15 @@ type SuiteResult struct {
 	Result *repair.Result
 }
 
-// RecentRuns returns up to limit runs, newest first, after leaving out skip of them. With a repo, given
+// Recent returns up to limit runs, newest first, after leaving out skip of them. With a repo, given
 // as "owner/name", it returns only that repository's.
-func (s *Store) RecentRuns(ctx context.Context, repo string, skip, limit int) ([]ListedRun, error) {
+func (s Runs) Recent(ctx context.Context, repo string, skip, limit int) ([]ListedRun, error) {
 	return s.listRuns(ctx, `WHERE $1 = '' OR repo = $1 ORDER BY started_at DESC, id LIMIT $2 OFFSET $3`, storable(repo), limit, skip)
 }
 
-func (s *Store) listRuns(ctx context.Context, clauses string, args ...any) ([]ListedRun, error) {
+func (s Runs) listRuns(ctx context.Context, clauses string, args ...any) ([]ListedRun, error) {
 	var runs []ListedRun
-	err := s.eachRow(ctx, func(rows *sql.Rows) error {
+	err := eachRow(ctx, s.db, func(rows *sql.Rows) error {
 		var r ListedRun
 		var started, ended int64
 		var verdicts string
@@ -86,20 +86,20 @@ func (s *Store) listRuns(ctx context.Context, clauses string, args ...any) ([]Li
 	return runs, err
 }
 
-// LastRun returns a branch's newest run in one of two states, or ErrNoRun.
-func (s *Store) LastRun(ctx context.Context, b Branch, state, or RunState) (*RunRecord, error) {
-	ids, err := column[string](ctx, s, `SELECT id FROM runs WHERE repo_id = $1 AND branch = $2 AND state IN ($3, $4) ORDER BY started_at DESC LIMIT 1`, b.Repo, b.Name, state, or)
+// Last returns a branch's newest run in one of two states, or ErrNoRun.
+func (s Runs) Last(ctx context.Context, b Branch, state, or RunState) (*RunRecord, error) {
+	ids, err := column[string](ctx, s.db, `SELECT id FROM runs WHERE repo_id = $1 AND branch = $2 AND state IN ($3, $4) ORDER BY started_at DESC LIMIT 1`, b.Repo, b.Name, state, or)
 	if err != nil {
 		return nil, err
 	}
 	if len(ids) == 0 {
 		return nil, ErrNoRun
 	}
-	return s.RunRecord(ctx, ids[0])
+	return s.Get(ctx, ids[0])
 }
 
-// RunRecord returns the run with an id, or ErrNoRun.
-func (s *Store) RunRecord(ctx context.Context, id string) (*RunRecord, error) {
+// Get returns the run with an id, or ErrNoRun.
+func (s Runs) Get(ctx context.Context, id string) (*RunRecord, error) {
 	runs, err := s.listRuns(ctx, `WHERE id = $1`, storable(id))
 	if err != nil {
 		return nil, err
@@ -109,10 +109,10 @@ func (s *Store) RunRecord(ctx context.Context, id string) (*RunRecord, error) {
 	}
 	r := &RunRecord{ListedRun: runs[0]}
 	return r, errors.Join(
-		s.eachRow(ctx, r.scanStep, `SELECT at, step FROM run_steps WHERE run_id = $1 ORDER BY position`, id),
-		s.eachRow(ctx, r.scanLink, `SELECT label, url FROM run_links WHERE run_id = $1 ORDER BY label`, id),
-		s.eachRow(ctx, r.scanSuite, `SELECT suite, coalesce(result, 'null') FROM run_results WHERE run_id = $1 ORDER BY suite`, id),
-		s.eachRow(ctx, func(rows *sql.Rows) error { return rows.Scan(&r.Transcript) },
+		eachRow(ctx, s.db, r.scanStep, `SELECT at, step FROM run_steps WHERE run_id = $1 ORDER BY position`, id),
+		eachRow(ctx, s.db, r.scanLink, `SELECT label, url FROM run_links WHERE run_id = $1 ORDER BY label`, id),
+		eachRow(ctx, s.db, r.scanSuite, `SELECT suite, coalesce(result, 'null') FROM run_results WHERE run_id = $1 ORDER BY suite`, id),
+		eachRow(ctx, s.db, func(rows *sql.Rows) error { return rows.Scan(&r.Transcript) },
 			`SELECT transcript FROM transcripts JOIN runs USING (repo_id, cause) WHERE id = $1`, id),
 	)
 }

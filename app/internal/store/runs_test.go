@@ -20,10 +20,10 @@ func recordRun(t *testing.T, s *Store, key Repair, run Run) *repair.Result {
 	}
 	ctx := t.Context()
 	if err := errors.Join(
-		s.StartRun(ctx, key, run), errOf(s.AddRunStep(ctx, key, "Waiting")), errOf(s.AddRunStep(ctx, key, "Healing")),
-		s.SetRunLink(ctx, key, "Preview", "https://preview.example"), s.SetRunLink(ctx, key, "Baseline", ""),
-		s.KeepResult(ctx, key, "web", result), s.KeepResult(ctx, key, "admin", result),
-		s.KeepTranscript(ctx, key, run.Repo, run.SHA, "{}\x00\n"), errOf(s.SetRunState(ctx, key, RunDone, "Opened a pull request")),
+		s.Runs.Start(ctx, key, run), errOf(s.Runs.AddStep(ctx, key, "Waiting")), errOf(s.Runs.AddStep(ctx, key, "Healing")),
+		s.Runs.SetLink(ctx, key, "Preview", "https://preview.example"), s.Runs.SetLink(ctx, key, "Baseline", ""),
+		s.Runs.KeepResult(ctx, key, "web", result), s.Runs.KeepResult(ctx, key, "admin", result),
+		s.Runs.KeepTranscript(ctx, key, run.Repo, run.SHA, "{}\x00\n"), errOf(s.Runs.SetState(ctx, key, RunDone, "Opened a pull request")),
 	); err != nil {
 		t.Fatal(err)
 	}
@@ -37,7 +37,7 @@ func TestAJobThatIsTriedAgainLeavesOneRun(t *testing.T) {
 		recordRun(t, s, key, run)
 	}
 	result := recordRun(t, s, key, Run{})
-	got, err := s.RunRecord(t.Context(), key.RunID())
+	got, err := s.Runs.Get(t.Context(), key.RunID())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -63,16 +63,16 @@ func TestRunsAreListedNewestFirstAndAge(t *testing.T) {
 		}
 	}
 	check(t, s.Prune(t.Context(), time.Now()))
-	if _, err := s.RunRecord(t.Context(), ids[0]); !errors.Is(err, ErrNoRun) {
+	if _, err := s.Runs.Get(t.Context(), ids[0]); !errors.Is(err, ErrNoRun) {
 		t.Errorf("the oldest run: %v", err)
 	}
-	if old, err := s.RunRecord(t.Context(), ids[1]); err != nil || old.Suites[0].Result != nil || old.Verdicts[repair.Bug] != 2 {
+	if old, err := s.Runs.Get(t.Context(), ids[1]); err != nil || old.Suites[0].Result != nil || old.Verdicts[repair.Bug] != 2 {
 		t.Errorf("an old run must keep its counts and lose its results: %+v, %v", old, err)
 	}
-	if runs, err := s.RecentRuns(t.Context(), "", 1, 5); err != nil || len(runs) != 2 || runs[0].ID != ids[2] || runs[1].ID != ids[1] {
+	if runs, err := s.Runs.Recent(t.Context(), "", 1, 5); err != nil || len(runs) != 2 || runs[0].ID != ids[2] || runs[1].ID != ids[1] {
 		t.Errorf("after the first: %+v, %v", runs, err)
 	}
-	if runs, err := s.RecentRuns(t.Context(), "acme/2", 0, 5); err != nil || len(runs) != 1 || runs[0].ID != ids[2] {
+	if runs, err := s.Runs.Recent(t.Context(), "acme/2", 0, 5); err != nil || len(runs) != 1 || runs[0].ID != ids[2] {
 		t.Errorf("of one repository: %+v, %v", runs, err)
 	}
 }

@@ -46,10 +46,10 @@ func TestAnEventAndItsJobAreStoredTogetherAndOnce(t *testing.T) {
 	}
 	s := open(t, path)
 	full := errors.New("the queue is full")
-	if err := s.AddEvent(t.Context(), "guid", 7, 1, []byte("{}"), func(*sql.Tx) error { return full }); !errors.Is(err, full) {
+	if err := s.Events.Add(t.Context(), "guid", 7, 1, []byte("{}"), func(*sql.Tx) error { return full }); !errors.Is(err, full) {
 		t.Fatalf("got %v", err)
 	}
-	if event, err := s.Event(t.Context(), "guid"); event != nil || err != nil {
+	if event, err := s.Events.Get(t.Context(), "guid"); event != nil || err != nil {
 		t.Fatalf("an event was stored without its job: %v", err)
 	}
 
@@ -57,7 +57,7 @@ func TestAnEventAndItsJobAreStoredTogetherAndOnce(t *testing.T) {
 	var deliveries sync.WaitGroup
 	for range 20 {
 		deliveries.Go(func() {
-			if err := s.AddEvent(t.Context(), "guid", 7, 1, []byte("{}"), func(*sql.Tx) error { jobs.Add(1); return nil }); err != nil {
+			if err := s.Events.Add(t.Context(), "guid", 7, 1, []byte("{}"), func(*sql.Tx) error { jobs.Add(1); return nil }); err != nil {
 				t.Error(err)
 			}
 		})
@@ -66,7 +66,7 @@ func TestAnEventAndItsJobAreStoredTogetherAndOnce(t *testing.T) {
 	if err := s.Close(); err != nil {
 		t.Fatal(err)
 	}
-	if event, err := open(t, path).Event(t.Context(), "guid"); jobs.Load() != 1 || string(event) != "{}" {
+	if event, err := open(t, path).Events.Get(t.Context(), "guid"); jobs.Load() != 1 || string(event) != "{}" {
 		t.Errorf("%d jobs; after reopening: %q, %v", jobs.Load(), event, err)
 	}
 	if _, err := os.Stat(path); err != nil && postgres == nil {
@@ -131,9 +131,9 @@ func TestADatabaseOfEachVersionOpensWhole(t *testing.T) {
 		check(t, err, old.Close())
 
 		s := open(t, database)
-		event, err := s.Event(t.Context(), "guid")
-		progress, err2 := s.Progress(t.Context(), key)
-		baseline, err3 := s.Baseline(t.Context(), 1, "web")
+		event, err := s.Events.Get(t.Context(), "guid")
+		progress, err2 := s.Repairs.Progress(t.Context(), key)
+		baseline, err3 := s.Baselines.Get(t.Context(), 1, "web")
 		check(t, err, err2, err3)
 		if string(event) != "{}" || string(progress.Outcome) != "kept" || (string(baseline.Data) == "recorded") != (version >= 3) {
 			t.Errorf("from version %d: %q, %+v, %+v", version, event, progress, baseline)
@@ -160,26 +160,26 @@ func TestABranchHasOneJobAndAnInstallationItsSlots(t *testing.T) {
 		claims.Go(func() {
 			// Installation 0 wants one branch, and installation 1 many.
 			for range 3 {
-				if ok, err := s.Claim(ctx, Lease{job, "a"}, Branch{job % 2, fmt.Sprint(job % 2 * job)}, job%2, 3); ok || err != nil {
+				if ok, err := s.Leases.Claim(ctx, Lease{job, "a"}, Branch{job % 2, fmt.Sprint(job % 2 * job)}, job%2, 3); ok || err != nil {
 					held[job%2].Add(1)
 				}
 			}
 		})
 	}
 	claims.Wait()
-	jobs, err := s.Leased(ctx, time.Now().Add(-time.Minute))
+	jobs, err := s.Leases.Leased(ctx, time.Now().Add(-time.Minute))
 	check(t, err)
 	if held[0].Load() != 1 || held[1].Load() != 3 || len(jobs) != 4 {
 		t.Fatalf("%d and %d claims, jobs %v", held[0].Load(), held[1].Load(), jobs)
 	}
-	mine, _ := s.Renew(ctx, Lease{jobs[0], "a"})
-	theirs, _ := s.Renew(ctx, Lease{jobs[0], "b"})
-	left, err := s.Leased(ctx, time.Now().Add(time.Minute))
-	if stale, _ := s.Renew(ctx, Lease{jobs[0], "a"}); !mine || theirs || stale || len(left) > 0 || err != nil {
+	mine, _ := s.Leases.Renew(ctx, Lease{jobs[0], "a"})
+	theirs, _ := s.Leases.Renew(ctx, Lease{jobs[0], "b"})
+	left, err := s.Leases.Leased(ctx, time.Now().Add(time.Minute))
+	if stale, _ := s.Leases.Renew(ctx, Lease{jobs[0], "a"}); !mine || theirs || stale || len(left) > 0 || err != nil {
 		t.Errorf("renewed: mine %v, another's %v, a stale one %v; left: %v, %v", mine, theirs, stale, left, err)
 	}
-	first, _ := s.Hold(ctx, Lease{jobs[0], "b"})
-	if second, err := s.Hold(ctx, Lease{jobs[0], "c"}); !first || second || err != nil {
+	first, _ := s.Leases.Hold(ctx, Lease{jobs[0], "b"})
+	if second, err := s.Leases.Hold(ctx, Lease{jobs[0], "c"}); !first || second || err != nil {
 		t.Errorf("held by the first %v, and by the second %v: %v", first, second, err)
 	}
 }

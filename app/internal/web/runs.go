@@ -24,13 +24,13 @@ func Runs(db *store.Store, settings config.Pages, log *slog.Logger) http.Handler
 		})
 	}
 	pages := runPages{db, log}
-	door := newDoor(settings.Password, db, log)
+	auth := newAuth(settings.Password, db, log)
 	mux := http.NewServeMux()
-	mux.Handle("GET /runs/{$}", door.guard(pages.list))
-	mux.Handle("GET /runs/{id}", door.guard(pages.run))
-	mux.HandleFunc("POST /runs/sign-out", door.signOut)
-	mux.HandleFunc("POST /runs/{$}", door.signIn)
-	mux.HandleFunc("POST /runs/{id}", door.signIn)
+	mux.Handle("GET /runs/{$}", auth.guard(pages.list))
+	mux.Handle("GET /runs/{id}", auth.guard(pages.run))
+	mux.HandleFunc("POST /runs/sign-out", auth.signOut)
+	mux.HandleFunc("POST /runs/{$}", auth.signIn)
+	mux.HandleFunc("POST /runs/{id}", auth.signIn)
 	return http.NewCrossOriginProtection().Handler(mux)
 }
 
@@ -51,7 +51,7 @@ func (p runPages) list(w http.ResponseWriter, r *http.Request) {
 	number, _ := strconv.Atoi(r.FormValue("page"))
 	number = min(max(number, 1), 1<<20)
 	page := listPage{frame: frame{Title: "Runs", SignedIn: true}, Repo: r.FormValue("repo"), Newer: number - 1}
-	runs, err := p.db.RecentRuns(r.Context(), page.Repo, (number-1)*runsPerPage, runsPerPage+1)
+	runs, err := p.db.Runs.Recent(r.Context(), page.Repo, (number-1)*runsPerPage, runsPerPage+1)
 	if err != nil {
 		p.fail(w, err)
 		return
@@ -71,7 +71,7 @@ type runPage struct {
 }
 
 func (p runPages) run(w http.ResponseWriter, r *http.Request) {
-	run, err := p.db.RunRecord(r.Context(), r.PathValue("id"))
+	run, err := p.db.Runs.Get(r.Context(), r.PathValue("id"))
 	switch {
 	case errors.Is(err, store.ErrNoRun):
 		say(w, http.StatusNotFound, frame{Title: "No such run", SignedIn: true}, "The address is wrong, or the run is too old to be kept.")

@@ -46,14 +46,14 @@ func withRuns(t *testing.T, waiting int) *store.Store {
 	var err error
 	for i := range waiting {
 		key := store.Repair{Repo: 2, Cause: fmt.Sprint(i)}
-		err = errors.Join(err, db.StartRun(ctx, key, store.Run{Repo: "acme/admin", Branch: "main"}), errOf(db.SetRunState(ctx, key, store.RunWaiting, "For the preview")))
+		err = errors.Join(err, db.Runs.Start(ctx, key, store.Run{Repo: "acme/admin", Branch: "main"}), errOf(db.Runs.SetState(ctx, key, store.RunWaiting, "For the preview")))
 	}
 	var shot bytes.Buffer
 	err = errors.Join(err, jpeg.Encode(&shot, image.NewGray(image.Rect(0, 0, 64, 32)), nil),
-		db.StartRun(ctx, finished, store.Run{Repo: "acme/shop", RepoURL: "https://github.example/acme/shop", Branch: "restyle" + markup, SHA: "4f2a9c1d0b", PullRequest: 12}),
-		errOf(db.AddRunStep(ctx, finished, "Read 2 failed tests")), errOf(db.AddRunStep(ctx, finished, "Ran "+markup)),
-		db.SetRunLink(ctx, finished, "Preview", "javascript:alert(1)"),
-		db.KeepResult(ctx, finished, "web", &repair.Result{
+		db.Runs.Start(ctx, finished, store.Run{Repo: "acme/shop", RepoURL: "https://github.example/acme/shop", Branch: "restyle" + markup, SHA: "4f2a9c1d0b", PullRequest: 12}),
+		errOf(db.Runs.AddStep(ctx, finished, "Read 2 failed tests")), errOf(db.Runs.AddStep(ctx, finished, "Ran "+markup)),
+		db.Runs.SetLink(ctx, finished, "Preview", "javascript:alert(1)"),
+		db.Runs.KeepResult(ctx, finished, "web", &repair.Result{
 			Patch: "--- a/ids.ts\n+++ b/ids.ts\n@@ -1 +1 @@\n-'add'\n+'buy'\n",
 			Tests: []repair.Test{
 				{Title: "adds a product", File: "cart.spec.ts", Line: 4, Verdict: repair.Repaired, Proof: repair.Strong, Changes: []int{0, 7}},
@@ -64,8 +64,8 @@ func withRuns(t *testing.T, waiting int) *store.Store {
 				Screenshots: &repair.Screenshots{Before: []byte("<svg/>"), After: shot.Bytes()},
 			}},
 		}),
-		db.KeepTranscript(ctx, finished, "acme/shop", "4f2a9c1d0b", `{"step":"click Add","prompt":"Which is it? <b id='injected'>","reply":"number 3"}`+"\n"+`{"step":"cut o`),
-		errOf(db.SetRunState(ctx, finished, store.RunDone, "Opened pull request 13")))
+		db.Runs.KeepTranscript(ctx, finished, "acme/shop", "4f2a9c1d0b", `{"step":"click Add","prompt":"Which is it? <b id='injected'>","reply":"number 3"}`+"\n"+`{"step":"cut o`),
+		errOf(db.Runs.SetState(ctx, finished, store.RunDone, "Opened pull request 13")))
 	if err != nil {
 		t.Fatal(err)
 	}

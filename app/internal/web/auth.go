@@ -26,42 +26,42 @@ const (
 	maxCookies = 4
 )
 
-// door admits those who know the password. Its cookie is a random token that counts only while the database has its
+// auth admits those who know the password. Its cookie is a random token that counts only while the database has its
 // digest, so a sign-in and its end hold for every replica and outlast a restart.
-type door struct {
+type auth struct {
 	password string
 	attempts *rate.Limiter
 	db       *store.Store
 	log      *slog.Logger
 }
 
-func newDoor(password string, db *store.Store, log *slog.Logger) door {
-	return door{password, rate.NewLimiter(signInsPerSecond, signInBurst), db, log}
+func newAuth(password string, db *store.Store, log *slog.Logger) auth {
+	return auth{password, rate.NewLimiter(signInsPerSecond, signInBurst), db, log}
 }
 
 // digest is keyed with the password, so that a new password signs everyone out.
-func (d door) digest(text string) string {
-	mac := hmac.New(sha256.New, []byte(d.password))
+func (a auth) digest(text string) string {
+	mac := hmac.New(sha256.New, []byte(a.password))
 	mac.Write([]byte(text))
 	return hex.EncodeToString(mac.Sum(nil))
 }
 
 // digests returns those of a request's cookies. A browser has one for each path at which it has signed in.
-func (d door) digests(r *http.Request) (digests []string) {
+func (a auth) digests(r *http.Request) (digests []string) {
 	cookies := r.CookiesNamed(cookieName)
 	for _, cookie := range cookies[:min(len(cookies), maxCookies)] {
-		digests = append(digests, d.digest(cookie.Value))
+		digests = append(digests, a.digest(cookie.Value))
 	}
 	return digests
 }
 
 // guard shows the sign-in form in the place of a page, to anyone who is not signed in.
-func (d door) guard(page http.HandlerFunc) http.HandlerFunc {
+func (a auth) guard(page http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		for _, digest := range d.digests(r) {
-			valid, err := d.db.SignedIn(r.Context(), digest)
+		for _, digest := range a.digests(r) {
+			valid, err := a.db.SignIns.Valid(r.Context(), digest)
 			if err != nil {
-				d.fail(w, frame{Title: "Your sign-in cannot be checked"}, err)
+				a.fail(w, frame{Title: "Your sign-in cannot be checked"}, err)
 				return
 			}
 			if valid {
@@ -74,23 +74,23 @@ func (d door) guard(page http.HandlerFunc) http.HandlerFunc {
 }
 
 // signIn takes the form, which is posted to the address of the page that was asked for.
-func (d door) signIn(w http.ResponseWriter, r *http.Request) {
+func (a auth) signIn(w http.ResponseWriter, r *http.Request) {
 	r.Body = http.MaxBytesReader(w, r.Body, maxSignInBody)
-	if !d.attempts.Allow() {
+	if !a.attempts.Allow() {
 		w.Header().Set("Retry-After", "1")
 		askPassword(w, http.StatusTooManyRequests, "There have been too many attempts. Try again in a moment.")
 		return
 	}
 	given := strings.TrimSpace(r.PostFormValue("password"))
-	if !hmac.Equal([]byte(d.digest(given)), []byte(d.digest(d.password))) {
+	if !hmac.Equal([]byte(a.digest(given)), []byte(a.digest(a.password))) {
 		askPassword(w, http.StatusUnauthorized, "That is not the password.")
 		return
 	}
 	// The browser is about to lose its earlier cookie, and could then never sign that one out.
 	token := rand.Text()
 	until := time.Now().Add(signInAge)
-	if err := errors.Join(d.revoke(r), d.db.SignIn(r.Context(), d.digest(token), until)); err != nil {
-		d.fail(w, frame{Title: "You cannot be signed in"}, err)
+	if err := errors.Join(a.revoke(r), a.db.SignIns.Add(r.Context(), a.digest(token), until)); err != nil {
+		a.fail(w, frame{Title: "You cannot be signed in"}, err)
 		return
 	}
 	setCookie(w, r, token, int(signInAge.Seconds()))
@@ -98,9 +98,9 @@ func (d door) signIn(w http.ResponseWriter, r *http.Request) {
 }
 
 // signOut leaves the browser its cookie if that cannot be revoked, so that the person can try again.
-func (d door) signOut(w http.ResponseWriter, r *http.Request) {
-	if err := d.revoke(r); err != nil {
-		d.fail(w, frame{Title: "You are still signed in", SignedIn: true}, err)
+func (a auth) signOut(w http.ResponseWriter, r *http.Request) {
+	if err := a.revoke(r); err != nil {
+		a.fail(w, frame{Title: "You are still signed in", SignedIn: true}, err)
 		return
 	}
 	setCookie(w, r, "", -1)
@@ -108,17 +108,17 @@ func (d door) signOut(w http.ResponseWriter, r *http.Request) {
 }
 
 // revoke ends the sign-ins of a request's cookies.
-func (d door) revoke(r *http.Request) error {
-	for _, digest := range d.digests(r) {
-		if err := d.db.SignOut(r.Context(), digest); err != nil {
+func (a auth) revoke(r *http.Request) error {
+	for _, digest := range a.digests(r) {
+		if err := a.db.SignIns.Remove(r.Context(), digest); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (d door) fail(w http.ResponseWriter, f frame, err error) {
-	d.log.Error("could not read or write the sign-ins", "error", err)
+func (a auth) fail(w http.ResponseWriter, f frame, err error) {
+	a.log.Error("could not read or write the sign-ins", "error", err)
 	say(w, http.StatusInternalServerError, f, "The database has failed. Try again; the cause is in the server's log.")
 }
 
