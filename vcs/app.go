@@ -19,10 +19,10 @@ const tokenMargin = 10 * time.Minute
 type App struct {
 	api *github.Client // authenticated as the App itself
 
-	mu      sync.Mutex
-	login   string
-	tokens  map[Repo]*github.InstallationToken
-	manners map[int64]*manners
+	mu     sync.Mutex
+	login  string
+	tokens map[Repo]*github.InstallationToken
+	limits map[int64]*rateLimits
 }
 
 // NewApp returns the App with this id and PEM key, on the API at apiURL. It makes no request.
@@ -35,7 +35,7 @@ func NewApp(apiURL string, id int64, key []byte) (*App, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read the App's key: %w", err)
 	}
-	return &App{api: newAPI(root, patient{transport, &manners{}}), tokens: map[Repo]*github.InstallationToken{}, manners: map[int64]*manners{}}, nil
+	return &App{api: newAPI(root, retrying{transport, &rateLimits{}}), tokens: map[Repo]*github.InstallationToken{}, limits: map[int64]*rateLimits{}}, nil
 }
 
 // Login returns the name under which the App writes, such as "darn[bot]". The error is
@@ -64,10 +64,10 @@ func (a *App) Login(ctx context.Context) (string, error) {
 func (a *App) Client(repo Repo) *Client {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.manners[repo.Installation] == nil {
-		a.manners[repo.Installation] = newManners()
+	if a.limits[repo.Installation] == nil {
+		a.limits[repo.Installation] = newRateLimits()
 	}
-	return newClient(a.api.BaseURL, repo, installed{a, repo}, a.manners[repo.Installation])
+	return newClient(a.api.BaseURL, repo, installed{a, repo}, a.limits[repo.Installation])
 }
 
 // installed is the App as it acts on one repository, with tokens that are good for no other.

@@ -28,7 +28,7 @@ type Artifact struct {
 }
 
 // Artifacts returns a run's artifacts by name. Where attempts share a name, only the newest is listed.
-func (c *Client) Artifacts(ctx context.Context, run int64) ([]Artifact, error) {
+func (c Actions) Artifacts(ctx context.Context, run int64) ([]Artifact, error) {
 	artifacts, err := allPages(func(page github.ListOptions) ([]Artifact, *github.Response, error) {
 		// go-github's own type has no digest.
 		req, err := c.api.NewRequest(http.MethodGet, fmt.Sprintf("repos/%s/actions/runs/%d/artifacts?page=%d&per_page=%d", c.repo, run, page.Page, page.PerPage), nil)
@@ -55,7 +55,7 @@ func (c *Client) Artifacts(ctx context.Context, run int64) ([]Artifact, error) {
 
 // Download writes an artifact to w and checks its digest. The error is ErrExpired if it is gone, and
 // ErrTooLarge if it has more than limit bytes.
-func (c *Client) Download(ctx context.Context, artifact Artifact, w io.Writer, limit int64) (err error) {
+func (c Actions) Download(ctx context.Context, artifact Artifact, w io.Writer, limit int64) (err error) {
 	hash := sha256.New()
 	switch {
 	case artifact.Expired:
@@ -77,7 +77,7 @@ func (c *Client) Download(ctx context.Context, artifact Artifact, w io.Writer, l
 }
 
 // DownloadLog writes a job's log to w. Its errors are as Download's.
-func (c *Client) DownloadLog(ctx context.Context, job Job, w io.Writer, limit int64) error {
+func (c Actions) DownloadLog(ctx context.Context, job Job, w io.Writer, limit int64) error {
 	err := fetchSigned(ctx, w, limit, func() (*url.URL, *github.Response, error) {
 		return c.api.Actions.GetWorkflowJobLogs(ctx, c.repo.Owner, c.repo.Name, job.ID, 0)
 	})

@@ -36,6 +36,23 @@ func (r Repo) String() string { return r.Owner + "/" + r.Name }
 
 // Client acts on one repository. It repeats a failed request a few times if that is harmless; for the rest, see RetryAfter and Refusal.
 type Client struct {
+	*connection
+	Actions Actions
+	Pulls   Pulls
+	Git     Git
+}
+
+// Actions reads a repository's workflow runs, and their artifacts and logs.
+type Actions struct{ *connection }
+
+// Pulls reads and writes a repository's pull requests and their comments.
+type Pulls struct{ *connection }
+
+// Git reads and writes a repository's commits and references through the API.
+type Git struct{ *connection }
+
+// connection is what the parts of a Client share.
+type connection struct {
 	repo     Repo
 	identity identity
 	api      *github.Client
@@ -50,8 +67,9 @@ type identity interface {
 	recognise(context.Context, *github.Client) (func(*github.User) bool, error)
 }
 
-func newClient(root *url.URL, repo Repo, who identity, m *manners) *Client {
-	return &Client{repo: repo, identity: who, api: newAPI(root, patient{signing{who}, m})}
+func newClient(root *url.URL, repo Repo, who identity, m *rateLimits) *Client {
+	c := &connection{repo: repo, identity: who, api: newAPI(root, retrying{signing{who}, m})}
+	return &Client{connection: c, Actions: Actions{c}, Pulls: Pulls{c}, Git: Git{c}}
 }
 
 // TokenClient returns a client for the repository "owner/name" that acts with a token, such as a workflow's.
@@ -60,7 +78,7 @@ func TokenClient(ctx context.Context, apiURL, fullName, token string) (*Client, 
 	if err != nil {
 		return nil, fmt.Errorf("read GitHub's URL: %w", err)
 	}
-	c := newClient(root, Repo{}, fixedToken(token), newManners())
+	c := newClient(root, Repo{}, fixedToken(token), newRateLimits())
 	owner, name, _ := strings.Cut(fullName, "/")
 	found, _, err := c.api.Repositories.Get(ctx, owner, name)
 	if err != nil {

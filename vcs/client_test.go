@@ -39,7 +39,7 @@ func TestCheckoutHoldsTheCommitItsBaseAndNoCredential(t *testing.T) {
 	sha := repo.Push("feature/a", "Change", files{"app.js": "two\n"})
 	repo.Push("feature/a", "Push again", files{"app.js": "three\n"})
 
-	found, err := client.MergeBase(t.Context(), "main", sha)
+	found, err := client.Git.MergeBase(t.Context(), "main", sha)
 	if err != nil || found != base {
 		t.Fatalf("merge base %q, %v; want %s", found, err, base)
 	}
@@ -70,22 +70,22 @@ func TestCommitKeepsModesBytesAndOtherFiles(t *testing.T) {
 	const content = "\xff\xfea\x00\r\x00"
 	file, err := checkout.Edited("run.sh", []byte(content))
 	check(t, err)
-	staged, err := client.Stage(t.Context(), parent, []vcs.File{file})
+	staged, err := client.Git.Stage(t.Context(), parent, []vcs.File{file})
 	check(t, err)
-	sha, err := client.Commit(t.Context(), staged, "Repair")
+	sha, err := client.Git.Commit(t.Context(), staged, "Repair")
 	check(t, err)
-	check(t, client.Replace(t.Context(), vcs.Branch("darn/a#b/c"), "", sha))
-	if err := client.Replace(t.Context(), vcs.Branch("darn/a#b/c"), "", parent); !errors.Is(err, vcs.ErrMoved) {
+	check(t, client.Git.Replace(t.Context(), vcs.Branch("darn/a#b/c"), "", sha))
+	if err := client.Git.Replace(t.Context(), vcs.Branch("darn/a#b/c"), "", parent); !errors.Is(err, vcs.ErrMoved) {
 		t.Errorf("replacing what was not seen: %v", err)
 	}
 	message := repo.Git("log", "-1", "--format=%B", sha)
 	for commit, want := range map[string]bool{sha: true, parent: false, repo.Push("amended", message, files{"run.sh": "mine"}): false} {
-		if got, err := client.CommitAt(t.Context(), commit); err != nil || got.Darns != want {
+		if got, err := client.Git.CommitAt(t.Context(), commit); err != nil || got.Darns != want {
 			t.Errorf("%+v, %v: want Darns to be %v", got, err, want)
 		}
 	}
 
-	if head, err := client.BranchHead(t.Context(), "darn/a#b/c"); err != nil || head != sha {
+	if head, err := client.Git.BranchHead(t.Context(), "darn/a#b/c"); err != nil || head != sha {
 		t.Errorf("the branch is at %q, %v", head, err)
 	}
 	if got := repo.Git("diff", "--raw", parent, sha); !strings.HasPrefix(got, ":100755 100755") || strings.Contains(got, "\n") {
@@ -105,11 +105,11 @@ func TestArtifactsArePagedAndTheNewestOfANameWins(t *testing.T) {
 	for i, name := range []string{"b", "a", "c", "d", "a"} {
 		run.UploadRaw(name, fmt.Append(nil, name, i))
 	}
-	artifacts, err := client.Artifacts(t.Context(), run.ID)
+	artifacts, err := client.Actions.Artifacts(t.Context(), run.ID)
 	check(t, err)
 	var got bytes.Buffer
 	for _, artifact := range artifacts {
-		check(t, client.Download(t.Context(), artifact, &got, 100))
+		check(t, client.Actions.Download(t.Context(), artifact, &got, 100))
 	}
 	if got.String() != "a4b0c2d3" {
 		t.Errorf("downloaded %q", &got)
@@ -117,18 +117,18 @@ func TestArtifactsArePagedAndTheNewestOfANameWins(t *testing.T) {
 
 	tampered, understated := artifacts[0], artifacts[0]
 	tampered.Digest, understated.Size = artifacts[1].Digest, 1
-	if err := client.Download(t.Context(), tampered, io.Discard, 100); err == nil || !strings.Contains(err.Error(), "digest") {
+	if err := client.Actions.Download(t.Context(), tampered, io.Discard, 100); err == nil || !strings.Contains(err.Error(), "digest") {
 		t.Errorf("with a wrong digest: %v", err)
 	}
-	if err := client.Download(t.Context(), understated, io.Discard, 1); !errors.Is(err, vcs.ErrTooLarge) {
+	if err := client.Actions.Download(t.Context(), understated, io.Discard, 1); !errors.Is(err, vcs.ErrTooLarge) {
 		t.Errorf("over the limit: %v", err)
 	}
 	run.ExpireArtifacts()
-	if err := client.Download(t.Context(), artifacts[0], io.Discard, 100); !errors.Is(err, vcs.ErrExpired) {
+	if err := client.Actions.Download(t.Context(), artifacts[0], io.Discard, 100); !errors.Is(err, vcs.ErrExpired) {
 		t.Errorf("after it expired: %v", err)
 	}
 	server.Fail(1, githubtest.Fault{Operation: "GET /repos/{owner}/{repo}/actions/artifacts/{artifact_id}/{archive_format}", Status: 429})
-	if _, limited := vcs.RetryAfter(client.Download(t.Context(), artifacts[0], io.Discard, 100)); !limited {
+	if _, limited := vcs.RetryAfter(client.Actions.Download(t.Context(), artifacts[0], io.Discard, 100)); !limited {
 		t.Error("a rate limit on a download is not recognised")
 	}
 }
@@ -193,8 +193,8 @@ func TestEditCommentEditsOnlyTheAppsOwn(t *testing.T) {
 	for range 3 {
 		repo.Comment(number, "developer", copied)
 	}
-	check(t, client.EditComment(t.Context(), number, func(string) string { return "first" }))
-	check(t, client.EditComment(t.Context(), number, func(string) string { return "second" }))
+	check(t, client.Pulls.EditComment(t.Context(), number, func(string) string { return "first" }))
+	check(t, client.Pulls.EditComment(t.Context(), number, func(string) string { return "second" }))
 	comments := repo.Pulls()[0].Comments
 	if len(comments) != 4 || comments[2].Body != copied || !strings.HasSuffix(comments[3].Body, "\nsecond") {
 		t.Errorf("comments: %+v", comments)
@@ -219,7 +219,7 @@ func TestRateLimitsAndRefusalsAreToldApart(t *testing.T) {
 			server, _, client := setUp(t)
 			tc.fault.Operation = "GET /repos/{owner}/{repo}/git/ref/{ref}"
 			server.Fail(4, tc.fault)
-			_, err := client.BranchHead(t.Context(), "main")
+			_, err := client.Git.BranchHead(t.Context(), "main")
 			wait, limited := vcs.RetryAfter(err)
 			_, refused := vcs.Refusal(err)
 			if err == nil || refused != tc.refused || limited != (tc.wait > 0) || (limited && (wait > tc.wait || wait < tc.wait/2)) {
@@ -227,7 +227,7 @@ func TestRateLimitsAndRefusalsAreToldApart(t *testing.T) {
 			}
 			asked := false
 			server.Observe(func(string) { asked = true })
-			if _, err := client.Ancestors(t.Context(), "main", 1); (err != nil) != limited || asked == limited {
+			if _, err := client.Git.Ancestors(t.Context(), "main", 1); (err != nil) != limited || asked == limited {
 				t.Errorf("the next request: %v, sent: %v", err, asked)
 			}
 		})
@@ -236,10 +236,10 @@ func TestRateLimitsAndRefusalsAreToldApart(t *testing.T) {
 
 func TestAnExpiredTokenIsReplaced(t *testing.T) {
 	server, _, client := setUp(t)
-	_, err := client.BranchHead(t.Context(), "main")
+	_, err := client.Git.BranchHead(t.Context(), "main")
 	check(t, err)
 	server.ExpireTokens()
-	_, err = client.BranchHead(t.Context(), "main")
+	_, err = client.Git.BranchHead(t.Context(), "main")
 	check(t, err)
 }
 
@@ -251,7 +251,7 @@ func TestOnlyWhatCannotHappenTwiceIsRepeated(t *testing.T) {
 	server.Fail(2, githubtest.Fault{Operation: "GET" + comments, Status: 502})
 	server.Fail(1, githubtest.Fault{Operation: "POST" + comments, Status: 429, Header: http.Header{"Retry-After": {"1"}}})
 	server.Fail(1, githubtest.Fault{Operation: "POST" + comments, Status: 502, After: true})
-	if err := client.EditComment(t.Context(), number, func(string) string { return "once" }); err == nil || len(repo.Pulls()[0].Comments) != 1 {
+	if err := client.Pulls.EditComment(t.Context(), number, func(string) string { return "once" }); err == nil || len(repo.Pulls()[0].Comments) != 1 {
 		t.Errorf("%v; comments: %+v", err, repo.Pulls()[0].Comments)
 	}
 }

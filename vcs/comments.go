@@ -11,17 +11,17 @@ import (
 
 // EditComment writes darn's one comment on a pull request. edit is given its text, which is "" if there is none yet.
 // If edit returns "", nothing is written.
-func (c *Client) EditComment(ctx context.Context, number int, edit func(old string) string) error {
+func (c Pulls) EditComment(ctx context.Context, number int, edit func(old string) string) error {
 	return c.editMarked(ctx, number, "<!-- darn:comment -->", edit)
 }
 
 // Reply answers the comment with this id, once however often it is called.
-func (c *Client) Reply(ctx context.Context, number int, to int64, text string) error {
+func (c Pulls) Reply(ctx context.Context, number int, to int64, text string) error {
 	return c.editMarked(ctx, number, fmt.Sprintf("<!-- darn:reply %d -->", to), func(string) string { return text })
 }
 
 // editMarked creates or edits the client's own comment that starts with marker.
-func (c *Client) editMarked(ctx context.Context, number int, marker string, edit func(old string) string) error {
+func (c Pulls) editMarked(ctx context.Context, number int, marker string, edit func(old string) string) error {
 	comments, err := allPages(func(page github.ListOptions) ([]*github.IssueComment, *github.Response, error) {
 		return c.api.Issues.ListComments(ctx, c.repo.Owner, c.repo.Name, number, &github.IssueListCommentsOptions{ListOptions: page})
 	})
@@ -55,7 +55,7 @@ func (c *Client) editMarked(ctx context.Context, number int, marker string, edit
 }
 
 // React puts a reaction, such as "eyes", on a comment.
-func (c *Client) React(ctx context.Context, comment int64, reaction string) error {
+func (c Pulls) React(ctx context.Context, comment int64, reaction string) error {
 	if _, _, err := c.api.Reactions.CreateIssueCommentReaction(ctx, c.repo.Owner, c.repo.Name, comment, reaction); err != nil {
 		return fmt.Errorf("react to comment %d: %w", comment, err)
 	}

@@ -9,12 +9,12 @@ import (
 )
 
 // BranchHead returns the commit at the tip of a branch, or "" if there is no such branch.
-func (c *Client) BranchHead(ctx context.Context, branch string) (string, error) {
+func (c Git) BranchHead(ctx context.Context, branch string) (string, error) {
 	return c.Tip(ctx, Branch(branch))
 }
 
 // BranchesAt returns the branches whose tip is this commit.
-func (c *Client) BranchesAt(ctx context.Context, sha string) ([]string, error) {
+func (c Git) BranchesAt(ctx context.Context, sha string) ([]string, error) {
 	branches, _, err := c.api.Repositories.ListBranchesHeadCommit(ctx, c.repo.Owner, c.repo.Name, sha)
 	if err != nil {
 		return nil, fmt.Errorf("list the branches at %s: %w", sha, err)
@@ -27,7 +27,7 @@ func (c *Client) BranchesAt(ctx context.Context, sha string) ([]string, error) {
 }
 
 // MergeBase returns the merge base of a branch and a commit, or "" if they have none.
-func (c *Client) MergeBase(ctx context.Context, branch, sha string) (string, error) {
+func (c Git) MergeBase(ctx context.Context, branch, sha string) (string, error) {
 	comparison, _, err := c.api.Repositories.CompareCommits(ctx, c.repo.Owner, c.repo.Name, branch, sha, &github.ListOptions{PerPage: 1})
 	if err != nil && status(err) != http.StatusNotFound {
 		return "", fmt.Errorf("compare %s with %s: %w", sha, branch, err)
@@ -36,7 +36,7 @@ func (c *Client) MergeBase(ctx context.Context, branch, sha string) (string, err
 }
 
 // Ancestors returns up to limit ancestors of a commit, newest first.
-func (c *Client) Ancestors(ctx context.Context, sha string, limit int) ([]string, error) {
+func (c Git) Ancestors(ctx context.Context, sha string, limit int) ([]string, error) {
 	var ancestors []string
 	filter := github.CommitsListOptions{SHA: sha, ListOptions: github.ListOptions{Page: 1, PerPage: limit + 1}}
 	for filter.Page != 0 && len(ancestors) < limit {
@@ -58,7 +58,7 @@ func (c *Client) Ancestors(ctx context.Context, sha string, limit int) ([]string
 const maxCompared = 300
 
 // ChangedFiles returns the paths that differ between a commit and one of its ancestors. whole is false if there may be more.
-func (c *Client) ChangedFiles(ctx context.Context, ancestor, sha string) (paths []string, whole bool, err error) {
+func (c Git) ChangedFiles(ctx context.Context, ancestor, sha string) (paths []string, whole bool, err error) {
 	comparison, _, err := c.api.Repositories.CompareCommits(ctx, c.repo.Owner, c.repo.Name, ancestor, sha, &github.ListOptions{PerPage: 1})
 	if err != nil {
 		return nil, false, fmt.Errorf("compare %s with %s: %w", sha, ancestor, err)
@@ -73,7 +73,7 @@ func (c *Client) ChangedFiles(ctx context.Context, ancestor, sha string) (paths 
 }
 
 // DefaultBranchFile returns a file of up to 1 MiB as the default branch has it, or nothing if it has no such file.
-func (c *Client) DefaultBranchFile(ctx context.Context, path string) ([]byte, error) {
+func (c Git) DefaultBranchFile(ctx context.Context, path string) ([]byte, error) {
 	file, _, _, err := c.api.Repositories.GetContents(ctx, c.repo.Owner, c.repo.Name, path, nil)
 	if status(err) == http.StatusNotFound || (err == nil && file == nil) {
 		return nil, nil

@@ -27,7 +27,7 @@ func (c *Client) judge(ctx context.Context, d deployment, address string, named 
 	if p.Production || site.forTesting() || site.isNamed(named) {
 		return p, nil
 	}
-	base, err := c.MergeBase(ctx, c.repo.DefaultBranch, d.GetSHA())
+	base, err := c.Git.MergeBase(ctx, c.repo.DefaultBranch, d.GetSHA())
 	if base == d.GetSHA() {
 		p.Production, p.Doubt = true, OfDefaultBranch
 	}

@@ -26,7 +26,7 @@ type PullRequest struct {
 	Labels []string
 }
 
-func (c *Client) pullRequest(p *github.PullRequest) PullRequest {
+func (c Pulls) pullRequest(p *github.PullRequest) PullRequest {
 	pull := PullRequest{
 		Number: p.GetNumber(), Body: p.GetBody(), Head: p.GetHead().GetRef(), Base: p.GetBase().GetRef(), SHA: p.GetHead().GetSHA(),
 		Open: p.GetState() == "open", Merged: p.MergedAt != nil, MergedAs: p.GetMergeCommitSHA(),
@@ -41,8 +41,8 @@ func (c *Client) pullRequest(p *github.PullRequest) PullRequest {
 	return pull
 }
 
-// PullRequest returns the pull request with this number.
-func (c *Client) PullRequest(ctx context.Context, number int) (PullRequest, error) {
+// Get returns the pull request with this number.
+func (c Pulls) Get(ctx context.Context, number int) (PullRequest, error) {
 	pull, _, err := c.api.PullRequests.Get(ctx, c.repo.Owner, c.repo.Name, number)
 	if err != nil {
 		return PullRequest{}, fmt.Errorf("read pull request %d: %w", number, err)
@@ -50,8 +50,8 @@ func (c *Client) PullRequest(ctx context.Context, number int) (PullRequest, erro
 	return c.pullRequest(pull), nil
 }
 
-// PullRequestsFrom returns the pull requests, open or not, from a branch of this repository, newest first.
-func (c *Client) PullRequestsFrom(ctx context.Context, branch string) ([]PullRequest, error) {
+// From returns the pull requests, open or not, from a branch of this repository, newest first.
+func (c Pulls) From(ctx context.Context, branch string) ([]PullRequest, error) {
 	return allPages(func(page github.ListOptions) (pulls []PullRequest, _ *github.Response, _ error) {
 		list, resp, err := c.api.PullRequests.List(ctx, c.repo.Owner, c.repo.Name, &github.PullRequestListOptions{
 			State: "all", Head: c.repo.Owner + ":" + branch, Sort: "created", Direction: "desc", ListOptions: page,
@@ -68,8 +68,8 @@ func (c *Client) PullRequestsFrom(ctx context.Context, branch string) ([]PullReq
 	})
 }
 
-// OpenPullRequest opens a pull request from head into base and returns its number.
-func (c *Client) OpenPullRequest(ctx context.Context, head, base, title, body string) (int, error) {
+// Open opens a pull request from head into base and returns its number.
+func (c Pulls) Open(ctx context.Context, head, base, title, body string) (int, error) {
 	pull, _, err := c.api.PullRequests.Create(ctx, c.repo.Owner, c.repo.Name, &github.NewPullRequest{Head: &head, Base: &base, Title: &title, Body: &body})
 	if err != nil {
 		return 0, fmt.Errorf("open a pull request from %s: %w", head, err)
@@ -77,16 +77,16 @@ func (c *Client) OpenPullRequest(ctx context.Context, head, base, title, body st
 	return pull.GetNumber(), nil
 }
 
-// EditPullRequest replaces the title and body of a pull request.
-func (c *Client) EditPullRequest(ctx context.Context, number int, title, body string) error {
+// Edit replaces the title and body of a pull request.
+func (c Pulls) Edit(ctx context.Context, number int, title, body string) error {
 	if _, _, err := c.api.PullRequests.Edit(ctx, c.repo.Owner, c.repo.Name, number, &github.PullRequest{Title: &title, Body: &body}); err != nil {
 		return fmt.Errorf("update pull request %d: %w", number, err)
 	}
 	return nil
 }
 
-// ClosePullRequest closes a pull request, and replaces its body.
-func (c *Client) ClosePullRequest(ctx context.Context, number int, body string) error {
+// Close closes a pull request, and replaces its body.
+func (c Pulls) Close(ctx context.Context, number int, body string) error {
 	if _, _, err := c.api.PullRequests.Edit(ctx, c.repo.Owner, c.repo.Name, number, &github.PullRequest{State: new("closed"), Body: &body}); err != nil {
 		return fmt.Errorf("close pull request %d: %w", number, err)
 	}
@@ -94,7 +94,7 @@ func (c *Client) ClosePullRequest(ctx context.Context, number int, body string) 
 }
 
 // AddLabels puts labels on a pull request.
-func (c *Client) AddLabels(ctx context.Context, number int, labels []string) error {
+func (c Pulls) AddLabels(ctx context.Context, number int, labels []string) error {
 	// go-github sends a bare list, which GitHub's description no longer has.
 	req, err := c.api.NewRequest(http.MethodPost, fmt.Sprintf("repos/%s/issues/%d/labels", c.repo, number), map[string][]string{"labels": labels})
 	if err == nil {

@@ -17,7 +17,7 @@ type Ref string
 func Branch(name string) Ref { return Ref("heads/" + name) }
 
 // Tip returns the commit that a reference names, or "" if there is no such reference.
-func (c *Client) Tip(ctx context.Context, ref Ref) (string, error) {
+func (c Git) Tip(ctx context.Context, ref Ref) (string, error) {
 	found, _, err := c.api.Git.GetRef(ctx, c.repo.Owner, c.repo.Name, string(ref))
 	if err != nil && status(err) != http.StatusNotFound {
 		return "", fmt.Errorf("look up %s: %w", ref, err)
@@ -27,16 +27,16 @@ func (c *Client) Tip(ctx context.Context, ref Ref) (string, error) {
 
 // Replace points a reference at sha in place of old, which is "" for one that does not exist yet. With no sha it
 // deletes the reference. GitHub compares and writes in one step, and the error is ErrMoved if it did not find old.
-func (c *Client) Replace(ctx context.Context, ref Ref, old, sha string) error {
+func (c Git) Replace(ctx context.Context, ref Ref, old, sha string) error {
 	return c.write(ctx, ref, old, sha, true)
 }
 
 // Advance is Replace for a commit on top of old. It needs no right to force a push.
-func (c *Client) Advance(ctx context.Context, ref Ref, old, sha string) error {
+func (c Git) Advance(ctx context.Context, ref Ref, old, sha string) error {
 	return c.write(ctx, ref, old, sha, false)
 }
 
-func (c *Client) write(ctx context.Context, ref Ref, old, sha string, force bool) (err error) {
+func (c Git) write(ctx context.Context, ref Ref, old, sha string, force bool) (err error) {
 	name := "refs/" + string(ref)
 	if old == "" {
 		created := &github.Reference{Ref: &name, Object: &github.GitObject{SHA: &sha}}
@@ -71,7 +71,7 @@ type refUpdate struct {
 }
 
 // updateRef uses GraphQL, since the REST API cannot move or delete a reference on condition.
-func (c *Client) updateRef(ctx context.Context, update refUpdate) error {
+func (c Git) updateRef(ctx context.Context, update refUpdate) error {
 	repo, _, err := c.api.Repositories.Get(ctx, c.repo.Owner, c.repo.Name)
 	if err != nil {
 		return err

@@ -28,13 +28,13 @@ func TestAReferenceIsWrittenOnlyWhereItWasSeen(t *testing.T) {
 					repo.Git("update-ref", name, c.old)
 				}
 				server.BeforeNextRefWrite(func() { repo.Git("update-ref", name, theirs) })
-				err := client.Replace(t.Context(), ref, c.old, c.next)
-				if now, _ := client.Tip(t.Context(), ref); now != theirs || !errors.Is(err, vcs.ErrMoved) {
+				err := client.Git.Replace(t.Context(), ref, c.old, c.next)
+				if now, _ := client.Git.Tip(t.Context(), ref); now != theirs || !errors.Is(err, vcs.ErrMoved) {
 					t.Errorf("%s %s lost a commit that was pushed just before: %v", what, ref, err)
 				}
 			}
-			check(t, client.Replace(t.Context(), ref, theirs, ours))
-			check(t, client.Replace(t.Context(), ref, ours, ""))
+			check(t, client.Git.Replace(t.Context(), ref, theirs, ours))
+			check(t, client.Git.Replace(t.Context(), ref, ours, ""))
 			if left := repo.Git("for-each-ref", name); left != "" {
 				t.Errorf("left: %s", left)
 			}
@@ -47,7 +47,7 @@ func TestARefusedWriteIsNotTakenForAPush(t *testing.T) {
 	old, unsigned := repo.Head("main"), repo.Push("feature", "Change", files{"a": "1"})
 	refusedFor := func(want string) {
 		t.Helper()
-		err := client.Replace(t.Context(), vcs.Branch("main"), old, unsigned)
+		err := client.Git.Replace(t.Context(), vcs.Branch("main"), old, unsigned)
 		if words, _ := vcs.Refusal(err); !strings.Contains(words, want) || repo.Head("main") != old {
 			t.Errorf("got %v, want %q", err, want)
 		}

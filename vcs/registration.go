@@ -123,7 +123,7 @@ func (a *App) FindRepo(ctx context.Context, fullName string) (Repo, error) {
 }
 
 // RecentRuns returns the repository's last 100 workflow runs, newest first.
-func (c *Client) RecentRuns(ctx context.Context) (runs []Run, err error) {
+func (c Actions) RecentRuns(ctx context.Context) (runs []Run, err error) {
 	list, _, err := c.api.Actions.ListRepositoryWorkflowRuns(ctx, c.repo.Owner, c.repo.Name, &github.ListWorkflowRunsOptions{ListOptions: github.ListOptions{PerPage: 100}})
 	if err != nil {
 		return nil, fmt.Errorf("list workflow runs: %w", err)

@@ -32,7 +32,7 @@ func Failed(conclusion string) bool {
 	return conclusion == "failure" || conclusion == "timed_out"
 }
 
-func (c *Client) run(r *github.WorkflowRun) Run {
+func (c Actions) run(r *github.WorkflowRun) Run {
 	run := Run{
 		ID: r.GetID(), Attempt: r.GetRunAttempt(), Workflow: r.GetWorkflowID(), Name: r.GetName(), URL: r.GetHTMLURL(),
 		SHA: r.GetHeadSHA(), Branch: r.GetHeadBranch(), Fork: r.GetHeadRepository().GetID() != c.repo.ID,
@@ -54,16 +54,16 @@ var commitEvents = []string{
 func NamesItsCommit(event string) bool { return slices.Contains(commitEvents, event) }
 
 // RunsOfSuite returns the workflow run behind a check suite. There is none for another App's checks, and see NamesItsCommit.
-func (c *Client) RunsOfSuite(ctx context.Context, checkSuite int64) ([]Run, error) {
+func (c Actions) RunsOfSuite(ctx context.Context, checkSuite int64) ([]Run, error) {
 	return c.runs(ctx, github.ListWorkflowRunsOptions{CheckSuiteID: checkSuite})
 }
 
 // RunsOfCommit returns the workflow runs of a commit, newest first.
-func (c *Client) RunsOfCommit(ctx context.Context, sha string) ([]Run, error) {
+func (c Actions) RunsOfCommit(ctx context.Context, sha string) ([]Run, error) {
 	return c.runs(ctx, github.ListWorkflowRunsOptions{HeadSHA: sha})
 }
 
-func (c *Client) runs(ctx context.Context, filter github.ListWorkflowRunsOptions) ([]Run, error) {
+func (c Actions) runs(ctx context.Context, filter github.ListWorkflowRunsOptions) ([]Run, error) {
 	runs, err := allPages(func(page github.ListOptions) (runs []Run, _ *github.Response, _ error) {
 		filter.ListOptions = page
 		list, resp, err := c.api.Actions.ListRepositoryWorkflowRuns(ctx, c.repo.Owner, c.repo.Name, &filter)
@@ -91,7 +91,7 @@ type Job struct {
 }
 
 // FailedJobs returns the jobs that failed in a run's latest attempt.
-func (c *Client) FailedJobs(ctx context.Context, run int64) ([]Job, error) {
+func (c Actions) FailedJobs(ctx context.Context, run int64) ([]Job, error) {
 	return allPages(func(page github.ListOptions) (jobs []Job, _ *github.Response, _ error) {
 		list, resp, err := c.api.Actions.ListWorkflowJobs(ctx, c.repo.Owner, c.repo.Name, run, &github.ListWorkflowJobsOptions{ListOptions: page})
 		if err != nil {

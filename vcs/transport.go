@@ -25,8 +25,8 @@ const (
 	maxPause = 5 * time.Second
 )
 
-// manners holds what GitHub's rate limits ask of all the requests with one installation's tokens.
-type manners struct {
+// rateLimits holds what GitHub's rate limits ask of all the requests with one installation's tokens.
+type rateLimits struct {
 	// creations keeps to GitHub's 80 a minute. It is nil for the App's own requests.
 	creations *rate.Limiter
 
@@ -36,7 +36,7 @@ type manners struct {
 	strikes int
 }
 
-func newManners() *manners { return &manners{creations: rate.NewLimiter(1, 20)} }
+func newRateLimits() *rateLimits { return &rateLimits{creations: rate.NewLimiter(1, 20)} }
 
 // rateLimited is the error of a request that must wait.
 type rateLimited struct{ until time.Time }
@@ -46,7 +46,7 @@ func (e rateLimited) Error() string {
 }
 
 // admit returns once a request may be sent.
-func (m *manners) admit(req *http.Request) error {
+func (m *rateLimits) admit(req *http.Request) error {
 	m.mu.Lock()
 	until := m.until
 	m.mu.Unlock()
@@ -62,8 +62,8 @@ func (m *manners) admit(req *http.Request) error {
 	return m.creations.Wait(req.Context())
 }
 
-// heed notes what an answer says of the limits. The error is a rateLimited if one made GitHub refuse the request.
-func (m *manners) heed(resp *http.Response) error {
+// record notes what an answer says of the limits. The error is a rateLimited if one made GitHub refuse the request.
+func (m *rateLimits) record(resp *http.Response) error {
 	refused := resp.StatusCode == http.StatusForbidden || resp.StatusCode == http.StatusTooManyRequests
 	vague := resp.StatusCode == http.StatusTooManyRequests || (refused && bytes.Contains(peek(resp), []byte("rate limit")))
 	seconds, noDelay := strconv.Atoi(resp.Header.Get("Retry-After"))
@@ -102,15 +102,15 @@ func peek(resp *http.Response) []byte {
 	return start
 }
 
-// patient is a transport that keeps to the rate limits, and tries a request again where that cannot do anything twice.
-type patient struct {
-	next    http.RoundTripper
-	manners *manners
+// retrying is a transport that keeps to the rate limits, and tries a request again where that cannot do anything twice.
+type retrying struct {
+	next   http.RoundTripper
+	limits *rateLimits
 }
 
-func (t patient) RoundTrip(req *http.Request) (*http.Response, error) {
+func (t retrying) RoundTrip(req *http.Request) (*http.Response, error) {
 	for try := 1; ; try++ {
-		if err := t.manners.admit(req); err != nil {
+		if err := t.limits.admit(req); err != nil {
 			return nil, err
 		}
 		resp, err := t.send(req)
@@ -126,7 +126,7 @@ func (t patient) RoundTrip(req *http.Request) (*http.Response, error) {
 	}
 }
 
-func (t patient) send(req *http.Request) (resp *http.Response, err error) {
+func (t retrying) send(req *http.Request) (resp *http.Response, err error) {
 	fresh := req.Clone(req.Context())
 	if req.GetBody != nil {
 		if fresh.Body, err = req.GetBody(); err != nil {
@@ -136,7 +136,7 @@ func (t patient) send(req *http.Request) (resp *http.Response, err error) {
 	if resp, err = t.next.RoundTrip(fresh); err != nil {
 		return nil, err
 	}
-	if err := t.manners.heed(resp); err != nil {
+	if err := t.limits.record(resp); err != nil {
 		_ = resp.Body.Close()
 		return nil, err
 	}

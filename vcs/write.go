@@ -37,7 +37,7 @@ func (c Commit) seal() string {
 func (c Commit) Same(other Commit) bool { return c.Tree == other.Tree && c.Parent == other.Parent }
 
 // CommitAt returns the commit with this SHA. For "" it returns none, and no error.
-func (c *Client) CommitAt(ctx context.Context, sha string) (Commit, error) {
+func (c Git) CommitAt(ctx context.Context, sha string) (Commit, error) {
 	if sha == "" {
 		return Commit{}, nil
 	}
@@ -54,7 +54,7 @@ func (c *Client) CommitAt(ctx context.Context, sha string) (Commit, error) {
 }
 
 // Stage uploads files, and returns the commit that would change them on top of parent, which may be "".
-func (c *Client) Stage(ctx context.Context, parent string, files []File) (Commit, error) {
+func (c Git) Stage(ctx context.Context, parent string, files []File) (Commit, error) {
 	base, err := c.CommitAt(ctx, parent)
 	if err != nil {
 		return Commit{}, err
@@ -79,7 +79,7 @@ func (c *Client) Stage(ctx context.Context, parent string, files []File) (Commit
 
 // Commit makes a staged commit and returns its SHA. No branch is moved. It names no author, so that GitHub
 // attributes it to the App and signs it.
-func (c *Client) Commit(ctx context.Context, staged Commit, message string) (string, error) {
+func (c Git) Commit(ctx context.Context, staged Commit, message string) (string, error) {
 	next := &github.Commit{Message: new(strings.TrimSpace(message) + "\n\n" + staged.seal() + "\n"), Tree: &github.Tree{SHA: &staged.Tree}}
 	if staged.Parent != "" {
 		next.Parents = []*github.Commit{{SHA: &staged.Parent}}

@@ -15,7 +15,7 @@ import (
 // It returns the pull request's address. Each comment has a branch of its own.
 func (t Target) Create(ctx context.Context, comment int64, c message.Creation) (url string, err error) {
 	if len(c.Result.Created) == 0 {
-		return "", t.GitHub.Reply(ctx, t.Pull, comment, c.Reply(0))
+		return "", t.GitHub.Pulls.Reply(ctx, t.Pull, comment, c.Reply(0))
 	}
 	files, err := t.recheckCreated(ctx, c)
 	if err != nil {
@@ -28,12 +28,12 @@ func (t Target) Create(ctx context.Context, comment int64, c message.Creation) (
 	if err := t.label(ctx, vcs.PullRequest{Number: number}); err != nil {
 		return "", err
 	}
-	return t.pullURL(number), t.GitHub.Reply(ctx, t.Pull, comment, c.Reply(number))
+	return t.pullURL(number), t.GitHub.Pulls.Reply(ctx, t.Pull, comment, c.Reply(number))
 }
 
 // offerCreated returns the number of the pull request from a branch, which it opens if there is none.
 func (t Target) offerCreated(ctx context.Context, branch string, c message.Creation, files []vcs.File) (int, error) {
-	pulls, err := t.GitHub.PullRequestsFrom(ctx, branch)
+	pulls, err := t.GitHub.Pulls.From(ctx, branch)
 	if err != nil {
 		return 0, err
 	}
@@ -43,7 +43,7 @@ func (t Target) offerCreated(ctx context.Context, branch string, c message.Creat
 	if err := t.push(ctx, branch, nil, c.Title(), files); err != nil {
 		return 0, err
 	}
-	return t.GitHub.OpenPullRequest(ctx, branch, t.Branch, c.Title(), c.Body())
+	return t.GitHub.Pulls.Open(ctx, branch, t.Branch, c.Title(), c.Body())
 }
 
 // recheckCreated returns the new files, once a fresh checkout shows that they only add tests.

@@ -34,7 +34,7 @@ func Repairs(branch string) (string, bool) { return strings.CutPrefix(branch, br
 
 // BranchAt returns a branch whose tip is a commit, or "": the default one if it is, and darn's own only if no other is.
 func BranchAt(ctx context.Context, github *vcs.Client, sha string) (string, error) {
-	branches, err := github.BranchesAt(ctx, sha)
+	branches, err := github.Git.BranchesAt(ctx, sha)
 	if len(branches) == 0 {
 		return "", err
 	}
@@ -74,18 +74,18 @@ func (t Target) Current(ctx context.Context) error {
 
 func (t Target) tip(ctx context.Context) (string, error) {
 	if !t.Fork {
-		return t.GitHub.BranchHead(ctx, t.Branch)
+		return t.GitHub.Git.BranchHead(ctx, t.Branch)
 	}
-	pull, err := t.GitHub.PullRequest(ctx, t.Pull)
+	pull, err := t.GitHub.Pulls.Get(ctx, t.Pull)
 	return pull.SHA, err
 }
 
 // Original returns the open pull request from the failing branch. Its Number is 0 if there is none.
 func (t Target) Original(ctx context.Context) (vcs.PullRequest, error) {
 	if t.Fork {
-		return t.GitHub.PullRequest(ctx, t.Pull)
+		return t.GitHub.Pulls.Get(ctx, t.Pull)
 	}
-	pulls, err := t.GitHub.PullRequestsFrom(ctx, t.Branch)
+	pulls, err := t.GitHub.Pulls.From(ctx, t.Branch)
 	pulls = slices.DeleteFunc(pulls, func(p vcs.PullRequest) bool { return !p.Open })
 	if len(pulls) == 0 {
 		return vcs.PullRequest{}, err
@@ -101,7 +101,7 @@ func (t Target) Unwanted(ctx context.Context, original vcs.PullRequest) (string,
 	case skip.Branches.Match(t.Branch), original.Number != 0 && skip.Authors.Match(original.Author), skip.Labels.Match(original.Labels...):
 		return config.RepositoryFile + " says to skip it", nil
 	case original.Number == 0 && t.Branch != t.GitHub.Repo().DefaultBranch:
-		pulls, err := t.GitHub.PullRequestsFrom(ctx, t.Branch)
+		pulls, err := t.GitHub.Pulls.From(ctx, t.Branch)
 		if slices.ContainsFunc(pulls, func(p vcs.PullRequest) bool { return p.SHA == t.SHA }) {
 			return "its pull request has been closed", nil
 		}
@@ -109,7 +109,7 @@ func (t Target) Unwanted(ctx context.Context, original vcs.PullRequest) (string,
 	case t.Settings.Delivery != config.ByCommit:
 		return "", nil
 	}
-	commit, err := t.GitHub.CommitAt(ctx, t.SHA)
+	commit, err := t.GitHub.Git.CommitAt(ctx, t.SHA)
 	if commit.Darns {
 		return "the commit is darn's own", nil
 	}
@@ -122,7 +122,7 @@ func (t Target) MergeBase(ctx context.Context, original vcs.PullRequest) (string
 	if t.Branch == defaultBranch {
 		return "", nil
 	}
-	base, err := t.GitHub.MergeBase(ctx, cmp.Or(original.Base, defaultBranch), t.SHA)
+	base, err := t.GitHub.Git.MergeBase(ctx, cmp.Or(original.Base, defaultBranch), t.SHA)
 	if base == t.SHA {
 		return "", nil
 	}
@@ -141,7 +141,7 @@ func (t Target) edit(ctx context.Context, next func(old string) string) error {
 	if err != nil || number == 0 {
 		return err
 	}
-	return t.GitHub.EditComment(ctx, number, func(old string) string {
+	return t.GitHub.Pulls.EditComment(ctx, number, func(old string) string {
 		if text := next(old); text != "" {
 			return message.KeepKeys(old, text)
 		}
@@ -222,7 +222,7 @@ func (t Target) currentOrRepaired(ctx context.Context) error {
 		return err
 	}
 	if t.Settings.Delivery == config.ByCommit && !t.Fork {
-		if commit, err := t.GitHub.CommitAt(ctx, tip); err != nil || (commit.Darns && commit.Parent == t.SHA) {
+		if commit, err := t.GitHub.Git.CommitAt(ctx, tip); err != nil || (commit.Darns && commit.Parent == t.SHA) {
 			return err
 		}
 	}

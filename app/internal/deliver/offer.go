@@ -15,7 +15,7 @@ import (
 // offer puts the repair on darn's branch, and opens or updates its pull request.
 func (t Target) offer(ctx context.Context, d *Delivered, e edits) error {
 	branch := branchPrefix + t.Branch
-	pulls, err := t.GitHub.PullRequestsFrom(ctx, branch)
+	pulls, err := t.GitHub.Pulls.From(ctx, branch)
 	if err != nil {
 		return err
 	}
@@ -30,9 +30,9 @@ func (t Target) offer(ctx context.Context, d *Delivered, e edits) error {
 	}
 	title, body := d.Report.Title(), d.Report.Body(e.digest)
 	if pull.Number == 0 {
-		pull.Number, err = t.GitHub.OpenPullRequest(ctx, branch, t.Branch, title, body)
+		pull.Number, err = t.GitHub.Pulls.Open(ctx, branch, t.Branch, title, body)
 	} else if pull.Body != body {
-		err = t.GitHub.EditPullRequest(ctx, pull.Number, title, body)
+		err = t.GitHub.Pulls.Edit(ctx, pull.Number, title, body)
 	}
 	if err != nil {
 		return err
@@ -52,7 +52,7 @@ func (t Target) label(ctx context.Context, pull vcs.PullRequest) error {
 	if !slices.ContainsFunc(t.Settings.Labels, func(label string) bool { return !slices.Contains(pull.Labels, label) }) {
 		return nil
 	}
-	return Optional(t.Log, "the labels", t.GitHub.AddLabels(ctx, pull.Number, t.Settings.Labels))
+	return Optional(t.Log, "the labels", t.GitHub.Pulls.AddLabels(ctx, pull.Number, t.Settings.Labels))
 }
 
 // openRepair returns the open one among the pull requests from darn's branch. Its Number is 0 if there is none.
@@ -75,7 +75,7 @@ func (t Target) checkWanted(ctx context.Context, pulls []vcs.PullRequest, digest
 	if !pulls[i].Merged {
 		return message.Declined(pulls[i].Number)
 	}
-	base, err := t.GitHub.MergeBase(ctx, pulls[i].MergedAs, t.SHA)
+	base, err := t.GitHub.Git.MergeBase(ctx, pulls[i].MergedAs, t.SHA)
 	if err == nil && base != pulls[i].MergedAs {
 		return message.Undone(pulls[i].Number)
 	}
@@ -84,21 +84,21 @@ func (t Target) checkWanted(ctx context.Context, pulls []vcs.PullRequest, digest
 
 // push makes branch hold the failing commit and one more with files. pulls are those from that branch.
 func (t Target) push(ctx context.Context, branch string, pulls []vcs.PullRequest, commitMessage string, files []vcs.File) error {
-	tip, err := t.replaceableTip(ctx, branch, pulls)
+	tip, err := replaceableTip(ctx, t.GitHub.Git, branch, pulls)
 	if err != nil {
 		return err
 	}
-	staged, err := t.GitHub.Stage(ctx, t.SHA, files)
+	staged, err := t.GitHub.Git.Stage(ctx, t.SHA, files)
 	if err != nil || staged.Same(tip) {
 		return err
 	}
-	sha, err := t.GitHub.Commit(ctx, staged, commitMessage)
+	sha, err := t.GitHub.Git.Commit(ctx, staged, commitMessage)
 	if err != nil {
 		return err
 	}
-	err = t.GitHub.Replace(ctx, vcs.Branch(branch), tip.SHA, sha)
+	err = t.GitHub.Git.Replace(ctx, vcs.Branch(branch), tip.SHA, sha)
 	if errors.Is(err, vcs.ErrMoved) {
-		_, taken := t.replaceableTip(ctx, branch, pulls)
+		_, taken := replaceableTip(ctx, t.GitHub.Git, branch, pulls)
 		return cmp.Or(taken, err)
 	}
 	return err
@@ -106,8 +106,8 @@ func (t Target) push(ctx context.Context, branch string, pulls []vcs.PullRequest
 
 // replaceableTip returns the last commit of one of darn's branches, or a problem if replacing it would lose someone's
 // work.
-func (t Target) replaceableTip(ctx context.Context, branch string, pulls []vcs.PullRequest) (vcs.Commit, error) {
-	tip, err := t.commitOf(ctx, vcs.Branch(branch))
+func replaceableTip(ctx context.Context, git vcs.Git, branch string, pulls []vcs.PullRequest) (vcs.Commit, error) {
+	tip, err := commitOf(ctx, git, vcs.Branch(branch))
 	merged := slices.ContainsFunc(pulls, func(p vcs.PullRequest) bool { return p.Merged && p.SHA == tip.SHA })
 	if err == nil && tip.SHA != "" && !tip.Darns && !merged {
 		return tip, message.BranchTaken(branch)
@@ -116,22 +116,22 @@ func (t Target) replaceableTip(ctx context.Context, branch string, pulls []vcs.P
 }
 
 // commitOf returns the commit that a reference names. Its SHA is empty if there is no such reference.
-func (t Target) commitOf(ctx context.Context, ref vcs.Ref) (vcs.Commit, error) {
-	sha, err := t.GitHub.Tip(ctx, ref)
+func commitOf(ctx context.Context, git vcs.Git, ref vcs.Ref) (vcs.Commit, error) {
+	sha, err := git.Tip(ctx, ref)
 	if err != nil {
 		return vcs.Commit{}, err
 	}
-	return t.GitHub.CommitAt(ctx, sha)
+	return git.CommitAt(ctx, sha)
 }
 
 // commit adds the repair to the failing branch itself. It makes the same edits only once unasked, lest it loop
 // with a bot that rewrites the branch.
 func (t Target) commit(ctx context.Context, d *Delivered, e edits) error {
-	tip, err := t.commitOf(ctx, vcs.Branch(t.Branch))
+	tip, err := commitOf(ctx, t.GitHub.Git, vcs.Branch(t.Branch))
 	if err != nil {
 		return err
 	}
-	staged, err := t.GitHub.Stage(ctx, t.SHA, e.files)
+	staged, err := t.GitHub.Git.Stage(ctx, t.SHA, e.files)
 	if err != nil {
 		return err
 	}
@@ -147,10 +147,10 @@ func (t Target) commit(ctx context.Context, d *Delivered, e edits) error {
 			d.Summary = "The same edits were committed before, so the patch is in darn's comment."
 			return t.Tell(ctx, d.Report.Patch(e.diff, true))
 		}
-		if tip.SHA, err = t.GitHub.Commit(ctx, staged, d.Report.CommitMessage()); err != nil {
+		if tip.SHA, err = t.GitHub.Git.Commit(ctx, staged, d.Report.CommitMessage()); err != nil {
 			return err
 		}
-		if err := t.GitHub.Advance(ctx, vcs.Branch(t.Branch), t.SHA, tip.SHA); errors.Is(err, vcs.ErrMoved) {
+		if err := t.GitHub.Git.Advance(ctx, vcs.Branch(t.Branch), t.SHA, tip.SHA); errors.Is(err, vcs.ErrMoved) {
 			return ErrStale
 		} else if err != nil {
 			return err

@@ -41,7 +41,7 @@ func (t Target) publishPictures(ctx context.Context, reports []message.Report) e
 	if len(files) == 0 {
 		return nil
 	}
-	sha, err := t.upload(ctx, files)
+	sha, err := upload(ctx, t.GitHub.Git, t.Branch, files)
 	if err != nil {
 		return Optional(t.Log, "the screenshots", err)
 	}
@@ -60,21 +60,21 @@ func (t Target) publishPictures(ctx context.Context, reports []message.Report) e
 	return nil
 }
 
-// upload makes files the branch's pictures, and returns the commit that holds them.
-func (t Target) upload(ctx context.Context, files []vcs.File) (string, error) {
-	ref := vcs.Ref("darn/screenshots/" + Digest(t.Branch))
-	old, err := t.commitOf(ctx, ref)
+// upload makes files a branch's pictures, and returns the commit that holds them.
+func upload(ctx context.Context, git vcs.Git, branch string, files []vcs.File) (string, error) {
+	ref := vcs.Ref("darn/screenshots/" + Digest(branch))
+	old, err := commitOf(ctx, git, ref)
 	if err != nil {
 		return "", err
 	}
 	// On top of the old ones, which earlier pull requests show.
-	staged, err := t.GitHub.Stage(ctx, old.SHA, files)
+	staged, err := git.Stage(ctx, old.SHA, files)
 	if err != nil || staged.Tree == old.Tree {
 		return old.SHA, err
 	}
-	sha, err := t.GitHub.Commit(ctx, staged, "Screenshots for a repair")
+	sha, err := git.Commit(ctx, staged, "Screenshots for a repair")
 	if err != nil {
 		return "", err
 	}
-	return sha, t.GitHub.Advance(ctx, ref, old.SHA, sha)
+	return sha, git.Advance(ctx, ref, old.SHA, sha)
 }

@@ -11,7 +11,7 @@ import (
 // Settings returns a repository's, from its default branch, since the branch under repair must have no say in them.
 // If they have mistakes, it returns those and the defaults.
 func Settings(ctx context.Context, github *vcs.Client) (config.Repository, config.Mistakes, error) {
-	data, err := github.DefaultBranchFile(ctx, config.RepositoryFile)
+	data, err := github.Git.DefaultBranchFile(ctx, config.RepositoryFile)
 	if errors.Is(err, vcs.ErrTooLarge) {
 		data, err = make([]byte, config.MaxRepositoryFile+1), nil
 	}

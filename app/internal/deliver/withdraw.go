@@ -14,7 +14,7 @@ func (t Target) Passing(ctx context.Context) error {
 	if err := t.withdraw(ctx, "the checks pass on the branch without it."); err != nil {
 		return err
 	}
-	if commit, err := t.GitHub.CommitAt(ctx, t.SHA); err != nil || (commit.Darns && t.Settings.Delivery == config.ByCommit) {
+	if commit, err := t.GitHub.Git.CommitAt(ctx, t.SHA); err != nil || (commit.Darns && t.Settings.Delivery == config.ByCommit) {
 		return err // the comment is the only account of that commit
 	}
 	return t.edit(ctx, func(old string) string {
@@ -41,23 +41,23 @@ func (t Target) withdraw(ctx context.Context, why string) error {
 		return nil
 	}
 	branch := branchPrefix + t.Branch
-	tip, err := t.commitOf(ctx, vcs.Branch(branch))
+	tip, err := commitOf(ctx, t.GitHub.Git, vcs.Branch(branch))
 	if err != nil || !tip.Darns {
 		return err
 	}
-	pulls, err := t.GitHub.PullRequestsFrom(ctx, branch)
+	pulls, err := t.GitHub.Pulls.From(ctx, branch)
 	if err != nil {
 		return err
 	}
 	// When a merged branch is deleted, GitHub points the pull requests into it at another base.
 	for _, pull := range pulls {
 		if pull.Open {
-			if err := t.GitHub.ClosePullRequest(ctx, pull.Number, message.Withdrawn(pull.Body, why)); err != nil {
+			if err := t.GitHub.Pulls.Close(ctx, pull.Number, message.Withdrawn(pull.Body, why)); err != nil {
 				return err
 			}
 		}
 	}
-	err = t.GitHub.Replace(ctx, vcs.Branch(branch), tip.SHA, "")
+	err = t.GitHub.Git.Replace(ctx, vcs.Branch(branch), tip.SHA, "")
 	if errors.Is(err, vcs.ErrMoved) {
 		return nil // the branch is now someone else's
 	}
@@ -66,7 +66,7 @@ func (t Target) withdraw(ctx context.Context, why string) error {
 
 // RepairFails notes in darn's comment that a run has failed on the repair, if that is still on offer.
 func (t Target) RepairFails(ctx context.Context, run vcs.Run) error {
-	pulls, err := t.GitHub.PullRequestsFrom(ctx, branchPrefix+t.Branch)
+	pulls, err := t.GitHub.Pulls.From(ctx, branchPrefix+t.Branch)
 	if err != nil || t.openRepair(pulls).SHA != run.SHA {
 		return err
 	}

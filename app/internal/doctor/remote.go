@@ -54,7 +54,7 @@ func (d Doctor) repository(ctx context.Context, app *vcs.App, settings config.Se
 
 	suites, err := r.defaultBranch(ctx, repo.DefaultBranch)
 	if err == nil {
-		r.runs, err = r.github.RecentRuns(ctx)
+		r.runs, err = r.github.Actions.RecentRuns(ctx)
 	}
 	if d.failed("repository", err) {
 		return
@@ -73,7 +73,7 @@ func (d Doctor) repository(ctx context.Context, app *vcs.App, settings config.Se
 }
 
 func (r remote) defaultBranch(ctx context.Context, branch string) ([]suite, error) {
-	sha, err := r.github.BranchHead(ctx, branch)
+	sha, err := r.github.Git.BranchHead(ctx, branch)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +98,7 @@ func (r remote) defaultBranch(ctx context.Context, branch string) ([]suite, erro
 func (r remote) artifacts(ctx context.Context, defaultBranch string) (baseline bool, err error) {
 	report := false
 	for _, run := range r.runs[:min(len(r.runs), maxRuns)] {
-		artifacts, err := r.github.Artifacts(ctx, run.ID)
+		artifacts, err := r.github.Actions.Artifacts(ctx, run.ID)
 		if err != nil {
 			return false, err
 		}
@@ -131,7 +131,7 @@ func (r remote) sample(ctx context.Context, run vcs.Run, artifact vcs.Artifact) 
 	if err != nil {
 		return false, err
 	}
-	if err := errors.Join(r.github.Download(ctx, artifact, file, maxSample), file.Close()); err != nil {
+	if err := errors.Join(r.github.Actions.Download(ctx, artifact, file, maxSample), file.Close()); err != nil {
 		return false, err
 	}
 	read, err := repair.Inspect(file.Name())

@@ -23,7 +23,7 @@ type ancestry struct {
 func (a *ancestry) all(ctx context.Context) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
 		if a.runs == nil {
-			commits, err := a.github.Ancestors(ctx, a.sha, maxAncestors)
+			commits, err := a.github.Git.Ancestors(ctx, a.sha, maxAncestors)
 			if err != nil {
 				yield("", err)
 				return
@@ -42,7 +42,7 @@ func (a *ancestry) all(ctx context.Context) iter.Seq2[string, error] {
 func (a *ancestry) runsOf(ctx context.Context, sha string) (runs []vcs.Run, err error) {
 	runs, known := a.runs[sha]
 	if !known {
-		if runs, err = a.github.RunsOfCommit(ctx, sha); err == nil {
+		if runs, err = a.github.Actions.RunsOfCommit(ctx, sha); err == nil {
 			a.runs[sha] = runs
 		}
 	}

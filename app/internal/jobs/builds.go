@@ -28,7 +28,7 @@ var (
 
 // findBuilds downloads into dir the commit's build for an Appium suite, and that of a green ancestor if there is one.
 func findBuilds(ctx context.Context, a *ancestry, s *suite, dir string) (head, base build, h history, err error) {
-	runs, err := a.github.RunsOfCommit(ctx, a.sha)
+	runs, err := a.github.Actions.RunsOfCommit(ctx, a.sha)
 	if err != nil {
 		return head, base, h, err
 	}
@@ -57,7 +57,7 @@ func buildsOf(ctx context.Context, github *vcs.Client, runs []vcs.Run, wanted co
 	var builds []build
 	var seen []string
 	for _, run := range slices.DeleteFunc(slices.Clone(runs), func(r vcs.Run) bool { return r.Fork }) {
-		artifacts, err := github.Artifacts(ctx, run.ID)
+		artifacts, err := github.Actions.Artifacts(ctx, run.ID)
 		if err != nil {
 			return nil, err
 		}

@@ -53,7 +53,7 @@ func (c collector) collect(ctx context.Context, failures []*failure) (err error)
 		if f.check != 0 {
 			continue
 		}
-		if f.jobs, err = c.github.FailedJobs(ctx, f.run.ID); err != nil {
+		if f.jobs, err = c.github.Actions.FailedJobs(ctx, f.run.ID); err != nil {
 			return err
 		}
 		if err := c.collectArtifacts(ctx, f, &budget); err != nil {
@@ -72,7 +72,7 @@ func (c collector) collectLogs(ctx context.Context, f *failure) error {
 	f.logsRead = true
 	for _, job := range f.jobs[:min(len(f.jobs), maxLogs)] {
 		p := &part{name: job.Name, path: c.dir.Path(fmt.Sprintf("job-%d.log", job.ID)), isLog: true}
-		err := save(p.path, func(w io.Writer) error { return c.github.DownloadLog(ctx, job, w, maxLog) })
+		err := save(p.path, func(w io.Writer) error { return c.github.Actions.DownloadLog(ctx, job, w, maxLog) })
 		if err != nil && !isMissing(err) {
 			return err
 		}
@@ -85,7 +85,7 @@ func (c collector) collectLogs(ctx context.Context, f *failure) error {
 }
 
 func (c collector) collectArtifacts(ctx context.Context, f *failure, budget *int64) error {
-	artifacts, err := c.github.Artifacts(ctx, f.run.ID)
+	artifacts, err := c.github.Actions.Artifacts(ctx, f.run.ID)
 	if err != nil {
 		return err
 	}

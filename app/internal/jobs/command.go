@@ -27,7 +27,7 @@ func (r router) command(ctx context.Context, c webhook.Command) error {
 		if c.Verb == webhook.Unclear {
 			reaction = "confused"
 		}
-		if err := r.github.React(ctx, c.Comment, reaction); deliver.Optional(r.log, "a reaction", err) != nil {
+		if err := r.github.Pulls.React(ctx, c.Comment, reaction); deliver.Optional(r.log, "a reaction", err) != nil {
 			return err
 		}
 	}
@@ -38,7 +38,7 @@ func (r router) command(ctx context.Context, c webhook.Command) error {
 	case c.Comment == 0:
 		return dropped(reply)
 	}
-	return r.github.Reply(ctx, c.PullRequest, c.Comment, reply)
+	return r.github.Pulls.Reply(ctx, c.PullRequest, c.Comment, reply)
 }
 
 // obey does what a command asks, and returns the reply to it. There is none if it has queued a repair.
@@ -93,7 +93,7 @@ func (r router) subjectOf(ctx context.Context, c webhook.Command) (repairArgs, e
 		return r.subjectOfButton(ctx, c)
 	}
 	args := repairArgs{Cause: fmt.Sprint("comment ", c.Comment), Comment: c.Comment, AskedBy: c.User, AskedOn: c.PullRequest}
-	pull, err := r.github.PullRequest(ctx, c.PullRequest)
+	pull, err := r.github.Pulls.Get(ctx, c.PullRequest)
 	if err != nil {
 		return args, err
 	}
@@ -104,7 +104,7 @@ func (r router) subjectOf(ctx context.Context, c webhook.Command) (repairArgs, e
 	case pull.Fork && pull.Open:
 		args.SHA = pull.SHA
 	case !pull.Fork && (own || pull.Open):
-		args.SHA, err = r.github.BranchHead(ctx, args.Branch)
+		args.SHA, err = r.github.Git.BranchHead(ctx, args.Branch)
 	}
 	return args, err
 }
@@ -135,10 +135,10 @@ func isForks(branch string) bool { return strings.Contains(branch, ":") }
 // fork since. A comment names no commit, so this is how darn knows that this is the one which was there to be read.
 func (r router) wasThere(ctx context.Context, sha string, c webhook.Command) (bool, error) {
 	when := c.Written
-	if pull, err := r.github.PullRequest(ctx, c.PullRequest); err != nil || pull.SHA != sha || !pull.Pushed.Before(when) {
+	if pull, err := r.github.Pulls.Get(ctx, c.PullRequest); err != nil || pull.SHA != sha || !pull.Pushed.Before(when) {
 		return false, err
 	}
-	runs, err := r.github.RunsOfCommit(ctx, sha)
+	runs, err := r.github.Actions.RunsOfCommit(ctx, sha)
 	if err != nil {
 		return false, err
 	}

@@ -30,7 +30,7 @@ func download(ctx context.Context, github *vcs.Client, artifact vcs.Artifact, di
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", err
 	}
-	err := save(path, func(w io.Writer) error { return github.Download(ctx, artifact, w, limit) })
+	err := save(path, func(w io.Writer) error { return github.Actions.Download(ctx, artifact, w, limit) })
 	if err != nil || buildName.MatchString(path) || !isZip(path) {
 		return path, err
 	}

@@ -74,7 +74,7 @@ func (r router) branch(name string) store.Branch { return store.Branch{Repo: r.R
 
 // failed queues the repair for a failed check. All the checks of one attempt of a run make one.
 func (r router) failed(ctx context.Context, check webhook.Check) error {
-	runs, err := r.github.RunsOfSuite(ctx, check.CheckSuite)
+	runs, err := r.github.Actions.RunsOfSuite(ctx, check.CheckSuite)
 	if err != nil {
 		return err
 	}
@@ -105,7 +105,7 @@ func (r router) failed(ctx context.Context, check webhook.Check) error {
 		return dropped("the branch is a merge queue's, or darn's own")
 	}
 	// Deliveries can be late, so only the tip of the branch may stop the work on other commits.
-	if tip, err := r.github.BranchHead(ctx, args.Branch); err != nil {
+	if tip, err := r.github.Git.BranchHead(ctx, args.Branch); err != nil {
 		return err
 	} else if tip != args.SHA {
 		return dropped(deliver.ErrStale.Error())

@@ -66,7 +66,7 @@ type failureFinder struct {
 
 // awaitRun returns errWaiting until the run that the job is for has ended. That takes one request for each look.
 func (f failureFinder) awaitRun(ctx context.Context) error {
-	runs, err := f.github.RunsOfCommit(ctx, f.args.SHA)
+	runs, err := f.github.Actions.RunsOfCommit(ctx, f.args.SHA)
 	running := func(r vcs.Run) bool { return r.ID == f.args.Run && r.Conclusion == "" }
 	if time.Since(f.queued) < runPatience && slices.ContainsFunc(runs, running) {
 		return errWaiting
@@ -78,7 +78,7 @@ func (f failureFinder) awaitRun(ctx context.Context) error {
 // the workflows that the branch's offered repair is for, lest the job take that away in between.
 func (f failureFinder) find(ctx context.Context, settings config.Repository, offered checkSet) ([]*failure, error) {
 	args := f.args
-	runs, err := f.github.RunsOfCommit(ctx, args.SHA)
+	runs, err := f.github.Actions.RunsOfCommit(ctx, args.SHA)
 	if err != nil {
 		return nil, err
 	}

@@ -174,7 +174,7 @@ func (f previewFinder) findEarlier(ctx context.Context, s *suite, found *site) e
 		if len(previews) == 0 || !f.sites.serves(ctx, previews[0].URL, wanted.Version, sha) {
 			continue
 		}
-		changed, whole, err := f.github.ChangedFiles(ctx, sha, f.sha)
+		changed, whole, err := f.github.Git.ChangedFiles(ctx, sha, f.sha)
 		if err == nil && whole && !slices.ContainsFunc(changed, wanted.Paths.Match) {
 			found.preview = previews[0]
 			found.earlier = sha

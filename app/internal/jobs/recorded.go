@@ -84,7 +84,7 @@ func (r recordedBaselines) newest(ctx context.Context, suite string) (store.Base
 
 // uploadedBy returns the baseline among a run's artifacts, or nil. One that is named after the suite's folder goes first.
 func (r recordedBaselines) uploadedBy(ctx context.Context, run vcs.Run, suite string) ([]byte, error) {
-	artifacts, err := r.github.Artifacts(ctx, run.ID)
+	artifacts, err := r.github.Actions.Artifacts(ctx, run.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +94,7 @@ func (r recordedBaselines) uploadedBy(ctx context.Context, run vcs.Run, suite st
 			continue
 		}
 		var data bytes.Buffer
-		if err := r.github.Download(ctx, artifacts[at], &data, repair.MaxStoredBaseline); isMissing(err) {
+		if err := r.github.Actions.Download(ctx, artifacts[at], &data, repair.MaxStoredBaseline); isMissing(err) {
 			return nil, nil
 		} else if err != nil {
 			return nil, err

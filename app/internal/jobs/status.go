@@ -141,7 +141,7 @@ func (s *status) announce(ctx context.Context, end ending, mistakes config.Mista
 	case last == nil || last.SHA != s.args.SHA:
 		return s.target.Tell(ctx, check.Summary)
 	case s.args.Comment != 0:
-		return s.target.GitHub.Reply(ctx, s.args.AskedOn, s.args.Comment, check.Summary)
+		return s.target.GitHub.Pulls.Reply(ctx, s.args.AskedOn, s.args.Comment, check.Summary)
 	}
 	return nil
 }
@@ -156,5 +156,5 @@ func (s *status) announceCreation(ctx context.Context, end ending) error {
 	if err != nil || end.problems == nil {
 		return err
 	}
-	return s.target.GitHub.Reply(ctx, s.args.AskedOn, s.args.Comment, end.problems.NoNewTests(s.target.Subject))
+	return s.target.GitHub.Pulls.Reply(ctx, s.args.AskedOn, s.args.Comment, end.problems.NoNewTests(s.target.Subject))
 }

@@ -76,7 +76,7 @@ func (t *task) checkStillWanted(ctx context.Context) error {
 	if _, err := t.checkWanted(ctx); err != nil {
 		return err
 	}
-	runs, err := t.github.RunsOfCommit(ctx, t.SHA)
+	runs, err := t.github.Actions.RunsOfCommit(ctx, t.SHA)
 	if err != nil {
 		return err
 	}

@@ -83,7 +83,7 @@ func (q *Queue) withdrawPassed(ctx context.Context, target deliver.Target, branc
 	} else if err != nil {
 		return err
 	}
-	runs, err := target.GitHub.RunsOfCommit(ctx, target.SHA)
+	runs, err := target.GitHub.Actions.RunsOfCommit(ctx, target.SHA)
 	if err != nil {
 		return err
 	}

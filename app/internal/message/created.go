@@ -66,7 +66,7 @@ func (c Creation) Body() string {
 			return strings.TrimSpace(code(path.Join(c.Suite, file.Path)) + "\n" + bullets(firstOf(file.Tests, limit, "and %d more", text)...))
 		})
 		return paragraphs(
-			"**"+c.Headline()+".**", origin, Report{Result: c.Result}.notices(limit), c.findings(limit),
+			"**"+c.Headline()+".**", origin, notices(c.Result.Notices, limit), c.findings(limit),
 			section("New tests", bullets(files...), "These pass on that preview, and use no model when they run. "+caution),
 			"<sub>"+modelUse(c.Result.Model)+"</sub>",
 		)
@@ -79,7 +79,7 @@ func (c Creation) Reply(pull int) string {
 		return fmt.Sprintf("**%s.** See #%d.", c.Headline(), pull)
 	}
 	return fit(func(limit int) string {
-		return paragraphs("**"+c.Headline()+".**", Report{Result: c.Result}.notices(limit), c.findings(limit))
+		return paragraphs("**"+c.Headline()+".**", notices(c.Result.Notices, limit), c.findings(limit))
 	})
 }
 

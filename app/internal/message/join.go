@@ -20,18 +20,18 @@ func Join(reports ...Report) Report {
 		Result: &repair.Result{}, Pictures: map[int]Pictures{}, joined: reports,
 	}
 	for _, r := range reports {
-		all.add(r)
+		addSuite(all, r)
 	}
 	return all
 }
 
-func (r Report) add(suite Report) {
-	to, from := r.Result, suite.Result
+func addSuite(all, suite Report) {
+	to, from := all.Result, suite.Result
 	first := len(to.Changes)
 	for i, c := range from.Changes {
 		c.File, c.Edits = path.Join(suite.Suite, c.File), nil
 		to.Changes = append(to.Changes, c)
-		r.Pictures[first+i] = suite.Pictures[i]
+		all.Pictures[first+i] = suite.Pictures[i]
 	}
 	for _, t := range from.Tests {
 		own := t.Changes

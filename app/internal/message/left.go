@@ -9,12 +9,7 @@ import (
 	"github.com/darn-ci/darn/repair"
 )
 
-// left lists the tests that were not repaired, each with its reason and next step.
-func (r Report) left(limit int) string {
-	return r.leftList(r.Result.Tests, limit)
-}
-
-// stillRed is left without the tests that suggestions shows.
+// stillRed is leftList without the tests that suggestions shows.
 func (r Report) stillRed(limit int) string {
 	waiting := r.changes(true)
 	return r.leftList(slices.DeleteFunc(slices.Clone(r.Result.Tests), func(t repair.Test) bool {
@@ -49,6 +44,7 @@ func causes(tests []repair.Test) []cause {
 	return all
 }
 
+// leftList lists those of some tests that were not repaired, each with its reason and next step.
 func (r Report) leftList(tests []repair.Test, limit int) string {
 	all := causes(tests)
 	items := firstOf(all, limit, "and %d more causes, which do not fit here", func(c cause) string { return r.cause(c, limit) })

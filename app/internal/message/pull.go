@@ -52,7 +52,7 @@ func (r Report) account(lead string, limit int) string {
 	return paragraphs(
 		strings.TrimSpace(r.summary()+" "+lead),
 		r.origin(limit),
-		r.notices(limit),
+		notices(r.Result.Notices, limit),
 		// A bug matters more than any edit, and screenshots would push it far down.
 		section("Not repaired", r.stillRed(limit), r.skipped(limit)),
 		section("Changes", r.changeList(false, limit)),

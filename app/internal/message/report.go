@@ -109,9 +109,7 @@ func IsVerdict(v repair.Verdict) bool {
 	return v == repair.Repaired || slices.ContainsFunc(unrepaired, func(w wording) bool { return w.verdict == v })
 }
 
-func (r Report) summary() string {
-	return "**" + r.Headline() + ".**"
-}
+func (r Report) summary() string { return "**" + r.Headline() + ".**" }
 
 // Headline returns the whole result in a plain line that holds no untrusted text:
 // "5 tests repaired by 2 edits, 1 looks like a bug".
@@ -143,11 +141,12 @@ func (r Report) titles(tests []repair.Test, limit int) string {
 	return strings.Join(firstOf(tests, min(limit, 5), "and %d more", r.title), "; ")
 }
 
-func (r Report) notices(limit int) string {
-	if len(r.Result.Notices) == 0 {
+// notices quotes up to five.
+func notices(all []string, limit int) string {
+	if len(all) == 0 {
 		return ""
 	}
-	return "> " + strings.Join(firstOf(r.Result.Notices, min(limit, 5), "And %d more notices.", text), "\n>\n> ")
+	return "> " + strings.Join(firstOf(all, min(limit, 5), "And %d more notices.", text), "\n>\n> ")
 }
 
 // skipped says why other suites have no result.

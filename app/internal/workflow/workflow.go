@@ -84,7 +84,7 @@ func (s *Step) locate(ctx context.Context, e event) (err error) {
 	t.SHA = s.getenv("GITHUB_SHA")
 	switch {
 	case e.PullRequest != nil:
-		pull, err := t.GitHub.PullRequest(ctx, e.PullRequest.Number)
+		pull, err := t.GitHub.Pulls.Get(ctx, e.PullRequest.Number)
 		if err != nil {
 			return fmt.Errorf("%w; check that the job has the permission pull-requests: read", err)
 		}
@@ -147,7 +147,7 @@ func (s *Step) check(ctx context.Context, e event) error {
 		return err
 	}
 	if strings.Trim(e.Before, "0") != "" {
-		s.base, err = t.GitHub.MergeBase(ctx, e.Before, t.SHA)
+		s.base, err = t.GitHub.Git.MergeBase(ctx, e.Before, t.SHA)
 	}
 	return err
 }
