@@ -114,7 +114,7 @@ func (r *runner) step(access string, inputs map[string]string) (int, string) {
 	with["token"] = r.repo.WorkflowToken(map[string]string{"metadata": "read", "contents": access, "pull_requests": access})
 	maps.Copy(with, inputs)
 	step := action.Runs.Steps[len(action.Runs.Steps)-1]
-	self, _ := darn(r.t)
+	self, _ := darnWithoutBrowser(r.t)
 	cmd := exec.CommandContext(r.t.Context(), "bash", "-eo", "pipefail", "-c", step.Run)
 	cmd.Dir, cmd.Env = r.dir, append(self.Env, "COPY_OF_IT="+with["token"])
 	for name, value := range r.env {
@@ -136,6 +136,7 @@ func (r *runner) expect(access string, inputs map[string]string, wantCode int, w
 
 func TestTheActionRepairsARenameAndADialogAndLeavesABugRed(t *testing.T) {
 	r := newRunner(t)
+	r.env["CHROME_BIN"] = testenv.Chrome(t)
 	if err := os.Symlink(testenv.NodeModules(t), filepath.Join(r.dir, "e2e/node_modules")); err != nil {
 		t.Fatal(err)
 	}

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/darn-ci/darn/internal/testenv"
 	"github.com/darn-ci/darn/vcs"
 	"github.com/darn-ci/darn/vcs/githubtest"
 )
@@ -73,6 +74,7 @@ func protectedSite(t *testing.T) string {
 }
 
 func TestDoctorChecksAClone(t *testing.T) {
+	testenv.Slow(t)
 	onNewServer(t)
 	site := protectedSite(t)
 	writeHere(t, githubtest.Files{".github/Darn.yaml": "version: 1"})
@@ -99,6 +101,7 @@ func TestDoctorChecksAClone(t *testing.T) {
 }
 
 func TestDoctorChecksTheServerAndARepositoryThroughTheApp(t *testing.T) {
+	testenv.Slow(t)
 	github := githubtest.New(t)
 	for _, p := range vcs.Permissions() {
 		github.Grant(p.Name, p.Level)

@@ -33,8 +33,17 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// darn returns the command, with a temporary folder of its own.
+// darn returns the command, with a browser and a temporary folder of its own.
 func darn(t *testing.T, args ...string) (cmd *exec.Cmd, tmp string) {
+	t.Helper()
+	browser := testenv.Chrome(t)
+	cmd, tmp = darnWithoutBrowser(t, args...)
+	cmd.Env = append(cmd.Env, "CHROME_BIN="+browser)
+	return cmd, tmp
+}
+
+// darnWithoutBrowser is darn for a run that opens no page.
+func darnWithoutBrowser(t *testing.T, args ...string) (cmd *exec.Cmd, tmp string) {
 	t.Helper()
 	tmp, err := os.MkdirTemp("", "d") // short, since Chromium puts a socket in it
 	if err != nil {
@@ -42,7 +51,7 @@ func darn(t *testing.T, args ...string) (cmd *exec.Cmd, tmp string) {
 	}
 	t.Cleanup(func() { _ = os.RemoveAll(tmp) })
 	cmd = exec.CommandContext(t.Context(), os.Args[0], args...)
-	cmd.Env = append(os.Environ(), asDarn+"=1", "CHROME_BIN="+testenv.Chrome(t), "TMPDIR="+tmp, "DARN_LLM_MODEL=")
+	cmd.Env = append(os.Environ(), asDarn+"=1", "TMPDIR="+tmp, "DARN_LLM_MODEL=")
 	cmd.Env = append(cmd.Env, "GORACE=atexit_sleep_ms=0") // or each run lingers for a second
 	return cmd, tmp
 }
@@ -111,6 +120,7 @@ func notesReport(t *testing.T, outcome string) string {
 }
 
 func TestHealExitsWith1WhileATestStaysRed(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	out, err := execute(t, "heal", notesSuite(t), "--url", notesApp(t, "save", ""), "--report", notesReport(t, "<failure/>"), "--ignore-test", "saves")
 	if !errors.Is(err, errUnresolved) || !strings.Contains(out, "unrepaired  saves") {
@@ -209,6 +219,7 @@ func processesIn(t *testing.T, folder string) (found []string) {
 }
 
 func TestBadInputGetsOneMessageWithTheRemedy(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	url, good := notesApp(t, "save", ""), notesSuite(t)
 	closed := httptest.NewServer(nil)

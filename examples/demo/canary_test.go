@@ -133,6 +133,7 @@ func read(t *testing.T, path ...string) string {
 }
 
 func TestHealChangesNoFileAndShowsNoSecret(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	root, out := checkout(t, githubtest.Files{
 		".auth/user.json": "{}", "fixtures/cart.json": "[]", "../notes.txt": "mine",
@@ -170,7 +171,7 @@ test.afterEach(async ({ page }) => {
 func TestTheServiceRepairsFromStoredTracesAndKeepsNoSecret(t *testing.T) {
 	env, heard := listeningModel(t)
 	var log bytes.Buffer
-	ctx, s := openStage(t, env...)
+	ctx, s := openEnvironment(t, env...)
 	s.out = io.MultiWriter(s.out, &log)
 	s.repo.Push("main", "Add the tests", vaultSuite)
 	s.repo.Push("main", "Add Playwright", githubtest.Files{

@@ -21,7 +21,7 @@ func (r results) String() string { return fmt.Sprintf("%d passed, %d failed", r.
 
 // ci does for the tip of a branch what a preview host and a workflow would: it deploys the shop, runs
 // the suite on it, uploads the report and ends the check.
-func (s *stage) ci(ctx context.Context, branch string) (results, error) {
+func (s *environment) ci(ctx context.Context, branch string) (results, error) {
 	sha := s.repo.Head(branch)
 	dir := filepath.Join(s.dir, sha)
 	if err := os.Mkdir(dir, 0o750); err != nil {
@@ -61,7 +61,7 @@ func (s *stage) ci(ctx context.Context, branch string) (results, error) {
 	return got, nil
 }
 
-func (s *stage) runSuite(ctx context.Context, dir, url, report string) (results, error) {
+func (s *environment) runSuite(ctx context.Context, dir, url, report string) (results, error) {
 	// The shop asks for the Playwright that darn's own tests use, so CI need not install it again.
 	if err := os.Symlink(filepath.Join(s.root, "node_modules"), filepath.Join(dir, "node_modules")); err != nil {
 		return results{}, err

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"flag"
 	"log"
 	"os"
 	"os/exec"
@@ -38,8 +39,11 @@ func TestTheStandInIsNotLinkedIntoTheProduct(t *testing.T) {
 	}
 }
 
-// TestMain builds darn, and sees that nothing of its is left in the temporary folder.
+// TestMain builds darn for the slow tests, and sees that nothing of its is left in the temporary folder.
 func TestMain(m *testing.M) {
+	if flag.Parse(); testing.Short() {
+		os.Exit(m.Run())
+	}
 	temp, err := os.MkdirTemp("", "t") // short, since Chromium puts a socket below it
 	if err := errors.Join(err, os.Setenv("TMPDIR", temp)); err != nil {
 		log.Fatal(err)
@@ -69,13 +73,13 @@ func check(t *testing.T, err error) {
 	}
 }
 
-// openStage starts a service in a sandbox. The context ends if a test waits too long for it.
-func openStage(t *testing.T, env ...string) (context.Context, *stage) {
+// openEnvironment starts a service in a sandbox. The context ends if a test waits too long for it.
+func openEnvironment(t *testing.T, env ...string) (context.Context, *environment) {
 	t.Parallel()
 	testenv.Chrome(t) // or else it says how to get one
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Minute)
 	t.Cleanup(cancel)
-	s := &stage{root: testenv.Root(t), darn: binary, out: t.Output()}
+	s := &environment{root: testenv.Root(t), darn: binary, out: t.Output()}
 	t.Cleanup(func() { check(t, s.close()) })
 	check(t, s.open(ctx, githubtest.SpecFor(t), env...))
 	if !s.sandboxed {
@@ -85,8 +89,8 @@ func openStage(t *testing.T, env ...string) (context.Context, *stage) {
 }
 
 func TestASignedWebhookBecomesAPullRequest(t *testing.T) {
-	ctx, s := openStage(t)
-	end, err := s.play(ctx)
+	ctx, s := openEnvironment(t)
+	end, err := s.runScenario(ctx)
 	check(t, err)
 
 	if len(end.before.failed) != 5 || !slices.Equal(end.after.failed, []string{"adds delivery to the total"}) || end.after.passed != 6 {

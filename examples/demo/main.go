@@ -36,12 +36,12 @@ func run() (err error) {
 			return fmt.Errorf("%s is missing: run `make demo` in the root of darn's repository", needed)
 		}
 	}
-	s := &stage{root: root, darn: filepath.Join(root, "darn"), out: os.Stdout}
+	s := &environment{root: root, darn: filepath.Join(root, "darn"), out: os.Stdout}
 	defer func() { err = errors.Join(err, s.close()) }()
 	if err := s.open(ctx, nil); err != nil {
 		return err
 	}
-	end, err := s.play(ctx)
+	end, err := s.runScenario(ctx)
 	if err != nil {
 		return err
 	}
@@ -49,7 +49,7 @@ func run() (err error) {
 	return nil
 }
 
-func (e ending) print(w io.Writer) {
+func (e outcome) print(w io.Writer) {
 	part := func(heading, body string) {
 		fmt.Fprintf(w, "\n%s\n%s\n\n%s\n", heading, strings.Repeat("═", min(len(heading), 100)), strings.TrimSpace(body))
 	}

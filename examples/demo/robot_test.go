@@ -12,7 +12,7 @@ import (
 
 // The shop's own Playwright suite stands beside the Robot one, and main's preview is gone.
 func TestACommandHasARobotSuiteRepairedFromARecordedBaseline(t *testing.T) {
-	ctx, s := openStage(t)
+	ctx, s := openEnvironment(t)
 	serve := func(version string) string {
 		lines, err := s.start(command(ctx, s.root, nil, "node", "examples/shop/serve.mjs", version, "0"))
 		check(t, err)

@@ -16,6 +16,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/darn-ci/darn/internal/testenv"
 )
 
 // nobody is the user that the server runs as in place of root, which PostgreSQL refuses.
@@ -55,6 +57,18 @@ func Start(options ...string) (*Server, error) {
 		return nil, errors.Join(fmt.Errorf("initdb: %w: %s", err, out), os.RemoveAll(s.dir))
 	}
 	return s, s.Resume()
+}
+
+// New starts a server for the time of one test, which is skipped under -short.
+func New(t testing.TB, options ...string) *Server {
+	t.Helper()
+	testenv.Slow(t)
+	server, err := Start(options...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = server.Close() })
+	return server
 }
 
 func (s *Server) command(name string, args ...string) *exec.Cmd {
@@ -122,10 +136,11 @@ func (s *Server) Database(t testing.TB) string {
 	return s.url(name)
 }
 
-// OnBoth runs a package's tests twice, first with *server nil and then with a PostgreSQL in it, and returns the exit code.
+// OnBoth runs a package's tests with *server nil and then, except under -short, with a PostgreSQL in it. It returns
+// the exit code.
 func OnBoth(m *testing.M, server **Server) int {
 	code := m.Run()
-	if code != 0 {
+	if code != 0 || testing.Short() {
 		return code
 	}
 	var err error

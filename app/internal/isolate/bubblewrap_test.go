@@ -20,6 +20,7 @@ import (
 	"github.com/darn-ci/darn/app/internal/netguard"
 	"github.com/darn-ci/darn/config"
 	"github.com/darn-ci/darn/internal/chromium"
+	"github.com/darn-ci/darn/internal/testenv"
 	"github.com/darn-ci/darn/repair"
 )
 
@@ -46,6 +47,7 @@ func roomy() config.Sandbox { return config.Sandbox{Memory: 4 << 30, Processes: 
 // sandboxed is scripted under bubblewrap, with no install.
 func sandboxed(t *testing.T, settings config.Sandbox, script string) (Runner, Job) {
 	t.Helper()
+	testenv.Slow(t)
 	runner, job := scripted(t, script, "")
 	var err error
 	runner.Sandbox, err = OpenBubblewrap(t.Context(), settings, os.Environ())
@@ -144,6 +146,7 @@ node -e 'const e = process.env; fetch(e.DARN_LLM_URL + "/chat/completions", {met
 }
 
 func TestASandboxEndsWhenItsServiceIsKilled(t *testing.T) {
+	testenv.Slow(t)
 	if pipe := os.Getenv("SERVICE_PIPE"); pipe != "" {
 		runner, job := sandboxed(t, roomy(), "exec 3> "+pipe+"; echo >&3; sleep 600")
 		job.Scratch = filepath.Dir(pipe)
@@ -192,6 +195,7 @@ func TestCachesAreNeverSharedBetweenRepositoriesOrWithForks(t *testing.T) {
 }
 
 func TestASandboxThatWouldShowASecretIsRefused(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	tools, link := t.TempDir(), filepath.Join(t.TempDir(), "link")
 	must(t, os.Symlink(tools, link))

@@ -15,6 +15,7 @@ import (
 
 	"github.com/darn-ci/darn/app/internal/scratch"
 	"github.com/darn-ci/darn/app/internal/store"
+	"github.com/darn-ci/darn/internal/pgtest"
 	"github.com/darn-ci/darn/vcs"
 	"github.com/darn-ci/darn/vcs/githubtest"
 	"github.com/darn-ci/darn/webhook"
@@ -66,7 +67,7 @@ func BenchmarkKill9(b *testing.B) {
 // way through. Run it as -benchtime 1x.
 func BenchmarkDrain(b *testing.B) {
 	const installations, each = 50, 20
-	w := benchFixture(b, ownPostgres(b).Database(b))
+	w := benchFixture(b, pgtest.New(b).Database(b))
 	// The deliveries are stored by a service that works none of them.
 	db, err := store.Open(b.Context(), w.settings.Database)
 	w.check(err)

@@ -14,10 +14,15 @@ import (
 	"github.com/darn-ci/darn/app/internal/store"
 	"github.com/darn-ci/darn/config"
 	"github.com/darn-ci/darn/internal/pgtest"
+	"github.com/darn-ci/darn/internal/testenv"
 )
 
-// postgres holds the tests' databases. SQLite is several times as costly under the race detector.
-var postgres *pgtest.Server
+var (
+	// postgres holds the tests' databases, except under -short. SQLite is several times as costly under the race detector.
+	postgres *pgtest.Server
+	// emptySQLite is the content of a SQLite file that has its tables.
+	emptySQLite []byte
+)
 
 func TestMain(m *testing.M) {
 	if os.Getenv(replicaVariable) != "" {
@@ -28,12 +33,21 @@ func TestMain(m *testing.M) {
 	must(err)
 	must(os.WriteFile(filepath.Join(bin, "npm"), []byte(fakeNPM), 0o755))
 	must(os.Setenv("PATH", bin+":"+os.Getenv("PATH")))
-	postgres, err = pgtest.Start("--fsync=off")
+	template := filepath.Join(bin, "darn.db")
+	migrate(template)
+	emptySQLite, err = os.ReadFile(template)
 	must(err)
-	migrate(postgres.Template())
+	if flag.Parse(); !testing.Short() {
+		postgres, err = pgtest.Start("--fsync=off")
+		must(err)
+		migrate(postgres.Template())
+	}
 
 	code := m.Run()
-	must(errors.Join(postgres.Close(), os.RemoveAll(bin)))
+	if postgres != nil {
+		must(postgres.Close())
+	}
+	must(os.RemoveAll(bin))
 	os.Exit(code)
 }
 
@@ -51,16 +65,19 @@ func migrate(database string) {
 	must(errors.Join(err, db.Close()))
 }
 
-// database returns a new one for a test: a SQLite file if its name says so, and else one of PostgreSQL's.
+// database returns a new one for a test: a SQLite file under -short or if its name says so, else one of PostgreSQL's.
 func database(t testing.TB) string {
-	if strings.Contains(t.Name(), "SQLite") {
-		return filepath.Join(t.TempDir(), "darn.db")
+	if postgres != nil && !strings.Contains(t.Name(), "SQLite") {
+		return postgres.Database(t)
 	}
-	return postgres.Database(t)
+	file := filepath.Join(t.TempDir(), "darn.db")
+	must(os.WriteFile(file, emptySQLite, 0o600))
+	return file
 }
 
 // Between them, these tests and the store's own use every statement that a job has for its database.
 func TestTheSameOnSQLite(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	for name, test := range map[string]func(*testing.T){
 		"shards":     TestAllFailedChecksOfARunMakeOnePullRequestAndOneComment,

@@ -56,7 +56,10 @@ func rowsOf(db *sql.DB, query string) (all []map[string]any) {
 func TestAReleasedDatabaseOpensWhole(t *testing.T) {
 	t.Parallel()
 	t.Run("SQLite", releasedDatabaseOpensWhole)
-	t.Run("PostgreSQL", releasedDatabaseOpensWhole)
+	t.Run("PostgreSQL", func(t *testing.T) {
+		testenv.Slow(t)
+		releasedDatabaseOpensWhole(t)
+	})
 }
 
 func releasedDatabaseOpensWhole(t *testing.T) {

@@ -22,6 +22,7 @@ import (
 	"github.com/darn-ci/darn/app/internal/store"
 	"github.com/darn-ci/darn/config"
 	"github.com/darn-ci/darn/internal/pgtest"
+	"github.com/darn-ci/darn/internal/testenv"
 	"github.com/darn-ci/darn/vcs"
 	"github.com/darn-ci/darn/vcs/githubtest"
 	"github.com/darn-ci/darn/webhook"
@@ -194,6 +195,7 @@ func (w *fixture) expectOneOfEach(repos []*githubtest.Repo, branches []string, r
 }
 
 func TestAJobSurvivesKill9(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	for _, stage := range []string{"acknowledged", "healing", "POST /pulls", "POST /issues/{issue_number}/comments"} {
 		t.Run(stage, func(t *testing.T) {
@@ -216,6 +218,7 @@ func (w *fixture) failMany(n int) (branches []string) {
 }
 
 func TestJobsOutlastAGitHubThatFailsAtRandom(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	w := stoppedFixture(t, githubtest.New(t), database(t))
 	w.github.FailAtRandom(0.1, 1)
@@ -227,19 +230,9 @@ func TestJobsOutlastAGitHubThatFailsAtRandom(t *testing.T) {
 	w.expectOneOfEach([]*githubtest.Repo{w.repo}, branches, r)
 }
 
-// ownPostgres starts a server that no other test uses.
-func ownPostgres(t testing.TB) *pgtest.Server {
-	server, err := pgtest.Start()
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = server.Close() })
-	return server
-}
-
 func TestReplicasOutlastTheirDatabasesCrash(t *testing.T) {
 	t.Parallel()
-	server := ownPostgres(t)
+	server := pgtest.New(t)
 	w := stoppedFixture(t, githubtest.New(t), server.Database(t))
 	replicas := []replica{w.spawn(testLeaseLife), w.spawn(testLeaseLife)}
 	release := w.holdHeal()

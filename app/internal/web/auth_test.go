@@ -44,13 +44,12 @@ func signOutWith(pages http.Handler, cookie string) *httptest.ResponseRecorder {
 }
 
 func TestSigningOutRevokesTheCookieEverywhere(t *testing.T) {
-	postgres, err := pgtest.Start("--fsync=off")
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = postgres.Close() })
-	for name, server := range map[string]*pgtest.Server{"SQLite": nil, "PostgreSQL": postgres} {
+	for _, name := range []string{"SQLite", "PostgreSQL"} {
 		t.Run(name, func(t *testing.T) {
+			var server *pgtest.Server
+			if name == "PostgreSQL" {
+				server = pgtest.New(t, "--fsync=off")
+			}
 			database := server.Database(t)
 			db := open(t, database)
 			one, other := pagesOf(db, password), pagesOf(db, password)

@@ -12,16 +12,16 @@ import (
 
 const branch = "redesign"
 
-// ending is how the story ends.
-type ending struct {
+// outcome is what came of the scenario.
+type outcome struct {
 	original, repair githubtest.Pull
 	diff             string
 	// before and after are the suite's results on the author's branch and on darn's.
 	before, after results
 }
 
-// play has a developer break the shop's tests, and waits for darn to answer.
-func (s *stage) play(ctx context.Context) (end ending, err error) {
+// runScenario has a developer break the shop's tests, and waits for darn to answer.
+func (s *environment) runScenario(ctx context.Context) (end outcome, err error) {
 	s.say("The shop is on main. CI deploys a preview and runs the suite.")
 	if err := s.push("main", "Open the shop", "v1"); err != nil {
 		return end, err
@@ -60,7 +60,7 @@ func (s *stage) play(ctx context.Context) (end ending, err error) {
 }
 
 // push commits a version of examples/shop to a branch.
-func (s *stage) push(branch, message, version string) error {
+func (s *environment) push(branch, message, version string) error {
 	files := githubtest.Files{}
 	source := os.DirFS(filepath.Join(s.root, "examples", "shop", version))
 	err := fs.WalkDir(source, ".", func(path string, entry fs.DirEntry, err error) error {

@@ -18,8 +18,8 @@ import (
 	"github.com/darn-ci/darn/vcs/githubtest"
 )
 
-// stage is the stand-in for GitHub, `darn serve`, and the previews. close ends them all.
-type stage struct {
+// environment is the stand-in for GitHub, `darn serve`, and the previews. close ends them all.
+type environment struct {
 	// root is darn's repository, and darn its binary.
 	root, darn string
 	// out gets the commentary.
@@ -37,7 +37,7 @@ type stage struct {
 }
 
 // open starts the stand-in and the service, with any more settings. spec may be nil.
-func (s *stage) open(ctx context.Context, spec *githubtest.Spec, settings ...string) (err error) {
+func (s *environment) open(ctx context.Context, spec *githubtest.Spec, settings ...string) (err error) {
 	if s.dir, err = os.MkdirTemp("", "darn-demo"); err != nil {
 		return err
 	}
@@ -75,7 +75,7 @@ func (s *stage) open(ctx context.Context, spec *githubtest.Spec, settings ...str
 }
 
 // serve starts the service and returns its address, or "" if it has no sandbox.
-func (s *stage) serve(ctx context.Context, env []string) (address string, err error) {
+func (s *environment) serve(ctx context.Context, env []string) (address string, err error) {
 	if s.log, err = s.start(command(ctx, s.dir, env, s.darn, "serve")); err != nil {
 		return "", err
 	}
@@ -86,7 +86,7 @@ func (s *stage) serve(ctx context.Context, env []string) (address string, err er
 	return match[1], nil
 }
 
-func (s *stage) close() error {
+func (s *environment) close() error {
 	var errs []error
 	for _, closer := range slices.Backward(s.closers) {
 		errs = append(errs, closer())
@@ -95,13 +95,13 @@ func (s *stage) close() error {
 	return errors.Join(errs...)
 }
 
-func (s *stage) say(line string) { fmt.Fprintln(s.out, "==>", line) }
+func (s *environment) say(line string) { fmt.Fprintln(s.out, "==>", line) }
 
 // logNoise matches the fields of the service's log that the commentary can do without.
 var logNoise = regexp.MustCompile(`\b(time|level|job|delivery|repo|sha)=\S+ ?|msg=`)
 
 // await shows the service's log until a line matches, and returns the match.
-func (s *stage) await(ctx context.Context, pattern *regexp.Regexp) ([]string, error) {
+func (s *environment) await(ctx context.Context, pattern *regexp.Regexp) ([]string, error) {
 	for {
 		line, err := next(ctx, s.log)
 		if err != nil {
@@ -115,7 +115,7 @@ func (s *stage) await(ctx context.Context, pattern *regexp.Regexp) ([]string, er
 }
 
 // awaitJob waits until the service has ended a repair job, one way or another.
-func (s *stage) awaitJob(ctx context.Context) error {
+func (s *environment) awaitJob(ctx context.Context) error {
 	_, err := s.await(ctx, regexp.MustCompile(`msg=finished|level=ERROR`))
 	return err
 }
@@ -132,7 +132,7 @@ func command(ctx context.Context, dir string, env []string, argv ...string) *exe
 }
 
 // start starts a server that runs until close, and returns the lines that it prints.
-func (s *stage) start(cmd *exec.Cmd) (<-chan string, error) {
+func (s *environment) start(cmd *exec.Cmd) (<-chan string, error) {
 	output, err := cmd.StdoutPipe()
 	if err != nil {
 		return nil, err
