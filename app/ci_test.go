@@ -72,6 +72,7 @@ func newRunner(t *testing.T) *runner {
 	})
 	sha := r.repo.Push("redesign", "Redesign", githubtest.Files{"index.html": newBasket})
 	r.repo.OpenPull(githubtest.Pull{Head: "redesign", Base: "main"})
+	r.repo.Git("read-tree", sha)
 	r.repo.Git("--work-tree="+r.dir, "checkout-index", "--all")
 	r.write("event.json", fmt.Sprintf(`{"pull_request": {"number": 1, "head": {"sha": %q}}}`, sha))
 	r.env = map[string]string{
@@ -220,6 +221,7 @@ func TestTheActionLeavesSomeRunsAlone(t *testing.T) {
 		r.env["GITHUB_REF_NAME"] = branch
 		r.expect("write", heal, 0, want)
 	}
+	r.env["GITHUB_REF_NAME"] = "redesign"
 	r.repo.Push("main", "Misspell", githubtest.Files{".github/darn.yml": "\nlables: [a]"})
 	r.expect("write", heal, 2, "line 2")
 	r.env["GITHUB_EVENT_PATH"] = ""

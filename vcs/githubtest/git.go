@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/http/cgi"
 	"os"
 	"os/exec"
 	"slices"
@@ -42,10 +41,8 @@ func (r *Repo) git(stdin string, args ...string) (string, error) {
 }
 
 func (r *Repo) runGit(stdin string, args []string) (string, error) {
-	// Each commit is a minute newer than the last, so that their order is plain.
-	date := fmt.Sprintf("%d +0000", 1_700_000_000+60*r.commits)
 	cmd := exec.CommandContext(context.Background(), "git", args...)
-	cmd.Env = append(gitEnv(), "GIT_DIR="+r.dir, "GIT_AUTHOR_DATE="+date, "GIT_COMMITTER_DATE="+date)
+	cmd.Env = append(gitEnv(), "GIT_DIR="+r.dir)
 	var stderr bytes.Buffer
 	cmd.Dir = r.dir
 	cmd.Stdin = strings.NewReader(stdin)
@@ -58,28 +55,37 @@ func (r *Repo) runGit(stdin string, args []string) (string, error) {
 }
 
 // must runs git where failing is the fault of the stand-in or of its user.
-func (r *Repo) must(stdin string, args ...string) string {
-	out, err := r.git(stdin, args...)
+func (r *Repo) must(args ...string) string {
+	out, err := r.git("", args...)
 	r.server.fail(err)
 	return out
 }
 
-// serveGit serves fetches through git's own HTTP back end.
+// serveGit serves fetches with git's own upload-pack.
 func (s *Server) serveGit(w http.ResponseWriter, r *http.Request) {
 	_, password, _ := r.BasicAuth()
 	unlock := s.lock()
-	fullName, _, _ := strings.Cut(r.URL.Path[1:], ".git/")
-	_, refusal := s.reach(password, fullName, "contents:read")
-	git, err := exec.LookPath("git")
-	s.fail(err)
+	fullName, service, _ := strings.Cut(r.URL.Path[1:], ".git/")
+	repo, refusal := s.reach(password, fullName, "contents:read")
 	unlock()
 	if refusal.status != 0 {
 		w.WriteHeader(refusal.status)
 		return
 	}
-	backend := cgi.Handler{
-		Path: git, Args: []string{"http-backend"}, Stderr: io.Discard,
-		Env: append(gitEnv(), "GIT_PROJECT_ROOT="+s.dir, "GIT_HTTP_EXPORT_ALL=1"),
+	args := []string{"-c", "uploadpack.allowReachableSHA1InWant=true", "upload-pack", "--stateless-rpc"}
+	switch {
+	case service == "info/refs" && r.URL.Query().Get("service") == "git-upload-pack":
+		w.Header().Set("Content-Type", "application/x-git-upload-pack-advertisement")
+		_, _ = io.WriteString(w, "001e# service=git-upload-pack\n0000")
+		args = append(args, "--advertise-refs")
+	case service == "git-upload-pack":
+		w.Header().Set("Content-Type", "application/x-git-upload-pack-result")
+	default:
+		w.WriteHeader(http.StatusForbidden)
+		return
 	}
-	backend.ServeHTTP(w, r)
+	cmd := exec.CommandContext(r.Context(), "git", append(args, repo.dir)...)
+	cmd.Env, cmd.Stdin = gitEnv(), r.Body
+	out, _ := cmd.Output() // git tells the client of a fault in what it prints
+	_, _ = w.Write(out)
 }

@@ -5,27 +5,32 @@ import (
 	"encoding/base64"
 	"net/http"
 	"strings"
-	"time"
+
+	"github.com/go-git/go-git/v5/plumbing"
 )
 
 func (r *Repo) gitCommitJSON(sha string) object {
 	signed := r.signed[sha]
-	fields := strings.SplitN(r.must("", "show", "--no-patch", "--format=%T%n%P%n%an%n%aI%n%B", sha)+"\n\n\n\n", "\n", 5)
-	parents := []object{}
-	for parent := range strings.FieldsSeq(fields[1]) {
-		parents = append(parents, resource(r.apiURL("/git/commits/%s", parent), "html", object{"sha": parent}))
+	commit, err := r.objects.CommitObject(plumbing.NewHash(sha))
+	if err != nil {
+		r.server.fail(err)
+		return nil
 	}
-	date, err := time.Parse(time.RFC3339, fields[3])
-	r.server.fail(err)
-	person := object{"name": fields[2], "email": "noreply@example.com", "date": date}
+	parents := []object{}
+	for _, parent := range commit.ParentHashes {
+		parents = append(parents, resource(r.apiURL("/git/commits/%s", parent), "html", object{"sha": parent.String()}))
+	}
+	tree := commit.TreeHash.String()
+	person := object{"name": commit.Author.Name, "email": commit.Author.Email, "date": commit.Author.When.UTC()}
 	verification := object{"verified": signed, "reason": "unsigned"}
 	fill(verification, nil, "signature payload verified_at")
 	if signed {
 		verification["reason"] = "valid"
 	}
 	return resource(r.apiURL("/git/commits/%s", sha), "html", object{
-		"sha": sha, "message": strings.TrimSpace(fields[4]), "author": person, "committer": person, "parents": parents, "comment_count": 0,
-		"tree": object{"sha": fields[0], "url": r.apiURL("/git/trees/%s", fields[0])}, "verification": verification,
+		"sha": sha, "message": strings.TrimSpace(commit.Message), "author": person, "committer": person,
+		"parents": parents, "comment_count": 0,
+		"tree": object{"sha": tree, "url": r.apiURL("/git/trees/%s", tree)}, "verification": verification,
 	})
 }
 
@@ -41,7 +46,7 @@ func listCommits(c *call) reply {
 	if sha == "" {
 		return notFound()
 	}
-	return page(c, "", strings.Fields(c.repo.must("", "rev-list", sha)), c.repo.commitJSON)
+	return page(c, "", strings.Fields(c.repo.must("rev-list", sha)), c.repo.commitJSON)
 }
 
 func listBranchesAt(c *call) reply {
@@ -50,7 +55,7 @@ func listBranchesAt(c *call) reply {
 		return unprocessable("No commit found for SHA: " + c.PathValue("commit_sha"))
 	}
 	branches := []object{}
-	for name := range strings.FieldsSeq(c.repo.must("", "for-each-ref", "--format=%(refname:lstrip=2)", "--points-at", sha, "refs/heads")) {
+	for name := range strings.FieldsSeq(c.repo.must("for-each-ref", "--format=%(refname:lstrip=2)", "--points-at", sha, "refs/heads")) {
 		branches = append(branches, object{"name": name, "protected": false, "commit": object{"sha": sha, "url": c.repo.apiURL("/commits/%s", sha)}})
 	}
 	return ok(branches)
@@ -64,8 +69,8 @@ func compare(c *call) reply {
 	if err != nil {
 		return notFound()
 	}
-	ahead := strings.Fields(r.must("", "rev-list", "--reverse", base+".."+head))
-	behind := strings.Fields(r.must("", "rev-list", head+".."+base))
+	ahead := strings.Fields(r.must("rev-list", "--reverse", base+".."+head))
+	behind := strings.Fields(r.must("rev-list", head+".."+base))
 	status := "diverged"
 	switch {
 	case base == head:
@@ -76,7 +81,7 @@ func compare(c *call) reply {
 		status = "behind"
 	}
 	changed := []object{}
-	for name := range strings.Lines(r.must("", "diff", "--name-only", "--no-renames", common, head)) {
+	for name := range strings.Lines(r.must("diff", "--name-only", "--no-renames", common, head)) {
 		file := resource(r.apiURL("/contents/%s", "file"), "blob raw contents", object{"filename": strings.TrimSpace(name), "sha": head, "status": "modified"})
 		fill(file, 0, "additions deletions changes")
 		changed = append(changed, file)
@@ -103,7 +108,7 @@ func getContents(c *call) reply {
 	if err != nil {
 		return notFound()
 	}
-	content := r.must("", "cat-file", "blob", sha) + "\n"
+	content := r.must("cat-file", "blob", sha) + "\n"
 	url := r.apiURL("/contents/%s", path)
 	return ok(resource(url, "git html download", object{
 		"type": "file", "name": path[strings.LastIndex(path, "/")+1:], "path": path, "sha": sha, "size": len(content),
@@ -123,7 +128,7 @@ func createBlob(c *call) reply {
 		}
 		request.Content = string(data)
 	}
-	sha := c.repo.must(request.Content, "hash-object", "-w", "--stdin")
+	sha := c.repo.writeBlob(request.Content)
 	return created(object{"sha": sha, "url": c.repo.apiURL("/git/blobs/%s", sha)})
 }
 
@@ -145,7 +150,7 @@ func createTree(c *call) reply {
 		return unprocessable("GitRPC::BadObjectState")
 	}
 	entries := []object{}
-	for line := range strings.Lines(c.repo.must("", "ls-tree", sha)) {
+	for line := range strings.Lines(c.repo.must("ls-tree", sha)) {
 		about, path, _ := strings.Cut(strings.TrimSpace(line), "\t")
 		fields := strings.Fields(about)
 		entries = append(entries, object{"path": path, "mode": fields[0], "type": fields[1], "sha": fields[2]})

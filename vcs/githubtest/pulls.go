@@ -57,7 +57,7 @@ func (r *Repo) closePull(pull *Pull, merge bool) {
 	pull.Merged = merge
 	pull.closedAt = r.head(pull.Head)
 	if merge {
-		r.must("", "update-ref", "refs/heads/"+pull.Base, pull.closedAt)
+		r.server.fail(r.setRef("refs/heads/"+pull.Base, pull.closedAt))
 	}
 	r.queue("pull_request", object{"action": "closed", "number": pull.Number, "pull_request": r.pullJSON(pull)})
 }

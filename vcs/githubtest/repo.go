@@ -3,10 +3,12 @@ package githubtest
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/go-git/go-git/v5"
+	"github.com/go-git/go-git/v5/plumbing"
 
 	"github.com/darn-ci/darn/vcs"
 )
@@ -17,6 +19,7 @@ type Repo struct {
 
 	server      *Server
 	dir         string
+	objects     *git.Repository
 	answers     map[string]gitAnswer
 	commits     int64
 	pushed      time.Time
@@ -47,9 +50,11 @@ func (s *Server) AddRepo(owner, name string) *Repo {
 		r.Installation = s.newID()
 	}
 	s.repos = append(s.repos, r)
-	s.fail(os.MkdirAll(r.dir, 0o750))
-	r.must("", "init", "--bare", "--initial-branch=main", "--template=")
-	r.must("", "config", "uploadpack.allowReachableSHA1InWant", "true")
+	var err error
+	r.objects, err = git.PlainInitWithOptions(r.dir, &git.PlainInitOptions{
+		Bare: true, InitOptions: git.InitOptions{DefaultBranch: plumbing.Main},
+	})
+	s.fail(err)
 	return r
 }
 
@@ -76,7 +81,7 @@ func (r *Repo) Push(branch, message string, files Files) string {
 			entry.Mode = "100755"
 		}
 		if content != "" {
-			entry.SHA = r.must(content, "hash-object", "-w", "--stdin")
+			entry.SHA = r.writeBlob(content)
 		}
 		entries = append(entries, entry)
 	}
@@ -84,7 +89,7 @@ func (r *Repo) Push(branch, message string, files Files) string {
 	r.server.fail(err)
 	sha, err := r.writeCommit("developer", message, tree, strings.Fields(parent))
 	r.server.fail(err)
-	r.must("", "update-ref", "refs/heads/"+branch, sha)
+	r.server.fail(r.setRef("refs/heads/"+branch, sha))
 	r.pushed = time.Now()
 	return sha
 }
@@ -92,7 +97,7 @@ func (r *Repo) Push(branch, message string, files Files) string {
 // ForcePush points a branch at a commit as a person.
 func (r *Repo) ForcePush(branch, sha string) {
 	defer r.server.lock()()
-	r.must("", "update-ref", "refs/heads/"+branch, sha)
+	r.server.fail(r.setRef("refs/heads/"+branch, sha))
 	r.pushed = time.Now()
 }
 
@@ -105,7 +110,7 @@ func (r *Repo) Head(branch string) string {
 // Git runs git in the bare repository and returns its output, without the last line end.
 func (r *Repo) Git(args ...string) string {
 	defer r.server.lock()()
-	return r.must("", args...)
+	return r.must(args...)
 }
 
 func (r *Repo) apiURL(format string, args ...any) string {
@@ -114,49 +119,9 @@ func (r *Repo) apiURL(format string, args ...any) string {
 
 func (r *Repo) head(branch string) string { return r.resolve("refs/heads/" + branch) }
 
-// resolve returns the commit that a name stands for, or "".
-func (r *Repo) resolve(name string) string {
-	sha, _ := r.git("", "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")
-	return sha
-}
-
 func (r *Repo) isAncestor(ancestor, of string) bool {
 	_, err := r.git("", "merge-base", "--is-ancestor", ancestor, of)
 	return err == nil
-}
-
-// treeEntry is a change to a tree. One with no SHA deletes its path.
-type treeEntry struct {
-	Path string `json:"path"`
-	Mode string `json:"mode"`
-	SHA  string `json:"sha"`
-}
-
-// writeTree applies entries to base, or to an empty tree if base is "".
-func (r *Repo) writeTree(base string, entries []treeEntry) (string, error) {
-	if _, err := r.git("", "read-tree", cmp.Or(base, "--empty")); err != nil {
-		return "", err
-	}
-	var changes strings.Builder
-	for _, entry := range entries {
-		if entry.SHA == "" {
-			entry.Mode, entry.SHA = "0", strings.Repeat("0", 40)
-		}
-		fmt.Fprintf(&changes, "%s %s\t%s\x00", entry.Mode, entry.SHA, entry.Path)
-	}
-	if _, err := r.git(changes.String(), "update-index", "-z", "--index-info"); err != nil {
-		return "", err
-	}
-	return r.git("", "write-tree")
-}
-
-func (r *Repo) writeCommit(author, message, tree string, parents []string) (string, error) {
-	r.commits++
-	args := []string{"-c", "user.name=" + author, "-c", "user.email=noreply@example.com", "commit-tree", tree}
-	for _, parent := range parents {
-		args = append(args, "-p", parent)
-	}
-	return r.git(message, args...)
 }
 
 // json returns the repository, or with a fork's owner, that user's fork of it.
