@@ -248,10 +248,13 @@ func TestTheActionRunsNoTestsWhereProductionsDataMayBe(t *testing.T) {
 		t.Errorf("%d visits, and the comment is:\n%s", visits.Load(), comment)
 	}
 
-	// This runner has no Playwright, which is the next thing that darn looks for.
-	const settings = `suites: [{folder: e2e, preview: {name: "* - shop PR #*"}}]`
-	r.repo.Push("main", "Allow it", githubtest.Files{".github/darn.yml": settings})
-	r.expect("write", heal, 2, "dependencies are not installed")
+	t.Run("once the settings name the site", func(t *testing.T) {
+		r.t, r.env["CHROME_BIN"] = t, testenv.Chrome(t)
+		// This runner has no Playwright, which is the next thing that darn looks for.
+		const settings = `suites: [{folder: e2e, preview: {name: "* - shop PR #*"}}]`
+		r.repo.Push("main", "Allow it", githubtest.Files{".github/darn.yml": settings})
+		r.expect("write", heal, 2, "dependencies are not installed")
+	})
 }
 
 func TestOutputIsNoCommandToTheRunner(t *testing.T) {

@@ -202,6 +202,7 @@ func TestEditCommentEditsOnlyTheAppsOwn(t *testing.T) {
 }
 
 func TestRateLimitsAndRefusalsAreToldApart(t *testing.T) {
+	t.Parallel()
 	reset := fmt.Sprint(time.Now().Add(time.Hour).Unix())
 	for name, tc := range map[string]struct {
 		fault   githubtest.Fault
@@ -216,6 +217,7 @@ func TestRateLimitsAndRefusalsAreToldApart(t *testing.T) {
 		"outage":            {githubtest.Fault{Status: 502}, 0, false},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			server, _, client := setUp(t)
 			tc.fault.Operation = "GET /repos/{owner}/{repo}/git/ref/{ref}"
 			server.Fail(4, tc.fault)
@@ -244,6 +246,7 @@ func TestAnExpiredTokenIsReplaced(t *testing.T) {
 }
 
 func TestOnlyWhatCannotHappenTwiceIsRepeated(t *testing.T) {
+	t.Parallel()
 	server, repo, client := setUp(t)
 	repo.Push("feature", "Change", files{"app.js": "two\n"})
 	number := repo.OpenPull(githubtest.Pull{Head: "feature", Base: "main"})

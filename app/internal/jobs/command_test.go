@@ -5,11 +5,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/darn-ci/darn/internal/testenv"
 	"github.com/darn-ci/darn/repair"
 	"github.com/darn-ci/darn/vcs/githubtest"
 )
 
 func TestRetryNeedsWriteAccessAndUpdatesInPlace(t *testing.T) {
+	testenv.Slow(t)
 	w := newFixture(t)
 	w.fail("feature")
 	w.expect(delivered)
@@ -130,6 +132,7 @@ func TestHealNamesATestAndKeepsTheEarlierRepairs(t *testing.T) {
 }
 
 func TestAcceptTakesTheWordingThatWasShownAndNoOther(t *testing.T) {
+	testenv.Slow(t)
 	w := newFixture(t)
 	source := strings.Replace(spec, "'12'", "'Your basket'", 1)
 	w.repo.Push("feature", "Check the heading", files{specFile: source})

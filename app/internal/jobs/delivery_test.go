@@ -10,11 +10,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/darn-ci/darn/internal/testenv"
 	"github.com/darn-ci/darn/repair"
 	"github.com/darn-ci/darn/vcs/githubtest"
 )
 
 func TestANewPushMovesTheRepairAndAClosedOneIsNotOfferedAgain(t *testing.T) {
+	testenv.Slow(t)
 	w := newFixture(t)
 	w.fail("feature")
 	w.expect(delivered)
@@ -37,6 +39,7 @@ func TestANewPushMovesTheRepairAndAClosedOneIsNotOfferedAgain(t *testing.T) {
 }
 
 func TestAPersonsCommitIsNeverOverwritten(t *testing.T) {
+	testenv.Slow(t)
 	w := newFixture(t)
 	w.fail("feature")
 	pull, _ := w.expect(delivered)
@@ -60,6 +63,7 @@ func TestAPersonsCommitIsNeverOverwritten(t *testing.T) {
 }
 
 func TestAPushInTheInstantBeforeDarnWritesIsKept(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	for name, tc := range map[string]struct {
 		happen  func(*fixture)
@@ -165,6 +169,7 @@ func TestTheRepairIsSignedLabelledAndPicturedOffItsBranch(t *testing.T) {
 }
 
 func TestARepairIsWithdrawnWhenItIsNoLongerNeeded(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	for name, tc := range map[string]struct {
 		happen  func(*fixture)
@@ -217,6 +222,7 @@ func TestAFailureOfTheRepairOrItsLossMakesNoLoop(t *testing.T) {
 }
 
 func TestACommitToTheBranchIsMadeOnce(t *testing.T) {
+	testenv.Slow(t)
 	w := newFixture(t)
 	w.repo.RequireSignedCommits()
 	w.configure("delivery: commit")

@@ -8,10 +8,12 @@ import (
 
 	"github.com/darn-ci/darn/app/internal/store"
 	"github.com/darn-ci/darn/config"
+	"github.com/darn-ci/darn/internal/testenv"
 	"github.com/darn-ci/darn/vcs/githubtest"
 )
 
 func TestLostAnswersAndRateLimitsStillYieldOneOfEach(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	const repo = " /repos/{owner}/{repo}"
 	for name, fault := range map[string]githubtest.Fault{
@@ -48,6 +50,7 @@ func TestATokenThatEndsDuringAJobIsReplaced(t *testing.T) {
 }
 
 func TestTheLastAttemptSaysThatDarnGaveUp(t *testing.T) {
+	testenv.Slow(t)
 	w := newFixture(t)
 	release := w.holdHeal()
 	w.github.Fail(4, githubtest.Fault{Operation: "POST /repos/{owner}/{repo}/git/blobs", Status: 500, Message: "for the operator only"})
@@ -100,6 +103,7 @@ func TestDeliveriesThatWereMissedAreFetched(t *testing.T) {
 }
 
 func TestUninstallingDeletesARepositorysDataAndNoOthers(t *testing.T) {
+	testenv.Slow(t)
 	w := newFixture(t)
 	w.write("extra", `echo asked > "$HOME/../transcript.jsonl"`)
 	var repos []*githubtest.Repo
@@ -138,6 +142,7 @@ func TestUninstallingDeletesARepositorysDataAndNoOthers(t *testing.T) {
 }
 
 func TestOneInstallationCannotTakeEveryWorker(t *testing.T) {
+	testenv.Slow(t)
 	w := newFixture(t)
 	w.restartWith(func(s *config.Service) { s.Repairs, s.InstallationRepairs = 2, 1 })
 	w.write("extra", `[ -e ../mine ] || until [ -e "$here/go" ]; do sleep 0.05; done`)

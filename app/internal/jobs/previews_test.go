@@ -14,6 +14,7 @@ import (
 	"testing/fstest"
 
 	"github.com/darn-ci/darn/config"
+	"github.com/darn-ci/darn/internal/testenv"
 	"github.com/darn-ci/darn/repair"
 	"github.com/darn-ci/darn/vcs/githubtest"
 )
@@ -113,6 +114,7 @@ func TestWithNoPreviewAFailingTraceGetsOnlyAComment(t *testing.T) {
 }
 
 func TestEachAppOfAMonorepoRunsOnItsOwnPreview(t *testing.T) {
+	testenv.Slow(t)
 	w := newFixture(t)
 	w.configure(`suites:
   - {folder: web, preview: {name: Preview – storefront}}
@@ -142,6 +144,7 @@ func TestEachAppOfAMonorepoRunsOnItsOwnPreview(t *testing.T) {
 }
 
 func TestAnAddressThatMovesMustShowTheCommit(t *testing.T) {
+	testenv.Slow(t)
 	w := newFixture(t)
 	var deployed atomic.Value
 	deployed.Store(w.green)
