@@ -11,8 +11,8 @@ import (
 	"github.com/darn-ci/darn/config"
 )
 
-// patience is how long one program or request may take.
-const patience = 30 * time.Second
+// timeout is how long one program or request may take.
+const timeout = 30 * time.Second
 
 // Level is how much a finding matters.
 type Level string

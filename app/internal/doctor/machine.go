@@ -22,7 +22,7 @@ var versionNumber = regexp.MustCompile(`(\d+)(?:\.\d+)+`)
 
 // run returns what a program prints. The error holds the last line that it complained of.
 func run(ctx context.Context, program string, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir, cmd.WaitDelay = os.TempDir(), time.Second // a repository's own settings must not reach it

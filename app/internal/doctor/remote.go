@@ -201,6 +201,6 @@ func (r remote) green(sha string) bool {
 }
 
 func (r remote) isUp(ctx context.Context, address string, headers []string) bool {
-	answer, err := r.visit(ctx, address, headers)
+	answer, err := r.get(ctx, address, headers)
 	return err == nil && answer.status < 300
 }

@@ -162,7 +162,7 @@ func (d Doctor) webhook(ctx context.Context, app *vcs.App, publicURL string) {
 	}
 	// A proxy may let nothing but GitHub's requests through, so only those can show a gap.
 	if endsRight {
-		if answer, err := d.visit(ctx, service+"/readyz", nil); err != nil || answer.status != http.StatusOK {
+		if answer, err := d.get(ctx, service+"/readyz", nil); err != nil || answer.status != http.StatusOK {
 			d.note("webhook", "the service does not answer this machine at "+shown(service), "Start `darn serve`, and check that the address leads to DARN_LISTEN.")
 		} else {
 			d.ok("webhook", "the service answers at %s", shown(service))

@@ -70,7 +70,7 @@ func (d Doctor) site(ctx context.Context, topic, address string, headers []strin
 		d.gap(topic, err.Error(), "")
 		return
 	}
-	answer, err := d.visit(ctx, address, headers)
+	answer, err := d.get(ctx, address, headers)
 	switch {
 	case err != nil:
 		d.gap(topic, fmt.Sprintf("%s cannot be opened: %v", shown(address), err), "Check the address, and that this machine can reach it.")
@@ -85,14 +85,14 @@ func (d Doctor) site(ctx context.Context, topic, address string, headers []strin
 	}
 }
 
-type visited struct {
+type siteAnswer struct {
 	status int
 	// leadsTo is the other host that the site redirects to, if it does.
 	leadsTo string
 }
 
-// visit follows redirects only within the site's origin, so that its headers reach no other.
-func (d Doctor) visit(ctx context.Context, address string, headers []string) (v visited, err error) {
+// get follows redirects only within the site's origin, so that its headers reach no other.
+func (d Doctor) get(ctx context.Context, address string, headers []string) (v siteAnswer, err error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil || request.URL.Host == "" || (request.URL.Scheme != "http" && request.URL.Scheme != "https") {
 		return v, errors.New("it is not an http or https URL")
@@ -102,7 +102,7 @@ func (d Doctor) visit(ctx context.Context, address string, headers []string) (v 
 		request.Header.Set(strings.TrimSpace(name), strings.TrimSpace(value))
 	}
 	jar, _ := cookiejar.New(nil) // it has no way to fail
-	client := http.Client{Timeout: patience, Transport: d.guard, Jar: jar, CheckRedirect: func(next *http.Request, via []*http.Request) error {
+	client := http.Client{Timeout: timeout, Transport: d.guard, Jar: jar, CheckRedirect: func(next *http.Request, via []*http.Request) error {
 		switch {
 		case next.URL.Host != request.URL.Host:
 			v.leadsTo = next.URL.Host

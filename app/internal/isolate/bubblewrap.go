@@ -75,7 +75,7 @@ func (b *Bubblewrap) try(ctx context.Context, environ []string) error {
 	if err != nil {
 		return err
 	}
-	c := cell{Bubblewrap: b, guard: netguard.New(), job: Job{Checkout: dir, Scratch: dir}}
+	c := jobSandbox{Bubblewrap: b, guard: netguard.New(), job: Job{Checkout: dir, Scratch: dir}}
 	err = process{argv: []string{"node", "--version"}, dir: dir, env: env, timeout: time.Minute}.run(ctx, c.launch)
 	if failure, ok := errors.AsType[*Failure](err); ok {
 		return fmt.Errorf("in the sandbox, %w: %s: name the folders that it needs in DARN_JOB_MOUNTS", err, failure.Log)
@@ -86,7 +86,7 @@ func (b *Bubblewrap) try(ctx context.Context, environ []string) error {
 }
 
 func (b *Bubblewrap) heal(ctx context.Context, r Runner, job Job) (*repair.Result, error) {
-	c := cell{Bubblewrap: b, guard: r.Guard, job: job, darn: r.Darn}
+	c := jobSandbox{Bubblewrap: b, guard: r.Guard, job: job, darn: r.Darn}
 	var cacheEnv []string
 	var filledDisk bool
 	if b.settings.Cache != "" && job.Repo != 0 && !job.Fork {
@@ -115,8 +115,8 @@ func (b *Bubblewrap) heal(ctx context.Context, r Runner, job Job) (*repair.Resul
 	return result, err
 }
 
-// cell is what the sandboxes of one job have in common.
-type cell struct {
+// jobSandbox is what the sandboxes of one job have in common.
+type jobSandbox struct {
 	*Bubblewrap
 	guard       *netguard.Guard
 	job         Job
@@ -133,12 +133,12 @@ const (
 )
 
 // etc returns the files that a sandbox has in place of the machine's.
-func (c *cell) etc() map[string]string {
+func (c *jobSandbox) etc() map[string]string {
 	return map[string]string{"passwd": "darn:x:0:0::" + filepath.Join(c.job.Scratch, "home") + ":/bin/sh\n", "group": "darn:x:0:\n", "resolv.conf": c.resolver.inside}
 }
 
 // arguments returns bwrap's, given those that name the files which it inherits.
-func (c *cell) arguments(inherited []string, dir string) []string {
+func (c *jobSandbox) arguments(inherited []string, dir string) []string {
 	args := []string{
 		"--unshare-user", "--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try", "--die-with-parent", "--new-session",
 		// Under any other id, bwrap adds a second user namespace, from which the network cannot be set up.

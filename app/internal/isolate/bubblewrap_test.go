@@ -42,7 +42,9 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func roomy() config.Sandbox { return config.Sandbox{Memory: 4 << 30, Processes: 2048, Disk: 1 << 30} }
+func generousLimits() config.Sandbox {
+	return config.Sandbox{Memory: 4 << 30, Processes: 2048, Disk: 1 << 30}
+}
 
 // sandboxed is scripted under bubblewrap, with no install.
 func sandboxed(t *testing.T, settings config.Sandbox, script string) (Runner, Job) {
@@ -76,7 +78,7 @@ func TestARepositoryFindsNoSecretAndItsForgedPatchIsRefused(t *testing.T) {
 		"files": []string{key, filepath.Join(home, "darn.db")}, "pid": service.Process.Pid, "gitconfig": filepath.Join(home, ".gitconfig"), "database": database.URL,
 	})
 	// With the database's port open, only the guard is in the way.
-	settings := roomy()
+	settings := generousLimits()
 	settings.Ports = []uint16{uint16(database.Listener.Addr().(*net.TCPAddr).Port)}
 
 	for _, boxed := range []bool{true, false} {
@@ -109,7 +111,7 @@ func TestARepositoryFindsNoSecretAndItsForgedPatchIsRefused(t *testing.T) {
 
 func TestASandboxHasNoPrivilegesAndWritesOnlyToItsOwnFolders(t *testing.T) {
 	t.Parallel()
-	runner, job := sandboxed(t, roomy(), `{ grep -E '^(Cap(Eff|Bnd)|NoNewPrivs)' /proc/self/status | tr -d '\t'; echo /proc/[0-9]*; ls /proc/self/fd | xargs
+	runner, job := sandboxed(t, generousLimits(), `{ grep -E '^(Cap(Eff|Bnd)|NoNewPrivs)' /proc/self/status | tr -d '\t'; echo /proc/[0-9]*; ls /proc/self/fd | xargs
 cat $0 ../report/a > /dev/null && echo read
 for place in / /usr /etc /dev /run/darn $(dirname $0) ../report . $HOME /tmp; do test -w $place && echo $place; done
 } > seen`+succeed)
@@ -129,7 +131,7 @@ func TestChromiumIsOnlineInASandboxAndTheModelAnswers(t *testing.T) {
 	t.Parallel()
 	browser, err := chromium.Find(os.Getenv("CHROME_BIN"))
 	must(t, err)
-	runner, job := sandboxed(t, roomy(), browser+` --headless --no-sandbox --disable-background-networking --dump-dom "${3#*=}" > page
+	runner, job := sandboxed(t, generousLimits(), browser+` --headless --no-sandbox --disable-background-networking --dump-dom "${3#*=}" > page
 node -e 'const e = process.env; fetch(e.DARN_LLM_URL + "/chat/completions", {method: "POST", body: "{}", headers: {authorization: "Bearer " + e.DARN_LLM_KEY}}).then(r => r.text()).then(console.log)' >> page`+succeed)
 	job.URL = serving(t, `<html><script>document.write("online: " + navigator.onLine)</script>`).URL
 	runner.Model = config.Model{URL: serving(t, "the model's answer").URL, Name: "small"}
@@ -148,7 +150,7 @@ node -e 'const e = process.env; fetch(e.DARN_LLM_URL + "/chat/completions", {met
 func TestASandboxEndsWhenItsServiceIsKilled(t *testing.T) {
 	testenv.Slow(t)
 	if pipe := os.Getenv("SERVICE_PIPE"); pipe != "" {
-		runner, job := sandboxed(t, roomy(), "exec 3> "+pipe+"; echo >&3; sleep 600")
+		runner, job := sandboxed(t, generousLimits(), "exec 3> "+pipe+"; echo >&3; sleep 600")
 		job.Scratch = filepath.Dir(pipe)
 		_, err := runner.Heal(t.Context(), job)
 		t.Fatal(err)
@@ -172,7 +174,7 @@ func TestASandboxEndsWhenItsServiceIsKilled(t *testing.T) {
 
 func TestCachesAreNeverSharedBetweenRepositoriesOrWithForks(t *testing.T) {
 	t.Parallel()
-	settings := roomy()
+	settings := generousLimits()
 	settings.Cache = t.TempDir()
 	visit := func(repo int64, fork bool, want string) Runner {
 		t.Helper()

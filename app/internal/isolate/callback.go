@@ -20,8 +20,8 @@ type outcome struct {
 	Transcript string
 }
 
-// ticket is what one job's token is good for.
-type ticket struct {
+// grant is what one job's token is good for.
+type grant struct {
 	order order
 	relay *relay
 	// fetched and answered are set by the one request of each kind that is served.
@@ -31,24 +31,24 @@ type ticket struct {
 
 // callback is the server that pods talk to. It has no other routes than a job needs.
 type callback struct {
-	// tickets is keyed by the hash of a token, so that the time of a lookup tells nothing.
-	tickets sync.Map
+	// grants is keyed by the hash of a token, so that the time of a lookup tells nothing.
+	grants sync.Map
 }
 
-// admit makes a ticket's token good until the returned function is called.
-func (c *callback) admit(t *ticket) func() {
+// admit makes a grant's token good until the returned function is called.
+func (c *callback) admit(t *grant) func() {
 	key := sha256.Sum256([]byte(t.relay.token))
-	c.tickets.Store(key, t)
-	return func() { c.tickets.Delete(key) }
+	c.grants.Store(key, t)
+	return func() { c.grants.Delete(key) }
 }
 
 func (c *callback) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	found, ok := c.tickets.Load(sha256.Sum256([]byte(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))))
+	found, ok := c.grants.Load(sha256.Sum256([]byte(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))))
 	if !ok {
 		refuse(w, http.StatusUnauthorized, "invalid_api_key", "this is not the token of a running job")
 		return
 	}
-	switch t, route := found.(*ticket), r.Method+" "+r.URL.Path; {
+	switch t, route := found.(*grant), r.Method+" "+r.URL.Path; {
 	case route == "GET /alive":
 	case route == "GET /inputs" && !t.fetched.Swap(true):
 		if err := writeBundle(w, t.order); err != nil {

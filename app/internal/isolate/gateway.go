@@ -34,7 +34,7 @@ type gateway struct {
 }
 
 // gateway opens the web's ports, the operator's, and those of the URLs that a command is given.
-func (c *cell) gateway(ctx context.Context, env []string) gateway {
+func (c *jobSandbox) gateway(ctx context.Context, env []string) gateway {
 	g := gateway{slices.Concat([]uint16{dnsPort, 80, 443}, c.settings.Ports), c.guard.With(lookup(env, "DARN_LLM_URL")), c.resolver, &c.refused}
 	urls := []string{c.job.URL, c.job.BaseURL}
 	for _, variable := range env {

@@ -58,7 +58,7 @@ func OpenKubernetes(ctx context.Context, settings config.Sandbox, jobs *kube.Job
 
 func (k *Kubernetes) heal(ctx context.Context, r Runner, job Job) (*repair.Result, error) {
 	model := job.Budget.Limit(r.Model, max(job.Suites, 1))
-	t := &ticket{order: order{job, model}, relay: newRelay(model), outcome: make(chan outcome, 1)}
+	t := &grant{order: order{job, model}, relay: newRelay(model), outcome: make(chan outcome, 1)}
 	t.order.Model.URL = ""
 	t.order.Model.Key = ""
 	t.order.Model.APIVersion = ""
@@ -114,7 +114,7 @@ func headersUsed(job Job) map[config.Host]map[config.Header]config.HeaderValue {
 }
 
 // await returns a pod's outcome, or why there will be none. It outlasts an API server that does not answer.
-func (k *Kubernetes) await(ctx context.Context, name string, t *ticket, limit time.Duration) (outcome, error) {
+func (k *Kubernetes) await(ctx context.Context, name string, t *grant, limit time.Duration) (outcome, error) {
 	stopped := func(cause string) (outcome, error) {
 		return outcome{}, &Failure{Stage: Heal, Command: "darn heal", Cause: overLimit(cause).Error()}
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 // launch runs a command in a new sandbox. Until it ends, it serves its network and holds it to the job's limits.
-func (c *cell) launch(ctx context.Context, cmd *exec.Cmd, stop context.CancelCauseFunc) error {
+func (c *jobSandbox) launch(ctx context.Context, cmd *exec.Cmd, stop context.CancelCauseFunc) error {
 	// The sandbox is killed when the thread that started it ends.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
@@ -58,7 +58,7 @@ func (c *cell) launch(ctx context.Context, cmd *exec.Cmd, stop context.CancelCau
 }
 
 // prepare readies the job's folders for its first command.
-func (c *cell) prepare(ctx context.Context) error {
+func (c *jobSandbox) prepare(ctx context.Context) error {
 	if c.disk != nil {
 		return nil
 	}
@@ -74,7 +74,7 @@ func (c *cell) prepare(ctx context.Context) error {
 }
 
 // start wraps a command in bwrap, and returns once its sandbox is set up.
-func (c *cell) start(cmd *exec.Cmd, e entry) (inside handedOver, err error) {
+func (c *jobSandbox) start(cmd *exec.Cmd, e entry) (inside handedOver, err error) {
 	ours, theirs, err := newHandover()
 	if err != nil {
 		return inside, err

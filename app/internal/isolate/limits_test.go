@@ -19,7 +19,7 @@ import (
 // limited returns a sandbox with one limit set as the operator sets it, as in "DARN_JOB_DISK=8M".
 func limited(t *testing.T, setting, script string) (Runner, Job) {
 	t.Helper()
-	runner, job := sandboxed(t, roomy(), script)
+	runner, job := sandboxed(t, generousLimits(), script)
 	name, value, _ := strings.Cut(setting, "=")
 	settings, err := config.SandboxFromEnv(func(asked string) string {
 		return map[string]string{name: value, "DARN_CACHE": t.TempDir()}[asked]
@@ -71,8 +71,8 @@ func TestAJobOverALimitIsStopped(t *testing.T) {
 	}
 	t.Run("time", func(t *testing.T) {
 		t.Parallel()
-		runner, job := sandboxed(t, roomy(), "")
-		c := cell{Bubblewrap: runner.Sandbox.(*Bubblewrap), job: job}
+		runner, job := sandboxed(t, generousLimits(), "")
+		c := jobSandbox{Bubblewrap: runner.Sandbox.(*Bubblewrap), job: job}
 		sleep := process{argv: []string{"sleep", "600"}, dir: job.Suite, env: runner.Environ, timeout: time.Second}
 		err := sleep.run(t.Context(), c.launch)
 		if !strings.HasPrefix(fmt.Sprint(err), "sleep 600 was stopped after") {

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/darn-ci/darn/config"
+	"github.com/darn-ci/darn/internal/testenv"
 )
 
 func writeFiles(t *testing.T, files map[string]string) string {
@@ -53,6 +54,7 @@ func read(t *testing.T, dir, name string) string {
 }
 
 func TestChildrenAreHandedNoSecretAndReachTheModelThroughTheRelay(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	model := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, _ = fmt.Fprintf(w, `"key accepted: %v"`, r.Header.Get("Authorization") == "Bearer hunter2")
@@ -122,7 +124,7 @@ func TestNoProcessOutlivesAJob(t *testing.T) {
 			script := "exec 3> alive\n(trap '' INT; exec sleep 600) >/dev/null 2>&1 &\necho started >&3\n" + ending
 			runner, job := scripted(t, script, "")
 			if strings.HasSuffix(name, "sandbox") { // there, even a session of its own does not save it
-				runner, job = sandboxed(t, roomy(), strings.Replace(script, "sleep", "setsid sleep", 1))
+				runner, job = sandboxed(t, generousLimits(), strings.Replace(script, "sleep", "setsid sleep", 1))
 			}
 			pipe := filepath.Join(job.Suite, "alive")
 			if err := syscall.Mkfifo(pipe, 0o600); err != nil {

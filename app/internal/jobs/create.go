@@ -145,10 +145,10 @@ func (c creation) plan(dir, sha string, configured []config.Suite) (*suite, isol
 	s := &suite{}
 	for _, f := range found {
 		if f.Playwright || (f.Robot && !explores) {
-			s.Rivals = append(s.Rivals, f.Folder)
+			s.AllFolders = append(s.AllFolders, f.Folder)
 		}
 	}
-	if s.Folder, job.Write, err = c.choose(s.Rivals, listed); err != nil {
+	if s.Folder, job.Write, err = c.choose(s.AllFolders, listed); err != nil {
 		return nil, job, err
 	}
 	job.Suite = filepath.Join(dir, s.Folder)

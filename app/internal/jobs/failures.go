@@ -11,7 +11,7 @@ import (
 	"github.com/darn-ci/darn/vcs"
 )
 
-const runPatience = 6 * time.Hour
+const maxRunWait = 6 * time.Hour
 
 // failure is a failed workflow run or another App's check, and what it left.
 type failure struct {
@@ -68,7 +68,7 @@ type failureFinder struct {
 func (f failureFinder) awaitRun(ctx context.Context) error {
 	runs, err := f.github.Actions.RunsOfCommit(ctx, f.args.SHA)
 	running := func(r vcs.Run) bool { return r.ID == f.args.Run && r.Conclusion == "" }
-	if time.Since(f.queued) < runPatience && slices.ContainsFunc(runs, running) {
+	if time.Since(f.queued) < maxRunWait && slices.ContainsFunc(runs, running) {
 		return errWaiting
 	}
 	return err
@@ -108,7 +108,7 @@ func (f failureFinder) find(ctx context.Context, settings config.Repository, off
 	switch {
 	case !awaited:
 		return failures, nil
-	case time.Since(f.queued) < runPatience:
+	case time.Since(f.queued) < maxRunWait:
 		return nil, errWaiting
 	case args.AskedBy != "":
 		return nil, message.StillRunning()

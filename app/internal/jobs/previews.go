@@ -15,10 +15,10 @@ import (
 )
 
 const (
-	// missingPatience is how long after a run's end a first or a further preview may still appear, and
-	// pendingPatience how long a job waits for one that is being built.
-	missingPatience = 5 * time.Minute
-	pendingPatience = 30 * time.Minute
+	// missingPreviewWait is how long after a run's end a first or a further preview may still appear, and
+	// pendingPreviewWait how long a job waits for one that is being built.
+	missingPreviewWait = 5 * time.Minute
+	pendingPreviewWait = 30 * time.Minute
 )
 
 // site is where a suite's tests run.
@@ -59,19 +59,19 @@ func (f previewFinder) findSite(ctx context.Context, s *suite, ended time.Time) 
 	if len(previews) == 0 && wanted.Production {
 		previews = candidates(found.all, s, true)
 	}
-	soon := time.Since(ended) < missingPatience
-	patient := min(time.Since(ended), time.Since(f.queued)) < pendingPatience
+	soon := time.Since(ended) < missingPreviewWait
+	inTime := min(time.Since(ended), time.Since(f.queued)) < pendingPreviewWait
 	ready := slices.IndexFunc(previews, func(p vcs.Preview) bool { return p.URL != "" })
 	building := slices.ContainsFunc(previews, func(p vcs.Preview) bool { return p.URL == "" })
 	if ready >= 0 && wanted.URL != "" && !f.sites.isLive(ctx, previews[ready].URL) {
 		// Nothing but an answer tells that a configured address has been deployed.
 		ready, building = -1, true
-		patient = time.Since(ended) < pendingPatience
+		inTime = time.Since(ended) < pendingPreviewWait
 	}
 	switch {
 	case ready >= 0 && !f.sites.shows(ctx, previews[ready].URL, wanted.Version, f.sha):
 		found.problem = message.OtherCommit(string(wanted.Version))
-		found.awaited = time.Since(ended) < pendingPatience
+		found.awaited = time.Since(ended) < pendingPreviewWait
 		return found, nil
 	case ready >= 0:
 		found.preview, found.awaited = previews[ready], building && soon
@@ -88,7 +88,7 @@ func (f previewFinder) findSite(ctx context.Context, s *suite, ended time.Time) 
 		found.problem = message.OnlyProduction(refused[0])
 	}
 	// Production gets a commit after any preview has.
-	found.awaited = (building && patient) || (soon && !slices.ContainsFunc(refused, surelyProduction))
+	found.awaited = (building && inTime) || (soon && !slices.ContainsFunc(refused, surelyProduction))
 	return found, nil
 }
 
@@ -138,8 +138,8 @@ func candidates(all []vcs.Preview, s *suite, production bool) []vcs.Preview {
 		case s.settings.Preview.URL != "":
 			return false
 		}
-		return slices.ContainsFunc(s.Rivals, func(rival string) bool {
-			return sharedWords(rival, p.Environment) > sharedWords(s.Folder, p.Environment)
+		return slices.ContainsFunc(s.AllFolders, func(other string) bool {
+			return sharedWords(other, p.Environment) > sharedWords(s.Folder, p.Environment)
 		})
 	})
 	for _, p := range all {

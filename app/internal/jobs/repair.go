@@ -58,8 +58,8 @@ func (a *repairArgs) subject() message.Subject {
 	return message.Subject{RepoURL: a.Repo.WebURL, Branch: a.Branch, SHA: a.SHA, AskedBy: a.AskedBy}
 }
 
-// outagePatience is how long a job that has run out of attempts goes on trying to say so.
-const outagePatience = 24 * time.Hour
+// maxOutageWait is how long a job that has run out of attempts goes on trying to say so.
+const maxOutageWait = 24 * time.Hour
 
 // task is one attempt at a repair job. It takes the job through its stages, each of which is a type of its own:
 // failureFinder, collector, previewFinder, healer, and then deliver.Target. A stage ends the job early with
@@ -153,7 +153,7 @@ func (t *task) work(ctx context.Context) error {
 		if _, limited := vcs.RetryAfter(err); limited || ctx.Err() != nil || (!isFinal(t.job, err) && !end.refused) {
 			return err
 		}
-		if _, refused := vcs.Refusal(err); !refused && time.Since(t.job.CreatedAt) < outagePatience {
+		if _, refused := vcs.Refusal(err); !refused && time.Since(t.job.CreatedAt) < maxOutageWait {
 			return errWaiting // or the check would stay in progress
 		}
 		t.log.Error("could not say on GitHub how the job ended", "error", err)

@@ -16,8 +16,8 @@ import (
 type suite struct {
 	Folder string `json:"folder"`
 	Mobile bool   `json:"mobile,omitempty"`
-	// Rivals holds the folders of the repository's suites, whose previews are not this one's.
-	Rivals []string `json:"rivals,omitempty"`
+	// AllFolders holds the folders of the repository's suites, whose previews are not this one's.
+	AllFolders []string `json:"rivals,omitempty"`
 	// Done is set once its tests have run, so that a job which is interrupted does not run them again.
 	Done *suiteOutcome `json:"done,omitempty"`
 
@@ -45,7 +45,7 @@ func suitesOf(finder finder, settings config.Repository, failures []*failure) []
 	add := func(folder string, f *failure, tests []repair.ReportedTest) {
 		s := found[folder]
 		if s == nil {
-			s = &suite{Folder: folder, Mobile: finder.isMobile(folder), Rivals: finder.folders(), settings: settings.Suite(folder)}
+			s = &suite{Folder: folder, Mobile: finder.isMobile(folder), AllFolders: finder.folders(), settings: settings.Suite(folder)}
 			found[folder] = s
 		}
 		if !slices.Contains(s.failures, f) {

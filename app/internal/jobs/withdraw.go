@@ -87,7 +87,7 @@ func (q *Queue) withdrawPassed(ctx context.Context, target deliver.Target, branc
 	if err != nil {
 		return err
 	}
-	if time.Since(since) < runPatience && slices.ContainsFunc(runs, func(r vcs.Run) bool { return r.Conclusion == "" && slices.Contains(failed.Workflows, r.Workflow) }) {
+	if time.Since(since) < maxRunWait && slices.ContainsFunc(runs, func(r vcs.Run) bool { return r.Conclusion == "" && slices.Contains(failed.Workflows, r.Workflow) }) {
 		return errWaiting
 	}
 	if passed, err := failed.passOn(ctx, target.GitHub, target.SHA, runs); !passed {
