@@ -5,21 +5,15 @@ import (
 	"net/http"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/darn-ci/darn/repair/internal/deploy"
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/observe"
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/reason"
 	"github.com/darn-ci/darn/repair/match"
-)
-
-var (
-	signInPlace = regexp.MustCompile(`(?i)(^|[^a-z])(log[-_]?[io]n|sign[-_]?in|sso|o?auth(2|orize|enticate)?)($|[^a-z])`)
-	signInWords = regexp.MustCompile(`(?i)\b(log ?in|sign[ -]?in|authenticat|access denied|unauthori[sz]ed|protected|sso\b|single sign|(preview|deployment|site) is private)`)
-	aboutSignIn = regexp.MustCompile(`(?i)log(s|ged)?[-_ ]?(in|out)|sign(s|ed)?[-_ ]?(in|up|out)|password|user-?name|e-?mail|auth`)
 )
 
 func hostOf(address string) string {
@@ -96,7 +90,7 @@ func walled(b *Break, now observe.Trace) bool {
 	}
 	elsewhere := b.Screen.Platform() == "" && hostOf(b.Screen.URL) != hostOf(b.Site.URL)
 	sent := elsewhere || observe.Path(asked) != observe.Path(b.Screen.URL)
-	wall := asksToSignIn(b.Screen) || (sent && signInPlace.MatchString(observe.Path(b.Screen.URL)))
+	wall := asksToSignIn(b.Screen) || (sent && lexicon.SignInPath.MatchString(observe.Path(b.Screen.URL)))
 	if b.Old != nil {
 		left := elsewhere && slices.ContainsFunc(b.Base.Events, func(e page.Event) bool {
 			return e.Kind == page.Navigation && observe.Path(e.URL) == observe.Path(asked) && hostOf(e.URL) == hostOf(b.Old.URL)
@@ -107,17 +101,17 @@ func walled(b *Break, now observe.Trace) bool {
 	for _, site := range b.Step.Stack {
 		about += " " + path.Base(site.File)
 	}
-	return (wall || elsewhere) && !aboutSignIn.MatchString(about)
+	return (wall || elsewhere) && !lexicon.AboutSignIn.MatchString(about)
 }
 
 func asksToSignIn(screen *page.Screen) bool {
 	first := slices.IndexFunc(screen.Elements, func(e match.Element) bool { return !e.Hidden && e.Role == "heading" })
 	for i, e := range screen.Elements {
-		if !e.Hidden && (e.Tag == "h1" || i == first) && signInWords.MatchString(e.Text) {
+		if !e.Hidden && (e.Tag == "h1" || i == first) && lexicon.SignInHeading.MatchString(e.Text) {
 			return true
 		}
 	}
-	return signInWords.MatchString(screen.Title)
+	return lexicon.SignInHeading.MatchString(screen.Title)
 }
 
 func language(tag string) string {

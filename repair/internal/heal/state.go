@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/observe"
 	"github.com/darn-ci/darn/repair/internal/reason"
@@ -22,10 +23,6 @@ var (
 	naming = regexp.MustCompile(`^(aria-(label|labelledby|describedby|controls|owns)|data-(test.*|qa.*|cy|e2e|automation.*))$`)
 	// record is the part of a name that comes from data.
 	record = regexp.MustCompile(`\d+|undefined|null|NaN`)
-	// structural words say what sort of thing an element is, and one may take another's place.
-	structural = regexp.MustCompile(`^(alert|area|badge|banner|bar|block|body|box|btn|button|card|cell|chip|container|content|dialog|drawer|entry|field|form|grid|group|` +
-		`heading|icon|img|input|item|label|line|link|list|loader|message|modal|msg|note|notice|notification|overlay|page|pane|panel|pill|popup|row|screen|section|` +
-		`snackbar|spinner|table|tag|text|tile|title|toast|value|view|wrap|wrapper)s?$`)
 )
 
 // onlyPresence reports whether the step checks nothing but that its locator matches.
@@ -83,7 +80,7 @@ func lostName(b *Break, q search, pick int, c locator.Condition) (f *Failure, do
 	retexted := len(q.was) > 0 && len(old.Text) <= 60 && old.Text != "" && match.Relabelled(old.Text, e.Text) >= match.Unrelated
 	for _, name := range has {
 		from, to := locator.Traded(c.Value, name)
-		if from == "" || slices.Contains(strings.Fields(old.Class), name) || structural.MatchString(from) || structural.MatchString(to) || isLibraryPrefix(b, from) {
+		if from == "" || slices.Contains(strings.Fields(old.Class), name) || lexicon.Structural.MatchString(from) || lexicon.Structural.MatchString(to) || isLibraryPrefix(b, from) {
 			continue
 		}
 		if retexted || (len(q.was) > 0 && e.Text == "" && e.Label == "" && c.Attribute == "class") {

@@ -3,10 +3,10 @@ package heal
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/darn-ci/darn/repair/internal/explore"
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/live"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/observe"
@@ -14,9 +14,6 @@ import (
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/match"
 )
-
-// aboutAsking matches the title of a test for which a dialog's coming or going may be the very point.
-var aboutAsking = regexp.MustCompile(`(?i)confirm|prompt|\bask|warn|dialog|modal|banner|cookie|consent|pop-?up`)
 
 // foreignLayers returns the dialogs and overlays on the screen that the step has nothing to do with.
 func foreignLayers(ctx context.Context, s *pausedStep) []int {
@@ -98,7 +95,7 @@ func doubtAnswer(b *Break, warns bool) *reason.Reason {
 	switch {
 	case warns:
 		return reason.New(reason.DialogWarns)
-	case aboutAsking.MatchString(b.Test.Title):
+	case lexicon.AboutAsking.MatchString(b.Test.Title):
 		return reason.New(reason.AboutAsking)
 	}
 	return nil

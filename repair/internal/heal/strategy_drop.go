@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/darn-ci/darn/repair/internal/explore"
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/observe"
 	"github.com/darn-ci/darn/repair/internal/page"
@@ -15,8 +15,6 @@ import (
 	"github.com/darn-ci/darn/repair/internal/reason"
 	"github.com/darn-ci/darn/repair/match"
 )
-
-var onward = regexp.MustCompile(`(?i)^(next|continue|proceed)$`)
 
 func droppable(b *Break, f *Failure) bool {
 	return f.lost != nil && slices.Contains([]string{"click", "dblclick", "tap", "hover"}, b.Step.Action)
@@ -92,7 +90,7 @@ func (b *Break) forestalled() bool {
 // dropUnknown suggests dropping a click that, by its words, only got something out of the way.
 func dropUnknown(_ context.Context, s *pausedStep, f *Failure) bool {
 	words := s.Step.Chain[len(s.Step.Chain)-1:].Words()
-	if !droppable(s.Break, f) || s.Seen != nil || len(words) == 0 || (!explore.Dismisses(words[0].Plain()) && !onward.MatchString(words[0].Plain())) {
+	if !droppable(s.Break, f) || s.Seen != nil || len(words) == 0 || (!explore.Dismisses(words[0].Plain()) && !lexicon.Onward.MatchString(words[0].Plain())) {
 		return false
 	}
 	fix := &Fix{

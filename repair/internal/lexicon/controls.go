@@ -25,6 +25,8 @@ var (
 	// Concluding matches the labels of the buttons that send a form.
 	Concluding = regexp.MustCompile(`(?i)^(save|submit|send|add|create|ok|apply|search|find|go|continue|next|sign|` +
 		`log ?in|register|update|insert|confirm|done|execute|run|authori[sz]e|replace|book|post)`)
+	// Onward matches the label of a control that only leads to a form's next part.
+	Onward = regexp.MustCompile(`(?i)^(next|continue|proceed)$`)
 	// Retreating matches the labels of controls that lead back or call something off.
 	Retreating = regexp.MustCompile(`(?i)^(no\b|cancel|close|back|go back|previous|dismiss|keep|[×✕✖x]$)`)
 	// Searching matches the name of a field to search with.

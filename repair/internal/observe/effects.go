@@ -7,17 +7,15 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/page"
 )
 
-var (
-	// identifier is a part of a path that differs between deployments for the same action.
-	identifier = regexp.MustCompile(`/[\w-]*\d[\w-]*`)
-	telemetry  = regexp.MustCompile(`(?i)[/.](collect|track(ing)?|analytics|telemetry|beacon|metrics|envelope|rum|vitals|insights)([/.]|$)`)
-)
+// identifier is a part of a path that differs between deployments for the same action.
+var identifier = regexp.MustCompile(`/[\w-]*\d[\w-]*`)
 
 // Telemetry reports whether an address only takes reports on the page's use.
-func Telemetry(address string) bool { return telemetry.MatchString(address) }
+func Telemetry(address string) bool { return lexicon.Telemetry.MatchString(address) }
 
 // Path returns that of an address.
 func Path(address string) string {
