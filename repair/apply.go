@@ -10,7 +10,8 @@ import (
 )
 
 // Recheck puts the patch of a result from elsewhere before the guard, trusting nothing that it says,
-// and returns the new content of each edited file. Wording that appDiff does not show is refused, unless a person has accepted it.
+// and returns the new content of each edited file. Wording that appDiff does not show is refused, unless a person has
+// accepted it.
 func Recheck(files fs.FS, result *Result, appDiff string, wordingAccepted bool) (map[string][]byte, error) {
 	diff, err := appdiff.Parse(appDiff)
 	if err != nil {

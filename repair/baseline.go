@@ -96,11 +96,12 @@ func recall(ctx context.Context, j *job, tests []runner.Test) error {
 	if j.stored.traced {
 		remedy = "give the traces of a green run with trace: 'on'"
 		done := map[string]bool{}
-		err := showTraces(ctx, j, []string{j.baselineFile()}, tests, func(test runner.Test, t *trace.Trace, show runner.Show) {
-			if t.Error == "" && !done[test.ID] {
-				j.stored.tests, done[test.ID] = append(j.stored.tests, baseline.FromTrace(ctx, test, t, show)), true
-			}
-		})
+		err := showTraces(ctx, j, []string{j.baselineFile()}, tests,
+			func(test runner.Test, t *trace.Trace, show runner.Show) {
+				if t.Error == "" && !done[test.ID] {
+					j.stored.tests, done[test.ID] = append(j.stored.tests, baseline.FromTrace(ctx, test, t, show)), true
+				}
+			})
 		if err != nil && j.Baseline != "" {
 			return err
 		} else if err != nil {

@@ -63,14 +63,18 @@ func keepChosen(j *job) error {
 		return fmt.Errorf("no test has a title like %q; give a part of the title as the report shows it", j.OnlyTests[0])
 	}
 	j.cases = slices.DeleteFunc(j.cases, func(c *testCase) bool {
-		return !slices.ContainsFunc(chosen, func(t runner.Test) bool { return t.ID == c.ID || slices.Contains(t.After, c.ID) })
+		return !slices.ContainsFunc(chosen, func(t runner.Test) bool {
+			return t.ID == c.ID || slices.Contains(t.After, c.ID)
+		})
 	})
 	return nil
 }
 
 // titled reports whether a test's title, with its groups before it, holds one of the texts.
 func titled(t runner.Test, texts []string) bool {
-	return slices.ContainsFunc(texts, func(text string) bool { return TitleHolds(strings.Join(t.Groups, "")+t.Title, text) })
+	return slices.ContainsFunc(texts, func(text string) bool {
+		return TitleHolds(strings.Join(t.Groups, "")+t.Title, text)
+	})
 }
 
 func collectByRunning(ctx context.Context, j *job) error {
@@ -102,7 +106,10 @@ func collectReported(j *job, r *report.Report) error {
 		tests := named(j.Framework, reported, byTitle[titleKey(j.Framework, cmp.Or(reported.Method, reported.Title))])
 		if len(tests) == 0 && reported.Status == report.Failed {
 			unknown++
-			stray := runner.Test{ID: fmt.Sprint("reported ", unknown), Title: reported.Title, File: reported.File, Line: reported.Line, Project: reported.Project}
+			stray := runner.Test{
+				ID: fmt.Sprint("reported ", unknown), Title: reported.Title, File: reported.File, Line: reported.Line,
+				Project: reported.Project,
+			}
 			j.fail(stray, reported.Message).decline(reason.New(reason.NotInSuite))
 		}
 		for _, t := range tests {
@@ -116,9 +123,11 @@ func collectReported(j *job, r *report.Report) error {
 	}
 	switch {
 	case unknown > 0 && unknown == len(j.cases):
-		return fmt.Errorf("none of the report's failing tests, such as %q in %s, is in %s; give a report of this suite at this commit", j.cases[0].Title, j.cases[0].File, j.Dir)
+		return fmt.Errorf("none of the report's failing tests, such as %q in %s, is in %s; "+
+			"give a report of this suite at this commit", j.cases[0].Title, j.cases[0].File, j.Dir)
 	case len(j.cases) == 0 && len(r.Errors) > 0:
-		return fmt.Errorf("the reported run failed outside its tests (%s); fix that, since there is no failing test to repair", reason.FirstLine(r.Errors[0]))
+		return fmt.Errorf("the reported run failed outside its tests (%s); fix that, "+
+			"since there is no failing test to repair", reason.FirstLine(r.Errors[0]))
 	}
 	for _, problem := range r.Errors {
 		j.notice("Besides its tests, the reported run has an error: %s.", strings.TrimSuffix(reason.FirstLine(problem), "."))

@@ -25,20 +25,25 @@ func conclude(j *job) (*Result, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the tests changed while darn was at work; run it again: %w", err)
 	}
-	r := &Result{Schema: result.Schema, Patch: diff, Runs: j.runs, Tests: []Test{}, Changes: []Change{}, Model: result.UsageOf(j.session.Model, j.Model.Name)}
+	r := &Result{
+		Schema: result.Schema, Patch: diff, Runs: j.runs, Tests: []Test{}, Changes: []Change{},
+		Model: result.UsageOf(j.session.Model, j.Model.Name),
+	}
 	for _, fix := range fixes {
 		r.Changes = append(r.Changes, describeFix(j.Files, fix, !slices.Contains(accepted, fix)))
 	}
 	for _, c := range j.cases {
 		// A test that was only held up has nothing to say once it runs.
-		if c.blocked && !c.declined() && !slices.ContainsFunc(c.Needs, func(f *heal.Fix) bool { return !j.cases.inherited(c, f) }) {
+		if c.blocked && !c.declined() &&
+			!slices.ContainsFunc(c.Needs, func(f *heal.Fix) bool { return !j.cases.inherited(c, f) }) {
 			j.alsoRan = append(j.alsoRan, c.Test)
 			continue
 		}
 		r.Tests = append(r.Tests, describeTest(c, fixes, j.runsOf[c.ID]))
 	}
 	for _, t := range j.alsoRan {
-		if title := result.ShownTitle(j.Secrets, j.Files, t.File, t.Title); len(fixes) > 0 && !slices.Contains(r.AlsoRan, title) {
+		title := result.ShownTitle(j.Secrets, j.Files, t.File, t.Title)
+		if len(fixes) > 0 && !slices.Contains(r.AlsoRan, title) {
 			r.AlsoRan = append(r.AlsoRan, title)
 		}
 	}
@@ -53,7 +58,8 @@ func conclude(j *job) (*Result, error) {
 	return r, nil
 }
 
-// noteLeftovers says where the tests still use a name that the app has dropped. A check for absence passes with it whatever happens.
+// noteLeftovers says where the tests still use a name that the app has dropped. A check for absence passes with it
+// whatever happens.
 func noteLeftovers(j *job, fixes []*heal.Fix) {
 	files, err := patch.Apply(j.Files, editsOf(fixes))
 	if err != nil {
@@ -66,11 +72,13 @@ func noteLeftovers(j *job, fixes []*heal.Fix) {
 	}
 	for _, fix := range fixes {
 		for _, name := range fix.Dropped() {
-			use := regexp.MustCompile(`([.#]|TestId\(['"]|=['"]?)` + regexp.QuoteMeta(name) + `['"\x60\]].*(toBeHidden|not\.toBe(Visible|Attached)|toHaveCount\(0\))`)
+			use := regexp.MustCompile(`([.#]|TestId\(['"]|=['"]?)` + regexp.QuoteMeta(name) +
+				`['"\x60\]].*(toBeHidden|not\.toBe(Visible|Attached)|toHaveCount\(0\))`)
 			for file, text := range files {
 				if at := use.FindIndex(text); at != nil {
 					line := 1 + bytes.Count(text[:at[0]], []byte("\n"))
-					j.notice("%s:%d checks for the absence of %q, a name that the app no longer uses, so it cannot fail.", file, line, name)
+					j.notice("%s:%d checks for the absence of %q, a name that the app no longer uses, so it cannot fail.",
+						file, line, name)
 				}
 			}
 		}

@@ -24,7 +24,9 @@ func dependants(j *job, fixes []*heal.Fix) []runner.Test {
 // judgeDependants deals with those that fail under a patch. One that fails without the patch too is left alone. One
 // that passed only because its locator matched nothing has shown a bug. Any other is broken by an edit, which is
 // withdrawn.
-func judgeDependants(ctx context.Context, j *job, others []runner.Test, patched *runner.Outcome, fixes []*heal.Fix) error {
+func judgeDependants(
+	ctx context.Context, j *job, others []runner.Test, patched *runner.Outcome, fixes []*heal.Fix,
+) error {
 	var red []runner.Test
 	for _, t := range others {
 		switch result, ran := patched.Results[t.ID]; {

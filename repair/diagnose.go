@@ -14,7 +14,8 @@ import (
 	"github.com/darn-ci/darn/repair/internal/trace"
 )
 
-// CanDiagnose reports whether reports hold a failing test's trace, from which Heal can tell something with no deployment.
+// CanDiagnose reports whether reports hold a failing test's trace, from which Heal can tell something with no
+// deployment.
 func CanDiagnose(reports []string) bool { return trace.AnyFailed(reports) }
 
 // eachTrace calls visit with each trace in paths that is of one of the tests, once for each such test.
@@ -30,7 +31,9 @@ func eachTrace(ctx context.Context, paths []string, tests []runner.Test, visit f
 }
 
 // showTraces is eachTrace with a browser that shows the traces' pages.
-func showTraces(ctx context.Context, j *job, paths []string, tests []runner.Test, visit func(runner.Test, *trace.Trace, runner.Show)) error {
+func showTraces(
+	ctx context.Context, j *job, paths []string, tests []runner.Test, visit func(runner.Test, *trace.Trace, runner.Show),
+) error {
 	if j.Traces == nil {
 		return fmt.Errorf("darn reads traces only for Playwright Test, and this suite is for %s", j.Framework)
 	}

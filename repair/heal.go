@@ -21,7 +21,8 @@ type Options struct {
 	BaseURL string // a deployment where the tests pass
 	// App and BaseApp are the builds of a mobile app where the tests fail and pass. URL is then an Appium server.
 	App, BaseApp string
-	// Baseline is a file from Record, or a folder or zip of passing traces, for when there is no BaseURL. The default is BaselineFile in Dir.
+	// Baseline is a file from Record, or a folder or zip of passing traces, for when there is no BaseURL. The default is
+	// BaselineFile in Dir.
 	Baseline string
 	// KeepValues has Record write the values that the tests typed and fetched, masked.
 	KeepValues bool
@@ -36,7 +37,8 @@ type Options struct {
 	// IgnorePaths are globs, relative to Dir, of files that are neither edited nor repaired.
 	IgnorePaths []string
 	IgnoreTags  []string
-	// IgnoreTests and OnlyTests hold titles, or parts of them, in any letter case. With OnlyTests, other failures are left out of the result.
+	// IgnoreTests and OnlyTests hold titles, or parts of them, in any letter case. With OnlyTests, other failures are left
+	// out of the result.
 	IgnoreTests []string
 	OnlyTests   []string
 

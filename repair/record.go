@@ -65,7 +65,9 @@ func Record(ctx context.Context, o Options) (*Recorded, error) {
 			}
 		}
 		if r.Tests == 0 {
-			return nil, fmt.Errorf("no test passed, so nothing is recorded (%s); record on a deployment where the suite is green", whyRed(tests, outcome))
+			return nil,
+				fmt.Errorf("no test passed, so nothing is recorded (%s); record on a deployment where the suite is green",
+					whyRed(tests, outcome))
 		}
 		return r, writeBaseline(r.File, recorded)
 	})

@@ -14,8 +14,9 @@ import (
 // MaxStoredBaseline is the size of the largest baseline that StorableBaseline takes or returns.
 const MaxStoredBaseline = 64 << 20
 
-// StorableBaseline returns what is worth keeping of a file that may hold a baseline, or nil. That is the file of Record,
-// zipped or not, or else the passing traces in a zip without their cookies, passwords and bodies. It runs nothing.
+// StorableBaseline returns what is worth keeping of a file that may hold a baseline, or nil. That is the file of
+// Record, zipped or not, or else the passing traces in a zip without their cookies, passwords and bodies. It runs
+// nothing.
 func StorableBaseline(data []byte) ([]byte, error) {
 	archive, err := bounded.Zip(bytes.NewReader(data), int64(len(data)))
 	if err != nil {

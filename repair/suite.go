@@ -11,8 +11,8 @@ import (
 )
 
 // Driven returns a function that reports whether a reported test uses a browser or a phone in the suite at the top of a
-// folder. It is nil for Playwright Test, and where there is no suite. It runs nothing. Reports of those frameworks often
-// name no file, and may be of unit tests beside the suite.
+// folder. It is nil for Playwright Test, and where there is no suite. It runs nothing. Reports of those frameworks
+// often name no file, and may be of unit tests beside the suite.
 func Driven(folder fs.FS) func(ReportedTest) bool {
 	f, err := framework.Detect(folder, "")
 	if err != nil || !f.Scripted {
@@ -34,7 +34,8 @@ func Driven(folder fs.FS) func(ReportedTest) bool {
 	}
 }
 
-// TitleHolds reports whether a title holds a text as Options.OnlyTests means it: by letters and digits alone, in any case.
+// TitleHolds reports whether a title holds a text as Options.OnlyTests means it: by letters and digits alone, in any
+// case.
 func TitleHolds(title, text string) bool {
 	return runner.TitleHolds(title, text)
 }

@@ -30,7 +30,8 @@ type FoundSuite struct {
 // maxSurveyed is the most folders that are read in search of suites.
 const maxSurveyed = 200
 
-var suiteTop = regexp.MustCompile(`^(package\.json|pom\.xml|build\.gradle(\.kts)?|requirements.*\.txt|pyproject\.toml|pytest\.ini)$`)
+var suiteTop = regexp.MustCompile(
+	`^(package\.json|pom\.xml|build\.gradle(\.kts)?|requirements.*\.txt|pyproject\.toml|pytest\.ini)$`)
 
 // Survey returns the suites of a repository, by folder. It runs nothing. Each of the named folders
 // is listed, even if it holds none.
@@ -52,16 +53,19 @@ func Survey(repository fs.FS, named []string) ([]FoundSuite, error) {
 	folders = slices.Compact(slices.Sorted(slices.Values(folders[:min(len(folders), maxSurveyed)])))
 	var found []FoundSuite
 	for _, folder := range folders {
-		if suite := surveyFolder(repository, folder); !errors.Is(suite.Problem, framework.ErrNone) || slices.Contains(named, folder) {
+		suite := surveyFolder(repository, folder)
+		if !errors.Is(suite.Problem, framework.ErrNone) || slices.Contains(named, folder) {
 			found = append(found, suite)
 		}
 	}
 	// A folder also seems to be a suite when it only holds one.
 	all := slices.Clone(found)
 	return slices.DeleteFunc(found, func(outer FoundSuite) bool {
-		return !slices.Contains(named, outer.Folder) && !slices.Contains(configured, outer.Folder) && slices.ContainsFunc(all, func(inner FoundSuite) bool {
-			return inner.Folder != outer.Folder && !errors.Is(inner.Problem, framework.ErrNone) && (outer.Folder == "." || strings.HasPrefix(inner.Folder, outer.Folder+"/"))
-		})
+		return !slices.Contains(named, outer.Folder) && !slices.Contains(configured, outer.Folder) &&
+			slices.ContainsFunc(all, func(inner FoundSuite) bool {
+				return inner.Folder != outer.Folder && !errors.Is(inner.Problem, framework.ErrNone) &&
+					(outer.Folder == "." || strings.HasPrefix(inner.Folder, outer.Folder+"/"))
+			})
 	}), nil
 }
 

@@ -24,7 +24,8 @@ func TestADeploymentIsReachedWhateverItAnswers(t *testing.T) {
 }
 
 func TestOrigins(t *testing.T) {
-	if got, err := Origins([]string{"https://Staging.example.com/"}); !slices.Equal(got, []string{"https://staging.example.com"}) {
+	if got, err := Origins([]string{"https://Staging.example.com/"}); !slices.Equal(got,
+		[]string{"https://staging.example.com"}) {
 		t.Errorf("got %v, %v", got, err)
 	}
 	for bad, want := range map[string]string{"example.com": "not a web address", "https://example.com/app": "has a path"} {

@@ -59,7 +59,8 @@ func (fix *Fix) outdates(l locator.Link, f form) bool {
 // carriedTo returns a link with the fix's change made in it.
 func (fix *Fix) carriedTo(l locator.Link, f form) locator.Chain {
 	dropped, added := fix.dropped(f), observe.Without(f.links.Tokens(), locator.Chain{fix.link}.Tokens())
-	if len(dropped) == 1 && len(added) == 1 && (locator.Chain{fix.link.Renamed(dropped[0], added[0])}).String() == f.links.String() {
+	if len(dropped) == 1 && len(added) == 1 &&
+		(locator.Chain{fix.link.Renamed(dropped[0], added[0])}).String() == f.links.String() {
 		return locator.Chain{l.Renamed(dropped[0], added[0])}
 	}
 	links := slices.Clone(f.links)
@@ -70,7 +71,8 @@ func (fix *Fix) carriedTo(l locator.Link, f form) locator.Chain {
 // passedOver reports whether the test checked for the absence of something before its new name was known.
 func (s *Session) passedOver(t *testRun) bool {
 	fix, _ := s.fixSet.first(func(fix *Fix, f form) bool {
-		return slices.Contains(t.needs, fix) && slices.ContainsFunc(t.denied, func(l locator.Link) bool { return fix.outdates(l, f) })
+		return slices.Contains(t.needs, fix) &&
+			slices.ContainsFunc(t.denied, func(l locator.Link) bool { return fix.outdates(l, f) })
 	})
 	return fix != nil
 }

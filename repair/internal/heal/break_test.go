@@ -12,7 +12,8 @@ import (
 	"github.com/darn-ci/darn/repair/match"
 )
 
-// These tests give the decisions a Break that is made by hand. Package repair replays whole runs through the strategies.
+// These tests give the decisions a Break that is made by hand. Package repair replays whole runs through the
+// strategies.
 
 func screenOf(elements ...match.Element) *page.Screen {
 	for i := range elements {
@@ -43,7 +44,8 @@ func kindOf(f *Failure) *reason.Kind {
 
 func TestRankFollowsAControlAndNotItsPlace(t *testing.T) {
 	old := screenOf(button("save", "Save"), button("cancel", "Cancel"))
-	if r := rank(clickOnFirst(old, screenOf(button("cancel", "Cancel"), button("store", "Save")))); !r.Sure || r.Candidates[0].Index != 1 {
+	if r := rank(clickOnFirst(old, screenOf(button("cancel", "Cancel"), button("store", "Save")))); !r.Sure ||
+		r.Candidates[0].Index != 1 {
 		t.Errorf("moved: got %+v", r)
 	}
 	if r := rank(clickOnFirst(old, screenOf(button("cancel", "Cancel")))); r.Sure {

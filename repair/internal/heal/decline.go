@@ -20,10 +20,13 @@ import (
 
 // decline says why a link has no sure counterpart.
 func decline(ctx context.Context, s *pausedStep, q search, r match.Ranking) *Failure {
-	r.Candidates = slices.DeleteFunc(slices.Clone(r.Candidates), func(c match.Candidate) bool { return q.rivals == nil && opensInstead(s.Break, q, c.Index) })
+	r.Candidates = slices.DeleteFunc(slices.Clone(r.Candidates), func(c match.Candidate) bool {
+		return q.rivals == nil && opensInstead(s.Break, q, c.Index)
+	})
 	// A new control is worth a look even if it is nothing like the old one.
 	contenders := slices.DeleteFunc(slices.Clone(r.Candidates), func(c match.Candidate) bool {
-		return c.Probability < 0.01 && (s.Step.Kind != runner.Act || s.Screen.Control(c.Index) < 0 && !s.Screen.Nodes[c.Index].Pointer)
+		return c.Probability < 0.01 &&
+			(s.Step.Kind != runner.Act || s.Screen.Control(c.Index) < 0 && !s.Screen.Nodes[c.Index].Pointer)
 	})
 	var evidence []string
 	for i, rank := range []string{"closest: ", "runner-up: "}[:min(len(contenders), 2)] {
@@ -73,7 +76,8 @@ func whyMissing(ctx context.Context, s *pausedStep, q search, r match.Ranking, s
 	case plausible(0) && plausible(1):
 		return fail(reason.TwoFit, was, s.Screen.Describe(r.Candidates[0].Index), s.Screen.Describe(r.Candidates[1].Index))
 	case plausible(0):
-		return fail(reason.Unconfirmed, was, s.Screen.Describe(r.Candidates[0].Index), cmp.Or(r.Doubt, "nothing confirms that"))
+		return fail(reason.Unconfirmed, was, s.Screen.Describe(r.Candidates[0].Index),
+			cmp.Or(r.Doubt, "nothing confirms that"))
 	case len(q.was) == 0 && phone:
 		return fail(reason.NoBaseBuild, s.where())
 	case len(q.was) == 0:
@@ -126,11 +130,13 @@ func isSealed(ctx context.Context, s *pausedStep, q search) bool {
 // didNothing reports whether the test's last action was a click after which the page did nothing at all.
 func didNothing(ctx context.Context, s *pausedStep, now observe.Trace) bool {
 	last, acted := now.Last()
-	if !acted || (last.Screen != nil && len(explore.Gained(last.Screen, s.Screen))+len(explore.Gained(s.Screen, last.Screen)) > 0) {
+	if !acted ||
+		(last.Screen != nil && len(explore.Gained(last.Screen, s.Screen))+len(explore.Gained(s.Screen, last.Screen)) > 0) {
 		return false
 	}
 	activity, err := s.page.Activity(ctx)
-	return err == nil && last.Step.Action == "click" && len(now.Lately()) == 0 && int64(activity.QuietMS) > time.Since(last.Began).Milliseconds()
+	return err == nil && last.Step.Action == "click" && len(now.Lately()) == 0 &&
+		int64(activity.QuietMS) > time.Since(last.Began).Milliseconds()
 }
 
 // revealed reports whether, on the base deployment, an element came with the last action.
@@ -149,8 +155,10 @@ func (b *Break) revealed(was int, now observe.Trace) bool {
 // unwritable is for a counterpart that darn may not, or cannot, write a locator for.
 func unwritable(b *Break, q search, pick match.Candidate, err error) *Failure {
 	now := b.Screen.Describe(pick.Index)
-	if words := q.chain[q.at : q.at+1].Words(); b.Step.Kind != runner.Act && len(words) > 0 && !bears(b.Screen.Elements[pick.Index], words[0].Plain()) {
-		if why := patch.Rewording(words[0].Plain(), wordsOf(b.Screen.Elements[pick.Index])); why != nil || errors.Is(err, errNoLocator) {
+	words := q.chain[q.at : q.at+1].Words()
+	if b.Step.Kind != runner.Act && len(words) > 0 && !bears(b.Screen.Elements[pick.Index], words[0].Plain()) {
+		why := patch.Rewording(words[0].Plain(), wordsOf(b.Screen.Elements[pick.Index]))
+		if why != nil || errors.Is(err, errNoLocator) {
 			return wrongValue(b.where(), words[0].Plain(), wordsOf(b.Screen.Elements[pick.Index]))
 		}
 	}

@@ -65,7 +65,8 @@ func diagnose(ctx context.Context, s *pausedStep, message string) *Failure {
 	var scope []runner.Hit
 	for i := range chain {
 		hits := s.hits(ctx, chain[:i+1])
-		if q := s.newSearch(chain, i, true, scope); len(hits) == 0 && s.Step.Kind != runner.Absence && !excused(ctx, s, q, hits) {
+		q := s.newSearch(chain, i, true, scope)
+		if len(hits) == 0 && s.Step.Kind != runner.Absence && !excused(ctx, s, q, hits) {
 			return guessAt(ctx, s, q)
 		}
 		scope = hits
@@ -105,10 +106,14 @@ func guessAt(ctx context.Context, s *pausedStep, q search) *Failure {
 	if !r.Sure || s.Step.Kind != runner.Act && len(words) > 0 && !bears(s.Screen.Elements[top.Index], words[0].Plain()) {
 		return f
 	}
-	for _, round := range locator.Propose(q.link(), locator.Goal{Screen: s.Screen, Elements: nodes(top), List: q.list, Scope: q.scope}) {
+	for _, round := range locator.Propose(q.link(),
+		locator.Goal{Screen: s.Screen, Elements: nodes(top), List: q.list, Scope: q.scope}) {
 		for _, links := range round {
 			if reaches(s.Break, q, live.Indexes(s.hits(ctx, slices.Concat(q.chain[:q.at], links))), nodes(top)) {
-				f.Evidence = []string{fmt.Sprintf("unverified proposal: %s in place of %s, which finds %s there", links, q.link(), s.Screen.Describe(top.Index))}
+				f.Evidence = []string{
+					fmt.Sprintf("unverified proposal: %s in place of %s, which finds %s there", links, q.link(),
+						s.Screen.Describe(top.Index)),
+				}
 				return f
 			}
 		}

@@ -38,9 +38,11 @@ func followDrift(ctx context.Context, s *pausedStep, c locator.Chain, hit int) *
 		return nil
 	}
 	// Which control it is does not depend on the expected value, unless that is its label.
-	ranking := s.match().Find(old, match.Options{Blind: s.Step.Wording != "", Allowed: func(i int) bool { return !s.Screen.Elements[i].Hidden }})
+	ranking := s.match().Find(old,
+		match.Options{Blind: s.Step.Wording != "", Allowed: func(i int) bool { return !s.Screen.Elements[i].Hidden }})
 	if len(ranking.Candidates) > 0 {
-		if top := ranking.Candidates[0].Index; s.Screen.Within(hit, nodes(ranking.Candidates[0])...) || s.Screen.Within(top, hit) {
+		top := ranking.Candidates[0].Index
+		if s.Screen.Within(hit, nodes(ranking.Candidates[0])...) || s.Screen.Within(top, hit) {
 			return nil
 		}
 	}
@@ -53,7 +55,8 @@ func followDrift(ctx context.Context, s *pausedStep, c locator.Chain, hit int) *
 	for i := range c {
 		hits := s.hits(ctx, c[:i+1])
 		if !s.Screen.Within(ranking.Candidates[0].Index, live.Known(live.Indexes(hits))...) || i == len(c)-1 {
-			p, _ := propose(ctx, s, search{chain: c, at: i, through: len(c) - 1, was: was[:1], scope: live.Indexes(scope)}, ranking, 0, ByMatch)
+			p, _ := propose(ctx, s, search{chain: c, at: i, through: len(c) - 1, was: was[:1], scope: live.Indexes(scope)},
+				ranking, 0, ByMatch)
 			return p
 		}
 		scope = hits
@@ -63,7 +66,8 @@ func followDrift(ctx context.Context, s *pausedStep, c locator.Chain, hit int) *
 
 // WebDriver takes the first of several matches. If that one is renamed, the locator quietly moves on to the next.
 
-// fellThrough reports whether the chain now hits what was its second match, an unlike control, because the first has a new name.
+// fellThrough reports whether the chain now hits what was its second match, an unlike control, because the first has a
+// new name.
 func fellThrough(b *Break, c locator.Chain, was []int, hit int) bool {
 	link := c[len(c)-1]
 	old := b.Old.Elements[was[0]]
@@ -77,15 +81,18 @@ func fellThrough(b *Break, c locator.Chain, was []int, hit int) bool {
 		return false
 	}
 	now := b.Screen.Elements[r.Candidates[0].Index]
-	return len(link.Unmet(now)) > 0 && now.Label == old.Label && len(observe.Without(strings.Fields(now.Class), strings.Fields(old.Class))) > 0
+	return len(link.Unmet(now)) > 0 && now.Label == old.Label &&
+		len(observe.Without(strings.Fields(now.Class), strings.Fields(old.Class))) > 0
 }
 
 // mayFallThrough reports whether the app's diff renames something in a locator that takes its first match.
 func (b *Break) mayFallThrough() bool {
-	return b.Step.Kind == runner.Act && !b.Step.Strict && slices.ContainsFunc(b.Step.Chain.Tokens(), func(token string) bool { return len(b.Diff.Renames(token)) > 0 })
+	return b.Step.Kind == runner.Act && !b.Step.Strict &&
+		slices.ContainsFunc(b.Step.Chain.Tokens(), func(token string) bool { return len(b.Diff.Renames(token)) > 0 })
 }
 
-// firstRenamed is drift with no baseline. An element that the app's diff renames, and that comes before the hit, was the first match.
+// firstRenamed is drift with no baseline. An element that the app's diff renames, and that comes before the hit, was
+// the first match.
 func firstRenamed(ctx context.Context, s *pausedStep, c locator.Chain, hit int) *Proposal {
 	last := len(c) - 1
 	if _, fixes := s.patched(c); len(fixes) > 0 || !s.mayFallThrough() {
@@ -93,7 +100,8 @@ func firstRenamed(ctx context.Context, s *pausedStep, c locator.Chain, hit int) 
 	}
 	earlier := func(renamed locator.Link) bool {
 		hits := live.Indexes(s.hits(ctx, c.Replace(last, locator.Chain{renamed})))
-		return len(hits) == 1 && hits[0] >= 0 && hits[0] < hit && s.Screen.Elements[hits[0]].Label != s.Screen.Elements[hit].Label
+		return len(hits) == 1 && hits[0] >= 0 && hits[0] < hit &&
+			s.Screen.Elements[hits[0]].Label != s.Screen.Elements[hit].Label
 	}
 	for _, token := range c[last:].Tokens() {
 		if renames := s.Diff.Renames(token); len(renames) != 1 || !earlier(c[last].Renamed(token, renames[0].New)) {
@@ -102,7 +110,8 @@ func firstRenamed(ctx context.Context, s *pausedStep, c locator.Chain, hit int) 
 		q := search{chain: c, at: last, through: last, scope: live.Indexes(s.hits(ctx, c[:last]))}
 		if p, _ := byDiff(ctx, s, q, match.Ranking{}); p != nil {
 			p.fix.onTrial = true
-			p.fix.Reason = fmt.Sprintf("the app's change renames what it found first, so that it now finds %s", s.Screen.Describe(hit))
+			p.fix.Reason = fmt.Sprintf("the app's change renames what it found first, so that it now finds %s",
+				s.Screen.Describe(hit))
 			return p
 		}
 	}

@@ -34,7 +34,9 @@ func byEffect(s *pausedStep, q search, r match.Ranking) match.Ranking {
 	}
 	keys := func(e match.Element) string { return cmp.Or(match.Shortcut(e.Label), match.Shortcut(e.Title)) }
 	old := s.Old.Subject(q.was[0])
-	same := slices.DeleteFunc(slices.Clone(r.Candidates), func(c match.Candidate) bool { return keys(s.Screen.Subject(c.Index)) != keys(old) })
+	same := slices.DeleteFunc(slices.Clone(r.Candidates), func(c match.Candidate) bool {
+		return keys(s.Screen.Subject(c.Index)) != keys(old)
+	})
 	if keys(old) != "" && len(same) == 1 {
 		return sure(same[0].Index, "same keyboard shortcut")
 	}

@@ -85,7 +85,8 @@ func walled(b *Break, now observe.Trace) bool {
 		return false
 	}
 	var asked string
-	if i := slices.IndexFunc(now.Events, func(e page.Event) bool { return e.Kind == page.Navigation && hostOf(e.URL) != "" }); i >= 0 {
+	i := slices.IndexFunc(now.Events, func(e page.Event) bool { return e.Kind == page.Navigation && hostOf(e.URL) != "" })
+	if i >= 0 {
 		asked = now.Events[i].URL
 	}
 	elsewhere := b.Screen.Platform() == "" && hostOf(b.Screen.URL) != hostOf(b.Site.URL)
@@ -95,7 +96,8 @@ func walled(b *Break, now observe.Trace) bool {
 		left := elsewhere && slices.ContainsFunc(b.Base.Events, func(e page.Event) bool {
 			return e.Kind == page.Navigation && observe.Path(e.URL) == observe.Path(asked) && hostOf(e.URL) == hostOf(b.Old.URL)
 		})
-		return left || (wall && !asksToSignIn(b.Old) && (sent && observe.Path(b.Old.URL) != observe.Path(b.Screen.URL) || asksToSignIn(b.Screen)))
+		return left || (wall && !asksToSignIn(b.Old) &&
+			(sent && observe.Path(b.Old.URL) != observe.Path(b.Screen.URL) || asksToSignIn(b.Screen)))
 	}
 	about := b.Test.Title + " " + b.Step.Chain.String()
 	for _, site := range b.Step.Stack {

@@ -120,8 +120,11 @@ func standIns(b *Break, q search, c match.Candidate) []int {
 	case q.list || q.through < len(q.chain)-1:
 		return all
 	case b.Step.Kind == runner.Act:
-		return slices.DeleteFunc(all, func(i int) bool { return !b.Screen.Within(i, c.Index) && b.Screen.Control(c.Index) >= 0 })
-	case strings.Contains(strings.ToLower(action), "text"), strings.HasPrefix(action, "waitFor"), action == "to.be.visible":
+		return slices.DeleteFunc(all, func(i int) bool {
+			return !b.Screen.Within(i, c.Index) && b.Screen.Control(c.Index) >= 0
+		})
+	case strings.Contains(strings.ToLower(action), "text"), strings.HasPrefix(action, "waitFor"),
+		action == "to.be.visible":
 		return all
 	}
 	return all[:1]
@@ -136,7 +139,8 @@ func reaches(b *Break, q search, hits, elements []int) bool {
 		return false
 	}
 	return slices.Contains(elements, hits[0]) ||
-		(b.Step.Kind == runner.Act && b.Step.Typed == "" && q.through == len(q.chain)-1 && b.Screen.Control(hits[0]) == elements[0])
+		(b.Step.Kind == runner.Act && b.Step.Typed == "" && q.through == len(q.chain)-1 &&
+			b.Screen.Control(hits[0]) == elements[0])
 }
 
 // reconcile checks a known fix at another use, and keeps only the forms that are right here too.
@@ -205,5 +209,6 @@ func trusted(b *Break, q search, fix *Fix, hits []int, r match.Ranking) bool {
 		top := nodes(r.Candidates[0])
 		return reaches(b, q, hits, top) || (q.list && slices.Contains(hits, top[0]))
 	}
-	return q.list || slices.ContainsFunc(r.Candidates, func(c match.Candidate) bool { return reaches(b, q, hits[:1], nodes(c)) })
+	return q.list ||
+		slices.ContainsFunc(r.Candidates, func(c match.Candidate) bool { return reaches(b, q, hits[:1], nodes(c)) })
 }

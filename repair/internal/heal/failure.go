@@ -36,7 +36,8 @@ func (f *Failure) with(evidence ...string) *Failure {
 const plausibly = 0.15
 
 func wrongValue(where, expected, actual string) *Failure {
-	return fail(reason.WrongValue, where, reason.Clip(actual), reason.Clip(expected)).with("expected: "+reason.Clip(expected), "actual: "+reason.Clip(actual))
+	return fail(reason.WrongValue, where, reason.Clip(actual), reason.Clip(expected)).
+		with("expected: "+reason.Clip(expected), "actual: "+reason.Clip(actual))
 }
 
 // stepFailure explains a step that found its element, and failed all the same.

@@ -212,7 +212,9 @@ func (f form) preview(l locator.Link) locator.Chain {
 
 // Evidence returns what the proof needs to know of the fix itself.
 func (f *Fix) Evidence() proof.Repair {
-	r := proof.Repair{Action: "the action on " + f.After(), Relabelled: f.relabelled, Doubt: f.Doubt, Tentative: f.Tentative}
+	r := proof.Repair{
+		Action: "the action on " + f.After(), Relabelled: f.relabelled, Doubt: f.Doubt, Tentative: f.Tentative,
+	}
 	if _, r.Reworded = f.Wording(); f.Step() {
 		r.Action = fmt.Sprintf("the action at %s", f.Site)
 	}

@@ -53,7 +53,8 @@ func inferFrom(b *Break, q search, l locator.Link, options match.Options) match.
 		// What the selector says of the surroundings may rule out all but one.
 		allowed := options.Allowed
 		options.Allowed = func(i int) bool {
-			return allowed(i) && slices.ContainsFunc(r.Candidates, func(c match.Candidate) bool { return slices.Contains(nodes(c), i) }) && l.Surrounds(b.Screen, i, true)
+			return allowed(i) && slices.ContainsFunc(r.Candidates,
+				func(c match.Candidate) bool { return slices.Contains(nodes(c), i) }) && l.Surrounds(b.Screen, i, true)
 		}
 		if narrowed := b.match().Infer(clue, options); narrowed.Sure {
 			return narrowed
@@ -78,13 +79,16 @@ func onlyDialog(b *Break, l locator.Link, r match.Ranking) match.Ranking {
 	if name := b.Screen.Elements[dialogs[0]].Label; match.Overlap(want.Label, name) < 1 || patch.Turns(want.Label, name) {
 		return r
 	}
-	return match.Ranking{Sure: true, None: 0.1, Candidates: []match.Candidate{{Index: dialogs[0], Probability: 0.9, Why: []string{"the only dialog, with all the locator's words"}}}}
+	return match.Ranking{Sure: true, None: 0.1, Candidates: []match.Candidate{
+		{Index: dialogs[0], Probability: 0.9, Why: []string{"the only dialog, with all the locator's words"}},
+	}}
 }
 
 // unwrapped is sure of the first candidate for a path that counts its steps, if the path with one wrapper
 // less or more leads to that and to nothing else.
 func unwrapped(ctx context.Context, s *pausedStep, q search, r match.Ranking) match.Ranking {
-	if len(q.was) > 0 || q.rivals != nil || q.list || s.Step.Kind != runner.Act || len(r.Candidates) == 0 || r.Candidates[0].Probability < plausibly {
+	if len(q.was) > 0 || q.rivals != nil || q.list || s.Step.Kind != runner.Act || len(r.Candidates) == 0 ||
+		r.Candidates[0].Probability < plausibly {
 		return r
 	}
 	var reached []int
@@ -138,9 +142,10 @@ func outdatedPrefix(b *Break, l locator.Link) string {
 
 // inLibrary reports whether an element has a class with a prefix that many on the page have.
 func inLibrary(b *Break, i int) bool {
-	return slices.ContainsFunc(strings.Fields(b.Screen.Elements[i].Class+" "+b.Screen.Subject(i).Class), func(class string) bool {
-		return prefixOf(class) != "" && !locator.Incidental(class) && len(classesWith(b, prefixOf(class))) >= leastOnPage
-	})
+	return slices.ContainsFunc(strings.Fields(b.Screen.Elements[i].Class+" "+b.Screen.Subject(i).Class),
+		func(class string) bool {
+			return prefixOf(class) != "" && !locator.Incidental(class) && len(classesWith(b, prefixOf(class))) >= leastOnPage
+		})
 }
 
 // classesWith returns the class names outside frames that have a prefix.
@@ -156,7 +161,8 @@ func classesWith(b *Break, prefix string) map[string]bool {
 	return classes
 }
 
-// inferRival is sure only if one element alone can take the step's action, or has the very words that the others merely contain.
+// inferRival is sure only if one element alone can take the step's action, or has the very words that the others merely
+// contain.
 func inferRival(b *Break, q search) (r match.Ranking) {
 	words := q.chain[q.at : q.at+1].Words()
 	for _, i := range q.rivals[:min(len(q.rivals), 10)] {
@@ -169,7 +175,9 @@ func inferRival(b *Break, q search) (r match.Ranking) {
 		{"the only one with exactly these words", func(e match.Element) bool {
 			return len(words) == 1 && (e.Label == words[0].Text || e.Text == words[0].Text)
 		}},
-		{"the only one that is shown", func(e match.Element) bool { return b.Step.Kind == runner.Act && b.Step.Visible && !e.Hidden }},
+		{"the only one that is shown", func(e match.Element) bool {
+			return b.Step.Kind == runner.Act && b.Step.Visible && !e.Hidden
+		}},
 		{"the only one that takes files, and not a folder", func(e match.Element) bool {
 			_, folder := e.Attrs["webkitdirectory"]
 			return b.Step.Action == "setInputFiles" && !folder
@@ -177,7 +185,9 @@ func inferRival(b *Break, q search) (r match.Ranking) {
 	} {
 		fitting := slices.DeleteFunc(slices.Clone(q.rivals), func(i int) bool { return !rule.fits(b.Screen.Elements[i]) })
 		if len(fitting) == 1 {
-			return match.Ranking{Sure: true, Candidates: []match.Candidate{{Index: fitting[0], Probability: 1, Why: []string{rule.why}}}}
+			return match.Ranking{
+				Sure: true, Candidates: []match.Candidate{{Index: fitting[0], Probability: 1, Why: []string{rule.why}}},
+			}
 		}
 	}
 	return r

@@ -28,11 +28,14 @@ func replayStep(ctx context.Context, s *pausedStep) {
 	// After a knock-out the test should fail, and a page that has settled will bring nothing more.
 	case s.Step.Kind == runner.Act:
 		var plan runner.Plan
-		if found, _ := s.wait.Until(ctx, s.Step.Timeout(), func() bool { return s.resolves(ctx, s.chain()) }, settled); !found {
+		found, _ := s.wait.Until(ctx, s.Step.Timeout(), func() bool { return s.resolves(ctx, s.chain()) }, settled)
+		if !found {
 			plan.TimeoutMS = live.BriefMS
 		}
 		s.perform(ctx, plan, nil)
 	default:
-		s.wait.Until(ctx, s.Step.Timeout(), func() bool { return s.perform(ctx, runner.Plan{TimeoutMS: live.BriefMS}, nil).OK }, settled)
+		s.wait.Until(ctx, s.Step.Timeout(), func() bool {
+			return s.perform(ctx, runner.Plan{TimeoutMS: live.BriefMS}, nil).OK
+		}, settled)
 	}
 }

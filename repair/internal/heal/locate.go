@@ -26,7 +26,8 @@ func locateElement(ctx context.Context, s *pausedStep) *Failure {
 	var healed bool
 	for range 2*len(observe.Beginnings(s.Step.Chain)) + 2 {
 		found, settled := s.wait.Until(ctx, longestWait+usual, resolves, s.wait.Settled(usual))
-		if _, fixes := s.patched(s.Step.Chain); found && len(fixes) == 0 && (s.Seen == nil || s.Step.Kind != runner.Act) && !s.mayFallThrough() {
+		_, fixes := s.patched(s.Step.Chain)
+		if found && len(fixes) == 0 && (s.Seen == nil || s.Step.Kind != runner.Act) && !s.mayFallThrough() {
 			return nil
 		}
 		if !settled && !s.mode.Impatient && !s.lingered {

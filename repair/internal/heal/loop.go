@@ -56,7 +56,8 @@ func attemptStep(ctx context.Context, s *pausedStep) (failure *Failure, performe
 		}
 	}
 	effect := s.perform(ctx, plan, nil)
-	if !effect.OK && s.Step.Kind != runner.Act && s.Step.Kind != runner.Glance && s.look(ctx) == nil && s.Step.Kind == runner.Assert {
+	if !effect.OK && s.Step.Kind != runner.Act && s.Step.Kind != runner.Glance && s.look(ctx) == nil &&
+		s.Step.Kind == runner.Assert {
 		s.failed = true
 		changed, failure := valueAsText(ctx, s)
 		if failure != nil {
@@ -82,7 +83,8 @@ func reconsider(ctx context.Context, s *pausedStep, effect runner.Effect) bool {
 	return reword(ctx, s, effect)
 }
 
-// reviewLastAction looks for what a test's last action has run into, where the test then fails on something other than a locator.
+// reviewLastAction looks for what a test's last action has run into, where the test then fails on something other than
+// a locator.
 func reviewLastAction(ctx context.Context, s *pausedStep) {
 	if at, due := s.memory.reviews.get(s.Step.Test); s.Step.Kind != runner.Act || !due || at != len(s.trace().Actions) {
 		return

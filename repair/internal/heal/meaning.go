@@ -38,7 +38,8 @@ func meansOtherwise(b *Break, q search, pick int, typed []string) *Failure {
 		e = b.Screen.Elements[c]
 	}
 	if q.container() {
-		if at := b.Screen.Closest(pick, func(i int) bool { return b.Screen.Elements[i].Row == b.Screen.Elements[i].Text }); at >= 0 && b.Screen.InData(pick) {
+		at := b.Screen.Closest(pick, func(i int) bool { return b.Screen.Elements[i].Row == b.Screen.Elements[i].Text })
+		if at >= 0 && b.Screen.InData(pick) {
 			e = b.Screen.Elements[at]
 		} else {
 			return nil
@@ -54,7 +55,8 @@ func meansOtherwise(b *Break, q search, pick int, typed []string) *Failure {
 		}
 		lost := func(data string) bool { return len(data) > 1 && strings.Contains(words, data) && !bears(e, data) }
 		if slices.ContainsFunc(typed, lost) ||
-			slices.ContainsFunc(numbers.FindAllString(words, -1), func(n string) bool { return !slices.Contains(numbers.FindAllString(wordsOf(e), -1), n) }) ||
+			slices.ContainsFunc(numbers.FindAllString(words, -1),
+				func(n string) bool { return !slices.Contains(numbers.FindAllString(wordsOf(e), -1), n) }) ||
 			(b.Screen.InData(pick) && e.Role != "button" && e.Role != "textbox" && !labelRepeats(b, q)) ||
 			patch.Turns(words, wordsOf(e)) {
 			return wrongValue(b.where(), words, wordsOf(e))
@@ -100,12 +102,14 @@ func rewordedSentence(b *Break, q search, r match.Ranking) match.Ranking {
 		leastShare = 2.0 / 3
 	)
 	words := q.chain[q.at : q.at+1].Words()
-	if b.Step.Kind == runner.Act || q.list || q.rivals != nil || q.link().Method != "getByText" || len(strings.Fields(words[0].Plain())) < leastWords {
+	if b.Step.Kind == runner.Act || q.list || q.rivals != nil || q.link().Method != "getByText" ||
+		len(strings.Fields(words[0].Plain())) < leastWords {
 		return r
 	}
 	alike := slices.DeleteFunc(slices.Clone(r.Candidates), func(c match.Candidate) bool {
 		text := b.Screen.Elements[c.Index].Text
-		return min(match.Overlap(words[0].Plain(), text), match.Overlap(text, words[0].Plain())) < leastShare || b.Screen.InData(c.Index)
+		return min(match.Overlap(words[0].Plain(), text), match.Overlap(text, words[0].Plain())) < leastShare ||
+			b.Screen.InData(c.Index)
 	})
 	if len(alike) != 1 || alike[0].Index != r.Candidates[0].Index {
 		return r
@@ -136,16 +140,21 @@ func notWording(ctx context.Context, s *pausedStep, element int, old string, rep
 		return failure // another item of the same list has taken its place
 	}
 	// A heading or a control may get another name. Any other text must still say mostly the same.
-	named := slices.Contains([]string{"heading", "button", "tab", "link", "menuitem", "columnheader", "dialog", "form", "region"}, e.Role) || e.Tag == "label"
+	named := slices.Contains([]string{
+		"heading", "button", "tab", "link", "menuitem", "columnheader", "dialog", "form", "region",
+	}, e.Role) || e.Tag == "label"
 	alike := len(before) > 2 && 2*len(dropped) <= len(before)
-	if len(dropped)+len(added) > 0 && (!alike && (!named || s.Seen == nil) || s.Screen.InData(element) && e.Role != "button" && e.Role != "columnheader") {
+	if len(dropped)+len(added) > 0 &&
+		(!alike && (!named || s.Seen == nil) || s.Screen.InData(element) && e.Role != "button" && e.Role != "columnheader") {
 		return failure
 	}
 	// Words that the test typed, or that the page fetched, are data. Keys and parts of paths are not.
 	fetched, _ := s.page.Fetched(ctx)
 	data := strings.ToLower(strings.Join(append(fetched, s.trace().Typed...), "\n"))
 	for _, phrase := range [][]string{dropped, added} {
-		if text := strings.Join(phrase, " "); len(text) > 2 && regexp.MustCompile(`(^|[^\p{L}/])`+regexp.QuoteMeta(text)+`($|[^\p{L}"]|"[^:])`).MatchString(data) {
+		text := strings.Join(phrase, " ")
+		if len(text) > 2 && regexp.MustCompile(`(^|[^\p{L}/])`+regexp.QuoteMeta(text)+`($|[^\p{L}"]|"[^:])`).
+			MatchString(data) {
 			return failure
 		}
 	}
@@ -155,7 +164,8 @@ func notWording(ctx context.Context, s *pausedStep, element int, old string, rep
 // reword enters a fix for an expected text that the app now words differently, and reports whether it did.
 func reword(ctx context.Context, s *pausedStep, effect runner.Effect) bool {
 	hits := s.hits(ctx, s.Step.Chain)
-	if fix, _ := rewordedBy(s); fix != nil || s.Step.Wording == "" || len(effect.Received) != 1 || len(hits) != 1 || hits[0].Index < 0 || s.environment() != nil {
+	if fix, _ := rewordedBy(s); fix != nil || s.Step.Wording == "" || len(effect.Received) != 1 || len(hits) != 1 ||
+		hits[0].Index < 0 || s.environment() != nil {
 		return false
 	}
 	old, now := s.Step.Wording, strings.Join(strings.Fields(effect.Received[0]), " ")
@@ -163,7 +173,8 @@ func reword(ctx context.Context, s *pausedStep, effect runner.Effect) bool {
 		// Where only a part was expected, the rest is not for the test to take on.
 		now = sameSpan(s.Old.Elements[was[0]].Text, old, now)
 	}
-	if now == "" || s.Secrets.In(now) || notWording(ctx, s, hits[0].Index, old, []locator.Value{locator.Text(now)}) != nil {
+	if now == "" || s.Secrets.In(now) ||
+		notWording(ctx, s, hits[0].Index, old, []locator.Value{locator.Text(now)}) != nil {
 		return false
 	}
 	edits, err := s.Code.Reword(s.Step.Stack, old, now)

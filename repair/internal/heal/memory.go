@@ -86,7 +86,8 @@ func (s *pausedStep) situation() situation {
 	return situation(sum.Sum(nil))
 }
 
-// awaitsSearch reports whether another test's search is to go on in the next run, and may then answer for this test too.
+// awaitsSearch reports whether another test's search is to go on in the next run, and may then answer for this test
+// too.
 func (r *Run) awaitsSearch(here situation) bool {
 	_, astray := r.astray.get(here)
 	_, found := r.memory.found.get(here)

@@ -34,7 +34,8 @@ var methods = map[llm.Kind]locator.Method{
 	llm.Key: locator.Press, llm.Hover: locator.Hover, llm.Scroll: locator.Hover, llm.Back: locator.Back,
 }
 
-// take performs a step of the model's, and tells it the effect. It reports whether the test's own step can now go ahead.
+// take performs a step of the model's, and tells it the effect. It reports whether the test's own step can now go
+// ahead.
 func (e *exchange) take(ctx context.Context, move llm.Move) (arrived bool) {
 	step, fenced, refusal := e.vet(ctx, move)
 	if refusal != "" {
@@ -60,7 +61,8 @@ func (e *exchange) take(ctx context.Context, move llm.Move) (arrived bool) {
 		effect = "it could not be performed: the element is covered, disabled or of another kind"
 	case len(stopped) > 0:
 		effect, e.strays = "darn stopped it from sending "+strings.Join(stopped, ", "), true
-	case effect == "" && move.Kind != llm.Fill && move.Kind != llm.Select && step.move.Element.Role != "checkbox" && !e.passable(ctx):
+	case effect == "" && move.Kind != llm.Fill && move.Kind != llm.Select && step.move.Element.Role != "checkbox" &&
+		!e.passable(ctx):
 		effect, e.strays = "nothing changed on the screen", true
 	default:
 		e.taken = append(e.taken, step)
@@ -92,7 +94,9 @@ func (e *exchange) vet(ctx context.Context, move llm.Move) (step modelStep, fenc
 		at := e.viewed[move.Element]
 		el := e.Screen.Elements[at]
 		step.onRoot = explore.Find(e.root, el) >= 0
-		step.move = explore.Move{Kind: explore.Opens(e.Screen, at), Element: el, Known: e.Old != nil && explore.Find(e.Old, el) >= 0}
+		step.move = explore.Move{
+			Kind: explore.Opens(e.Screen, at), Element: el, Known: e.Old != nil && explore.Find(e.Old, el) >= 0,
+		}
 		intent := e.intent()
 		again := acted && explore.Find(e.Screen, last.Element) == at && slices.ContainsFunc(e.taken, modelStep.types)
 		if again || (acted && e.allowed == nil && e.Screen.Within(at, explore.Layers(e.Screen)...)) {
@@ -131,7 +135,10 @@ func (e *exchange) vet(ctx context.Context, move llm.Move) (step modelStep, fenc
 		}
 		step.actions, step.move.Kind = append(step.actions, wheel), explore.Scrolling
 	case llm.Back:
-		if now := e.trace(); e.Screen.Platform() == "" && !observe.Leaves(now.Events[:min(len(now.Events), 1+slices.IndexFunc(now.Events, func(ev page.Event) bool { return ev.Kind == page.Loaded }))], now.Events) {
+		now := e.trace()
+		if e.Screen.Platform() == "" &&
+			!observe.Leaves(now.Events[:min(len(now.Events),
+				1+slices.IndexFunc(now.Events, func(ev page.Event) bool { return ev.Kind == page.Loaded }))], now.Events) {
 			return step, fenced, "there is no page to go back to"
 		}
 		step.actions, step.doubt = []locator.Action{action}, reason.New(reason.ModelGoesBack)
@@ -152,7 +159,8 @@ func (e *exchange) passable(ctx context.Context) bool {
 	return err == nil && effect.OK
 }
 
-// keep enters the steps that led to the target, and p, which points the test at it, if set. It returns why it will not, or "".
+// keep enters the steps that led to the target, and p, which points the test at it, if set. It returns why it will not,
+// or "".
 func (e *exchange) keep(ctx context.Context, why string, p *Proposal) (refusal string) {
 	// An opener that was there from the start needs none of those before it.
 	var kept []modelStep
@@ -171,9 +179,11 @@ func (e *exchange) keep(ctx context.Context, why string, p *Proposal) (refusal s
 			fix.flow.route.moves = append(fix.flow.route.moves, step.move)
 		}
 	}
-	if last, acted := e.trace().Last(); acted && len(kept) > 1 && kept[0].types() && kept[len(kept)-1].move.Element.XPath == last.Element.XPath {
+	last, acted := e.trace().Last()
+	if acted && len(kept) > 1 && kept[0].types() && kept[len(kept)-1].move.Element.XPath == last.Element.XPath {
 		// The form was sent again, so what it lacked belongs before the first time.
-		fix.flow.actions, fix.flow.route, fix.Tentative = fix.flow.actions[:len(fix.flow.actions)-1], nil, reason.New(reason.StepsChanged)
+		fix.flow.actions, fix.flow.route, fix.Tentative = fix.flow.actions[:len(fix.flow.actions)-1], nil,
+			reason.New(reason.StepsChanged)
 		e.strays = true
 		if !addSteps(e.pausedStep, fix, placement{stack: last.Step.Stack, beside: last.Previous}) {
 			return "darn cannot write those steps"
@@ -196,7 +206,8 @@ func (e *exchange) keep(ctx context.Context, why string, p *Proposal) (refusal s
 	if p != nil {
 		e.enter(p)
 	}
-	if p == nil && target >= 0 && !reroute(ctx, e.pausedStep, fix, target) || (p != nil || target < 0) && !addSteps(e.pausedStep, fix, e.here(e.particular(e.Step, e.intent(), fix.flow.actions))) {
+	if p == nil && target >= 0 && !reroute(ctx, e.pausedStep, fix, target) ||
+		(p != nil || target < 0) && !addSteps(e.pausedStep, fix, e.here(e.particular(e.Step, e.intent(), fix.flow.actions))) {
 		if p != nil {
 			e.fixSet.remove(p.fix)
 		}

@@ -20,7 +20,8 @@ const maxViewed = 40
 // the way, then what opens something, and then the other controls.
 func elementsForModel(b *Break, r match.Ranking, fresh []int, steps bool) (elements []int) {
 	for _, c := range r.Candidates {
-		if !steps || (len(elements) < 5 && (c.Probability >= plausibly || b.Screen.Control(c.Index) >= 0 || b.Screen.Nodes[c.Index].Pointer)) {
+		if !steps || (len(elements) < 5 &&
+			(c.Probability >= plausibly || b.Screen.Control(c.Index) >= 0 || b.Screen.Nodes[c.Index].Pointer)) {
 			elements = append(elements, c.Index)
 		}
 	}
@@ -32,7 +33,9 @@ func elementsForModel(b *Break, r match.Ranking, fresh []int, steps bool) (eleme
 		return 4*flag(slices.Contains(fresh, i) || b.Screen.Within(i, layers...) || b.Screen.Nodes[i].Missing) +
 			2*flag(b.Old != nil && explore.Find(b.Old, b.Screen.Elements[i]) < 0) + flag(explore.Opens(b.Screen, i) != 0)
 	}
-	others, interests := slices.DeleteFunc(usable(b.Screen), func(i int) bool { return slices.Contains(elements, i) }), map[int]int{}
+	others, interests := slices.DeleteFunc(usable(b.Screen), func(i int) bool {
+		return slices.Contains(elements, i)
+	}), map[int]int{}
 	others = others[:min(len(others), 10*maxViewed)]
 	for _, i := range others {
 		interests[i] = interest(i)
@@ -44,7 +47,8 @@ func elementsForModel(b *Break, r match.Ranking, fresh []int, steps bool) (eleme
 // usable returns the shown elements that a person could act on.
 func usable(screen *page.Screen) (all []int) {
 	for i, e := range screen.Elements {
-		if explore.Shown(e) && (screen.Control(i) == i || explore.Pressable(screen, i) || screen.Nodes[i].Scrolls && e.Tag != "html") {
+		if explore.Shown(e) &&
+			(screen.Control(i) == i || explore.Pressable(screen, i) || screen.Nodes[i].Scrolls && e.Tag != "html") {
 			all = append(all, i)
 		}
 	}
@@ -70,7 +74,9 @@ func surroundings(screen *page.Screen, of int) (items []llm.Item) {
 // present describes an element, or the first of a list, to the model. Field values are never part of it.
 func present(screen *page.Screen, elements []int) llm.Item {
 	e, subject, node := screen.Elements[elements[0]], screen.Subject(elements[0]), screen.Nodes[elements[0]]
-	item := llm.Item{Role: cmp.Or(subject.Role, page.Kind(subject)), Name: reason.Shorten(cmp.Or(subject.Label, subject.Text), 60)}
+	item := llm.Item{
+		Role: cmp.Or(subject.Role, page.Kind(subject)), Name: reason.Shorten(cmp.Or(subject.Label, subject.Text), 60),
+	}
 	if node.Editable {
 		item.Name = subject.AriaLabel // its text is what was typed
 	}
@@ -79,7 +85,8 @@ func present(screen *page.Screen, elements []int) llm.Item {
 		name  string
 		holds bool
 	}{
-		{fmt.Sprintf("first of %d", len(elements)), len(elements) > 1}, {"required", node.Missing}, {"empty", node.Empty}, {"disabled", disabled},
+		{fmt.Sprintf("first of %d", len(elements)), len(elements) > 1}, {"required", node.Missing}, {"empty", node.Empty},
+		{"disabled", disabled},
 		{"collapsed", e.Attrs["aria-expanded"] == "false"}, {"expanded", e.Attrs["aria-expanded"] == "true"},
 		{"selected", e.Attrs["aria-selected"] == "true"}, {"scrolls", node.Scrolls},
 	} {
@@ -88,7 +95,8 @@ func present(screen *page.Screen, elements []int) llm.Item {
 		}
 	}
 	for _, fact := range [][2]string{
-		{"in", e.Section}, {"testid", e.TestID}, {"id", e.LocalID()}, {"name", e.Name}, {"row", e.Row}, {"href", strings.Split(e.Href, "?")[0]},
+		{"in", e.Section}, {"testid", e.TestID}, {"id", e.LocalID()}, {"name", e.Name}, {"row", e.Row},
+		{"href", strings.Split(e.Href, "?")[0]},
 		{"type", e.Type}, {"class", e.Class}, {"near", e.NeighborText},
 	} {
 		if fact[1] != "" {

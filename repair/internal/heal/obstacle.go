@@ -55,6 +55,7 @@ func (s *pausedStep) trial(ctx context.Context) runner.Effect {
 		return runner.Effect{OK: true}
 	}
 	effect, err := s.page.Perform(ctx, runner.Plan{Chain: s.chain(), Trial: true, TimeoutMS: 700})
-	effect.OK = err != nil || effect.OK || !slices.Contains([]page.Obstacle{page.Covered, page.OutOfView, page.Disabled}, effect.Obstacle)
+	effect.OK = err != nil || effect.OK ||
+		!slices.Contains([]page.Obstacle{page.Covered, page.OutOfView, page.Disabled}, effect.Obstacle)
 	return effect
 }

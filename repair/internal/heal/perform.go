@@ -75,7 +75,8 @@ func noteAction(ctx context.Context, s *pausedStep, chain locator.Chain, fixes [
 	// A web page tells of its password fields by itself, and a phone does not.
 	if s.Step.Typed != "" && s.Step.Chain[0].Dialect.Native() && (s.Screen != nil || s.look(ctx) == nil) {
 		hits := live.Known(live.Indexes(s.hits(ctx, s.Step.Chain)))
-		s.Secrets.NoteField(s.Step, s.Screen, slices.DeleteFunc(hits, func(i int) bool { return i >= len(s.Screen.Elements) }))
+		s.Secrets.NoteField(s.Step, s.Screen,
+			slices.DeleteFunc(hits, func(i int) bool { return i >= len(s.Screen.Elements) }))
 	}
 }
 

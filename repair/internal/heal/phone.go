@@ -13,7 +13,8 @@ import (
 
 // On a phone one screen takes the place of another, and a list holds only the rows that are in sight.
 
-// asWritten returns a search's actions as a test on a phone has them: Android scrolls to an element, and iOS by screenfuls.
+// asWritten returns a search's actions as a test on a phone has them: Android scrolls to an element, and iOS by
+// screenfuls.
 func asWritten(ctx context.Context, s *pausedStep, actions []locator.Action, target int) (written []locator.Action) {
 	if s.Screen.Platform() == "" {
 		return actions
@@ -28,7 +29,8 @@ func asWritten(ctx context.Context, s *pausedStep, actions []locator.Action, tar
 		case target < 0:
 			written = append(written, a) // which cannot be written
 		default:
-			if chains := s.hitting(ctx, locator.ScrollingTo(s.Step.Chain[0].Dialect, s.Screen, target), target); len(chains) > 0 {
+			chains := s.hitting(ctx, locator.ScrollingTo(s.Step.Chain[0].Dialect, s.Screen, target), target)
+			if len(chains) > 0 {
 				a = locator.Action{Chain: chains[0], Method: locator.Reveal}
 			}
 			written = append(written, a)
@@ -37,7 +39,8 @@ func asWritten(ctx context.Context, s *pausedStep, actions []locator.Action, tar
 	return written
 }
 
-// scrollsThere points a locator that scrolls by itself at its element, which a search has found further down under a new name.
+// scrollsThere points a locator that scrolls by itself at its element, which a search has found further down under a
+// new name.
 func scrollsThere(ctx context.Context, s *pausedStep, moves []explore.Move) bool {
 	if !s.Step.Chain[len(s.Step.Chain)-1].Scrolls() || len(moves) != 1 || moves[0].Kind != explore.Scrolling {
 		return false
@@ -55,10 +58,13 @@ func scrollsThere(ctx context.Context, s *pausedStep, moves []explore.Move) bool
 	return p != nil
 }
 
-// openInstead enters a fix whose first action closes the menu that the test has just opened. The source does not open it at all.
+// openInstead enters a fix whose first action closes the menu that the test has just opened. The source does not open
+// it at all.
 func openInstead(s *pausedStep, fix *Fix) bool {
 	last, _ := s.trace().Last()
-	own := slices.DeleteFunc(slices.Clone(last.Step.Stack), func(site locator.Site) bool { return slices.Contains(s.Step.Stack, site) })
+	own := slices.DeleteFunc(slices.Clone(last.Step.Stack), func(site locator.Site) bool {
+		return slices.Contains(s.Step.Stack, site)
+	})
 	p := s.here(true)
 	p.edit = func(site locator.Site) ([]patch.Edit, error) {
 		edits, err := s.Code.DropStep(own[len(own)-1])

@@ -19,7 +19,9 @@ var errNoLocator = errors.New("no locator that is fit for a test singles it out"
 
 // propose writes a fix that points a link at one of a ranking's candidates. Replacements that the
 // caller has in mind go before darn's own.
-func propose(ctx context.Context, s *pausedStep, q search, r match.Ranking, choice int, by Basis, given ...locator.Chain) (*Proposal, *Failure) {
+func propose(
+	ctx context.Context, s *pausedStep, q search, r match.Ranking, choice int, by Basis, given ...locator.Chain,
+) (*Proposal, *Failure) {
 	l, pick := q.link(), r.Candidates[choice]
 	replaced, controlDoubt := otherControl(s.Break, q, pick.Index)
 	changed, stateDoubt := otherState(s.Break, q, pick.Index)
@@ -27,7 +29,8 @@ func propose(ctx context.Context, s *pausedStep, q search, r match.Ranking, choi
 		return nil, failure
 	}
 	if fix, _ := s.fixSet.touching(l); fix != nil {
-		return nil, unwritable(s.Break, q, pick, fmt.Errorf("its definition at %s also serves other elements, and no one locator is right for all", fix.Site))
+		return nil, unwritable(s.Break, q, pick,
+			fmt.Errorf("its definition at %s also serves other elements, and no one locator is right for all", fix.Site))
 	}
 	definition, err := s.Code.Define(l)
 	if err != nil {
@@ -45,7 +48,8 @@ func propose(ctx context.Context, s *pausedStep, q search, r match.Ranking, choi
 		}
 		forms, writeErr := s.write(l, narrowEnough(s.Break, q, pick.Index, right))
 		if len(forms) > 0 && forms[0].wording {
-			if failure := notWording(ctx, s, pick.Index, q.chain[q.at : q.at+1].Words()[0].Plain(), forms[0].links.Words()); failure != nil {
+			if failure := notWording(ctx, s, pick.Index, q.chain[q.at : q.at+1].Words()[0].Plain(),
+				forms[0].links.Words()); failure != nil {
 				return nil, failure
 			}
 		}
@@ -67,19 +71,22 @@ func propose(ctx context.Context, s *pausedStep, q search, r match.Ranking, choi
 // goalFor says what the link itself should hit. That is a container if the pick is further down the chain.
 func goalFor(b *Break, q search, pick match.Candidate) locator.Goal {
 	l := q.link()
-	g := locator.Goal{Screen: b.Screen, Elements: standIns(b, q, pick), Scope: q.scope, List: q.list || l.Option("hasText").Kind != "" || l.Option("has").Kind != ""}
+	g := locator.Goal{Screen: b.Screen, Elements: standIns(b, q, pick), Scope: q.scope, List: q.list ||
+		l.Option("hasText").Kind != "" || l.Option("has").Kind != ""}
 	g.Rivals = slices.DeleteFunc(slices.Clone(q.rivals), func(i int) bool { return slices.Contains(g.Elements, i) })
 	if l.Positional() || !q.container() {
 		return g
 	}
 	around := slices.Collect(b.Screen.Lineage(b.Screen.Nodes[pick.Index].Parent))
 	around = slices.DeleteFunc(around, func(i int) bool {
-		return (l.Method == "frameLocator") != b.Screen.IsFrame(i) || b.Screen.Elements[i].Tag == "html" || b.Screen.Elements[i].Tag == "body"
+		return (l.Method == "frameLocator") != b.Screen.IsFrame(i) || b.Screen.Elements[i].Tag == "html" ||
+			b.Screen.Elements[i].Tag == "body"
 	})
 	var likely []int
 	if was := b.was(q.chain[:q.at+1]); len(was) > 0 && len(q.was) > 0 {
 		if old := b.Old.Closest(q.was[0], func(i int) bool { return slices.Contains(was, i) }); old >= 0 {
-			for _, c := range b.match().Find(b.Old.Elements[old], match.Options{Allowed: func(i int) bool { return slices.Contains(around, i) }}).Candidates {
+			for _, c := range b.match().Find(b.Old.Elements[old],
+				match.Options{Allowed: func(i int) bool { return slices.Contains(around, i) }}).Candidates {
 				likely = append(likely, c.Index)
 			}
 		}
@@ -95,7 +102,9 @@ func goalFor(b *Break, q search, pick match.Candidate) locator.Goal {
 }
 
 // checkOnPage returns the replacements that make the chain hit just the given elements on the live page.
-func checkOnPage(ctx context.Context, s *pausedStep, q search, replacements []locator.Chain, elements []int) (right []locator.Chain, err error) {
+func checkOnPage(
+	ctx context.Context, s *pausedStep, q search, replacements []locator.Chain, elements []int,
+) (right []locator.Chain, err error) {
 	worded := len(q.chain[q.at:q.at+1].Words()) > 0
 	var chains []locator.Chain
 	replacements = slices.DeleteFunc(replacements, func(c locator.Chain) bool {

@@ -16,8 +16,9 @@ import (
 
 var (
 	// unrendered is what shows where a value or a translation is missing.
-	unrendered = regexp.MustCompile(`\b(undefined|null|NaN)\b|\[object |\{\{|^[a-z]\w*([.:][a-z]\w*){2,}$|^[A-Z]+(_[A-Z]+)+$`)
-	fullName   = regexp.MustCompile(`^\p{Lu}\p{Ll}+( \p{Lu}\p{Ll}+){1,2}$`)
+	unrendered = regexp.MustCompile(
+		`\b(undefined|null|NaN)\b|\[object |\{\{|^[a-z]\w*([.:][a-z]\w*){2,}$|^[A-Z]+(_[A-Z]+)+$`)
+	fullName = regexp.MustCompile(`^\p{Lu}\p{Ll}+( \p{Lu}\p{Ll}+){1,2}$`)
 )
 
 // labels returns the old and the new name of a control that the step acts on. Both are empty for anything else.
@@ -60,7 +61,8 @@ func otherControl(b *Break, q search, pick int) (f *Failure, doubt *reason.Reaso
 	case change == match.Replaced && (was.ID == "" || was.ID != now.ID) && (was.TestID == "" || was.TestID != now.TestID),
 		(differs(was.ID, now.ID) && !record.MatchString(was.ID)) || differs(was.TestID, now.TestID):
 		return nil, reason.New(reason.OtherControl, reason.Clip(now.Label), reason.Clip(was.Label))
-	case fullName.MatchString(was.Label) && fullName.MatchString(now.Label) && patch.Rewording(was.Label, now.Label) != nil:
+	case fullName.MatchString(was.Label) && fullName.MatchString(now.Label) &&
+		patch.Rewording(was.Label, now.Label) != nil:
 		return nil, reason.New(reason.NamesOfData, was.Label, now.Label)
 	}
 	return nil, nil
@@ -70,19 +72,25 @@ func otherControl(b *Break, q search, pick int) (f *Failure, doubt *reason.Reaso
 func leadsThere(ctx context.Context, s *pausedStep, q search, pick int) bool {
 	was, now := s.labels(q, pick)
 	hidden := s.hit(ctx)
-	return opensInstead(s.Break, q, pick) || (hidden >= 0 && s.Screen.Elements[hidden].Hidden && match.Relabelled(was.Label, now.Label) != match.Kept)
+	return opensInstead(s.Break, q, pick) ||
+		(hidden >= 0 && s.Screen.Elements[hidden].Hidden && match.Relabelled(was.Label, now.Label) != match.Kept)
 }
 
-// opensInstead reports whether a control has another name than the old one, and opens a menu or a section where that did not.
+// opensInstead reports whether a control has another name than the old one, and opens a menu or a section where that
+// did not.
 func opensInstead(b *Break, q search, pick int) bool {
 	was, now := b.labels(q, pick)
-	if len(q.was) == 0 || match.Relabelled(was.Label, now.Label) < match.Unrelated || unrendered.MatchString(now.Label) || explore.Opens(b.Old, q.was[0]) != 0 {
+	if len(q.was) == 0 || match.Relabelled(was.Label, now.Label) < match.Unrelated || unrendered.MatchString(now.Label) ||
+		explore.Opens(b.Old, q.was[0]) != 0 {
 		return false
 	}
 	e, kind := b.Screen.Subject(pick), explore.Opens(b.Screen, pick)
-	return kind == explore.Overflow || (kind != 0 && (e.Tag == "summary" || e.Role == "tab" || e.Attrs["aria-haspopup"]+e.Attrs["aria-expanded"] != ""))
+	return kind == explore.Overflow ||
+		(kind != 0 && (e.Tag == "summary" || e.Role == "tab" || e.Attrs["aria-haspopup"]+e.Attrs["aria-expanded"] != ""))
 }
 
 func sameChoice(was, now match.Element) bool {
-	return slices.ContainsFunc([]string{"value", "data-value"}, func(name string) bool { return was.Attrs[name] != "" && was.Attrs[name] == now.Attrs[name] })
+	return slices.ContainsFunc([]string{"value", "data-value"}, func(name string) bool {
+		return was.Attrs[name] != "" && was.Attrs[name] == now.Attrs[name]
+	})
 }

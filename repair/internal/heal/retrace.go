@@ -49,7 +49,8 @@ func (r retracer) Step(ctx context.Context, step *runner.Step, paused runner.Liv
 		if !open {
 			continue
 		}
-		if found, _ := s.wait.Until(ctx, step.Timeout(), func() bool { return s.resolves(ctx, step.Chain) }, live.Forever); !found {
+		found, _ := s.wait.Until(ctx, step.Timeout(), func() bool { return s.resolves(ctx, step.Chain) }, live.Forever)
+		if !found {
 			return
 		}
 		s.fenced(ctx, func() {
@@ -78,11 +79,14 @@ func retraceMoves(ctx context.Context, s *pausedStep, moves []explore.Move) (spa
 	return slices.ContainsFunc(end.Elements, func(e match.Element) bool {
 		alike := e.Role == own.Role && e.ID+e.TestID+e.Name+e.Class == own.ID+own.TestID+own.Name+own.Class
 		if name := explore.Name(own); name != "" {
-			alike = explore.Name(e) != "" && match.Relabelled(name, explore.Name(e)) == match.Kept && (e.Role != "" || e.Tag == own.Tag)
+			alike = explore.Name(e) != "" && match.Relabelled(name, explore.Name(e)) == match.Kept &&
+				(e.Role != "" || e.Tag == own.Tag)
 		}
 		// What was in sight before the moves, the step's own element included, is not behind them.
-		return alike && explore.Shown(e) && e.Role != "heading" && e.Role != "cell" && !slices.ContainsFunc(root.Elements, func(was match.Element) bool {
-			return explore.Shown(was) && was.XPath == e.XPath && was.Label == e.Label && was.Section == e.Section && root.URL == end.URL
-		})
+		return alike && explore.Shown(e) && e.Role != "heading" && e.Role != "cell" &&
+			!slices.ContainsFunc(root.Elements, func(was match.Element) bool {
+				return explore.Shown(was) && was.XPath == e.XPath && was.Label == e.Label && was.Section == e.Section &&
+					root.URL == end.URL
+			})
 	}), true
 }

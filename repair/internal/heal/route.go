@@ -17,7 +17,9 @@ import (
 )
 
 // doubtRoute returns why a person must accept a way to the target.
-func doubtRoute(ctx context.Context, s *pausedStep, root *page.Screen, moves []explore.Move, target int) *reason.Reason {
+func doubtRoute(
+	ctx context.Context, s *pausedStep, root *page.Screen, moves []explore.Move, target int,
+) *reason.Reason {
 	first, was := moves[0], s.was(s.Step.Chain)
 	by := func(kinds ...explore.Kind) bool {
 		return slices.ContainsFunc(moves, func(m explore.Move) bool { return slices.Contains(kinds, m.Kind) })
@@ -29,15 +31,19 @@ func doubtRoute(ctx context.Context, s *pausedStep, root *page.Screen, moves []e
 		return reason.New(reason.MayBeMissing)
 	case by(explore.Scrolling) && len(was) > 0 && explore.Record(s.Old, was[0]) && inSight(s.Old, was[0]):
 		return reason.New(reason.RowMoved)
-	case by(explore.Section, explore.Navigation) && explore.Record(s.Screen, target) && (first.Known || slices.ContainsFunc(root.Elements, sameKind)):
+	case by(explore.Section, explore.Navigation) && explore.Record(s.Screen, target) &&
+		(first.Known || slices.ContainsFunc(root.Elements, sameKind)):
 		return reason.New(reason.RowElsewhere)
-	case first.Reused && slices.ContainsFunc(explore.Layers(s.Screen), func(i int) bool { return s.Screen.Elements[i].Role == "dialog" && s.Screen.Within(target, i) }):
+	case first.Reused && slices.ContainsFunc(explore.Layers(s.Screen),
+		func(i int) bool { return s.Screen.Elements[i].Role == "dialog" && s.Screen.Within(target, i) }):
 		return reason.New(reason.DialogCloses)
 	case s.Seen != nil, first.Reused:
 		return nil
-	case by(explore.Backing), by(explore.Menu, explore.Navigation) && (s.hit(ctx) != target || len(s.anywhere().chain.Words()) > 0 && s.anywhere().link().Method != "getByRole"):
+	case by(explore.Backing), by(explore.Menu, explore.Navigation) &&
+		(s.hit(ctx) != target || len(s.anywhere().chain.Words()) > 0 && s.anywhere().link().Method != "getByRole"):
 		return reason.New(reason.OtherWay)
-	case (by(explore.Navigation) || first.Element.Role == "tab") && match.Generic(explore.Name(e)) && len(s.Step.Chain.Words()) > 0:
+	case (by(explore.Navigation) || first.Element.Role == "tab") && match.Generic(explore.Name(e)) &&
+		len(s.Step.Chain.Words()) > 0:
 		return reason.New(reason.CommonName)
 	}
 	return nil
@@ -47,7 +53,8 @@ func doubtRoute(ctx context.Context, s *pausedStep, root *page.Screen, moves []e
 func inSight(screen *page.Screen, i int) bool {
 	const viewport = 720
 	bottom := viewport
-	if at := screen.Closest(i, func(at int) bool { return screen.Nodes[at].Scrolls && screen.Elements[at].Tag != "html" }); at >= 0 {
+	at := screen.Closest(i, func(at int) bool { return screen.Nodes[at].Scrolls && screen.Elements[at].Tag != "html" })
+	if at >= 0 {
 		bottom = screen.Elements[at].Y + screen.Elements[at].Height
 	}
 	return screen.Elements[i].Y < bottom
@@ -90,8 +97,10 @@ func reroute(ctx context.Context, s *pausedStep, fix *Fix, target int) bool {
 func redirect(ctx context.Context, s *pausedStep, fix *Fix) bool {
 	now, was, moves := s.trace(), s.was(s.Step.Chain), fix.flow.route.moves
 	last, ok := now.Last()
-	if !ok || len(moves) != 1 || moves[0].Reused || last.Opens != moves[0].Kind || last.Element.Role != moves[0].Element.Role ||
-		last.Screen == nil || explore.Find(last.Screen, moves[0].Element) < 0 || !slices.Equal(now.Previous, last.Step.Stack) ||
+	if !ok || len(moves) != 1 || moves[0].Reused || last.Opens != moves[0].Kind ||
+		last.Element.Role != moves[0].Element.Role ||
+		last.Screen == nil || explore.Find(last.Screen, moves[0].Element) < 0 ||
+		!slices.Equal(now.Previous, last.Step.Stack) ||
 		len(was) == 0 || !s.revealed(was[0], now) || s.hit(ctx) < 0 {
 		return false
 	}
@@ -114,12 +123,14 @@ func redirect(ctx context.Context, s *pausedStep, fix *Fix) bool {
 		}
 		return false
 	})
-	if _, tried := s.memory.tried.add(fmt.Sprint(l.Stack, renamed.String()), true); tried || len(forms) == 0 || len(s.hits(ctx, last.Step.Chain.Replace(at, renamed))) != 1 {
+	_, tried := s.memory.tried.add(fmt.Sprint(l.Stack, renamed.String()), true)
+	if tried || len(forms) == 0 || len(s.hits(ctx, last.Step.Chain.Replace(at, renamed))) != 1 {
 		return false
 	}
 	fix.flow.actions, fix.flow.anchor, fix.onTrial = nil, s.Step.Stack, true
 	fix.Site, fix.Before, fix.forms = cmp.Or(s.siteOf(forms[0].edits[0]), definition.Site), l.String(), forms[:1]
-	fix.Reason = fmt.Sprintf("%s has moved from %q to %q, so the test opens that", fix.flow.route.target, explore.Name(last.Element), explore.Name(moves[0].Element))
+	fix.Reason = fmt.Sprintf("%s has moved from %q to %q, so the test opens that", fix.flow.route.target,
+		explore.Name(last.Element), explore.Name(moves[0].Element))
 	s.enter(&Proposal{fix, l})
 	s.run.stumble()
 	return true
@@ -136,7 +147,8 @@ func whereNow(moves []explore.Move) string {
 	case last.Kind == explore.Backing:
 		return "is no longer behind " + way + " but in plain sight, so that step is dropped"
 	case moves[0].Kind == explore.Backing:
-		return "has moved from behind " + names[0] + " to behind " + strings.Join(names[1:], ", then ") + ", so the test opens that"
+		return "has moved from behind " + names[0] + " to behind " + strings.Join(names[1:], ", then ") +
+			", so the test opens that"
 	case len(moves) > 1:
 		return "is now reached through " + way + ", so those steps are added"
 	case last.Kind == explore.Scrolling:

@@ -20,7 +20,8 @@ import (
 var (
 	// valued attributes hold what an element shows or does, and naming ones what it is.
 	valued = regexp.MustCompile(`^(href|src|type|value|disabled|checked|selected|readonly|required|open|aria-.*|data-.*)$`)
-	naming = regexp.MustCompile(`^(aria-(label|labelledby|describedby|controls|owns)|data-(test.*|qa.*|cy|e2e|automation.*))$`)
+	naming = regexp.MustCompile(
+		`^(aria-(label|labelledby|describedby|controls|owns)|data-(test.*|qa.*|cy|e2e|automation.*))$`)
 	// record is the part of a name that comes from data.
 	record = regexp.MustCompile(`\d+|undefined|null|NaN`)
 )
@@ -28,7 +29,10 @@ var (
 // onlyPresence reports whether the step checks nothing but that its locator matches.
 func (b *Break) onlyPresence() bool {
 	return strings.HasPrefix(b.Step.Action, "waitFor") ||
-		slices.Contains([]string{"to.be.visible", "to.be.hidden", "to.be.attached", "to.be.detached", "to.be.in.viewport", "to.have.count", "count", "isVisible"}, b.Step.Action)
+		slices.Contains([]string{
+			"to.be.visible", "to.be.hidden", "to.be.attached", "to.be.detached", "to.be.in.viewport", "to.have.count",
+			"count", "isVisible",
+		}, b.Step.Action)
 }
 
 // otherState returns a failure if the counterpart fails the link on a state or a value, and else any
@@ -42,7 +46,8 @@ func otherState(b *Break, q search, pick int) (f *Failure, doubt *reason.Reason)
 		return fail(reason.OtherContainer, b.where(), b.Screen.Describe(pick), b.Screen.Describe(at)), nil
 	}
 	for _, c := range q.link().Unmet(e) {
-		otherRecord := c.Attribute != "class" && c.Has != c.Value && record.ReplaceAllString(c.Has, "0") == record.ReplaceAllString(c.Value, "0")
+		otherRecord := c.Attribute != "class" && c.Has != c.Value &&
+			record.ReplaceAllString(c.Has, "0") == record.ReplaceAllString(c.Value, "0")
 		isValue := valued.MatchString(c.Attribute) && !naming.MatchString(c.Attribute)
 		switch {
 		case otherRecord && c.Attribute == "id":
@@ -50,9 +55,11 @@ func otherState(b *Break, q search, pick int) (f *Failure, doubt *reason.Reason)
 				doubt = reason.New(reason.OtherRecord, c.Has, c.Value)
 			}
 		case otherRecord,
-			asserted && isValue && c.Set && (b.onlyPresence() || !strings.HasPrefix(c.Attribute, "data-")) && !respelled(c.Value, c.Has),
+			asserted && isValue && c.Set && (b.onlyPresence() || !strings.HasPrefix(c.Attribute, "data-")) &&
+				!respelled(c.Value, c.Has),
 			asserted && isValue && !c.Set && c.Value == "" && !strings.HasPrefix(c.Attribute, "data-"):
-			return fail(reason.OtherAttribute, b.where(), b.Screen.Describe(pick), attributeOf(c.Attribute, c.Has, c.Set), attributeOf(c.Attribute, c.Value, true)), nil
+			return fail(reason.OtherAttribute, b.where(), b.Screen.Describe(pick), attributeOf(c.Attribute, c.Has, c.Set),
+				attributeOf(c.Attribute, c.Value, true)), nil
 		case asserted && !isValue && c.Attribute != "role" && (c.Attribute != "class" || !locator.Incidental(c.Value)):
 			if f, doubt = lostName(b, q, pick, c); f != nil || doubt != nil {
 				return f, doubt
@@ -77,10 +84,12 @@ func lostName(b *Break, q search, pick int, c locator.Condition) (f *Failure, do
 	if !b.onlyPresence() {
 		return nil, nil
 	}
-	retexted := len(q.was) > 0 && len(old.Text) <= 60 && old.Text != "" && match.Relabelled(old.Text, e.Text) >= match.Unrelated
+	retexted := len(q.was) > 0 && len(old.Text) <= 60 && old.Text != "" &&
+		match.Relabelled(old.Text, e.Text) >= match.Unrelated
 	for _, name := range has {
 		from, to := locator.Traded(c.Value, name)
-		if from == "" || slices.Contains(strings.Fields(old.Class), name) || lexicon.Structural.MatchString(from) || lexicon.Structural.MatchString(to) || isLibraryPrefix(b, from) {
+		if from == "" || slices.Contains(strings.Fields(old.Class), name) || lexicon.Structural.MatchString(from) ||
+			lexicon.Structural.MatchString(to) || isLibraryPrefix(b, from) {
 			continue
 		}
 		if retexted || (len(q.was) > 0 && e.Text == "" && e.Label == "" && c.Attribute == "class") {
@@ -133,7 +142,9 @@ func narrowEnough(b *Break, q search, pick int, replacements []locator.Chain) []
 		return replacements
 	}
 	old, e := b.Old.Elements[q.was[0]], b.Screen.Elements[pick]
-	kept := slices.ContainsFunc(strings.Fields(e.Class), func(c string) bool { return !locator.Incidental(c) && slices.Contains(strings.Fields(old.Class), c) })
+	kept := slices.ContainsFunc(strings.Fields(e.Class), func(c string) bool {
+		return !locator.Incidental(c) && slices.Contains(strings.Fields(old.Class), c)
+	})
 	modifier := slices.ContainsFunc(q.link().Unmet(e), func(c locator.Condition) bool {
 		return c.Attribute == "class" && !locator.Incidental(c.Value) && !strings.Contains(e.Class, c.Value)
 	})
@@ -155,7 +166,8 @@ func surplus(b *Break, q search) *Failure {
 	exact := 0
 	for _, i := range q.rivals {
 		e := b.Screen.Elements[i]
-		if !b.Screen.InData(i) || e.Hidden || e.Tag != first.Tag || e.Class != first.Class || record.ReplaceAllString(e.XPath, "") != record.ReplaceAllString(first.XPath, "") {
+		if !b.Screen.InData(i) || e.Hidden || e.Tag != first.Tag || e.Class != first.Class ||
+			record.ReplaceAllString(e.XPath, "") != record.ReplaceAllString(first.XPath, "") {
 			return nil
 		}
 		if len(words) > 0 && e.Text == words[0].Plain() {

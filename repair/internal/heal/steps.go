@@ -74,7 +74,8 @@ func playSteps(ctx context.Context, s *pausedStep, w when) {
 		if w == before && len(fix.flow.actions) > 0 {
 			s.page.Settle(ctx)
 			usual := observe.Writes(s.Base.Events)
-			if extra := observe.Without(observe.Writes(s.trace().Events[mark:]), usual); len(extra) > 0 && fix.flow.route != nil {
+			extra := observe.Without(observe.Writes(s.trace().Events[mark:]), usual)
+			if len(extra) > 0 && fix.flow.route != nil {
 				s.fixSet.doubt(fix, reason.New(reason.AddedSends, strings.Join(extra, ", ")))
 			}
 		}

@@ -25,7 +25,8 @@ type placement struct {
 	edit func(locator.Site) ([]patch.Edit, error)
 }
 
-// placeSteps writes a flow in the helper that makes the step, or at the helper's call if other callers have no need of it.
+// placeSteps writes a flow in the helper that makes the step, or at the helper's call if other callers have no need of
+// it.
 func placeSteps(s *pausedStep, f *flow, p placement) (form, error) {
 	if p.edit == nil {
 		p.edit = func(site locator.Site) ([]patch.Edit, error) {
@@ -113,7 +114,8 @@ func addSteps(s *pausedStep, fix *Fix, p placement) bool {
 		if written, err = placeSteps(s, f, p); err != nil || f.when == instead {
 			return false
 		}
-		fix.Reason, fix.Doubt, f.route = earlier.Reason+"; "+fix.Reason, cmp.Or(earlier.Doubt, fix.Doubt), cmp.Or(earlier.flow.route, f.route)
+		fix.Reason, fix.Doubt, f.route = earlier.Reason+"; "+fix.Reason, cmp.Or(earlier.Doubt, fix.Doubt),
+			cmp.Or(earlier.flow.route, f.route)
 		s.fixSet.remove(earlier)
 	}
 	fix.Site, fix.forms, fix.onTrial = f.anchor[len(f.anchor)-1], []form{written}, true
@@ -134,9 +136,16 @@ func describeActions(actions []locator.Action) string {
 }
 
 // addAround enters steps that go before or after an earlier action, to get the test past this step.
-func addAround(s *pausedStep, act observe.Action, w when, why string, doubt *reason.Reason, actions ...locator.Action) bool {
-	fix := &Fix{Reason: why, By: BySearch, Doubt: doubt, Tentative: reason.New(reason.StepsChanged), flow: &flow{when: w, actions: actions}}
-	p := placement{stack: act.Step.Stack, beside: act.Previous, particular: s.particular(act.Step, explore.Name(act.Element), actions)}
+func addAround(
+	s *pausedStep, act observe.Action, w when, why string, doubt *reason.Reason, actions ...locator.Action,
+) bool {
+	fix := &Fix{
+		Reason: why, By: BySearch, Doubt: doubt, Tentative: reason.New(reason.StepsChanged),
+		flow: &flow{when: w, actions: actions},
+	}
+	p := placement{
+		stack: act.Step.Stack, beside: act.Previous, particular: s.particular(act.Step, explore.Name(act.Element), actions),
+	}
 	if !s.reviewing {
 		fix.flow.unblocks = s.Step.Stack
 	}

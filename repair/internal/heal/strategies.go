@@ -61,7 +61,8 @@ func relocate(ctx context.Context, s *pausedStep, q search) (*Proposal, *Failure
 	return nil, decline(ctx, s, q, ranking)
 }
 
-// detour looks for a change of steps that gets the test past a failure. It reports whether the step is worth another attempt.
+// detour looks for a change of steps that gets the test past a failure. It reports whether the step is worth another
+// attempt.
 func detour(ctx context.Context, s *pausedStep, f *Failure) (retry bool) {
 	if f.Cause == reason.Environment || s.Screen == nil || s.run.rerunning() && s.disturbed && !s.resumed {
 		return false

@@ -22,7 +22,8 @@ func acceptDialog(_ context.Context, s *pausedStep, _ *Failure) bool {
 	}
 	text := now.Lately()[at].Text
 	if answer, warns := explore.Question(text, actionIntent(last)); answer {
-		why := fmt.Sprintf("%s now has the browser ask %q, so a step is added that accepts", actionName(last), reason.Clip(text))
+		why := fmt.Sprintf("%s now has the browser ask %q, so a step is added that accepts", actionName(last),
+			reason.Clip(text))
 		addAround(s, last, before, why, doubtAnswer(s.Break, warns), locator.Action{Method: locator.AcceptDialog})
 	}
 	return false

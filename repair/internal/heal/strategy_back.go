@@ -17,7 +17,8 @@ func goBack(ctx context.Context, s *pausedStep, f *Failure) bool {
 			at = i
 		}
 	}
-	if at < 0 || f.lost == nil || s.Screen.Platform() == "" || s.disturbed || s.Seen != nil && len(s.was(s.Step.Chain)) == 0 {
+	if at < 0 || f.lost == nil || s.Screen.Platform() == "" || s.disturbed ||
+		s.Seen != nil && len(s.was(s.Step.Chain)) == 0 {
 		return false
 	}
 	away, root := needs[at].flow.route, s.Screen
@@ -37,6 +38,7 @@ func goBack(ctx context.Context, s *pausedStep, f *Failure) bool {
 		}
 		return false
 	}
-	fix := s.leading(before, fmt.Sprintf("the way to %s leaves the screen that has %s, so a step is added that returns", away.target, s.describeTarget(target)), actions...)
+	fix := s.leading(before, fmt.Sprintf("the way to %s leaves the screen that has %s, so a step is added that returns",
+		away.target, s.describeTarget(target)), actions...)
 	return addSteps(s, fix, placement{stack: s.Step.Stack, beside: s.trace().Previous, particular: true})
 }

@@ -40,7 +40,8 @@ func foreignLayers(ctx context.Context, s *pausedStep) []int {
 
 // shutOut reports whether a modal dialog keeps the step from the page.
 func shutOut(ctx context.Context, s *pausedStep) bool {
-	return s.mayChangeSteps() && slices.ContainsFunc(foreignLayers(ctx, s), func(layer int) bool { return explore.Modal(s.Screen, layer) })
+	return s.mayChangeSteps() && slices.ContainsFunc(foreignLayers(ctx, s),
+		func(layer int) bool { return explore.Modal(s.Screen, layer) })
 }
 
 // clearDialog answers or dismisses a dialog that the test does not know of.
@@ -64,7 +65,8 @@ func confirmDialog(ctx context.Context, s *pausedStep) bool {
 			continue
 		}
 		click := locator.Action{Chain: inDialog(ctx, s, button), Method: locator.Click}
-		why := fmt.Sprintf("%s now asks for confirmation, so a step is added that clicks %s", actionName(last), s.Screen.Describe(button))
+		why := fmt.Sprintf("%s now asks for confirmation, so a step is added that clicks %s", actionName(last),
+			s.Screen.Describe(button))
 		if click.Chain != nil && addAround(s, last, after, why, doubtAnswer(s.Break, warns), click) {
 			s.disturbed = true
 			return s.page.Do(ctx, addedLimit, click)
@@ -77,8 +79,11 @@ func confirmDialog(ctx context.Context, s *pausedStep) bool {
 // closing or opening one may have such a button of its own.
 func inDialog(ctx context.Context, s *pausedStep, button int) locator.Chain {
 	own := s.locator(ctx, button)
-	dialog := s.Screen.Closest(button, func(i int) bool { return slices.Contains([]string{"dialog", "alertdialog"}, s.Screen.Elements[i].Role) })
-	if e := s.Screen.Elements[button]; dialog >= 0 && s.Step.Chain[0].Dialect == "" && e.TestID == "" && e.Role != "" && e.Label != "" {
+	dialog := s.Screen.Closest(button, func(i int) bool {
+		return slices.Contains([]string{"dialog", "alertdialog"}, s.Screen.Elements[i].Role)
+	})
+	e := s.Screen.Elements[button]
+	if dialog >= 0 && s.Step.Chain[0].Dialect == "" && e.TestID == "" && e.Role != "" && e.Label != "" {
 		scoped := locator.Chain{
 			{Method: "getByRole", Arg: locator.Text(s.Screen.Elements[dialog].Role)},
 			locator.Link{Method: "getByRole", Arg: locator.Text(e.Role)}.With("name", locator.Text(e.Label)),
@@ -109,7 +114,8 @@ func dismissNotice(ctx context.Context, s *pausedStep) bool {
 			continue
 		}
 		click := locator.Action{Chain: inDialog(ctx, s, button), Method: locator.Click}
-		fix := s.leading(before, fmt.Sprintf("%s now covers the page, so a step is added that clicks %s", s.Screen.Describe(layer), s.Screen.Describe(button)), click)
+		fix := s.leading(before, fmt.Sprintf("%s now covers the page, so a step is added that clicks %s",
+			s.Screen.Describe(layer), s.Screen.Describe(button)), click)
 		if slices.ContainsFunc(s.trace().Actions, func(a observe.Action) bool {
 			at := explore.Find(s.Screen, a.Element)
 			return at >= 0 && s.Screen.Within(at, layer)

@@ -23,7 +23,8 @@ func byDiff(ctx context.Context, s *pausedStep, q search, r match.Ranking) (*Pro
 				// Others have the new name too, but the changed line may also hold the control's own label.
 				given, hits = nil, slices.DeleteFunc(hits, func(i int) bool {
 					label := s.Screen.Elements[i].Label
-					return label == "" || !strings.Contains(rename.At.Text, ">"+label+"<") && !strings.Contains(rename.At.Text, `"`+label+`"`)
+					return label == "" || !strings.Contains(rename.At.Text, ">"+label+"<") && !strings.Contains(rename.At.Text,
+						`"`+label+`"`)
 				})
 			}
 			if len(hits) == 0 || slices.Contains(hits, -1) || (len(hits) > 1 && !q.list) {

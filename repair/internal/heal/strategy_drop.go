@@ -56,7 +56,10 @@ func dropNeedless(_ context.Context, s *pausedStep, f *Failure) bool {
 	if title := s.Test.Title; name != "" && !match.Generic(name) && match.Overlap(name, title) == 1 {
 		doubt = cmp.Or(doubt, reason.New(reason.AboutThatStep))
 	}
-	return enterDrop(s, &Fix{By: BySearch, Doubt: doubt, Reason: fmt.Sprintf("%s is gone, and %s, so the step is dropped", s.Old.Describe(was[0]), why)}, name)
+	return enterDrop(s, &Fix{
+		By: BySearch, Doubt: doubt, Reason: fmt.Sprintf("%s is gone, and %s, so the step is dropped",
+			s.Old.Describe(was[0]), why),
+	}, name)
 }
 
 // forestalled reports whether the test's next element, which this step used to bring, is on the screen already.
@@ -90,7 +93,8 @@ func (b *Break) forestalled() bool {
 // dropUnknown suggests dropping a click that, by its words, only got something out of the way.
 func dropUnknown(_ context.Context, s *pausedStep, f *Failure) bool {
 	words := s.Step.Chain[len(s.Step.Chain)-1:].Words()
-	if !droppable(s.Break, f) || s.Seen != nil || len(words) == 0 || (!explore.Dismisses(words[0].Plain()) && !lexicon.Onward.MatchString(words[0].Plain())) {
+	if !droppable(s.Break, f) || s.Seen != nil || len(words) == 0 ||
+		(!explore.Dismisses(words[0].Plain()) && !lexicon.Onward.MatchString(words[0].Plain())) {
 		return false
 	}
 	fix := &Fix{

@@ -41,7 +41,8 @@ func fillWanted(ctx context.Context, s *pausedStep, f *Failure) bool {
 	}
 	fix := s.leading(before, told, actions...)
 	fix.Doubt, s.disturbed = doubt, true
-	return addSteps(s, fix, s.here(s.particular(s.Step, explore.Name(submit.Element), nil))) && s.page.Do(ctx, addedLimit, actions...)
+	return addSteps(s, fix, s.here(s.particular(s.Step, explore.Name(submit.Element), nil))) &&
+		s.page.Do(ctx, addedLimit, actions...)
 }
 
 // wantedFields returns the action that a form holds back, and the fields that it asks for.
@@ -62,12 +63,15 @@ func wantedFields(ctx context.Context, s *pausedStep, f *Failure) (submit observ
 	for _, i := range explore.Gained(submit.Screen, s.Screen) {
 		said = append(said, s.Screen.Elements[i].Text)
 	}
-	return submit, slices.DeleteFunc(explore.Wanted(s.Screen, at, said), func(i int) bool { return sameField(submit.Screen.Elements, s.Screen.Elements[i]) < 0 })
+	return submit, slices.DeleteFunc(explore.Wanted(s.Screen, at, said), func(i int) bool {
+		return sameField(submit.Screen.Elements, s.Screen.Elements[i]) < 0
+	})
 }
 
 // newlyWanted reports whether a test may be made to fill in a field, and why a person must agree to that.
 func newlyWanted(s *pausedStep, submit observe.Action, field match.Element) (doubt *reason.Reason, fair bool) {
-	if slices.ContainsFunc(s.trace().Actions, func(a observe.Action) bool { return sameField([]match.Element{a.Element}, field) == 0 }) {
+	if slices.ContainsFunc(s.trace().Actions,
+		func(a observe.Action) bool { return sameField([]match.Element{a.Element}, field) == 0 }) {
 		return nil, false // the page has lost what the test typed
 	}
 	if submit.Base == nil {
@@ -88,8 +92,10 @@ func newlyWanted(s *pausedStep, submit observe.Action, field match.Element) (dou
 func sameField(elements []match.Element, field match.Element) int {
 	return slices.IndexFunc(elements, func(e match.Element) bool {
 		labelled := e.Label != "" && field.Label != "" && match.Relabelled(e.Label, field.Label) == match.Kept
-		return !e.Hidden && (slices.Contains([]string{"input", "select", "textarea"}, e.Tag) || e.Native() && e.Role == field.Role) &&
-			(labelled || (e.Name != "" && e.Name == field.Name) || (e.ID != "" && e.ID == field.ID) || (e.Label == "" && e.XPath == field.XPath))
+		return !e.Hidden && (slices.Contains([]string{"input", "select", "textarea"}, e.Tag) ||
+			e.Native() && e.Role == field.Role) &&
+			(labelled || (e.Name != "" && e.Name == field.Name) || (e.ID != "" && e.ID == field.ID) ||
+				(e.Label == "" && e.XPath == field.XPath))
 	})
 }
 

@@ -54,7 +54,8 @@ type exchange struct {
 	strays bool // a step was taken that is not kept
 }
 
-// askModel lets the model decide what matching and search could not. It reports whether the step is worth another attempt.
+// askModel lets the model decide what matching and search could not. It reports whether the step is worth another
+// attempt.
 func askModel(ctx context.Context, s *pausedStep, f *Failure) bool {
 	lead, mayLook := searchLead(ctx, s, f)
 	_, wanted := wantedFields(ctx, s, f)
@@ -101,7 +102,9 @@ func (e *exchange) converse(ctx context.Context) bool {
 		var refusal string
 		switch move.Kind {
 		case llm.Bug, llm.Gone:
-			e.conversation.verdict = map[llm.Kind]*reason.Kind{llm.Bug: reason.ModelSaysBug, llm.Gone: reason.ModelSaysGone}[move.Kind]
+			e.conversation.verdict = map[llm.Kind]*reason.Kind{
+				llm.Bug: reason.ModelSaysBug, llm.Gone: reason.ModelSaysGone,
+			}[move.Kind]
 			e.conversation.said = append(e.conversation.said, fmt.Sprintf("the model answers %q: %s", move.Kind, move.Reason))
 			return false
 		case llm.Pick:
@@ -128,8 +131,11 @@ func (e *exchange) converse(ctx context.Context) bool {
 // meansPick reports whether a click is on a candidate that opens nothing, where the test's own step is a click.
 func (e *exchange) meansPick(move llm.Move) bool {
 	at := e.viewed[move.Element]
-	return e.lost != nil && e.Step.Action == "click" && explore.Opens(e.Screen, at) == 0 && !e.Screen.Within(at, explore.Layers(e.Screen)...) &&
-		slices.ContainsFunc(e.lost.ranking.Candidates, func(c match.Candidate) bool { return c.Index == at && c.Probability >= plausibly })
+	return e.lost != nil && e.Step.Action == "click" && explore.Opens(e.Screen, at) == 0 &&
+		!e.Screen.Within(at, explore.Layers(e.Screen)...) &&
+		slices.ContainsFunc(e.lost.ranking.Candidates, func(c match.Candidate) bool {
+			return c.Index == at && c.Probability >= plausibly
+		})
 }
 
 func (e *exchange) question() llm.Question {
@@ -190,7 +196,8 @@ func (e *exchange) pick(ctx context.Context, move llm.Move) (refusal string) {
 	if p.fix.Tentative = reason.New(reason.ModelPicks); e.Step.Kind != runner.Act {
 		p.fix.Doubt = reason.New(reason.ModelPicksChecked)
 	}
-	if len(q.was) == 0 && q.rivals == nil && match.Overlap(strings.Join(locator.Chain{q.link()}.Tokens(), " "), explore.Name(e.Screen.Subject(at))) == 0 {
+	if len(q.was) == 0 && q.rivals == nil &&
+		match.Overlap(strings.Join(locator.Chain{q.link()}.Tokens(), " "), explore.Name(e.Screen.Subject(at))) == 0 {
 		p.fix.Doubt = cmp.Or(p.fix.Doubt, reason.New(reason.ModelPicksUnrelated))
 	}
 	if len(e.taken) > 0 && explore.Find(e.root, e.Screen.Elements[at]) < 0 {
@@ -205,8 +212,9 @@ func (e *exchange) pick(ctx context.Context, move llm.Move) (refusal string) {
 // dropStep enters the model's view that the step is no longer needed. It returns why it will not, or "".
 func (e *exchange) dropStep(move llm.Move) (refusal string) {
 	fix := &Fix{
-		By: ByModel, conversation: e.conversation, Reason: fmt.Sprintf("the model holds that the step is no longer needed: %q", move.Reason),
-		Doubt: reason.New(reason.ModelDrops),
+		By: ByModel, conversation: e.conversation,
+		Reason: fmt.Sprintf("the model holds that the step is no longer needed: %q", move.Reason),
+		Doubt:  reason.New(reason.ModelDrops),
 	}
 	if droppable(e.Break, e.failure) {
 		enterDrop(e.pausedStep, fix, e.intent())

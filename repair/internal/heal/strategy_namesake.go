@@ -23,7 +23,8 @@ func suggestNamesake(ctx context.Context, s *pausedStep, f *Failure) bool {
 	choices := make([]int, 0, 1)
 	for i, c := range r.Candidates {
 		was, now := s.labels(q, c.Index)
-		if screen.Control(c.Index) >= 0 && max(match.Overlap(was.Label, now.Label), match.Overlap(now.Label, was.Label)) == 1 &&
+		if screen.Control(c.Index) >= 0 &&
+			max(match.Overlap(was.Label, now.Label), match.Overlap(now.Label, was.Label)) == 1 &&
 			!explore.Harmful(now.Label, "") && !match.Generic(was.Label) && !match.Generic(now.Label) {
 			choices = append(choices, i)
 		}

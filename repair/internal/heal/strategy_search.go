@@ -50,12 +50,15 @@ func searchPage(ctx context.Context, s *pausedStep, f *Failure) bool {
 	var path explore.Path
 	target := -1
 	if !h.over {
-		mayStandIn := s.Step.Action == "click" && s.Seen != nil && f.lost != nil && s.hiddenNow(f.lost.q.was) < 0 && !s.forestalled()
+		mayStandIn := s.Step.Action == "click" && s.Seen != nil && f.lost != nil && s.hiddenNow(f.lost.q.was) < 0 &&
+			!s.forestalled()
 		arrived := func(ctx context.Context, moves []explore.Move) bool {
 			target = arrivedAt(ctx, s, root)
-			return target >= 0 || (mayStandIn && len(moves) == 1 && !moves[0].Known && moves[0].Clicks() && (s.forestalled() || bringsTheSame(s.Break, root)))
+			return target >= 0 || (mayStandIn && len(moves) == 1 && !moves[0].Known && moves[0].Clicks() &&
+				(s.forestalled() || bringsTheSame(s.Break, root)))
 		}
-		if stopped := s.fenced(ctx, func() { path, outcome = h.Run(ctx, searchedPage{s, arrived}, root, lead) }); len(stopped) > 0 && outcome == explore.Found {
+		stopped := s.fenced(ctx, func() { path, outcome = h.Run(ctx, searchedPage{s, arrived}, root, lead) })
+		if len(stopped) > 0 && outcome == explore.Found {
 			outcome = explore.Stumbled
 		}
 		s.noteSearch(here, outcome, h.Places())
@@ -127,7 +130,8 @@ func searchLead(ctx context.Context, s *pausedStep, f *Failure) (lead explore.Le
 	if confined {
 		gained = explore.Gained(last.Screen, s.Screen)
 	}
-	if acted && s.Screen.Platform() != "" && s.Step.Kind == runner.Act && (last.Opens == explore.Overflow || last.Opens == explore.Menu) && slices.Equal(now.Previous, last.Step.Stack) {
+	if acted && s.Screen.Platform() != "" && s.Step.Kind == runner.Act &&
+		(last.Opens == explore.Overflow || last.Opens == explore.Menu) && slices.Equal(now.Previous, last.Step.Stack) {
 		lead.Opener = &last.Element
 	}
 	root, mayLeave := s.Screen, mayLeave(s.Break, now)
@@ -136,11 +140,13 @@ func searchLead(ctx context.Context, s *pausedStep, f *Failure) (lead explore.Le
 		case m.Kind == explore.Scrolling:
 			return true
 		case m.Kind == explore.Navigation && !mayLeave,
-			confined && m.Element.XPath != lead.Row && !slices.ContainsFunc(gained, func(i int) bool { return root.Elements[i].XPath == m.Element.XPath }):
+			confined && m.Element.XPath != lead.Row &&
+				!slices.ContainsFunc(gained, func(i int) bool { return root.Elements[i].XPath == m.Element.XPath }):
 			return false
 		}
 		// What a test checks should be in sight, unless the design has given it a new place.
-		return s.Step.Kind == runner.Act || (m.Reused && m.Kind != explore.Section && !revealed) || (!m.Known && (m.Kind == explore.Section || m.Kind == explore.Overflow))
+		return s.Step.Kind == runner.Act || (m.Reused && m.Kind != explore.Section && !revealed) ||
+			(!m.Known && (m.Kind == explore.Section || m.Kind == explore.Overflow))
 	}
 	return lead, true
 }
@@ -156,7 +162,8 @@ func mayLeave(b *Break, now observe.Trace) bool {
 		}
 	}
 	last, acted := now.Last()
-	return !acted || last.Opens == explore.Navigation || (b.Old != nil && observe.Path(b.Old.URL) == observe.Path(b.Screen.URL))
+	return !acted || last.Opens == explore.Navigation ||
+		(b.Old != nil && observe.Path(b.Old.URL) == observe.Path(b.Screen.URL))
 }
 
 // hiddenPlace returns the XPath of the step's element if it is in the document, and that of the row where it belongs.
@@ -174,7 +181,9 @@ func hiddenPlace(ctx context.Context, s *pausedStep) (hidden, row string) {
 		}
 	}
 	if was := s.was(s.Step.Chain); row == "" && len(was) > 0 && explore.Record(s.Old, was[0]) {
-		old := s.Old.Closest(was[0], func(i int) bool { return s.Old.Elements[i].Row == s.Old.Elements[i].Text && s.Old.Control(i) < 0 })
+		old := s.Old.Closest(was[0], func(i int) bool {
+			return s.Old.Elements[i].Row == s.Old.Elements[i].Text && s.Old.Control(i) < 0
+		})
 		if old >= 0 {
 			if r := s.match().Find(s.Old.Elements[old], match.Options{}); r.Sure {
 				row = s.Screen.Elements[r.Candidates[0].Index].XPath
@@ -212,11 +221,13 @@ func arrivedAt(ctx context.Context, s *pausedStep, root *page.Screen) int {
 	at := r.Candidates[0].Index
 	was, now := s.labels(q, at)
 	// A move changes an element's place, size and surroundings, so there its very name has to be enough.
-	named := len(q.was) > 0 && was.Label != "" && was.Label == now.Label && !r.Objection && (len(r.Candidates) == 1 || s.Screen.Subject(r.Candidates[1].Index).Label != now.Label)
+	named := len(q.was) > 0 && was.Label != "" && was.Label == now.Label && !r.Objection &&
+		(len(r.Candidates) == 1 || s.Screen.Subject(r.Candidates[1].Index).Label != now.Label)
 	if len(q.was) > 0 && s.Old.Control(q.was[0]) >= 0 && s.Screen.Control(at) < 0 && !s.Screen.Nodes[at].Pointer {
 		return -1 // a title that repeats the control's name
 	}
-	if !named && (!r.Sure || r.Reworded) || match.Relabelled(was.Label, now.Label) != match.Kept || meansOtherwise(s.Break, q, at, s.trace().Typed) != nil {
+	if !named && (!r.Sure || r.Reworded) || match.Relabelled(was.Label, now.Label) != match.Kept ||
+		meansOtherwise(s.Break, q, at, s.trace().Typed) != nil {
 		return -1
 	}
 	return at

@@ -19,7 +19,8 @@ import (
 // It returns nil if the step can go ahead.
 func chooseByClicks(ctx context.Context, s *pausedStep) *Failure {
 	at := s.hit(ctx)
-	if s.Step.Chosen == "" || at < 0 || len(s.flows(instead)) > 0 || slices.Contains([]string{"select", "label"}, s.Screen.Elements[at].Tag) {
+	if s.Step.Chosen == "" || at < 0 || len(s.flows(instead)) > 0 ||
+		slices.Contains([]string{"select", "label"}, s.Screen.Elements[at].Tag) {
 		return nil
 	}
 	closed, widget, label := s.Screen, s.Screen.Describe(at), s.oldLabel(s.Step.Chosen)
@@ -41,7 +42,8 @@ func chooseByClicks(ctx context.Context, s *pausedStep) *Failure {
 	// One that holds the test's own value serves the other callers of a helper too.
 	chains := s.locators(ctx, option)
 	cost := func(c locator.Chain) int {
-		return 2*flag(!slices.Contains(c.Tokens(), s.Step.Chosen)) + flag(len(c.Words()) > 0 && c[len(c)-1].Option("exact").Kind == "")
+		return 2*flag(!slices.Contains(c.Tokens(), s.Step.Chosen)) +
+			flag(len(c.Words()) > 0 && c[len(c)-1].Option("exact").Kind == "")
 	}
 	slices.SortStableFunc(chains, func(a, b locator.Chain) int { return cost(a) - cost(b) })
 	why := fmt.Sprintf("the select is now %s, so the step opens it and clicks %s", widget, s.Screen.Describe(option))
@@ -78,18 +80,22 @@ func valueAsText(ctx context.Context, s *pausedStep) (changed bool, f *Failure) 
 		return false, nil
 	}
 	widget, text, expected := s.Screen.Describe(at), s.Screen.Elements[at].Text, strings.Join(s.Step.Expected, "")
-	if effect, err := s.page.Perform(ctx, runner.Plan{Chain: s.chain(), AsText: true, TimeoutMS: live.BriefMS}); err != nil || !effect.OK {
+	effect, err := s.page.Perform(ctx, runner.Plan{Chain: s.chain(), AsText: true, TimeoutMS: live.BriefMS})
+	if err != nil || !effect.OK {
 		// A pattern, a code for an option, or the value with an arrow beside it says nothing against the app.
-		if label := s.oldLabel(expected); s.Seen != nil && !strings.HasPrefix(expected, "/") && !strings.Contains(text, label) {
+		label := s.oldLabel(expected)
+		if s.Seen != nil && !strings.HasPrefix(expected, "/") && !strings.Contains(text, label) {
 			return false, wrongValue(s.where(), label, text)
 		}
 		return false, fail(reason.WidgetShows, widget, reason.Clip(text), expected)
 	}
 	fix := s.leading(asText, widget+" is no longer a field, so the same value is looked for in its text")
 	edit := func(site locator.Site) ([]patch.Edit, error) { return s.Code.ValueToText(site) }
-	if fix.Before = "toHaveValue"; addSteps(s, fix, placement{stack: s.Step.Stack[:min(len(s.Step.Stack), 1)], edit: edit}) {
+	fix.Before = "toHaveValue"
+	if addSteps(s, fix, placement{stack: s.Step.Stack[:min(len(s.Step.Stack), 1)], edit: edit}) {
 		return true, nil
 	}
-	_, _ = s.page.Perform(ctx, runner.Plan{Chain: s.chain(), TimeoutMS: live.BriefMS}) // so that the test fails as it is written
+	// So that the test fails as it is written.
+	_, _ = s.page.Perform(ctx, runner.Plan{Chain: s.chain(), TimeoutMS: live.BriefMS})
 	return false, fail(reason.WidgetNoValue, widget)
 }

@@ -68,7 +68,8 @@ func TestTroubleIsWhatTheBaseDidNotHave(t *testing.T) {
 		t.Errorf("got %v, %v", evidence, severe)
 	}
 	now := Trace{Events: []page.Event{usual, failed}}
-	if evidence, severe := Trouble(base, now); !slices.Equal(evidence, []string{"failed request: GET /items answered 500"}) || !severe {
+	if evidence, severe := Trouble(base, now); !slices.Equal(evidence,
+		[]string{"failed request: GET /items answered 500"}) || !severe {
 		t.Errorf("got %v, %v", evidence, severe)
 	}
 	now.Actions = []Action{{Event: 2}}

@@ -18,13 +18,15 @@ import (
 func TracedStep(test string, traced *trace.Step) *runner.Step {
 	step := &runner.Step{
 		Test: test, Kind: runner.Assert, Action: traced.Action, Chain: traced.Chain, Stack: []locator.Site{traced.Site},
-		Strict: traced.Strict, Negated: traced.Negated, Expected: traced.Expected, Typed: traced.Typed, Visible: traced.Action == "click" || traced.Action == "to.be.visible",
-		List: strings.HasSuffix(traced.Action, "count") || strings.HasSuffix(traced.Action, ".array"),
+		Strict: traced.Strict, Negated: traced.Negated, Expected: traced.Expected, Typed: traced.Typed,
+		Visible: traced.Action == "click" || traced.Action == "to.be.visible",
+		List:    strings.HasSuffix(traced.Action, "count") || strings.HasSuffix(traced.Action, ".array"),
 	}
 	switch {
 	case traced.Acts:
 		step.Kind = runner.Act
-	case traced.Action == "to.be.visible" && traced.Negated, traced.Action == "to.be.hidden" && !traced.Negated, step.List && slices.Equal(traced.Expected, []string{"0"}):
+	case traced.Action == "to.be.visible" && traced.Negated, traced.Action == "to.be.hidden" && !traced.Negated,
+		step.List && slices.Equal(traced.Expected, []string{"0"}):
 		step.Kind = runner.Absence
 	}
 	return step
@@ -44,7 +46,8 @@ func (b *Baseline) FromTrace(ctx context.Context, test runner.Test, t *trace.Tra
 		tell(traced.Time)
 		step := TracedStep(test.ID, traced)
 		step.Visible, step.Strict = false, false // it passed, whatever a page without its pictures looks like
-		if shown, err := show(t, traced); err == nil && !traced.Failed && step.Usable((&live.Page{Live: shown}).Hits(ctx, step.Chain)) {
+		shown, err := show(t, traced)
+		if err == nil && !traced.Failed && step.Usable((&live.Page{Live: shown}).Hits(ctx, step.Chain)) {
 			own.Recorder().Step(ctx, step, shown)
 		} else if step.Kind == runner.Act {
 			own.tracer(test.ID).Acting(Action{Step: step})

@@ -13,7 +13,8 @@ import (
 )
 
 // A recorded baseline outlives the lines of its tests, so a step is known there by its action and its locator alone.
-// Unless asked to, it holds nothing that a test types. Where that shows on a page or in a locator, it has a mark, which the later run fills in.
+// Unless asked to, it holds nothing that a test types. Where that shows on a page or in a locator, it has a mark, which
+// the later run fills in.
 
 // recordedOrigin stands for the deployment that a baseline was recorded on.
 const recordedOrigin = "http://recorded.invalid"
@@ -59,7 +60,9 @@ func (b *Baseline) Recording(test runner.Test, deployment *url.URL) recording.Te
 	}
 	for _, taken := range b.taken[test.ID] {
 		clean, seen := cleaner(then.Typed[:min(taken.typed, len(then.Typed))]), taken.seen
-		step := recording.Step{Action: taken.step.Action, Locator: clean(taken.step.Chain.String()), Scope: taken.step.Scope, List: taken.step.List}
+		step := recording.Step{
+			Action: taken.step.Action, Locator: clean(taken.step.Chain.String()), Scope: taken.step.Scope, List: taken.step.List,
+		}
 		if seen != nil {
 			step.WaitedMS, step.Hits = int(seen.Waited.Truncate(time.Second).Milliseconds()), map[string][]int{}
 			for chain, hits := range seen.Hits {

@@ -94,7 +94,8 @@ func Beginnings(c locator.Chain) (all []locator.Chain) {
 	return all
 }
 
-// Tracer builds a test's trace while its steps and events come in. The zero value is ready, and safe for concurrent use.
+// Tracer builds a test's trace while its steps and events come in. The zero value is ready, and safe for concurrent
+// use.
 type Tracer struct {
 	mu     sync.Mutex
 	trace  Trace

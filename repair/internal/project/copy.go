@@ -20,7 +20,9 @@ type Copy struct {
 
 // NewCopy copies the suite in the folder setup.Name, and sets up its tests to run there with env, on some sites.
 // From then on the log knows the suite's secrets.
-func (l Log) NewCopy(ctx context.Context, env []string, setup *runner.Setup, sites ...deploy.Deployment) (*Copy, error) {
+func (l Log) NewCopy(
+	ctx context.Context, env []string, setup *runner.Setup, sites ...deploy.Deployment,
+) (*Copy, error) {
 	w, err := workspace.Copy(ctx, setup.Name, TestEnv(env), setup.Command)
 	if err != nil {
 		return nil, err

@@ -15,8 +15,11 @@ import (
 // headersVariable holds the headers that get past a preview's protection, one on each line.
 const headersVariable = "DARN_PREVIEW_HEADERS"
 
-// OpenGate sets up a suite to send those headers to some sites. It returns nil if env names no headers, or there is no site.
-func (l Log) OpenGate(ctx context.Context, env []string, setup *runner.Setup, sites ...deploy.Deployment) (*bypass.Gate, error) {
+// OpenGate sets up a suite to send those headers to some sites. It returns nil if env names no headers, or there is no
+// site.
+func (l Log) OpenGate(
+	ctx context.Context, env []string, setup *runner.Setup, sites ...deploy.Deployment,
+) (*bypass.Gate, error) {
 	var lines string
 	for _, variable := range env {
 		if value, found := strings.CutPrefix(variable, headersVariable+"="); found {

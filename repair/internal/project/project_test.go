@@ -25,7 +25,8 @@ func TestABaseThatIsDownIsNone(t *testing.T) {
 		t.Errorf("got %v, %v", err, up.BaseDown)
 	}
 	server.Close()
-	if err := down.findBase(t.Context(), Options{BaseURL: server.URL}); err != nil || down.Base.Exists() || down.BaseDown == nil {
+	if err := down.findBase(t.Context(), Options{BaseURL: server.URL}); err != nil || down.Base.Exists() ||
+		down.BaseDown == nil {
 		t.Errorf("got %v, %v", err, down.Base)
 	}
 }

@@ -102,7 +102,8 @@ func TestPolicy(t *testing.T) {
 		"accepted doubt":   {[]Repair{{Doubt: doubt}}, AcceptAll, repaired, result.Weak, ""},
 		"wording":          {[]Repair{{Reworded: true}}, AcceptNothing, suggested, result.Strong, wording},
 		"accepted wording": {[]Repair{{Reworded: true}}, AcceptWording, repaired, result.Strong, ""},
-		"wording and more": {[]Repair{{Tentative: tentative}, {Reworded: true}}, AcceptNothing, suggested, result.Strong, all},
+		"wording and more": {[]Repair{{Tentative: tentative}, {Reworded: true}}, AcceptNothing, suggested,
+			result.Strong, all},
 	} {
 		got := Judge(Evidence{Repairs: c.repairs, Reruns: []Rerun{{Result: runner.Result{Passed: true}}}}, c.accepted)
 		next := strings.Contains(string(got.Next), c.next) && (c.next == "") == (got.Next == "")

@@ -32,8 +32,9 @@ var (
 	RowElsewhere  = doubt("the row is in another list than before, which may be a bug")
 	MayBeMissing  = doubt("there is no baseline to show that what the test checks has moved, and is not missing")
 	OtherWay      = doubt("there is no baseline to show that the control has moved; it may be another way to do the same")
-	CommonName    = doubt("there is no baseline to show that it is the same control, and any page may have one of that name")
-	NotRetraced   = doubt("darn could not check on the base deployment that the control has moved")
+	CommonName    = doubt("there is no baseline to show that it is the same control, " +
+		"and any page may have one of that name")
+	NotRetraced = doubt("darn could not check on the base deployment that the control has moved")
 )
 
 // Why a model's answer needs a person.

@@ -51,9 +51,13 @@ var (
 	HeldUp     = &Kind{Environment, "it did not run, because %q failed before it", "Get that test to pass, and run again."}
 	Skipped    = &Kind{Undecided, "it did not run: it was skipped or not selected",
 		"Check the suite for test.skip and test.only, and run again."}
-	NotInSuite = &Kind{Undecided, "the suite has no such test", "Check that the report is from this suite and this commit."}
-	OptedOut   = &Kind{Undecided, "it is opted out of repairs by %s", "Repair it by hand, or drop the opt-out."}
-	OutOfRuns  = &Kind{Undecided, "darn found no repair within %d runs", "Update the test by hand, or run again with a --hint."}
+	NotInSuite = &Kind{
+		Undecided, "the suite has no such test", "Check that the report is from this suite and this commit.",
+	}
+	OptedOut  = &Kind{Undecided, "it is opted out of repairs by %s", "Repair it by hand, or drop the opt-out."}
+	OutOfRuns = &Kind{
+		Undecided, "darn found no repair within %d runs", "Update the test by hand, or run again with a --hint.",
+	}
 	// OtherBrowser names one that is not Chromium.
 	OtherBrowser = &Kind{Undecided, "it fails only in %s, and darn looks into Chromium alone", "Repair it by hand."}
 )
