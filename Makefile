@@ -25,7 +25,7 @@ MODEL_PORT := 8091
 WITH_CHROME := scripts/with-chrome.sh
 
 .DEFAULT_GOAL := help
-.PHONY: help setup build demo test lint lint-go lint-js lint-python lint-chart lint-workflows test-cluster test-projects dist bench model picture need-go need-node frameworks
+.PHONY: help setup build demo test test-short record lint lint-go lint-js lint-python lint-chart lint-workflows test-cluster test-projects dist bench model picture need-go need-node frameworks
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -46,6 +46,12 @@ test: setup ## Run the linters, the type checkers and every test
 	@$(MAKE) --no-print-directory -j2 lint-go frameworks
 	@$(MAKE) --no-print-directory lint-js lint-python lint-chart lint-workflows
 	$(WITH_CHROME) go test -race -count=1 -timeout 70m ./...
+
+test-short: need-go $(NODE_MODULES) ## Run the tests that need no browser or framework
+	go test -short ./...
+
+record: frameworks ## Run the replayed repairs in a browser, and save their runs and results
+	$(WITH_CHROME) go test -count=1 -timeout 60m ./repair -run 'ScenariosWith|Replayed|LookAlikes' -record
 
 # One after the other, since each may need apt-get.
 frameworks: setup

@@ -58,7 +58,7 @@ func junit(t *testing.T, tests ...reported) []string {
 
 func healed(t *testing.T, o Options) *Result {
 	t.Helper()
-	o.Browser, o.Env = testenv.Chrome(t), append(os.Environ(), o.Env...)
+	o = live(t, o)
 	result, err := Heal(t.Context(), o)
 	must(t, err)
 	return result
@@ -85,4 +85,10 @@ func wantTest(t *testing.T, r *Result, title, verdict, says string) {
 	if test.Reason == "" || (test.Verdict != Repaired && test.Next == "") {
 		t.Errorf("%q lacks a reason or a next step: %s", title, said)
 	}
+}
+
+// live gives options the browser and the frameworks.
+func live(t *testing.T, o Options) Options {
+	o.Browser, o.Env = testenv.Chrome(t), slices.Concat(os.Environ(), []string{testenv.Python(t, "frameworks")}, o.Env)
+	return o
 }

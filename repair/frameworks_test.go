@@ -18,7 +18,7 @@ func frameworkSuite(t *testing.T, name string) (Options, func(*Result)) {
 		pages[name[:3]][name[3:]] = page
 	}
 	files := archive(t, name)
-	o := Options{Dir: suiteOf(t, "", files), URL: serve(t, pages["new"]).URL, BaseURL: serve(t, pages["old"]).URL, Env: []string{testenv.Python(t, "frameworks")}}
+	o := Options{Dir: suiteOf(t, "", files), URL: serve(t, pages["new"]).URL, BaseURL: serve(t, pages["old"]).URL}
 	return o, func(r *Result) { wantAsIn(t, files, o, r) }
 }
 
@@ -51,7 +51,8 @@ func TestRobotFrameworkWithARecordedBaseline(t *testing.T) {
 	o.Origins = []string{"https://staging.invalid"}
 
 	green := o
-	green.URL, green.BaseURL, green.Browser, green.Env = o.BaseURL, "", testenv.Chrome(t), append(os.Environ(), o.Env...)
+	green.URL, green.BaseURL = o.BaseURL, ""
+	green = live(t, green)
 	recorded, err := Record(t.Context(), green)
 	must(t, err)
 	data, err := os.ReadFile(filepath.Join(o.Dir, BaselineFile))

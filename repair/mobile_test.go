@@ -15,14 +15,13 @@ import (
 func phoneExample(t *testing.T, server, suite, app string) Options {
 	return Options{
 		Dir: "../examples/" + suite, URL: server, App: "../examples/phone/" + app + "-v2.xml", BaseApp: "../examples/phone/" + app + "-v1.xml",
-		Env: []string{testenv.Python(t, "frameworks")},
 	}
 }
 
 // phoneScenario returns the options for the suite and the two apps of a file in testdata/frameworks.
 func phoneScenario(t *testing.T, server, name string) Options {
 	dir := suiteOf(t, "", archive(t, name))
-	return Options{Dir: dir, URL: server, App: filepath.Join(dir, "new.xml"), BaseApp: filepath.Join(dir, "old.xml"), Env: []string{testenv.Python(t, "frameworks")}}
+	return Options{Dir: dir, URL: server, App: filepath.Join(dir, "new.xml"), BaseApp: filepath.Join(dir, "old.xml")}
 }
 
 func TestLookAlikesOnAPhone(t *testing.T) {
@@ -110,7 +109,7 @@ func TestAppium(t *testing.T) {
 		} {
 			o := phoneExample(t, server, "robot-appium", "timer")
 			spoil(&o)
-			o.Browser, o.Env = testenv.Chrome(t), append(os.Environ(), o.Env...)
+			o = live(t, o)
 			if _, err := Heal(t.Context(), o); err == nil || !strings.Contains(err.Error(), says) {
 				t.Errorf("want an error with %q, got %v", says, err)
 			}

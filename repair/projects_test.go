@@ -84,7 +84,7 @@ func TestRerunsExactlyTheFailingTestsAndWhatTheyNeed(t *testing.T) {
 	r := healed(t, Options{Dir: dir, URL: serve(t, nil).URL, Reports: []string{report}, Env: []string{"RAN=" + ran}})
 
 	wantTest(t, r, "case 1", "flaky", `"project": "narrow"`)
-	// Once in the probe, and once with nothing in between.
+	// Once with healing, and once with nothing in between.
 	if got, _ := os.ReadFile(ran); string(got) != strings.Repeat("prepares in setup\ncase 1 in narrow\n", 2) {
 		t.Errorf("these ran:\n%s", got)
 	}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/darn-ci/darn/internal/testenv"
 	"github.com/darn-ci/darn/repair/internal/project"
 	"github.com/darn-ci/darn/repair/internal/replay"
 )
@@ -56,7 +55,7 @@ func recordRepair(t *testing.T, file string, o Options) *Result {
 	if text, err := os.ReadFile(config); err == nil {
 		must(t, os.WriteFile(config, []byte(strings.Replace(string(text), "workers: 2", "workers: 1", 1)), 0o644))
 	}
-	o.Browser, o.Env = testenv.Chrome(t), append(os.Environ(), o.Env...)
+	o = live(t, o)
 	r, err := withProject(t.Context(), o, func(p *project.Project) (*Result, error) {
 		recording := &replay.Recording{Head: p.Head, Base: p.Base}
 		recording.Head.App, recording.Base.App = "", "" // they are paths of this checkout

@@ -20,7 +20,7 @@ import (
 //	verdict and proof | title | something that is said about it
 //
 // The verdict of a test that CI saw passing starts with "passed". The scenarios of a folder share
-// one heal in a real browser, as the failures of one suite do. SCENARIO=glob runs only some.
+// one heal, as the failures of one suite do. SCENARIO=glob runs only some.
 type scenario struct {
 	name  string
 	want  [][3]string
@@ -130,30 +130,61 @@ func (suite scenarioSuite) check(t *testing.T, r *Result) {
 	}
 }
 
-func TestScenariosWithABaseline(t *testing.T) {
-	t.Parallel()
-	const password = "tiger-lily-88"
-	suite := loadScenarios(t, "baseline")
-	suite.options.BaseURL, suite.options.AppDiff, suite.options.Env = suite.old.URL, "", []string{"SHOP_LOGIN=" + password}
-	r := replayed(t, "baseline", suite.options)
-	suite.check(t, r)
+// heal replays the recorded heal of a folder's scenarios. The few that SCENARIO chooses run in the browser.
+func (suite scenarioSuite) heal(t *testing.T, folder string) *Result {
+	if os.Getenv("SCENARIO") != "" {
+		return healed(t, suite.options)
+	}
+	return replayed(t, folder, suite.options)
+}
 
-	if strings.Contains(dump(r), password) {
+const shopPassword = "tiger-lily-88"
+
+func (suite *scenarioSuite) useBase() {
+	suite.options.BaseURL, suite.options.AppDiff = suite.old.URL, ""
+	suite.options.Env = []string{"SHOP_LOGIN=" + shopPassword}
+}
+
+// These scenarios depend on what a replay leaves out: the shim, the snapshot, the fence and the app's server.
+func TestScenariosInABrowser(t *testing.T) {
+	t.Parallel()
+	suite := loadScenarios(t, "", "baseline/look-alike-id", "baseline/into-*", "baseline/password", "baseline/crash",
+		"steps/menu", "steps/confirm-native", "steps/dropdown", "steps/hover")
+	suite.useBase()
+	outside := serve(t, nil)
+	suite.new.Elsewhere = outside.URL
+	r := healed(t, suite.options)
+	suite.check(t, r)
+	if strings.Contains(dump(r), shopPassword) {
 		t.Error("the result holds a typed password")
 	}
-	if suite.new.Saw("/api/archive-all") {
-		t.Error("the look-alike was clicked")
+	if suite.new.Saw("/api/archive-all") || !suite.new.Saw("/api/archive-one") {
+		t.Errorf("want one item archived, and the look-alike left alone, got %q", suite.new.Calls())
+	}
+	if suite.new.Saw("/api/harm") || suite.old.Saw("/api/harm") {
+		t.Error("the search set off something destructive")
+	}
+	if outside.Saw("/api/outside") {
+		t.Error("the search left the deployment's origin")
+	}
+}
+
+func TestScenariosWithABaseline(t *testing.T) {
+	t.Parallel()
+	suite := loadScenarios(t, "baseline")
+	suite.useBase()
+	r := suite.heal(t, "baseline")
+	suite.check(t, r)
+	if strings.Contains(dump(r), shopPassword) {
+		t.Error("the result holds a typed password")
 	}
 	if os.Getenv("SCENARIO") != "" {
 		return
 	}
-	if *record && !suite.new.Saw("/api/archive-one") {
-		t.Error("the server did not see one item archived")
-	}
 	if !slices.Contains(r.AlsoRan, "starts without an error") {
 		t.Errorf("a passing test that uses an edited constant was not rerun: %q", r.AlsoRan)
 	}
-	if walls := slices.DeleteFunc(r.Notices, func(n string) bool { return !strings.Contains(n, "sign-in wall") }); len(walls) != 1 {
+	if walls := keep(r.Notices, func(n string) bool { return strings.Contains(n, "sign-in wall") }); len(walls) != 1 {
 		t.Errorf("want one message for the tests behind the sign-in wall, got %q", walls)
 	}
 }
@@ -162,26 +193,19 @@ func TestScenariosWithNothingButTheTests(t *testing.T) {
 	t.Parallel()
 	suite := loadScenarios(t, "bare")
 	suite.options.AppDiff = ""
-	suite.check(t, replayed(t, "bare", suite.options))
+	suite.check(t, suite.heal(t, "bare"))
 }
 
 func TestScenariosWithTheAppsDiff(t *testing.T) {
 	t.Parallel()
 	suite := loadScenarios(t, "diff")
-	suite.check(t, replayed(t, "diff", suite.options))
+	suite.check(t, suite.heal(t, "diff"))
 }
 
 func TestScenariosWithChangedSteps(t *testing.T) {
 	t.Parallel()
 	suite := loadScenarios(t, "steps")
-	suite.options.BaseURL, suite.options.AppDiff = suite.old.URL, ""
-	outside := serve(t, nil)
-	suite.new.Elsewhere = outside.URL
-	suite.check(t, replayed(t, "steps", suite.options))
-	if suite.new.Saw("/api/harm") || suite.old.Saw("/api/harm") {
-		t.Error("the search set off something destructive")
-	}
-	if outside.Saw("/api/outside") {
-		t.Error("the search left the deployment's origin")
-	}
+	suite.useBase()
+	suite.new.Elsewhere = serve(t, nil).URL
+	suite.check(t, suite.heal(t, "steps"))
 }
