@@ -3,7 +3,6 @@ package repair
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/darn-ci/darn/repair/internal/heal"
 	"github.com/darn-ci/darn/repair/internal/reason"
@@ -100,18 +99,11 @@ func shareFixes(_ context.Context, j *job) error {
 				c.outcome = other.outcome
 			}
 			follows := c.blocked && slices.Contains(c.After, other.ID)
-			if twin || follows || len(c.Needs) == 0 && sameTeardown(j.session.Errors[c.ID], j.session.Errors[other.ID]) {
+			tornDown := len(c.Needs) == 0 && runner.SameTeardown(j.session.Errors[c.ID], j.session.Errors[other.ID])
+			if twin || follows || tornDown {
 				c.Needs = union(c.Needs, other.Needs)
 			}
 		}
 	}
 	return nil
-}
-
-// sameTeardown reports whether two errors of Robot Framework are from one suite teardown. That runs once, as a part of
-// the last test, and fails all tests in its suite.
-func sameTeardown(a, b string) bool {
-	const mark = "uite teardown failed:" // "Suite" in a run of darn's, and "Parent suite" in a report
-	_, own, failed := strings.Cut(a, mark)
-	return failed && strings.HasSuffix(b, mark+own)
 }

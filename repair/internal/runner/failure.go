@@ -82,3 +82,11 @@ func (e Effect) classified() Effect {
 	}
 	return e
 }
+
+// SameTeardown reports whether two errors of Robot Framework are from one suite teardown. That runs once, as a part of
+// the last test, and fails all tests in its suite.
+func SameTeardown(a, b string) bool {
+	const mark = "uite teardown failed:" // "Suite" in a run of darn's, and "Parent suite" in a report
+	_, own, failed := strings.Cut(a, mark)
+	return failed && strings.HasSuffix(b, mark+own)
+}
