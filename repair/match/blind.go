@@ -96,7 +96,7 @@ func twins(n *node, s *screen) []*node {
 }
 
 // doubtAmongTwins is doubt for an asserted element that only its text and place told from others.
-func (p *probe) doubtAmongTwins(c *node, o Options) string {
+func doubtAmongTwins(p *probe, c *node, o Options) string {
 	was, now := twins(p.node, p.m.old.screen), twins(c, p.m.current.screen)
 	// To follow a row to another rank would hide a wrong order.
 	if rank := slices.Index(was, p.node); len(was) == len(now) && now[rank] != c && o.allows(now[rank].index) && now[rank].parent != c.parent {
@@ -104,7 +104,7 @@ func (p *probe) doubtAmongTwins(c *node, o Options) string {
 	}
 	kind := p.unit.head.kind
 	rivals := slices.DeleteFunc(now, func(n *node) bool { return !o.allows(n.index) })
-	if (kind == pressable || kind == selectable) && len(was) > 1 && len(rivals) > 1 && !p.labelled() && !p.identified(c) && !p.keepsRareName(c) {
+	if (kind == pressable || kind == selectable) && len(was) > 1 && len(rivals) > 1 && !p.labelled() && !identified(p, c) && !keepsRareName(p, c) {
 		return "only its text told it from the controls beside it"
 	}
 	return ""

@@ -189,7 +189,7 @@ func (p *probe) measureAttributes(c *node, f *vector) {
 		f[fRareName] = max(labelled, named)
 	}
 	f[fRareName] *= f[fRareName]
-	f[fOtherNames] = flag(f[fRenamed] == 0 && f[fSameLabel] == 0 && p.namedApart(c))
+	f[fOtherNames] = flag(f[fRenamed] == 0 && f[fSameLabel] == 0 && namedApart(p, c))
 
 	if p.link != "" && c.link != "" {
 		f[fLikeLink] = r[linkField].dice(p.bags[linkField], c.bags[linkField])

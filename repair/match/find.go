@@ -52,18 +52,18 @@ func (m *Matcher) Find(target Element, o Options) Ranking {
 	if len(options) == 0 {
 		return r.judged("", o)
 	}
-	doubt := p.doubt(options[0].best)
-	if doubt != "" && p.rewordedInPlace(options[0].best) || p.inItsPlace(options[0].best) && !p.identified(options[0].best) {
+	doubt := doubtOf(p, options[0].best)
+	if doubt != "" && p.rewordedInPlace(options[0].best) || p.inItsPlace(options[0].best) && !identified(p, options[0].best) {
 		doubt, r.Reworded = "", true
 	}
-	if doubt == "" && len(options) > 1 && p.doubled(options[0].best, options[1].best) {
+	if doubt == "" && len(options) > 1 && doubled(p, options[0].best, options[1].best) {
 		doubt = "another element fits about as well"
 	}
 	if doubt == "" && o.Blind {
-		doubt = p.doubtAmongTwins(options[0].best, o)
+		doubt = doubtAmongTwins(p, options[0].best, o)
 	}
 	r = r.judged(doubt, o)
-	r.Hidden = !r.Sure && slices.ContainsFunc(options[:len(r.Candidates)], func(o option) bool { return p.hiddenAs(o.best) })
+	r.Hidden = !r.Sure && slices.ContainsFunc(options[:len(r.Candidates)], func(o option) bool { return hiddenAs(p, o.best) })
 	return r
 }
 
@@ -116,7 +116,7 @@ func (p *probe) options(open func(*node) bool) []option {
 		if o.odds <= contradictedOdds || i == maxChecked {
 			break
 		}
-		if p.contradicts(o.best) {
+		if contradicts(p, o.best) {
 			out[i].odds = contradictedOdds / float64(i+1)
 		}
 	}

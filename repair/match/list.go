@@ -70,7 +70,7 @@ func (m *Matcher) findList(targets []Element, o Options) Ranking {
 		for _, n := range members {
 			grouped[n.unit], c.Group = true, append(c.Group, n.index)
 		}
-		doubts[c.Index] = seed.probe.doubt(seed.best)
+		doubts[c.Index] = doubtOf(seed.probe, seed.best)
 		r.Candidates = append(r.Candidates, c)
 	}
 	r.normalize(len(targets))

@@ -102,11 +102,11 @@ func (m *Matcher) Same(target Element, index int) bool {
 	}
 	p := m.probe(t, false)
 	if t.unit.head.kind != plain || c.unit.head.kind != plain {
-		return p.doubt(c) == "" && (p.labelled() || p.identified(c) || t.attributes == c.attributes && (!t.Native() || p.inItsPlace(c)))
+		return doubtOf(p, c) == "" && (p.labelled() || identified(p, c) || t.attributes == c.attributes && (!t.Native() || p.inItsPlace(c)))
 	}
 	if like, known := p.likeRow(c); known && like < sameRow {
 		return false
 	}
-	return p.identified(c) || p.labelled() && p.wording(c) >= renumbered || m.contents(t, c) >= 0.5 ||
+	return identified(p, c) || p.labelled() && p.wording(c) >= renumbered || m.contents(t, c) >= 0.5 ||
 		t.attributes == c.attributes && t.Class == c.Class && (t.path == c.path || t.unit.before.key == c.unit.before.key)
 }

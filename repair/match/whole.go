@@ -27,7 +27,7 @@ func (p *probe) weighWholeScreens(options []option) {
 		return
 	}
 	for i, o := range options[:min(len(options), maxCandidates)] {
-		landmark := p.m.old.partner[p.unit.number] == o.best.unit && p.unit.head.kind != plain && p.doubt(o.best) == ""
+		landmark := p.m.old.partner[p.unit.number] == o.best.unit && p.unit.head.kind != plain && doubtOf(p, o.best) == ""
 		if !p.blind && (landmark || p.rewordedInPlace(o.best)) {
 			options[i].odds = max(o.odds, evidentOdds)
 		}
@@ -49,7 +49,7 @@ func (p *probe) outdoes(a, b *node) bool {
 // built the same, in the same spot, and the only control there that has changed.
 func (p *probe) rewordedInPlace(c *node) bool {
 	m, was, now := p.m, p.unit.head, c.unit.head
-	if !m.old.whole || p.blind || was.kind == plain || !p.labelled() || p.wording(c) != related || p.identified(c) || p.record {
+	if !m.old.whole || p.blind || was.kind == plain || !p.labelled() || p.wording(c) != related || identified(p, c) || p.record {
 		return false
 	}
 	// A new word with a meaning of its own may only be one that means "go ahead".
