@@ -19,6 +19,7 @@ import (
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/llm"
+	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/patch"
 	"github.com/darn-ci/darn/repair/internal/project"
 	"github.com/darn-ci/darn/repair/internal/result"
@@ -192,7 +193,7 @@ func (w *writing) extended() (runner.Test, error) {
 
 // source finds a path for a new file, and returns its content.
 func (w *writing) source(title string, d *author.Draft) (string, error) {
-	start := compose.Step{Kind: compose.Goto, Value: "/", Comment: "Given the start page"}
+	start := compose.Step{Kind: locator.Goto, Value: "/", Comment: "Given the start page"}
 	if at := cmp.Or(w.address.EscapedPath(), "/"); w.Framework.Language != framework.RobotLanguage && at != "/" {
 		start.Value, start.Comment = at, "Given the page "+at
 	}

@@ -15,31 +15,28 @@ import (
 	"github.com/darn-ci/darn/repair/internal/values"
 )
 
-var (
-	kinds = map[llm.Kind]compose.Kind{
-		llm.Click: compose.Click, llm.DoubleClick: compose.DoubleClick, llm.Fill: compose.Fill, llm.Select: compose.Select, llm.Tick: compose.Check,
-		llm.Untick: compose.Uncheck, llm.Key: compose.Press, llm.Hover: compose.Hover, llm.Back: compose.Back,
+// performed returns how a step is tried on the page. A checkbox is clicked only once darn knows that it has to change.
+func performed(t compose.Step, value string) locator.Action {
+	if t.Kind == locator.Check || t.Kind == locator.Uncheck {
+		t.Kind = locator.Click
 	}
-	methods = map[compose.Kind]locator.Method{
-		compose.Click: locator.Click, compose.DoubleClick: locator.DoubleClick, compose.Fill: locator.Fill, compose.Select: locator.Select, compose.Check: locator.Click,
-		compose.Uncheck: locator.Click, compose.Press: locator.Press, compose.Hover: locator.Hover, compose.Back: locator.Back,
-	}
-)
+	return locator.Action{Chain: t.Target, Method: t.Kind, Value: value}
+}
 
 // action vets a move on element at, which may be -1, makes it on the page, and keeps it as a step.
 func (s *session) action(ctx context.Context, move llm.Move, at int) (err error) {
-	switch move.Kind {
-	case llm.ScrollTo:
+	switch move.Method() {
+	case locator.ScrollTo:
 		return s.scroll(ctx, move.Value, at)
-	case llm.Open:
+	case locator.Goto:
 		return s.open(ctx, move.Value)
-	case llm.Accept:
+	case locator.AcceptDialog:
 		return s.accept(ctx)
-	case llm.Remember:
+	case locator.Remember:
 		return s.remember(ctx, strings.TrimPrefix(move.Value, "$"), at)
 	default:
 	}
-	t := compose.Step{Kind: kinds[move.Kind], Value: move.Value}
+	t := compose.Step{Kind: move.Method(), Value: move.Value}
 	held := move.Value
 	var notice string
 	if at >= 0 {
@@ -52,19 +49,19 @@ func (s *session) action(ctx context.Context, move llm.Move, at int) (err error)
 	}
 	needless := false
 	switch t.Kind {
-	case compose.Fill, compose.Select:
+	case locator.Fill, locator.Select:
 		if held, notice, err = s.input(&t, at); err != nil {
 			return err
 		}
-	case compose.Check, compose.Uncheck:
-		e := s.screen.Elements[at]
+	case locator.Check, locator.Uncheck:
+		e := s.Screen.Elements[at]
 		switch {
 		case e.Tag == "input" && e.Type == "checkbox":
-			needless = s.screen.Nodes[at].Empty == (t.Kind == compose.Uncheck)
-		case e.Attrs["aria-checked"] == fmt.Sprint(t.Kind == compose.Check):
+			needless = s.Screen.Nodes[at].Empty == (t.Kind == locator.Uncheck)
+		case e.Attrs["aria-checked"] == fmt.Sprint(t.Kind == locator.Check):
 			return refusal("it is in that state already")
 		default:
-			t.Kind = compose.Click
+			t.Kind = locator.Click
 		}
 	default:
 	}
@@ -72,12 +69,12 @@ func (s *session) action(ctx context.Context, move llm.Move, at int) (err error)
 		return errRepeated
 	}
 	if !needless {
-		if err := s.act(ctx, locator.Action{Chain: t.Target, Method: methods[t.Kind], Value: held}); err != nil {
+		if err := s.act(ctx, performed(t, held)); err != nil {
 			return err
 		}
 	}
-	s.keep(t, s.screen, at)
-	if t.Kind == compose.Fill || t.Kind == compose.Select {
+	s.keep(t, s.Screen, at)
+	if t.Kind == locator.Fill || t.Kind == locator.Select {
 		s.typed = append(s.typed, t.Value)
 	}
 	if notice != "" {
@@ -87,26 +84,18 @@ func (s *session) action(ctx context.Context, move llm.Move, at int) (err error)
 }
 
 // allowed refuses a control that destroys something or leads away, unless the part asks for that.
-func (s *session) allowed(kind compose.Kind, at int) error {
-	if kind == compose.Click && s.part.Checks && explore.Opens(s.screen, at) == 0 {
+func (s *session) allowed(kind locator.Method, at int) error {
+	if kind == locator.Click && s.part.Checks && explore.Opens(s.Screen, at) == 0 {
 		return refusal("a check may click only what opens a page, a tab or a menu")
 	}
-	intent := lexicon.Articles.ReplaceAllString(s.resolved(s.part.Text), "")
+	intent := lexicon.Articles.ReplaceAllString(s.request.resolved(s.part.Text), "")
 	if len(s.typed) > 0 {
 		intent += " submit"
 	}
-	if why := explore.Forbidden(s.screen, at, intent); why != "" && !slices.Contains([]compose.Kind{compose.Hover, compose.Fill, compose.Select}, kind) {
-		return refusal(fmt.Sprintf("darn does not use %s, since %s", s.screen.Describe(at), strings.Replace(why, "destructive", "destructive and the request does not name it", 1)))
+	if why := explore.Forbidden(s.Screen, at, intent); why != "" && !slices.Contains([]locator.Method{locator.Hover, locator.Fill, locator.Select}, kind) {
+		return refusal(fmt.Sprintf("darn does not use %s, since %s", s.Screen.Describe(at), strings.Replace(why, "destructive", "destructive and the request does not name it", 1)))
 	}
 	return nil
-}
-
-// repeats reports whether the last steps are all like t, and as many as the part could want.
-func (s *session) repeats(t compose.Step) bool {
-	n := s.part.times()
-	return len(s.taken) >= n && t.Kind != compose.Press && !slices.ContainsFunc(s.taken[len(s.taken)-n:], func(old step) bool {
-		return old.Kind != t.Kind || old.Value != t.Value || old.Variable != t.Variable || old.Target.String() != t.Target.String()
-	})
 }
 
 // bind sets a step's value, as a variable if it is one or has the value of one that the part names. It returns the text.
@@ -115,7 +104,7 @@ func (s *session) bind(t *compose.Step, value string) (held string, err error) {
 	switch m := reference.FindString(value); {
 	case m == "":
 		v = nil
-		for _, named := range s.named() {
+		for _, named := range s.named {
 			if named.held != "" && strings.EqualFold(named.held, value) {
 				v = named
 			}
@@ -129,7 +118,7 @@ func (s *session) bind(t *compose.Step, value string) (held string, err error) {
 		t.Value = value
 		return value, nil
 	}
-	if v.Secret && t.Kind != compose.Fill {
+	if v.Secret && t.Kind != locator.Fill {
 		return "", refusal(value + " is a secret, and can only be typed")
 	}
 	t.Value, t.Variable = "", v.Name
@@ -141,36 +130,36 @@ func (s *session) input(t *compose.Step, at int) (held, notice string, err error
 	if held, err = s.bind(t, t.Value); err != nil {
 		return "", "", err
 	}
-	e, v := s.screen.Elements[at], s.request.variable(t.Variable)
+	e, v := s.Screen.Elements[at], s.request.variable(t.Variable)
 	guarded := values.Secret(values.FieldOf(e))
 	given := strings.Contains(strings.ToLower(s.request.String()), strings.ToLower(held))
 	switch recorded := s.recorded(at); {
-	case t.Kind == compose.Select:
-		options := explore.Options(s.screen, at)
+	case t.Kind == locator.Select:
+		options := explore.Options(s.Screen, at)
 		i := slices.IndexFunc(options, func(i int) bool {
-			return s.screen.Elements[i].Text == held || v == nil && strings.EqualFold(s.screen.Elements[i].Text, held)
+			return s.Screen.Elements[i].Text == held || v == nil && strings.EqualFold(s.Screen.Elements[i].Text, held)
 		})
 		if i < 0 {
-			return "", "", refusal(fmt.Sprintf("%s has no option %q; click what is not a plain select", s.screen.Describe(at), held))
+			return "", "", refusal(fmt.Sprintf("%s has no option %q; click what is not a plain select", s.Screen.Describe(at), held))
 		}
 		if v == nil {
-			t.Value = s.screen.Elements[options[i]].Text
-			held = s.screen.Elements[options[i]].Text
+			t.Value = s.Screen.Elements[options[i]].Text
+			held = s.Screen.Elements[options[i]].Text
 		}
 	case v != nil && v.Secret && !guarded:
-		return "", "", refusal(fmt.Sprintf("$%s is a secret, and %s does not take one", v.Name, s.screen.Describe(at)))
+		return "", "", refusal(fmt.Sprintf("$%s is a secret, and %s does not take one", v.Name, s.Screen.Describe(at)))
 	case v != nil && v.Source == compose.Environment && e.Type == "password":
 		s.Secrets.Add(held)
 		v.Value, v.Secret = "", true
 	case e.Type == "password" && lexicon.Wrongness.MatchString(s.part.bare()):
 		t.Value, t.Variable, held = madeUpPassword, "", madeUpPassword
 	case e.Type == "password", guarded && v == nil && !given:
-		return "", "", refusal(s.screen.Describe(at) + " takes a secret; set an environment variable, and name it in the request, as in $PASSWORD")
+		return "", "", refusal(s.Screen.Describe(at) + " takes a secret; set an environment variable, and name it in the request, as in $PASSWORD")
 	case v != nil, given, slices.ContainsFunc(recorded, func(r values.Value) bool { return r.Text == held }):
 	case len(recorded) > 0 && !lexicon.Wrongness.MatchString(s.part.bare()):
 		t.Value, held = recorded[0].Text, recorded[0].Text
 	default:
-		notice = fmt.Sprintf("The model made up %q for %s. Give a value in the request, or real ones with --traces.", held, s.screen.Describe(at))
+		notice = fmt.Sprintf("The model made up %q for %s. Give a value in the request, or real ones with --traces.", held, s.Screen.Describe(at))
 	}
 	return held, notice, nil
 }
@@ -189,7 +178,7 @@ func (s *session) open(ctx context.Context, to string) error {
 	if err := s.act(ctx, locator.Action{Method: locator.Goto, Value: base + to}); err != nil {
 		return err
 	}
-	s.keep(compose.Step{Kind: compose.Goto, Value: to}, nil, -1)
+	s.keep(compose.Step{Kind: locator.Goto, Value: to}, nil, -1)
 	return nil
 }
 
@@ -203,21 +192,21 @@ func (s *session) accept(ctx context.Context) error {
 	if err := s.act(ctx, locator.Action{Method: locator.AcceptDialog}); err != nil {
 		return err
 	}
-	return s.act(ctx, locator.Action{Chain: last.Target, Method: methods[last.Kind], Value: last.Value})
+	return s.act(ctx, performed(last.Step, last.Value))
 }
 
 func (s *session) remember(ctx context.Context, name string, at int) error {
-	v, text := s.request.variable(name), s.screen.Elements[at].Text
+	v, text := s.request.variable(name), s.Screen.Elements[at].Text
 	switch {
 	case v == nil || v.Source != compose.Page || v.held != "":
 		return refusal("the request asks to remember nothing under that name")
 	case text == "" || s.Secrets.In(text):
 		return refusal("that element has no text to remember")
 	}
-	t, err := s.target(ctx, compose.Remember, at, true)
+	t, err := s.target(ctx, locator.Remember, at, true)
 	if err == nil {
 		t.Variable, v.Value, v.held = name, text, text
-		s.keep(t, s.screen, at)
+		s.keep(t, s.Screen, at)
 	}
 	return err
 }

@@ -8,13 +8,12 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/darn-ci/darn/internal/clock"
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/llm"
+	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/runner"
 )
 
@@ -29,7 +28,7 @@ func (s *session) check(ctx context.Context, move llm.Move, at int) (err error) 
 		words = strings.Replace(strings.ToLower(words), strings.ToLower(move.Value), "", 1)
 	}
 	alone := wordsIn(words, "and") == ""
-	clicked := slices.ContainsFunc(s.taken, func(t step) bool { return t.Kind == compose.Click })
+	clicked := slices.ContainsFunc(s.taken, func(t step) bool { return t.Kind == locator.Click })
 	switch {
 	case s.part.Checks && move.Kind != llm.ExpectNumber && move.Kind != llm.ExpectCount && clicked:
 		return errors.New("it would hold only after a click that the request does not ask for; add that as an action if it is meant")
@@ -39,7 +38,7 @@ func (s *session) check(ctx context.Context, move llm.Move, at int) (err error) 
 		return refusal("the part says that something is not so, which only expect_hidden and expect_state can check")
 	}
 	var t compose.Step
-	screen := s.screen
+	screen := s.Screen
 	switch move.Kind {
 	case llm.ExpectVisible:
 		t, err = s.visible(ctx, at)
@@ -69,41 +68,15 @@ func untrue(format string, args ...any) error {
 	return fmt.Errorf("it does not hold, since "+format, args...)
 }
 
-// eventually tries the element that a step's locator finds until test returns nil, as the written check will.
-func (s *session) eventually(ctx context.Context, t compose.Step, test func(hits []runner.Hit) error) error {
-	for began := time.Now(); ; {
-		hits, err := s.live.Resolve(ctx, t.Target)
-		if err != nil {
-			return err
-		}
-		if err = test(hits[0]); err == nil || time.Since(began) > patience/2 || !clock.Sleep(ctx, 4*pollEvery) {
-			return err
-		}
-		if err := s.glance(ctx); err != nil {
-			return err
-		}
-	}
-}
-
-// read is eventually for a test of one element.
-func (s *session) read(ctx context.Context, t compose.Step, test func(i int) error) error {
-	return s.eventually(ctx, t, func(hits []runner.Hit) error {
-		if len(hits) != 1 || hits[0].Index < 0 {
-			return untrue("%s has gone", t.Target)
-		}
-		return test(hits[0].Index)
-	})
-}
-
 // visible checks a text by its words, since another in its place would be visible too.
 func (s *session) visible(ctx context.Context, at int) (compose.Step, error) {
-	e := s.screen.Elements[at]
+	e := s.Screen.Elements[at]
 	for _, words := range s.params() {
 		if wordsIn(e.Text, words) != "" {
 			return s.text(ctx, words, at)
 		}
 	}
-	if e.Text != "" && wordsIn(s.part.Text, e.Text) != "" && s.screen.Control(at) != at {
+	if e.Text != "" && wordsIn(s.part.Text, e.Text) != "" && s.Screen.Control(at) != at {
 		return s.text(ctx, e.Text, at)
 	}
 	return s.target(ctx, compose.Visible, at, false)
@@ -146,24 +119,24 @@ func (s *session) text(ctx context.Context, value string, at int) (t compose.Ste
 	}
 	figures := numbersIn(words)
 	numeric := t.Variable == "" && len(figures) == 1 && figure(figures[0]) == words
-	if numeric && !isField(s.screen, at) && len(numbersIn(s.screen.Elements[at].Text)) == 1 {
+	if numeric && !isField(s.Screen, at) && len(numbersIn(s.Screen.Elements[at].Text)) == 1 {
 		return s.number(ctx, words, at)
 	}
 	if t.Variable == "" && wordsIn(s.request.String(), words) == "" && !slices.Contains(s.typed, words) {
 		return t, errNotAsked
 	}
-	if t.Target, err = s.locate(ctx, at, true); errors.Is(err, errNoLocator) && wordsIn(s.screen.Elements[at].Text, words) != "" {
+	if t.Target, err = s.locate(ctx, at, true); errors.Is(err, errNoLocator) && wordsIn(s.Screen.Elements[at].Text, words) != "" {
 		t.Target, err = s.locate(ctx, at, false)
 	} else if errors.Is(err, errNoLocator) {
-		return t, untrue("the page shows %q there", s.screen.Elements[at].Text)
+		return t, untrue("the page shows %q there", s.Screen.Elements[at].Text)
 	}
 	// A snapshot holds no field's value, so only the proof tries that.
 	t.Kind = compose.FieldValue
-	if err != nil || isField(s.screen, at) {
+	if err != nil || isField(s.Screen, at) {
 		return t, err
 	}
 	err = s.read(ctx, t, func(i int) error {
-		text := s.screen.Elements[i].Text
+		text := s.Screen.Elements[i].Text
 		shown := wordsIn(text, words)
 		if shown == "" || t.Variable != "" && shown != words {
 			return untrue("the page shows %q there", text)
@@ -215,17 +188,17 @@ func (s *session) number(ctx context.Context, value string, at int) (t compose.S
 	} else if chosen != compose.Equal && !slices.Contains(asked, chosen) {
 		return t, refusal("the part does not compare in that way")
 	}
-	if _, _, ok := compose.NumberIn(s.screen.Elements[at].Text); !ok {
-		return t, refusal(s.screen.Describe(at) + " does not show just one number")
+	if _, _, ok := compose.NumberIn(s.Screen.Elements[at].Text); !ok {
+		return t, refusal(s.Screen.Describe(at) + " does not show just one number")
 	}
 	if t.Target, err = s.locate(ctx, at, true); err != nil {
 		return t, err
 	}
 	err = s.read(ctx, t, func(i int) error {
-		n, comma, ok := compose.NumberIn(s.screen.Elements[i].Text)
+		n, comma, ok := compose.NumberIn(s.Screen.Elements[i].Text)
 		t.DecimalComma = comma
 		if !ok || !t.Compare.Holds(n, expected) {
-			return untrue("the page shows %q there", s.screen.Elements[i].Text)
+			return untrue("the page shows %q there", s.Screen.Elements[i].Text)
 		}
 		return nil
 	})
@@ -250,11 +223,11 @@ func (s *session) count(ctx context.Context, value string, at int) (t compose.St
 }
 
 func (s *session) state(ctx context.Context, value string, at int) (compose.Step, error) {
-	kind := compose.Kind(value)
+	kind := locator.Method(value)
 	ticks := kind == compose.Checked || kind == compose.Unchecked
 	wantsOff := kind == compose.Unchecked || kind == compose.Disabled
 	saysOff := lexicon.OffState.MatchString(s.part.bare()) != lexicon.Negated.MatchString(s.part.bare())
-	switch e := s.screen.Elements[at]; {
+	switch e := s.Screen.Elements[at]; {
 	case !ticks && kind != compose.Enabled && kind != compose.Disabled:
 		return compose.Step{}, refusal("the value must be checked, unchecked, enabled or disabled")
 	case ticks && (e.Tag != "input" || e.Type != "checkbox"):
@@ -267,11 +240,11 @@ func (s *session) state(ctx context.Context, value string, at int) (compose.Step
 		return t, err
 	}
 	return t, s.read(ctx, t, func(i int) error {
-		e := s.screen.Elements[i]
+		e := s.Screen.Elements[i]
 		_, off := e.Attrs["disabled"]
 		off = off || e.Attrs["aria-disabled"] == "true"
 		if ticks {
-			off = s.screen.Nodes[i].Empty
+			off = s.Screen.Nodes[i].Empty
 		}
 		if off != wantsOff {
 			return untrue("%q is not %s", explore.Name(e), kind)
@@ -288,8 +261,8 @@ func (s *session) address(value string) (t compose.Step, err error) {
 		return t, err
 	case t.Variable == "" && wordsIn(s.part.Text, strings.Trim(words, "/#")) == "":
 		return t, errNotAsked
-	case !strings.Contains(strings.TrimPrefix(s.screen.URL, s.URL.Scheme+"://"+s.URL.Host), words):
-		return t, untrue("the page is %s", path(s.screen))
+	case !strings.Contains(strings.TrimPrefix(s.Screen.URL, s.URL.Scheme+"://"+s.URL.Host), words):
+		return t, untrue("the page is %s", path(s.Screen))
 	}
 	return t, nil
 }

@@ -9,45 +9,47 @@ import (
 	"time"
 
 	"github.com/darn-ci/darn/internal/clock"
+	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/explore"
+	"github.com/darn-ci/darn/repair/internal/live"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/page"
+	"github.com/darn-ci/darn/repair/internal/runner"
 )
 
-const (
-	// patience is how long an action waits for its element, and a check for its value.
-	patience  = 4 * time.Second
-	pollEvery = 50 * time.Millisecond
-)
+// patience is how long an action waits for its element, and a check for its value.
+const patience = 4 * time.Second
 
-// look reads the screen once what an action has set going is over.
-func (s *session) look(ctx context.Context) error {
-	const quiet, longestTimer = 100, 1000 // milliseconds
-	for began := time.Now(); clock.Sleep(ctx, pollEvery) && time.Since(began) < patience; {
-		a, err := s.live.Activity(ctx)
-		stirring := (a.Moving || a.QuietMS < quiet || a.TimerMS > 0 && a.TimerMS < longestTimer) && time.Since(began) < time.Second
-		if err != nil || a.Requests == 0 && !a.Busy && !stirring {
-			break
-		}
-	}
-	return s.glance(ctx)
+// tab is the live page, which has to stay on the deployment.
+type tab struct {
+	live.Page
+	deployment *url.URL
+	// seen holds the texts of all screens so far.
+	seen map[string]bool
 }
 
-func (s *session) glance(ctx context.Context) error {
-	screen, err := s.live.Snapshot(ctx, false)
-	if err != nil && clock.Sleep(ctx, 10*pollEvery) {
-		screen, err = s.live.Snapshot(ctx, false) // it may have been between two documents
+// look reads the screen once what an action has set going is over.
+func (p *tab) look(ctx context.Context) error {
+	calm := live.Calm{Quiet: 100 * time.Millisecond, Restless: time.Second, Motion: true}
+	calm.Await(ctx, p.Activity, live.PollEvery, patience)
+	return p.glance(ctx)
+}
+
+func (p *tab) glance(ctx context.Context) error {
+	err := p.Look(ctx)
+	if err != nil && clock.Sleep(ctx, 10*live.PollEvery) {
+		err = p.Look(ctx) // it may have been between two documents
 	}
 	if err != nil {
 		return err
 	}
-	if at, err := url.Parse(screen.URL); err != nil || at.Scheme != s.URL.Scheme || at.Host != s.URL.Host {
+	screen := p.Screen
+	if at, err := url.Parse(screen.URL); err != nil || at.Scheme != p.deployment.Scheme || at.Host != p.deployment.Host {
 		return fmt.Errorf("the browser is at %s, outside the deployment", strings.SplitN(screen.URL, "?", 2)[0])
 	}
-	s.screen = screen
-	if len(s.seen) < maxSeen {
+	if len(p.seen) < maxSeen {
 		for _, i := range texts(screen) {
-			s.seen[screen.Elements[i].Text] = true
+			p.seen[screen.Elements[i].Text] = true
 		}
 	}
 	return nil
@@ -56,8 +58,8 @@ func (s *session) glance(ctx context.Context) error {
 // maxSeen bounds the texts that are kept of earlier screens.
 const maxSeen = 20_000
 
-func (s *session) act(ctx context.Context, action locator.Action) error {
-	effect, err := s.live.Act(ctx, action, patience)
+func (p *tab) act(ctx context.Context, action locator.Action) error {
+	effect, err := p.Act(ctx, action, patience)
 	if err == nil && !effect.OK {
 		line, _, _ := strings.Cut(effect.Error, "\n")
 		return refusal("the element is covered, disabled or of another kind (" + line + ")")
@@ -110,4 +112,40 @@ func change(was, now *page.Screen) string {
 		}
 	}
 	return strings.Join(parts, "; ")
+}
+
+// eventually tries the element that a step's locator finds until test returns nil, as the written check will.
+func (p *tab) eventually(ctx context.Context, t compose.Step, test func(hits []runner.Hit) error) error {
+	for began := time.Now(); ; {
+		hits, err := p.Resolve(ctx, t.Target)
+		if err != nil {
+			return err
+		}
+		if err = test(hits[0]); err == nil || time.Since(began) > patience/2 || !clock.Sleep(ctx, 4*live.PollEvery) {
+			return err
+		}
+		if err := p.glance(ctx); err != nil {
+			return err
+		}
+	}
+}
+
+// read is eventually for a test of one element.
+func (p *tab) read(ctx context.Context, t compose.Step, test func(i int) error) error {
+	return p.eventually(ctx, t, func(hits []runner.Hit) error {
+		if len(hits) != 1 || hits[0].Index < 0 {
+			return untrue("%s has gone", t.Target)
+		}
+		return test(hits[0].Index)
+	})
+}
+
+func (p *tab) hitting(ctx context.Context, chains []locator.Chain, right func([]runner.Hit) bool) (found []locator.Chain, err error) {
+	all, err := p.Resolve(ctx, chains...)
+	for n, hits := range all {
+		if right(hits) {
+			found = append(found, chains[n])
+		}
+	}
+	return found, err
 }

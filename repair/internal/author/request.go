@@ -194,3 +194,13 @@ func Title(parts []Part) string {
 	title := []rune(strings.Trim(reference.ReplaceAllString(strings.Join(halves, ": "), "$1"), ": "))
 	return string(title[:min(len(title), 150)])
 }
+
+// resolved puts the values that are no secret in place of the variables of a text.
+func (r *Request) resolved(text string) string {
+	return reference.ReplaceAllStringFunc(text, func(name string) string {
+		if v := r.variable(name[1:]); v != nil && v.Value != "" {
+			return v.Value
+		}
+		return name
+	})
+}

@@ -14,7 +14,7 @@ import (
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/framework"
-	"github.com/darn-ci/darn/repair/internal/lexicon"
+	"github.com/darn-ci/darn/repair/internal/live"
 	"github.com/darn-ci/darn/repair/internal/llm"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/page"
@@ -81,9 +81,10 @@ func (a *Author) Event(_ string, e page.Event) {
 }
 
 // Step implements runner.Observer.
-func (a *Author) Step(ctx context.Context, step *runner.Step, live runner.Live) {
+func (a *Author) Step(ctx context.Context, step *runner.Step, paused runner.Live) {
 	if strings.Contains(step.Chain.String(), marker) && a.Draft() == nil {
-		s := &session{Author: a, live: live, seen: map[string]bool{}}
+		s := &session{Author: a, selectors: selectors{a.Framework.Dialect}}
+		s.tab = tab{Page: live.Page{Live: paused}, deployment: a.URL, seen: map[string]bool{}}
 		a.draft.Store(s.run(ctx))
 	}
 }
@@ -91,25 +92,14 @@ func (a *Author) Step(ctx context.Context, step *runner.Step, live runner.Live) 
 // session is the work on one live page.
 type session struct {
 	*Author
-	live           runner.Live
-	screen, before *page.Screen
-	viewed         []int
-	// seen holds the texts of all screens so far, and typed what the test has put into fields.
-	seen  map[string]bool
+	tab
+	task
+	selectors
+	// before is the screen before the last action, and viewed the elements that the model was last shown.
+	before *page.Screen
+	viewed []int
+	// typed holds what the test has put into fields.
 	typed []string
-
-	part Part
-	// taken holds the steps of the part so far, and notices what is to be said of them.
-	taken   []step
-	notices []string
-}
-
-type step struct {
-	compose.Step
-	// about is the text of its element and of that one's row.
-	about string
-	// asks is set if it brought up a question of the browser.
-	asks bool
 }
 
 // refusal is why darn does not make a move. The model is told, and may try another. Any other error ends the part.
@@ -124,19 +114,19 @@ func (s *session) run(ctx context.Context) *Draft {
 	// kept is how many steps and parts end in a check.
 	var keptSteps, keptParts int
 	var stuck bool
-	for _, s.part = range s.request.Parts {
+	for _, part := range s.request.Parts {
+		s.task = newTask(s.request, part)
 		if stuck {
 			d.Findings = append(d.Findings, fmt.Sprintf("“%s” was not tried, since an action before it could not be done.", s.part.Text))
 			continue
 		}
 		s.Say("%s", s.part.Text)
-		s.taken, s.notices = nil, nil
 		if err := s.work(ctx); err != nil {
 			d.Findings = append(d.Findings, fmt.Sprintf("“%s” could not be done: %s.", s.part.Text, strings.TrimRight(s.masked(err.Error()), ".")))
 			stuck = !s.part.Checks
 			continue
 		}
-		checks := slices.ContainsFunc(s.taken, func(t step) bool { return t.Kind.IsCheck() })
+		checks := slices.ContainsFunc(s.taken, func(t step) bool { return t.IsCheck() })
 		word, claim := "When ", "I "+strings.TrimPrefix(s.part.claim(), "I ")
 		if checks {
 			word, claim = "Then ", strings.TrimPrefix(claim, "I ")
@@ -183,7 +173,7 @@ func (s *session) work(ctx context.Context) error {
 		case move.Kind == llm.Cannot && len(refused) > 0:
 			return errors.New(refused[len(refused)-1])
 		case move.Kind == llm.Cannot:
-			return fmt.Errorf("the model found no way on %s, and said %q", path(s.screen), move.Reason)
+			return fmt.Errorf("the model found no way on %s, and said %q", path(s.Screen), move.Reason)
 		}
 		// What darn has just refused is not done by saying so.
 		if move.Kind == llm.Done && unmade != nil {
@@ -219,24 +209,24 @@ func (s *session) make(ctx context.Context, move llm.Move) (effect string, err e
 	case strings.HasPrefix(string(move.Kind), "expect_"):
 		return "it holds", s.check(ctx, move, at)
 	}
-	was := s.screen
+	was := s.Screen
 	if err := s.action(ctx, move, at); err != nil {
 		return "", err
 	}
 	if err := s.look(ctx); err != nil {
 		return "", err
 	}
-	s.before, effect = was, change(was, s.screen)
+	s.before, effect = was, change(was, s.Screen)
 	last := &s.taken[len(s.taken)-1]
 	inert := at >= 0 && was.Control(at) < 0 && !explore.Pressable(was, at)
 	switch question := s.asked.Swap(nil); {
 	case question != nil:
 		last.Dialog, last.asks = compose.Dismiss, true
 		return fmt.Sprintf("the browser asked %q and was told no; to say yes, answer accept", *question), nil
-	case effect == "" && last.Kind == compose.Click && inert && reflect.DeepEqual(was.Elements, s.screen.Elements):
+	case effect == "" && last.Kind == locator.Click && inert && reflect.DeepEqual(was.Elements, s.Screen.Elements):
 		s.taken = s.taken[:len(s.taken)-1]
 		return "", refusal(was.Describe(at) + " does nothing when it is clicked")
-	case effect == "" && last.Kind != compose.Click && last.Kind != compose.DoubleClick && last.Kind != compose.Hover:
+	case effect == "" && last.Kind != locator.Click && last.Kind != locator.DoubleClick && last.Kind != locator.Hover:
 		return "done", nil
 	}
 	return effect, nil
@@ -256,50 +246,4 @@ func (s *session) keep(t compose.Step, screen *page.Screen, at int) {
 		value = "$" + t.Variable
 	}
 	s.Say("  %s", strings.Join(strings.Fields(fmt.Sprintln(t.Kind, t.Target, t.Compare, value)), " "))
-}
-
-// settled reports whether the part plainly wants nothing more, which spares a question.
-func (s *session) settled() bool {
-	if len(s.taken) == 0 {
-		return false
-	}
-	last := s.taken[len(s.taken)-1].Kind
-	return (last.IsCheck() && s.part.Checks || last == compose.Remember) && s.part.single() && s.complete() == nil
-}
-
-// complete refuses a part whose steps leave out something that it says.
-func (s *session) complete() error {
-	has := func(test func(step) bool) bool { return slices.ContainsFunc(s.taken, test) }
-	switch {
-	case len(s.taken) == 0:
-		return refusal("no step has been taken for it")
-	case s.part.Checks && !has(func(t step) bool { return t.Kind.IsCheck() }):
-		return refusal("nothing has been checked for it")
-	case !has(func(t step) bool { return t.Kind != compose.Hover && t.Kind != compose.ScrollTo }) && !lexicon.Revealing.MatchString(s.part.Text):
-		return refusal("its steps only bring something into view")
-	}
-	for _, v := range s.named() {
-		if !has(func(t step) bool { return t.Variable == v.Name || slices.Contains(t.Uses, v.Name) }) {
-			return refusal("no step uses $" + v.Name + " as all of a value, a name or a row's title")
-		}
-	}
-	var said string
-	for _, t := range s.taken {
-		// A check has to test what the part says, and not merely stand near it.
-		said += " | " + t.Value + " | " + t.Target.String()
-		if !t.Kind.IsCheck() {
-			said += " | " + t.about
-		}
-	}
-	for _, text := range s.part.quoted() {
-		if wordsIn(said, text) == "" && !has(func(t step) bool { return t.Kind != compose.Visible && wordsIn(t.about, text) != "" }) {
-			return refusal(fmt.Sprintf("no step has to do with %q", text))
-		}
-	}
-	for _, n := range numbersIn(s.part.bare()) {
-		if !slices.Contains(numbersIn(said), n) && (s.part.Checks || int(n) == s.part.times() && len(s.taken) < int(n)) {
-			return refusal("no step accounts for the number " + figure(n))
-		}
-	}
-	return nil
 }

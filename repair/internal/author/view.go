@@ -29,7 +29,7 @@ func stems(texts ...string) (all []string) {
 // view returns the elements that the model may choose from, the likeliest first. Plain text is among them, since
 // it may be checked, or open a menu.
 func (s *session) view() []int {
-	screen, wanted := s.screen, stems(s.resolved(s.part.Text))
+	screen, wanted := s.Screen, stems(s.request.resolved(s.part.Text))
 	shared := func(texts ...string) (n int) {
 		for _, stem := range stems(texts...) {
 			n += flag(slices.Contains(wanted, stem))
@@ -79,12 +79,12 @@ func isField(screen *page.Screen, i int) bool {
 
 // present describes an element to the model. A field's value is never part of that.
 func (s *session) present(i int) llm.Item {
-	e, node := s.screen.Elements[i], s.screen.Nodes[i]
+	e, node := s.Screen.Elements[i], s.Screen.Nodes[i]
 	item := llm.Item{Role: cmp.Or(e.Role, "text"), Name: s.masked(cmp.Or(e.Label, e.Text))}
-	if node.Scrolls && s.screen.Control(i) < 0 {
+	if node.Scrolls && s.Screen.Control(i) < 0 {
 		item.Role, item.Name = "list", ""
 	}
-	if node.Editable || isField(s.screen, i) || item.Name == "" {
+	if node.Editable || isField(s.Screen, i) || item.Name == "" {
 		item.Name = s.masked(e.Label)
 	}
 	_, disabled := e.Attrs["disabled"]
@@ -92,7 +92,7 @@ func (s *session) present(i int) llm.Item {
 		name  string
 		holds bool
 	}{
-		{"scrolls", node.Scrolls}, {"required", node.Missing}, {"empty", node.Empty}, {"filled", isField(s.screen, i) && !node.Empty}, {"disabled", disabled},
+		{"scrolls", node.Scrolls}, {"required", node.Missing}, {"empty", node.Empty}, {"filled", isField(s.Screen, i) && !node.Empty}, {"disabled", disabled},
 		{"collapsed", e.Attrs["aria-expanded"] == "false"}, {"expanded", e.Attrs["aria-expanded"] == "true"},
 	} {
 		if state.holds {
@@ -100,8 +100,8 @@ func (s *session) present(i int) llm.Item {
 		}
 	}
 	var options []string
-	for _, option := range explore.Options(s.screen, i) {
-		options = append(options, s.screen.Elements[option].Text)
+	for _, option := range explore.Options(s.Screen, i) {
+		options = append(options, s.Screen.Elements[option].Text)
 	}
 	facts := [][2]string{{"id", cmp.Or(e.TestID, e.ID)}, {"in", e.Section}}
 	switch {
@@ -109,7 +109,7 @@ func (s *session) present(i int) llm.Item {
 		facts = slices.Insert(facts, 0, [2]string{"options", strings.Join(options, ", ")})
 	case e.Row != "" && e.Row != e.Text:
 		facts = slices.Insert(facts, 0, [2]string{"row", e.Row})
-	case s.screen.Control(i) != i || item.Name == "":
+	case s.Screen.Control(i) != i || item.Name == "":
 		facts = append(facts, [2]string{"near", e.NeighborText})
 	}
 	for _, fact := range facts {
@@ -132,18 +132,8 @@ func (s *session) masked(text string) string {
 	return s.Secrets.Redact(text)
 }
 
-// resolved puts the values that are no secret in place of the variables of a text.
-func (s *session) resolved(text string) string {
-	return reference.ReplaceAllStringFunc(text, func(name string) string {
-		if v := s.request.variable(name[1:]); v != nil && v.Value != "" {
-			return v.Value
-		}
-		return name
-	})
-}
-
 func (s *session) question() llm.Question {
-	w := &llm.Writing{Checking: s.part.Checks, Page: s.masked(path(s.screen) + " " + s.screen.Title)}
+	w := &llm.Writing{Checking: s.part.Checks, Page: s.masked(path(s.Screen) + " " + s.Screen.Title)}
 	q := llm.Question{Test: s.request.String(), Step: s.part.Text, Writing: w}
 	for _, v := range s.request.variables {
 		switch {
@@ -158,8 +148,8 @@ func (s *session) question() llm.Question {
 	s.viewed = s.view()
 	for _, i := range s.viewed {
 		q.Screen = append(q.Screen, s.present(i))
-		if recorded := s.recorded(i); len(recorded) > 0 && s.screen.Nodes[i].Empty && !s.part.Checks {
-			q.Data = append(q.Data, llm.Datum{Name: cmp.Or(s.screen.Elements[i].Label, s.screen.Elements[i].Name), Value: recorded[0].Text})
+		if recorded := s.recorded(i); len(recorded) > 0 && s.Screen.Nodes[i].Empty && !s.part.Checks {
+			q.Data = append(q.Data, llm.Datum{Name: cmp.Or(s.Screen.Elements[i].Label, s.Screen.Elements[i].Name), Value: recorded[0].Text})
 		}
 	}
 	return q
@@ -167,8 +157,8 @@ func (s *session) question() llm.Question {
 
 // recorded returns what real runs have put into a field like element i, the best first.
 func (s *session) recorded(i int) []values.Value {
-	if !isField(s.screen, i) {
+	if !isField(s.Screen, i) {
 		return nil
 	}
-	return s.Values.For(values.FieldOf(s.screen.Elements[i]))
+	return s.Values.For(values.FieldOf(s.Screen.Elements[i]))
 }

@@ -43,23 +43,23 @@ func everyStep(f framework.Framework) Test {
 			{Name: "page", Value: "Blue mug"}, {Name: "PIN", Source: Environment, Secret: true}, {Name: "before", Source: Page}, {Name: "unused", Value: "x"},
 		},
 		Steps: []Step{
-			{Kind: Goto, Value: "/", Comment: "Given a form\nFail\u2028throw 1"},
-			{Kind: Fill, Target: at("#name"), Value: awkward}, {Kind: FieldValue, Target: at("#name"), Value: awkward},
-			{Kind: Fill, Target: at("#name")}, {Kind: FieldValue, Target: at("#name")},
-			{Kind: Press, Target: at("#name"), Value: "ArrowDown"}, out("ArrowDown"), {Kind: Press, Value: "Enter"}, out("Enter"),
-			{Kind: Fill, Target: at("#pin"), Variable: "PIN"}, out("6"),
-			{Kind: Select, Target: at("#size"), Value: "L"}, {Kind: FieldValue, Target: at("#size"), Value: "2"},
-			{Kind: Check, Target: at("#gift")}, {Kind: Checked, Target: at("#gift")}, {Kind: Uncheck, Target: at("#gift")}, {Kind: Unchecked, Target: at("#gift")},
+			{Kind: locator.Goto, Value: "/", Comment: "Given a form\nFail\u2028throw 1"},
+			{Kind: locator.Fill, Target: at("#name"), Value: awkward}, {Kind: FieldValue, Target: at("#name"), Value: awkward},
+			{Kind: locator.Fill, Target: at("#name")}, {Kind: FieldValue, Target: at("#name")},
+			{Kind: locator.Press, Target: at("#name"), Value: "ArrowDown"}, out("ArrowDown"), {Kind: locator.Press, Value: "Enter"}, out("Enter"),
+			{Kind: locator.Fill, Target: at("#pin"), Variable: "PIN"}, out("6"),
+			{Kind: locator.Select, Target: at("#size"), Value: "L"}, {Kind: FieldValue, Target: at("#size"), Value: "2"},
+			{Kind: locator.Check, Target: at("#gift")}, {Kind: Checked, Target: at("#gift")}, {Kind: locator.Uncheck, Target: at("#gift")}, {Kind: Unchecked, Target: at("#gift")},
 			{Kind: Disabled, Target: at("#off")}, {Kind: Enabled, Target: at("#ask")},
-			{Kind: Click, Target: at("#ask"), Dialog: Accept}, out("true"), {Kind: Click, Target: at("#ask"), Dialog: Dismiss}, out("false"),
-			{Kind: DoubleClick, Target: at("#twice")}, {Kind: Contains, Target: at("#out"), Value: "twi"},
-			{Kind: Hidden, Target: at("#tip")}, {Kind: Hover, Target: at("#menu")}, {Kind: Visible, Target: at("#tip")},
-			{Kind: Number, Target: at("#total"), Compare: Below, Value: "0"}, {Kind: Remember, Target: at("#total"), Variable: "before"},
-			{Kind: Click, Target: at("[title='Blue mug']"), Uses: []string{"page"}},
+			{Kind: locator.Click, Target: at("#ask"), Dialog: Accept}, out("true"), {Kind: locator.Click, Target: at("#ask"), Dialog: Dismiss}, out("false"),
+			{Kind: locator.DoubleClick, Target: at("#twice")}, {Kind: Contains, Target: at("#out"), Value: "twi"},
+			{Kind: Hidden, Target: at("#tip")}, {Kind: locator.Hover, Target: at("#menu")}, {Kind: Visible, Target: at("#tip")},
+			{Kind: Number, Target: at("#total"), Compare: Below, Value: "0"}, {Kind: locator.Remember, Target: at("#total"), Variable: "before"},
+			{Kind: locator.Click, Target: at("[title='Blue mug']"), Uses: []string{"page"}},
 			{Kind: Number, Target: at("#total"), Compare: Above, Variable: "before"}, {Kind: Number, Target: at("#total"), Compare: Equal, Value: "1213.5"},
 			{Kind: Number, Target: at("#euros"), Compare: Equal, Value: "1234.5", DecimalComma: true},
-			{Kind: Count, Target: at("input"), Value: "3"}, {Kind: ScrollTo, Target: at("#far"), Within: at("#list")},
-			{Kind: Click, Target: at("#next")}, {Kind: URL, Value: "/next"}, {Kind: URLContains, Value: "ext"}, {Kind: Back}, {Kind: URL, Value: "/"},
+			{Kind: Count, Target: at("input"), Value: "3"}, {Kind: locator.ScrollTo, Target: at("#far"), Within: at("#list")},
+			{Kind: locator.Click, Target: at("#next")}, {Kind: URL, Value: "/next"}, {Kind: URLContains, Value: "ext"}, {Kind: locator.Back}, {Kind: URL, Value: "/"},
 		},
 	}
 }
@@ -114,9 +114,9 @@ func TestWhatWouldBeCodeIsRefused(t *testing.T) {
 		{Steps: []Step{{Kind: Count, Target: target, Value: "1); exit("}}},
 		{Steps: []Step{{Kind: Number, Target: target, Compare: Above, Value: "010"}}},
 		{Steps: []Step{{Kind: Number, Target: target, Compare: "or", Value: "1"}}},
-		{Steps: []Step{{Kind: Click, Target: target, Dialog: "exit"}}},
-		{Steps: []Step{{Kind: Fill, Target: target, Variable: "unknown"}}},
-		{Steps: []Step{{Kind: Click}}},
+		{Steps: []Step{{Kind: locator.Click, Target: target, Dialog: "exit"}}},
+		{Steps: []Step{{Kind: locator.Fill, Target: target, Variable: "unknown"}}},
+		{Steps: []Step{{Kind: locator.Click}}},
 		{Steps: []Step{{Kind: "evaluate", Target: target}}},
 	} {
 		if body, err := test.Body(framework.Playwright); err == nil {
@@ -126,10 +126,10 @@ func TestWhatWouldBeCodeIsRefused(t *testing.T) {
 }
 
 func TestWithoutLeavesOutOneStep(t *testing.T) {
-	test := Test{Steps: []Step{{Kind: Goto, Value: "/"}, {Kind: Back}, {Kind: URL, Value: "/"}}}
+	test := Test{Steps: []Step{{Kind: locator.Goto, Value: "/"}, {Kind: locator.Back}, {Kind: URL, Value: "/"}}}
 	body, err := test.Without(1).Body(framework.Playwright)
 	must(t, err)
-	if got := body.Indented("", " "); got != "await page.goto('/'); await expect(page).toHaveURL('/'); " || test.Steps[1].Kind != Back {
+	if got := body.Indented("", " "); got != "await page.goto('/'); await expect(page).toHaveURL('/'); " || test.Steps[1].Kind != locator.Back {
 		t.Errorf("got %s from %+v", got, test)
 	}
 }

@@ -15,9 +15,9 @@ var (
 		debugger default delete do else enum eval export extends false finally for function if implements import in instanceof interface let new
 		null package private protected public return static super switch this throw true try typeof undefined var void while with yield`)
 
-	calls = map[Kind]string{
-		Click: "click()", DoubleClick: "dblclick()", Fill: "fill(%s)", Select: "selectOption({ label: %s })", Check: "check()", Uncheck: "uncheck()",
-		Press: "press(%s)", Hover: "hover()",
+	calls = map[locator.Method]string{
+		locator.Click: "click()", locator.DoubleClick: "dblclick()", locator.Fill: "fill(%s)", locator.Select: "selectOption({ label: %s })", locator.Check: "check()", locator.Uncheck: "uncheck()",
+		locator.Press: "press(%s)", locator.Hover: "hover()",
 		Visible: "toBeVisible()", Hidden: "toBeHidden()", Checked: "toBeChecked()", Unchecked: "not.toBeChecked()", Enabled: "toBeEnabled()",
 		Disabled: "toBeDisabled()", Text: "toHaveText(%s)", Contains: "toContainText(%s)", FieldValue: "toHaveValue(%s)", Count: "toHaveCount(%s)",
 	}
@@ -69,13 +69,13 @@ func (p *playwright) step(s Step) string {
 	}
 	call := strings.Replace(calls[s.Kind], "%s", value, 1)
 	switch {
-	case s.Kind == Goto:
+	case s.Kind == locator.Goto:
 		return "await page.goto(" + value + ");"
-	case s.Kind == Back:
+	case s.Kind == locator.Back:
 		return "await page.goBack();"
-	case s.Kind == Press && len(s.Target) == 0:
+	case s.Kind == locator.Press && len(s.Target) == 0:
 		return "await page.keyboard." + call + ";"
-	case s.Kind == Upload:
+	case s.Kind == locator.Upload:
 		buffer := quoted(s.Content)
 		if !utf8.ValidString(s.Content) {
 			buffer = quoted(base64.StdEncoding.EncodeToString([]byte(s.Content))) + ", 'base64'"
@@ -83,9 +83,9 @@ func (p *playwright) step(s Step) string {
 		return fmt.Sprintf("await %s.setInputFiles({ name: %s, mimeType: %s, buffer: Buffer.from(%s) });", target, value, quoted(s.MIME), buffer)
 	case s.Kind == Attribute:
 		return fmt.Sprintf("await expect(%s).toHaveAttribute(%s, %s);", target, quoted(s.Attribute), value)
-	case s.Kind == Remember:
+	case s.Kind == locator.Remember:
 		return fmt.Sprintf("const %s = await %s.innerText();", value, target)
-	case s.Kind == ScrollTo:
+	case s.Kind == locator.ScrollTo:
 		scroll := "page.evaluate(() => window.scrollBy(0, window.innerHeight))"
 		if len(s.Within) > 0 {
 			scroll = p.chain(s, s.Within) + ".evaluate((list) => list.scrollBy(0, list.clientHeight))"
@@ -99,7 +99,7 @@ func (p *playwright) step(s Step) string {
 	case s.Kind == Number:
 		return fmt.Sprintf("await expect.poll(async () => {\n  const shown = await %s.innerText();\n  return %s;\n}).%s(%s);",
 			target, numberOf("shown", s.DecimalComma), matchers[s.Compare], value)
-	case s.Kind.IsCheck():
+	case s.IsCheck():
 		return "await expect(" + target + ")." + call + ";"
 	}
 	return "await " + target + "." + call + ";"

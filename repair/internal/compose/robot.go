@@ -25,32 +25,32 @@ const (
 )
 
 // rows holds each step for both libraries, with a bar between the cells.
-var rows = map[Kind][2]string{
-	Goto:        {"Go To|<address>", "Go To|<address>"},
-	Click:       {shown + "Click Element|<target>", "Click|<target>"},
-	DoubleClick: {shown + "Double Click Element|<target>", "Click With Options|<target>|clickCount=2"},
-	Fill:        {shown + "Input Text|<target>|<value>", "Fill Text|<target>|<value>"},
-	Select:      {shown + "Select From List By Label|<target>|<value>", "Select Options By|<target>|label|<value>"},
-	Check:       {shown + "Select Checkbox|<target>", "Check Checkbox|<target>"},
-	Uncheck:     {shown + "Unselect Checkbox|<target>", "Uncheck Checkbox|<target>"},
-	Press:       {shown + "Press Keys|<target>|<value>", "Press Keys|<target>|<value>"},
-	Hover:       {shown + "Mouse Over|<target>", "Hover|<target>"},
-	ScrollTo:    {"Wait Until Keyword Succeeds|30s|100ms|Scroll Unless Shown|<within>|<target>", "Wait Until Keyword Succeeds|30s|100ms|Scroll Unless Shown|<within>|<target>"},
-	Back:        {"Go Back", "Go Back"},
-	Remember:    {shown + "<value> =|Get Text|<target>", "<value> =|Get Text|<target>"},
-	Visible:     {strings.TrimSpace(shown), "Wait For Elements State|<target>|visible"},
-	Hidden:      {"Wait Until Element Is Not Visible|<target>", "Wait For Elements State|<target>|hidden"},
-	Checked:     {retry + "Checkbox Should Be Selected|<target>", "Get Checkbox State|<target>|==|checked"},
-	Unchecked:   {retry + "Checkbox Should Not Be Selected|<target>", "Get Checkbox State|<target>|==|unchecked"},
-	Enabled:     {"Wait Until Element Is Enabled|<target>", "Wait For Elements State|<target>|enabled"},
-	Disabled:    {retry + "Element Should Be Disabled|<target>", "Wait For Elements State|<target>|disabled"},
-	Text:        {retry + "Element Text Should Be|<target>|<value>", "Get Text|<target>|==|<value>"},
-	Contains:    {"Wait Until Element Contains|<target>|<value>", "Get Text|<target>|contains|<value>"},
-	FieldValue:  {retry + "Element Attribute Value Should Be|<target>|value|<value>", "Get Property|<target>|value|==|<value>"},
-	Count:       {"Wait Until Page Contains Element|<target>|limit=<value>", "Get Element Count|<target>|==|<value>"},
-	Number:      {retry + "Number Should Be|<target>|<compare>|<value><point>", retry + "Number Should Be|<target>|<compare>|<value><point>"},
-	URL:         {"Wait Until Location Is|<address>", "Get Url|==|<address>"},
-	URLContains: {"Wait Until Location Contains|<value>", "Get Url|contains|<value>"},
+var rows = map[locator.Method][2]string{
+	locator.Goto:        {"Go To|<address>", "Go To|<address>"},
+	locator.Click:       {shown + "Click Element|<target>", "Click|<target>"},
+	locator.DoubleClick: {shown + "Double Click Element|<target>", "Click With Options|<target>|clickCount=2"},
+	locator.Fill:        {shown + "Input Text|<target>|<value>", "Fill Text|<target>|<value>"},
+	locator.Select:      {shown + "Select From List By Label|<target>|<value>", "Select Options By|<target>|label|<value>"},
+	locator.Check:       {shown + "Select Checkbox|<target>", "Check Checkbox|<target>"},
+	locator.Uncheck:     {shown + "Unselect Checkbox|<target>", "Uncheck Checkbox|<target>"},
+	locator.Press:       {shown + "Press Keys|<target>|<value>", "Press Keys|<target>|<value>"},
+	locator.Hover:       {shown + "Mouse Over|<target>", "Hover|<target>"},
+	locator.ScrollTo:    {"Wait Until Keyword Succeeds|30s|100ms|Scroll Unless Shown|<within>|<target>", "Wait Until Keyword Succeeds|30s|100ms|Scroll Unless Shown|<within>|<target>"},
+	locator.Back:        {"Go Back", "Go Back"},
+	locator.Remember:    {shown + "<value> =|Get Text|<target>", "<value> =|Get Text|<target>"},
+	Visible:             {strings.TrimSpace(shown), "Wait For Elements State|<target>|visible"},
+	Hidden:              {"Wait Until Element Is Not Visible|<target>", "Wait For Elements State|<target>|hidden"},
+	Checked:             {retry + "Checkbox Should Be Selected|<target>", "Get Checkbox State|<target>|==|checked"},
+	Unchecked:           {retry + "Checkbox Should Not Be Selected|<target>", "Get Checkbox State|<target>|==|unchecked"},
+	Enabled:             {"Wait Until Element Is Enabled|<target>", "Wait For Elements State|<target>|enabled"},
+	Disabled:            {retry + "Element Should Be Disabled|<target>", "Wait For Elements State|<target>|disabled"},
+	Text:                {retry + "Element Text Should Be|<target>|<value>", "Get Text|<target>|==|<value>"},
+	Contains:            {"Wait Until Element Contains|<target>|<value>", "Get Text|<target>|contains|<value>"},
+	FieldValue:          {retry + "Element Attribute Value Should Be|<target>|value|<value>", "Get Property|<target>|value|==|<value>"},
+	Count:               {"Wait Until Page Contains Element|<target>|limit=<value>", "Get Element Count|<target>|==|<value>"},
+	Number:              {retry + "Number Should Be|<target>|<compare>|<value><point>", retry + "Number Should Be|<target>|<compare>|<value><point>"},
+	URL:                 {"Wait Until Location Is|<address>", "Get Url|==|<address>"},
+	URLContains:         {"Wait Until Location Contains|<value>", "Get Url|contains|<value>"},
 }
 
 const numberKeyword = `Number Should Be
@@ -126,16 +126,16 @@ func (r *robot) step(s Step) error {
 	row, value, point := rows[s.Kind][library], s.Value, ""
 	v, variable := r.variable(s.Variable)
 	switch {
-	case s.Kind == Fill && v.Secret && v.Source == Environment:
+	case s.Kind == locator.Fill && v.Secret && v.Source == Environment:
 		row = [2]string{shown + "Input Password|<target>|<value>", "Fill Secret|<target>|%" + v.Name}[library]
-	case s.Kind == Press:
+	case s.Kind == locator.Press:
 		if library == inSelenium && len(value) > 1 {
 			value = strings.ToUpper(humps.ReplaceAllString(value, "${1}_$2"))
 		}
 		if len(s.Target) == 0 {
 			row = [2]string{"Press Keys|${None}|<value>", "Keyboard Key|press|<value>"}[library]
 		}
-	case s.Kind == ScrollTo:
+	case s.Kind == locator.ScrollTo:
 		r.Keywords = append(r.Keywords, scrollKeywords[library])
 	case s.Kind == Number:
 		r.Keywords = append(r.Keywords, numberKeyword, numberInKeyword)
@@ -150,7 +150,7 @@ func (r *robot) step(s Step) error {
 		}[library]
 	}
 	address := "${BASE_URL}" + escaped("/"+strings.TrimPrefix(strings.TrimPrefix(value, "./"), "/"))
-	if s.Kind == Goto && address == "${BASE_URL}/" {
+	if s.Kind == locator.Goto && address == "${BASE_URL}/" {
 		address = "${BASE_URL}"
 	}
 	value = cell(escaped(value))

@@ -40,55 +40,34 @@ const (
 	Page                      // a Remember step
 )
 
-// Kind is what a step does.
-type Kind string
-
-// The actions.
-const (
-	Goto        Kind = "goto" // Value is relative to the base URL
-	Click       Kind = "click"
-	DoubleClick Kind = "double-click"
-	Fill        Kind = "fill"
-	Select      Kind = "select" // Value is the option's label
-	Check       Kind = "check"
-	Uncheck     Kind = "uncheck"
-	Press       Kind = "press" // Value is Playwright's name for the key; with no Target it goes to the page
-	Hover       Kind = "hover"
-	ScrollTo    Kind = "scroll" // scrolls Within, or else the page, down until Target is shown
-	Back        Kind = "back"
-	Upload      Kind = "upload"   // Value is the file's name; for Playwright only
-	Remember    Kind = "remember" // keeps Target's text in Variable
-)
-
 // The checks. Each waits until it holds.
 const (
-	Visible     Kind = "visible"
-	Hidden      Kind = "hidden"
-	Checked     Kind = "checked"
-	Unchecked   Kind = "unchecked"
-	Enabled     Kind = "enabled"
-	Disabled    Kind = "disabled"
-	Text        Kind = "text" // all of Target's text is Value
-	Contains    Kind = "contains"
-	FieldValue  Kind = "value"
-	Attribute   Kind = "attribute"
-	Count       Kind = "count"  // Target finds Value elements
-	Number      Kind = "number" // the first number in Target's text stands to Value as Compare says
-	URL         Kind = "url"    // the address is Value, relative to the base URL
-	URLContains Kind = "url-contains"
+	Visible     locator.Method = "visible"
+	Hidden      locator.Method = "hidden"
+	Checked     locator.Method = "checked"
+	Unchecked   locator.Method = "unchecked"
+	Enabled     locator.Method = "enabled"
+	Disabled    locator.Method = "disabled"
+	Text        locator.Method = "text" // all of Target's text is Value
+	Contains    locator.Method = "contains"
+	FieldValue  locator.Method = "value"
+	Attribute   locator.Method = "attribute"
+	Count       locator.Method = "count"  // Target finds Value elements
+	Number      locator.Method = "number" // the first number in Target's text stands to Value as Compare says
+	URL         locator.Method = "url"    // the address is Value, relative to the base URL
+	URLContains locator.Method = "url-contains"
 )
 
 var (
-	actions = []Kind{Goto, Click, DoubleClick, Fill, Select, Check, Uncheck, Press, Hover, ScrollTo, Back, Upload, Remember}
-	checks  = []Kind{Visible, Hidden, Checked, Unchecked, Enabled, Disabled, Text, Contains, FieldValue, Attribute, Count, Number, URL, URLContains}
+	checks = []locator.Method{
+		Visible, Hidden, Checked, Unchecked, Enabled, Disabled, Text, Contains, FieldValue, Attribute, Count, Number,
+		URL, URLContains,
+	}
+	onThePage = []locator.Method{locator.Goto, locator.Press, locator.Back, URL, URLContains}
 )
 
 // IsCheck reports whether the step is an assertion.
-func (k Kind) IsCheck() bool { return slices.Contains(checks, k) }
-
-func (k Kind) needsTarget() bool {
-	return !slices.Contains([]Kind{Goto, Press, Back, URL, URLContains}, k)
-}
+func (s Step) IsCheck() bool { return slices.Contains(checks, s.Kind) }
 
 // Answer is what a step says to the alert() or confirm() that it brings up.
 type Answer string
@@ -101,9 +80,10 @@ const (
 
 // Step is an action or a check. Its locators are in the dialect of the framework that it is written for.
 type Step struct {
-	Kind   Kind
+	Kind   locator.Method
 	Target locator.Chain
-	Value  string
+	// Value is for Goto relative to the base URL, and for Upload, which is for Playwright only, the file's name.
+	Value string
 	// Variable names the variable that is written in place of Value.
 	Variable string
 	// Uses names the variables that are written in place of their values in Target.
@@ -164,15 +144,15 @@ func (t Test) validate() error {
 
 func (t Test) validateStep(s Step) error {
 	for _, name := range append(slices.Clone(s.Uses), s.Variable) {
-		if _, ok := t.variable(name); !ok && (name != "" || s.Kind == Remember) {
+		if _, ok := t.variable(name); !ok && (name != "" || s.Kind == locator.Remember) {
 			return fmt.Errorf("there is no variable %q", name)
 		}
 	}
 	count, err := strconv.Atoi(s.Value)
 	switch {
-	case !slices.Contains(actions, s.Kind) && !s.Kind.IsCheck():
+	case rows[s.Kind] == [2]string{} && s.Kind != locator.Upload && !s.IsCheck():
 		return errors.New("there is no such kind of step")
-	case s.Kind.needsTarget() && len(s.Target) == 0:
+	case !slices.Contains(onThePage, s.Kind) && len(s.Target) == 0:
 		return errors.New("it needs a locator")
 	case s.Dialog != "" && s.Dialog != Accept && s.Dialog != Dismiss:
 		return fmt.Errorf("%q is no answer to a dialog", s.Dialog)

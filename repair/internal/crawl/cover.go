@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/darn-ci/darn/repair/internal/compose"
+	"github.com/darn-ci/darn/repair/internal/locator"
 )
 
 const (
@@ -137,7 +138,7 @@ func (m *Model) rehearse(way trail, open map[string]bool) (test *Test, checked [
 		return nil, nil
 	}
 	defer t.Close()
-	steps := []compose.Step{{Kind: compose.Goto, Value: m.start(), Comment: fmt.Sprintf("Given the page %q", m.States[0].Title)}}
+	steps := []compose.Step{{Kind: locator.Goto, Value: m.start(), Comment: fmt.Sprintf("Given the page %q", m.States[0].Title)}}
 	var passed []*edge
 	var covers []string
 	for _, e := range way {
@@ -183,13 +184,13 @@ func (e *edge) gerund() string {
 		name = fmt.Sprintf("%q", cut(e.label, 40))
 	}
 	switch {
-	case e.verb == compose.Fill:
+	case e.verb == locator.Fill:
 		return "typing in " + name
-	case e.verb == compose.Select:
+	case e.verb == locator.Select:
 		return fmt.Sprintf("choosing %q", e.value)
-	case e.verb == compose.Upload:
+	case e.verb == locator.Upload:
 		return "uploading a file"
-	case e.verb == compose.Hover:
+	case e.verb == locator.Hover:
 		return "hovering over " + name
 	case len(e.steps) > 1:
 		return "filling in the form for " + name
@@ -206,8 +207,8 @@ func (m *Model) Run(steps []compose.Step) (failed int) {
 	defer t.Close()
 	for i, step := range steps {
 		switch {
-		case step.Kind == compose.Goto:
-		case step.Kind.IsCheck():
+		case step.Kind == locator.Goto:
+		case step.IsCheck():
 			if !t.scene.holds(step) && (t.look() != nil || !t.scene.holds(step)) {
 				return i
 			}

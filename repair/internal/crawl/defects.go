@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/lexicon"
+	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/page"
 )
 
@@ -141,7 +141,7 @@ type suspect struct {
 const maxSuspects = 200
 
 func (e *edge) enters() bool {
-	return e != nil && !e.link && (e.submits || e.verb != compose.Click || e.prior < 0.5)
+	return e != nil && !e.link && (e.submits || e.verb != locator.Click || e.prior < 0.5)
 }
 
 // suspect notes the symptoms of a move.

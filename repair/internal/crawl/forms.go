@@ -7,6 +7,7 @@ import (
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/lexicon"
+	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/values"
 	"github.com/darn-ci/darn/repair/match"
 )
@@ -88,16 +89,16 @@ func (m *Model) filling(s *scene, i int) (compose.Step, bool) {
 			return s.Elements[at].Name == e.Name && !s.Nodes[at].Empty
 		})
 		wanted := e.Role == "radio" && !chosen || s.Nodes[i].Missing || lexicon.Consent.MatchString(e.Label)
-		return compose.Step{Kind: compose.Check}, wanted && m.forbidden(s, i) == ""
+		return compose.Step{Kind: locator.Check}, wanted && m.forbidden(s, i) == ""
 	case e.Tag == "select":
 		options := explore.Options(s.Screen, i)
 		for _, used := range m.Values.For(values.FieldOf(e)) {
 			if option := explore.Option(s.Screen, options, used.Text); option >= 0 {
-				return compose.Step{Kind: compose.Select, Value: s.Elements[option].Text}, true
+				return compose.Step{Kind: locator.Select, Value: s.Elements[option].Text}, true
 			}
 		}
 		label := cmp.Or(m.otherOptions(s, i)...)
-		return compose.Step{Kind: compose.Select, Value: label}, label != ""
+		return compose.Step{Kind: locator.Select, Value: label}, label != ""
 	}
-	return compose.Step{Kind: compose.Fill, Value: m.valueFor(s, i)}, typed(s, i)
+	return compose.Step{Kind: locator.Fill, Value: m.valueFor(s, i)}, typed(s, i)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/explore"
+	"github.com/darn-ci/darn/repair/internal/locator"
 )
 
 const (
@@ -33,8 +34,8 @@ func (m *Model) noteLinks(s *scene, v *view) {
 			continue
 		}
 		if target := s.locate(i, true, nil); target != nil {
-			click := offer{key: to.String(), verb: compose.Click, name: s.Describe(i), label: explore.Name(e), link: true}
-			m.links = append(m.links, link{to.String(), &edge{offer: click, from: v, to: v, steps: []compose.Step{{Kind: compose.Click, Target: target}}}})
+			click := offer{key: to.String(), verb: locator.Click, name: s.Describe(i), label: explore.Name(e), link: true}
+			m.links = append(m.links, link{to.String(), &edge{offer: click, from: v, to: v, steps: []compose.Step{{Kind: locator.Click, Target: target}}}})
 		}
 	}
 }

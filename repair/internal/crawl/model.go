@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/darn-ci/darn/repair/internal/compose"
+	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/values"
 )
@@ -275,13 +276,13 @@ func (m *Model) Transitions() (all []Transition) {
 func (e *edge) describe() string {
 	last := e.steps[len(e.steps)-1]
 	switch {
-	case e.verb == compose.Fill:
+	case e.verb == locator.Fill:
 		return fmt.Sprintf("enter %q in %s", e.steps[0].Value, e.name)
-	case e.verb == compose.Select:
+	case e.verb == locator.Select:
 		return fmt.Sprintf("choose %q in %s", last.Value, e.name)
-	case e.verb == compose.Upload:
+	case e.verb == locator.Upload:
 		return "upload " + last.Value
-	case e.verb == compose.Hover:
+	case e.verb == locator.Hover:
 		return "hover over " + e.name
 	case len(e.steps) > 1:
 		return "fill in the form and click " + e.name

@@ -9,13 +9,14 @@ import (
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/lexicon"
+	"github.com/darn-ci/darn/repair/internal/locator"
 )
 
 // offer is something that a page lets a person do.
 type offer struct {
 	// key tells it from every other, kind is shared with its likes in other rows, and group with its neighbours.
 	key, kind, group string
-	verb             compose.Kind
+	verb             locator.Method
 	// name is for a person, as in: button "Save".
 	name, label string
 	// value is the option to choose.
@@ -87,7 +88,7 @@ func (m *Model) movesOf(s *scene) (moves []move) {
 		}
 	}
 	for i, e := range s.Elements {
-		plain := func(verb compose.Kind, prior float64) move {
+		plain := func(verb locator.Method, prior float64) move {
 			return move{element: i, offer: offer{verb: verb, prior: prior}}
 		}
 		detail, drawn := s.Details[i]
@@ -95,12 +96,12 @@ func (m *Model) movesOf(s *scene) (moves []move) {
 		case !drawn || detail.Disabled && forms[i] == nil:
 		case e.Type == "file":
 			if !s.has(i, "webkitdirectory") && !detail.Covered {
-				add(plain(compose.Upload, 1.2))
+				add(plain(locator.Upload, 1.2))
 			}
 		case !s.shown(i) || detail.Covered || !s.operable(i):
 		case typed(s, i):
 			if !inForm[i] && e.Type != "password" {
-				add(plain(compose.Fill, 1))
+				add(plain(locator.Fill, 1))
 			}
 		default:
 			switch why := m.forbidden(s, i); {
@@ -108,19 +109,19 @@ func (m *Model) movesOf(s *scene) (moves []move) {
 				m.Skipped[s.Describe(i)] = why
 			case e.Tag == "select":
 				for _, option := range m.otherOptions(s, i) {
-					add(move{element: i, offer: offer{verb: compose.Select, prior: 0.7, value: option}})
+					add(move{element: i, offer: offer{verb: locator.Select, prior: 0.7, value: option}})
 				}
 			case forms[i] != nil:
-				add(move{element: i, fields: forms[i], offer: offer{verb: compose.Click, prior: 1.6, submits: true}})
+				add(move{element: i, fields: forms[i], offer: offer{verb: locator.Click, prior: 1.6, submits: true}})
 				if !detail.Disabled {
-					add(plain(compose.Click, 0.35)) // with the form left empty
+					add(plain(locator.Click, 0.35)) // with the form left empty
 				}
 			case e.Tag != "option":
-				add(plain(compose.Click, priorOf(s, i)))
+				add(plain(locator.Click, priorOf(s, i)))
 			}
 		}
 		if s.hidesMenu(i) {
-			add(plain(compose.Hover, 0.6))
+			add(plain(locator.Hover, 0.6))
 		}
 	}
 	return moves
@@ -131,7 +132,7 @@ func (m *Model) identified(s *scene, mv move) move {
 	i, e := mv.element, s.Elements[mv.element]
 	to, inRow := s.destination(e), explore.Record(s.Screen, i)
 	mv.name, mv.label = s.Describe(i), explore.Name(e)
-	mv.link = to != nil && mv.verb == compose.Click
+	mv.link = to != nil && mv.verb == locator.Click
 	mv.group = s.place + s.general(e.Section) + structure(e)
 	mv.kind = fmt.Sprint(mv.verb, " ", s.shape(i, m.routes), " ", s.signature(mv.fields))
 	if to == nil && !s.chrome(i) {
@@ -219,14 +220,14 @@ func (m *Model) steps(s *scene, mv move) (steps []compose.Step) {
 		return nil
 	}
 	switch e := s.Elements[mv.element]; mv.verb {
-	case compose.Fill:
-		steps = append(steps, compose.Step{Kind: compose.Fill, Target: target, Value: m.valueFor(s, mv.element)})
+	case locator.Fill:
+		steps = append(steps, compose.Step{Kind: locator.Fill, Target: target, Value: m.valueFor(s, mv.element)})
 		// Enter would press the form's button, which may be one that is forbidden.
 		if e.Tag == "input" && !s.inFormWithButton(mv.element) {
-			steps = append(steps, compose.Step{Kind: compose.Press, Target: target, Value: "Enter"})
+			steps = append(steps, compose.Step{Kind: locator.Press, Target: target, Value: "Enter"})
 		}
 		return steps
-	case compose.Upload:
+	case locator.Upload:
 		return append(steps, sample(e, target))
 	}
 	return append(steps, compose.Step{Kind: mv.verb, Target: target, Value: mv.value})

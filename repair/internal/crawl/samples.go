@@ -122,6 +122,6 @@ func sample(e match.Element, target locator.Chain) compose.Step {
 		accept := e.Attrs["accept"]
 		return strings.Contains(accept, f.MIME) || strings.Contains(accept, family+"/*") || strings.Contains(accept, strings.TrimPrefix(f.Value, "sample"))
 	}))]
-	step.Kind, step.Target = compose.Upload, target
+	step.Kind, step.Target = locator.Upload, target
 	return step
 }

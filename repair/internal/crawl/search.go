@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/darn-ci/darn/repair/internal/compose"
+	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/match"
 )
@@ -75,7 +76,7 @@ func Wander(ctx context.Context, o Options) (*Model, error) {
 	return s.run(ctx, func() bool {
 		var clicks []move
 		if s.tab != nil && len(s.trail) < maxTrail {
-			clicks = slices.DeleteFunc(slices.Clone(s.tab.scene.moves), func(m move) bool { return m.verb != compose.Click || m.submits })
+			clicks = slices.DeleteFunc(slices.Clone(s.tab.scene.moves), func(m move) bool { return m.verb != locator.Click || m.submits })
 		}
 		stuck++
 		if len(clicks) == 0 || stuck > 10 {

@@ -1,14 +1,18 @@
 package crawl
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/lexicon"
+	"github.com/darn-ci/darn/repair/internal/live"
+	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/page"
 )
 
@@ -22,6 +26,8 @@ type tab struct {
 	events []page.Event
 	// acted counts the page load and the steps.
 	acted int
+	// restless is set if the page was never quiet during the last wait, as one with a clock or a poll is not.
+	restless bool
 }
 
 var errNoElement = errors.New("the element is not there")
@@ -47,10 +53,28 @@ func (m *Model) open() (*tab, error) {
 
 func stopped(e page.Event) bool { return e.Kind == page.Stopped }
 
+// settle waits until the page has done what an action set off. The search makes thousands of them, so it is brief.
+func (t *tab) settle() {
+	const ms, soon = time.Millisecond, 450
+	calm := live.Calm{Least: 50 * ms, Quiet: 70 * ms, Restless: 900 * ms, Motion: true, AfterLoading: true}
+	if t.restless {
+		calm.Restless = 250 * ms
+	}
+	began := time.Now()
+	activity := func(context.Context) (page.Activity, error) {
+		a, err := t.Activity()
+		// A long timer usually takes a notice away, unless nothing has happened yet.
+		awaited := a.TimerMS > 0 && (a.TimerMS < soon || int64(a.QuietMS) > time.Since(began).Milliseconds())
+		a.Moving, a.TimerMS = a.Moving || awaited, 0
+		return a, err
+	}
+	t.restless = calm.Await(context.Background(), activity, 25*ms, 5*time.Second) // a visit that is over gives an error
+}
+
 // look waits for the page, and reads it. A page that is between two documents is read again.
 func (t *tab) look() (err error) {
 	for range 2 {
-		t.Settle()
+		t.settle()
 		var look *page.Look
 		if look, err = t.Look(); err == nil {
 			t.scene = newScene(look, t.model.routes)
@@ -76,7 +100,7 @@ func (t *tab) perform(steps []compose.Step) error {
 			return err
 		}
 		t.acted++
-		if n < len(steps)-2 && step.Kind == compose.Fill {
+		if n < len(steps)-2 && step.Kind == locator.Fill {
 			continue
 		}
 		if err := t.look(); err != nil {
@@ -92,24 +116,24 @@ func (t *tab) act(step compose.Step) error {
 		return errNoElement
 	}
 	// A locator may find another control than it did when the step was chosen.
-	if i := hits[0]; (step.Kind == compose.Click || step.Kind == compose.Check) && t.model.forbidden(t.scene, i) != "" {
+	if i := hits[0]; (step.Kind == locator.Click || step.Kind == locator.Check) && t.model.forbidden(t.scene, i) != "" {
 		return errNoElement
 	}
 	switch i := hits[0]; step.Kind {
-	case compose.Fill:
+	case locator.Fill:
 		return t.Fill(i, step.Value)
-	case compose.Press:
+	case locator.Press:
 		return t.Enter()
-	case compose.Select:
+	case locator.Select:
 		return t.Select(i, step.Value)
-	case compose.Upload:
+	case locator.Upload:
 		return t.Upload(i, page.File{Name: step.Value, Type: step.MIME, Data: []byte(step.Content)})
-	case compose.Check:
+	case locator.Check:
 		if !t.scene.Nodes[i].Empty {
 			return nil
 		}
 	}
-	return t.Point(hits[0], step.Kind != compose.Hover)
+	return t.Point(hits[0], step.Kind != locator.Hover)
 }
 
 // replay starts a visit and follows a trail. The caller closes the tab, which is nil if it did not get to the end.
@@ -131,7 +155,7 @@ func (m *Model) replay(way trail) *tab {
 func (t *tab) wrote(o offer, from *scene) bool {
 	sent := slices.ContainsFunc(t.events, func(e page.Event) bool { return e.Method != "" && e.Method != http.MethodGet })
 	relabelled := slices.ContainsFunc(t.scene.moves, func(now move) bool { return now.link && relabelled(from, now.offer) })
-	return !o.link && (sent || relabelled || o.submits || o.verb == compose.Fill || o.verb == compose.Upload ||
+	return !o.link && (sent || relabelled || o.submits || o.verb == locator.Fill || o.verb == locator.Upload ||
 		t.scene.Stored != from.Stored || strings.HasPrefix(strings.ToLower(o.label), "add "))
 }
 

@@ -1,6 +1,10 @@
 package llm
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/darn-ci/darn/repair/internal/locator"
+)
 
 // Kind is what a move does, by the word that the model uses for it.
 type Kind string
@@ -42,6 +46,16 @@ type Move struct {
 	// Reason is the model's own, on one line. It is untrusted.
 	Reason string
 }
+
+var methods = map[Kind]locator.Method{
+	Click: locator.Click, DoubleClick: locator.DoubleClick, Fill: locator.Fill, Select: locator.Select,
+	Key: locator.Press, Hover: locator.Hover, Scroll: locator.Wheel, Back: locator.Back,
+	Tick: locator.Check, Untick: locator.Uncheck, ScrollTo: locator.ScrollTo, Open: locator.Goto,
+	Accept: locator.AcceptDialog, Remember: locator.Remember,
+}
+
+// Method returns the action that the model has asked for, or "" if the move is a check or a conclusion.
+func (m Move) Method() locator.Method { return methods[m.Kind] }
 
 // isStep reports whether darn is to perform the move, report its effect and ask again.
 func (k Kind) isStep() bool { return k != Pick && k != Drop && k != Bug && k != Gone }

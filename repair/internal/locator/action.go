@@ -15,7 +15,7 @@ type Action struct {
 	Value string `json:"value,omitempty"`
 }
 
-// Method is what an Action does.
+// Method is what a step does. Repairs, new tests and a model's moves all use these.
 type Method string
 
 // The methods of an Action. Press works with a chain or without, and those after it only without.
@@ -26,13 +26,21 @@ const (
 	Check        Method = "check"
 	Reveal       Method = "scrollIntoViewIfNeeded"
 	Fill         Method = "fill"
-	Select       Method = "selectOption"
-	ScrollDown   Method = "scrollDown" // inside the element, by its height; it fails at the end
-	Press        Method = "press"
+	Select       Method = "selectOption" // by the option's label
+	ScrollDown   Method = "scrollDown"   // inside the element, by its height; it fails at the end
+	Press        Method = "press"        // a key, by Playwright's name for it
 	Goto         Method = "goto"
 	Wheel        Method = "wheel"
 	Back         Method = "goBack"
 	AcceptDialog Method = "acceptDialog" // the next confirm() or alert() of the browser
+)
+
+// The methods that only new tests have. Package compose writes them, and adds those of checks.
+const (
+	Uncheck  Method = "uncheck"
+	ScrollTo Method = "scrollTo" // scrolls a list, or else the page, down until the element is shown
+	Upload   Method = "setInputFiles"
+	Remember Method = "innerText" // keeps the element's text in a variable
 )
 
 // String returns the action as a call on the page.

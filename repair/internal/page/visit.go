@@ -38,8 +38,6 @@ type Visit struct {
 	ctx     context.Context
 	terms   Terms
 	watcher *Watcher
-	// restless is set if the page was never quiet during the last wait, as one with a clock or a poll is not.
-	restless bool
 
 	mu     sync.Mutex
 	events []Event
@@ -131,35 +129,8 @@ func (v *Visit) Go() error {
 	return err
 }
 
-// Settle waits until the page has done what an action set off, or for five seconds.
-func (v *Visit) Settle() {
-	const calm, soon, limit = 70, 450, 5 * time.Second
-	patience := 900 * time.Millisecond
-	if v.restless {
-		patience = 250 * time.Millisecond
-	}
-	start := time.Now()
-	for worked := start; time.Since(start) < limit; {
-		time.Sleep(25 * time.Millisecond)
-		a, err := v.watcher.Activity()
-		if err != nil {
-			return
-		}
-		// A long timer usually takes a notice away, unless nothing has happened yet.
-		awaited := a.TimerMS > 0 && (a.TimerMS < soon || int64(a.QuietMS) > time.Since(start).Milliseconds())
-		idle := time.Since(worked)
-		switch {
-		case a.Requests > 0 || a.Busy:
-			worked = time.Now()
-		case !awaited && !a.Moving && a.QuietMS >= calm && idle >= 50*time.Millisecond:
-			v.restless = false
-			return
-		case idle > patience:
-			v.restless = true
-			return
-		}
-	}
-}
+// Activity says whether the page is still at work.
+func (v *Visit) Activity() (Activity, error) { return v.watcher.Activity() }
 
 func inPage[T any](v *Visit, operation string, element int, value any) (T, error) {
 	ctx, cancel := context.WithTimeout(v.ctx, actionLimit)
