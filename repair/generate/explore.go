@@ -83,12 +83,12 @@ func Explore(ctx context.Context, o ExploreOptions) (_ *result.Result, err error
 		Dir: filepath.Join(scratch, "tests"), Name: x.Out, Scratch: scratch, URL: x.URL, Browser: x.Browser,
 		Env: project.TestEnv(x.Env),
 	}
-	gate, err := x.OpenGate(ctx, x.Env, &x.setup, x.head, x.base)
+	proxies, err := x.OpenProxies(ctx, x.Env, &x.setup, x.head, x.base)
 	if err != nil {
 		return nil, err
 	}
-	if gate != nil {
-		defer gate.Close()
+	if proxies != nil {
+		defer proxies.Close()
 	}
 	if options.Browser, err = page.Launch(ctx, cmp.Or(x.setup.Launcher, x.Browser), filepath.Join(scratch, "profile"), x.setup.Env); err != nil {
 		return nil, err

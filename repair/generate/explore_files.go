@@ -13,9 +13,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/darn-ci/darn/repair/internal/atlas"
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/crawl"
+	"github.com/darn-ci/darn/repair/internal/crawlreport"
 	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/result"
@@ -40,7 +40,7 @@ func (x *exploration) deliver(findings []crawl.Finding, tests []crawl.Test) erro
 		part := cmp.Or(routeWord.FindString(strings.ToLower(t.Route)), "home")
 		parts[part] = append(parts[part], t.Test)
 	}
-	report := atlas.Report{Model: x.model, Findings: findings, Notices: x.result.Notices, Redact: x.Secrets.Redact}
+	report := crawlreport.Report{Model: x.model, Findings: findings, Notices: x.result.Notices, Redact: x.Secrets.Redact}
 	for _, part := range slices.Sorted(maps.Keys(parts)) {
 		spec, err := specOf(parts[part]...)
 		if err != nil {
@@ -54,7 +54,7 @@ func (x *exploration) deliver(findings []crawl.Finding, tests []crawl.Test) erro
 			file.Tests = append(file.Tests, compose.Title(framework.Playwright, t.Title))
 		}
 		x.result.Created = append(x.result.Created, file)
-		report.Files = append(report.Files, atlas.File(file))
+		report.Files = append(report.Files, crawlreport.File(file))
 	}
 	if len(tests) > 0 && framework.Config(os.DirFS(x.Out), framework.Playwright.Config) == "" {
 		if _, err := x.save("playwright.config", ".ts", []byte(x.config()), func([]byte) bool { return false }); err != nil {
@@ -63,7 +63,7 @@ func (x *exploration) deliver(findings []crawl.Finding, tests []crawl.Test) erro
 	}
 	html, err := report.HTML()
 	if err == nil {
-		x.result.Explored.Report, err = x.save("report", ".html", html, func(old []byte) bool { return bytes.Contains(old, []byte(atlas.Mark)) })
+		x.result.Explored.Report, err = x.save("report", ".html", html, func(old []byte) bool { return bytes.Contains(old, []byte(crawlreport.Mark)) })
 	}
 	return err
 }

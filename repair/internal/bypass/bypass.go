@@ -46,8 +46,8 @@ func Parse(lines string) (http.Header, error) {
 	return headers, nil
 }
 
-// Gate is the running proxies.
-type Gate struct {
+// Proxies are the running servers, one for each deployment.
+type Proxies struct {
 	// Browser is a program that starts the browser so that it goes through them.
 	Browser string
 
@@ -55,15 +55,15 @@ type Gate struct {
 	transport *http.Transport
 }
 
-// Open starts a proxy for the origin of each deployment, and writes the gate's Browser into a folder.
-func Open(ctx context.Context, browser, folder string, headers http.Header, deployments ...*url.URL) (*Gate, error) {
+// Open starts a proxy for the origin of each deployment, and writes their Browser into a folder.
+func Open(ctx context.Context, browser, folder string, headers http.Header, deployments ...*url.URL) (*Proxies, error) {
 	return open(ctx, http.DefaultTransport, browser, folder, headers, deployments...)
 }
 
 // open is Open with proxies whose transport is like the given one.
-func open(ctx context.Context, like http.RoundTripper, browser, folder string, headers http.Header, deployments ...*url.URL) (*Gate, error) {
-	g := &Gate{Browser: filepath.Join(folder, filepath.Base(browser)), transport: like.(*http.Transport).Clone()}
-	g.transport.DisableCompression = true
+func open(ctx context.Context, like http.RoundTripper, browser, folder string, headers http.Header, deployments ...*url.URL) (*Proxies, error) {
+	p := &Proxies{Browser: filepath.Join(folder, filepath.Base(browser)), transport: like.(*http.Transport).Clone()}
+	p.transport.DisableCompression = true
 	certificate, pin, err := selfSigned()
 	if err != nil {
 		return nil, err
@@ -72,29 +72,29 @@ func open(ctx context.Context, like http.RoundTripper, browser, folder string, h
 	for _, d := range deployments {
 		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 		if err != nil {
-			return nil, errors.Join(fmt.Errorf("listen on loopback: %w", err), g.Close())
+			return nil, errors.Join(fmt.Errorf("listen on loopback: %w", err), p.Close())
 		}
 		port := cmp.Or(d.Port(), map[string]string{"http": "80", "https": "443"}[d.Scheme])
 		rules = append(rules, fmt.Sprintf("MAP %s %s", net.JoinHostPort(d.Hostname(), port), listener.Addr()))
 		if d.Scheme == "https" {
 			listener = tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{certificate}})
 		}
-		server := &http.Server{Handler: g.proxy(d, headers), ReadHeaderTimeout: time.Minute, ErrorLog: slog.NewLogLogger(slog.DiscardHandler, 0)}
-		g.servers = append(g.servers, server)
+		server := &http.Server{Handler: p.proxy(d, headers), ReadHeaderTimeout: time.Minute, ErrorLog: slog.NewLogLogger(slog.DiscardHandler, 0)}
+		p.servers = append(p.servers, server)
 		go func() { _ = server.Serve(listener) }()
 	}
 	quote := func(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
 	script := fmt.Sprintf("#!/bin/sh\nexec %s \"$@\" %s %s\n", quote(browser), quote("--host-resolver-rules="+strings.Join(rules, ",")), quote("--ignore-certificate-errors-spki-list="+pin))
-	if err := errors.Join(os.MkdirAll(folder, 0o700), os.WriteFile(g.Browser, []byte(script), 0o700)); err != nil {
-		return nil, errors.Join(err, g.Close())
+	if err := errors.Join(os.MkdirAll(folder, 0o700), os.WriteFile(p.Browser, []byte(script), 0o700)); err != nil {
+		return nil, errors.Join(err, p.Close())
 	}
-	return g, nil
+	return p, nil
 }
 
 // proxy passes every request to the deployment alone, and its redirects back to the browser.
-func (g *Gate) proxy(deployment *url.URL, headers http.Header) http.Handler {
+func (p *Proxies) proxy(deployment *url.URL, headers http.Header) http.Handler {
 	return &httputil.ReverseProxy{
-		Transport: g.transport, FlushInterval: -1, ErrorLog: slog.NewLogLogger(slog.DiscardHandler, 0),
+		Transport: p.transport, FlushInterval: -1, ErrorLog: slog.NewLogLogger(slog.DiscardHandler, 0),
 		Rewrite: func(r *httputil.ProxyRequest) {
 			r.Out.URL.Scheme = deployment.Scheme
 			r.Out.URL.Host = deployment.Host
@@ -108,11 +108,11 @@ func (g *Gate) proxy(deployment *url.URL, headers http.Header) http.Handler {
 }
 
 // Close ends the proxies.
-func (g *Gate) Close() (err error) {
-	for _, server := range g.servers {
+func (p *Proxies) Close() (err error) {
+	for _, server := range p.servers {
 		err = errors.Join(err, server.Close())
 	}
-	g.transport.CloseIdleConnections()
+	p.transport.CloseIdleConnections()
 	return err
 }
 

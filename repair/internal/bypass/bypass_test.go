@@ -23,15 +23,15 @@ func TestChromiumSendsTheHeadersToASecureDeployment(t *testing.T) {
 		if trusted {
 			transport = preview.Client().Transport
 		}
-		gate, err := open(t.Context(), transport, testenv.Chrome(t), t.TempDir(), http.Header{"X-Bypass": {"open-sesame"}}, address)
+		proxies, err := open(t.Context(), transport, testenv.Chrome(t), t.TempDir(), http.Header{"X-Bypass": {"open-sesame"}}, address)
 		if err != nil {
 			t.Fatal(err)
 		}
-		shown, _ := exec.CommandContext(t.Context(), gate.Browser, "--headless", "--no-sandbox", "--user-data-dir="+t.TempDir(), "--dump-dom", preview.URL+"/a?b=1;c").Output()
+		shown, _ := exec.CommandContext(t.Context(), proxies.Browser, "--headless", "--no-sandbox", "--user-data-dir="+t.TempDir(), "--dump-dom", preview.URL+"/a?b=1;c").Output()
 		if !strings.Contains(string(shown), want) || !trusted && strings.Contains(string(shown), "open-sesame") {
 			t.Errorf("with a certificate that is trusted: %v, the page is %q", trusted, shown)
 		}
-		if err := gate.Close(); err != nil {
+		if err := proxies.Close(); err != nil {
 			t.Error(err)
 		}
 	}

@@ -33,7 +33,7 @@ type Test struct {
 // transition is the same for the moves of one kind that lead to one state, from wherever they are made.
 func (e *edge) transition() string { return fmt.Sprint(e.kind, e.to.state.ID) }
 
-func testable(e *edge) bool { return len(e.effects) > 0 && !e.spoiled }
+func testable(e *edge) bool { return len(e.effects) > 0 && !e.faulty }
 
 // coverage is what the tests so far leave to be done.
 type coverage struct {
@@ -44,7 +44,7 @@ type coverage struct {
 
 // worth says how much a test of a way would add. A transition is worth more if it leads to a state that is not
 // reached yet, or if it changes data.
-func (c coverage) worth(way trail) (sum float64) {
+func (c coverage) worth(way path) (sum float64) {
 	counted := map[string]bool{}
 	for _, e := range way {
 		key := e.transition()
@@ -68,16 +68,16 @@ func (c coverage) worth(way trail) (sum float64) {
 func (m *Model) Cover(ctx context.Context, most int, limit time.Duration) (tests []Test, transitions int) {
 	start := time.Now()
 	c := coverage{open: map[string]bool{}, reached: map[*State]bool{m.States[0]: true}}
-	untried := map[*edge][]trail{}
+	untried := map[*edge][]path{}
 	for _, e := range m.edges {
 		if testable(e) {
 			c.open[e.transition()] = true
-			untried[e] = slices.DeleteFunc(m.approaches(e, e.trail), func(way trail) bool { return len(way) > maxMoves })
+			untried[e] = slices.DeleteFunc(m.approaches(e, e.path), func(way path) bool { return len(way) > maxMoves })
 		}
 	}
 	transitions = len(c.open)
 	for len(tests) < most && ctx.Err() == nil && time.Since(start) < limit {
-		var best trail
+		var best path
 		var subject *edge
 		for _, e := range m.edges {
 			if c.open[e.transition()] && len(untried[e]) > 0 {
@@ -114,11 +114,11 @@ func freeTitle(title string, tests []Test) string {
 
 // extended goes on from the end of a way, for as long as the next move covers something more. It does not leave for a
 // page that it could have gone to before.
-func (c coverage) extended(way trail) trail {
+func (c coverage) extended(way path) path {
 	for len(way) < usualMoves {
 		best, last := way, way[len(way)-1]
 		for _, e := range last.to.edges {
-			if longer := way.then(e); !e.fickle && (!last.from.has(e.key) || !e.link) && c.worth(longer) > c.worth(best) {
+			if longer := way.then(e); !e.unstable && (!last.from.has(e.key) || !e.link) && c.worth(longer) > c.worth(best) {
 				best = longer
 			}
 		}
@@ -132,7 +132,7 @@ func (c coverage) extended(way trail) trail {
 
 // rehearse follows a way in a new visit, and returns a test that ends at the last open transition whose effects show
 // again, or nil. It also returns the edges that the test checks. An effect that was not there the first time is taken as volatile.
-func (m *Model) rehearse(way trail, open map[string]bool) (test *Test, checked []*edge) {
+func (m *Model) rehearse(way path, open map[string]bool) (test *Test, checked []*edge) {
 	t, err := m.open()
 	if err != nil {
 		return nil, nil
@@ -142,15 +142,15 @@ func (m *Model) rehearse(way trail, open map[string]bool) (test *Test, checked [
 	var passed []*edge
 	var covers []string
 	for _, e := range way {
-		route := t.scene.route
+		route := t.snapshot.route
 		if t.perform(e.steps) != nil {
 			break
 		}
 		actions := slices.Clone(e.steps)
 		actions[0].Comment = "When I " + e.describe()
 		steps = append(steps, actions...)
-		checks := slices.DeleteFunc(slices.Clone(e.effects), func(c effect) bool { return !t.scene.holds(c) || t.before.holds(c) })
-		if len(checks) == 0 || e.spoiled {
+		checks := slices.DeleteFunc(slices.Clone(e.effects), func(c effect) bool { return !t.snapshot.holds(c) || t.before.holds(c) })
+		if len(checks) == 0 || e.faulty {
 			continue
 		}
 		outcome := checks[0].Comment
@@ -209,7 +209,7 @@ func (m *Model) Run(steps []compose.Step) (failed int) {
 		switch {
 		case step.Kind == locator.Goto:
 		case step.IsCheck():
-			if !t.scene.holds(step) && (t.look() != nil || !t.scene.holds(step)) {
+			if !t.snapshot.holds(step) && (t.look() != nil || !t.snapshot.holds(step)) {
 				return i
 			}
 		case t.perform(steps[i:i+1]) != nil:

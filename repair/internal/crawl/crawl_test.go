@@ -162,8 +162,8 @@ func TestWhatLooksDestructiveIsOfferedOnlyIfAllowed(t *testing.T) {
 	for want, allow := range map[string][]string{"Send ActionSort No": nil, "Send Pay now ActionSort No": {"pay"}} {
 		o.Allow = allow
 		var offered []string
-		for _, offer := range explored(t, o, nil).views[0].offers {
-			offered = append(offered, offer.label+offer.value)
+		for _, action := range explored(t, o, nil).views[0].actions {
+			offered = append(offered, action.label+action.value)
 		}
 		if got := strings.Join(offered, " "); got != want {
 			t.Errorf("with %q allowed, darn may try: %s", allow, got)

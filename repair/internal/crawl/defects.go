@@ -83,19 +83,19 @@ func (t *tab) symptoms(entered bool) (found []symptom) {
 		}
 	}
 	// A request that fails is often logged as well.
-	stayed := t.before != nil && t.before.route == t.scene.route
+	stayed := t.before != nil && t.before.route == t.snapshot.route
 	if stayed && slices.ContainsFunc(found, func(s symptom) bool { return s.kind == FailedRequest || s.kind == Crash }) {
 		found = slices.DeleteFunc(found, func(s symptom) bool { return s.kind == ConsoleError })
 	}
 	failed := slices.ContainsFunc(t.events, func(e page.Event) bool { return e.Kind == page.Loaded && e.Status >= http.StatusBadRequest })
 	if !failed {
-		found = append(found, t.scene.blemishes()...)
+		found = append(found, t.snapshot.blemishes()...)
 	}
 	return found
 }
 
-// blemishes returns the defects that can be seen on a scene.
-func (s *scene) blemishes() (found []symptom) {
+// blemishes returns the defects that can be seen on a snapshot.
+func (s *snapshot) blemishes() (found []symptom) {
 	for i, e := range s.Elements {
 		if !s.shown(i) {
 			continue
@@ -121,7 +121,7 @@ func (s *scene) blemishes() (found []symptom) {
 	return found
 }
 
-func (s *scene) unnamed(i int) bool {
+func (s *snapshot) unnamed(i int) bool {
 	e := s.Elements[i]
 	if s.Control(i) != i || e.Label != "" || e.Text != "" && !isField(e) || slices.Contains([]string{"listbox", "option"}, e.Role) ||
 		e.Tag == "input" && e.Role == "button" && e.Type != "button" || e.Attrs["tabindex"] == "-1" || s.unspoken(i) {
@@ -133,9 +133,9 @@ func (s *scene) unnamed(i int) bool {
 // suspect is a symptom that has yet to be replayed.
 type suspect struct {
 	symptom
-	// edge is the move that showed it, at the end of trail. It is nil if opening the app did.
-	edge  *edge
-	trail trail
+	// edge is the move that showed it, at the end of path. It is nil if opening the app did.
+	edge *edge
+	path path
 }
 
 const maxSuspects = 200
@@ -145,12 +145,12 @@ func (e *edge) enters() bool {
 }
 
 // suspect notes the symptoms of a move.
-func (m *Model) suspect(t *tab, e *edge, walked trail) {
+func (m *Model) suspect(t *tab, e *edge, walked path) {
 	for _, s := range t.symptoms(e.enters()) {
 		at := slices.IndexFunc(m.suspects, func(known *suspect) bool { return known.same(s) })
 		// What goes wrong as soon as the app opens may go wrong on every page, and says nothing about this move.
 		if everywhere := at >= 0 && m.suspects[at].edge == nil; e != nil && !everywhere && s.kind != Unnamed {
-			e.spoiled = e.spoiled || s.kind == ErrorPage || s.kind == DeadLink || !e.link && s.kind != BrokenText
+			e.faulty = e.faulty || s.kind == ErrorPage || s.kind == DeadLink || !e.link && s.kind != BrokenText
 		}
 		if at < 0 && len(m.suspects) < maxSuspects {
 			m.suspects = append(m.suspects, &suspect{s, e, walked})

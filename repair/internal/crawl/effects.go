@@ -23,8 +23,8 @@ func sameEffect(a, b effect) bool {
 	return a.Kind == b.Kind && a.Value == b.Value && a.Attribute == b.Attribute && a.Target.String() == b.Target.String()
 }
 
-// holds reports whether Playwright would pass a check on the scene.
-func (s *scene) holds(check effect) bool {
+// holds reports whether Playwright would pass a check on the snapshot.
+func (s *snapshot) holds(check effect) bool {
 	hits := s.find(check.Target)
 	switch {
 	case check.Kind == compose.URL:
@@ -49,17 +49,17 @@ func (s *scene) holds(check effect) bool {
 }
 
 // lacks reports whether a locator finds nothing that is shown.
-func (s *scene) lacks(target locator.Chain) bool {
+func (s *snapshot) lacks(target locator.Chain) bool {
 	return s.holds(effect{Kind: compose.Hidden, Target: target})
 }
 
 // relative returns the address without its origin.
-func (s *scene) relative() string {
+func (s *snapshot) relative() string {
 	return strings.TrimPrefix(s.URL, s.address.Scheme+"://"+s.address.Host)
 }
 
-// telling returns the shown elements that say something and that another scene lacks, the most telling first.
-func (s *scene) telling(other *scene, steps []compose.Step) (found []int) {
+// telling returns the shown elements that say something and that another snapshot lacks, the most telling first.
+func (s *snapshot) telling(other *snapshot, steps []compose.Step) (found []int) {
 	identity := func(e match.Element) string { return e.Tag + "\x00" + e.Label + "\x00" + e.Text }
 	had := map[string]bool{}
 	for i, e := range other.Elements {
@@ -99,8 +99,8 @@ func (s *scene) telling(other *scene, steps []compose.Step) (found []int) {
 	return found[:min(len(found), maxEffects)]
 }
 
-// effects returns what a person can see of the last of some steps, the most telling first. before is the scene just before that step.
-func effects(before, after *scene, steps []compose.Step) (found []effect) {
+// effects returns what a person can see of the last of some steps, the most telling first. before is the snapshot just before that step.
+func effects(before, after *snapshot, steps []compose.Step) (found []effect) {
 	add := func(check effect) {
 		if after.holds(check) && !before.holds(check) && !slices.ContainsFunc(found, func(f effect) bool { return sameEffect(f, check) }) {
 			found = append(found, check)

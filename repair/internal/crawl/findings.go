@@ -31,8 +31,8 @@ func (f Finding) String() string {
 	return fmt.Sprintf("%s%s at %s: %s, %s.", strings.ToUpper(string(f.Kind[:1])), f.Kind[1:], f.Route, strings.TrimSuffix(f.Text, "."), when)
 }
 
-func (t *tab) finding(kind Kind, text string, way trail) *Finding {
-	f := &Finding{Kind: kind, Text: text, Route: t.scene.route, Picture: t.Photograph()}
+func (t *tab) finding(kind Kind, text string, way path) *Finding {
+	f := &Finding{Kind: kind, Text: text, Route: t.snapshot.route, Picture: t.Photograph()}
 	for _, e := range way {
 		f.Steps = append(f.Steps, e.describe())
 	}
@@ -77,7 +77,7 @@ type replayed struct {
 }
 
 // shows returns a suspect as it shows at the end of a way, or nil.
-func (r replayer) shows(s *suspect, way trail) *Finding {
+func (r replayer) shows(s *suspect, way path) *Finding {
 	id := ""
 	for _, e := range way {
 		id += fmt.Sprintf("%p", e)
@@ -106,7 +106,7 @@ func (r replayer) shortest(s *suspect) *Finding {
 	if s.edge == nil {
 		return r.shows(s, nil)
 	}
-	for n, way := range r.approaches(s.edge, s.trail) {
+	for n, way := range r.approaches(s.edge, s.path) {
 		found := r.shows(s, way)
 		if found == nil {
 			continue
@@ -132,8 +132,8 @@ func (r replayer) shortest(s *suspect) *Finding {
 	return nil
 }
 
-// bridged joins two parts of a trail, by the shortest way from the end of the first to the second one's first write.
-func (m *Model) bridged(head, tail trail) trail {
+// bridged joins two parts of a path, by the shortest way from the end of the first to the second one's first write.
+func (m *Model) bridged(head, tail path) path {
 	from := m.views[0]
 	if len(head) > 0 {
 		from = head[len(head)-1].to

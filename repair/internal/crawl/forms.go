@@ -15,7 +15,7 @@ import (
 const maxFields = 30
 
 // typed reports whether an element takes text.
-func typed(s *scene, i int) bool {
+func typed(s *snapshot, i int) bool {
 	e := s.Elements[i]
 	return s.Nodes[i].Editable || !s.has(i, "readonly") && (e.Tag == "textarea" || e.Tag == "input" && e.Role != "button" && e.Role != "checkbox" && e.Role != "radio")
 }
@@ -24,16 +24,16 @@ func submitter(e match.Element) bool {
 	return e.Type == "submit" || e.Type == "image" || e.Tag == "button" && e.Type == ""
 }
 
-func (s *scene) formOf(i int) int {
+func (s *snapshot) formOf(i int) int {
 	return s.Closest(i, func(at int) bool { return s.Elements[at].Tag == "form" })
 }
 
-func (s *scene) inFormWithButton(field int) bool {
+func (s *snapshot) inFormWithButton(field int) bool {
 	form := s.formOf(field)
 	return form >= 0 && len(s.under(form, func(i int) bool { return submitter(s.Elements[i]) })) > 0
 }
 
-func (s *scene) under(container int, test func(int) bool) (found []int) {
+func (s *snapshot) under(container int, test func(int) bool) (found []int) {
 	for i := container + 1; i < len(s.Elements) && s.Within(i, container); i++ {
 		if test(i) {
 			found = append(found, i)
@@ -43,7 +43,7 @@ func (s *scene) under(container int, test func(int) bool) (found []int) {
 }
 
 // forms returns, for each button that takes in some fields, those fields.
-func (s *scene) forms() map[int][]int {
+func (s *snapshot) forms() map[int][]int {
 	fillable := func(i int) bool {
 		return isField(s.Elements[i]) && s.Elements[i].Role != "button" && s.shown(i) && !s.Details[i].Disabled
 	}
@@ -79,7 +79,7 @@ func (s *scene) forms() map[int][]int {
 }
 
 // filling returns the step, without its locator, that gives a field a valid value. It reports false if the field needs none.
-func (m *Model) filling(s *scene, i int) (compose.Step, bool) {
+func (m *Model) filling(s *snapshot, i int) (compose.Step, bool) {
 	e := s.Elements[i]
 	switch {
 	case !s.Nodes[i].Empty && (!typed(s, i) || e.Attrs["aria-invalid"] != "true"):

@@ -24,7 +24,7 @@ type link struct {
 	edge *edge
 }
 
-func (m *Model) noteLinks(s *scene, v *view) {
+func (m *Model) noteLinks(s *snapshot, v *view) {
 	for i, e := range s.Elements {
 		to := s.destination(e)
 		if to == nil || len(m.links) >= maxLinks || to.Fragment != "" || !s.shown(i) {
@@ -34,8 +34,8 @@ func (m *Model) noteLinks(s *scene, v *view) {
 			continue
 		}
 		if target := s.locate(i, true, nil); target != nil {
-			click := offer{key: to.String(), verb: locator.Click, name: s.Describe(i), label: explore.Name(e), link: true}
-			m.links = append(m.links, link{to.String(), &edge{offer: click, from: v, to: v, steps: []compose.Step{{Kind: locator.Click, Target: target}}}})
+			click := action{key: to.String(), verb: locator.Click, name: s.Describe(i), label: explore.Name(e), link: true}
+			m.links = append(m.links, link{to.String(), &edge{action: click, from: v, to: v, steps: []compose.Step{{Kind: locator.Click, Target: target}}}})
 		}
 	}
 }
@@ -63,7 +63,7 @@ func (m *Model) CheckLinks(ctx context.Context) {
 			s.kind = ErrorPage
 		}
 		if !slices.ContainsFunc(m.suspects, func(known *suspect) bool { return known.same(s) }) {
-			m.suspects = append(m.suspects, &suspect{s, l.edge, l.edge.from.trail})
+			m.suspects = append(m.suspects, &suspect{s, l.edge, l.edge.from.path})
 		}
 	}
 }

@@ -20,7 +20,7 @@ func steady(chain locator.Chain) bool {
 }
 
 // locate returns a locator that finds only element i and passes the test, or nil. With counted set, it may pick by position.
-func (s *scene) locate(i int, counted bool, test func(locator.Chain) bool) locator.Chain {
+func (s *snapshot) locate(i int, counted bool, test func(locator.Chain) bool) locator.Chain {
 	var shared locator.Chain
 	for _, chain := range slices.Concat(locator.For("", s.Screen, i, nil)...) {
 		if !steady(chain) || len(chain) > 0 && s.unframed(chain, i) {
@@ -38,14 +38,14 @@ func (s *scene) locate(i int, counted bool, test func(locator.Chain) bool) locat
 	return shared
 }
 
-func (s *scene) unframed(chain locator.Chain, i int) bool {
+func (s *snapshot) unframed(chain locator.Chain, i int) bool {
 	return s.frameOf(i) >= 0 && chain[0].Method != "frameLocator"
 }
 
-func (s *scene) frameOf(i int) int { return s.Closest(s.Nodes[i].Parent, s.IsFrame) }
+func (s *snapshot) frameOf(i int) int { return s.Closest(s.Nodes[i].Parent, s.IsFrame) }
 
 // find returns what Playwright would find for one of the locators that locate gives.
-func (s *scene) find(chain locator.Chain) []int {
+func (s *snapshot) find(chain locator.Chain) []int {
 	scope, frame := []int(nil), -1
 	for n, l := range chain {
 		var hits []int
@@ -98,7 +98,7 @@ func says(text, words string, exact bool) bool {
 	return text == words || !exact && len(text) >= len(words) && strings.Contains(strings.ToLower(text), strings.ToLower(words))
 }
 
-func (s *scene) matcher(l locator.Link) func(int) bool {
+func (s *snapshot) matcher(l locator.Link) func(int) bool {
 	exact, words := l.Option("exact").Text == "true", l.Arg.Text
 	by := func(text func(e *match.Element) string) func(int) bool {
 		return func(i int) bool { return says(text(&s.Elements[i]), words, exact) }
@@ -137,7 +137,7 @@ func isField(e match.Element) bool {
 }
 
 // unspoken reports whether an element is kept from assistive technology.
-func (s *scene) unspoken(i int) bool {
+func (s *snapshot) unspoken(i int) bool {
 	return s.Closest(i, func(at int) bool { return s.Elements[at].Attrs["aria-hidden"] == "true" }) >= 0
 }
 

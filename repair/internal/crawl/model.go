@@ -57,8 +57,8 @@ type Model struct {
 	seen     map[string]map[string]bool
 	suspects []*suspect
 	links    []link
-	// causes holds, by an offer's key, the fewest moves of which each has revealed the next, and the last that offer.
-	causes map[string]trail
+	// causes holds, by an action's key, the fewest moves of which each has revealed the next, and the last that action.
+	causes map[string]path
 	// opened holds the addresses of the pages that were seen.
 	opened map[string]bool
 }
@@ -76,13 +76,13 @@ type State struct {
 	features map[string]bool
 }
 
-// view is one of the screens that a state stands for, which all offer the same moves.
+// view is one of the screens that a state stands for, which all have the same moves.
 type view struct {
-	state  *State
-	offers []offer
-	edges  []*edge
-	// trail is the shortest way by which the view has really been reached.
-	trail trail
+	state   *State
+	actions []action
+	edges   []*edge
+	// path is the shortest way by which the view has really been reached.
+	path path
 	// misses counts the times that darn set out for it and arrived elsewhere.
 	misses int
 	// controls are those of the design, for telling which have vanished.
@@ -91,27 +91,27 @@ type view struct {
 
 // edge is a move that was made, and where it led.
 type edge struct {
-	offer
+	action
 	from, to *view
 	steps    []compose.Step
 	effects  []effect
-	// trail is the way by which from had been reached.
-	trail trail
-	// writes is set if the move may have changed the app's data, spoiled if it showed a defect, and fickle if it has led elsewhere too.
-	writes, spoiled, fickle bool
+	// path is the way by which from had been reached.
+	path path
+	// writes is set if the move may have changed the app's data, faulty if it showed a defect, and unstable if it has led elsewhere too.
+	writes, faulty, unstable bool
 	// inert is set if nothing at all came of it.
 	inert bool
 }
 
-// trail is a way from the start.
-type trail []*edge
+// path is a way from the start.
+type path []*edge
 
-func (t trail) then(e ...*edge) trail { return slices.Concat(t, e) }
+func (t path) then(e ...*edge) path { return slices.Concat(t, e) }
 
 func newModel(o Options) *Model {
 	return &Model{
 		Options: o, Skipped: map[string]string{}, random: rand.New(rand.NewPCG(o.Seed, 0)), deadline: time.Now().Add(o.Budget),
-		routes: routes{}, causes: map[string]trail{}, opened: map[string]bool{}, byID: map[string]*view{}, seen: map[string]map[string]bool{},
+		routes: routes{}, causes: map[string]path{}, opened: map[string]bool{}, byID: map[string]*view{}, seen: map[string]map[string]bool{},
 	}
 }
 
@@ -125,9 +125,9 @@ func likeness(a, b map[string]bool) float64 {
 	return float64(shared+1) / float64(len(a)+len(b)-shared+1)
 }
 
-// stateOf returns the state of a scene. That is a new one if the scene has a feature that its place has never shown, or is
+// stateOf returns the state of a snapshot. That is a new one if the snapshot has a feature that its place has never shown, or is
 // like no other. So another row makes no new state, and neither do two panels that are open together.
-func (m *Model) stateOf(s *scene) (state *State, found bool) {
+func (m *Model) stateOf(s *snapshot) (state *State, found bool) {
 	if m.seen[s.place] == nil {
 		m.seen[s.place] = map[string]bool{}
 	}
@@ -151,7 +151,7 @@ func (m *Model) stateOf(s *scene) (state *State, found bool) {
 
 // viewOf returns the view of what a tab shows, which was reached by a move with the given label.
 func (m *Model) viewOf(t *tab, label string) *view {
-	s := t.scene
+	s := t.snapshot
 	s.moves, m.opened[s.URL] = m.movesOf(s), true
 	id := s.id()
 	v := m.byID[id]
@@ -167,20 +167,20 @@ func (m *Model) viewOf(t *tab, label string) *view {
 		m.byID[id], m.views = v, append(m.views, v)
 	}
 	for _, mv := range s.moves {
-		if !v.has(mv.key) && len(v.offers) < 2*len(s.moves) {
-			v.offers = append(v.offers, mv.offer)
+		if !v.has(mv.key) && len(v.actions) < 2*len(s.moves) {
+			v.actions = append(v.actions, mv.action)
 		}
 	}
 	return v
 }
 
 func (v *view) has(key string) bool {
-	return slices.ContainsFunc(v.offers, func(o offer) bool { return o.key == key })
+	return slices.ContainsFunc(v.actions, func(o action) bool { return o.key == key })
 }
 
 // ways returns the shortest way from a view to each that the usable edges reach.
-func ways(from *view, usable func(*edge) bool) map[*view]trail {
-	found := map[*view]trail{from: {}}
+func ways(from *view, usable func(*edge) bool) map[*view]path {
+	found := map[*view]path{from: {}}
 	for queue := []*view{from}; len(queue) > 0; queue = queue[1:] {
 		for _, e := range queue[0].edges {
 			if _, known := found[e.to]; !known && usable(e) {
@@ -191,11 +191,11 @@ func ways(from *view, usable func(*edge) bool) map[*view]trail {
 	return found
 }
 
-func reads(e *edge) bool    { return !e.writes && !e.fickle }
-func reliable(e *edge) bool { return !e.fickle }
+func reads(e *edge) bool    { return !e.writes && !e.unstable }
+func reliable(e *edge) bool { return !e.unstable }
 
-// shortened returns a trail with the same writes, and the shortest ways between them.
-func (t trail) shortened() (short trail) {
+// shortened returns a path with the same writes, and the shortest ways between them.
+func (t path) shortened() (short path) {
 	for len(t) > 0 {
 		n := slices.IndexFunc(t, func(e *edge) bool { return e.writes })
 		if n < 0 {
@@ -212,9 +212,9 @@ func (t trail) shortened() (short trail) {
 	return short
 }
 
-// credit notes that the given moves are enough to reveal the offers of a view that an earlier one lacks, which may be nil.
-func (m *Model) credit(moves trail, earlier, v *view) {
-	for _, o := range v.offers {
+// credit notes that the given moves are enough to reveal the actions of a view that an earlier one lacks, which may be nil.
+func (m *Model) credit(moves path, earlier, v *view) {
+	for _, o := range v.actions {
 		if cause, known := m.causes[o.key]; (!known || len(moves) < len(cause)) && (earlier == nil || !earlier.has(o.key)) {
 			m.causes[o.key] = moves
 		}
@@ -222,7 +222,7 @@ func (m *Model) credit(moves trail, earlier, v *view) {
 }
 
 // approaches returns ways that end with an edge's move, the shortest first. Only the last is known to work.
-func (m *Model) approaches(e *edge, walked trail) (all []trail) {
+func (m *Model) approaches(e *edge, walked path) (all []path) {
 	if cause, known := m.causes[e.key]; known {
 		all = append(all, cause)
 	}
@@ -233,12 +233,12 @@ func (m *Model) approaches(e *edge, walked trail) (all []trail) {
 	if way, found := direct[e.from]; found {
 		all = append(all, way)
 	}
-	all = append(all, e.from.trail, walked.shortened(), walked)
-	slices.SortStableFunc(all, func(a, b trail) int { return len(a) - len(b) })
-	var distinct []trail
+	all = append(all, e.from.path, walked.shortened(), walked)
+	slices.SortStableFunc(all, func(a, b path) int { return len(a) - len(b) })
+	var distinct []path
 	for _, way := range all {
 		way = way.then(e)
-		if !slices.ContainsFunc(distinct, func(t trail) bool { return slices.Equal(t, way) }) {
+		if !slices.ContainsFunc(distinct, func(t path) bool { return slices.Equal(t, way) }) {
 			distinct = append(distinct, way)
 		}
 	}
@@ -247,7 +247,7 @@ func (m *Model) approaches(e *edge, walked trail) (all []trail) {
 
 const far = 1 << 20
 
-func distance(direct map[*view]trail, v *view, e *edge) int {
+func distance(direct map[*view]path, v *view, e *edge) int {
 	if way, found := direct[v]; found && v.has(e.key) {
 		return len(way)
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/darn-ci/darn/repair/internal/locator"
 )
 
-// offer is something that a page lets a person do.
-type offer struct {
+// action is something that a page lets a person do.
+type action struct {
 	// key tells it from every other, kind is shared with its likes in other rows, and group with its neighbours.
 	key, kind, group string
 	verb             locator.Method
@@ -26,9 +26,9 @@ type offer struct {
 	link, submits bool
 }
 
-// move is an offer on the scene at hand.
+// move is an action on the snapshot at hand.
 type move struct {
-	offer
+	action
 	element int
 	// fields are filled in first.
 	fields []int
@@ -36,7 +36,7 @@ type move struct {
 
 const (
 	maxOptions = 3
-	// maxAlike is how many moves of one kind a scene offers.
+	// maxAlike is how many moves of one kind a page has.
 	maxAlike = 12
 )
 
@@ -46,7 +46,7 @@ func (o *Options) harmful(words, intent string) bool {
 }
 
 // forbidden returns why an element is not to be tried, or "".
-func (o *Options) forbidden(s *scene, i int) string {
+func (o *Options) forbidden(s *snapshot, i int) string {
 	e := s.Elements[i]
 	name := explore.Name(e)
 	intent := ""
@@ -70,8 +70,8 @@ func (o *Options) forbidden(s *scene, i int) string {
 	return why
 }
 
-// movesOf returns what may be done on a scene, and notes what may not.
-func (m *Model) movesOf(s *scene) (moves []move) {
+// movesOf returns what may be done on a snapshot, and notes what may not.
+func (m *Model) movesOf(s *snapshot) (moves []move) {
 	alike, keys := map[string]int{}, map[string]bool{}
 	add := func(mv move) {
 		mv = m.identified(s, mv)
@@ -89,7 +89,7 @@ func (m *Model) movesOf(s *scene) (moves []move) {
 	}
 	for i, e := range s.Elements {
 		plain := func(verb locator.Method, prior float64) move {
-			return move{element: i, offer: offer{verb: verb, prior: prior}}
+			return move{element: i, action: action{verb: verb, prior: prior}}
 		}
 		detail, drawn := s.Details[i]
 		switch {
@@ -109,10 +109,10 @@ func (m *Model) movesOf(s *scene) (moves []move) {
 				m.Skipped[s.Describe(i)] = why
 			case e.Tag == "select":
 				for _, option := range m.otherOptions(s, i) {
-					add(move{element: i, offer: offer{verb: locator.Select, prior: 0.7, value: option}})
+					add(move{element: i, action: action{verb: locator.Select, prior: 0.7, value: option}})
 				}
 			case forms[i] != nil:
-				add(move{element: i, fields: forms[i], offer: offer{verb: locator.Click, prior: 1.6, submits: true}})
+				add(move{element: i, fields: forms[i], action: action{verb: locator.Click, prior: 1.6, submits: true}})
 				if !detail.Disabled {
 					add(plain(locator.Click, 0.35)) // with the form left empty
 				}
@@ -128,7 +128,7 @@ func (m *Model) movesOf(s *scene) (moves []move) {
 }
 
 // identified returns a move with its names, and with what tells it from others.
-func (m *Model) identified(s *scene, mv move) move {
+func (m *Model) identified(s *snapshot, mv move) move {
 	i, e := mv.element, s.Elements[mv.element]
 	to, inRow := s.destination(e), explore.Record(s.Screen, i)
 	mv.name, mv.label = s.Describe(i), explore.Name(e)
@@ -150,7 +150,7 @@ func (m *Model) identified(s *scene, mv move) move {
 	return mv
 }
 
-func priorOf(s *scene, i int) float64 {
+func priorOf(s *snapshot, i int) float64 {
 	e := s.Elements[i]
 	switch name := explore.Name(e); {
 	case lexicon.Retreating.MatchString(name), e.Attrs["aria-expanded"] == "true", e.Attrs["aria-selected"] == "true", e.Attrs["aria-current"] == "page":
@@ -164,7 +164,7 @@ func priorOf(s *scene, i int) float64 {
 }
 
 // signature tells one form from another behind the same button.
-func (s *scene) signature(fields []int) string {
+func (s *snapshot) signature(fields []int) string {
 	var names []string
 	for _, i := range fields {
 		names = append(names, s.general(cmp.Or(s.Elements[i].Name, s.Elements[i].Label, "field")))
@@ -173,7 +173,7 @@ func (s *scene) signature(fields []int) string {
 }
 
 // otherOptions returns the labels of some options of a select that are harmless, and not chosen now.
-func (o *Options) otherOptions(s *scene, list int) (labels []string) {
+func (o *Options) otherOptions(s *snapshot, list int) (labels []string) {
 	for _, i := range explore.Options(s.Screen, list) {
 		e := s.Elements[i]
 		value, set := e.Attrs["value"]
@@ -188,7 +188,7 @@ func (o *Options) otherOptions(s *scene, list int) (labels []string) {
 }
 
 // hidesMenu reports whether an element is the short label just before hidden controls that no button opens.
-func (s *scene) hidesMenu(i int) bool {
+func (s *snapshot) hidesMenu(i int) bool {
 	e, parent := s.Elements[i], s.Nodes[i].Parent
 	if parent < 0 || !s.shown(i) || e.Text == "" || len(e.Text) > 30 || e.Text != s.Elements[parent].Text || e.Tag == "summary" || s.has(i, "aria-expanded") || s.Details[i].Covered {
 		return false
@@ -206,7 +206,7 @@ func (s *scene) hidesMenu(i int) bool {
 }
 
 // steps returns the actions of a move, or nil if an element has no locator.
-func (m *Model) steps(s *scene, mv move) (steps []compose.Step) {
+func (m *Model) steps(s *snapshot, mv move) (steps []compose.Step) {
 	for _, i := range mv.fields {
 		if step, ok := m.filling(s, i); ok {
 			step.Target = s.locate(i, true, nil)

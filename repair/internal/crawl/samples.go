@@ -26,7 +26,7 @@ var (
 )
 
 // valueFor returns a text that a field should accept: one that a real run used, or else one that is made up.
-func (m *Model) valueFor(s *scene, i int) string {
+func (m *Model) valueFor(s *snapshot, i int) string {
 	e := s.Elements[i]
 	var candidates []string
 	for _, used := range m.Values.For(values.FieldOf(e)) {
@@ -48,7 +48,7 @@ func (m *Model) valueFor(s *scene, i int) string {
 	return usual
 }
 
-func (s *scene) madeUp(i int) string {
+func (s *snapshot) madeUp(i int) string {
 	e := s.Elements[i]
 	words := strings.Join(values.Words(strings.Join([]string{e.Type, e.Label, e.Name, e.Attrs["autocomplete"]}, " ")), " ")
 	switch value := lexicon.SampleByType[e.Type]; {

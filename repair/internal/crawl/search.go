@@ -26,20 +26,20 @@ const (
 // tally counts how often something was tried, and how often that led to a new state or a defect.
 type tally struct{ tried, paid float64 }
 
-// goal is an offer to take up in a view.
+// goal is an action to take up in a view.
 type goal struct {
-	offer
+	action
 	view *view
-	// after is set for a link that is worth following again, at the end of this trail, since a move has changed the app's data.
-	after trail
+	// after is set for a link that is worth following again, at the end of this path, since a move has changed the app's data.
+	after path
 }
 
 // search is an exploration in progress.
 type search struct {
 	*Model
-	tab   *tab
-	here  *view
-	trail trail
+	tab  *tab
+	here *view
+	path path
 	// earlier is the view before the last move.
 	earlier *view
 	tallies map[string]tally
@@ -75,8 +75,8 @@ func Wander(ctx context.Context, o Options) (*Model, error) {
 	stuck := 0
 	return s.run(ctx, func() bool {
 		var clicks []move
-		if s.tab != nil && len(s.trail) < maxTrail {
-			clicks = slices.DeleteFunc(slices.Clone(s.tab.scene.moves), func(m move) bool { return m.verb != locator.Click || m.submits })
+		if s.tab != nil && len(s.path) < maxTrail {
+			clicks = slices.DeleteFunc(slices.Clone(s.tab.snapshot.moves), func(m move) bool { return m.verb != locator.Click || m.submits })
 		}
 		stuck++
 		if len(clicks) == 0 || stuck > 10 {
@@ -102,7 +102,7 @@ func (s *search) run(ctx context.Context, next func() bool) (*Model, error) {
 		defer s.leave()
 		return nil, fmt.Errorf("the app answers %d; sign in with --storage-state, or set DARN_PREVIEW_HEADERS for a protected preview", s.tab.events[at].Status)
 	}
-	s.SignIn = slices.ContainsFunc(s.tab.scene.Elements, func(e match.Element) bool { return e.Type == "password" && !e.Hidden })
+	s.SignIn = slices.ContainsFunc(s.tab.snapshot.Elements, func(e match.Element) bool { return e.Type == "password" && !e.Hidden })
 	for ctx.Err() == nil && !s.spent() && next() {
 		continue
 	}
@@ -118,7 +118,7 @@ func (s *search) leave() {
 	if s.tab != nil {
 		s.tab.Close()
 	}
-	s.tab, s.here, s.earlier, s.trail = nil, nil, nil, nil
+	s.tab, s.here, s.earlier, s.path = nil, nil, nil, nil
 }
 
 func (s *search) restart() (err error) {
@@ -130,7 +130,7 @@ func (s *search) restart() (err error) {
 	s.here = s.viewOf(s.tab, "")
 	s.credit(nil, nil, s.here)
 	s.suspect(s.tab, nil, nil)
-	s.noteLinks(s.tab.scene, s.here)
+	s.noteLinks(s.tab.snapshot, s.here)
 	return nil
 }
 
@@ -173,13 +173,13 @@ func (s *search) promise(g goal) float64 {
 }
 
 // choose returns the goal that promises most for the moves that it takes, and the way there.
-func (s *search) choose() (best *goal, way trail, restart bool) {
-	var nearby map[*view]trail
-	if s.here != nil && len(s.trail) < maxTrail {
+func (s *search) choose() (best *goal, way path, restart bool) {
+	var nearby map[*view]path
+	if s.here != nil && len(s.path) < maxTrail {
 		nearby = ways(s.here, reads)
 	}
 	direct, top := ways(s.views[0], reliable), 0.0
-	weigh := func(g goal, by trail, anew bool) {
+	weigh := func(g goal, by path, anew bool) {
 		cost := 1 + len(by)
 		if anew {
 			cost += restartCost
@@ -193,19 +193,19 @@ func (s *search) choose() (best *goal, way trail, restart bool) {
 	for _, v := range s.views {
 		by, found := direct[v]
 		if !found || v.misses > 0 {
-			by = v.trail
+			by = v.path
 		}
 		near, reached := nearby[v]
 		anew := v != s.here && (!reached || v.misses > 0 || len(near) > len(by)+restartCost) || nearby == nil
 		if !anew {
 			by = near
 		}
-		for _, o := range v.offers {
-			weigh(goal{offer: o, view: v}, by, anew)
+		for _, o := range v.actions {
+			weigh(goal{action: o, view: v}, by, anew)
 		}
 	}
 	for _, g := range s.again {
-		if nearby != nil && s.here.has(g.key) && slices.Contains(s.trail, g.after[len(g.after)-1]) {
+		if nearby != nil && s.here.has(g.key) && slices.Contains(s.path, g.after[len(g.after)-1]) {
 			weigh(g, nil, false)
 		} else {
 			weigh(g, g.after, true)
@@ -215,7 +215,7 @@ func (s *search) choose() (best *goal, way trail, restart bool) {
 }
 
 // pursue goes to a goal and takes it up.
-func (s *search) pursue(g goal, way trail, restart bool) {
+func (s *search) pursue(g goal, way path, restart bool) {
 	if restart && s.restart() != nil {
 		g.view.misses++
 		return
@@ -224,9 +224,9 @@ func (s *search) pursue(g goal, way trail, restart bool) {
 		if s.spent() {
 			return
 		}
-		made := s.take(e.offer, e.steps)
+		made := s.take(e.action, e.steps)
 		if made == nil || made.to.state != e.to.state {
-			e.fickle = e.fickle || made == nil || made.from == e.from
+			e.unstable = e.unstable || made == nil || made.from == e.from
 		}
 		if made == nil {
 			break
@@ -234,7 +234,7 @@ func (s *search) pursue(g goal, way trail, restart bool) {
 	}
 	at := -1
 	if s.tab != nil {
-		at = slices.IndexFunc(s.tab.scene.moves, func(m move) bool { return m.key == g.key })
+		at = slices.IndexFunc(s.tab.snapshot.moves, func(m move) bool { return m.key == g.key })
 	}
 	if at < 0 && s.here != g.view && g.after == nil {
 		g.view.misses++
@@ -244,52 +244,52 @@ func (s *search) pursue(g goal, way trail, restart bool) {
 	if at < 0 {
 		return
 	}
-	s.done[doneKey(goal{offer: g.offer, view: s.here})] = true
+	s.done[doneKey(goal{action: g.action, view: s.here})] = true
 	known := len(s.States) + len(s.suspects)
 	first := s.tallies["kind "+g.kind].tried == 0
-	was := s.tab.scene
+	was := s.tab.snapshot
 	made := s.make(was.moves[at])
 	for _, name := range []string{"kind " + g.kind, "key " + g.key, "group " + g.group} {
 		t := s.tallies[name]
 		s.tallies[name] = tally{t.tried + 1, t.paid + min(1, float64(len(s.States)+len(s.suspects)-known))}
 	}
-	if made && first && s.trail[len(s.trail)-1].writes {
-		s.revisit(g.offer, was)
+	if made && first && s.path[len(s.path)-1].writes {
+		s.revisit(g.action, was)
 	}
 }
 
 // revisit makes the links of the page worth following again, since a move has changed the data behind them.
-func (s *search) revisit(write offer, was *scene) {
-	after := s.trail.shortened()
-	for _, m := range s.tab.scene.moves {
-		if !m.link || !s.tab.scene.chrome(m.element) && !relabelled(was, m.offer) && match.Overlap(m.label, write.label) == 0 {
+func (s *search) revisit(write action, was *snapshot) {
+	after := s.path.shortened()
+	for _, m := range s.tab.snapshot.moves {
+		if !m.link || !s.tab.snapshot.chrome(m.element) && !relabelled(was, m.action) && match.Overlap(m.label, write.label) == 0 {
 			continue
 		}
 		m.prior = 0.08
-		if relabelled(was, m.offer) || match.Overlap(m.label, write.label) > 0 {
+		if relabelled(was, m.action) || match.Overlap(m.label, write.label) > 0 {
 			m.prior = 3
 		}
-		s.again = append(s.again, goal{offer: m.offer, view: s.here, after: after})
+		s.again = append(s.again, goal{action: m.action, view: s.here, after: after})
 	}
 }
 
-// make makes a move on the scene at hand, and reports whether it could.
+// make makes a move on the snapshot at hand, and reports whether it could.
 func (s *search) make(m move) bool {
-	steps := s.steps(s.tab.scene, m)
-	return steps != nil && s.take(m.offer, steps) != nil
+	steps := s.steps(s.tab.snapshot, m)
+	return steps != nil && s.take(m.action, steps) != nil
 }
 
-// take performs the steps of an offer, and adds what comes of that to the model. It returns nil if they cannot be performed.
-func (s *search) take(o offer, steps []compose.Step) *edge {
-	t, was, acted := s.tab, s.tab.scene, s.tab.acted
+// take performs the steps of an action, and adds what comes of that to the model. It returns nil if they cannot be performed.
+func (s *search) take(o action, steps []compose.Step) *edge {
+	t, was, acted := s.tab, s.tab.snapshot, s.tab.acted
 	err := t.perform(steps)
 	s.Actions += t.acted - acted
 	if err != nil {
 		// A page that has changed by no known move cannot be found again.
-		if t.acted > acted || t.look() != nil || t.scene.id() != was.id() {
+		if t.acted > acted || t.look() != nil || t.snapshot.id() != was.id() {
 			s.leave()
 		} else {
-			t.scene.moves = s.movesOf(t.scene)
+			t.snapshot.moves = s.movesOf(t.snapshot)
 		}
 		return nil
 	}
@@ -298,7 +298,7 @@ func (s *search) take(o offer, steps []compose.Step) *edge {
 	at := slices.IndexFunc(s.here.edges, func(e *edge) bool { return e.key == o.key && e.to == to })
 	if at < 0 {
 		at = len(s.here.edges)
-		e := &edge{offer: o, from: s.here, to: to, steps: steps, trail: s.trail, effects: effects(t.before, t.scene, steps), inert: t.inert()}
+		e := &edge{action: o, from: s.here, to: to, steps: steps, path: s.path, effects: effects(t.before, t.snapshot, steps), inert: t.inert()}
 		e.writes = t.wrote(o, was)
 		s.here.edges, s.edges = append(s.here.edges, e), append(s.edges, e)
 	}
@@ -306,11 +306,11 @@ func (s *search) take(o offer, steps []compose.Step) *edge {
 	if cause, known := s.causes[e.key]; known {
 		s.credit(cause.then(e), e.from, to)
 	}
-	s.suspect(t, e, s.trail)
-	s.earlier, s.here, s.trail = s.here, to, s.trail.then(e)
-	if short := s.trail.shortened(); len(s.views) > views || len(short) < len(to.trail) {
-		to.trail = short
+	s.suspect(t, e, s.path)
+	s.earlier, s.here, s.path = s.here, to, s.path.then(e)
+	if short := s.path.shortened(); len(s.views) > views || len(short) < len(to.path) {
+		to.path = short
 	}
-	s.noteLinks(t.scene, to)
+	s.noteLinks(t.snapshot, to)
 	return e
 }

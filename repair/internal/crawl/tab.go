@@ -19,10 +19,10 @@ import (
 // tab is one visit to the app, from its start.
 type tab struct {
 	*page.Visit
-	model *Model
-	scene *scene
-	// before is the scene just before the last step, and events are what the page did since the move began.
-	before *scene
+	model    *Model
+	snapshot *snapshot
+	// before is the snapshot just before the last step, and events are what the page did since the move began.
+	before *snapshot
 	events []page.Event
 	// acted counts the page load and the steps.
 	acted int
@@ -77,7 +77,7 @@ func (t *tab) look() (err error) {
 		t.settle()
 		var look *page.Look
 		if look, err = t.Look(); err == nil {
-			t.scene = newScene(look, t.model.routes)
+			t.snapshot = newSnapshot(look, t.model.routes)
 			t.events = append(t.events, t.Events()...)
 			break
 		}
@@ -89,11 +89,11 @@ func (t *tab) look() (err error) {
 func (t *tab) perform(steps []compose.Step) error {
 	t.events = nil
 	for n, step := range steps {
-		t.before = t.scene
+		t.before = t.snapshot
 		err := t.act(step)
 		if err != nil && t.look() == nil {
 			// The page may have been drawn anew since it was read.
-			t.before = t.scene
+			t.before = t.snapshot
 			err = t.act(step)
 		}
 		if err != nil {
@@ -111,12 +111,12 @@ func (t *tab) perform(steps []compose.Step) error {
 }
 
 func (t *tab) act(step compose.Step) error {
-	hits := t.scene.find(step.Target)
-	if len(hits) != 1 || t.scene.Details[hits[0]].Disabled {
+	hits := t.snapshot.find(step.Target)
+	if len(hits) != 1 || t.snapshot.Details[hits[0]].Disabled {
 		return errNoElement
 	}
 	// A locator may find another control than it did when the step was chosen.
-	if i := hits[0]; (step.Kind == locator.Click || step.Kind == locator.Check) && t.model.forbidden(t.scene, i) != "" {
+	if i := hits[0]; (step.Kind == locator.Click || step.Kind == locator.Check) && t.model.forbidden(t.snapshot, i) != "" {
 		return errNoElement
 	}
 	switch i := hits[0]; step.Kind {
@@ -129,15 +129,15 @@ func (t *tab) act(step compose.Step) error {
 	case locator.Upload:
 		return t.Upload(i, page.File{Name: step.Value, Type: step.MIME, Data: []byte(step.Content)})
 	case locator.Check:
-		if !t.scene.Nodes[i].Empty {
+		if !t.snapshot.Nodes[i].Empty {
 			return nil
 		}
 	}
 	return t.Point(hits[0], step.Kind != locator.Hover)
 }
 
-// replay starts a visit and follows a trail. The caller closes the tab, which is nil if it did not get to the end.
-func (m *Model) replay(way trail) *tab {
+// replay starts a visit and follows a path. The caller closes the tab, which is nil if it did not get to the end.
+func (m *Model) replay(way path) *tab {
 	t, err := m.open()
 	if err != nil {
 		return nil
@@ -151,22 +151,22 @@ func (m *Model) replay(way trail) *tab {
 	return t
 }
 
-// wrote reports whether the last move, made on the given scene, may have changed the app's data.
-func (t *tab) wrote(o offer, from *scene) bool {
+// wrote reports whether the last move, made on the given snapshot, may have changed the app's data.
+func (t *tab) wrote(o action, from *snapshot) bool {
 	sent := slices.ContainsFunc(t.events, func(e page.Event) bool { return e.Method != "" && e.Method != http.MethodGet })
-	relabelled := slices.ContainsFunc(t.scene.moves, func(now move) bool { return now.link && relabelled(from, now.offer) })
+	relabelled := slices.ContainsFunc(t.snapshot.moves, func(now move) bool { return now.link && relabelled(from, now.action) })
 	return !o.link && (sent || relabelled || o.submits || o.verb == locator.Fill || o.verb == locator.Upload ||
-		t.scene.Stored != from.Stored || strings.HasPrefix(strings.ToLower(o.label), "add "))
+		t.snapshot.Stored != from.Stored || strings.HasPrefix(strings.ToLower(o.label), "add "))
 }
 
-// relabelled reports whether a scene had an offer under another label, as a cart's link has before something is put in.
-func relabelled(was *scene, now offer) bool {
+// relabelled reports whether a snapshot had an action under another label, as a cart's link has before something is put in.
+func relabelled(was *snapshot, now action) bool {
 	return slices.ContainsFunc(was.moves, func(old move) bool { return old.key == now.key && old.label != now.label })
 }
 
 // inert reports whether nothing came of the last step: no request, no dialog, and no change to the page but for its looks.
 func (t *tab) inert() bool {
-	content := func(s *scene) (all []string) {
+	content := func(s *snapshot) (all []string) {
 		for i, e := range s.Elements {
 			if s.shown(i) && !lexicon.Volatile.MatchString(e.Text) && e.Role != "tooltip" && (s.Details[i].Own || s.operable(i) || e.Tag == "img") {
 				all = append(all, fmt.Sprint(e.Tag, e.Label, e.Text, s.Nodes[i].Empty, s.Details[i].Value, e.Attrs["src"],
@@ -175,5 +175,5 @@ func (t *tab) inert() bool {
 		}
 		return all
 	}
-	return len(t.events) == 0 && t.before.URL == t.scene.URL && t.before.Stored == t.scene.Stored && slices.Equal(content(t.before), content(t.scene))
+	return len(t.events) == 0 && t.before.URL == t.snapshot.URL && t.before.Stored == t.snapshot.Stored && slices.Equal(content(t.before), content(t.snapshot))
 }

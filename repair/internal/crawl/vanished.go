@@ -16,7 +16,7 @@ type control struct {
 	name string
 }
 
-func (s *scene) controls() (all []control) {
+func (s *snapshot) controls() (all []control) {
 	for i, e := range s.Elements {
 		label := explore.Name(e)
 		// In a row, only a button with the same label as in the others is of the design.
@@ -79,7 +79,7 @@ func (m *Model) Vanished(ctx context.Context, base *Model, limit time.Duration) 
 		}
 	}
 	for _, e := range m.edges {
-		worked := func(old *edge) bool { return old.key == e.key && len(old.effects) > 0 && !old.spoiled }
+		worked := func(old *edge) bool { return old.key == e.key && len(old.effects) > 0 && !old.faulty }
 		if e.inert && slices.ContainsFunc(base.edges, worked) && due(e.kind) {
 			if f := m.deadened(base, e); f != nil {
 				findings = append(findings, *f)
@@ -96,7 +96,7 @@ type loss struct {
 
 // missingFrom takes the same way on both versions, and returns the controls that only the old one then has.
 func (m *Model) missingFrom(base *Model, v *view, missing []control) (lost []loss) {
-	way := v.trail
+	way := v.path
 	if direct, found := ways(base.views[0], reads)[v]; found {
 		way = direct
 	}
@@ -107,16 +107,16 @@ func (m *Model) missingFrom(base *Model, v *view, missing []control) (lost []los
 		}
 	}
 	// Where the last move has failed, that is the defect, and not each control that it would have shown.
-	if old == nil || now == nil || now.scene.route != old.scene.route || len(way) > 0 && now.inert() ||
+	if old == nil || now == nil || now.snapshot.route != old.snapshot.route || len(way) > 0 && now.inert() ||
 		slices.ContainsFunc(now.symptoms(false), func(s symptom) bool { return s.kind == ErrorPage || s.kind == DeadLink }) {
 		return nil
 	}
-	had, has := old.scene.controls(), now.scene.controls()
+	had, has := old.snapshot.controls(), now.snapshot.controls()
 	for _, c := range missing {
 		// A control that is only hidden may be in a menu that darn has not opened.
 		// One with no name in its place has only lost that.
-		remains := slices.ContainsFunc(now.scene.Elements, func(e match.Element) bool {
-			name := now.scene.general(explore.Name(e))
+		remains := slices.ContainsFunc(now.snapshot.Elements, func(e match.Element) bool {
+			name := now.snapshot.general(explore.Name(e))
 			return e.Role == c.Role && (e.Hidden && !m.Exhausted && name == c.Label && e.XPath != c.XPath || !e.Hidden && name == "" && e.XPath == c.XPath)
 		})
 		if !lacks(had, c, nil) && lacks(has, c, had) && !remains {
@@ -128,12 +128,12 @@ func (m *Model) missingFrom(base *Model, v *view, missing []control) (lost []los
 
 // deadened returns a finding if a move shows something on the old version, and does nothing on the new.
 func (m *Model) deadened(base *Model, e *edge) *Finding {
-	for _, way := range m.approaches(e, e.trail) {
+	for _, way := range m.approaches(e, e.path) {
 		old := base.replay(way)
 		if old == nil {
 			continue
 		}
-		worked := len(effects(old.before, old.scene, e.steps)) > 0
+		worked := len(effects(old.before, old.snapshot, e.steps)) > 0
 		old.Close()
 		if !worked {
 			continue

@@ -55,9 +55,7 @@ type Lead struct {
 	Allowed func(Move) bool
 }
 
-var (
-	overflowSigns = regexp.MustCompile(`^(\.\.\.|[…⋯⋮☰≡»▾▼⌄]|•••)$`)
-)
+var overflowSigns = regexp.MustCompile(`^(\.\.\.|[…⋯⋮☰≡»▾▼⌄]|•••)$`)
 
 // Opens returns what sort of thing a click on an element opens, or 0 if it does not look as if it opens anything.
 func Opens(s *page.Screen, i int) Kind {
@@ -122,15 +120,15 @@ func leads(e match.Element) bool {
 
 // moves returns what is worth trying on a screen, most promising first.
 func (l Lead) moves(s *page.Screen) (moves []Move) {
-	lurks := holders(s, l.Hidden)
+	around := holders(s, l.Hidden)
 	for i, e := range s.Elements {
 		if !Shown(e) {
 			continue
 		}
-		for _, kind := range l.kinds(s, i, lurks) {
+		for _, kind := range l.kinds(s, i, around) {
 			m := Move{Kind: kind, Element: e, Known: l.Old != nil && Find(l.Old, e) >= 0}
 			m.Reused = slices.ContainsFunc(l.Clicked, func(c match.Element) bool { return alike(c, e) })
-			m.score = l.promise(s, i, m, lurks)
+			m.score = l.promise(s, i, m, around)
 			moves = append(moves, m)
 		}
 	}
@@ -142,7 +140,7 @@ func (l Lead) moves(s *page.Screen) (moves []Move) {
 }
 
 // kinds returns the ways in which an element may be tried.
-func (l Lead) kinds(s *page.Screen, i int, lurks []int) (kinds []Kind) {
+func (l Lead) kinds(s *page.Screen, i int, around []int) (kinds []Kind) {
 	e := s.Elements[i]
 	if s.Nodes[i].Scrolls && l.Hidden == "" && e.Tag != "textarea" && e.Tag != "select" {
 		kinds = append(kinds, Scrolling)
@@ -154,12 +152,12 @@ func (l Lead) kinds(s *page.Screen, i int, lurks []int) (kinds []Kind) {
 	kind := opens(s, i)
 	handled := e.Attrs["onmouseenter"]+e.Attrs["onmouseover"] != ""
 	plainMenu := s.Platform() == "" && s.Control(i) < 0 && Name(e) != "" && e.Height < 80 && e.Width < 300 && (lexicon.MenuOpener.MatchString(spaced(e.Class, e.ID)) || lexicon.Overflow.MatchString(Name(e)))
-	hovers := handled || plainMenu || e.XPath == l.Row || (len(lurks) > 0 && lurks[0] == i && e.Tag != "body" && e.Tag != "main") || (kind == Menu && e.Role == "menuitem")
+	hovers := handled || plainMenu || e.XPath == l.Row || (len(around) > 0 && around[0] == i && e.Tag != "body" && e.Tag != "main") || (kind == Menu && e.Role == "menuitem")
 	if hovers && s.Platform() == "" {
 		kinds = append(kinds, Hovering)
 	}
 	switch {
-	case kind == 0 && Pressable(s, i) && len(lurks) > 0 && (s.Nodes[i].Parent == lurks[0] || i == lurks[0]) && l.Old != nil && Find(l.Old, e) < 0:
+	case kind == 0 && Pressable(s, i) && len(around) > 0 && (s.Nodes[i].Parent == around[0] || i == around[0]) && l.Old != nil && Find(l.Old, e) < 0:
 		kind = Menu // a new button beside the hidden target
 	case kind == 0 && l.leadsOn(s, i):
 		kind = Navigation
@@ -177,7 +175,7 @@ func (l Lead) kinds(s *page.Screen, i int, lurks []int) (kinds []Kind) {
 	return kinds
 }
 
-func (l Lead) promise(s *page.Screen, i int, m Move, lurks []int) float64 {
+func (l Lead) promise(s *page.Screen, i int, m Move, around []int) float64 {
 	e := m.Element
 	score := map[Kind]float64{Overflow: 4, Section: 3, Menu: 2.5, Hovering: 2, Scrolling: 1, Navigation: 1}[m.Kind]
 	if m.Kind == Hovering && !Pressable(s, i) {
@@ -198,7 +196,7 @@ func (l Lead) promise(s *page.Screen, i int, m Move, lurks []int) float64 {
 			score += 6
 		}
 	}
-	if near := slices.IndexFunc(lurks, func(at int) bool { return s.Within(i, at) }); near >= 0 {
+	if near := slices.IndexFunc(around, func(at int) bool { return s.Within(i, at) }); near >= 0 {
 		score += 3 / float64(1+near)
 	}
 	return score

@@ -15,7 +15,7 @@ import (
 // Copy is a suite's temporary copy, and what takes its browser past the protection of a preview.
 type Copy struct {
 	*workspace.Workspace
-	gate *bypass.Gate // nil unless the sites take headers
+	proxies *bypass.Proxies // nil unless the sites take headers
 }
 
 // NewCopy copies the suite in the folder setup.Name, and sets up its tests to run there with env, on some sites.
@@ -45,7 +45,7 @@ func (l Log) NewCopy(
 	}
 
 	c := &Copy{Workspace: w}
-	if c.gate, err = l.OpenGate(ctx, env, setup, sites...); err != nil {
+	if c.proxies, err = l.OpenProxies(ctx, env, setup, sites...); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
 	return c, nil
@@ -56,8 +56,8 @@ func (c *Copy) Close() (err error) {
 	if c == nil {
 		return nil
 	}
-	if c.gate != nil {
-		err = c.gate.Close()
+	if c.proxies != nil {
+		err = c.proxies.Close()
 	}
 	return errors.Join(err, c.Workspace.Close())
 }

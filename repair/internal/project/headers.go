@@ -15,11 +15,11 @@ import (
 // headersVariable holds the headers that get past a preview's protection, one on each line.
 const headersVariable = "DARN_PREVIEW_HEADERS"
 
-// OpenGate sets up a suite to send those headers to some sites. It returns nil if env names no headers, or there is no
+// OpenProxies sets up a suite to send those headers to some sites. It returns nil if env names no headers, or there is no
 // site.
-func (l Log) OpenGate(
+func (l Log) OpenProxies(
 	ctx context.Context, env []string, setup *runner.Setup, sites ...deploy.Deployment,
-) (*bypass.Gate, error) {
+) (*bypass.Proxies, error) {
 	var lines string
 	for _, variable := range env {
 		if value, found := strings.CutPrefix(variable, headersVariable+"="); found {
@@ -44,9 +44,9 @@ func (l Log) OpenGate(
 			deployments = append(deployments, site.Address())
 		}
 	}
-	gate, err := bypass.Open(ctx, setup.Browser, filepath.Join(setup.Scratch, "gate"), headers, deployments...)
+	proxies, err := bypass.Open(ctx, setup.Browser, filepath.Join(setup.Scratch, "proxies"), headers, deployments...)
 	if err == nil {
-		setup.Launcher, setup.Headers = gate.Browser, headers
+		setup.Launcher, setup.Headers = proxies.Browser, headers
 	}
-	return gate, err
+	return proxies, err
 }

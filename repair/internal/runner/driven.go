@@ -37,8 +37,8 @@ type client interface {
 	run(ctx context.Context, r *drivenRun) error
 }
 
-// poser is the program that a client starts as its driver. It asks darn to answer on the client's port.
-const poser = `#!/bin/sh
+// driverStub is the program that a client starts as its driver. It asks darn to answer on the client's port.
+const driverStub = `#!/bin/sh
 for arg; do
   case $arg in
     --version) exec "$DARN_DRIVER" --version ;;
@@ -69,17 +69,17 @@ func newDriven(ctx context.Context, f framework.Framework, setup Setup) (_ Suite
 	if d.driver, err = webdriver.FindDriver(lookup(setup.Env, "CHROMEDRIVER_BIN"), setup.Browser); err != nil {
 		return nil, err
 	}
-	return d, errors.Join(os.Mkdir(d.shim("bin"), 0o700), os.WriteFile(d.shim("bin/chromedriver"), []byte(poser), 0o700), syscall.Mkfifo(d.shim("ports"), 0o600))
+	return d, errors.Join(os.Mkdir(d.shim("bin"), 0o700), os.WriteFile(d.shim("bin/chromedriver"), []byte(driverStub), 0o700), syscall.Mkfifo(d.shim("ports"), 0o600))
 }
 
 // drivenRun is one start of the framework.
 type drivenRun struct {
 	*driven
 	Run
-	log       *runLog
-	env       []string
-	proxy     *webdriver.Proxy
-	conductor *conductor
+	log         *runLog
+	env         []string
+	proxy       *webdriver.Proxy
+	interceptor *interceptor
 
 	mu          sync.Mutex
 	test, scope string
@@ -120,7 +120,7 @@ func (d *driven) Run(ctx context.Context, run Run) (*Outcome, error) {
 
 func (d *driven) start(ctx context.Context, run Run, work func(*drivenRun) error) (*runLog, error) {
 	r := &drivenRun{driven: d, Run: run, log: &runLog{results: map[string]Result{}, finished: run.Finished, tidy: d.tidy}}
-	r.conductor = newConductor(r)
+	r.interceptor = newInterceptor(r)
 	env := append(slices.Clone(d.Env), "TMPDIR="+d.Scratch)
 	settings := map[string]any{
 		"url": run.On.URL, "root": d.Dir, "observe": run.Observer != nil, "selection": d.shim("selection.json"),
@@ -134,7 +134,7 @@ func (d *driven) start(ctx context.Context, run Run, work func(*drivenRun) error
 		defer stop()
 		settings["proxy"] = r.proxy.Address
 	}
-	bridge, err := openBridge(ctx, r.conductor, r.add, r.conductor.call)
+	bridge, err := openBridge(ctx, r.interceptor, r.add, r.interceptor.call)
 	if err != nil {
 		return nil, err
 	}
@@ -164,22 +164,22 @@ func (d *driven) start(ctx context.Context, run Run, work func(*drivenRun) error
 func (r *drivenRun) startProxy(ctx context.Context, env []string) (stop func(), err error) {
 	config := webdriver.Config{Driver: r.driver, Browser: r.launcher(), Env: env, URL: r.On.URL, Origins: r.Origins, Opened: r.open, Appium: r.framework.Mobile(), App: r.On.App}
 	if r.Observer != nil {
-		config.Intercept = r.conductor.intercept
+		config.Intercept = r.interceptor.intercept
 		config.Watch = r.tell
 	}
 	if r.proxy, err = webdriver.Start(ctx, config); err != nil {
 		return nil, err
 	}
-	stopPosing, err := r.pose()
+	stopListening, err := r.listenAsDriver()
 	if err != nil {
 		r.proxy.Close()
 		return nil, err
 	}
-	return func() { stopPosing(); r.proxy.Close(); r.conductor.wait() }, nil
+	return func() { stopListening(); r.proxy.Close(); r.interceptor.wait() }, nil
 }
 
-// pose has the proxy answer on each port that the poser is given.
-func (r *drivenRun) pose() (stop func(), err error) {
+// listenAsDriver has the proxy answer on each port that the stub is given.
+func (r *drivenRun) listenAsDriver() (stop func(), err error) {
 	if r.driver == "" {
 		return func() {}, nil
 	}
@@ -190,7 +190,7 @@ func (r *drivenRun) pose() (stop func(), err error) {
 	go func() {
 		for lines := bufio.NewScanner(ports); lines.Scan(); {
 			if port, err := strconv.Atoi(lines.Text()); err == nil {
-				r.proxy.Pose(port)
+				r.proxy.Listen(port)
 			}
 		}
 	}()
@@ -225,7 +225,7 @@ func (r *drivenRun) add(e logEntry) {
 	if address, err := url.Parse(e.Opened); err == nil && e.Opened != "" {
 		r.open(address)
 	}
-	r.conductor.finish()
+	r.interceptor.finish()
 	deployment, _ := url.Parse(r.On.URL) // it has been checked
 	r.mu.Lock()
 	if e.Begin != "" {

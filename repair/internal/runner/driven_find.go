@@ -18,10 +18,10 @@ import (
 // beforehand, and performing an action means to hand over the element and wait until the test has acted.
 type findStep struct {
 	*drivenLive
-	conductor *conductor
-	step      *Step
-	event     *script.Event
-	use       script.Use
+	interceptor *interceptor
+	step        *Step
+	event       *script.Event
+	use         script.Use
 
 	last    answer
 	answers chan answer
@@ -42,9 +42,9 @@ type answer struct {
 // begin hands the step to the observer, and returns the answer for the test.
 func (f *findStep) begin(ctx context.Context) answer {
 	f.answers, f.acted, f.done = make(chan answer, 1), make(chan Effect, 1), make(chan struct{})
-	f.conductor.steps.Go(func() {
+	f.interceptor.steps.Go(func() {
 		defer close(f.done)
-		if f.conductor.Observer.Step(ctx, f.step, f); !f.given {
+		if f.interceptor.Observer.Step(ctx, f.step, f); !f.given {
 			f.answers <- f.last
 		}
 	})
@@ -117,7 +117,7 @@ func (f *findStep) check(ctx context.Context, hits []webdriver.Hit, wording stri
 }
 
 func (f *findStep) checkText(ctx context.Context, e webdriver.Element, wording string) Effect {
-	f.conductor.with(func() { delete(f.conductor.texts, e.ID) })
+	f.interceptor.with(func() { delete(f.interceptor.texts, e.ID) })
 	text, _ := f.session.Text(ctx, e) // it has just gone, and shows nothing
 	expected := cmp.Or(wording, f.step.Expected[0])
 	if holds := strings.TrimSpace(text) == expected || f.use.Text.Partial && strings.Contains(text, expected); holds == f.step.Negated {
@@ -125,7 +125,7 @@ func (f *findStep) checkText(ctx context.Context, e webdriver.Element, wording s
 	}
 	if wording != "" {
 		// The test still compares with its old words.
-		f.conductor.with(func() { f.conductor.texts[e.ID] = strings.Replace(text, wording, f.step.Expected[0], 1) })
+		f.interceptor.with(func() { f.interceptor.texts[e.ID] = strings.Replace(text, wording, f.step.Expected[0], 1) })
 	}
 	return Effect{OK: true}
 }
@@ -138,7 +138,7 @@ func (f *findStep) handOver(ctx context.Context, skip bool) (Effect, error) {
 		f.last.elements = []webdriver.Element{root}
 	}
 	f.given, f.last.refusal = true, ""
-	f.conductor.with(func() { f.conductor.acting, f.skips, f.conductor.skipped[f.last.elements[0].ID] = f, skip, skip })
+	f.interceptor.with(func() { f.interceptor.acting, f.skips, f.interceptor.skipped[f.last.elements[0].ID] = f, skip, skip })
 	f.answers <- f.last
 	select {
 	case effect := <-f.acted:

@@ -17,7 +17,7 @@ type keywordStep struct {
 	keyword script.Keyword
 }
 
-func (c *conductor) keyword(ctx context.Context, given *call, live *keywordStep) {
+func (c *interceptor) keyword(ctx context.Context, given *call, live *keywordStep) {
 	text := func(i int) (string, bool) {
 		if i >= len(given.Args) {
 			return "", false

@@ -115,7 +115,7 @@ func (m maven) runTogether(ctx context.Context, r *drivenRun, tests []Test) erro
 		names = append(names, t.Groups[0]+"#"+t.Title)
 	}
 	options := fmt.Sprintf(`JAVA_TOOL_OPTIONS=%s "-javaagent:%s" -XX:TieredStopAtLevel=1`, lookup(r.env, "JAVA_TOOL_OPTIONS"), m.agent)
-	env := append(slices.Clone(r.env), options, "DARN_POSER="+r.shim("bin/chromedriver"))
+	env := append(slices.Clone(r.env), options, "DARN_DRIVER_STUB="+r.shim("bin/chromedriver"))
 	if r.Observer != nil {
 		env = append(env, "DARN_PROXY="+r.proxy.Address)
 	}

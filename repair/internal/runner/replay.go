@@ -25,7 +25,7 @@ type Show func(t *trace.Trace, step *trace.Step) (Live, error)
 func (p *playwright) Replay(ctx context.Context, work func(Show) error) error {
 	var failed error
 	var worked bool
-	bridge, err := openBridge(ctx, new(conductor), func(logEntry) {}, func(ctx context.Context, _ *call, shim *pausedStep) {
+	bridge, err := openBridge(ctx, new(interceptor), func(logEntry) {}, func(ctx context.Context, _ *call, shim *pausedStep) {
 		worked, failed = true, work(func(t *trace.Trace, step *trace.Step) (Live, error) {
 			shown := t.Page(step)
 			if shown == nil {

@@ -25,7 +25,7 @@ func (l watchedLive) Fetched(context.Context) ([]string, error) { return l.watch
 
 func (l watchedLive) Fence(_ context.Context, up bool) ([]string, error) { return l.watcher.Fence(up) }
 
-func (c *conductor) watch(ctx context.Context, tab page.Tab) {
+func (c *interceptor) watch(ctx context.Context, tab page.Tab) {
 	w, err := tab.Watch(ctx, c.tell)
 	if err != nil {
 		return // the tab has been closed, and its steps run as they are
@@ -38,7 +38,7 @@ func (c *conductor) watch(ctx context.Context, tab page.Tab) {
 	})
 }
 
-func (c *conductor) watched(shim *pausedStep) (live watchedLive, ok bool) {
+func (c *interceptor) watched(shim *pausedStep) (live watchedLive, ok bool) {
 	c.with(func() {
 		for _, w := range c.watchers {
 			if w.Target == shim.tab.Target {
@@ -50,7 +50,7 @@ func (c *conductor) watched(shim *pausedStep) (live watchedLive, ok bool) {
 }
 
 // Step takes one that a shim has described in full.
-func (c *conductor) Step(ctx context.Context, step *Step, shim Live) {
+func (c *interceptor) Step(ctx context.Context, step *Step, shim Live) {
 	if live, ok := c.watched(shim.(*pausedStep)); ok && len(step.Stack) > 0 {
 		step.Test, step.Scope = c.current()
 		c.Observer.Step(ctx, step, live)
@@ -58,4 +58,4 @@ func (c *conductor) Step(ctx context.Context, step *Step, shim Live) {
 }
 
 // Event is never called, since these shims tell of no events.
-func (c *conductor) Event(string, page.Event) {}
+func (c *interceptor) Event(string, page.Event) {}

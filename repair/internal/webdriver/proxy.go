@@ -57,7 +57,7 @@ type Proxy struct {
 	stop     func()
 	serving  sync.WaitGroup
 	sessions sync.Map // of *Session, by id
-	posed    sync.Map // of net.Listener, by address
+	extra    sync.Map // of net.Listener, by address
 	installs installs
 	// note is the body of the last request to /darn, for a client that cannot add to its commands.
 	note json.RawMessage
@@ -87,10 +87,10 @@ func Start(ctx context.Context, c Config) (*Proxy, error) {
 	return p, nil
 }
 
-// Pose also answers on a port where a client expects the driver that it has started.
-func (p *Proxy) Pose(port int) {
+// Listen also answers on a port where a client expects the driver that it has started.
+func (p *Proxy) Listen(port int) {
 	if listener, err := new(net.ListenConfig).Listen(p.ctx, "tcp", fmt.Sprintf("127.0.0.1:%d", port)); err == nil {
-		p.posed.Store(listener.Addr().String(), listener)
+		p.extra.Store(listener.Addr().String(), listener)
 		go func() { _ = p.server.Serve(listener) }()
 	}
 }
@@ -204,7 +204,7 @@ func (p *Proxy) route(r *http.Request, path string, body map[string]any) Reply {
 	parts := strings.SplitN(strings.Trim(path, "/"), "/", 3)
 	switch {
 	case path == "/shutdown":
-		if listener, ok := p.posed.LoadAndDelete(fmt.Sprint(r.Context().Value(http.LocalAddrContextKey))); ok {
+		if listener, ok := p.extra.LoadAndDelete(fmt.Sprint(r.Context().Value(http.LocalAddrContextKey))); ok {
 			_ = listener.(net.Listener).Close()
 		}
 		return Answer(nil)

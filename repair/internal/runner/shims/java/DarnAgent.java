@@ -26,7 +26,7 @@ public final class DarnAgent extends Handler {
         new Properties() {
           @Override
           public String getProperty(String key) {
-            return DRIVER.equals(key) ? System.getenv("DARN_POSER") : super.getProperty(key);
+            return DRIVER.equals(key) ? System.getenv("DARN_DRIVER_STUB") : super.getProperty(key);
           }
 
           @Override

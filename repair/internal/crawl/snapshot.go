@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"path"
+	urlpath "path"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,15 +18,15 @@ import (
 	"github.com/darn-ci/darn/repair/match"
 )
 
-// scene is a page at one moment, and what may be done there.
-type scene struct {
+// snapshot is a page at one moment, and what may be done there.
+type snapshot struct {
 	*page.Look
 	address *url.URL
 	// route is the address with a * for each id, and place is that without the fragment.
 	route, place string
 	// subject is the heading of a page about one item among many.
 	subject string
-	// features are what the scene has whatever the data: kinds of control, headings, dialogs, what is open.
+	// features are what the snapshot has whatever the data: kinds of control, headings, dialogs, what is open.
 	features map[string]bool
 	moves    []move
 }
@@ -61,10 +61,10 @@ func (r routes) of(u *url.URL) string {
 }
 
 // learn notes the folders that rows of data link into.
-func (r routes) learn(s *scene) {
+func (r routes) learn(s *snapshot) {
 	for i, e := range s.Elements {
 		if to := s.destination(e); to != nil && explore.Record(s.Screen, i) {
-			folder := path.Dir(strings.TrimSuffix(r.of(to), "/"))
+			folder := urlpath.Dir(strings.TrimSuffix(r.of(to), "/"))
 			if strings.Trim(folder, "/.#!") != "" && !strings.HasSuffix(folder, "#") && !strings.HasSuffix(folder, "*") {
 				r[folder] = true
 			}
@@ -73,7 +73,7 @@ func (r routes) learn(s *scene) {
 }
 
 // destination returns the page of the same origin that a link leads to, or nil.
-func (s *scene) destination(e match.Element) *url.URL {
+func (s *snapshot) destination(e match.Element) *url.URL {
 	if e.Role != "link" || e.Href == "" {
 		return nil
 	}
@@ -84,12 +84,12 @@ func (s *scene) destination(e match.Element) *url.URL {
 	return to
 }
 
-func newScene(look *page.Look, known routes) *scene {
+func newSnapshot(look *page.Look, known routes) *snapshot {
 	address, err := url.Parse(look.URL)
 	if err != nil {
 		address = new(url.URL)
 	}
-	s := &scene{Look: look, address: address, features: map[string]bool{}}
+	s := &snapshot{Look: look, address: address, features: map[string]bool{}}
 	known.learn(s)
 	s.route = known.of(address)
 	s.place, _, _ = strings.Cut(s.route, "#")
@@ -125,20 +125,20 @@ func isDialog(e match.Element) bool { return e.Role == "dialog" || e.Role == "al
 
 func structure(e match.Element) string { return indexes.ReplaceAllString(e.XPath, "") }
 
-func (s *scene) has(i int, attribute string) bool {
+func (s *snapshot) has(i int, attribute string) bool {
 	_, set := s.Elements[max(i, 0)].Attrs[attribute]
 	return set
 }
 
 // shown reports whether a person can see an element. One of a pixel or less is there for screen readers.
-func (s *scene) shown(i int) bool {
+func (s *snapshot) shown(i int) bool {
 	_, drawn := s.Details[i]
 	e := s.Elements[i]
 	return drawn && explore.Shown(e) && e.Width > 1 && e.Height > 1
 }
 
 // operable reports whether an element is something to click or to type into.
-func (s *scene) operable(i int) bool {
+func (s *snapshot) operable(i int) bool {
 	e, parent := s.Elements[i], s.Nodes[i].Parent
 	if s.Nodes[i].Editable {
 		return parent < 0 || !s.Nodes[parent].Editable
@@ -147,7 +147,7 @@ func (s *scene) operable(i int) bool {
 }
 
 // general returns a text without its numbers, and without the name of the item that the page is about.
-func (s *scene) general(text string) string {
+func (s *snapshot) general(text string) string {
 	if s.subject != "" {
 		text = strings.ReplaceAll(text, s.subject, "")
 	}
@@ -155,7 +155,7 @@ func (s *scene) general(text string) string {
 }
 
 // shape is what a control has in common with its likes in other rows, and with itself on another day.
-func (s *scene) shape(i int, known routes) string {
+func (s *snapshot) shape(i int, known routes) string {
 	e := s.Elements[i]
 	name := s.general(explore.Name(e))
 	switch to := s.destination(e); {
@@ -179,7 +179,7 @@ func (s *scene) shape(i int, known routes) string {
 }
 
 // heading returns the first heading of the highest rank, apart from those of the site, or -1.
-func (s *scene) heading() int {
+func (s *snapshot) heading() int {
 	best := -1
 	for i, e := range s.Elements {
 		if e.Role == "heading" && e.Text != "" && s.shown(i) && !s.chrome(i) && (best < 0 || e.Tag[0] == 'h' && e.Tag < s.Elements[best].Tag) {
@@ -190,14 +190,14 @@ func (s *scene) heading() int {
 }
 
 // chrome reports whether an element is in a part that every page of a site has.
-func (s *scene) chrome(i int) bool {
+func (s *snapshot) chrome(i int) bool {
 	return s.Closest(i, func(at int) bool {
 		return slices.Contains([]string{"banner", "navigation", "contentinfo"}, s.Elements[at].Role)
 	}) >= 0
 }
 
 // title is what a person would call the page, or the dialog over it.
-func (s *scene) title() string {
+func (s *snapshot) title() string {
 	for i, e := range slices.Backward(s.Elements) {
 		if isDialog(e) && s.shown(i) && e.Label != "" {
 			return e.Label
@@ -209,8 +209,8 @@ func (s *scene) title() string {
 	return cmp.Or(s.Title, s.route)
 }
 
-// id is the same for scenes that differ only in their data.
-func (s *scene) id() string {
+// id is the same for snapshots that differ only in their data.
+func (s *snapshot) id() string {
 	return fmt.Sprintf("%.12x", sha256.Sum256([]byte(s.place+"\n"+strings.Join(slices.Sorted(maps.Keys(s.features)), "\n"))))
 }
 

@@ -1,5 +1,5 @@
-// Package atlas draws what an exploration has found, as one HTML file that needs no other and runs no script.
-package atlas
+// Package crawlreport draws what an exploration has found, as one HTML file that needs no other and runs no script.
+package crawlreport
 
 import (
 	"bytes"

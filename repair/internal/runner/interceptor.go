@@ -46,9 +46,9 @@ type call struct {
 	URL       string `json:"url"`
 }
 
-// conductor makes steps of a WebDriver run's finds. On the wire a find says nothing of its purpose: a wait, a check
+// interceptor makes steps of a WebDriver run's finds. On the wire a find says nothing of its purpose: a wait, a check
 // for absence and the start of a click look alike. So that is taken from the source, by the find's stack.
-type conductor struct {
+type interceptor struct {
 	*drivenRun
 	steps sync.WaitGroup
 
@@ -61,23 +61,23 @@ type conductor struct {
 	texts    map[string]string        // what reworded elements are to read as
 }
 
-func newConductor(r *drivenRun) *conductor {
-	return &conductor{drivenRun: r, chains: map[string]locator.Chain{}, skipped: map[string]bool{}, texts: map[string]string{}}
+func newInterceptor(r *drivenRun) *interceptor {
+	return &interceptor{drivenRun: r, chains: map[string]locator.Chain{}, skipped: map[string]bool{}, texts: map[string]string{}}
 }
 
-func (c *conductor) with(f func()) {
+func (c *interceptor) with(f func()) {
 	c.lock.Lock()
 	defer c.lock.Unlock()
 	f()
 }
 
 // wait returns once the observer has no call in progress.
-func (c *conductor) wait() { c.steps.Wait() }
+func (c *interceptor) wait() { c.steps.Wait() }
 
 // finish ends the step that waits for its action, if there is one.
-func (c *conductor) finish() { c.finishWith(Effect{OK: true}) }
+func (c *interceptor) finish() { c.finishWith(Effect{OK: true}) }
 
-func (c *conductor) finishWith(effect Effect) {
+func (c *interceptor) finishWith(effect Effect) {
 	var f *findStep
 	if c.with(func() { f, c.acting = c.acting, nil }); f != nil {
 		f.acted <- effect
@@ -85,7 +85,7 @@ func (c *conductor) finishWith(effect Effect) {
 	}
 }
 
-func (c *conductor) newStep(chain locator.Chain, use script.Use, list, waits bool) *Step {
+func (c *interceptor) newStep(chain locator.Chain, use script.Use, list, waits bool) *Step {
 	stack := chain[len(chain)-1].Stack
 	step := &Step{Kind: []Kind{Act, Assert, Glance, Absence}[use.Purpose], Action: use.Action, Chain: chain, Stack: stack, List: list, Visible: use.Visible && !list}
 	step.Test, step.Scope = c.current()
@@ -100,7 +100,7 @@ func (c *conductor) newStep(chain locator.Chain, use script.Use, list, waits boo
 }
 
 // call takes a shim's call.
-func (c *conductor) call(ctx context.Context, given *call, shim *pausedStep) {
+func (c *interceptor) call(ctx context.Context, given *call, shim *pausedStep) {
 	if given.Watch {
 		c.watch(ctx, shim.tab)
 		return
@@ -128,7 +128,7 @@ func (c *conductor) call(ctx context.Context, given *call, shim *pausedStep) {
 }
 
 // selector makes a step of WebdriverIO's $, and returns the selectors to use in its place, or an error to throw.
-func (c *conductor) selector(ctx context.Context, session *webdriver.Session, given *call) map[string]any {
+func (c *interceptor) selector(ctx context.Context, session *webdriver.Session, given *call) map[string]any {
 	var chain locator.Chain
 	var own locator.Written
 	for _, selector := range given.Selectors {
@@ -161,9 +161,9 @@ func (c *conductor) selector(ctx context.Context, session *webdriver.Session, gi
 }
 
 // identify returns the step for a find, which is written in one of some ways.
-func (c *conductor) identify(session *webdriver.Session, parent locator.Chain, stack []locator.Site, list bool, readings ...locator.Written) *findStep {
+func (c *interceptor) identify(session *webdriver.Session, parent locator.Chain, stack []locator.Site, list bool, readings ...locator.Written) *findStep {
 	// What the source does not show is only looked at: it may well be a check for absence.
-	f := &findStep{conductor: c, drivenLive: &drivenLive{session: session}, event: &script.Event{Optional: true}, use: script.Use{Purpose: script.Glance, Action: "count"}}
+	f := &findStep{interceptor: c, drivenLive: &drivenLive{session: session}, event: &script.Event{Optional: true}, use: script.Use{Purpose: script.Glance, Action: "count"}}
 	written := readings[0]
 	if trace, err := c.Script.Trace(); err == nil {
 		for _, w := range readings {
@@ -196,7 +196,7 @@ func (c *conductor) identify(session *webdriver.Session, parent locator.Chain, s
 }
 
 // intercept takes a command of an observed session.
-func (c *conductor) intercept(ctx context.Context, cmd *webdriver.Command) webdriver.Reply {
+func (c *interceptor) intercept(ctx context.Context, cmd *webdriver.Command) webdriver.Reply {
 	id, name := cmd.Element()
 	var skips bool
 	var text string
@@ -225,7 +225,7 @@ func (c *conductor) intercept(ctx context.Context, cmd *webdriver.Command) webdr
 	return cmd.Forward(ctx)
 }
 
-func (c *conductor) find(ctx context.Context, cmd *webdriver.Command) webdriver.Reply {
+func (c *interceptor) find(ctx context.Context, cmd *webdriver.Command) webdriver.Reply {
 	var stack []locator.Site
 	_ = json.Unmarshal(cmd.Note, &stack) // a find of the client's own has none
 	// Java names a file by its package.
@@ -269,7 +269,7 @@ func (c *conductor) find(ctx context.Context, cmd *webdriver.Command) webdriver.
 }
 
 // remember notes the chain of each element in a reply, for the finds inside it.
-func (c *conductor) remember(step *Step, reply webdriver.Reply) {
+func (c *interceptor) remember(step *Step, reply webdriver.Reply) {
 	var one webdriver.Element
 	var all []webdriver.Element
 	c.with(func() {

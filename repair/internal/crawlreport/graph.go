@@ -1,4 +1,4 @@
-package atlas
+package crawlreport
 
 import (
 	"fmt"
