@@ -41,6 +41,7 @@ func serveNotes(t *testing.T, harmed *atomic.Int32) string {
 }
 
 func TestExploreWritesProvedTestsAndKeepsToItsLimits(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	var harmed atomic.Int32
 	address, dir := serveNotes(t, &harmed), t.TempDir()

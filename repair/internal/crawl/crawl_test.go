@@ -2,6 +2,7 @@ package crawl
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"log"
 	"net/http"
@@ -14,15 +15,20 @@ import (
 	"time"
 
 	"github.com/darn-ci/darn/internal/chromium"
+	"github.com/darn-ci/darn/internal/testenv"
 	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/values"
 )
 
-// browser serves all tests, since each visit has cookies and storage of its own.
+// browser serves all tests, since each visit has cookies and storage of its own. It is nil under -short.
 var browser *page.Browser
 
 func TestMain(m *testing.M) {
+	if flag.Parse(); testing.Short() {
+		m.Run()
+		return
+	}
 	program, err := chromium.Find(os.Getenv("CHROME_BIN"))
 	if err != nil {
 		log.Fatalf("%v; `make setup` installs one", err)
@@ -42,6 +48,7 @@ func TestMain(m *testing.M) {
 // site starts a server of pages, and returns the options to explore them. Any other page is not found.
 func site(t *testing.T, pages func(*http.Request) map[string]string) Options {
 	t.Helper()
+	testenv.Slow(t)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, found := pages(r)[r.URL.Path]
 		if !found {

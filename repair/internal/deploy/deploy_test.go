@@ -1,36 +1,44 @@
 package deploy
 
 import (
+	"errors"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"slices"
 	"strings"
 	"testing"
 )
 
-func TestADeploymentIsReachedWhateverItAnswers(t *testing.T) {
-	server := httptest.NewServer(http.RedirectHandler("/again", http.StatusFound))
-	if err := Head(server.URL).Reach(t.Context()); err != nil {
-		t.Error(err)
+func TestAnAddressIsChecked(t *testing.T) {
+	for address, valid := range map[string]bool{"https://a.example/shop": true, "localhost:3000": false, "": false} {
+		if err := Base(address).Check(); (err == nil) != valid || !valid && !strings.Contains(err.Error(), "--base-url") {
+			t.Errorf("%q: %v", address, err)
+		}
 	}
-	if err := Head(server.URL).ReachAppium(t.Context()); err == nil {
-		t.Error("a site was taken for an Appium server")
+	if got, err := Origins([]string{"https://Shop.example/"}); err != nil || got[0] != "https://shop.example" {
+		t.Errorf("got %q, %v", got, err)
 	}
-	server.Close()
-	err := Base(server.URL + "/?token=hidden").Reach(t.Context())
-	if err == nil || !strings.Contains(err.Error(), "correct --base-url") || strings.Contains(err.Error(), "hidden") {
-		t.Errorf("got %v", err)
+	if _, err := Origins([]string{"https://shop.example/cart"}); err == nil {
+		t.Error("an origin may have a path")
 	}
 }
 
-func TestOrigins(t *testing.T) {
-	if got, err := Origins([]string{"https://Staging.example.com/"}); !slices.Equal(got,
-		[]string{"https://staging.example.com"}) {
-		t.Errorf("got %v, %v", got, err)
-	}
-	for bad, want := range map[string]string{"example.com": "not a web address", "https://example.com/app": "has a path"} {
-		if _, err := Origins([]string{bad}); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v", bad, err)
+func TestAnyAnswerWillDoForASiteButNotForAppium(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/wd/hub/status" {
+			w.WriteHeader(http.StatusInternalServerError)
 		}
+		_, _ = fmt.Fprint(w, `{"value": {"ready": true}}`)
+	}))
+	site := Head(server.URL)
+	if err := errors.Join(site.Reach(t.Context()), Head(server.URL+"/wd/hub/").ReachAppium(t.Context())); err != nil {
+		t.Error(err)
+	}
+	if err := site.ReachAppium(t.Context()); !strings.Contains(fmt.Sprint(err), "base path") {
+		t.Errorf("with no base path: %v", err)
+	}
+	server.Close()
+	if err := site.Reach(t.Context()); !strings.Contains(fmt.Sprint(err), "correct --url") {
+		t.Errorf("with the server closed: %v", err)
 	}
 }

@@ -1,6 +1,10 @@
 package explore
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/darn-ci/darn/repair/internal/repairtest"
+)
 
 func TestWhatMayNotBeTried(t *testing.T) {
 	const destructive, away = "it looks destructive", "it leads away from the deployment"
@@ -17,7 +21,7 @@ func TestWhatMayNotBeTried(t *testing.T) {
 		{`<a key=it href=/help target=_blank>Help</a>`, "", away},
 		{`<a key=it href=/a.csv download>Table</a>`, "", away},
 	} {
-		s, it := screenOf(c.markup)
+		s, it := repairtest.Screen(c.markup)
 		if got := Forbidden(s, it, c.intent); got != c.want {
 			t.Errorf("%s, for %q: got %q, want %q", c.markup, c.intent, got, c.want)
 		}

@@ -4,11 +4,12 @@ import (
 	"testing"
 
 	"github.com/darn-ci/darn/repair/internal/page"
+	"github.com/darn-ci/darn/repair/internal/repairtest"
 )
 
 func dialogOf(t *testing.T, content string) (s *page.Screen, layer, it int) {
 	t.Helper()
-	s, it = screenOf(`<main><button>Save</button></main><dialog>` + content + `</dialog>`)
+	s, it = repairtest.Screen(`<main><button>Save</button></main><dialog>` + content + `</dialog>`)
 	layers := Layers(s)
 	if len(layers) != 1 {
 		t.Fatalf("%s: the layers are %v", content, layers)

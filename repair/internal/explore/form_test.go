@@ -5,10 +5,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/darn-ci/darn/repair/internal/repairtest"
 )
 
 func TestOnlyTheFieldsThatTheFormDemandsAreWanted(t *testing.T) {
-	s, submit := screenOf(`<form><input aria-label=Search required></form>
+	s, submit := repairtest.Screen(`<form><input aria-label=Search required></form>
 		<form><input aria-label=Name required value=Ada><input aria-label=City required><input aria-label=Note>
 		<input aria-label=Team aria-invalid=true><input aria-label=Phone><button key=it>Save</button></form>`)
 	var got []string
@@ -36,7 +38,7 @@ func TestWhatAFieldIsFilledWith(t *testing.T) {
 		`<select key=it aria-label=Size><option value="">-<option>S</select>`: "selectOption S",
 	} {
 		var got string
-		s, it := screenOf(markup)
+		s, it := repairtest.Screen(markup)
 		if action, from, ok := Filling(s, it, data); ok {
 			got = strings.TrimSpace(fmt.Sprint(action.Method, " ", action.Value, " ", from))
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/page"
+	"github.com/darn-ci/darn/repair/internal/repairtest"
 )
 
 // app is a page with a bar of buttons, each of which may open or close some more markup.
@@ -30,7 +31,7 @@ func (a *app) Look(context.Context) *page.Screen {
 	if slices.Contains(a.clicked, a.stuck) {
 		markup = "<p>Elsewhere</p>"
 	}
-	a.screen, a.target = screenOf(markup)
+	a.screen, a.target = repairtest.Screen(markup)
 	return a.screen
 }
 

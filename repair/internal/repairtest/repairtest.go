@@ -1,4 +1,4 @@
-// Package repairtest has the suites, sites and scripted model that the tests of whole commands share.
+// Package repairtest has the suites, sites, screens and scripted model that the tests of several packages share.
 package repairtest
 
 import (

@@ -19,6 +19,7 @@ import (
 // runSuite runs testdata/suite with a real Playwright. It returns the folder of reports, and what was printed.
 func runSuite(t *testing.T, playwright string, env ...string) (string, string) {
 	t.Helper()
+	testenv.Slow(t)
 	dir := t.TempDir()
 	must(t, os.CopyFS(dir, os.DirFS("testdata/suite")))
 	installed := filepath.Join(testenv.NodeModules(t), playwright)

@@ -1,4 +1,4 @@
-package explore
+package repairtest
 
 import (
 	"path"
@@ -9,8 +9,8 @@ import (
 	"github.com/darn-ci/darn/repair/match/matchtest"
 )
 
-// screenOf returns what a browser would show of some markup, and the element that is marked with key=it, or -1.
-func screenOf(markup string) (s *page.Screen, it int) {
+// Screen returns what a browser would show of some markup, and the element that is marked with key=it, or -1.
+func Screen(markup string) (s *page.Screen, it int) {
 	parsed := matchtest.Parse(markup)
 	s = &page.Screen{URL: "http://127.0.0.1/", Elements: parsed.Elements}
 	for _, e := range s.Elements {
