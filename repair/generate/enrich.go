@@ -22,6 +22,7 @@ import (
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/internal/source/syntax"
 	"github.com/darn-ci/darn/repair/internal/values"
+	"github.com/darn-ci/darn/repair/internal/workspace"
 )
 
 // EnrichOptions say what to enrich. File and Traces are required.
@@ -166,10 +167,10 @@ func (e *enrichment) open() (_ *enrich.File, err error) {
 	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is not a file; name one file of tests", name)
 	}
-	if e.result.path, err = realPath(name); err != nil {
+	if e.result.path, err = workspace.RealPath(name); err != nil {
 		return nil, err
 	}
-	if e.Dir, err = realPath(cmp.Or(e.Dir, projectOf(e.result.path))); err != nil {
+	if e.Dir, err = workspace.RealPath(cmp.Or(e.Dir, projectOf(e.result.path))); err != nil {
 		return nil, fmt.Errorf("--dir names no folder: %w", err)
 	}
 	relative, err := filepath.Rel(e.Dir, e.result.path)
@@ -181,14 +182,6 @@ func (e *enrichment) open() (_ *enrich.File, err error) {
 		return nil, err
 	}
 	return enrich.Parse(e.result.File, e.result.before)
-}
-
-func realPath(name string) (string, error) {
-	name, err := filepath.Abs(name)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(name)
 }
 
 // projectOf returns the nearest folder above a file that has a build file for its language, or is the top of a repository.

@@ -11,7 +11,8 @@ import (
 
 func TestAnAddressIsChecked(t *testing.T) {
 	for address, valid := range map[string]bool{"https://a.example/shop": true, "localhost:3000": false, "": false} {
-		if err := Base(address).Check(); (err == nil) != valid || !valid && !strings.Contains(err.Error(), "--base-url") {
+		err := Base(address).Check()
+		if (err == nil) != valid || !valid && !strings.Contains(err.Error(), "--base-url") {
 			t.Errorf("%q: %v", address, err)
 		}
 	}

@@ -111,7 +111,7 @@ func (t *Test) madeUp(l literal, p *Project) bool {
 		n, _ := strconv.Atoi(l.text) // it is whole
 		return t.generated() && n > 100 && n%10 != 0 && n&(n-1) != 0 && n&(n+1) != 0
 	}
-	return !p.texts[l.text] && (t.generated() || values.Placeholder(l.text) || gibberish(l.text))
+	return !p.texts[l.text] && (t.generated() || lexicon.Placeholder.MatchString(l.text) || gibberish(l.text))
 }
 
 var (
@@ -123,7 +123,7 @@ var (
 // gibberish reports whether a text looks like random keys.
 func gibberish(text string) bool {
 	if m := fakeMail.FindStringSubmatch(text); m != nil {
-		return values.Placeholder(m[1]) || len(m[1]) == 1 || noise.MatchString(m[1])
+		return lexicon.Placeholder.MatchString(m[1]) || len(m[1]) == 1 || noise.MatchString(m[1])
 	}
 	return !strings.Contains(text, "/") && len(strings.Fields(text)) <= 2 && (noise.MatchString(text) ||
 		strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && !strings.ContainsRune("\n\r\t", r) }))

@@ -76,7 +76,8 @@ func mentions(pattern string, extensions ...string) func(folder) bool {
 	sign := regexp.MustCompile(pattern)
 	return func(d folder) bool {
 		return slices.ContainsFunc(d.files, func(file string) bool {
-			return slices.Contains(extensions, strings.ToLower(path.Ext(file))) && sign.MatchString(textOf(d.fsys, file))
+			return slices.Contains(extensions, strings.ToLower(path.Ext(file))) &&
+				sign.MatchString(textOf(d.fsys, file))
 		})
 	}
 }

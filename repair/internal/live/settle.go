@@ -27,7 +27,8 @@ type Calm struct {
 
 // Holds reports whether a page has settled, at some time into a wait.
 func (c Calm) Holds(a page.Activity, elapsed time.Duration) bool {
-	return !loading(a) && elapsed >= c.Least && (!c.changing(a) || elapsed > c.Restless) && (!c.Timers || a.TimerMS == 0)
+	return !loading(a) && elapsed >= c.Least && (!c.changing(a) || elapsed > c.Restless) &&
+		(!c.Timers || a.TimerMS == 0)
 }
 
 func loading(a page.Activity) bool { return a.Requests > 0 || a.Busy }

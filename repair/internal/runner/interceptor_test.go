@@ -20,7 +20,8 @@ def test_order(driver):
 
 func TestAFindTakesItsPurposeFromTheSource(t *testing.T) {
 	files := fstest.MapFS{"test_order.py": {Data: []byte(seleniumTest)}}
-	d := &driven{Setup: Setup{Script: script.Open(files, framework.SeleniumPython)}, framework: framework.SeleniumPython}
+	d := &driven{framework: framework.SeleniumPython}
+	d.Script = script.Open(files, d.framework)
 	interceptor := newInterceptor(&drivenRun{driven: d})
 	for _, c := range []struct {
 		line    int
@@ -31,7 +32,8 @@ func TestAFindTakesItsPurposeFromTheSource(t *testing.T) {
 		{3, "save", Act, ""}, {4, "name", Act, ""}, {5, "status", Assert, "Saved"}, {6, "error", Absence, ""},
 		{40, "unseen", Glance, ""},
 	} {
-		stack, written := []locator.Site{{File: "test_order.py", Line: c.line}}, locator.Written{By: locator.ByID, Value: c.id}
+		stack := []locator.Site{{File: "test_order.py", Line: c.line}}
+		written := locator.Written{By: locator.ByID, Value: c.id}
 		step := interceptor.identify(new(webdriver.Session), nil, stack, c.kind == Absence, written).step
 		if step.Kind != c.kind || step.Wording != c.wording || (step.Typed != "") != (c.id == "name") {
 			t.Errorf("%s: got %+v", c.id, step)

@@ -3,7 +3,8 @@ package runner
 import "testing"
 
 func TestTagsAndTitlesAreComparedLoosely(t *testing.T) {
-	for tag, want := range map[string]bool{"@darn-ignore": true, "darn_ignore": true, "Darn Ignore": true, "@darn": false} {
+	tags := map[string]bool{"@darn-ignore": true, "darn_ignore": true, "Darn Ignore": true, "@darn": false}
+	for tag, want := range tags {
 		if (Test{Tags: []string{"@smoke", tag}}).Tagged(IgnoreTag) != want {
 			t.Errorf("%q should count as %s: %v", tag, IgnoreTag, want)
 		}

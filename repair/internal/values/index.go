@@ -15,6 +15,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/secret"
 	"github.com/darn-ci/darn/repair/match"
 )
@@ -109,7 +110,7 @@ func (x *Index) add(f Field, text string, typed bool) {
 	if e != nil && standIns == nil && (e.masked || len(e.texts) == maxPerField || slices.Contains(e.texts, text)) {
 		return
 	}
-	if !usable || Placeholder(text) || !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+	if !usable || lexicon.Placeholder.MatchString(text) || !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) }) {
 		return
 	}
 	if e == nil {

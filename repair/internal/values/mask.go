@@ -65,10 +65,10 @@ func (x *Index) mask(f Field, text string) (standIns []string, usable bool) {
 	if !t.dropped && strings.Contains(text, "@") && formats["email"].MatchString(text) {
 		t = treatment{private: true, standIns: lexicon.Emails}
 	}
-	if lower := strings.ToLower(text); t.private && !x.private[lower] && !Placeholder(text) && len(text) >= 4 && lower != "true" && lower != "false" {
+	if lower := strings.ToLower(text); t.private && !x.private[lower] && !lexicon.Placeholder.MatchString(text) && len(text) >= 4 && lower != "true" && lower != "false" {
 		x.private[lower] = true
 	}
-	if t.name && !Placeholder(text) {
+	if t.name && !lexicon.Placeholder.MatchString(text) {
 		for _, word := range Words(text) {
 			if len(word) >= 3 {
 				x.names[word] = true

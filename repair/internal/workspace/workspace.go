@@ -36,7 +36,7 @@ type Workspace struct {
 // Copy makes a workspace for the suite in dir, whose tests will be given env. command is the user's own for
 // starting them, if any.
 func Copy(ctx context.Context, dir string, env []string, command string) (_ *Workspace, err error) {
-	if dir, err = realPath(dir); err != nil {
+	if dir, err = RealPath(dir); err != nil {
 		return nil, err
 	}
 	p, err := newPlan(ctx, dir, env, command)
@@ -53,7 +53,7 @@ func Copy(ctx context.Context, dir string, env []string, command string) (_ *Wor
 			err = errors.Join(fmt.Errorf("copy %s to a temporary folder (check TMPDIR): %w", dir, err), w.Close())
 		}
 	}()
-	if root, err = realPath(root); err != nil {
+	if root, err = RealPath(root); err != nil {
 		return nil, err
 	}
 	w.Prefix, w.Scratch = filepath.Join(root, "p"), filepath.Join(root, "t")
@@ -94,7 +94,8 @@ func (w *Workspace) Overlay(files map[string][]byte) error {
 // Close removes the workspace.
 func (w *Workspace) Close() error { return os.RemoveAll(w.root) }
 
-func realPath(path string) (string, error) {
+// RealPath returns a path as an absolute one with no links in it.
+func RealPath(path string) (string, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return "", err
