@@ -64,10 +64,13 @@ func (r *Repo) must(args ...string) string {
 // serveGit serves fetches with git's own upload-pack.
 func (s *Server) serveGit(w http.ResponseWriter, r *http.Request) {
 	_, password, _ := r.BasicAuth()
-	unlock := s.lock()
+	request, err := io.ReadAll(r.Body)
+	if err != nil {
+		return // the client has gone
+	}
+	defer s.lock()() // go-git rewrites a reference in place, so git must not read meanwhile
 	fullName, service, _ := strings.Cut(r.URL.Path[1:], ".git/")
 	repo, refusal := s.reach(password, fullName, "contents:read")
-	unlock()
 	if refusal.status != 0 {
 		w.WriteHeader(refusal.status)
 		return
@@ -85,7 +88,7 @@ func (s *Server) serveGit(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	cmd := exec.CommandContext(r.Context(), "git", append(args, repo.dir)...)
-	cmd.Env, cmd.Stdin = gitEnv(), r.Body
+	cmd.Env, cmd.Stdin = gitEnv(), bytes.NewReader(request)
 	out, _ := cmd.Output() // git tells the client of a fault in what it prints
 	_, _ = w.Write(out)
 }

@@ -14,7 +14,8 @@ func (t Target) Passing(ctx context.Context) error {
 	if err := t.withdraw(ctx, "the checks pass on the branch without it."); err != nil {
 		return err
 	}
-	if commit, err := t.GitHub.Git.CommitAt(ctx, t.SHA); err != nil || (commit.Darns && t.Settings.Delivery == config.ByCommit) {
+	commit, err := t.GitHub.Git.CommitAt(ctx, t.SHA)
+	if err != nil || (commit.Darns && t.Settings.Delivery == config.ByCommit) {
 		return err // the comment is the only account of that commit
 	}
 	return t.edit(ctx, func(old string) string {

@@ -105,7 +105,8 @@ func (t *task) makeTests(ctx context.Context, saved []byte) (c message.Creation,
 	}
 	c = message.Creation{Subject: t.target.Subject, Text: job.Write, Suite: s.Folder, Preview: job.URL}
 	c.Result, err = t.sandbox.run(ctx, job)
-	if err := errors.Join(err, t.store.Runs.KeepTranscript(ctx, t.key(), t.Repo.String(), t.SHA, *job.Transcript)); err != nil {
+	err = errors.Join(err, t.store.Runs.KeepTranscript(ctx, t.key(), t.Repo.String(), t.SHA, *job.Transcript))
+	if err != nil {
 		return c, err
 	}
 	for i, file := range c.Result.Created {

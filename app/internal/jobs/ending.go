@@ -49,5 +49,6 @@ func endingOf(ctx context.Context, job *rivertype.JobRow, log *slog.Logger, expe
 		problems = message.Problems{message.GaveUp(job.ID)}
 	}
 	log.Warn("no repair", "problem", problems.Error())
-	return ending{state: store.RunFailed, summary: "No repair: " + problems[0].Plain(), problems: problems, refused: refused}
+	summary := "No repair: " + problems[0].Plain()
+	return ending{state: store.RunFailed, summary: summary, problems: problems, refused: refused}
 }

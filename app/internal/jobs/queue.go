@@ -120,7 +120,8 @@ func (q *Queue) Start(ctx context.Context) (wait func(), err error) {
 // passes where darn has nothing to withdraw.
 func (q *Queue) Add(ctx context.Context, event webhook.Event) error {
 	if event.Success != nil {
-		if offer, err := q.store.Branches.Offer(ctx, store.Branch{Repo: event.Repo.ID, Name: event.Success.Branch}); offer == nil {
+		branch := store.Branch{Repo: event.Repo.ID, Name: event.Success.Branch}
+		if offer, err := q.store.Branches.Offer(ctx, branch); offer == nil {
 			return err
 		}
 	}

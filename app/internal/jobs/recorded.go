@@ -82,7 +82,8 @@ func (r recordedBaselines) newest(ctx context.Context, suite string) (store.Base
 	return kept, nil
 }
 
-// uploadedBy returns the baseline among a run's artifacts, or nil. One that is named after the suite's folder goes first.
+// uploadedBy returns the baseline among a run's artifacts, or nil. One that is named after the suite's folder
+// goes first.
 func (r recordedBaselines) uploadedBy(ctx context.Context, run vcs.Run, suite string) ([]byte, error) {
 	artifacts, err := r.github.Actions.Artifacts(ctx, run.ID)
 	if err != nil {

@@ -68,7 +68,8 @@ func inputsDigest(branch, sha string, suites []*suite) string {
 	return deliver.Digest(branch, sha, attempt, slices.Sorted(maps.Keys(parts)))
 }
 
-// checkStillWanted drops a job that nobody asked for if, while its tests ran, its checks have passed or its pull request has been closed.
+// checkStillWanted drops a job that nobody asked for if, while its tests ran, its checks have passed or its pull
+// request has been closed.
 func (t *task) checkStillWanted(ctx context.Context) error {
 	if t.AskedBy != "" {
 		return nil

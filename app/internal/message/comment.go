@@ -14,9 +14,12 @@ const maxPatch = 30_000
 func (r Report) Comment(pull int) string {
 	return fit(func(limit int) string {
 		if pull == 0 {
-			return paragraphs(r.summary()+" There are no edits to merge for this commit.", notices(r.Result.Notices, limit), r.leftList(r.Result.Tests, limit), r.skipped(limit), r.suggestions(limit), r.footer())
+			return paragraphs(r.summary()+" There are no edits to merge for this commit.",
+				notices(r.Result.Notices, limit), r.leftList(r.Result.Tests, limit),
+				r.skipped(limit), r.suggestions(limit), r.footer())
 		}
-		return paragraphs(fmt.Sprintf("%s Merge #%d to bring the repair into this branch.", r.summary(), pull), r.leftList(r.Result.Tests, limit), r.skipped(limit), r.footer())
+		return paragraphs(fmt.Sprintf("%s Merge #%d to bring the repair into this branch.", r.summary(), pull),
+			r.leftList(r.Result.Tests, limit), r.skipped(limit), r.footer())
 	})
 }
 
