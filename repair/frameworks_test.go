@@ -2,6 +2,7 @@ package repair
 
 import (
 	"bufio"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -139,9 +140,11 @@ func TestExamples(t *testing.T) {
 			}
 			wantTest(t, r, r.Tests[0].Title, "repaired strong", "Add to cart")
 			wantTest(t, r, r.Tests[1].Title, "bug", "$7.10")
-			if got := changedLines(r.Patch, ""); strings.Count(got, "\n") != 4 || !strings.Contains(got, "product-add") || !strings.Contains(got, "data-product") {
-				t.Errorf("the patch changes\n%s", got)
+			var verdicts string
+			for _, test := range r.Tests {
+				verdicts += fmt.Sprintf("%s: %s, because %s\n", test.Title, test.Verdict, test.Reason)
 			}
+			wantGolden(t, "testdata/examples/"+example+".golden", verdicts+r.Patch)
 		})
 	}
 }

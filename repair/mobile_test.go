@@ -2,7 +2,6 @@ package repair
 
 import (
 	"net/http/httptest"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -54,8 +53,8 @@ func TestAppium(t *testing.T) {
 		o := phoneExample(t, server, "robot-appium", "timer")
 		o.Baseline, o.OnlyTests = filepath.Join(t.TempDir(), "baseline"), []string{"starts", "a lap"}
 		green := o
-		green.App, green.BaseApp, green.Env = o.BaseApp, "", append(os.Environ(), o.Env...)
-		_, err := Record(t.Context(), green)
+		green.App, green.BaseApp = o.BaseApp, ""
+		_, err := Record(t.Context(), live(t, green))
 		must(t, err)
 		o.BaseApp = ""
 		r := healed(t, o)

@@ -17,7 +17,7 @@ import (
 
 var (
 	record = flag.Bool("record", false, "run the replayed repairs in a browser, and save them in testdata/replays")
-	update = flag.Bool("update", false, "write the results of the replayed repairs as their golden files")
+	update = flag.Bool("update", false, "write the results as their golden files")
 )
 
 // replayed returns the result of a repair whose runs are in testdata/replays, and compares it with the golden file there.
@@ -39,14 +39,7 @@ func replayed(t *testing.T, name string, o Options) (r *Result) {
 	if err != nil {
 		t.Fatalf("%v\nIf darn is meant to do that, record this test again: see CONTRIBUTING.md.", err)
 	}
-	if *update {
-		must(t, os.WriteFile(file+".json", []byte(dump(r)), 0o644))
-	}
-	golden, err := os.ReadFile(file + ".json")
-	must(t, err)
-	if diff := udiff.Unified("golden", "now", string(golden), dump(r)); diff != "" {
-		t.Errorf("the result has changed; if that is meant, run this test with -update:\n%s", diff)
-	}
+	wantGolden(t, file+".json", dump(r))
 	return r
 }
 
@@ -65,4 +58,17 @@ func recordRepair(t *testing.T, file string, o Options) *Result {
 	})
 	must(t, err)
 	return r
+}
+
+// wantGolden compares a text with a file, which -update writes.
+func wantGolden(t *testing.T, file, text string) {
+	t.Helper()
+	if *update {
+		must(t, os.WriteFile(file, []byte(text), 0o644))
+	}
+	golden, err := os.ReadFile(file)
+	must(t, err)
+	if diff := udiff.Unified("golden", "now", string(golden), text); diff != "" {
+		t.Errorf("the result has changed; if that is meant, run this test with -update:\n%s", diff)
+	}
 }
