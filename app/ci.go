@@ -54,8 +54,10 @@ Exits 0 whatever the verdicts, and 2 when darn could not do its work.`,
 	f := cmd.Flags()
 	f.SortFlags = false
 	repairFlags(f, &o)
-	f.StringVar(&flags.save, "save", "", "write the repair to `FILE` and deliver nothing, so that a token which only reads will do")
-	f.StringArrayVar(&flags.deliver, "deliver", nil, "deliver a saved `FILE` and run no tests (repeatable, for several suites)")
+	f.StringVar(&flags.save, "save", "",
+		"write the repair to `FILE` and deliver nothing, so that a token which only reads will do")
+	f.StringArrayVar(&flags.deliver, "deliver", nil,
+		"deliver a saved `FILE` and run no tests (repeatable, for several suites)")
 	return cmd
 }
 
@@ -65,7 +67,8 @@ func ci(cmd *cobra.Command, o repair.Options, flags ciFlags) (string, error) {
 		return "", errors.New("--save and --deliver are for two jobs; leave out one of them")
 	}
 	if len(flags.deliver) == 0 && o.URL == "" {
-		return "", errors.New("--url is missing; name the deployment where the tests fail, as in: darn ci --url http://localhost:3000")
+		return "",
+			errors.New("--url is missing; name the deployment where the tests fail, as in: darn ci --url http://localhost:3000")
 	}
 	step, err := workflow.Open(cmd.Context(), os.Getenv, slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)))
 	if err != nil {

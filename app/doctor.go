@@ -32,8 +32,9 @@ it also reads that repository's files, recent artifacts and previews through the
 
 It runs no test and changes nothing. A model, if one is set, is asked one short question.
 Exits 0 when darn can work, 1 when there is something to fix, and 2 when it could not check.`,
-		Example: "  darn doctor\n  darn doctor --url https://pr-7.example.com --report results.json\n  darn doctor --repo acme/shop",
-		Args:    cobra.MaximumNArgs(1),
+		Example: "  darn doctor\n  darn doctor --url https://pr-7.example.com --report results.json\n" +
+			"  darn doctor --repo acme/shop",
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			out := findings{w: cmd.OutOrStdout()}
 			d := doctor.Doctor{Getenv: os.Getenv, Found: out.print, TrySandbox: trySandbox}
@@ -43,7 +44,8 @@ Exits 0 when darn can work, 1 when there is something to fix, and 2 when it coul
 				clone.Dir = append(args, ".")[0]
 				err = d.Clone(cmd.Context(), clone)
 			case len(args)+len(clone.URL)+len(clone.BaseURL)+len(clone.Headers)+len(clone.Reports) > 0:
-				err = errors.New("DIR, --url, --base-url, --header and --report are for a clone: leave them out with --server and --repo")
+				err = errors.New("DIR, --url, --base-url, --header and --report are for a clone: " +
+					"leave them out with --server and --repo")
 			default:
 				if err = errors.Join(checkNames(repositories), config.LoadSaved()); err == nil {
 					d.Server(cmd.Context(), repositories)
@@ -86,12 +88,15 @@ func (f *findings) print(found doctor.Finding) {
 	if found.Level == doctor.Gap {
 		f.gaps++
 	}
-	hue := map[doctor.Level]color.Attribute{doctor.OK: color.FgGreen, doctor.Note: color.FgYellow, doctor.Gap: color.FgRed}[found.Level]
+	hue := map[doctor.Level]color.Attribute{
+		doctor.OK: color.FgGreen, doctor.Note: color.FgYellow, doctor.Gap: color.FgRed,
+	}[found.Level]
 	text := printable(found.Text)
 	if found.Fix != "" {
 		text += "\n→ " + oneLine(found.Fix)
 	}
-	fmt.Fprintf(f.w, "%s %-12s %s\n", color.New(hue).Sprintf("%-4s", found.Level), found.Topic, strings.ReplaceAll(text, "\n", indent))
+	fmt.Fprintf(f.w, "%s %-12s %s\n", color.New(hue).Sprintf("%-4s", found.Level), found.Topic,
+		strings.ReplaceAll(text, "\n", indent))
 }
 
 func (f *findings) conclude() error {

@@ -28,7 +28,8 @@ Exits 0 when darn did its work, and 2 when it could not.`,
   darn enrich src/test/java/shop/Cart_ESTest.java --traces darn-baseline.jsonl --write`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 1 || len(o.Traces) == 0 {
-				return errors.New("name one file of tests and the runs to draw on, as in: darn enrich tests/test_orders.py --traces e2e/test-results")
+				return errors.New("name one file of tests and the runs to draw on, as in: " +
+					"darn enrich tests/test_orders.py --traces e2e/test-results")
 			}
 			o.File = args[0]
 			return untouched(o.File, enrich(cmd, o, out))
@@ -36,7 +37,8 @@ Exits 0 when darn did its work, and 2 when it could not.`,
 	}
 	f := cmd.Flags()
 	f.SortFlags = false
-	f.StringArrayVar(&o.Traces, "traces", nil, "`PATH` of Playwright traces, or of a file from darn record --values (repeatable)")
+	f.StringArrayVar(&o.Traces, "traces", nil,
+		"`PATH` of Playwright traces, or of a file from darn record --values (repeatable)")
 	f.StringVar(&o.Dir, "dir", "", "the project's `FOLDER` (default: the nearest above FILE with a build file)")
 	f.StringVar(&o.Command, "command", "", "shell `COMMAND` that runs the file's tests there, and fails if one does")
 	f.StringVar(&o.URL, "url", "", "`URL` of the deployment for Playwright tests (default: as their config says)")
@@ -57,7 +59,9 @@ func enrich(cmd *cobra.Command, o generate.EnrichOptions, out output) (err error
 	if err != nil {
 		return err
 	}
-	return out.deliver(cmd.OutOrStdout(), result, result.Write, func(written bool) string { return formatEnriched(result, written) })
+	return out.deliver(cmd.OutOrStdout(), result, result.Write, func(written bool) string {
+		return formatEnriched(result, written)
+	})
 }
 
 func formatEnriched(r *generate.Enriched, written bool) string {
@@ -80,7 +84,8 @@ func formatEnriched(r *generate.Enriched, written bool) string {
 	if len(r.Placeholders) == 0 {
 		b.WriteString("Found no placeholder values.\n")
 	} else {
-		fmt.Fprintf(&b, "Replaced %d of %d placeholder values (%.0f%%), %d of them with stand-ins for personal data.\n", r.Replaced, len(r.Placeholders), 100*r.Share, standIns)
+		fmt.Fprintf(&b, "Replaced %d of %d placeholder values (%.0f%%), %d of them with stand-ins for personal data.\n",
+			r.Replaced, len(r.Placeholders), 100*r.Share, standIns)
 	}
 	if r.Model.Name != "" {
 		fmt.Fprintf(&b, "Tests renamed: %d. Tests commented: %d.\n", r.Renamed, r.Commented)

@@ -38,7 +38,8 @@ Exits 0 when it finds no defect, 1 when it finds some, and 2 when darn could not
 	f.DurationVar(&o.Budget, "budget", time.Minute, "`TIME` to search for, like 90s or 5m; replays and proofs come on top")
 	f.StringVar(&o.BaseURL, "base-url", "", "`URL` of an earlier version, to find features that have vanished")
 	f.StringVar(&o.StorageState, "storage-state", "", "`FILE` with a login that Playwright has saved")
-	f.StringArrayVar(&o.Traces, "traces", nil, "`PATH` of traces or a recording, whose values go into the forms (repeatable)")
+	f.StringArrayVar(&o.Traces, "traces", nil,
+		"`PATH` of traces or a recording, whose values go into the forms (repeatable)")
 	f.StringArrayVar(&o.Allow, "allow", nil, "also try the destructive controls whose name holds `TEXT` (repeatable)")
 	f.BoolVar(&o.Destructive, "allow-destructive", false, "try every control, also those that delete, pay or sign out")
 	f.Uint64Var(&o.Seed, "seed", 1, "`NUMBER` that decides between equally good moves")
@@ -52,7 +53,8 @@ Exits 0 when it finds no defect, 1 when it finds some, and 2 when darn could not
 func explore(cmd *cobra.Command, o generate.ExploreOptions, out output) error {
 	switch {
 	case o.URL == "" || o.Out == "":
-		return errors.New("--url and --out are both needed, as in: darn explore --url http://localhost:3000 --out tests/explored")
+		return errors.New("--url and --out are both needed, as in: " +
+			"darn explore --url http://localhost:3000 --out tests/explored")
 	case o.Budget <= 0:
 		return errors.New("--budget must be more than nothing; write it like 60s or 5m")
 	case o.MaxActions < 0 || o.MaxTests < 0:

@@ -74,12 +74,16 @@ func repairFlags(f *pflag.FlagSet, o *repair.Options) {
 	f.StringVar(&o.URL, "url", "", "`URL` of the deployment where the tests fail, or of an Appium server")
 	f.StringVar(&o.BaseURL, "base-url", "", "`URL` of a deployment where they still pass")
 	f.StringVar(&o.BaseApp, "base-app", "", "`BUILD` of a mobile app where they still pass")
-	f.StringVar(&o.Baseline, "baseline", "", "`PATH` of a file from darn record or of passing traces, for when there is no --base-url (default DIR/"+repair.BaselineFile+")")
-	f.StringArrayVar(&o.Reports, "report", nil, "`PATH` of a CI report, folder or zip (repeatable); without it the suite is run")
+	f.StringVar(&o.Baseline, "baseline", "",
+		"`PATH` of a file from darn record or of passing traces, for when there is no --base-url (default DIR/"+
+			repair.BaselineFile+")")
+	f.StringArrayVar(&o.Reports, "report", nil,
+		"`PATH` of a CI report, folder or zip (repeatable); without it the suite is run")
 	suiteFlags(f, o)
 	f.StringVar(&o.Hint, "hint", "", "`TEXT` of advice for the search and the model")
 	f.StringArrayVar(&o.IgnorePaths, "ignore-path", nil, "leave alone the files that match a `GLOB` (repeatable)")
-	f.StringArrayVar(&o.IgnoreTags, "ignore-tag", nil, "leave alone the tests with a `TAG`, besides "+repair.IgnoreTag+" (repeatable)")
+	f.StringArrayVar(&o.IgnoreTags, "ignore-tag", nil,
+		"leave alone the tests with a `TAG`, besides "+repair.IgnoreTag+" (repeatable)")
 	f.StringArrayVar(&o.IgnoreTests, "ignore-test", nil, "leave alone the tests whose title holds `TEXT` (repeatable)")
 	f.StringArrayVar(&o.OnlyTests, "test", nil, "repair only the tests whose title holds `TEXT` (repeatable)")
 	f.BoolVar(&o.AcceptWording, "accept-wording", false, "include suggested changes of wording")
@@ -88,14 +92,16 @@ func repairFlags(f *pflag.FlagSet, o *repair.Options) {
 // suiteFlags adds the flags that say how a suite is run.
 func suiteFlags(f *pflag.FlagSet, o *repair.Options) {
 	f.StringVar(&o.App, "app", "", "path or URL of the `BUILD` of a mobile app, for the Appium server to install")
-	f.StringArrayVar(&o.Origins, "origin", nil, "`URL` that the tests have written in them, to be opened as --url (repeatable)")
+	f.StringArrayVar(&o.Origins, "origin", nil,
+		"`URL` that the tests have written in them, to be opened as --url (repeatable)")
 	f.StringVar(&o.Command, "command", "", "shell `COMMAND` that starts the test framework, in place of the usual one")
 }
 
 func heal(cmd *cobra.Command, o repair.Options, base string, flags jobFlags) (err error) {
 	// With reports, only the pipeline knows whether their traces will do in place of a deployment.
 	if o.URL == "" && len(o.Reports) == 0 {
-		return errors.New("--url is missing; name the deployment where the tests fail, as in: darn heal --url http://localhost:3000")
+		return errors.New("--url is missing; name the deployment where the tests fail, as in: " +
+			"darn heal --url http://localhost:3000")
 	}
 	if base != "" {
 		if o.AppDiff, _, err = vcs.Diff(cmd.Context(), o.Dir, base); err != nil {

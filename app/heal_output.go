@@ -11,7 +11,9 @@ import (
 )
 
 // verdicts are in the order in which they are counted.
-var verdicts = []repair.Verdict{repair.Repaired, repair.Suggested, repair.Bug, repair.Removed, repair.Flaky, repair.Environment, repair.Unrepaired}
+var verdicts = []repair.Verdict{
+	repair.Repaired, repair.Suggested, repair.Bug, repair.Removed, repair.Flaky, repair.Environment, repair.Unrepaired,
+}
 
 func tint(v repair.Verdict) *color.Color {
 	switch v {
@@ -77,9 +79,11 @@ func formatTest(b *strings.Builder, r *repair.Result, t repair.Test) {
 	if t.Proof != "" {
 		where += ", " + string(t.Proof) + " proof"
 	}
-	fmt.Fprintf(b, "%s %s %s\n", tint(t.Verdict).Sprintf("%-11s", t.Verdict), oneLine(t.Title), color.New(color.Faint).Sprintf("(%s)", oneLine(where)))
+	fmt.Fprintf(b, "%s %s %s\n", tint(t.Verdict).Sprintf("%-11s", t.Verdict), oneLine(t.Title),
+		color.New(color.Faint).Sprintf("(%s)", oneLine(where)))
 	// A cause that many tests share is given once, among the notices.
-	if t.Verdict == repair.Environment && slices.ContainsFunc(r.Notices, func(n string) bool { return strings.Contains(n, t.Reason) }) {
+	if t.Verdict == repair.Environment &&
+		slices.ContainsFunc(r.Notices, func(n string) bool { return strings.Contains(n, t.Reason) }) {
 		return
 	}
 	detail := func(format string, args ...any) {

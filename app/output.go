@@ -58,7 +58,9 @@ func (o output) show(stdout io.Writer, result any, text string) (err error) {
 }
 
 // deliver calls write if --write is set. It shows the result even if that fails, so that no work is lost.
-func (o output) deliver(stdout io.Writer, result any, write func() error, format func(written bool) string) (err error) {
+func (o output) deliver(
+	stdout io.Writer, result any, write func() error, format func(written bool) string,
+) (err error) {
 	if o.write {
 		if err = write(); err != nil {
 			err = fmt.Errorf("--write failed: %w; make the change above by hand, or run again", err)

@@ -31,14 +31,16 @@ Exits 0 when every test passed, 1 when some did not, and 2 when nothing was reco
 	f.SortFlags = false
 	f.StringVar(&o.URL, "url", "", "`URL` of a deployment where the tests pass")
 	f.StringVar(&o.Baseline, "out", "", "write to `FILE`, in place of DIR/"+repair.BaselineFile)
-	f.BoolVar(&o.KeepValues, "values", false, "also keep what the tests typed and their pages fetched, without secrets or personal data")
+	f.BoolVar(&o.KeepValues, "values", false,
+		"also keep what the tests typed and their pages fetched, without secrets or personal data")
 	suiteFlags(f, &o)
 	return cmd
 }
 
 func record(cmd *cobra.Command, o repair.Options) error {
 	if o.URL == "" {
-		return errors.New("--url is missing; name a deployment where the tests pass, as in: darn record --url http://localhost:3000")
+		return errors.New("--url is missing; name a deployment where the tests pass, as in: " +
+			"darn record --url http://localhost:3000")
 	}
 	o.Browser, o.Env, o.Progress = surroundings(cmd)
 	r, err := repair.Record(cmd.Context(), o)

@@ -14,7 +14,9 @@ import (
 )
 
 // openRunner returns what runs the service's jobs, and a function to call once they have stopped.
-func openRunner(ctx context.Context, settings config.Service, log *slog.Logger) (_ isolate.Runner, done func(), err error) {
+func openRunner(
+	ctx context.Context, settings config.Service, log *slog.Logger,
+) (_ isolate.Runner, done func(), err error) {
 	runner := isolate.Runner{Environ: os.Environ(), Model: settings.Model, Guard: isolate.GuardFor(settings, os.Environ())}
 	if runner.Darn, err = os.Executable(); err != nil {
 		return runner, nil, fmt.Errorf("find darn's own binary: %w", err)
@@ -40,7 +42,8 @@ func openRunner(ctx context.Context, settings config.Service, log *slog.Logger) 
 	}
 	sandbox, err := isolate.OpenBubblewrap(ctx, settings.Sandbox, runner.Environ)
 	if err != nil {
-		return runner, nil, fmt.Errorf("there is no sandbox for tests: %w\nIf you trust every repository and its dependencies with the App's key, set DARN_SANDBOX=none", err)
+		return runner, nil, fmt.Errorf("there is no sandbox for tests: %w\n"+
+			"If you trust every repository and its dependencies with the App's key, set DARN_SANDBOX=none", err)
 	}
 	if !sandbox.HasCgroup() {
 		log.Info("darn has no cgroup of its own, so it samples each job's memory; for a hard limit, give its " +

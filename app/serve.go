@@ -66,7 +66,8 @@ saves them. DARN_ENV_FILE names another file.
 			}
 			settings, err := config.ServiceFromEnv(os.Getenv)
 			if err != nil && settings.AppID == 0 {
-				return fmt.Errorf("%w\nIf you have no App yet, darn setup creates one and saves these in %s", err, config.SavedPath())
+				return fmt.Errorf("%w\nIf you have no App yet, darn setup creates one and saves these in %s", err,
+					config.SavedPath())
 			} else if err != nil {
 				return err
 			}
@@ -134,12 +135,16 @@ func serve(ctx context.Context, settings config.Service, log *slog.Logger) (err 
 
 // listen serves handler until shutDown is called, which waits for the requests that are under way. If serving
 // fails before that, it calls fail.
-func listen(ctx context.Context, address string, handler http.Handler, fail func(error), log *slog.Logger) (bound string, shutDown func(), err error) {
+func listen(
+	ctx context.Context, address string, handler http.Handler, fail func(error), log *slog.Logger,
+) (bound string, shutDown func(), err error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if err != nil {
 		return "", nil, err
 	}
-	server := &http.Server{Handler: handler, ReadTimeout: deliveryTimeout, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn)}
+	server := &http.Server{
+		Handler: handler, ReadTimeout: deliveryTimeout, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+	}
 	go func() { fail(server.Serve(listener)) }()
 	return listener.Addr().String(), func() {
 		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
@@ -173,9 +178,11 @@ func signIn(ctx context.Context, settings config.Service, log *slog.Logger) (*vc
 
 func metricsRoute(queue *jobs.Queue) http.Handler {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(append(queue.Collectors(), collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))...)
+	registry.MustRegister(append(queue.Collectors(), collectors.NewGoCollector(),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))...)
 	mux := http.NewServeMux()
-	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError}))
+	mux.Handle("GET /metrics",
+		promhttp.HandlerFor(registry, promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError}))
 	return mux
 }
 

@@ -47,8 +47,9 @@ func setupCommand() *cobra.Command {
 It prints an address to open in a browser that is signed in to GitHub, and waits for up to an hour.
 The credentials go to the folder darn-app, or beside DARN_ENV_FILE, where darn serve finds them.
 Existing ones are never overwritten.`,
-		Example: "  darn setup --url https://darn.example.com --org acme\n  darn setup --url https://darn.example.com --github https://github.example.com --remote",
-		Args:    cobra.NoArgs,
+		Example: "  darn setup --url https://darn.example.com --org acme\n" +
+			"  darn setup --url https://darn.example.com --github https://github.example.com --remote",
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return flags.run(cmd.Context(), cmd.OutOrStdout())
 		},
@@ -56,26 +57,32 @@ Existing ones are never overwritten.`,
 	cmd.Flags().StringVar(&flags.url, "url", "", "the `URL` at which GitHub will reach darn serve (DARN_PUBLIC_URL)")
 	cmd.Flags().StringVar(&flags.org, "org", "", "the organisation's `NAME`; without it, the App is your own account's")
 	cmd.Flags().StringVar(&flags.github, "github", "", "the `URL` of your GitHub Enterprise (DARN_GITHUB_URL)")
-	cmd.Flags().BoolVar(&flags.remote, "remote", false, "for a server with no browser: serve the setup's page at --url, on DARN_LISTEN")
+	cmd.Flags().BoolVar(&flags.remote, "remote", false,
+		"for a server with no browser: serve the setup's page at --url, on DARN_LISTEN")
 	return cmd
 }
 
 // plan checks the flags.
 func (f setupFlags) plan() (s web.Setup, err error) {
-	if s.GitHub, err = vcs.SiteAt(strings.TrimSpace(cmp.Or(f.github, os.Getenv("DARN_GITHUB_URL"), "github.com"))); err != nil {
+	s.GitHub, err = vcs.SiteAt(strings.TrimSpace(cmp.Or(f.github, os.Getenv("DARN_GITHUB_URL"), "github.com")))
+	if err != nil {
 		return s, fmt.Errorf("--github: %w", err)
 	}
 	s.Organisation = f.org
 	if f.org != "" && !accountName.MatchString(f.org) {
 		return s, errors.New("--org must be the organisation's name as in its address, such as acme")
 	}
-	s.ServiceURL = strings.TrimSuffix(strings.TrimRight(strings.TrimSpace(cmp.Or(f.url, os.Getenv("DARN_PUBLIC_URL"))), "/"), "/webhook")
+	s.ServiceURL = strings.TrimSuffix(strings.TrimRight(strings.TrimSpace(cmp.Or(f.url, os.Getenv("DARN_PUBLIC_URL"))),
+		"/"), "/webhook")
 	service, err := url.Parse(s.ServiceURL)
-	if err != nil || (service.Scheme != "http" && service.Scheme != "https") || service.Host == "" || service.User != nil || strings.ContainsAny(s.ServiceURL, "?#' ") {
-		return s, errors.New("--url must be the address at which GitHub will reach darn serve, such as https://darn.example.com")
+	if err != nil || (service.Scheme != "http" && service.Scheme != "https") || service.Host == "" ||
+		service.User != nil || strings.ContainsAny(s.ServiceURL, "?#' ") {
+		return s,
+			errors.New("--url must be the address at which GitHub will reach darn serve, such as https://darn.example.com")
 	}
 	if github, _ := url.Parse(s.GitHub.Web); isLocal(service) && !isLocal(github) {
-		return s, errors.New("GitHub cannot send events to this machine's own address: give --url a public one, such as a tunnel's. With no server, use darn ci")
+		return s, errors.New("GitHub cannot send events to this machine's own address: give --url a public one, " +
+			"such as a tunnel's. With no server, use darn ci")
 	}
 	s.Name = fmt.Sprintf("%.*s", maxAppName, "darn for "+cmp.Or(f.org, service.Hostname()))
 	s.Folder, err = filepath.Abs(filepath.Dir(config.SavedPath()))
@@ -84,7 +91,8 @@ func (f setupFlags) plan() (s web.Setup, err error) {
 
 func isLocal(u *url.URL) bool {
 	address, _ := netip.ParseAddr(u.Hostname())
-	return strings.HasSuffix("."+strings.ToLower(u.Hostname()), ".localhost") || address.IsLoopback() || address.IsUnspecified()
+	return strings.HasSuffix("."+strings.ToLower(u.Hostname()), ".localhost") || address.IsLoopback() ||
+		address.IsUnspecified()
 }
 
 func (f setupFlags) run(ctx context.Context, out io.Writer) error {
@@ -111,7 +119,8 @@ func (f setupFlags) run(ctx context.Context, out io.Writer) error {
 		return err
 	}
 	if result.Err != nil {
-		return fmt.Errorf("the App was created, but its credentials could not be saved (%w): delete it in GitHub's developer settings, and run darn setup again", result.Err)
+		return fmt.Errorf("the App was created, but its credentials could not be saved (%w): "+
+			"delete it in GitHub's developer settings, and run darn setup again", result.Err)
 	}
 	_, err = fmt.Fprintf(out, `Created "%s". Its key and secret are in %s: keep that folder private.
 
@@ -133,7 +142,8 @@ func (f setupFlags) listen(ctx context.Context, serviceURL string) (net.Listener
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	switch {
 	case err != nil:
-		return nil, "", fmt.Errorf("%w: with --remote, stop darn serve or set DARN_LISTEN to the address that --url leads to", err)
+		return nil, "", fmt.Errorf("%w: with --remote, stop darn serve or set DARN_LISTEN to the address that --url leads to",
+			err)
 	case f.remote:
 		return listener, serviceURL, nil
 	}
@@ -141,7 +151,9 @@ func (f setupFlags) listen(ctx context.Context, serviceURL string) (net.Listener
 }
 
 // awaitApp serves the pages until they have created the App.
-func awaitApp(ctx context.Context, listener net.Listener, pages http.Handler, done <-chan web.SetupResult) (web.SetupResult, error) {
+func awaitApp(
+	ctx context.Context, listener net.Listener, pages http.Handler, done <-chan web.SetupResult,
+) (web.SetupResult, error) {
 	ctx, cancel := context.WithTimeout(ctx, setupTime)
 	defer cancel()
 	// A connection that a browser opens in advance would hold up the shutdown for longer than this.
@@ -160,7 +172,8 @@ func awaitApp(ctx context.Context, listener net.Listener, pages http.Handler, do
 		result = <-done
 	}
 	if result.App.ID == 0 {
-		return result, errors.New("the setup ended before GitHub had handed over an App, and nothing was saved: run darn setup again")
+		return result,
+			errors.New("the setup ended before GitHub had handed over an App, and nothing was saved: run darn setup again")
 	}
 	return result, nil
 }

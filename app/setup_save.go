@@ -24,7 +24,8 @@ func (s savedApp) beside(name string) string { return filepath.Join(filepath.Dir
 func (s savedApp) prepare() error {
 	for _, path := range []string{s.path, s.beside(savedKey)} {
 		if _, err := os.Lstat(path); err == nil {
-			return fmt.Errorf("%s exists, so an App is set up here: check it with darn doctor --server, or move that folder away to create another", path)
+			return fmt.Errorf("%s exists, so an App is set up here: check it with darn doctor --server, "+
+				"or move that folder away to create another", path)
 		}
 	}
 	var err error
@@ -38,7 +39,8 @@ func (s savedApp) prepare() error {
 		}
 	}
 	if err != nil {
-		return fmt.Errorf("run darn setup in a folder that it can write to, or set DARN_ENV_FILE to a new file in one: %w", err)
+		return fmt.Errorf("run darn setup in a folder that it can write to, or set DARN_ENV_FILE to a new file in one: %w",
+			err)
 	}
 	return nil
 }

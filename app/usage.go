@@ -29,7 +29,8 @@ func addCompletion(root *cobra.Command) {
 		}
 		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
 			placeholder, _ := pflag.UnquoteUsage(flag)
-			_ = cmd.RegisterFlagCompletionFunc(flag.Name, cobra.FixedCompletions(nil, completionOf(placeholder))) // the flag is there, and has none yet
+			// The flag is there, and has none yet.
+			_ = cmd.RegisterFlagCompletionFunc(flag.Name, cobra.FixedCompletions(nil, completionOf(placeholder)))
 		})
 	}
 

@@ -34,7 +34,8 @@ Exits 0 with a test, 1 when none came of it, and 2 when darn could not do its wo
   darn write "check that the cart shows 1" --test "adds a product" --url http://localhost:3000`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) < 1 || len(args) > 2 {
-				return errors.New(`say what the test should do, in quotes, as in: darn write "add a mug, check that the cart shows 1" --url http://localhost:3000`)
+				return errors.New(`say what the test should do, in quotes, as in: darn write "add a mug, ` +
+					`check that the cart shows 1" --url http://localhost:3000`)
 			}
 			o.Request, suite.Dir = args[0], folderIn(args[1:])
 			return untouched(suite.Dir, writeTest(cmd, o, suite, flags))
@@ -45,7 +46,8 @@ Exits 0 with a test, 1 when none came of it, and 2 when darn could not do its wo
 	f.StringVar(&suite.URL, "url", "", "`URL` of the deployment, where the test starts")
 	f.StringVar(&o.Extend, "test", "", "add the steps to the end of the test whose title holds `TEXT`")
 	f.StringVar(&o.Title, "title", "", "`TITLE` of the new test; by default it follows from the request")
-	f.StringArrayVar(&o.Traces, "traces", nil, "`PATH` of traces or recorded runs, whose values are used before any is made up (repeatable)")
+	f.StringArrayVar(&o.Traces, "traces", nil,
+		"`PATH` of traces or recorded runs, whose values are used before any is made up (repeatable)")
 	suiteFlags(f, &suite)
 	_ = f.MarkHidden("app") // the flag is there
 	f.BoolVar(&flags.write, "write", false, "put the proved test into DIR")

@@ -1,4 +1,5 @@
-// Package config reads the settings of the operator, from the environment and a file of secrets, and those of a repository.
+// Package config reads the settings of the operator, from the environment and a file of secrets, and those of a
+// repository.
 package config
 
 import (
@@ -31,7 +32,8 @@ func ModelFromEnv(getenv func(string) string) (Model, error) {
 	case model.Name == "":
 		return Model{}, nil
 	case model.URL == "" && model.Key == "":
-		return Model{}, errors.New("DARN_LLM_MODEL is set alone: also set DARN_LLM_URL to the model's server, or DARN_LLM_KEY to use OpenAI")
+		return Model{},
+			errors.New("DARN_LLM_MODEL is set alone: also set DARN_LLM_URL to the model's server, or DARN_LLM_KEY to use OpenAI")
 	case model.URL == "":
 		model.URL = defaultModelURL
 	}
@@ -56,7 +58,8 @@ func setting(getenv func(string) string, name string) string {
 // value, which may hold a secret.
 func apiRoot(name, value, example string) (string, error) {
 	u, err := url.Parse(value)
-	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "" {
+	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" || u.User != nil || u.RawQuery != "" ||
+		u.Fragment != "" {
 		return "", fmt.Errorf("%s must be an http or https URL with no credentials or query, such as %s", name, example)
 	}
 	return strings.TrimRight(u.String(), "/"), nil

@@ -51,7 +51,9 @@ func (r *limitReader) budget(prefix string, priced bool) chat.Budget {
 		return b.Cost > 0
 	})
 	if b.Cost > 0 && !priced {
-		r.errs = append(r.errs, fmt.Errorf("%s_COST cannot be kept without prices: set DARN_LLM_PRICE_IN and DARN_LLM_PRICE_OUT, to 0 if the provider reports each call's cost", prefix))
+		r.errs = append(r.errs,
+			fmt.Errorf("%s_COST cannot be kept without prices: set DARN_LLM_PRICE_IN and DARN_LLM_PRICE_OUT, "+
+				"to 0 if the provider reports each call's cost", prefix))
 	}
 	return b
 }
@@ -84,9 +86,13 @@ func amount(value string) float64 {
 // LimitsEnv returns the settings that give another darn the same limits as m. None is a secret.
 func LimitsEnv(m Model) []string {
 	m = m.WithDefaults()
-	env := []string{fmt.Sprint("DARN_LLM_TIMEOUT=", m.Timeout), fmt.Sprint("DARN_LLM_PRICE_IN=", m.PriceIn), fmt.Sprint("DARN_LLM_PRICE_OUT=", m.PriceOut)}
+	env := []string{
+		fmt.Sprint("DARN_LLM_TIMEOUT=", m.Timeout), fmt.Sprint("DARN_LLM_PRICE_IN=", m.PriceIn),
+		fmt.Sprint("DARN_LLM_PRICE_OUT=", m.PriceOut),
+	}
 	budget := func(prefix string, b chat.Budget) {
-		env = append(env, fmt.Sprint(prefix, "_CALLS=", b.Calls), fmt.Sprint(prefix, "_TOKENS=", b.Tokens), fmt.Sprint(prefix, "_COST=", b.Cost))
+		env = append(env, fmt.Sprint(prefix, "_CALLS=", b.Calls), fmt.Sprint(prefix, "_TOKENS=", b.Tokens),
+			fmt.Sprint(prefix, "_COST=", b.Cost))
 	}
 	budget("DARN_LLM_REPAIR", m.Repair)
 	budget("DARN_LLM_JOB", m.Job)

@@ -23,7 +23,9 @@ func PagesFromEnv(getenv func(string) string) (p Pages, err error) {
 		p.PublicURL, err = apiRoot("DARN_PUBLIC_URL", address, "https://darn.example.com")
 	}
 	if p.Password != "" && len(p.Password) < minPagesPassword {
-		err = errors.Join(err, fmt.Errorf("DARN_PAGES_PASSWORD needs at least %d characters: use the output of `openssl rand -hex 16`", minPagesPassword))
+		err = errors.Join(err,
+			fmt.Errorf("DARN_PAGES_PASSWORD needs at least %d characters: use the output of `openssl rand -hex 16`",
+				minPagesPassword))
 	}
 	return p, err
 }

@@ -130,7 +130,8 @@ func (s Suite) Dir() string {
 func (s Suite) check() (cause, remedy string) {
 	p := s.Preview
 	switch {
-	case driveLetter.MatchString(s.Folder), slices.Contains(strings.Split(path.Clean(strings.ReplaceAll(s.Folder, `\`, "/")), "/"), ".."):
+	case driveLetter.MatchString(s.Folder),
+		slices.Contains(strings.Split(path.Clean(strings.ReplaceAll(s.Folder, `\`, "/")), "/"), ".."):
 		return "has a folder outside the repository", "give its path from the repository's root"
 	case s.App != App{} && (p.Name != "" || p.URL != ""):
 		return `has both "app" and "preview"`, `keep "app" for an Appium suite, and "preview" for any other`
@@ -156,7 +157,8 @@ func (p Preview) check() (cause, remedy string) {
 	case p.Name != "" && p.URL != "":
 		return `has both "name" and "url"`, "keep one"
 	case p.URL != "" && p.Version == "" && !p.URL.namesCommit():
-		return "has an address that may show any commit", `put {sha} or {short_sha} in "url", or set "version" to a page that names the deployed commit`
+		return "has an address that may show any commit",
+			`put {sha} or {short_sha} in "url", or set "version" to a page that names the deployed commit`
 	}
 	return "", ""
 }

@@ -48,15 +48,20 @@ var (
 func SandboxFromEnv(getenv func(string) string) (Sandbox, error) {
 	s := Sandbox{
 		Kind:     cmp.Or(strings.ToLower(setting(getenv, "DARN_SANDBOX")), Bubblewrap),
-		Template: setting(getenv, "DARN_JOB_TEMPLATE"), Listen: cmp.Or(setting(getenv, "DARN_JOB_LISTEN"), ":8081"), PodIP: setting(getenv, "DARN_POD_IP"),
+		Template: setting(getenv, "DARN_JOB_TEMPLATE"), Listen: cmp.Or(setting(getenv, "DARN_JOB_LISTEN"), ":8081"),
+		PodIP: setting(getenv, "DARN_POD_IP"),
 	}
 	r := limitReader{getenv: getenv}
-	r.read("DARN_SANDBOX", "bubblewrap, kubernetes or none", func(string) bool { return slices.Contains([]string{Bubblewrap, Kubernetes, NoSandbox}, s.Kind) })
-	s.AllowPrivate = r.list("DARN_ALLOW_PRIVATE", "a list of ranges and hosts, such as 10.1.0.0/16,preview.corp.example,127.0.0.1:3000", isRangeOrHost)
-	s.Mounts = r.list("DARN_JOB_MOUNTS", "a list of absolute paths that exist, such as /opt/tools,/etc/pip.conf", func(path string) bool {
-		_, err := os.Stat(path)
-		return err == nil && filepath.IsAbs(path)
+	r.read("DARN_SANDBOX", "bubblewrap, kubernetes or none", func(string) bool {
+		return slices.Contains([]string{Bubblewrap, Kubernetes, NoSandbox}, s.Kind)
 	})
+	s.AllowPrivate = r.list("DARN_ALLOW_PRIVATE",
+		"a list of ranges and hosts, such as 10.1.0.0/16,preview.corp.example,127.0.0.1:3000", isRangeOrHost)
+	s.Mounts = r.list("DARN_JOB_MOUNTS", "a list of absolute paths that exist, such as /opt/tools,/etc/pip.conf",
+		func(path string) bool {
+			_, err := os.Stat(path)
+			return err == nil && filepath.IsAbs(path)
+		})
 	r.list("DARN_JOB_PORTS", "a list of TCP ports, such as 8443,5432", func(port string) bool {
 		n, err := strconv.ParseUint(port, 10, 16)
 		s.Ports = append(s.Ports, uint16(n))
@@ -72,14 +77,16 @@ func SandboxFromEnv(getenv func(string) string) (Sandbox, error) {
 		s.Cache = filepath.Join(dir, "darn")
 	}
 	for _, path := range []string{
-		setting(getenv, "DARN_PRIVATE_KEY_FILE"), setting(getenv, "DARN_SECRETS_FILE"), cmp.Or(setting(getenv, "DARN_DATABASE"), "darn.db"), SavedPath(), s.Cache,
+		setting(getenv, "DARN_PRIVATE_KEY_FILE"), setting(getenv, "DARN_SECRETS_FILE"),
+		cmp.Or(setting(getenv, "DARN_DATABASE"), "darn.db"), SavedPath(), s.Cache,
 	} {
 		if path != "" && !strings.Contains(path, "://") {
 			s.Private = append(s.Private, path)
 		}
 	}
 	if _, err := netip.ParseAddr(s.PodIP); s.Kind == Kubernetes && (err != nil || s.Template == "") {
-		r.errs = append(r.errs, errors.New("DARN_SANDBOX=kubernetes needs DARN_JOB_TEMPLATE and DARN_POD_IP, as the Helm chart sets them"))
+		r.errs = append(r.errs,
+			errors.New("DARN_SANDBOX=kubernetes needs DARN_JOB_TEMPLATE and DARN_POD_IP, as the Helm chart sets them"))
 	}
 	return s, errors.Join(r.errs...)
 }

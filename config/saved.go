@@ -23,7 +23,8 @@ const (
 
 const maxSavedFile = 64 << 10
 
-var savedLine = regexp.MustCompile(`^(?:export\s+)?([A-Za-z_]\w*)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^"'].*?|))(?:\s+#.*)?$`)
+var savedLine = regexp.MustCompile(
+	`^(?:export\s+)?([A-Za-z_]\w*)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^"'].*?|))(?:\s+#.*)?$`)
 
 // SavedPath returns the path of the file of saved settings: DARN_ENV_FILE, or where `darn setup` puts it.
 func SavedPath() string {

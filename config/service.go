@@ -63,12 +63,15 @@ func ServiceFromEnv(getenv func(string) string) (Service, error) {
 	s.PrivateKey, err = readKey(setting(getenv, "DARN_PRIVATE_KEY_FILE"))
 	errs = append(errs, err)
 	if s.WebhookSecret == "" {
-		errs = append(errs, errors.New("set DARN_WEBHOOK_SECRET to the App's webhook secret: without it anyone could start a job"))
+		errs = append(errs,
+			errors.New("set DARN_WEBHOOK_SECRET to the App's webhook secret: without it anyone could start a job"))
 	}
-	s.GitHubURL, err = apiRoot("DARN_GITHUB_URL", cmp.Or(setting(getenv, "DARN_GITHUB_URL"), "https://api.github.com"), "https://github.example.com/api/v3")
+	s.GitHubURL, err = apiRoot("DARN_GITHUB_URL", cmp.Or(setting(getenv, "DARN_GITHUB_URL"), "https://api.github.com"),
+		"https://github.example.com/api/v3")
 	errs = append(errs, err)
 	if strings.Contains(s.Database, "://") && !IsPostgres(s.Database) {
-		errs = append(errs, errors.New("DARN_DATABASE must be the path of a SQLite file, or a URL that starts with postgres://"))
+		errs = append(errs,
+			errors.New("DARN_DATABASE must be the path of a SQLite file, or a URL that starts with postgres://"))
 	}
 	if _, _, err := net.SplitHostPort(s.Listen); err != nil {
 		errs = append(errs, fmt.Errorf("DARN_LISTEN is %q: give an address such as :8080 or 127.0.0.1:8080", s.Listen))
@@ -105,7 +108,8 @@ func IsPostgres(database string) bool {
 // AppiumFromEnv reads DARN_APPIUM_URL, which may be unset. The error does not repeat its value.
 func AppiumFromEnv(getenv func(string) string) (string, error) {
 	server := setting(getenv, "DARN_APPIUM_URL")
-	if u, err := url.Parse(server); server != "" && (err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "") {
+	u, err := url.Parse(server)
+	if server != "" && (err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "") {
 		return "", errors.New("DARN_APPIUM_URL must be an http or https URL, such as http://127.0.0.1:4723")
 	}
 	return server, nil

@@ -32,7 +32,8 @@ func (all Names) Match(names ...string) bool {
 	return slices.ContainsFunc(all, func(n Name) bool { return slices.ContainsFunc(names, n.Match) })
 }
 
-// Glob matches paths in any letter case. A ** stands for any number of folders, and a folder stands for all that it holds.
+// Glob matches paths in any letter case. A ** stands for any number of folders, and a folder stands for all that it
+// holds.
 type Glob string
 
 var driveLetter = regexp.MustCompile(`^[A-Za-z]:[/\\]`)
@@ -83,16 +84,20 @@ func (t Template) Fill(sha, branch string, pull int) string {
 		return ""
 	}
 	label := strings.Trim(notInLabel.ReplaceAllString(strings.ToLower(branch), "-"), "-")
-	return strings.NewReplacer("{sha}", sha, "{short_sha}", sha[:min(7, len(sha))], "{branch}", label, "{pr}", strconv.Itoa(pull)).Replace(string(t))
+	return strings.NewReplacer("{sha}", sha, "{short_sha}", sha[:min(7, len(sha))], "{branch}", label, "{pr}",
+		strconv.Itoa(pull)).Replace(string(t))
 }
 
 func (t Template) check() (cause, remedy string) {
 	filled := t.Fill("1", "1", 1)
 	if unknown := placeholder.FindString(filled); unknown != "" {
-		return fmt.Sprintf("has the placeholder %.60s", unknown), suggest(unknown, []string{"{sha}", "{short_sha}", "{branch}", "{pr}"})
+		return fmt.Sprintf("has the placeholder %.60s", unknown),
+			suggest(unknown, []string{"{sha}", "{short_sha}", "{branch}", "{pr}"})
 	}
-	if u, err := url.Parse(filled); err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" || u.User != nil {
-		return "is not an http or https address without credentials", "write one such as https://{short_sha}.preview.example.com"
+	u, err := url.Parse(filled)
+	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" || u.User != nil {
+		return "is not an http or https address without credentials",
+			"write one such as https://{short_sha}.preview.example.com"
 	}
 	return "", ""
 }
@@ -101,7 +106,8 @@ func (t Template) check() (cause, remedy string) {
 type Page string
 
 func (p Page) check() (cause, remedy string) {
-	if _, err := url.Parse(string(p)); err != nil || !strings.HasPrefix(string(p), "/") || strings.HasPrefix(string(p), "//") {
+	_, err := url.Parse(string(p))
+	if err != nil || !strings.HasPrefix(string(p), "/") || strings.HasPrefix(string(p), "//") {
 		return "is not a path on the site", "write one such as /version.json"
 	}
 	return "", ""

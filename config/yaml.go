@@ -62,7 +62,8 @@ func loadYAML(data []byte, out any, version int, secret bool) error {
 	// A newer file's keys are not mistakes of their own.
 	for i := 0; root.Kind == yaml.MappingNode && i < len(root.Content); i += 2 {
 		if stated := 0; root.Content[i].Value == "version" && root.Content[i+1].Decode(&stated) == nil && stated > version {
-			return Mistakes{{root.Content[i].Line, fmt.Sprintf("the file has version %d, and this darn reads up to %d", stated, version), "upgrade darn"}}
+			return Mistakes{{root.Content[i].Line,
+				fmt.Sprintf("the file has version %d, and this darn reads up to %d", stated, version), "upgrade darn"}}
 		}
 	}
 	var w walker
@@ -82,7 +83,10 @@ func loadYAML(data []byte, out any, version int, secret bool) error {
 }
 
 func syntaxMistake(data []byte, err error, secret bool) Mistake {
-	m := Mistake{1, "this is not valid YAML", "indent with spaces, and put quotes around a value that starts with one of * & ! { [ @ or holds a colon"}
+	m := Mistake{
+		1, "this is not valid YAML",
+		"indent with spaces, and put quotes around a value that starts with one of * & ! { [ @ or holds a colon",
+	}
 	load, ok := errors.AsType[*yaml.LoadError](err)
 	if !ok {
 		return m
@@ -146,13 +150,15 @@ func (w *walker) value(node *yaml.Node, t reflect.Type, name string) {
 		w.note(node, name+" must hold keys and values", "use "+oneOf(keysOf(t)))
 	case kind == reflect.Map:
 		w.note(node, name+" must hold keys and values", `write "NAME: value" on each line`)
-	case node.Kind != yaml.ScalarNode || node.Decode(reflect.New(t).Interface()) != nil || (kind == reflect.Int && node.ShortTag() != "!!int"):
+	case node.Kind != yaml.ScalarNode || node.Decode(reflect.New(t).Interface()) != nil ||
+		(kind == reflect.Int && node.ShortTag() != "!!int"):
 		w.note(node, name+" has a value of the wrong kind", map[reflect.Kind]string{
 			reflect.String: "give one text, in quotes if it starts with { or [", reflect.Bool: "write true or false",
 			reflect.Int: "give a whole number", reflect.Float64: "give a number",
 		}[kind])
 	}
-	if rules, ok := reflect.New(t).Interface().(checked); ok && len(w.mistakes) == before && w.visited <= maxValues && node.Decode(rules) == nil {
+	rules, ok := reflect.New(t).Interface().(checked)
+	if ok && len(w.mistakes) == before && w.visited <= maxValues && node.Decode(rules) == nil {
 		if cause, remedy := rules.check(); cause != "" {
 			w.note(node, name+" "+cause, remedy)
 		}
@@ -209,7 +215,8 @@ func suggest(word string, choices []string) string {
 	distance := func(choice string) int {
 		return levenshtein.ComputeDistance(strings.ToLower(word[:min(len(word), 60)]), choice)
 	}
-	if nearest := slices.MinFunc(choices, func(a, b string) int { return distance(a) - distance(b) }); distance(nearest) <= 2 {
+	nearest := slices.MinFunc(choices, func(a, b string) int { return distance(a) - distance(b) })
+	if distance(nearest) <= 2 {
 		return fmt.Sprintf("write %q", nearest)
 	}
 	return "use " + oneOf(choices)

@@ -35,7 +35,10 @@ func NewApp(apiURL string, id int64, key []byte) (*App, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read the App's key: %w", err)
 	}
-	return &App{api: newAPI(root, retrying{transport, &rateLimits{}}), tokens: map[Repo]*github.InstallationToken{}, limits: map[int64]*rateLimits{}}, nil
+	return &App{
+		api: newAPI(root, retrying{transport, &rateLimits{}}), tokens: map[Repo]*github.InstallationToken{},
+		limits: map[int64]*rateLimits{},
+	}, nil
 }
 
 // Login returns the name under which the App writes, such as "darn[bot]". The error is
@@ -83,7 +86,8 @@ func (i installed) token(ctx context.Context) (string, error) {
 	if time.Until(token.GetExpiresAt().Time) > tokenMargin {
 		return token.GetToken(), nil
 	}
-	token, _, err := i.api.Apps.CreateInstallationToken(ctx, i.repo.Installation, &github.InstallationTokenOptions{RepositoryIDs: []int64{i.repo.ID}})
+	token, _, err := i.api.Apps.CreateInstallationToken(ctx, i.repo.Installation,
+		&github.InstallationTokenOptions{RepositoryIDs: []int64{i.repo.ID}})
 	if err != nil {
 		return "", fmt.Errorf("get a token for %s: %w", i.repo, err)
 	}

@@ -31,7 +31,8 @@ type Artifact struct {
 func (c Actions) Artifacts(ctx context.Context, run int64) ([]Artifact, error) {
 	artifacts, err := allPages(func(page github.ListOptions) ([]Artifact, *github.Response, error) {
 		// go-github's own type has no digest.
-		req, err := c.api.NewRequest(http.MethodGet, fmt.Sprintf("repos/%s/actions/runs/%d/artifacts?page=%d&per_page=%d", c.repo, run, page.Page, page.PerPage), nil)
+		req, err := c.api.NewRequest(http.MethodGet,
+			fmt.Sprintf("repos/%s/actions/runs/%d/artifacts?page=%d&per_page=%d", c.repo, run, page.Page, page.PerPage), nil)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -67,7 +68,8 @@ func (c Actions) Download(ctx context.Context, artifact Artifact, w io.Writer, l
 			return c.api.Actions.DownloadArtifact(ctx, c.repo.Owner, c.repo.Name, artifact.ID, 0)
 		})
 	}
-	if err == nil && strings.HasPrefix(artifact.Digest, "sha256:") && artifact.Digest != fmt.Sprintf("sha256:%x", hash.Sum(nil)) {
+	if err == nil && strings.HasPrefix(artifact.Digest, "sha256:") &&
+		artifact.Digest != fmt.Sprintf("sha256:%x", hash.Sum(nil)) {
 		err = ErrDamaged
 	}
 	if err != nil {
@@ -88,7 +90,9 @@ func (c Actions) DownloadLog(ctx context.Context, job Job, w io.Writer, limit in
 }
 
 // fetchSigned copies what is at the signed URL that the API redirects to.
-func fetchSigned(ctx context.Context, w io.Writer, limit int64, locate func() (*url.URL, *github.Response, error)) error {
+func fetchSigned(
+	ctx context.Context, w io.Writer, limit int64, locate func() (*url.URL, *github.Response, error),
+) error {
 	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
 	defer cancel()
 	signed, redirect, err := locate()

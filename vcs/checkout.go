@@ -57,7 +57,8 @@ func (c *Checkout) Fetch(ctx context.Context, sha string) error {
 	if err != nil {
 		return err
 	}
-	remote := git.NewRemote(c.repo.Storer, &config.RemoteConfig{Name: git.DefaultRemoteName, URLs: []string{source.CloneURL}})
+	remote := git.NewRemote(c.repo.Storer,
+		&config.RemoteConfig{Name: git.DefaultRemoteName, URLs: []string{source.CloneURL}})
 	err = remote.FetchContext(ctx, &git.FetchOptions{
 		RefSpecs: []config.RefSpec{config.RefSpec(sha + ":refs/darn/" + sha)}, Depth: 1, Tags: git.NoTags,
 		Auth: &githttp.BasicAuth{Username: "x-access-token", Password: token},

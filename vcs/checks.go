@@ -53,8 +53,10 @@ func (c *Client) checks(ctx context.Context, sha string, filter github.ListCheck
 		}
 		for _, run := range list.CheckRuns {
 			checks = append(checks, Check{
-				ID: run.GetID(), Name: run.GetName(), URL: run.GetHTMLURL(), App: run.GetApp().GetSlug(), Conclusion: run.GetConclusion(),
-				Started: run.GetStartedAt().Time, Ended: run.GetCompletedAt().Time, key: run.GetExternalID(), summary: run.GetOutput().GetSummary(),
+				ID: run.GetID(), Name: run.GetName(), URL: run.GetHTMLURL(), App: run.GetApp().GetSlug(),
+				Conclusion: run.GetConclusion(),
+				Started:    run.GetStartedAt().Time, Ended: run.GetCompletedAt().Time, key: run.GetExternalID(),
+				summary: run.GetOutput().GetSummary(),
 			})
 		}
 		return checks, resp, nil
@@ -92,7 +94,8 @@ func (c *Client) ShowCheck(ctx context.Context, own OwnCheck) error {
 		return err
 	}
 	next := github.UpdateCheckRunOptions{
-		Name: CheckName, ExternalID: &own.Key, Status: new("in_progress"), Output: &github.CheckRunOutput{Title: &own.Title, Summary: &own.Summary},
+		Name: CheckName, ExternalID: &own.Key, Status: new("in_progress"),
+		Output: &github.CheckRunOutput{Title: &own.Title, Summary: &own.Summary},
 	}
 	if own.Page != "" {
 		next.DetailsURL = &own.Page
@@ -103,11 +106,13 @@ func (c *Client) ShowCheck(ctx context.Context, own OwnCheck) error {
 	}
 	for _, a := range own.Annotations[:min(len(own.Annotations), maxAnnotations)] {
 		next.Output.Annotations = append(next.Output.Annotations, &github.CheckRunAnnotation{
-			Path: &a.Path, StartLine: new(max(a.Line, 1)), EndLine: new(max(a.Line, 1)), AnnotationLevel: &a.Level, Title: &a.Title, Message: &a.Text,
+			Path: &a.Path, StartLine: new(max(a.Line, 1)), EndLine: new(max(a.Line, 1)), AnnotationLevel: &a.Level,
+			Title: &a.Title, Message: &a.Text,
 		})
 	}
 	for _, b := range own.Buttons {
-		next.Actions = append(next.Actions, &github.CheckRunAction{Identifier: b.ID, Label: b.Label, Description: b.Description})
+		next.Actions = append(next.Actions,
+			&github.CheckRunAction{Identifier: b.ID, Label: b.Label, Description: b.Description})
 	}
 	switch i := slices.IndexFunc(all, func(check Check) bool { return check.key == own.Key }); {
 	case i < 0:

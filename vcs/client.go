@@ -34,7 +34,8 @@ func RepoOf(r *github.Repository, installation int64) Repo {
 
 func (r Repo) String() string { return r.Owner + "/" + r.Name }
 
-// Client acts on one repository. It repeats a failed request a few times if that is harmless; for the rest, see RetryAfter and Refusal.
+// Client acts on one repository. It repeats a failed request a few times if that is harmless; for the rest, see
+// RetryAfter and Refusal.
 type Client struct {
 	*connection
 	Actions Actions

@@ -23,19 +23,23 @@ func (c Pulls) Reply(ctx context.Context, number int, to int64, text string) err
 // editMarked creates or edits the client's own comment that starts with marker.
 func (c Pulls) editMarked(ctx context.Context, number int, marker string, edit func(old string) string) error {
 	comments, err := allPages(func(page github.ListOptions) ([]*github.IssueComment, *github.Response, error) {
-		return c.api.Issues.ListComments(ctx, c.repo.Owner, c.repo.Name, number, &github.IssueListCommentsOptions{ListOptions: page})
+		return c.api.Issues.ListComments(ctx, c.repo.Owner, c.repo.Name, number,
+			&github.IssueListCommentsOptions{ListOptions: page})
 	})
 	if err != nil {
 		return fmt.Errorf("list the comments on pull request %d: %w", number, err)
 	}
-	comments = slices.DeleteFunc(comments, func(comment *github.IssueComment) bool { return !strings.HasPrefix(comment.GetBody(), marker) })
+	comments = slices.DeleteFunc(comments, func(comment *github.IssueComment) bool {
+		return !strings.HasPrefix(comment.GetBody(), marker)
+	})
 	var ours *github.IssueComment
 	if len(comments) > 0 {
 		isOurs, err := c.identity.recognise(ctx, c.api)
 		if err != nil {
 			return fmt.Errorf("look up darn's own name: %w", err)
 		}
-		if i := slices.IndexFunc(comments, func(comment *github.IssueComment) bool { return isOurs(comment.GetUser()) }); i >= 0 {
+		i := slices.IndexFunc(comments, func(comment *github.IssueComment) bool { return isOurs(comment.GetUser()) })
+		if i >= 0 {
 			ours = comments[i]
 		}
 	}
@@ -56,7 +60,8 @@ func (c Pulls) editMarked(ctx context.Context, number int, marker string, edit f
 
 // React puts a reaction, such as "eyes", on a comment.
 func (c Pulls) React(ctx context.Context, comment int64, reaction string) error {
-	if _, _, err := c.api.Reactions.CreateIssueCommentReaction(ctx, c.repo.Owner, c.repo.Name, comment, reaction); err != nil {
+	_, _, err := c.api.Reactions.CreateIssueCommentReaction(ctx, c.repo.Owner, c.repo.Name, comment, reaction)
+	if err != nil {
 		return fmt.Errorf("react to comment %d: %w", comment, err)
 	}
 	return nil

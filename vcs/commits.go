@@ -28,7 +28,8 @@ func (c Git) BranchesAt(ctx context.Context, sha string) ([]string, error) {
 
 // MergeBase returns the merge base of a branch and a commit, or "" if they have none.
 func (c Git) MergeBase(ctx context.Context, branch, sha string) (string, error) {
-	comparison, _, err := c.api.Repositories.CompareCommits(ctx, c.repo.Owner, c.repo.Name, branch, sha, &github.ListOptions{PerPage: 1})
+	comparison, _, err := c.api.Repositories.CompareCommits(ctx, c.repo.Owner, c.repo.Name, branch, sha,
+		&github.ListOptions{PerPage: 1})
 	if err != nil && status(err) != http.StatusNotFound {
 		return "", fmt.Errorf("compare %s with %s: %w", sha, branch, err)
 	}
@@ -57,9 +58,11 @@ func (c Git) Ancestors(ctx context.Context, sha string, limit int) ([]string, er
 // maxCompared is the number of files at which GitHub cuts a comparison short.
 const maxCompared = 300
 
-// ChangedFiles returns the paths that differ between a commit and one of its ancestors. whole is false if there may be more.
+// ChangedFiles returns the paths that differ between a commit and one of its ancestors. whole is false if there may be
+// more.
 func (c Git) ChangedFiles(ctx context.Context, ancestor, sha string) (paths []string, whole bool, err error) {
-	comparison, _, err := c.api.Repositories.CompareCommits(ctx, c.repo.Owner, c.repo.Name, ancestor, sha, &github.ListOptions{PerPage: 1})
+	comparison, _, err := c.api.Repositories.CompareCommits(ctx, c.repo.Owner, c.repo.Name, ancestor, sha,
+		&github.ListOptions{PerPage: 1})
 	if err != nil {
 		return nil, false, fmt.Errorf("compare %s with %s: %w", sha, ancestor, err)
 	}

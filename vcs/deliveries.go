@@ -55,7 +55,8 @@ func (a *App) MissedDeliveries(ctx context.Context, since time.Time) (missed []D
 // Payload returns the JSON that a delivery carried, or nil if GitHub will not give it.
 func (a *App) Payload(ctx context.Context, d Delivery) ([]byte, error) {
 	whole, _, err := a.api.Apps.GetHookDelivery(ctx, d.ID)
-	if code := status(err); code == http.StatusBadRequest || code == http.StatusNotFound || code == http.StatusUnprocessableEntity {
+	code := status(err)
+	if code == http.StatusBadRequest || code == http.StatusNotFound || code == http.StatusUnprocessableEntity {
 		return nil, nil
 	}
 	if err != nil {

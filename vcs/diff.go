@@ -124,7 +124,8 @@ func render(ctx context.Context, repo *git.Repository, root string, before, afte
 		old, existed := before[name]
 		if from, ok := gone[after[name]]; ok && !existed && !moved[from] {
 			moved[from] = true
-			sections[name] = fmt.Sprintf("diff --git a/%s b/%s\nsimilarity index 100%%\nrename from %[1]s\nrename to %[2]s\n", from, name)
+			sections[name] = fmt.Sprintf("diff --git a/%s b/%s\nsimilarity index 100%%\nrename from %[1]s\nrename to %[2]s\n",
+				from, name)
 		} else if old != after[name] {
 			changed = append(changed, name)
 		}
@@ -182,7 +183,8 @@ func fileDiff(repo *git.Repository, root, name string, before, after plumbing.Ha
 	if !oldOK || !newOK || oldText == newText {
 		return "", nil
 	}
-	unified, err := udiff.ToUnifiedDiff(oldLabel, newLabel, oldText, udiff.Lines(oldText, newText), udiff.DefaultContextLines)
+	unified, err := udiff.ToUnifiedDiff(oldLabel, newLabel, oldText, udiff.Lines(oldText, newText),
+		udiff.DefaultContextLines)
 	return fmt.Sprintf("diff --git a/%s b/%[1]s\n%s%s", name, mode, unified), err
 }
 
@@ -202,7 +204,10 @@ func sourceText(data []byte) (string, bool) {
 func diffable(name string) bool {
 	base := strings.ToLower(path.Base(name))
 	generated := slices.ContainsFunc(
-		[]string{".lock", ".lockb", "-lock.json", "-lock.yaml", ".lock.json", "npm-shrinkwrap.json", "go.sum", ".min.js", ".min.mjs", ".min.css", ".js.map", ".css.map"},
+		[]string{
+			".lock", ".lockb", "-lock.json", "-lock.yaml", ".lock.json", "npm-shrinkwrap.json", "go.sum", ".min.js", ".min.mjs",
+			".min.css", ".js.map", ".css.map",
+		},
 		func(suffix string) bool { return strings.HasSuffix(base, suffix) })
 	return !generated && !strings.Contains("/"+name, "/node_modules/") && !strings.ContainsAny(name, "\r\n\t")
 }

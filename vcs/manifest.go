@@ -46,10 +46,12 @@ func SiteAt(address string) (Site, error) {
 		address = "https://" + address
 	}
 	u, err := url.Parse(strings.TrimRight(address, "/"))
-	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" || u.User != nil || (u.Path != "" && u.Path != "/api/v3") {
+	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" || u.User != nil ||
+		(u.Path != "" && u.Path != "/api/v3") {
 		return Site{}, errors.New("give GitHub's address with no path, such as https://github.example.com")
 	}
-	if host := strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(u.Host), "www."), "api."); host == "github.com" || strings.HasSuffix(host, ".ghe.com") {
+	host := strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(u.Host), "www."), "api.")
+	if host == "github.com" || strings.HasSuffix(host, ".ghe.com") {
 		return Site{Web: "https://" + host, API: "https://api." + host}, nil
 	}
 	web := u.Scheme + "://" + u.Host
@@ -126,5 +128,8 @@ func (s Site) CreateApp(ctx context.Context, code string) (CreatedApp, error) {
 	case app.GetID() == 0 || app.GetPEM() == "":
 		return CreatedApp{}, fmt.Errorf("%s did not answer as GitHub does", s.API)
 	}
-	return CreatedApp{ID: app.GetID(), Name: app.GetName(), Page: app.GetHTMLURL(), PrivateKey: app.GetPEM(), WebhookSecret: app.GetWebhookSecret()}, nil
+	return CreatedApp{
+		ID: app.GetID(), Name: app.GetName(), Page: app.GetHTMLURL(), PrivateKey: app.GetPEM(),
+		WebhookSecret: app.GetWebhookSecret(),
+	}, nil
 }

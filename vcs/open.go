@@ -34,7 +34,8 @@ func openEnclosing(dir string) (repo *git.Repository, root, prefix string, err e
 		}
 	}
 	if err != nil {
-		return nil, "", "", fmt.Errorf("darn cannot read the git repository %s (%w): use a plain clone, or leave out --base", root, err)
+		return nil, "", "", fmt.Errorf("darn cannot read the git repository %s (%w): use a plain clone, or leave out --base",
+			root, err)
 	}
 	return repo, root, strings.TrimPrefix(filepath.ToSlash(abs[len(root):]), "/"), nil
 }
@@ -80,7 +81,8 @@ type lenient struct{ *filesystem.Storage }
 func (s lenient) Config() (*config.Config, error) {
 	cfg, err := s.Storage.Config()
 	if err == nil {
-		cfg.Raw.Section("extensions").RemoveOption("worktreeConfig").RemoveOption("partialClone").RemoveOption("relativeWorktrees")
+		cfg.Raw.Section("extensions").RemoveOption("worktreeConfig").RemoveOption("partialClone").
+			RemoveOption("relativeWorktrees")
 	}
 	return cfg, err
 }

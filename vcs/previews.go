@@ -116,7 +116,8 @@ func checkPreviews(checks []Check, named func(string) bool) (found []Preview) {
 
 // webAddress returns an http or https URL that has no credentials, or else "".
 func webAddress(address string) string {
-	if u, err := url.Parse(address); err == nil && u.Host != "" && u.User == nil && (u.Scheme == "http" || u.Scheme == "https") {
+	u, err := url.Parse(address)
+	if err == nil && u.Host != "" && u.User == nil && (u.Scheme == "http" || u.Scheme == "https") {
 		return u.String()
 	}
 	return ""

@@ -28,9 +28,11 @@ type PullRequest struct {
 
 func (c Pulls) pullRequest(p *github.PullRequest) PullRequest {
 	pull := PullRequest{
-		Number: p.GetNumber(), Body: p.GetBody(), Head: p.GetHead().GetRef(), Base: p.GetBase().GetRef(), SHA: p.GetHead().GetSHA(),
+		Number: p.GetNumber(), Body: p.GetBody(), Head: p.GetHead().GetRef(), Base: p.GetBase().GetRef(),
+		SHA:  p.GetHead().GetSHA(),
 		Open: p.GetState() == "open", Merged: p.MergedAt != nil, MergedAs: p.GetMergeCommitSHA(),
-		Fork: p.GetHead().GetRepo().GetID() != c.repo.ID, Pushed: p.GetHead().GetRepo().GetPushedAt().Time, Author: p.GetUser().GetLogin(),
+		Fork: p.GetHead().GetRepo().GetID() != c.repo.ID, Pushed: p.GetHead().GetRepo().GetPushedAt().Time,
+		Author: p.GetUser().GetLogin(),
 	}
 	if pull.Fork {
 		pull.Head = p.GetHead().GetLabel()
@@ -70,7 +72,8 @@ func (c Pulls) From(ctx context.Context, branch string) ([]PullRequest, error) {
 
 // Open opens a pull request from head into base and returns its number.
 func (c Pulls) Open(ctx context.Context, head, base, title, body string) (int, error) {
-	pull, _, err := c.api.PullRequests.Create(ctx, c.repo.Owner, c.repo.Name, &github.NewPullRequest{Head: &head, Base: &base, Title: &title, Body: &body})
+	pull, _, err := c.api.PullRequests.Create(ctx, c.repo.Owner, c.repo.Name,
+		&github.NewPullRequest{Head: &head, Base: &base, Title: &title, Body: &body})
 	if err != nil {
 		return 0, fmt.Errorf("open a pull request from %s: %w", head, err)
 	}
@@ -79,7 +82,9 @@ func (c Pulls) Open(ctx context.Context, head, base, title, body string) (int, e
 
 // Edit replaces the title and body of a pull request.
 func (c Pulls) Edit(ctx context.Context, number int, title, body string) error {
-	if _, _, err := c.api.PullRequests.Edit(ctx, c.repo.Owner, c.repo.Name, number, &github.PullRequest{Title: &title, Body: &body}); err != nil {
+	_, _, err := c.api.PullRequests.Edit(ctx, c.repo.Owner, c.repo.Name, number,
+		&github.PullRequest{Title: &title, Body: &body})
+	if err != nil {
 		return fmt.Errorf("update pull request %d: %w", number, err)
 	}
 	return nil
@@ -87,7 +92,9 @@ func (c Pulls) Edit(ctx context.Context, number int, title, body string) error {
 
 // Close closes a pull request, and replaces its body.
 func (c Pulls) Close(ctx context.Context, number int, body string) error {
-	if _, _, err := c.api.PullRequests.Edit(ctx, c.repo.Owner, c.repo.Name, number, &github.PullRequest{State: new("closed"), Body: &body}); err != nil {
+	_, _, err := c.api.PullRequests.Edit(ctx, c.repo.Owner, c.repo.Name, number,
+		&github.PullRequest{State: new("closed"), Body: &body})
+	if err != nil {
 		return fmt.Errorf("close pull request %d: %w", number, err)
 	}
 	return nil
@@ -96,7 +103,8 @@ func (c Pulls) Close(ctx context.Context, number int, body string) error {
 // AddLabels puts labels on a pull request.
 func (c Pulls) AddLabels(ctx context.Context, number int, labels []string) error {
 	// go-github sends a bare list, which GitHub's description no longer has.
-	req, err := c.api.NewRequest(http.MethodPost, fmt.Sprintf("repos/%s/issues/%d/labels", c.repo, number), map[string][]string{"labels": labels})
+	req, err := c.api.NewRequest(http.MethodPost, fmt.Sprintf("repos/%s/issues/%d/labels", c.repo, number),
+		map[string][]string{"labels": labels})
 	if err == nil {
 		_, err = c.api.Do(ctx, req, nil)
 	}

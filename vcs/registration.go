@@ -74,7 +74,8 @@ func (a *App) Installations(ctx context.Context) ([]Installation, error) {
 // Webhook is where GitHub sends the App's events, and what came of the last one.
 type Webhook struct {
 	URL string
-	// Delivered is zero if nothing was sent lately. Status is the answer's, or 0 for none, and Outcome is GitHub's word for it.
+	// Delivered is zero if nothing was sent lately. Status is the answer's, or 0 for none, and Outcome is GitHub's word
+	// for it.
 	Delivered time.Time
 	Status    int
 	Outcome   string
@@ -118,13 +119,15 @@ func (a *App) FindRepo(ctx context.Context, fullName string) (Repo, error) {
 	if err != nil {
 		return Repo{}, fmt.Errorf("get a token for %s: %w", fullName, err)
 	}
-	found, _, err := newAPI(a.api.BaseURL, http.DefaultTransport).WithAuthToken(token.GetToken()).Repositories.Get(ctx, owner, name)
+	found, _, err := newAPI(a.api.BaseURL, http.DefaultTransport).
+		WithAuthToken(token.GetToken()).Repositories.Get(ctx, owner, name)
 	return RepoOf(found, installation.GetID()), err
 }
 
 // RecentRuns returns the repository's last 100 workflow runs, newest first.
 func (c Actions) RecentRuns(ctx context.Context) (runs []Run, err error) {
-	list, _, err := c.api.Actions.ListRepositoryWorkflowRuns(ctx, c.repo.Owner, c.repo.Name, &github.ListWorkflowRunsOptions{ListOptions: github.ListOptions{PerPage: 100}})
+	list, _, err := c.api.Actions.ListRepositoryWorkflowRuns(ctx, c.repo.Owner, c.repo.Name,
+		&github.ListWorkflowRunsOptions{ListOptions: github.ListOptions{PerPage: 100}})
 	if err != nil {
 		return nil, fmt.Errorf("list workflow runs: %w", err)
 	}

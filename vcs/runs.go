@@ -47,13 +47,15 @@ func (c Actions) run(r *github.WorkflowRun) Run {
 // commitEvents are the triggers whose runs test the commit that they name. Any other, such as a comment or a dispatch,
 // names the default branch's, whatever it checks out. That may be a fork's code.
 var commitEvents = []string{
-	"push", "pull_request", "pull_request_target", "pull_request_review", "merge_group", "deployment", "deployment_status", "workflow_dispatch", "schedule",
+	"push", "pull_request", "pull_request_target", "pull_request_review", "merge_group", "deployment", "deployment_status",
+	"workflow_dispatch", "schedule",
 }
 
 // NamesItsCommit reports whether a workflow with this trigger runs for the commit that it names.
 func NamesItsCommit(event string) bool { return slices.Contains(commitEvents, event) }
 
-// RunsOfSuite returns the workflow run behind a check suite. There is none for another App's checks, and see NamesItsCommit.
+// RunsOfSuite returns the workflow run behind a check suite. There is none for another App's checks, and see
+// NamesItsCommit.
 func (c Actions) RunsOfSuite(ctx context.Context, checkSuite int64) ([]Run, error) {
 	return c.runs(ctx, github.ListWorkflowRunsOptions{CheckSuiteID: checkSuite})
 }
@@ -93,7 +95,8 @@ type Job struct {
 // FailedJobs returns the jobs that failed in a run's latest attempt.
 func (c Actions) FailedJobs(ctx context.Context, run int64) ([]Job, error) {
 	return allPages(func(page github.ListOptions) (jobs []Job, _ *github.Response, _ error) {
-		list, resp, err := c.api.Actions.ListWorkflowJobs(ctx, c.repo.Owner, c.repo.Name, run, &github.ListWorkflowJobsOptions{ListOptions: page})
+		list, resp, err := c.api.Actions.ListWorkflowJobs(ctx, c.repo.Owner, c.repo.Name, run,
+			&github.ListWorkflowJobsOptions{ListOptions: page})
 		if err != nil {
 			return nil, nil, fmt.Errorf("list the jobs of run %d: %w", run, err)
 		}

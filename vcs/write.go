@@ -27,7 +27,8 @@ type Commit struct {
 	Darns bool
 }
 
-// seal is the last line of a message by which darn knows its own commit. It no longer fits once the files or the parent change.
+// seal is the last line of a message by which darn knows its own commit. It no longer fits once the files or the parent
+// change.
 func (c Commit) seal() string {
 	sum := sha256.Sum256([]byte(c.Parent + c.Tree))
 	return fmt.Sprintf("Darn-Seal: %x", sum[:8])
@@ -80,7 +81,9 @@ func (c Git) Stage(ctx context.Context, parent string, files []File) (Commit, er
 // Commit makes a staged commit and returns its SHA. No branch is moved. It names no author, so that GitHub
 // attributes it to the App and signs it.
 func (c Git) Commit(ctx context.Context, staged Commit, message string) (string, error) {
-	next := &github.Commit{Message: new(strings.TrimSpace(message) + "\n\n" + staged.seal() + "\n"), Tree: &github.Tree{SHA: &staged.Tree}}
+	next := &github.Commit{
+		Message: new(strings.TrimSpace(message) + "\n\n" + staged.seal() + "\n"), Tree: &github.Tree{SHA: &staged.Tree},
+	}
 	if staged.Parent != "" {
 		next.Parents = []*github.Commit{{SHA: &staged.Parent}}
 	}

@@ -46,7 +46,9 @@ var commandLine = regexp.MustCompile(`^([/@\\]) ?(\pL+)([-_:,]?) ?(\pL*)[.!?:,]*
 // A near miss counts only if there is no command.
 func readCommand(comment string) (verb Verb, argument string, found bool) {
 	for _, line := range plainLines([]byte(comment[:min(len(comment), maxComment)])) {
-		line = strings.Join(strings.FieldsFunc(line, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+		line = strings.Join(strings.FieldsFunc(line, func(r rune) bool {
+			return unicode.IsSpace(r) || unicode.IsControl(r)
+		}), " ")
 		m := commandLine.FindStringSubmatch(line)
 		if m == nil {
 			continue
@@ -68,7 +70,8 @@ func readCommand(comment string) (verb Verb, argument string, found bool) {
 
 // nearMiss reports whether a line was meant as a command, as "/darn retyr", "/darnretry" and "/dran retry" are.
 func nearMiss(mark, name string, word Verb) bool {
-	if glued, ok := strings.CutPrefix(name, "darn"); ok && mark == "/" && (glued == "" || slices.Contains(verbs, Verb(glued))) {
+	glued, ok := strings.CutPrefix(name, "darn")
+	if ok && mark == "/" && (glued == "" || slices.Contains(verbs, Verb(glued))) {
 		return true
 	}
 	if mark == "@" && name != "darn" { // a person's name
@@ -80,7 +83,9 @@ func nearMiss(mark, name string, word Verb) bool {
 // unquoted returns an argument without the quotes or backticks around it.
 func unquoted(argument string) string {
 	runes := []rune(strings.TrimSpace(argument))
-	if last := len(runes) - 1; last > 0 && strings.ContainsRune("\"'`“‘", runes[0]) && strings.ContainsRune("\"'`”’", runes[last]) && !slices.Contains(runes[1:last], runes[0]) {
+	last := len(runes) - 1
+	if last > 0 && strings.ContainsRune("\"'`“‘", runes[0]) && strings.ContainsRune("\"'`”’", runes[last]) &&
+		!slices.Contains(runes[1:last], runes[0]) {
 		runes = runes[1:last]
 	}
 	return string(runes[:min(len(runes), maxArgument)])
@@ -88,8 +93,10 @@ func unquoted(argument string) string {
 
 // plainLines returns the lines of Markdown that begin as ordinary text at its top level.
 func plainLines(source []byte) (lines []string) {
-	inline := parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 1), util.Prioritized(parser.NewRawHTMLParser(), 2))
-	document := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...), inline).Parse(text.NewReader(source))
+	inline := parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 1),
+		util.Prioritized(parser.NewRawHTMLParser(), 2))
+	document := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...), inline).
+		Parse(text.NewReader(source))
 	for block := document.FirstChild(); block != nil; block = block.NextSibling() {
 		if block.Kind() != ast.KindParagraph {
 			continue

@@ -75,7 +75,8 @@ type payload struct {
 
 // actions lists those of each event that can ask something of darn.
 var actions = map[string][]string{
-	"check_run": {"completed", "rerequested", "requested_action"}, "issue_comment": {"created"}, "pull_request": {"closed"},
+	"check_run": {"completed", "rerequested", "requested_action"}, "issue_comment": {"created"},
+	"pull_request": {"closed"},
 	"installation": {"deleted"}, "installation_repositories": {"removed"},
 }
 
@@ -98,14 +99,19 @@ func Parse(name, delivery string, data []byte) (*Event, error) {
 	event.Delivery = delivery
 	event.Repo = vcs.RepoOf(p.Repository, p.Installation.GetID())
 	if delivery == "" || event.Repo.Installation == 0 || (event.Repo.ID == 0 && event.Removal == nil) {
-		return nil, errors.New("the delivery names no id, installation or repository: it must come from a GitHub App's webhook, not a repository's")
+		return nil,
+			errors.New("the delivery names no id, installation or repository: it must come from a GitHub App's webhook, " +
+				"not a repository's")
 	}
 	return &event, nil
 }
 
 func (p payload) event(name string) (e Event) {
 	run := p.CheckRun
-	check := &Check{CheckSuite: run.GetCheckSuite().GetID(), ID: run.GetID(), Name: run.GetName(), SHA: run.GetHeadSHA(), Branch: run.GetCheckSuite().GetHeadBranch()}
+	check := &Check{
+		CheckSuite: run.GetCheckSuite().GetID(), ID: run.GetID(), Name: run.GetName(), SHA: run.GetHeadSHA(),
+		Branch: run.GetCheckSuite().GetHeadBranch(),
+	}
 	if check.Branch == check.SHA { // as for a run that a deployment starts
 		check.Branch = ""
 	}

@@ -7,12 +7,14 @@ import (
 )
 
 const (
-	// usualBody is the size in bytes that nearly every delivery stays under, and maxLarge how many over it are read at once.
+	// usualBody is the size in bytes that nearly every delivery stays under, and maxLarge how many over it are read at
+	// once.
 	usualBody = 1 << 20
 	maxLarge  = 4
 )
 
-// InTurn has large bodies wait their turn, since anyone can send them and each is held whole until its signature is checked.
+// InTurn has large bodies wait their turn, since anyone can send them and each is held whole until its signature is
+// checked.
 func InTurn(handler http.Handler) http.Handler {
 	turns := make(chan struct{}, maxLarge)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

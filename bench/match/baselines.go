@@ -14,8 +14,10 @@ import (
 func similo(q question) reply {
 	a := q.target
 	return rankBy(q.current, func(b match.Element) float64 {
-		stable := same(a.Tag, b.Tag) + same(a.Name, b.Name) + same(a.ID, b.ID) + like(a.Text, b.Text) + sharedWords(a.NeighborText, b.NeighborText)
-		rest := like(a.Class, b.Class) + like(a.Href, b.Href) + like(a.Alt, b.Alt) + like(a.XPath, b.XPath) + like(a.IDXPath, b.IDXPath) +
+		stable := same(a.Tag, b.Tag) + same(a.Name, b.Name) + same(a.ID, b.ID) + like(a.Text, b.Text) +
+			sharedWords(a.NeighborText, b.NeighborText)
+		rest := like(a.Class, b.Class) + like(a.Href, b.Href) + like(a.Alt, b.Alt) + like(a.XPath, b.XPath) +
+			like(a.IDXPath, b.IDXPath) +
 			ratio(float64(a.Width*a.Height), float64(b.Width*b.Height)) +
 			ratio(float64(a.Width)/float64(max(a.Height, 1)), float64(b.Width)/float64(max(b.Height, 1))) +
 			max(1-math.Hypot(float64(a.X-b.X), float64(a.Y-b.Y))/100, 0)

@@ -37,22 +37,31 @@ type region struct {
 
 // Each entry is a label, then labels that it may be changed to without becoming something else.
 var (
-	commands = strings.Split(`Print|Print page,Download|Download file|Get a copy,Share|Invite people,Export|Export…,Export as PDF|Export as PDF…|PDF export,`+
-		`Export as CSV|Export as CSV…,Archive|Put away,Archive all|Archive everything,Refresh|Reload,Duplicate|Clone,Rename|Rename…,Move to folder|Move to a folder,`+
-		`Zoom in|Enlarge,Zoom out|Shrink,Undo|Undo change,Redo|Redo change,Filter|Filters,Sort by date|Sort by day,Sort by name|Sort by title,Import|Import…`, ",")
-	places = strings.Split(`Home|Start,Billing|Payments,Profile|My profile,Settings|Preferences,Help|Support,Orders|Your orders,Reports|Insights,`+
+	commands = strings.Split(`Print|Print page,Download|Download file|Get a copy,Share|Invite people,Export|`+
+		`Export…,Export as PDF|Export as PDF…|PDF export,`+
+		`Export as CSV|Export as CSV…,Archive|Put away,Archive all|Archive everything,Refresh|Reload,Duplicate|`+
+		`Clone,Rename|Rename…,Move to folder|Move to a folder,`+
+		`Zoom in|Enlarge,Zoom out|Shrink,Undo|Undo change,Redo|Redo change,Filter|Filters,Sort by date|Sort by day,Sort by `+
+		`name|Sort by title,Import|Import…`, ",")
+	places = strings.Split(`Home|Start,Billing|Payments,Profile|My profile,Settings|Preferences,Help|Support,Orders|`+
+		`Your orders,Reports|Insights,`+
 		`Team|People,Security|Sign-in and security,Projects|Workspaces,Activity|Recent activity,Inbox|Messages`, ",")
-	fields = strings.Split(`Email|E-mail|Email address,First name|Given name,Last name|Surname,Phone|Phone number,City|Town,Street|Address line,`+
+	fields = strings.Split(`Email|E-mail|Email address,First name|Given name,Last name|Surname,Phone|Phone number,City|`+
+		`Town,Street|Address line,`+
 		`Postcode|ZIP,Company|Organisation,Notes|Comments,Country|Country or region`, ",")
-	amounts    = strings.Split(`Subtotal|Items,Tax|VAT,Shipping|Delivery,Discount|Savings,Total|Order total,Balance|Amount due`, ",")
-	records    = strings.Split(`Oak desk,Steel lamp,Wool rug,Oak shelf,Glass vase,Linen sheet,Steel chair,Clay pot,Cork mat,Brass hook`, ",")
+	amounts = strings.Split(
+		`Subtotal|Items,Tax|VAT,Shipping|Delivery,Discount|Savings,Total|Order total,Balance|Amount due`, ",")
+	records = strings.Split(
+		`Oak desk,Steel lamp,Wool rug,Oak shelf,Glass vase,Linen sheet,Steel chair,Clay pot,Cork mat,Brass hook`, ",")
 	confirms   = strings.Split(`OK|Save|Confirm,Save|Save changes|Apply,Done|Finish,Next|Continue,Submit|Send`, ",")
 	others     = strings.Split(`Cancel|Close,Back|Previous,Delete|Remove,Reset|Clear`, ",")
 	rowActions = strings.Split(`Edit|Modify,Remove|Delete,View|Details,Copy|Copy item`, ",")
-	titles     = strings.Split(`Account,Delivery,Invoice,Workspace,Contact,Review,Library,Schedule,Members,Storage,Overview,Drafts`, ",")
-	pools      = map[string][]string{
+	titles     = strings.Split(
+		`Account,Delivery,Invoice,Workspace,Contact,Review,Library,Schedule,Members,Storage,Overview,Drafts`, ",")
+	pools = map[string][]string{
 		"nav": places, "tabs": places, "toolbar": commands, "icons": commands, "menu": commands,
-		"form": fields, "dialog": fields, "table": records, "chips": records, "summary": amounts, "status": amounts, "inputs": fields,
+		"form": fields, "dialog": fields, "table": records, "chips": records, "summary": amounts, "status": amounts,
+		"inputs": fields,
 	}
 )
 
@@ -76,7 +85,8 @@ func slug(label string) string { return strings.ToLower(strings.ReplaceAll(label
 func (g *generator) grow(parts []part, pool []string, banned []part) []part {
 	for _, i := range g.Perm(len(pool)) {
 		label, _, _ := strings.Cut(pool[i], "|")
-		if !slices.ContainsFunc(slices.Concat(parts, banned), func(p part) bool { return p.name == slug(label) || p.label == label }) {
+		if !slices.ContainsFunc(slices.Concat(parts, banned),
+			func(p part) bool { return p.name == slug(label) || p.label == label }) {
 			return slices.Insert(parts, g.IntN(len(parts)+1), part{g.key(), label, slug(label), g.amount()})
 		}
 	}
@@ -166,10 +176,12 @@ func (g *generator) release(regions []region) []region {
 		out = append(out, r)
 	}
 	for i, r := range out {
-		if last := len(r.parts) - 1; last > 0 && slices.Contains([]string{"nav", "tabs", "toolbar", "menu"}, r.widget) && g.chance(0.25) {
+		last := len(r.parts) - 1
+		if last > 0 && slices.Contains([]string{"nav", "tabs", "toolbar", "menu"}, r.widget) && g.chance(0.25) {
 			out[i].parts = r.parts[:last]
-			out = append(out, region{widget: pick(g, []string{"nav", "toolbar", "menu"}), key: g.key(), title: "More", name: "more",
-				parts: r.parts[last:], bare: r.bare, plain: true})
+			out = append(out,
+				region{widget: pick(g, []string{"nav", "toolbar", "menu"}), key: g.key(), title: "More", name: "more",
+					parts: r.parts[last:], bare: r.bare, plain: true})
 		}
 	}
 	if g.chance(0.15) {

@@ -22,7 +22,8 @@ func main() {
 func run(args []string, stdin io.Reader, stdout io.Writer) error {
 	flags := flag.NewFlagSet("match", flag.ContinueOnError)
 	method := flags.String("method", "darn", "answer with `darn`, similo or xpath")
-	data := flags.String("data", "", "`folder` of labelled page pairs (*.jsonl.gz or *.jsonl); prints every method's figures on them")
+	data := flags.String("data", "",
+		"`folder` of labelled page pairs (*.jsonl.gz or *.jsonl); prints every method's figures on them")
 	out := flags.String("train", "", "with -data, fit the weights and write them to this `file` instead")
 	if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
 		return nil
@@ -30,7 +31,8 @@ func run(args []string, stdin io.Reader, stdout io.Writer) error {
 		return err
 	}
 	if flags.NArg() > 0 {
-		return fmt.Errorf("unexpected argument %q: page pairs come on standard input, or from the folder named by -data", flags.Arg(0))
+		return fmt.Errorf("unexpected argument %q: page pairs come on standard input, or from the folder named by -data",
+			flags.Arg(0))
 	}
 	if *data == "" {
 		if *out != "" {

@@ -27,14 +27,16 @@ var (
 	attributes = []string{"id", "class", "data-testid", "data-action", "data-command"}
 	buttons    = []string{`button`, `button type="button"`, `div role="button"`, `a href="#"`}
 	classWords = map[string][]string{
-		"button": {"btn", "button"}, "box": {"panel", "card"}, "item": {"item", "entry"}, "chip": {"tag", "chip"}, "title": {"title", "heading"}, "note": {"message", "hint"}, "value": {"value", "amount"},
+		"button": {"btn", "button"}, "box": {"panel", "card"}, "item": {"item", "entry"}, "chip": {"tag", "chip"},
+		"title": {"title", "heading"}, "note": {"message", "hint"}, "value": {"value", "amount"},
 	}
 )
 
 func (g *generator) theme() theme {
 	return theme{
-		prefix: pick(g, prefixes), salt: g.IntN(1000), attribute: pick(g, attributes), button: pick(g, buttons), wrappers: g.IntN(3),
-		margin: g.IntN(400), spacing: 80 + g.IntN(70),
+		prefix: pick(g, prefixes), salt: g.IntN(1000), attribute: pick(g, attributes), button: pick(g, buttons),
+		wrappers: g.IntN(3),
+		margin:   g.IntN(400), spacing: 80 + g.IntN(70),
 		captions: g.chance(0.5), tooltips: g.chance(0.6), banner: g.chance(0.3), drawer: g.chance(0.3),
 	}
 }
@@ -130,7 +132,8 @@ func (t theme) region(r region) string {
 	var body string
 	for i, p := range r.parts {
 		if r.widget == "table" {
-			body += t.element("tr", "row", "row"+p.key, "", fmt.Sprintf("<td>%s</td><td>%s</td><td>%s</td>", p.label, p.value, actions("row"+p.key)))
+			body += t.element("tr", "row", "row"+p.key, "",
+				fmt.Sprintf("<td>%s</td><td>%s</td><td>%s</td>", p.label, p.value, actions("row"+p.key)))
 		} else {
 			body += t.part(r, p, name(p), fmt.Sprintf(":r%d:", t.salt%7+10*len(r.key)+i)+r.key)
 		}
@@ -147,7 +150,8 @@ func (t theme) region(r region) string {
 	case "form":
 		tag, body = "form", body+t.element("div", "actions", "", "", actions(""))
 	case "dialog":
-		tag, body = `div role="dialog"`, t.element("div", "body", "", "", body)+t.element("div", "footer", "", "", actions(""))
+		tag, body = `div role="dialog"`, t.element("div", "body", "", "", body)+
+			t.element("div", "footer", "", "", actions(""))
 	default:
 		body = t.element("div", r.widget, "", "", body)
 	}
@@ -184,7 +188,8 @@ func (t theme) part(r region, p part, name, id string) string {
 	case "chips":
 		return t.element("span", "chip", "row"+p.key, "", p.label)
 	case "summary":
-		return t.element("div", "line", "", "", "<span>"+p.label+"</span>"+t.element("span", "value", p.key+"-value", name, p.value))
+		return t.element("div", "line", "", "",
+			"<span>"+p.label+"</span>"+t.element("span", "value", p.key+"-value", name, p.value))
 	default:
 		return t.element(t.button, "button", p.key, name, t.caption(p.label))
 	}

@@ -53,7 +53,8 @@ func (c *calibration) add(t trial, r reply) reply {
 func (c *calibration) String() string {
 	table := "| Probability of the first pick | Picks | Right |\n| --- | --- | --- |\n"
 	for i, band := range c {
-		table += fmt.Sprintf("| %d to %d%% | %d | %d%% |\n", 100*i/len(c), 100*(i+1)/len(c), band.picks, 100*band.right/max(band.picks, 1))
+		table += fmt.Sprintf("| %d to %d%% | %d | %d%% |\n", 100*i/len(c), 100*(i+1)/len(c), band.picks,
+			100*band.right/max(band.picks, 1))
 	}
 	return table
 }
@@ -77,7 +78,8 @@ func report(out io.Writer, trials []trial) error {
 		sets[t.set] = append(sets[t.set], t)
 	}
 	var table strings.Builder
-	table.WriteString("| Set (present, gone) | Method | Top 1 | Top 10 | Sure, right | Sure, wrong | Refused when gone |\n" + strings.Repeat("| --- ", 7) + "|\n")
+	table.WriteString("| Set (present, gone) | Method | Top 1 | Top 10 | Sure, right | Sure, " +
+		"wrong | Refused when gone |\n" + strings.Repeat("| --- ", 7) + "|\n")
 	for _, set := range slices.Sorted(maps.Keys(sets)) {
 		first := sets[set][0]
 		for i, row := range rows {

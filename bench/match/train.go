@@ -35,7 +35,10 @@ func examples(trials []trial) []example {
 	var out []example
 	for i, t := range slices.Concat(trials, generate(trainingSeed, trainingApps)) {
 		rows := match.New(t.old, t.current).Measure(t.target, match.Options{Blind: t.blind})
-		e := example{rows: [][]float64{make([]float64, len(priors))}, right: []bool{len(t.accept) == 0}, weight: 1, site: t.site, blind: t.blind}
+		e := example{
+			rows: [][]float64{make([]float64, len(priors))}, right: []bool{len(t.accept) == 0}, weight: 1, site: t.site,
+			blind: t.blind,
+		}
 		if i >= len(trials) {
 			e.weight = generatedShare
 		}

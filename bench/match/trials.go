@@ -81,7 +81,8 @@ func withoutCounterpart(candidates []match.Element, accept []int) []match.Elemen
 	answer := candidates[accept[0]]
 	var out []match.Element
 	for i, c := range candidates {
-		twin := strings.HasPrefix(c.XPath, answer.XPath+"/") || label(answer) != "" && label(c) == label(answer) || answer.Href != "" && c.Href == answer.Href
+		twin := strings.HasPrefix(c.XPath, answer.XPath+"/") || label(answer) != "" && label(c) == label(answer) ||
+			answer.Href != "" && c.Href == answer.Href
 		if !twin && !slices.Contains(accept, i) {
 			out = append(out, c)
 		}

@@ -84,7 +84,8 @@ func run(ctx context.Context, darn, folder string) (map[string]int, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", test, err)
 		}
-		fmt.Printf("  %s\n", strings.Join(slices.DeleteFunc(slices.Clone(outcomes), func(o string) bool { return o == notJudged }), "; "))
+		fmt.Printf("  %s\n",
+			strings.Join(slices.DeleteFunc(slices.Clone(outcomes), func(o string) bool { return o == notJudged }), "; "))
 		for _, outcome := range outcomes {
 			counts[outcome]++
 		}
@@ -111,12 +112,15 @@ func measure(ctx context.Context, darn, server, test string) ([]string, error) {
 			return nil, err
 		}
 		var result repair.Result
-		heal := exec.CommandContext(ctx, darn, "heal", dir, "--url", server, "--app", dir+"/new.xml", "--base-app", dir+"/old.xml",
+		heal := exec.CommandContext(ctx, darn, "heal", dir, "--url", server, "--app", dir+"/new.xml", "--base-app",
+			dir+"/old.xml",
 			"--report", dir+"/report.xml", "--write", "--json", "-", accept)
 		if output, err := heal.Output(); json.Unmarshal(output, &result) != nil {
 			return nil, fmt.Errorf("darn heal gave no result: %w", err)
 		}
-		for _, t := range slices.DeleteFunc(result.Tests, func(t repair.Test) bool { return verdicts[t.Title].Verdict != "" }) {
+		for _, t := range slices.DeleteFunc(result.Tests, func(t repair.Test) bool {
+			return verdicts[t.Title].Verdict != ""
+		}) {
 			verdicts[t.Title] = t
 		}
 		if !slices.ContainsFunc(result.Changes, func(c repair.Change) bool { return c.Suggested }) {

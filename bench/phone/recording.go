@@ -87,13 +87,15 @@ func (r *recording) write(dir string) error {
 		}
 		failures += fmt.Sprintf(`<testcase name=%q classname="test_steps"><failure/></testcase>`, testName(i))
 		calls += fmt.Sprintf("    step_%d(driver)\n", i+1)
-		suite += fmt.Sprintf("\n\ndef step_%d(driver):\n    print(%[1]d)\n    driver.%s.click()\n\n\ndef %s(driver):\n%s", i+1, find, testName(i), calls)
+		suite += fmt.Sprintf("\n\ndef step_%d(driver):\n    print(%[1]d)\n    driver.%s.click()\n\n\ndef %s(driver):\n%s",
+			i+1, find, testName(i), calls)
 	}
 	old, oldErr := r.app(r.replayable())
 	now, newErr := r.app(recorded(r.New))
 	err := errors.Join(oldErr, newErr)
 	for name, content := range map[string]string{
-		"conftest.py": conftest, "test_steps.py": suite, "old.xml": old, "new.xml": now, "report.xml": "<testsuite>" + failures + "</testsuite>",
+		"conftest.py": conftest, "test_steps.py": suite, "old.xml": old, "new.xml": now,
+		"report.xml": "<testsuite>" + failures + "</testsuite>",
 	} {
 		err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
 	}
@@ -139,13 +141,16 @@ func (r *recording) app(steps []step) (string, error) {
 		tapped.SetAttr("tap", next)
 		screens += fmt.Sprintf(`<screen name="%d">%s</screen>`, i+1, xmlquery.FindOne(document, "/*").OutputXML(true))
 	}
-	return fmt.Sprintf(`<app name=%q>%s<screen name=%q/><screen name=%q/><screen name="home" package="launcher"/></app>`, name, screens, stray, end), nil
+	return fmt.Sprintf(`<app name=%q>%s<screen name=%q/><screen name=%q/><screen name="home" package="launcher"/></app>`,
+		name, screens, stray, end), nil
 }
 
-// covers reports whether n lies under the centre of the tapped node. The recording shows that it does not take that tap.
+// covers reports whether n lies under the centre of the tapped node. The recording shows that it does not take that
+// tap.
 func covers(tapped, n *xmlquery.Node) bool {
 	var t, b [4]int
-	_, _ = fmt.Sscanf(tapped.SelectAttr("bounds"), "[%d,%d][%d,%d]", &t[0], &t[1], &t[2], &t[3]) // a node with none covers nothing
+	// A node with none covers nothing.
+	_, _ = fmt.Sscanf(tapped.SelectAttr("bounds"), "[%d,%d][%d,%d]", &t[0], &t[1], &t[2], &t[3])
 	_, _ = fmt.Sscanf(n.SelectAttr("bounds"), "[%d,%d][%d,%d]", &b[0], &b[1], &b[2], &b[3])
 	x, y := (t[0]+t[2])/2, (t[1]+t[3])/2
 	return b[0] <= x && x < b[2] && b[1] <= y && y < b[3]

@@ -35,7 +35,9 @@ func answer(w http.ResponseWriter, r *http.Request) {
 			reply = fmt.Sprintf(`{"reason": "it is the runner-up", "action": "pick", "name": %s, "element": %s}`, quoted, m[1])
 		}
 	}
-	_ = json.NewEncoder(w).Encode(map[string]any{"choices": []any{map[string]any{"message": map[string]string{"role": "assistant", "content": reply}}}})
+	_ = json.NewEncoder(w).Encode(map[string]any{
+		"choices": []any{map[string]any{"message": map[string]string{"role": "assistant", "content": reply}}},
+	})
 }
 
 func run(args []string) error {

@@ -39,7 +39,9 @@ type suite struct {
 
 func newSuite(darn, spec, changed string) (*suite, error) {
 	serve := func(page string) *httptest.Server {
-		return httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, page) }))
+		return httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			_, _ = io.WriteString(w, page)
+		}))
 	}
 	modules, err := filepath.Abs("node_modules")
 	if err != nil {
@@ -67,7 +69,8 @@ func (s *suite) write(name, content string) error {
 
 // run runs Playwright, and returns the tests that failed.
 func (s *suite) run(site *httptest.Server, args ...string) ([]repair.ReportedTest, error) {
-	cmd := exec.CommandContext(context.Background(), "node", append([]string{"node_modules/@playwright/test/cli.js", "test"}, args...)...)
+	cmd := exec.CommandContext(context.Background(), "node",
+		append([]string{"node_modules/@playwright/test/cli.js", "test"}, args...)...)
 	cmd.Dir, cmd.Env = s.dir, append(os.Environ(), "BASE_URL="+site.URL)
 	log, _ := cmd.CombinedOutput() // it exits 1 when tests fail, so the report says whether it ran
 	read, err := repair.Inspect(filepath.Join(s.dir, "report.json"))
@@ -88,16 +91,20 @@ func (s *suite) expectFailures(site *httptest.Server, n int) error {
 // heal gives darn a report, with no model and no diff of the app, and checks its result.
 func (s *suite) heal(report string, verdict repair.Verdict, tests, edits int) error {
 	var progress bytes.Buffer
-	cmd := exec.CommandContext(context.Background(), s.darn, "heal", s.dir, "--url", s.new.URL, "--base-url", s.old.URL, "--report", filepath.Join(s.dir, report), "--json", "-")
+	cmd := exec.CommandContext(context.Background(), s.darn, "heal", s.dir, "--url", s.new.URL, "--base-url", s.old.URL,
+		"--report", filepath.Join(s.dir, report), "--json", "-")
 	cmd.Env, cmd.Stderr = append(os.Environ(), "DARN_LLM_MODEL="), &progress
 	out, err := cmd.Output()
 	var result repair.Result
 	if json.Unmarshal(out, &result) != nil {
 		return fmt.Errorf("darn gave no result: %w\n%s%s", err, &progress, out)
 	}
-	right := slices.DeleteFunc(result.Tests, func(t repair.Test) bool { return t.Verdict != verdict || t.Proof == repair.Weak })
+	right := slices.DeleteFunc(result.Tests, func(t repair.Test) bool {
+		return t.Verdict != verdict || t.Proof == repair.Weak
+	})
 	if len(right) != tests || len(result.Changes) != edits {
-		return fmt.Errorf("%d tests are %s with no weak proof, by %d edits:\n%s", len(right), verdict, len(result.Changes), out)
+		return fmt.Errorf("%d tests are %s with no weak proof, by %d edits:\n%s", len(right), verdict,
+			len(result.Changes), out)
 	}
 	return nil
 }

@@ -17,8 +17,10 @@ var twelveTests string
 type rename struct{ old, new string }
 
 var breaks = []rename{
-	{"subject-input", "ticket-subject"}, {"submit-ticket", "ticket-submit"}, {"ticket-filter", "ticket-search"}, {"show-closed", "include-closed"},
-	{"close-ticket", "ticket-close"}, {"nav-profile", "profile-link"}, {"display-name", "profile-name"}, {"Save profile", "Save my profile"},
+	{"subject-input", "ticket-subject"}, {"submit-ticket", "ticket-submit"}, {"ticket-filter", "ticket-search"},
+	{"show-closed", "include-closed"},
+	{"close-ticket", "ticket-close"}, {"nav-profile", "profile-link"}, {"display-name", "profile-name"},
+	{"Save profile", "Save my profile"},
 }
 
 // twelve times a repair of 12 tests beside a red run, a green one, and two loops of rerun, fix one break, rerun.
@@ -34,12 +36,17 @@ func twelve(darn string) error {
 	defer s.close()
 	var w stopwatch
 	red := w.time("one red run of 12 tests", func() error { return s.expectFailures(s.new, 12) })
-	heal := w.time("darn heal, proof included", func() error { return s.heal("report.json", repair.Repaired, 12, len(breaks)) })
+	heal := w.time("darn heal, proof included", func() error {
+		return s.heal("report.json", repair.Repaired, 12, len(breaks))
+	})
 	green := w.time("one green run", func() error { return s.expectFailures(s.old, 0) })
-	impatient := w.time("the loop, stopping each run at its first failure", func() error { return s.loop("--max-failures=1") })
+	impatient := w.time("the loop, stopping each run at its first failure", func() error {
+		return s.loop("--max-failures=1")
+	})
 	usual := w.time("the loop, rerunning all that failed", func() error { return s.loop("--last-failed") })
 	if w.err == nil {
-		fmt.Printf("The repair takes %.2f of a red run and %.1f green runs. It is %.1f and %.1f times as fast as the loops.\n", heal/red, heal/green, impatient/heal, usual/heal)
+		fmt.Printf("The repair takes %.2f of a red run and %.1f green runs. "+
+			"It is %.1f and %.1f times as fast as the loops.\n", heal/red, heal/green, impatient/heal, usual/heal)
 	}
 	return w.err
 }

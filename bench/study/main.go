@@ -30,7 +30,8 @@ var files embed.FS
 var changes = []string{
 	">Total active users<", ">Active users<", // A1
 	`id="user-filter" `, `id="users-filter" `, // A2
-	`"#/monthly-sales-reports" data-case="A3">Monthly sales reports`, `"#/sales-reports" data-case="A3">Sales reports`, // A3
+	// A3.
+	`"#/monthly-sales-reports" data-case="A3">Monthly sales reports`, `"#/sales-reports" data-case="A3">Sales reports`,
 	`name="region"`, `name="regions"`, // A4
 	`type="submit"`, `type="button"`, // A5
 	`"primary-action" data-case="A6"`, `"export-action" data-case="A6"`, // A6
@@ -97,9 +98,11 @@ func score(darn, history string) error {
 	// The repository has the app without the marks, as the old commit and as the change to it.
 	commit := func(page string) error {
 		return errors.Join(os.WriteFile(filepath.Join(dir, "app/index.html"), []byte(mark.ReplaceAllString(page, "")), 0o600),
-			run(dir, "git", "add", "."), run(dir, "git", "-c", "user.name=study", "-c", "user.email=study@example.com", "commit", "-qm", "Change the app"))
+			run(dir, "git", "add", "."), run(dir, "git", "-c", "user.name=study", "-c", "user.email=study@example.com", "commit",
+				"-qm", "Change the app"))
 	}
-	if err := errors.Join(os.CopyFS(dir, files), run(dir, "git", "init", "-q"), commit(string(before)), commit(after)); err != nil {
+	if err := errors.Join(os.CopyFS(dir, files), run(dir, "git", "init", "-q"), commit(string(before)),
+		commit(after)); err != nil {
 		return err
 	}
 	suite := filepath.Join(dir, "suite")
@@ -107,9 +110,11 @@ func score(darn, history string) error {
 	if history == "with" {
 		heal = append(heal, "--base-url", old.URL)
 	}
-	// Through darn, the grader's run has the same browser and driver. It finds nothing to repair in a suite that it may not edit.
+	// Through darn, the grader's run has the same browser and driver. It finds nothing to repair in a suite that it may
+	// not edit.
 	grade := []string{darn, "heal", "--url", current.URL, "--ignore-path", "**", "--command",
-		fmt.Sprintf("python3 -m robot --listener '%s' .; cp used.jsonl '%s' 2>/dev/null; true", filepath.Join(dir, "grader.py"), dir)}
+		fmt.Sprintf("python3 -m robot --listener '%s' .; cp used.jsonl '%s' 2>/dev/null; true",
+			filepath.Join(dir, "grader.py"), dir)}
 	if err := errors.Join(run(suite, heal...), run(suite, grade...)); err != nil {
 		return err
 	}

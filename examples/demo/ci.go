@@ -67,7 +67,8 @@ func (s *environment) runSuite(ctx context.Context, dir, url, report string) (re
 		return results{}, err
 	}
 	// It exits 1 when tests fail, so the report says whether it ran.
-	log, _ := command(ctx, dir, []string{"BASE_URL=" + url}, "node", "node_modules/@playwright/test/cli.js", "test").CombinedOutput()
+	log, _ := command(ctx, dir, []string{"BASE_URL=" + url}, "node", "node_modules/@playwright/test/cli.js", "test").
+		CombinedOutput()
 	if ctx.Err() != nil {
 		return results{}, context.Cause(ctx)
 	}

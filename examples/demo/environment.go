@@ -59,7 +59,8 @@ func (s *environment) open(ctx context.Context, spec *githubtest.Spec, settings 
 	}
 	s.say("darn serve starts, as a GitHub App of a stand-in for GitHub on this machine.")
 	env := []string{
-		fmt.Sprint("DARN_APP_ID=", githubtest.AppID), "DARN_PRIVATE_KEY_FILE=" + key, "DARN_WEBHOOK_SECRET=" + s.github.WebhookSecret,
+		fmt.Sprint("DARN_APP_ID=", githubtest.AppID), "DARN_PRIVATE_KEY_FILE=" + key,
+		"DARN_WEBHOOK_SECRET=" + s.github.WebhookSecret,
 		"DARN_GITHUB_URL=" + s.github.URL, "DARN_LISTEN=127.0.0.1:0", "DARN_DATABASE=darn.db", "DARN_LLM_MODEL=",
 		"DARN_ALLOW_PRIVATE=127.0.0.1", "DARN_CACHE=cache", "npm_config_registry=" + strings.TrimSpace(string(registry)),
 	}

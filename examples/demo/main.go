@@ -53,11 +53,15 @@ func (e outcome) print(w io.Writer) {
 	part := func(heading, body string) {
 		fmt.Fprintf(w, "\n%s\n%s\n\n%s\n", heading, strings.Repeat("═", min(len(heading), 100)), strings.TrimSpace(body))
 	}
-	part(fmt.Sprintf("Pull request #%d: %s (%s into %s)", e.repair.Number, e.repair.Title, e.repair.Head, e.repair.Base), plain(e.repair.Body))
+	part(fmt.Sprintf("Pull request #%d: %s (%s into %s)", e.repair.Number, e.repair.Title, e.repair.Head, e.repair.Base),
+		plain(e.repair.Body))
 	part("Its diff", e.diff)
-	part(fmt.Sprintf("Comment by %s on pull request #%d", githubtest.Bot, e.original.Number), plain(e.original.Comments[0].Body))
-	part("The suite", fmt.Sprintf("before the repair  %s\nwith the repair    %s\n\nStill red, because the shop is wrong and not the test: %s",
-		e.before, e.after, strings.Join(e.after.failed, "; ")))
+	part(fmt.Sprintf("Comment by %s on pull request #%d", githubtest.Bot, e.original.Number),
+		plain(e.original.Comments[0].Body))
+	part("The suite",
+		fmt.Sprintf("before the repair  %s\nwith the repair    %s\n\n"+
+			"Still red, because the shop is wrong and not the test: %s",
+			e.before, e.after, strings.Join(e.after.failed, "; ")))
 }
 
 var (

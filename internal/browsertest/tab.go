@@ -22,7 +22,8 @@ type Tab struct {
 func Start(t testing.TB) Tab {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
-	ctx, stop := chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(testenv.Chrome(t)), chromedp.NoSandbox)...)
+	ctx, stop := chromedp.NewExecAllocator(ctx,
+		append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(testenv.Chrome(t)), chromedp.NoSandbox)...)
 	ctx, closeTab := chromedp.NewContext(ctx)
 	t.Cleanup(func() { closeTab(); stop(); cancel() })
 	return Tab{t, ctx}

@@ -38,5 +38,6 @@ func Find(named string) (string, error) {
 			return filepath.Abs(path)
 		}
 	}
-	return "", errors.New("no browser found; install Chromium (npx playwright install chromium), or set CHROME_BIN to its path")
+	return "",
+		errors.New("no browser found; install Chromium (npx playwright install chromium), or set CHROME_BIN to its path")
 }

@@ -49,10 +49,12 @@ func Start(options ...string) (*Server, error) {
 	if s.dir, err = os.MkdirTemp("", "pg"); err == nil && os.Geteuid() == 0 {
 		err = os.Chown(s.dir, nobody, nobody)
 	}
-	if err = errors.Join(err, listener.Close(), os.WriteFile(filepath.Join(s.dir, "password"), []byte(s.password), 0o644)); err != nil {
+	err = errors.Join(err, listener.Close(), os.WriteFile(filepath.Join(s.dir, "password"), []byte(s.password), 0o644))
+	if err != nil {
 		return nil, err
 	}
-	initdb := s.command("initdb", "--username=darn", "--pwfile=password", "--auth=password", "--encoding=UTF8", "--no-locale", "--no-sync")
+	initdb := s.command("initdb", "--username=darn", "--pwfile=password", "--auth=password", "--encoding=UTF8",
+		"--no-locale", "--no-sync")
 	if out, err := initdb.CombinedOutput(); err != nil {
 		return nil, errors.Join(fmt.Errorf("initdb: %w: %s", err, out), os.RemoveAll(s.dir))
 	}
@@ -72,7 +74,8 @@ func New(t testing.TB, options ...string) *Server {
 }
 
 func (s *Server) command(name string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(context.Background(), filepath.Join(s.bin, name), append([]string{"-D", "data"}, args...)...)
+	cmd := exec.CommandContext(context.Background(), filepath.Join(s.bin, name),
+		append([]string{"-D", "data"}, args...)...)
 	if cmd.Dir = s.dir; os.Geteuid() == 0 {
 		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 	}
@@ -81,7 +84,8 @@ func (s *Server) command(name string, args ...string) *exec.Cmd {
 
 // Resume starts the server after Crash, and waits until it answers.
 func (s *Server) Resume() error {
-	s.process = s.command("postgres", append([]string{"-h", "127.0.0.1", "-p", s.port, "-k", "", "-N", "300"}, s.options...)...)
+	s.process = s.command("postgres",
+		append([]string{"-h", "127.0.0.1", "-p", s.port, "-k", "", "-N", "300"}, s.options...)...)
 	if err := s.process.Start(); err != nil {
 		return err
 	}

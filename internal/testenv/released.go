@@ -24,7 +24,8 @@ func Released(t testing.TB, name string) []byte {
 	return data
 }
 
-// Whole fails a test unless what was read, written as JSON, has every value of the stored JSON. It may have more fields.
+// Whole fails a test unless what was read, written as JSON, has every value of the stored JSON. It may have more
+// fields.
 func Whole(t testing.TB, stored []byte, read any) {
 	t.Helper()
 	var want, got any

@@ -59,7 +59,9 @@ func (run *Run) EndJob(name, conclusion string, log ...string) {
 	run.jobs = append(run.jobs, j)
 	run.repo.queue("check_run", object{"action": "completed", "check_run": object{
 		"id": j.id, "name": name, "head_sha": run.trigger.SHA, "status": "completed", "conclusion": conclusion,
-		"app": object{"slug": "github-actions"}, "check_suite": object{"id": run.checkSuite, "head_sha": run.trigger.SHA, "head_branch": nullable(run.trigger.Branch)},
+		"app": object{"slug": "github-actions"}, "check_suite": object{
+			"id": run.checkSuite, "head_sha": run.trigger.SHA, "head_branch": nullable(run.trigger.Branch),
+		},
 	}})
 }
 
@@ -92,13 +94,18 @@ func (run *Run) json() object {
 	if run.conclusion == "" {
 		status = "in_progress"
 	}
-	return resource(r.apiURL("/actions/runs/%d", run.ID), "artifacts cancel check_suite html jobs logs rerun workflow", object{
-		"id": run.ID, "name": run.trigger.Workflow, "display_title": run.trigger.Workflow, "path": ".github/workflows/ci.yml",
-		"workflow_id": crc32.ChecksumIEEE([]byte(run.trigger.Workflow)), "check_suite_id": run.checkSuite, "event": cmp.Or(run.trigger.Event, "push"),
-		"run_number": run.ID, "run_attempt": run.attempt, "status": status, "conclusion": nullable(run.conclusion),
-		"head_sha": run.trigger.SHA, "head_branch": nullable(run.trigger.Branch), "head_commit": nil, "pull_requests": []object{},
-		"repository": r.json(""), "head_repository": r.json(run.trigger.Fork), "created_at": run.created, "updated_at": run.updated,
-	})
+	return resource(r.apiURL("/actions/runs/%d", run.ID),
+		"artifacts cancel check_suite html jobs logs rerun workflow", object{
+			"id": run.ID, "name": run.trigger.Workflow, "display_title": run.trigger.Workflow,
+			"path":        ".github/workflows/ci.yml",
+			"workflow_id": crc32.ChecksumIEEE([]byte(run.trigger.Workflow)), "check_suite_id": run.checkSuite,
+			"event":      cmp.Or(run.trigger.Event, "push"),
+			"run_number": run.ID, "run_attempt": run.attempt, "status": status, "conclusion": nullable(run.conclusion),
+			"head_sha": run.trigger.SHA, "head_branch": nullable(run.trigger.Branch), "head_commit": nil,
+			"pull_requests": []object{},
+			"repository":    r.json(""), "head_repository": r.json(run.trigger.Fork), "created_at": run.created,
+			"updated_at": run.updated,
+		})
 }
 
 func listRuns(c *call) reply {

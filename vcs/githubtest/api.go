@@ -67,7 +67,8 @@ func operations() []operation {
 
 // pattern returns the operation's pattern for http.ServeMux. Some parameters can hold slashes.
 func (op operation) pattern() string {
-	return strings.NewReplacer("{ref}/", "{ref}/", "{ref}", "{ref...}", "{basehead}", "{basehead...}", "{path}", "{path...}").Replace(op.name)
+	return strings.NewReplacer("{ref}/", "{ref}/", "{ref}", "{ref...}", "{basehead}", "{basehead...}", "{path}",
+		"{path...}").Replace(op.name)
 }
 
 // call is a request being answered, with the server's lock held.

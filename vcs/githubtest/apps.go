@@ -34,8 +34,10 @@ type Registration struct {
 
 // eventNeeds gives the permission without which an App cannot subscribe to an event.
 var eventNeeds = map[string]string{
-	"check_run": "checks", "check_suite": "checks", "issue_comment": "issues", "pull_request": "pull_requests", "push": "contents",
-	"pull_request_review_comment": "pull_requests", "workflow_run": "actions", "deployment_status": "deployments", "status": "statuses",
+	"check_run": "checks", "check_suite": "checks", "issue_comment": "issues", "pull_request": "pull_requests",
+	"push":                        "contents",
+	"pull_request_review_comment": "pull_requests", "workflow_run": "actions", "deployment_status": "deployments",
+	"status": "statuses",
 }
 
 // Registration returns the manifest that the App was last created from, if any.
@@ -64,7 +66,8 @@ func appOperations() []operation {
 	}
 }
 
-var confirmApp = template.Must(template.New("").Parse(`<!doctype html><title>Create GitHub App</title><link rel="icon" href="data:,">
+var confirmApp = template.Must(template.New("").
+	Parse(`<!doctype html><title>Create GitHub App</title><link rel="icon" href="data:,">
 <h1>Create GitHub App</h1><p>{{.Name}}</p><a href="{{.Next}}">Create GitHub App</a>`))
 
 // serveNewApp is the page to which a browser posts a manifest. Following its link creates the App.
@@ -105,8 +108,10 @@ func (s *Server) installation(first *Repo) object {
 	fill(account, first.Owner, "name slug")
 	fill(account, nil, "created_at updated_at")
 	o := resource(s.URL+"/settings/installations/77", "access_tokens html repositories", object{
-		"id": Installation, "app_id": AppID, "app_slug": appSlug, "account": account, "target_id": 1, "target_type": "Organization",
-		"repository_selection": "all", "permissions": s.permissions, "events": s.events(), "created_at": time.Unix(0, 0), "updated_at": time.Unix(0, 0),
+		"id": Installation, "app_id": AppID, "app_slug": appSlug, "account": account, "target_id": 1,
+		"target_type":          "Organization",
+		"repository_selection": "all", "permissions": s.permissions, "events": s.events(), "created_at": time.Unix(0, 0),
+		"updated_at": time.Unix(0, 0),
 	})
 	fill(o, nil, "single_file_name suspended_by suspended_at")
 	return o
@@ -117,7 +122,8 @@ func listInstallations(c *call) reply {
 }
 
 func getRepoInstallation(c *call) reply {
-	if find(c.server.repos, func(r *Repo) bool { return strings.EqualFold(r.String(), c.PathValue("owner")+"/"+c.PathValue("repo")) }) == nil {
+	if find(c.server.repos,
+		func(r *Repo) bool { return strings.EqualFold(r.String(), c.PathValue("owner")+"/"+c.PathValue("repo")) }) == nil {
 		return notFound()
 	}
 	return ok(c.server.installation(c.server.repos[0]))

@@ -48,7 +48,8 @@ func (run *Run) Upload(name string, files Files) {
 func (run *Run) UploadRaw(name string, data []byte) {
 	defer run.repo.server.lock()()
 	// GitHub's ids do not follow the order of uploads, so these fall.
-	run.artifacts = append(run.artifacts, &artifact{id: 1_000_000 - run.repo.server.newID(), name: name, data: data, created: time.Now()})
+	run.artifacts = append(run.artifacts,
+		&artifact{id: 1_000_000 - run.repo.server.newID(), name: name, data: data, created: time.Now()})
 }
 
 // ExpireArtifacts lets the run's artifacts expire.

@@ -48,8 +48,11 @@ func (s *Server) authorize(c *call, needs string) reply {
 
 func (s *Server) validJWT(credential string) bool {
 	var claims jwt.RegisteredClaims
-	_, err := jwt.ParseWithClaims(credential, &claims, func(*jwt.Token) (any, error) { return &s.key.PublicKey, nil }, jwt.WithValidMethods([]string{"RS256"}))
-	return err == nil && claims.Issuer == strconv.Itoa(AppID) && claims.ExpiresAt != nil && time.Until(claims.ExpiresAt.Time) <= 10*time.Minute
+	_, err := jwt.ParseWithClaims(credential, &claims, func(*jwt.Token) (any, error) {
+		return &s.key.PublicKey, nil
+	}, jwt.WithValidMethods([]string{"RS256"}))
+	return err == nil && claims.Issuer == strconv.Itoa(AppID) && claims.ExpiresAt != nil &&
+		time.Until(claims.ExpiresAt.Time) <= 10*time.Minute
 }
 
 // reach returns a repository if an installation token may act on it, or else a refusal.
@@ -98,14 +101,16 @@ func createToken(c *call) reply {
 		Repos []int64 `json:"repository_ids"`
 	}
 	switch {
-	case find(c.server.repos, func(r *Repo) bool { return r.Installation == c.number("installation_id") && !r.uninstalled }) == nil:
+	case find(c.server.repos,
+		func(r *Repo) bool { return r.Installation == c.number("installation_id") && !r.uninstalled }) == nil:
 		return notFound()
 	case len(c.body) > 0 && !c.decode(&request):
 		return unparsable()
 	}
 	for _, id := range request.Repos {
 		if find(c.server.repos, func(r *Repo) bool { return r.ID == id }) == nil {
-			return unprocessable("There is at least one repository that does not exist or is not accessible to the parent installation.")
+			return unprocessable(
+				"There is at least one repository that does not exist or is not accessible to the parent installation.")
 		}
 	}
 	// Real tokens are as long as this, and hold dots, dashes and underscores.
@@ -139,5 +144,7 @@ func (s *Server) user(login string) object {
 	}
 	return resource(s.URL+"/users/"+url.PathEscape(login),
 		"avatar events followers following gists html organizations received_events repos starred subscriptions",
-		object{"login": login, "id": crc32.ChecksumIEEE([]byte(login)), "type": kind, "site_admin": false, "gravatar_id": nil})
+		object{
+			"login": login, "id": crc32.ChecksumIEEE([]byte(login)), "type": kind, "site_admin": false, "gravatar_id": nil,
+		})
 }

@@ -35,7 +35,8 @@ type Annotation struct {
 	Level                string `json:"annotation_level"`
 }
 
-// ReportCheck adds another App's check to the tip of a branch. One with a conclusion sends its webhook, and ended some time ago.
+// ReportCheck adds another App's check to the tip of a branch. One with a conclusion sends its webhook, and ended some
+// time ago.
 func (r *Repo) ReportCheck(branch, name, conclusion, summary string, ago time.Duration) {
 	defer r.server.lock()()
 	check := &Check{ID: r.server.newID(), App: "other", Name: name, SHA: r.head(branch), Conclusion: conclusion}
@@ -85,9 +86,13 @@ func (r *Repo) checkJSON(c *Check) object {
 	app["slug"] = c.App
 	url := r.apiURL("/check-runs/%d", c.ID)
 	o := resource(url, "html details", object{
-		"id": c.ID, "name": c.Name, "head_sha": c.SHA, "external_id": c.Key, "app": app, "check_suite": object{"id": c.ID}, "pull_requests": []object{},
-		"status": "completed", "conclusion": nullable(c.Conclusion), "started_at": c.started, "completed_at": c.ended,
-		"output": object{"title": c.Output.Title, "summary": c.Output.Summary, "text": nil, "annotations_count": len(c.Output.Annotations), "annotations_url": url},
+		"id": c.ID, "name": c.Name, "head_sha": c.SHA, "external_id": c.Key, "app": app, "check_suite": object{"id": c.ID},
+		"pull_requests": []object{},
+		"status":        "completed", "conclusion": nullable(c.Conclusion), "started_at": c.started, "completed_at": c.ended,
+		"output": object{
+			"title": c.Output.Title, "summary": c.Output.Summary, "text": nil, "annotations_count": len(c.Output.Annotations),
+			"annotations_url": url,
+		},
 	})
 	if c.Conclusion == "" {
 		o["status"], o["completed_at"] = "in_progress", nil
@@ -111,7 +116,9 @@ func createCheck(c *call) reply {
 }
 
 func updateCheck(c *call) reply {
-	check := find(c.repo.checks, func(check *Check) bool { return check.ID == c.number("check_run_id") && check.App == appSlug })
+	check := find(c.repo.checks, func(check *Check) bool {
+		return check.ID == c.number("check_run_id") && check.App == appSlug
+	})
 	if check == nil {
 		return notFound()
 	}
@@ -147,10 +154,11 @@ func (r *Repo) SetStatus(sha, context, state, targetURL string) {
 }
 
 func listStatuses(c *call) reply {
-	return page(c, "", newestFirst(c.repo.statuses, func(s commitStatus) bool { return s.sha == c.PathValue("ref") }), func(s commitStatus) object {
-		return resource(c.repo.apiURL("/statuses/%s", s.sha), "avatar", object{
-			"id": s.id, "context": s.context, "state": s.state, "target_url": nullable(s.url),
-			"description": nil, "creator": nil, "created_at": time.Now(), "updated_at": time.Now(),
+	return page(c, "", newestFirst(c.repo.statuses, func(s commitStatus) bool { return s.sha == c.PathValue("ref") }),
+		func(s commitStatus) object {
+			return resource(c.repo.apiURL("/statuses/%s", s.sha), "avatar", object{
+				"id": s.id, "context": s.context, "state": s.state, "target_url": nullable(s.url),
+				"description": nil, "creator": nil, "created_at": time.Now(), "updated_at": time.Now(),
+			})
 		})
-	})
 }

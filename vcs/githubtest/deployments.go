@@ -53,8 +53,10 @@ func listDeployments(c *call) reply {
 	})
 	return page(c, "", deployments, func(d *Deployment) object {
 		return resource(c.repo.apiURL("/deployments/%d", d.id), "repository statuses", object{
-			"id": d.id, "sha": d.sha, "ref": d.sha, "task": "deploy", "environment": d.environment, "production_environment": d.production,
-			"payload": object{}, "creator": nil, "description": nil, "created_at": time.Now(), "updated_at": time.Now(),
+			"id": d.id, "sha": d.sha, "ref": d.sha, "task": "deploy", "environment": d.environment,
+			"production_environment": d.production,
+			"payload":                object{}, "creator": nil, "description": nil, "created_at": time.Now(),
+			"updated_at":            time.Now(),
 			"transient_environment": d.transient,
 		})
 	})
@@ -65,10 +67,11 @@ func listDeploymentStatuses(c *call) reply {
 	if d == nil {
 		return notFound()
 	}
-	return page(c, "", newestFirst(d.statuses, func(deploymentStatus) bool { return true }), func(s deploymentStatus) object {
-		return resource(c.repo.apiURL("/deployments/%d/statuses/%d", d.id, s.id), "deployment log repository target", object{
-			"id": s.id, "state": s.state, "environment": d.environment, "environment_url": s.url,
-			"creator": nil, "description": "", "created_at": time.Now(), "updated_at": time.Now(),
+	return page(c, "", newestFirst(d.statuses, func(deploymentStatus) bool { return true }),
+		func(s deploymentStatus) object {
+			return resource(c.repo.apiURL("/deployments/%d/statuses/%d", d.id, s.id), "deployment log repository target", object{
+				"id": s.id, "state": s.state, "environment": d.environment, "environment_url": s.url,
+				"creator": nil, "description": "", "created_at": time.Now(), "updated_at": time.Now(),
+			})
 		})
-	})
 }

@@ -49,7 +49,8 @@ func (s *Server) nextFault(op operation) *Fault {
 	soon := http.Header{"Retry-After": {"1"}}
 	faults := []*Fault{
 		{Status: http.StatusInternalServerError}, {Status: http.StatusInternalServerError, After: true},
-		{Status: http.StatusForbidden, Message: "Forbidden"}, {Status: http.StatusForbidden, Header: soon}, {Status: http.StatusTooManyRequests, Header: soon}, nil,
+		{Status: http.StatusForbidden, Message: "Forbidden"}, {Status: http.StatusForbidden, Header: soon},
+		{Status: http.StatusTooManyRequests, Header: soon}, nil,
 	}
 	fault := faults[s.dice.IntN(len(faults))]
 	if fault == nil {

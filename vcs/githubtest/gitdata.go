@@ -55,8 +55,11 @@ func listBranchesAt(c *call) reply {
 		return unprocessable("No commit found for SHA: " + c.PathValue("commit_sha"))
 	}
 	branches := []object{}
-	for name := range strings.FieldsSeq(c.repo.must("for-each-ref", "--format=%(refname:lstrip=2)", "--points-at", sha, "refs/heads")) {
-		branches = append(branches, object{"name": name, "protected": false, "commit": object{"sha": sha, "url": c.repo.apiURL("/commits/%s", sha)}})
+	for name := range strings.FieldsSeq(c.repo.must("for-each-ref", "--format=%(refname:lstrip=2)", "--points-at", sha,
+		"refs/heads")) {
+		branches = append(branches, object{
+			"name": name, "protected": false, "commit": object{"sha": sha, "url": c.repo.apiURL("/commits/%s", sha)},
+		})
 	}
 	return ok(branches)
 }
@@ -82,14 +85,16 @@ func compare(c *call) reply {
 	}
 	changed := []object{}
 	for name := range strings.Lines(r.must("diff", "--name-only", "--no-renames", common, head)) {
-		file := resource(r.apiURL("/contents/%s", "file"), "blob raw contents", object{"filename": strings.TrimSpace(name), "sha": head, "status": "modified"})
+		file := resource(r.apiURL("/contents/%s", "file"), "blob raw contents",
+			object{"filename": strings.TrimSpace(name), "sha": head, "status": "modified"})
 		fill(file, 0, "additions deletions changes")
 		changed = append(changed, file)
 	}
 	answer := page(c, "", ahead, r.commitJSON)
 	answer.body = resource(r.apiURL("/compare/%s...%s", base, head), "html permalink diff patch", object{
 		"base_commit": r.commitJSON(base), "merge_base_commit": r.commitJSON(common), "commits": answer.body,
-		"status": status, "ahead_by": len(ahead), "behind_by": len(behind), "total_commits": len(ahead), "files": changed[:min(len(changed), 300)],
+		"status": status, "ahead_by": len(ahead), "behind_by": len(behind), "total_commits": len(ahead),
+		"files": changed[:min(len(changed), 300)],
 	})
 	return answer
 }
@@ -112,7 +117,8 @@ func getContents(c *call) reply {
 	url := r.apiURL("/contents/%s", path)
 	return ok(resource(url, "git html download", object{
 		"type": "file", "name": path[strings.LastIndex(path, "/")+1:], "path": path, "sha": sha, "size": len(content),
-		"encoding": "base64", "content": base64.StdEncoding.EncodeToString([]byte(content)), "_links": object{"git": url, "html": url, "self": url},
+		"encoding": "base64", "content": base64.StdEncoding.EncodeToString([]byte(content)),
+		"_links": object{"git": url, "html": url, "self": url},
 	}))
 }
 

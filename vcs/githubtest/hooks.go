@@ -106,7 +106,10 @@ func (d Delivery) json() object {
 	} else if d.Status >= http.StatusBadRequest {
 		outcome = "Invalid HTTP Response"
 	}
-	o := object{"id": d.id, "guid": d.GUID, "delivered_at": d.at, "redelivery": false, "duration": 0, "status": outcome, "status_code": d.Status, "event": d.Event}
+	o := object{
+		"id": d.id, "guid": d.GUID, "delivered_at": d.at, "redelivery": false, "duration": 0, "status": outcome,
+		"status_code": d.Status, "event": d.Event,
+	}
 	var payload struct{ Action string }
 	_ = json.Unmarshal(d.Payload, &payload) // a test may deliver anything
 	o["action"] = nullable(payload.Action)
@@ -120,7 +123,9 @@ func listHookDeliveries(c *call) reply {
 	older := newestFirst(c.server.deliveries, func(d Delivery) bool { return cursor == 0 || d.id < cursor })
 	answer := page(c, "", older, Delivery.json)
 	if listed := len(answer.body.([]object)); listed < len(older) {
-		answer.header = http.Header{"Link": {fmt.Sprintf(`<%s%s?cursor=%d>; rel="next"`, c.server.URL, c.URL.Path, older[listed-1].id)}}
+		answer.header = http.Header{
+			"Link": {fmt.Sprintf(`<%s%s?cursor=%d>; rel="next"`, c.server.URL, c.URL.Path, older[listed-1].id)},
+		}
 	}
 	return answer
 }

@@ -103,7 +103,8 @@ func (r *Repo) announce(action string, pull *Pull, comment Comment) {
 
 func (r *Repo) commentJSON(comment Comment) object {
 	return resource(r.apiURL("/issues/comments/%d", comment.ID), "html issue", object{
-		"id": comment.ID, "body": comment.Body, "user": r.server.user(comment.User), "created_at": comment.created, "updated_at": time.Now(),
+		"id": comment.ID, "body": comment.Body, "user": r.server.user(comment.User), "created_at": comment.created,
+		"updated_at": time.Now(),
 	})
 }
 
@@ -117,14 +118,18 @@ func (p *Pull) state() string {
 func (r *Repo) pullJSON(p *Pull) object {
 	end := func(fork, branch, sha string) object {
 		owner := cmp.Or(fork, r.Owner)
-		return object{"label": owner + ":" + branch, "ref": branch, "sha": sha, "repo": r.json(fork), "user": r.server.user(owner)}
+		return object{
+			"label": owner + ":" + branch, "ref": branch, "sha": sha, "repo": r.json(fork), "user": r.server.user(owner),
+		}
 	}
 	url, links := r.apiURL("/pulls/%d", p.Number), object{}
 	fill(links, object{"href": url}, "comments commits statuses html issue review_comments review_comment self")
 	o := resource(url, "comments commits diff issue patch review_comment review_comments statuses", object{
-		"id": p.Number, "number": p.Number, "title": p.Title, "body": p.Body, "user": r.server.user(p.User), "state": p.state(), "merged": p.Merged,
+		"id": p.Number, "number": p.Number, "title": p.Title, "body": p.Body, "user": r.server.user(p.User),
+		"state": p.state(), "merged": p.Merged,
 		"head": end(p.Fork, p.Head, cmp.Or(p.closedAt, r.head(p.Head))), "base": end("", p.Base, r.head(p.Base)),
-		"html_url": fmt.Sprintf("%s/pull/%d", r.WebURL, p.Number), "_links": links, "labels": r.labelsJSON(p), "comments": len(p.Comments),
+		"html_url": fmt.Sprintf("%s/pull/%d", r.WebURL, p.Number), "_links": links, "labels": r.labelsJSON(p),
+		"comments":   len(p.Comments),
 		"created_at": time.Now(), "updated_at": time.Now(), "author_association": "NONE", "mergeable_state": "unknown",
 	})
 	fill(o, nil, "assignee auto_merge closed_at merge_commit_sha mergeable merged_at merged_by milestone")
@@ -145,7 +150,8 @@ func (c *call) pull(parameter string) *Pull {
 func listPulls(c *call) reply {
 	state := cmp.Or(c.URL.Query().Get("state"), "open")
 	return page(c, "", newestFirst(c.repo.pulls, func(p *Pull) bool {
-		return (state == "all" || state == p.state()) && c.selects("head", cmp.Or(p.Fork, c.repo.Owner)+":"+p.Head) && c.selects("base", p.Base)
+		return (state == "all" || state == p.state()) && c.selects("head", cmp.Or(p.Fork, c.repo.Owner)+":"+p.Head) &&
+			c.selects("base", p.Base)
 	}), c.repo.pullJSON)
 }
 
@@ -178,7 +184,9 @@ func createPull(c *call) reply {
 	case r.isAncestor(head, base):
 		return invalid(fmt.Sprintf("No commits between %s and %s", request.Base, request.Head))
 	}
-	return created(r.pullJSON(r.addPull(Pull{User: Bot, Title: request.Title, Body: request.Body, Head: request.Head, Base: request.Base})))
+	return created(r.pullJSON(r.addPull(Pull{
+		User: Bot, Title: request.Title, Body: request.Body, Head: request.Head, Base: request.Base,
+	})))
 }
 
 func editPull(c *call) reply {
@@ -204,7 +212,8 @@ func (r *Repo) labelsJSON(p *Pull) []object {
 	labels := []object{}
 	for i, name := range p.Labels {
 		labels = append(labels, resource(r.apiURL("/labels/%d", i), "", object{
-			"id": i, "name": name, "description": "", "color": "ededed", "default": false, "archived_at": nil, "archived_by": nil,
+			"id": i, "name": name, "description": "", "color": "ededed", "default": false, "archived_at": nil,
+			"archived_by": nil,
 		}))
 	}
 	return labels
@@ -250,13 +259,16 @@ func createComment(c *call) reply {
 	if pull == nil {
 		return notFound()
 	}
-	return c.withCommentBody(func(body string) reply { return created(c.repo.commentJSON(c.repo.addComment(pull, Bot, body))) })
+	return c.withCommentBody(func(body string) reply {
+		return created(c.repo.commentJSON(c.repo.addComment(pull, Bot, body)))
+	})
 }
 
 // withComment answers with do, unless the path names no comment.
 func (c *call) withComment(do func(*Pull, *Comment) reply) reply {
 	for _, pull := range c.repo.pulls {
-		if i := slices.IndexFunc(pull.Comments, func(comment Comment) bool { return comment.ID == c.number("comment_id") }); i >= 0 {
+		i := slices.IndexFunc(pull.Comments, func(comment Comment) bool { return comment.ID == c.number("comment_id") })
+		if i >= 0 {
 			return do(pull, &pull.Comments[i])
 		}
 	}
@@ -280,6 +292,9 @@ func createReaction(c *call) reply {
 			return unparsable()
 		}
 		comment.Reaction = request.Content
-		return created(object{"id": comment.ID, "node_id": "reaction", "user": c.server.user(Bot), "content": request.Content, "created_at": time.Now()})
+		return created(object{
+			"id": comment.ID, "node_id": "reaction", "user": c.server.user(Bot), "content": request.Content,
+			"created_at": time.Now(),
+		})
 	})
 }

@@ -40,7 +40,10 @@ func (s *Server) AddRepo(owner, name string) *Repo {
 	defer s.lock()()
 	web := s.URL + "/" + owner + "/" + name
 	r := &Repo{
-		Repo:   vcs.Repo{Installation: Installation, ID: s.newID(), Owner: owner, Name: name, DefaultBranch: "main", WebURL: web, CloneURL: web + ".git"},
+		Repo: vcs.Repo{
+			Installation: Installation, ID: s.newID(), Owner: owner, Name: name, DefaultBranch: "main", WebURL: web,
+			CloneURL: web + ".git",
+		},
 		server: s, dir: filepath.Join(s.dir, owner, name+".git"),
 		answers: map[string]gitAnswer{}, access: map[string]string{}, signed: map[string]bool{},
 	}
@@ -136,7 +139,8 @@ func (r *Repo) json(fork string) object {
 		mirror notifications pulls releases ssh stargazers statuses subscribers subscription svn tags teams trees`,
 		object{
 			"id": id, "name": r.Name, "full_name": owner + "/" + r.Name, "owner": r.server.user(owner), "fork": fork != "",
-			"default_branch": r.DefaultBranch, "html_url": r.WebURL, "clone_url": r.CloneURL, "created_at": time.Unix(0, 0), "pushed_at": r.pushed,
+			"default_branch": r.DefaultBranch, "html_url": r.WebURL, "clone_url": r.CloneURL, "created_at": time.Unix(0, 0),
+			"pushed_at": r.pushed,
 		})
 	fill(o, nil, "description homepage language license updated_at")
 	fill(o, false, "private archived disabled has_downloads has_issues has_pages has_projects has_wiki")

@@ -89,7 +89,9 @@ func prune(data []byte) ([]byte, error) {
 
 // check validates a request and its answer. The description leaves out many of GitHub's refusals, so
 // only a success must have a status that it lists.
-func (s *Spec) check(op operation, r *http.Request, request []byte, status int, header http.Header, answer []byte) error {
+func (s *Spec) check(
+	op operation, r *http.Request, request []byte, status int, header http.Header, answer []byte,
+) error {
 	method, path, _ := strings.Cut(op.name, " ")
 	item := s.doc.Paths.Value(path)
 	parameters := map[string]string{}
@@ -98,7 +100,9 @@ func (s *Spec) check(op operation, r *http.Request, request []byte, status int, 
 	}
 	r = r.Clone(r.Context())
 	r.Body = io.NopCloser(bytes.NewReader(request))
-	options := &openapi3filter.Options{IncludeResponseStatus: status < http.StatusBadRequest, SkipSettingDefaults: true, MultiError: true}
+	options := &openapi3filter.Options{
+		IncludeResponseStatus: status < http.StatusBadRequest, SkipSettingDefaults: true, MultiError: true,
+	}
 	options.WithCustomSchemaErrorFunc(func(err *openapi3.SchemaError) string {
 		return strings.Join(err.JSONPointer(), ".") + ": " + err.Reason
 	})
@@ -109,7 +113,8 @@ func (s *Spec) check(op operation, r *http.Request, request []byte, status int, 
 	errs := []error{
 		openapi3filter.ValidateRequest(r.Context(), input),
 		openapi3filter.ValidateResponse(r.Context(), &openapi3filter.ResponseValidationInput{
-			RequestValidationInput: input, Status: status, Header: header, Body: io.NopCloser(bytes.NewReader(answer)), Options: options,
+			RequestValidationInput: input, Status: status, Header: header, Body: io.NopCloser(bytes.NewReader(answer)),
+			Options: options,
 		}),
 	}
 	for name := range r.URL.Query() {

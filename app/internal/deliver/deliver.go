@@ -98,7 +98,8 @@ func (t Target) Unwanted(ctx context.Context, original vcs.PullRequest) (string,
 	switch skip := t.Settings.Skip; {
 	case t.AskedBy != "":
 		return "", nil
-	case skip.Branches.Match(t.Branch), original.Number != 0 && skip.Authors.Match(original.Author), skip.Labels.Match(original.Labels...):
+	case skip.Branches.Match(t.Branch), original.Number != 0 && skip.Authors.Match(original.Author),
+		skip.Labels.Match(original.Labels...):
 		return config.RepositoryFile + " says to skip it", nil
 	case original.Number == 0 && t.Branch != t.GitHub.Repo().DefaultBranch:
 		pulls, err := t.GitHub.Pulls.From(ctx, t.Branch)
@@ -199,7 +200,8 @@ func (t Target) Deliver(ctx context.Context, out Outcome) (Delivered, error) {
 	case len(edits.files) == 0:
 		d.Summary = "There is nothing to commit."
 		// A preview that is down or locked says nothing against an earlier repair.
-		if len(out.Problems) == 0 && !slices.ContainsFunc(d.Report.Result.Tests, func(t repair.Test) bool { return t.Verdict == repair.Environment }) {
+		if len(out.Problems) == 0 && !slices.ContainsFunc(d.Report.Result.Tests,
+			func(t repair.Test) bool { return t.Verdict == repair.Environment }) {
 			err = t.withdraw(ctx, "it has no edits for the branch's last commit.")
 		}
 		return d, errors.Join(err, t.Tell(ctx, d.Report.Comment(0)))

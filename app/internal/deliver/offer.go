@@ -83,7 +83,9 @@ func (t Target) checkWanted(ctx context.Context, pulls []vcs.PullRequest, digest
 }
 
 // push makes branch hold the failing commit and one more with files. pulls are those from that branch.
-func (t Target) push(ctx context.Context, branch string, pulls []vcs.PullRequest, commitMessage string, files []vcs.File) error {
+func (t Target) push(
+	ctx context.Context, branch string, pulls []vcs.PullRequest, commitMessage string, files []vcs.File,
+) error {
 	tip, err := replaceableTip(ctx, t.GitHub.Git, branch, pulls)
 	if err != nil {
 		return err

@@ -23,7 +23,8 @@ func (t Target) publishPictures(ctx context.Context, reports []message.Report) e
 	}
 	var files []vcs.File
 	add := func(name string, data []byte) string {
-		if _, err := jpeg.DecodeConfig(bytes.NewReader(data)); err != nil || len(data) > maxPicture || len(files) == maxPictures {
+		if _, err := jpeg.DecodeConfig(bytes.NewReader(data)); err != nil || len(data) > maxPicture ||
+			len(files) == maxPictures {
 			return ""
 		}
 		files = append(files, vcs.File{Path: name, Mode: "100644", Content: data})
@@ -35,7 +36,9 @@ func (t Target) publishPictures(ctx context.Context, reports []message.Report) e
 		for _, change := range report.Pictured() {
 			shots := report.Result.Changes[change].Screenshots
 			stem := fmt.Sprintf("%d-%d", i+1, change+1)
-			names[i][change] = message.Pictures{Before: add(stem+"-before.jpg", shots.Before), After: add(stem+"-after.jpg", shots.After)}
+			names[i][change] = message.Pictures{
+				Before: add(stem+"-before.jpg", shots.Before), After: add(stem+"-after.jpg", shots.After),
+			}
 		}
 	}
 	if len(files) == 0 {

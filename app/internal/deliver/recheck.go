@@ -68,7 +68,8 @@ func (t Target) recheckIn(ctx context.Context, checkout fresh, out *Outcome) (e 
 }
 
 func hasEdits(r message.Report) bool {
-	return len(editDigests(r)) > 0 && slices.ContainsFunc(r.Result.Tests, func(t repair.Test) bool { return t.Verdict == repair.Repaired })
+	return len(editDigests(r)) > 0 &&
+		slices.ContainsFunc(r.Result.Tests, func(t repair.Test) bool { return t.Verdict == repair.Repaired })
 }
 
 func editDigests(r message.Report) (digests []string) {

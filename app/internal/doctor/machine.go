@@ -54,7 +54,8 @@ func (d Doctor) tools(ctx context.Context, installer string) {
 	case "npm":
 		full, major, err := version(ctx, "node")
 		if _, missing := exec.LookPath("npm"); err != nil || missing != nil || major < oldestNode {
-			d.gap("tools", fmt.Sprintf("there is no Node.js %d or later with npm on PATH", oldestNode), "Install it from your system's packages or nodejs.org.")
+			d.gap("tools", fmt.Sprintf("there is no Node.js %d or later with npm on PATH", oldestNode),
+				"Install it from your system's packages or nodejs.org.")
 			return
 		}
 		d.ok("tools", "Node.js %s", full)
@@ -64,7 +65,8 @@ func (d Doctor) tools(ctx context.Context, installer string) {
 			_, err = run(ctx, "python3", "-I", "-c", "import venv, ensurepip")
 		}
 		if err != nil {
-			d.gap("tools", "there is no python3 that can make a virtual environment", "Install Python 3 with venv (python3-venv on Debian).")
+			d.gap("tools", "there is no python3 that can make a virtual environment",
+				"Install Python 3 with venv (python3-venv on Debian).")
 			return
 		}
 		d.ok("tools", "Python %s", full)
@@ -90,7 +92,8 @@ func (d Doctor) browser(ctx context.Context) (path string, major int) {
 		err = showPage(ctx, path)
 	}
 	if err != nil {
-		d.gap("browser", fmt.Sprintf("%s does not work: %v", path, err), "Install its libraries with `npx playwright install-deps chromium`, or set CHROME_BIN to another Chromium.")
+		d.gap("browser", fmt.Sprintf("%s does not work: %v", path, err),
+			"Install its libraries with `npx playwright install-deps chromium`, or set CHROME_BIN to another Chromium.")
 		return "", 0
 	}
 	d.ok("browser", "%s, version %s, shows a page", path, full)
@@ -103,7 +106,8 @@ func showPage(ctx context.Context, browser string) error {
 		return err
 	}
 	defer os.RemoveAll(profile)
-	page, err := run(ctx, browser, "--headless", "--no-sandbox", "--disable-background-networking", "--user-data-dir="+profile, "--dump-dom", "data:text/html,<p>darn")
+	page, err := run(ctx, browser, "--headless", "--no-sandbox", "--disable-background-networking",
+		"--user-data-dir="+profile, "--dump-dom", "data:text/html,<p>darn")
 	if err == nil && !strings.Contains(page, "<p>darn</p>") {
 		err = errors.New("it shows no page")
 	}

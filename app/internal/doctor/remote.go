@@ -37,7 +37,8 @@ type remote struct {
 func (d Doctor) repository(ctx context.Context, app *vcs.App, settings config.Service, name string) {
 	repo, err := app.FindRepo(ctx, name)
 	if errors.Is(err, vcs.ErrNotInstalled) {
-		d.gap("repository", "the App is not installed on "+name, "Check the name, and add the repository to the App's installation.")
+		d.gap("repository", "the App is not installed on "+name,
+			"Check the name, and add the repository to the App's installation.")
 		return
 	}
 	if d.failed("repository", err) {
@@ -148,7 +149,8 @@ func (r remote) previews(ctx context.Context, s suite) (baseline bool, err error
 		return false, nil
 	}
 	if s.settings.Preview.URL != "" {
-		r.note("preview", "that of "+s.name()+" has a configured address, which is not tried", "Try one with `darn doctor --url` in a clone.")
+		r.note("preview", "that of "+s.name()+" has a configured address, which is not tried",
+			"Try one with `darn doctor --url` in a clone.")
 		return true, nil
 	}
 	var seen []string
@@ -176,7 +178,8 @@ func (r remote) previews(ctx context.Context, s suite) (baseline bool, err error
 		}
 	}
 	if !opened {
-		r.note("preview", "none was found for "+s.name()+" in the deployments of recent runs, and without one darn can only comment",
+		r.note("preview",
+			"none was found for "+s.name()+" in the deployments of recent runs, and without one darn can only comment",
 			"Deploy each commit, or set the suite's `preview` in "+config.RepositoryFile+" (docs/configuration.md). "+
 				"A site that may share production's data, as on Render or Cloudflare Workers, counts only if "+
 				"`preview.name` names it.")

@@ -50,7 +50,8 @@ func (d Doctor) Clone(ctx context.Context, c Clone) error {
 	if c.URL != "" {
 		d.site(ctx, "preview", c.URL, c.Headers)
 	} else if slices.ContainsFunc(suites, func(s suite) bool { return !s.Mobile }) {
-		d.note("preview", "not checked, since a clone does not tell where it is deployed", "Add --url, or run `darn doctor --repo OWNER/NAME` on darn's server.")
+		d.note("preview", "not checked, since a clone does not tell where it is deployed",
+			"Add --url, or run `darn doctor --repo OWNER/NAME` on darn's server.")
 	}
 	if c.BaseURL != "" {
 		d.site(ctx, "baseline", c.BaseURL, c.Headers)
@@ -91,7 +92,8 @@ func (d Doctor) source(repository fs.FS) ([]suite, []job) {
 			suites[i].recorded = true
 			d.ok("baseline", "%s has a recorded one of %s", s.name(), message.Count(n, "test"))
 		case !errors.Is(err, fs.ErrNotExist):
-			d.note("baseline", fmt.Sprintf("the %s of %s cannot be used: %v", repair.BaselineFile, s.name(), err), "Run `darn record` again.")
+			d.note("baseline", fmt.Sprintf("the %s of %s cannot be used: %v", repair.BaselineFile, s.name(), err),
+				"Run `darn record` again.")
 		}
 	}
 	return suites, jobs
@@ -162,7 +164,8 @@ func (d Doctor) suites(repository fs.FS, settings config.Repository) (suites []s
 		}
 	}
 	if len(suites) == 0 {
-		d.gap("suites", "there is no suite that darn can repair", "docs/frameworks.md lists the frameworks. If one is here, name its `folder` in "+config.RepositoryFile+".")
+		d.gap("suites", "there is no suite that darn can repair",
+			"docs/frameworks.md lists the frameworks. If one is here, name its `folder` in "+config.RepositoryFile+".")
 	}
 	return suites
 }

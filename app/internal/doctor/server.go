@@ -26,7 +26,8 @@ func (d Doctor) Server(ctx context.Context, repositories []string) {
 		d.database(settings.Database)
 		d.pages(settings.Pages)
 	case settings.AppID == 0 && settings.PrivateKey == nil && settings.WebhookSecret == "":
-		d.gap("settings", "there is no App: "+config.SavedPath()+" and the environment name none", "Run `darn setup`, or run this in the folder where you did.")
+		d.gap("settings", "there is no App: "+config.SavedPath()+" and the environment name none",
+			"Run `darn setup`, or run this in the folder where you did.")
 	default:
 		d.gap("settings", err.Error(), "")
 	}
@@ -55,7 +56,8 @@ func (d Doctor) Server(ctx context.Context, repositories []string) {
 
 func (d Doctor) sandbox(ctx context.Context, settings config.Service) {
 	if settings.Sandbox.Kind == config.NoSandbox {
-		d.note("sandbox", "there is none, so any repository's code can read the App's key", "Install bubblewrap, and unset DARN_SANDBOX (docs/security.md).")
+		d.note("sandbox", "there is none, so any repository's code can read the App's key",
+			"Install bubblewrap, and unset DARN_SANDBOX (docs/security.md).")
 	} else if err := d.TrySandbox(ctx, settings); err != nil {
 		d.gap("sandbox", err.Error(), "")
 	} else {
@@ -76,7 +78,8 @@ func (d Doctor) database(path string) {
 		}
 	}
 	if err != nil {
-		d.gap("database", fmt.Sprintf("%s cannot be written: %v", path, errors.Unwrap(err)), "Set DARN_DATABASE to a file in a folder that this user can write to.")
+		d.gap("database", fmt.Sprintf("%s cannot be written: %v", path, errors.Unwrap(err)),
+			"Set DARN_DATABASE to a file in a folder that this user can write to.")
 		return
 	}
 	defer file.Close()
@@ -90,7 +93,8 @@ func (d Doctor) pages(pages config.Pages) {
 	case pages.PublicURL == "":
 		d.note("pages", "they are on, but pull requests cannot link to them", "Set DARN_PUBLIC_URL to the service's address.")
 	case strings.HasPrefix(pages.PublicURL, "http:"):
-		d.note("pages", "their password travels without TLS", "Put a TLS proxy in front of darn, and set DARN_PUBLIC_URL to its https address.")
+		d.note("pages", "their password travels without TLS",
+			"Put a TLS proxy in front of darn, and set DARN_PUBLIC_URL to its https address.")
 	default:
 		d.ok("pages", "they are at %s/runs/", pages.PublicURL)
 	}
@@ -105,7 +109,8 @@ func (d Doctor) app(ctx context.Context, settings config.Service) *vcs.App {
 	}
 	login, err := app.Login(ctx)
 	if errors.Is(err, vcs.ErrCredentials) {
-		d.gap("app", vcs.ErrCredentials.Error(), "Check DARN_APP_ID, DARN_PRIVATE_KEY_FILE, DARN_GITHUB_URL and this machine's clock.")
+		d.gap("app", vcs.ErrCredentials.Error(),
+			"Check DARN_APP_ID, DARN_PRIVATE_KEY_FILE, DARN_GITHUB_URL and this machine's clock.")
 		return nil
 	}
 	if d.failed("app", err) {
@@ -119,7 +124,8 @@ func (d Doctor) app(ctx context.Context, settings config.Service) *vcs.App {
 		return app
 	}
 	if missing := grant.Missing(); missing != nil {
-		d.gap("permissions", "the App lacks "+strings.Join(missing, ", "), `Add them under "Permissions & events" in `+appSettings+", and then accept them for each installation.")
+		d.gap("permissions", "the App lacks "+strings.Join(missing, ", "),
+			`Add them under "Permissions & events" in `+appSettings+", and then accept them for each installation.")
 	} else {
 		d.ok("permissions", "the App has all that darn needs")
 	}
@@ -131,7 +137,8 @@ func (d Doctor) app(ctx context.Context, settings config.Service) *vcs.App {
 		case i.Suspended != nil:
 			d.gap("app", "its installation on "+i.Account.Login+" is suspended", "Unsuspend it: "+i.Page)
 		case missing != nil && grant.Missing() == nil:
-			d.gap("permissions", i.Account.Login+" has not accepted "+strings.Join(missing, ", "), "Have an owner accept them: "+i.Page)
+			d.gap("permissions", i.Account.Login+" has not accepted "+strings.Join(missing, ", "),
+				"Have an owner accept them: "+i.Page)
 		default:
 			d.ok("app", "installed on %s", i.Account.Login)
 		}
@@ -142,7 +149,8 @@ func (d Doctor) app(ctx context.Context, settings config.Service) *vcs.App {
 // failed reports an error of GitHub's, if there is one.
 func (d Doctor) failed(topic string, err error) bool {
 	if err != nil {
-		d.gap(topic, "GitHub could not be asked: "+err.Error(), "Check DARN_GITHUB_URL, this machine's network and the App's permissions, and try again.")
+		d.gap(topic, "GitHub could not be asked: "+err.Error(),
+			"Check DARN_GITHUB_URL, this machine's network and the App's permissions, and try again.")
 	}
 	return err != nil
 }
@@ -155,15 +163,18 @@ func (d Doctor) webhook(ctx context.Context, app *vcs.App, publicURL string) {
 	service, endsRight := strings.CutSuffix(hook.URL, "/webhook")
 	switch {
 	case hook.URL == "":
-		d.gap("webhook", "the App has none", "In "+appSettings+", make it active and set its URL to the service's address followed by /webhook.")
+		d.gap("webhook", "the App has none",
+			"In "+appSettings+", make it active and set its URL to the service's address followed by /webhook.")
 		return
 	case publicURL != "" && hook.URL != publicURL+"/webhook":
-		d.note("webhook", fmt.Sprintf("GitHub sends events to %s, and DARN_PUBLIC_URL is %s", shown(hook.URL), publicURL), "Unless a proxy joins the two, correct one of them.")
+		d.note("webhook", fmt.Sprintf("GitHub sends events to %s, and DARN_PUBLIC_URL is %s", shown(hook.URL), publicURL),
+			"Unless a proxy joins the two, correct one of them.")
 	}
 	// A proxy may let nothing but GitHub's requests through, so only those can show a gap.
 	if endsRight {
 		if answer, err := d.get(ctx, service+"/readyz", nil); err != nil || answer.status != http.StatusOK {
-			d.note("webhook", "the service does not answer this machine at "+shown(service), "Start `darn serve`, and check that the address leads to DARN_LISTEN.")
+			d.note("webhook", "the service does not answer this machine at "+shown(service),
+				"Start `darn serve`, and check that the address leads to DARN_LISTEN.")
 		} else {
 			d.ok("webhook", "the service answers at %s", shown(service))
 		}
@@ -175,12 +186,15 @@ func (d Doctor) webhook(ctx context.Context, app *vcs.App, publicURL string) {
 	case hook.Delivered.IsZero():
 		d.note("webhook", "GitHub has sent no event lately", "Install the App, and push to a pull request.")
 	case hook.Status == http.StatusUnauthorized:
-		d.gap("webhook", last+"was refused for its signature", "Make DARN_WEBHOOK_SECRET the webhook secret in "+appSettings+"."+redeliver)
+		d.gap("webhook", last+"was refused for its signature",
+			"Make DARN_WEBHOOK_SECRET the webhook secret in "+appSettings+"."+redeliver)
 	case !accepted && !slices.Contains(vcs.Events(), hook.Event):
 		// The first events come while the App is being set up, before the service runs.
-		d.note("webhook", last+"failed, but darn has no use for that "+hook.Event+" event", "Push to a pull request, and check again.")
+		d.note("webhook", last+"failed, but darn has no use for that "+hook.Event+" event",
+			"Push to a pull request, and check again.")
 	case !accepted:
-		d.gap("webhook", fmt.Sprintf("%sfailed: %s (status %d)", last, hook.Outcome, hook.Status), "Check that "+shown(hook.URL)+" leads to a running `darn serve`."+redeliver)
+		d.gap("webhook", fmt.Sprintf("%sfailed: %s (status %d)", last, hook.Outcome, hook.Status),
+			"Check that "+shown(hook.URL)+" leads to a running `darn serve`."+redeliver)
 	default:
 		d.ok("webhook", "%swas accepted", last)
 	}

@@ -27,10 +27,13 @@ func (d Doctor) model(ctx context.Context) {
 		d.ok("model", "none is set, so unsure matches are left alone (docs/model.md)")
 		return
 	}
-	request, _ := json.Marshal(map[string]any{"model": model.Name, "messages": []map[string]string{{"role": "user", "content": "Reply with the word OK."}}})
+	request, _ := json.Marshal(map[string]any{
+		"model": model.Name, "messages": []map[string]string{{"role": "user", "content": "Reply with the word OK."}},
+	})
 	answer, err := model.Post(ctx, request)
 	if err != nil {
-		d.gap("model", fmt.Sprintf("%s does not answer: %v", model.URL, withoutURL(err)), "Start the model's server, or correct DARN_LLM_URL.")
+		d.gap("model", fmt.Sprintf("%s does not answer: %v", model.URL, withoutURL(err)),
+			"Start the model's server, or correct DARN_LLM_URL.")
 		return
 	}
 	// The answer is not shown, since a refusal may quote the key.
@@ -42,7 +45,8 @@ func (d Doctor) model(ctx context.Context) {
 	case answer.Status == http.StatusTooManyRequests || answer.Status == http.StatusPaymentRequired:
 		d.gap("model", refusal, "Check the account's credit and rate limits.")
 	case json.Unmarshal(answer.Body, &reply) != nil || len(reply.Choices) == 0:
-		d.gap("model", refusal+", with no reply", "Check DARN_LLM_MODEL, and that DARN_LLM_URL is the API's root, which often ends in /v1.")
+		d.gap("model", refusal+", with no reply",
+			"Check DARN_LLM_MODEL, and that DARN_LLM_URL is the API's root, which often ends in /v1.")
 	default:
 		d.ok("model", "%s answers", model.Name)
 	}
@@ -65,7 +69,8 @@ func (d Doctor) appium(ctx context.Context) {
 
 // site opens a deployment as a test would. headers are lines of "Name: value".
 func (d Doctor) site(ctx context.Context, topic, address string, headers []string) {
-	const getPast = "If it is protected, give darn its bypass header: --header for `darn heal` and `darn doctor`, and DARN_SECRETS_FILE for the service."
+	const getPast = "If it is protected, give darn its bypass header: --header for `darn heal` and `darn doctor`, " +
+		"and DARN_SECRETS_FILE for the service."
 	if err := d.guard.Check(ctx, address); err != nil {
 		d.gap(topic, err.Error(), "")
 		return
@@ -73,13 +78,15 @@ func (d Doctor) site(ctx context.Context, topic, address string, headers []strin
 	answer, err := d.get(ctx, address, headers)
 	switch {
 	case err != nil:
-		d.gap(topic, fmt.Sprintf("%s cannot be opened: %v", shown(address), err), "Check the address, and that this machine can reach it.")
+		d.gap(topic, fmt.Sprintf("%s cannot be opened: %v", shown(address), err),
+			"Check the address, and that this machine can reach it.")
 	case answer.status == http.StatusUnauthorized || answer.status == http.StatusForbidden:
 		d.gap(topic, fmt.Sprintf("%s answers %d", shown(address), answer.status), getPast)
 	case answer.leadsTo != "":
 		d.note(topic, fmt.Sprintf("%s leads to %s, as a login wall does", shown(address), answer.leadsTo), getPast)
 	case answer.status >= http.StatusBadRequest:
-		d.gap(topic, fmt.Sprintf("%s answers %d", shown(address), answer.status), "Check that the deployment has finished and is still up.")
+		d.gap(topic, fmt.Sprintf("%s answers %d", shown(address), answer.status),
+			"Check that the deployment has finished and is still up.")
 	default:
 		d.ok(topic, "%s answers", shown(address))
 	}
@@ -102,18 +109,20 @@ func (d Doctor) get(ctx context.Context, address string, headers []string) (v si
 		request.Header.Set(strings.TrimSpace(name), strings.TrimSpace(value))
 	}
 	jar, _ := cookiejar.New(nil) // it has no way to fail
-	client := http.Client{Timeout: timeout, Transport: d.guard, Jar: jar, CheckRedirect: func(next *http.Request, via []*http.Request) error {
-		switch {
-		case next.URL.Host != request.URL.Host:
-			v.leadsTo = next.URL.Host
-			return http.ErrUseLastResponse
-		case request.URL.Scheme == "https" && next.URL.Scheme != "https":
-			return errors.New("it redirects from https to http")
-		case len(via) > maxRedirects:
-			return errors.New("it redirects without end")
-		}
-		return nil
-	}}
+	client := http.Client{
+		Timeout: timeout, Transport: d.guard, Jar: jar, CheckRedirect: func(next *http.Request, via []*http.Request) error {
+			switch {
+			case next.URL.Host != request.URL.Host:
+				v.leadsTo = next.URL.Host
+				return http.ErrUseLastResponse
+			case request.URL.Scheme == "https" && next.URL.Scheme != "https":
+				return errors.New("it redirects from https to http")
+			case len(via) > maxRedirects:
+				return errors.New("it redirects without end")
+			}
+			return nil
+		},
+	}
 	response, err := client.Do(request)
 	if err != nil {
 		return v, withoutURL(err)

@@ -13,10 +13,12 @@ import (
 
 const maxWorkflow = 1 << 20
 
-const uploadFix = "Upload the report with actions/upload-artifact under `if: ${{ !cancelled() }}`; docs/reports.md lists the formats."
+const uploadFix = "Upload the report with actions/upload-artifact under `if: ${{ !cancelled() }}`; " +
+	"docs/reports.md lists the formats."
 
 var (
-	runsTests  = regexp.MustCompile(`(?i)\b(playwright test|robot|pabot|pytest|wdio|mocha|mvnw?|e2e|(npm|pnpm|yarn|turbo|nx|make)\b.*\btest)\b`)
+	runsTests = regexp.MustCompile(
+		`(?i)\b(playwright test|robot|pabot|pytest|wdio|mocha|mvnw?|e2e|(npm|pnpm|yarn|turbo|nx|make)\b.*\btest)\b`)
 	evenIfRed  = regexp.MustCompile(`always\(\)|!\s*cancelled\(\)|failure\(\)`)
 	runsDarnCI = regexp.MustCompile(`\bdarn ci\b|^darn-ci/darn[@/]`)
 )
@@ -77,7 +79,8 @@ func (d Doctor) uploads(jobs []job, otherCI bool) {
 		case j.has(func(s step) bool { return s.uploads() && evenIfRed.MatchString(s.If) }):
 			d.ok("reports", "%s uploads an artifact when its tests fail", j.name)
 		case j.has(func(s step) bool { return s.uploads() && !s.uploadsBaseline() }):
-			d.note("reports", j.name+" uploads an artifact only when its tests pass, so darn must go by the log", "Add `if: ${{ !cancelled() }}` to the upload step.")
+			d.note("reports", j.name+" uploads an artifact only when its tests pass, so darn must go by the log",
+				"Add `if: ${{ !cancelled() }}` to the upload step.")
 		default:
 			continue
 		}

@@ -134,13 +134,17 @@ const (
 
 // etc returns the files that a sandbox has in place of the machine's.
 func (c *jobSandbox) etc() map[string]string {
-	return map[string]string{"passwd": "darn:x:0:0::" + filepath.Join(c.job.Scratch, "home") + ":/bin/sh\n", "group": "darn:x:0:\n", "resolv.conf": c.resolver.inside}
+	return map[string]string{
+		"passwd": "darn:x:0:0::" + filepath.Join(c.job.Scratch, "home") + ":/bin/sh\n", "group": "darn:x:0:\n",
+		"resolv.conf": c.resolver.inside,
+	}
 }
 
 // arguments returns bwrap's, given those that name the files which it inherits.
 func (c *jobSandbox) arguments(inherited []string, dir string) []string {
 	args := []string{
-		"--unshare-user", "--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try", "--die-with-parent", "--new-session",
+		"--unshare-user", "--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try",
+		"--die-with-parent", "--new-session",
 		// Under any other id, bwrap adds a second user namespace, from which the network cannot be set up.
 		"--uid", "0", "--gid", "0", "--hostname", "localhost",
 		"--cap-drop", "ALL", "--cap-add", "CAP_NET_ADMIN", "--cap-add", "CAP_NET_BIND_SERVICE", "--cap-add", "CAP_SETPCAP",

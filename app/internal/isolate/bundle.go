@@ -17,7 +17,8 @@ import (
 
 const orderEntry = "order.json"
 
-// order is the first entry of a bundle, which is a tar of all that a pod needs. The job's paths are names in the bundle.
+// order is the first entry of a bundle, which is a tar of all that a pod needs. The job's paths are names in the
+// bundle.
 type order struct {
 	Job Job
 	// Model has no address and no key.

@@ -69,7 +69,8 @@ func pruneCaches(root string) {
 	lastUsed := map[string]time.Time{}
 	for _, entry := range entries {
 		var repo int64
-		if _, err := fmt.Sscanf(entry.Name(), "repository-%d", &repo); err != nil || entry.Name() != "repository-"+strconv.FormatInt(repo, 10) {
+		if _, err := fmt.Sscanf(entry.Name(), "repository-%d", &repo); err != nil ||
+			entry.Name() != "repository-"+strconv.FormatInt(repo, 10) {
 			continue
 		}
 		dir := cacheOf(root, repo)

@@ -40,7 +40,8 @@ func enter(e entry, argv []string) error {
 	for _, file := range files {
 		fds = append(fds, int(file.Fd()))
 	}
-	if err := errors.Join(closeOnExec(), unix.Sendmsg(handoverFD, []byte{0}, unix.UnixRights(fds...), nil, 0)); err != nil {
+	if err := errors.Join(closeOnExec(),
+		unix.Sendmsg(handoverFD, []byte{0}, unix.UnixRights(fds...), nil, 0)); err != nil {
 		return err
 	}
 	runtime.KeepAlive(files)

@@ -37,7 +37,8 @@ func cleanEnv(environ []string, scratch string) ([]string, error) {
 	}
 	env := []string{
 		"HOME=" + home, "TMPDIR=" + temp, "CI=true", "NO_COLOR=1",
-		"PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD=1", "COREPACK_ENABLE_DOWNLOAD_PROMPT=0", "COREPACK_ENABLE_AUTO_PIN=0", "npm_config_update_notifier=false",
+		"PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD=1", "COREPACK_ENABLE_DOWNLOAD_PROMPT=0", "COREPACK_ENABLE_AUTO_PIN=0",
+		"npm_config_update_notifier=false",
 		"YARN_NODE_LINKER=node-modules", // whether a test runner works with Plug'n'Play depends on the version of Node.js
 	}
 	// With a home of its own, the child would not find a browser that Playwright installed for the
@@ -58,7 +59,8 @@ func cleanEnv(environ []string, scratch string) ([]string, error) {
 func GuardFor(settings config.Service, environ []string) *netguard.Guard {
 	urls := []string{settings.AppiumURL}
 	for _, variable := range environ {
-		if name, value, _ := strings.Cut(variable, "="); slices.Contains(passed, strings.ToUpper(name)) && strings.Contains(value, "://") {
+		name, value, _ := strings.Cut(variable, "=")
+		if slices.Contains(passed, strings.ToUpper(name)) && strings.Contains(value, "://") {
 			urls = append(urls, value)
 		}
 	}
@@ -98,7 +100,8 @@ func hiding(job Job, env []string) []string {
 	for _, report := range job.Reports {
 		pairs = append(pairs, report, "artifacts")
 	}
-	secrets := slices.Concat(slices.Collect(maps.Values(job.Secrets.Install)), slices.Collect(maps.Values(job.Secrets.Tests)))
+	secrets := slices.Concat(slices.Collect(maps.Values(job.Secrets.Install)),
+		slices.Collect(maps.Values(job.Secrets.Tests)))
 	for _, header := range job.Secrets.HeadersFor(job.URL) {
 		_, value, _ := strings.Cut(header, ": ")
 		secrets = append(secrets, value)

@@ -35,7 +35,10 @@ type gateway struct {
 
 // gateway opens the web's ports, the operator's, and those of the URLs that a command is given.
 func (c *jobSandbox) gateway(ctx context.Context, env []string) gateway {
-	g := gateway{slices.Concat([]uint16{dnsPort, 80, 443}, c.settings.Ports), c.guard.With(lookup(env, "DARN_LLM_URL")), c.resolver, &c.refused}
+	g := gateway{
+		slices.Concat([]uint16{dnsPort, 80, 443}, c.settings.Ports), c.guard.With(lookup(env, "DARN_LLM_URL")),
+		c.resolver, &c.refused,
+	}
 	urls := []string{c.job.URL, c.job.BaseURL}
 	for _, variable := range env {
 		_, value, _ := strings.Cut(variable, "=")
@@ -124,7 +127,8 @@ func (r *refusals) notice() string {
 	if r.addresses == nil {
 		return ""
 	}
-	return "The sandbox refused connections to private addresses: " + strings.Join(r.addresses, ", ") + ". darn's operator can allow them with DARN_ALLOW_PRIVATE."
+	return "The sandbox refused connections to private addresses: " + strings.Join(r.addresses, ", ") +
+		". darn's operator can allow them with DARN_ALLOW_PRIVATE."
 }
 
 // resolver passes a sandbox's DNS queries to this machine's name servers.

@@ -71,7 +71,10 @@ func pipInstalls(root, suite string) ([]install, error) {
 			return []install{{suite, []string{"python3", "-m", "venv", "--clear", ".venv"}}, {dir, append(pip, wanted...)}}, nil
 		}
 	}
-	return nil, &Failure{Stage: Install, Command: "pip install", Cause: "was not run, as there is no requirements.txt or pyproject.toml in or above the suite's folder"}
+	return nil, &Failure{
+		Stage: Install, Command: "pip install",
+		Cause: "was not run, as there is no requirements.txt or pyproject.toml in or above the suite's folder",
+	}
 }
 
 // installCommand returns how to install a suite's npm packages. It looks from the suite's folder up to
@@ -96,9 +99,14 @@ func installCommand(root, suite string) (install, error) {
 		}
 	}
 	if nearest == "" {
-		return install{}, &Failure{Stage: Install, Command: "npm install", Cause: "was not run, as there is no package.json in or above the suite's folder"}
+		return install{}, &Failure{
+			Stage: Install, Command: "npm install",
+			Cause: "was not run, as there is no package.json in or above the suite's folder",
+		}
 	}
-	return install{nearest, []string{"npm", "install", "--include=dev", "--no-package-lock", "--no-audit", "--no-fund"}}, nil
+	return install{
+		nearest, []string{"npm", "install", "--include=dev", "--no-package-lock", "--no-audit", "--no-fund"},
+	}, nil
 }
 
 // lockedInstall returns the command that installs exactly what the lock file in dir says, or nil.

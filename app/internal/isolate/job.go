@@ -37,7 +37,8 @@ type Job struct {
 	Suites int
 	// Secrets are the operator's for the repository. Its headers for URL go to BaseURL too.
 	Secrets config.Secrets
-	// With Explore, a folder of the suite, the job is `darn explore` into that. With Write, it is `darn write` of that text.
+	// With Explore, a folder of the suite, the job is `darn explore` into that. With Write, it is `darn write` of that
+	// text.
 	Explore, Write string
 	// Flags are further ones for the command, each as --name or --name=value. A sandbox has no file that they name.
 	Flags []string

@@ -46,7 +46,10 @@ func OpenKubernetes(ctx context.Context, settings config.Sandbox, jobs *kube.Job
 	}
 	k := &Kubernetes{jobs: jobs, poll: 5 * time.Second}
 	k.url = "http://" + net.JoinHostPort(settings.PodIP, strconv.Itoa(listener.Addr().(*net.TCPAddr).Port))
-	server := &http.Server{Handler: &k.callback, ReadHeaderTimeout: 10 * time.Second, ReadTimeout: startTimeout, IdleTimeout: time.Minute, MaxHeaderBytes: 16 << 10}
+	server := &http.Server{
+		Handler: &k.callback, ReadHeaderTimeout: 10 * time.Second, ReadTimeout: startTimeout, IdleTimeout: time.Minute,
+		MaxHeaderBytes: 16 << 10,
+	}
 	var serving sync.WaitGroup
 	serving.Go(func() { _ = server.Serve(listener) }) // if it stops, pods fail and say so
 	k.Close = func() {
@@ -72,7 +75,9 @@ func (k *Kubernetes) heal(ctx context.Context, r Runner, job Job) (*repair.Resul
 	name := "darn-repair-" + strings.ToLower(rand.Text()[:12])
 	// A Job that outlives this is ended by its pod's next call, and removed by the cluster.
 	defer func() { _ = k.jobs.Delete(context.WithoutCancel(ctx), name) }()
-	err := k.jobs.Create(ctx, kube.Job{Name: name, Args: []string{InsideCommand}, Env: map[string]string{urlVariable: k.url, tokenVariable: t.relay.token}, Limit: limit})
+	err := k.jobs.Create(ctx, kube.Job{Name: name, Args: []string{InsideCommand}, Env: map[string]string{
+		urlVariable: k.url, tokenVariable: t.relay.token,
+	}, Limit: limit})
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +111,8 @@ func (k *Kubernetes) heal(ctx context.Context, r Runner, job Job) (*repair.Resul
 func headersUsed(job Job) map[config.Host]map[config.Header]config.HeaderValue {
 	used := map[config.Host]map[config.Header]config.HeaderValue{}
 	for host, headers := range job.Secrets.Headers {
-		if one := (config.Secrets{Headers: map[config.Host]map[config.Header]config.HeaderValue{host: headers}}); one.HeadersFor(job.URL) != nil {
+		one := (config.Secrets{Headers: map[config.Host]map[config.Header]config.HeaderValue{host: headers}})
+		if one.HeadersFor(job.URL) != nil {
 			used[host] = headers
 		}
 	}
@@ -137,7 +143,8 @@ func (k *Kubernetes) await(ctx context.Context, name string, t *grant, limit tim
 		case state.Ended:
 			return outcome{}, fmt.Errorf("the Job %s ended with no result: %s", name, state.Reason)
 		case !t.fetched.Load() && time.Since(start) > startTimeout:
-			return outcome{}, errors.Join(fmt.Errorf("the Job %s did not call %s in %.0f minutes: %s", name, k.url, startTimeout.Minutes(), state.Reason), err)
+			return outcome{}, errors.Join(fmt.Errorf("the Job %s did not call %s in %.0f minutes: %s", name, k.url,
+				startTimeout.Minutes(), state.Reason), err)
 		}
 	}
 }

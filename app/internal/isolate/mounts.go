@@ -23,7 +23,10 @@ var (
 	// tools are found on PATH, and mounted with the folder that they are installed in.
 	tools = []string{"node", "npm", "corepack", "pnpm", "yarn", "python3", "java", "javac", "mvn", "chromedriver"}
 	// naming lists the variables, in upper case, whose value is a path that a job needs.
-	naming = []string{"PLAYWRIGHT_BROWSERS_PATH", "JAVA_HOME", "CHROMEDRIVER_BIN", "NODE_EXTRA_CA_CERTS", "NPM_CONFIG_CAFILE", "SSL_CERT_FILE", "SSL_CERT_DIR", "GIT_SSL_CAINFO", "PIP_CERT"}
+	naming = []string{
+		"PLAYWRIGHT_BROWSERS_PATH", "JAVA_HOME", "CHROMEDRIVER_BIN", "NODE_EXTRA_CA_CERTS", "NPM_CONFIG_CAFILE",
+		"SSL_CERT_FILE", "SSL_CERT_DIR", "GIT_SSL_CAINFO", "PIP_CERT",
+	}
 )
 
 // readable returns bwrap's arguments for the allow-list, or an error if that holds a file of the service's own.
@@ -40,12 +43,14 @@ func readable(settings config.Sandbox, environ []string) (args []string, err err
 	private := append(slices.Clone(settings.Private), os.TempDir())
 	var mounted []string
 	for _, path := range paths {
-		if _, err := os.Stat(path); err != nil || !filepath.IsAbs(path) || slices.ContainsFunc(mounted, func(dir string) bool { return within(path, dir) }) {
+		if _, err := os.Stat(path); err != nil || !filepath.IsAbs(path) ||
+			slices.ContainsFunc(mounted, func(dir string) bool { return within(path, dir) }) {
 			continue
 		}
 		for _, own := range private {
 			if within(resolved(own), resolved(path)) {
-				return nil, fmt.Errorf("jobs can read %s, and so could read %s: move that elsewhere, such as to /var/lib/darn", path, own)
+				return nil, fmt.Errorf("jobs can read %s, and so could read %s: move that elsewhere, such as to /var/lib/darn",
+					path, own)
 			}
 		}
 		mounted = append(mounted, path)

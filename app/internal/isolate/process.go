@@ -51,7 +51,9 @@ func launchPlainly(_ context.Context, cmd *exec.Cmd, _ context.CancelCauseFunc) 
 func (p process) run(ctx context.Context, launch launcher) error {
 	limited, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	defer time.AfterFunc(p.timeout, func() { stop(overLimit(fmt.Sprintf("after %.0f minutes", p.timeout.Minutes()))) }).Stop()
+	defer time.AfterFunc(p.timeout, func() {
+		stop(overLimit(fmt.Sprintf("after %.0f minutes", p.timeout.Minutes())))
+	}).Stop()
 	output := tail{flooded: func() { stop(overLimit(fmt.Sprintf("for printing over %d MiB", maxOutput>>20))) }}
 	cmd := exec.CommandContext(limited, p.argv[0], p.argv[1:]...)
 	cmd.Dir = p.dir
@@ -63,7 +65,10 @@ func (p process) run(ctx context.Context, launch launcher) error {
 	cmd.WaitDelay = stopGrace
 	err := launch(limited, cmd, stop)
 
-	failure := &Failure{Stage: p.stage, Command: filepath.Base(p.argv[0]) + " " + p.argv[1], Log: lastLines(hide(p.hidden, string(output.kept)))}
+	failure := &Failure{
+		Stage: p.stage, Command: filepath.Base(p.argv[0]) + " " + p.argv[1],
+		Log: lastLines(hide(p.hidden, string(output.kept))),
+	}
 	switch status := cmd.ProcessState.ExitCode(); {
 	case ctx.Err() != nil:
 		return ctx.Err()

@@ -87,7 +87,8 @@ func (r *relay) chat(w http.ResponseWriter, req *http.Request) {
 		return
 	}
 	if err := r.overBudget(); err != nil {
-		refuse(w, http.StatusPaymentRequired, "insufficient_quota", "this job has used up its budget for the model: "+err.Error())
+		refuse(w, http.StatusPaymentRequired, "insufficient_quota",
+			"this job has used up its budget for the model: "+err.Error())
 		return
 	}
 	estimated := string(imageData.ReplaceAll(question, nil))
@@ -102,11 +103,13 @@ func (r *relay) chat(w http.ResponseWriter, req *http.Request) {
 	switch {
 	case err != nil:
 		// The error would tell the repository where the model is.
-		refuse(w, http.StatusBadGateway, "model_unreachable", "darn's server got no answer from the model: its operator should check DARN_LLM_URL")
+		refuse(w, http.StatusBadGateway, "model_unreachable",
+			"darn's server got no answer from the model: its operator should check DARN_LLM_URL")
 		return
 	case answer.Status == http.StatusUnauthorized:
 		// The model's own words may quote part of the key.
-		refuse(w, answer.Status, "invalid_api_key", "the model refused the key of darn's server: its operator should check DARN_LLM_KEY")
+		refuse(w, answer.Status, "invalid_api_key",
+			"the model refused the key of darn's server: its operator should check DARN_LLM_KEY")
 		return
 	case len(r.model.Key) >= shortestKey || r.model.Key != "" && answer.Status != http.StatusOK:
 		answer.Body = bytes.ReplaceAll(answer.Body, []byte(r.model.Key), []byte("***"))
@@ -145,5 +148,6 @@ func (r *relay) question(body io.Reader) ([]byte, error) {
 func refuse(w http.ResponseWriter, status int, code, message string) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_, _ = fmt.Fprintf(w, `{"error":{"type":%q,"code":%[1]q,"message":%q}}`, code, message) // fails only when the job has gone
+	// Fails only when the job has gone.
+	_, _ = fmt.Fprintf(w, `{"error":{"type":%q,"code":%[1]q,"message":%q}}`, code, message)
 }

@@ -62,7 +62,9 @@ func (f *Failure) Error() string { return f.Command + " " + f.Cause }
 func (r Runner) Heal(ctx context.Context, job Job) (*repair.Result, error) {
 	for _, site := range []string{job.URL, job.BaseURL} {
 		if err := r.Guard.Check(ctx, site); err != nil {
-			return nil, &Failure{Stage: Heal, Command: "darn heal", Cause: "was not run, as a site is at a private address", Log: err.Error()}
+			return nil, &Failure{
+				Stage: Heal, Command: "darn heal", Cause: "was not run, as a site is at a private address", Log: err.Error(),
+			}
 		}
 	}
 	if r.Sandbox != nil {
@@ -96,7 +98,9 @@ func (r Runner) run(ctx context.Context, job Job, launch launcher, more []string
 		hidden = append(hidden, relay.token, "***")
 	}
 	argv := append([]string{r.Darn}, job.arguments(r.Model.Name != "")...)
-	heal := process{stage: Heal, argv: argv, dir: job.Suite, env: env, timeout: job.Budget.HealTime(), hidden: hidden, okStatus: 1}
+	heal := process{
+		stage: Heal, argv: argv, dir: job.Suite, env: env, timeout: job.Budget.HealTime(), hidden: hidden, okStatus: 1,
+	}
 	err = heal.run(ctx, launch)
 	if job.Transcript != nil {
 		data, _ := readRegular(filepath.Join(job.Scratch, transcriptFile), maxResult) // there is none without a model

@@ -110,7 +110,8 @@ func unpackBuilds(file, artifact string, wanted config.Glob) (builds []build, er
 // isWanted reports whether a build in a zip is the one that the settings name, or with none named, an app.
 func isWanted(entry string, wanted config.Glob) bool {
 	if wanted == "" {
-		return !strings.Contains(path.Base(entry), "androidTest") // Gradle gives the instrumentation tests an .apk of their own
+		// Gradle gives the instrumentation tests an .apk of their own.
+		return !strings.Contains(path.Base(entry), "androidTest")
 	}
 	return wanted.Match(entry)
 }

@@ -132,13 +132,15 @@ func (c collector) collectArtifacts(ctx context.Context, f *failure, budget *int
 
 // wantsArtifact reports whether an artifact may hold reports. Any may, unless every listed suite names its own.
 func wantsArtifact(settings config.Repository, name string) bool {
-	return len(settings.Suites) == 0 || slices.ContainsFunc(settings.Suites, func(s config.Suite) bool { return len(s.Artifacts) == 0 || s.Artifacts.Match(name) })
+	return len(settings.Suites) == 0 || slices.ContainsFunc(settings.Suites,
+		func(s config.Suite) bool { return len(s.Artifacts) == 0 || s.Artifacts.Match(name) })
 }
 
 // outdates reports whether an artifact is older than every job that fails now. "Re-run failed jobs" keeps the
 // artifacts of earlier attempts, so such a one is of a job that has passed since, or has uploaded a newer one.
 func (f *failure) outdates(artifact vcs.Artifact) bool {
-	return f.run.Attempt > 1 && len(f.jobs) > 0 && !slices.ContainsFunc(f.jobs, func(job vcs.Job) bool { return !artifact.Created.Before(job.Started) })
+	return f.run.Attempt > 1 && len(f.jobs) > 0 &&
+		!slices.ContainsFunc(f.jobs, func(job vcs.Job) bool { return !artifact.Created.Before(job.Started) })
 }
 
 // inspect reads the part's failed tests, and returns the errors that its reports have outside tests.

@@ -92,7 +92,9 @@ func (r router) subjectOf(ctx context.Context, c webhook.Command) (repairArgs, e
 	if c.Check != "" {
 		return r.subjectOfButton(ctx, c)
 	}
-	args := repairArgs{Cause: fmt.Sprint("comment ", c.Comment), Comment: c.Comment, AskedBy: c.User, AskedOn: c.PullRequest}
+	args := repairArgs{
+		Cause: fmt.Sprint("comment ", c.Comment), Comment: c.Comment, AskedBy: c.User, AskedOn: c.PullRequest,
+	}
 	pull, err := r.github.Pulls.Get(ctx, c.PullRequest)
 	if err != nil {
 		return args, err
@@ -109,7 +111,8 @@ func (r router) subjectOf(ctx context.Context, c webhook.Command) (repairArgs, e
 	return args, err
 }
 
-// subjectOfButton returns the repair of the check's own commit, which is dropped if that is no longer the branch's last.
+// subjectOfButton returns the repair of the check's own commit, which is dropped if that is no longer the branch's
+// last.
 func (r router) subjectOfButton(ctx context.Context, c webhook.Command) (repairArgs, error) {
 	run, err := r.store.Runs.Get(ctx, c.Check)
 	if errors.Is(err, store.ErrNoRun) || (err == nil && run.RepoID != r.Repo.ID) {
@@ -143,8 +146,12 @@ func (r router) wasThere(ctx context.Context, sha string, c webhook.Command) (bo
 		return false, err
 	}
 	checks, err := r.github.Checks(ctx, sha)
-	runFailed := slices.ContainsFunc(runs, func(run vcs.Run) bool { return vcs.Failed(run.Conclusion) && run.Updated.Before(when) })
-	checkFailed := slices.ContainsFunc(checks, func(check vcs.Check) bool { return vcs.Failed(check.Conclusion) && check.Ended.Before(when) })
+	runFailed := slices.ContainsFunc(runs, func(run vcs.Run) bool {
+		return vcs.Failed(run.Conclusion) && run.Updated.Before(when)
+	})
+	checkFailed := slices.ContainsFunc(checks, func(check vcs.Check) bool {
+		return vcs.Failed(check.Conclusion) && check.Ended.Before(when)
+	})
 	return runFailed || checkFailed, err
 }
 
@@ -184,8 +191,10 @@ func (r router) explain(ctx context.Context, branch store.Branch, test string) (
 		return "", err
 	}
 	e := message.Explanation{
-		Subject: message.Subject{RepoURL: r.Repo.WebURL, Branch: run.Branch, SHA: run.SHA, RunPage: r.settings.Pages.RunURL(run.ID)},
-		Steps:   sentences(run.Steps), Summary: run.Summary,
+		Subject: message.Subject{
+			RepoURL: r.Repo.WebURL, Branch: run.Branch, SHA: run.SHA, RunPage: r.settings.Pages.RunURL(run.ID),
+		},
+		Steps: sentences(run.Steps), Summary: run.Summary,
 	}
 	var reports []message.Report
 	for _, suite := range keptSuites(run) {

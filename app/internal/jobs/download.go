@@ -24,7 +24,8 @@ func fileName(name string) string {
 	return name[max(0, len(name)-100):]
 }
 
-// download streams an artifact to a file in dir, and returns its path. A zip's name ends in .zip, unless it is an app's.
+// download streams an artifact to a file in dir, and returns its path. A zip's name ends in .zip, unless it is an
+// app's.
 func download(ctx context.Context, github *vcs.Client, artifact vcs.Artifact, dir string, limit int64) (string, error) {
 	path := filepath.Join(dir, fmt.Sprintf("%d-%s", artifact.ID, fileName(artifact.Name)))
 	if err := os.MkdirAll(dir, 0o700); err != nil {

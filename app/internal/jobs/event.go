@@ -99,7 +99,9 @@ func (r router) failed(ctx context.Context, check webhook.Check) error {
 		return err
 	}
 	if repaired, own := deliver.Repairs(args.Branch); own {
-		return r.queueWithdrawal(ctx, withdrawArgs{Repo: r.Repo, Branch: repaired, Failed: &vcs.Run{Name: run.Name, URL: run.URL, SHA: run.SHA}})
+		return r.queueWithdrawal(ctx, withdrawArgs{
+			Repo: r.Repo, Branch: repaired, Failed: &vcs.Run{Name: run.Name, URL: run.URL, SHA: run.SHA},
+		})
 	}
 	if deliver.InMergeQueue(args.Branch) || deliver.IsOwn(args.Branch) {
 		return dropped("the branch is a merge queue's, or darn's own")

@@ -53,7 +53,9 @@ func (f *failure) names() []string {
 
 // configured returns the suites whose settings name this failure, unless its reports clear them.
 func (f *failure) configured(settings config.Repository) []config.Suite {
-	return slices.DeleteFunc(slices.Clone(settings.Suites), func(s config.Suite) bool { return f.green || !s.Checks.Match(f.names()...) })
+	return slices.DeleteFunc(slices.Clone(settings.Suites), func(s config.Suite) bool {
+		return f.green || !s.Checks.Match(f.names()...)
+	})
 }
 
 // failureFinder finds the failed checks of the commit that a job is for.
@@ -131,7 +133,8 @@ func (f failureFinder) thirdParty(ctx context.Context, settings config.Repositor
 	return failures, err
 }
 
-var uiTestWords = regexp.MustCompile(`(?i)playwright|selenium|webdriver|wdio|appium|robot|e2e|end.to.end|\b(ui|browser).?tests?\b`)
+var uiTestWords = regexp.MustCompile(
+	`(?i)playwright|selenium|webdriver|wdio|appium|robot|e2e|end.to.end|\b(ui|browser).?tests?\b`)
 
 // suggestsUITests reports whether a name in the failure suggests UI tests, and no report clears them.
 func (f *failure) suggestsUITests() bool {

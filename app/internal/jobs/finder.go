@@ -16,7 +16,8 @@ import (
 var (
 	configName = regexp.MustCompile(`^playwright\.config\.[cm]?[jt]s$`)
 	// manifestName matches the files that stand at the top of a suite for any framework but Playwright Test.
-	manifestName = regexp.MustCompile(`^(wdio\.conf\.[cm]?[jt]s|package\.json|pom\.xml|requirements.*\.txt|pyproject\.toml|pytest\.ini)$`)
+	manifestName = regexp.MustCompile(
+		`^(wdio\.conf\.[cm]?[jt]s|package\.json|pom\.xml|requirements.*\.txt|pyproject\.toml|pytest\.ini)$`)
 )
 
 // maxFolders is how many folders are read in search of such a suite.
@@ -34,7 +35,10 @@ type finder struct {
 }
 
 func newFinder(repository fs.FS, files []string) finder {
-	f := finder{repository: repository, files: files, byName: map[string][]string{}, driven: map[string]func(repair.ReportedTest) bool{}}
+	f := finder{
+		repository: repository, files: files, byName: map[string][]string{},
+		driven: map[string]func(repair.ReportedTest) bool{},
+	}
 	manifests := map[string]bool{".": true}
 	for _, file := range files {
 		name := path.Base(file)
@@ -115,13 +119,15 @@ func (f finder) claims(test repair.ReportedTest) map[string]int {
 	points := map[string]int{}
 	files := f.byName[path.Base(test.File)]
 	for folder, holds := range f.driven {
-		if holds(test) && (len(files) == 0 || slices.ContainsFunc(files, func(file string) bool { return within(folder, file) })) {
+		if holds(test) &&
+			(len(files) == 0 || slices.ContainsFunc(files, func(file string) bool { return within(folder, file) })) {
 			points[folder] = 5
 		}
 	}
 	for _, file := range files {
 		if folder, n := f.owner(file, test.File); n > 0 {
-			if source, _ := fs.ReadFile(f.repository, file); bytes.Contains(source, []byte(test.Title)) { // one that cannot be read holds none
+			// One that cannot be read holds none.
+			if source, _ := fs.ReadFile(f.repository, file); bytes.Contains(source, []byte(test.Title)) {
 				n += 2
 			}
 			points[folder] = max(points[folder], n)
@@ -131,7 +137,8 @@ func (f finder) claims(test repair.ReportedTest) map[string]int {
 }
 
 // owner returns the Playwright suite in which file is the one that a report calls reported, and how well it fits: 2 for
-// the exact path, 1 for the same ending and 0 for no fit. A report's paths start at the config, the test folder or CI's root.
+// the exact path, 1 for the same ending and 0 for no fit. A report's paths start at the config, the test folder or CI's
+// root.
 func (f finder) owner(file, reported string) (folder string, points int) {
 	for _, dir := range f.configs {
 		if path.Join(dir, reported) == file {

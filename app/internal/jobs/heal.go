@@ -176,7 +176,8 @@ func (h healer) vet(ctx context.Context, s *suite, job isolate.Job, result *repa
 	}
 	notices := s.site.notices
 	if slices.ContainsFunc(s.failures, func(f *failure) bool { return f.partial }) {
-		notices = append(notices, "An artifact had expired, or was too large or damaged, so some failed tests may be missing here.")
+		notices = append(notices,
+			"An artifact had expired, or was too large or damaged, so some failed tests may be missing here.")
 	}
 	if h.args.Test != "" {
 		const notice = "darn was asked for the tests named %q, and kept those that it had repaired before. " +

@@ -21,10 +21,14 @@ import (
 
 var errLeaseLost = errors.New("the database could not be told that this job is still being worked on")
 
-// onBranch calls work once no other job has the branch and the installation has a slot free. Until then it returns errWaiting.
-func (q *Queue) onBranch(ctx context.Context, job int64, repo vcs.Repo, branch string, work func(context.Context) error) error {
+// onBranch calls work once no other job has the branch and the installation has a slot free. Until then it returns
+// errWaiting.
+func (q *Queue) onBranch(
+	ctx context.Context, job int64, repo vcs.Repo, branch string, work func(context.Context) error,
+) error {
 	lease := store.Lease{Job: job, Holder: rand.Text()}
-	claimed, err := q.store.Leases.Claim(ctx, lease, store.Branch{Repo: repo.ID, Name: branch}, repo.Installation, q.settings.InstallationRepairs)
+	claimed, err := q.store.Leases.Claim(ctx, lease, store.Branch{Repo: repo.ID, Name: branch}, repo.Installation,
+		q.settings.InstallationRepairs)
 	if err != nil {
 		return err
 	}
@@ -90,7 +94,9 @@ func (q *Queue) rescue(ctx context.Context, before time.Time) error {
 		}
 		q.log.Warn("resuming a job whose process has gone", "job", job.ID)
 		q.metrics.resumed.Inc()
-		if _, err := q.store.DB.ExecContext(ctx, `UPDATE river_job SET state = 'available' WHERE id = $1 AND state = 'running' AND attempt = $2`, job.ID, job.Attempt); err != nil {
+		if _, err := q.store.DB.ExecContext(ctx,
+			`UPDATE river_job SET state = 'available' WHERE id = $1 AND state = 'running' AND attempt = $2`, job.ID,
+			job.Attempt); err != nil {
 			return err
 		}
 	}

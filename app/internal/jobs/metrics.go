@@ -22,17 +22,24 @@ type metrics struct {
 func newMetrics(db *store.Store) *metrics {
 	counter := func(name, help string) prometheus.CounterOpts { return prometheus.CounterOpts{Name: name, Help: help} }
 	seconds := func(name, help string) prometheus.Histogram {
-		return prometheus.NewHistogram(prometheus.HistogramOpts{Name: name, Help: help, Buckets: prometheus.ExponentialBuckets(5, 2, 11)})
+		return prometheus.NewHistogram(prometheus.HistogramOpts{
+			Name: name, Help: help, Buckets: prometheus.ExponentialBuckets(5, 2, 11),
+		})
 	}
 	return &metrics{
-		repairs: prometheus.NewCounterVec(counter("darn_repairs_total", "Repair jobs that have ended, by how."), []string{"state"}),
-		tests:   prometheus.NewCounterVec(counter("darn_tests_total", "Failed tests, by verdict."), []string{"verdict"}),
-		model:   prometheus.NewCounterVec(counter("darn_model_tokens_total", "Tokens of the model, as the jobs report them."), []string{"kind"}),
+		repairs: prometheus.NewCounterVec(counter("darn_repairs_total", "Repair jobs that have ended, by how."),
+			[]string{"state"}),
+		tests: prometheus.NewCounterVec(counter("darn_tests_total", "Failed tests, by verdict."), []string{"verdict"}),
+		model: prometheus.NewCounterVec(counter("darn_model_tokens_total", "Tokens of the model, as the jobs report them."),
+			[]string{"kind"}),
 		resumed: prometheus.NewCounter(counter("darn_jobs_resumed_total", "Jobs taken over from a process that had gone.")),
-		missed:  prometheus.NewCounter(counter("darn_deliveries_fetched_total", "Deliveries that were missed, and fetched later.")),
+		missed: prometheus.NewCounter(counter("darn_deliveries_fetched_total",
+			"Deliveries that were missed, and fetched later.")),
 		healing: seconds("darn_heal_seconds", "Time to install and repair one suite."),
 		latency: seconds("darn_repair_seconds", "Time from a failure or a command to its result, with all waits."),
-		queued:  queued{db, prometheus.NewDesc("darn_jobs", "Unfinished jobs of all replicas.", []string{"queue", "state"}, nil)},
+		queued: queued{
+			db, prometheus.NewDesc("darn_jobs", "Unfinished jobs of all replicas.", []string{"queue", "state"}, nil),
+		},
 	}
 }
 
@@ -66,8 +73,10 @@ func (c queued) Collect(to chan<- prometheus.Metric) {
 	defer cancel()
 	for _, queue := range []string{eventQueue, repairQueue} {
 		var running, waiting, ready float64
-		err := c.db.DB.QueryRowContext(ctx, `SELECT count(CASE WHEN state = 'running' THEN 1 END), count(CASE WHEN state = 'available' THEN 1 END),
-			count(CASE WHEN state IN ('scheduled', 'retryable') THEN 1 END) FROM river_job WHERE queue = $1 AND finalized_at IS NULL`, queue).Scan(&running, &ready, &waiting)
+		err := c.db.DB.QueryRowContext(ctx,
+			`SELECT count(CASE WHEN state = 'running' THEN 1 END), count(CASE WHEN state = 'available' THEN 1 END),
+			count(CASE WHEN state IN ('scheduled', 'retryable') THEN 1 END) FROM river_job WHERE queue = $1 AND finalized_at IS NULL`,
+			queue).Scan(&running, &ready, &waiting)
 		if err != nil {
 			to <- prometheus.NewInvalidMetric(c.desc, err)
 			return

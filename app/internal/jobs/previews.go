@@ -104,7 +104,10 @@ func (found site) explainChoice(s *suite) []string {
 		return []string{"This commit has no preview, so the tests ran on production, as the settings allow."}
 	}
 	if n := len(deployed(found.all)); n > 1 && s.settings.Preview.Name == "" {
-		return []string{fmt.Sprintf("This commit has %d previews. The tests in %s ran on %q.", n, folderName(s.Folder), found.preview.Environment)}
+		return []string{
+			fmt.Sprintf("This commit has %d previews. The tests in %s ran on %q.", n, folderName(s.Folder),
+				found.preview.Environment),
+		}
 	}
 	return nil
 }
@@ -153,7 +156,9 @@ func candidates(all []vcs.Preview, s *suite, production bool) []vcs.Preview {
 
 func sharedWords(a, b string) int {
 	words := func(s string) []string {
-		return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool {
+			return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+		})
 	}
 	return len(slices.DeleteFunc(words(a), func(w string) bool { return !slices.Contains(words(b), w) }))
 }
@@ -179,7 +184,10 @@ func (f previewFinder) findEarlier(ctx context.Context, s *suite, found *site) e
 			found.preview = previews[0]
 			found.earlier = sha
 			found.all = append(found.all, previews[0])
-			found.notices = []string{fmt.Sprintf("This commit has no preview of its own. The tests in %s ran on that of %.7s, since none of the site's files has changed after it.", folderName(s.Folder), sha)}
+			found.notices = []string{
+				fmt.Sprintf("This commit has no preview of its own. The tests in %s ran on that of %.7s, "+
+					"since none of the site's files has changed after it.", folderName(s.Folder), sha),
+			}
 		}
 		return err
 	}

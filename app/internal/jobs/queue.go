@@ -53,9 +53,14 @@ type Queue struct {
 }
 
 // New prepares the queue's tables in db. No job is worked until Start.
-func New(ctx context.Context, db *store.Store, app *vcs.App, runner isolate.Runner, settings config.Service, log *slog.Logger) (*Queue, error) {
+func New(
+	ctx context.Context, db *store.Store, app *vcs.App, runner isolate.Runner, settings config.Service, log *slog.Logger,
+) (*Queue, error) {
 	settings.InstallationRepairs = cmp.Or(settings.InstallationRepairs, defaultInstallationRepairs)
-	q := &Queue{store: db, app: app, runner: runner, settings: settings, log: log, metrics: newMetrics(db), leaseLife: 30 * time.Second}
+	q := &Queue{
+		store: db, app: app, runner: runner, settings: settings, log: log, metrics: newMetrics(db),
+		leaseLife: 30 * time.Second,
+	}
 	var driver riverdriver.Driver[*sql.Tx] = riversqlite.New(db.DB)
 	if db.Shared() {
 		driver = riverdatabasesql.New(db.DB)
@@ -76,8 +81,10 @@ func New(ctx context.Context, db *store.Store, app *vcs.App, runner isolate.Runn
 	river.AddWorker(workers, river.WorkFunc(q.workRepair))
 	river.AddWorker(workers, river.WorkFunc(q.workWithdrawal))
 	q.river, err = river.NewClient(driver, &river.Config{
-		Workers:           workers,
-		Queues:            map[string]river.QueueConfig{eventQueue: {MaxWorkers: 4}, repairQueue: {MaxWorkers: cmp.Or(settings.Repairs, defaultRepairs)}},
+		Workers: workers,
+		Queues: map[string]river.QueueConfig{
+			eventQueue: {MaxWorkers: 4}, repairQueue: {MaxWorkers: cmp.Or(settings.Repairs, defaultRepairs)},
+		},
 		MaxAttempts:       maxAttempts,
 		RetryPolicy:       doubling{},
 		JobTimeout:        jobTimeout,

@@ -90,7 +90,8 @@ func (s *status) showCheck(ctx context.Context, check vcs.OwnCheck) error {
 	check.Page = s.target.RunPage
 	check.Title = strings.ToValidUTF8(check.Title, "")
 	err := s.target.GitHub.ShowCheck(ctx, check)
-	if _, refused := vcs.Refusal(err); refused && check.Ended { // perhaps for an annotation, and it must not stay in progress
+	// Perhaps for an annotation, and it must not stay in progress.
+	if _, refused := vcs.Refusal(err); refused && check.Ended {
 		check.Summary = message.Progress([]string{check.Title})
 		check.Annotations = nil
 		err = s.target.GitHub.ShowCheck(ctx, check)
@@ -114,7 +115,9 @@ func (s *status) announce(ctx context.Context, end ending, mistakes config.Mista
 		check.Summary = end.delivered.Account()
 		check.Annotations = report.Annotations()
 		if report.SuggestsWording() {
-			check.Buttons = append(check.Buttons, vcs.Button{ID: string(webhook.Accept), Label: "Accept wording", Description: "Add the suggested wording to the repair"})
+			check.Buttons = append(check.Buttons, vcs.Button{
+				ID: string(webhook.Accept), Label: "Accept wording", Description: "Add the suggested wording to the repair",
+			})
 		}
 		_, err = s.note(ctx, end.delivered.Summary)
 		err = errors.Join(err, s.link(ctx, "Repair", end.delivered.URL))

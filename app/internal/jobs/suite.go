@@ -45,7 +45,9 @@ func suitesOf(finder finder, settings config.Repository, failures []*failure) []
 	add := func(folder string, f *failure, tests []repair.ReportedTest) {
 		s := found[folder]
 		if s == nil {
-			s = &suite{Folder: folder, Mobile: finder.isMobile(folder), AllFolders: finder.folders(), settings: settings.Suite(folder)}
+			s = &suite{
+				Folder: folder, Mobile: finder.isMobile(folder), AllFolders: finder.folders(), settings: settings.Suite(folder),
+			}
 			found[folder] = s
 		}
 		if !slices.Contains(s.failures, f) {

@@ -32,9 +32,13 @@ func (withdrawArgs) Kind() string { return "tidy.v1" }
 
 // queueWithdrawal queues such a job, unless the same one is waiting.
 func (r router) queueWithdrawal(ctx context.Context, args withdrawArgs) error {
-	_, err := r.river.Insert(ctx, args, &river.InsertOpts{Queue: eventQueue, Priority: 3, UniqueOpts: river.UniqueOpts{ByArgs: true, ByState: []rivertype.JobState{
-		rivertype.JobStateAvailable, rivertype.JobStatePending, rivertype.JobStateRetryable, rivertype.JobStateRunning, rivertype.JobStateScheduled,
-	}}})
+	_, err := r.river.Insert(ctx, args,
+		&river.InsertOpts{
+			Queue: eventQueue, Priority: 3, UniqueOpts: river.UniqueOpts{ByArgs: true, ByState: []rivertype.JobState{
+				rivertype.JobStateAvailable, rivertype.JobStatePending, rivertype.JobStateRetryable, rivertype.JobStateRunning,
+				rivertype.JobStateScheduled,
+			}},
+		})
 	return err
 }
 
@@ -77,7 +81,9 @@ func (q *Queue) withdrawClosed(ctx context.Context, target deliver.Target, branc
 }
 
 // withdrawPassed withdraws an offer if the checks that called for it pass on the tip of its branch.
-func (q *Queue) withdrawPassed(ctx context.Context, target deliver.Target, branch store.Branch, failed checkSet, since time.Time) error {
+func (q *Queue) withdrawPassed(
+	ctx context.Context, target deliver.Target, branch store.Branch, failed checkSet, since time.Time,
+) error {
 	if err := target.Current(ctx); errors.Is(err, deliver.ErrStale) {
 		return nil
 	} else if err != nil {
@@ -87,7 +93,8 @@ func (q *Queue) withdrawPassed(ctx context.Context, target deliver.Target, branc
 	if err != nil {
 		return err
 	}
-	if time.Since(since) < maxRunWait && slices.ContainsFunc(runs, func(r vcs.Run) bool { return r.Conclusion == "" && slices.Contains(failed.Workflows, r.Workflow) }) {
+	if time.Since(since) < maxRunWait && slices.ContainsFunc(runs,
+		func(r vcs.Run) bool { return r.Conclusion == "" && slices.Contains(failed.Workflows, r.Workflow) }) {
 		return errWaiting
 	}
 	if passed, err := failed.passOn(ctx, target.GitHub, target.SHA, runs); !passed {

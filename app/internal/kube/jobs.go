@@ -58,8 +58,10 @@ func New(cluster *rest.Config, template []byte) (*Jobs, error) {
 			Template struct{ Spec struct{ Containers []object } }
 		}
 	}
-	if err := json.Unmarshal(template, &job); err != nil || job.Metadata.Namespace == "" || len(job.Spec.Template.Spec.Containers) == 0 {
-		return nil, errors.Join(errors.New("DARN_JOB_TEMPLATE must name a Job as JSON, with a namespace and a container"), err)
+	if err := json.Unmarshal(template, &job); err != nil || job.Metadata.Namespace == "" ||
+		len(job.Spec.Template.Spec.Containers) == 0 {
+		return nil, errors.Join(errors.New("DARN_JOB_TEMPLATE must name a Job as JSON, with a namespace and a container"),
+			err)
 	}
 	scheme := runtime.NewScheme()
 	metav1.AddToGroupVersion(scheme, schema.GroupVersion{Version: "v1"})
@@ -87,7 +89,9 @@ func (j *Jobs) manifest(job Job) []byte {
 	spec := child(manifest, "spec")
 	pod := child(child(spec, "template"), "spec")
 	child(manifest, "metadata")["name"] = job.Name
-	maps.Copy(spec, object{"backoffLimit": 0, "activeDeadlineSeconds": int(job.Limit.Seconds()), "ttlSecondsAfterFinished": keptSeconds})
+	maps.Copy(spec, object{
+		"backoffLimit": 0, "activeDeadlineSeconds": int(job.Limit.Seconds()), "ttlSecondsAfterFinished": keptSeconds,
+	})
 	maps.Copy(pod, object{"restartPolicy": "Never", "automountServiceAccountToken": false, "enableServiceLinks": false})
 	if containers, _ := pod["containers"].([]any); len(containers) > 0 {
 		if container, ok := containers[0].(object); ok {
@@ -114,7 +118,8 @@ func (j *Jobs) path(name string) string {
 }
 
 func (j *Jobs) post(job Job) *rest.Request {
-	return j.client.Post().AbsPath(strings.TrimSuffix(j.path(""), "/")).SetHeader("Content-Type", "application/json").Param("fieldValidation", "Strict").Body(j.manifest(job))
+	return j.client.Post().AbsPath(strings.TrimSuffix(j.path(""), "/")).SetHeader("Content-Type", "application/json").
+		Param("fieldValidation", "Strict").Body(j.manifest(job))
 }
 
 // Try returns an error if the cluster refuses a Job. One that is only out of reach, or full, may well take it later.
@@ -179,7 +184,8 @@ func (j *Jobs) State(ctx context.Context, name string) (state State, err error) 
 			}
 		}
 	}
-	err = read(ctx, j.client.Get().AbsPath("/api/v1/namespaces", j.namespace, "pods").Param("labelSelector", "job-name="+name), &pods)
+	err = read(ctx, j.client.Get().AbsPath("/api/v1/namespaces", j.namespace, "pods").
+		Param("labelSelector", "job-name="+name), &pods)
 	for _, pod := range pods.Items {
 		said := pod.Status.String()
 		for _, c := range pod.Status.ContainerStatuses {
@@ -192,7 +198,8 @@ func (j *Jobs) State(ctx context.Context, name string) (state State, err error) 
 			said = cmp.Or(said, c.String())
 		}
 		// An eviction for the node's own shortage says "The node was low on resource".
-		if pod.Status.Reason == "Evicted" && strings.Contains(pod.Status.Message, "exceed") && !strings.Contains(pod.Status.Message, "node") {
+		if pod.Status.Reason == "Evicted" && strings.Contains(pod.Status.Message, "exceed") &&
+			!strings.Contains(pod.Status.Message, "node") {
 			state.Exceeded = "disk"
 		}
 		state.Reason = cmp.Or(said, "its pod is "+pod.Status.Phase)

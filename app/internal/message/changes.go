@@ -60,7 +60,8 @@ func (r Report) changeList(suggested bool, limit int) string {
 	if len(shown) <= maxUnfolded+1 {
 		return paragraphs(shown...)
 	}
-	return paragraphs(paragraphs(shown[:maxUnfolded]...), folded(Count(len(indexes)-maxUnfolded, "more edit"), paragraphs(shown[maxUnfolded:]...)))
+	return paragraphs(paragraphs(shown[:maxUnfolded]...),
+		folded(Count(len(indexes)-maxUnfolded, "more edit"), paragraphs(shown[maxUnfolded:]...)))
 }
 
 // change shows one change. Its first line is for a heading.
@@ -82,7 +83,8 @@ func (r Report) change(index, limit int) string {
 	if len(tests) > 0 {
 		affected = "**" + pick(len(tests), "Test", Count(len(tests), "test")) + ":** " + r.titles(tests, limit)
 	}
-	if i := slices.IndexFunc(tests, func(t repair.Test) bool { return t.Verdict == repair.Suggested }); c.Suggested && i >= 0 && tests[i].Reason != c.Reason {
+	i := slices.IndexFunc(tests, func(t repair.Test) bool { return t.Verdict == repair.Suggested })
+	if c.Suggested && i >= 0 && tests[i].Reason != c.Reason {
 		waits = "**Not applied:** " + text(tests[i].Reason)
 	}
 	mark := map[string]string{
@@ -103,7 +105,8 @@ func (r Report) change(index, limit int) string {
 func dedent(before, after string) (string, string) {
 	shared := -1
 	for line := range strings.Lines(before + "\n" + after) {
-		if indent := len(line) - len(strings.TrimLeft(line, " \t")); strings.TrimSpace(line) != "" && (shared < 0 || indent < shared) {
+		indent := len(line) - len(strings.TrimLeft(line, " \t"))
+		if strings.TrimSpace(line) != "" && (shared < 0 || indent < shared) {
 			shared = indent
 		}
 	}
@@ -152,11 +155,14 @@ func proof(tests []repair.Test) string {
 	}
 	switch {
 	case strong > 0 && weak > 0:
-		return fmt.Sprintf("**Strong proof:** %d tests pass, and %d of them %s when a repaired action is skipped", strong+weak, strong, pick(strong, "fails", "fail"))
+		return fmt.Sprintf("**Strong proof:** %d tests pass, and %d of them %s when a repaired action is skipped",
+			strong+weak, strong, pick(strong, "fails", "fail"))
 	case strong > 0:
-		return "**Strong proof:** " + pick(strong, "it passes, and fails", "they pass, and fail") + " when a repaired action is skipped"
+		return "**Strong proof:** " + pick(strong, "it passes, and fails", "they pass, and fail") +
+			" when a repaired action is skipped"
 	case weak > 0:
-		return "**Weak proof:** " + pick(weak, "it passes, but was", "they pass, but were") + " not seen to fail without this step, so read the edit with care"
+		return "**Weak proof:** " + pick(weak, "it passes, but was", "they pass, but were") +
+			" not seen to fail without this step, so read the edit with care"
 	}
 	return ""
 }
@@ -187,5 +193,6 @@ func (r Report) suggestions(limit int) string {
 		how = "If the new wording is what you meant, comment `/darn accept`. To take every suggestion in a clone, run:"
 	}
 	suites := slices.DeleteFunc(slices.Clone(r.suites()), func(s Report) bool { return len(s.changes(true)) == 0 })
-	return section("Suggested, not applied", r.changeList(true, limit), how, commands(suites, " --accept-all --write", limit))
+	return section("Suggested, not applied", r.changeList(true, limit), how,
+		commands(suites, " --accept-all --write", limit))
 }

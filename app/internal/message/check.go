@@ -50,7 +50,8 @@ func (r Report) Annotations() []vcs.Annotation {
 func MistakeNotes(mistakes config.Mistakes) (notes []vcs.Annotation) {
 	for _, m := range mistakes {
 		notes = append(notes, vcs.Annotation{
-			Path: config.RepositoryFile, Line: m.Line, Level: "failure", Title: "A mistake on the default branch", Text: oneLine(m.Cause+": "+m.Remedy, 2*maxText),
+			Path: config.RepositoryFile, Line: m.Line, Level: "failure", Title: "A mistake on the default branch",
+			Text: oneLine(m.Cause+": "+m.Remedy, 2*maxText),
 		})
 	}
 	return notes

@@ -26,7 +26,8 @@ func (r Report) Comment(pull int) string {
 // Committed returns the comment for a repair that was committed to the branch itself, as sha. It holds Key(digest).
 func (r Report) Committed(sha, digest string) string {
 	return fit(func(limit int) string {
-		return paragraphs(r.account("darn committed the repair to this branch as "+r.commit(sha)+". Pull before you push.", limit), r.footer(), Key(digest))
+		return paragraphs(r.account("darn committed the repair to this branch as "+r.commit(sha)+". Pull before you push.",
+			limit), r.footer(), Key(digest))
 	})
 }
 
@@ -35,11 +36,16 @@ func (r Report) Committed(sha, digest string) string {
 func (r Report) Patch(diff string, undone bool) string {
 	lead := "The patch is at the end of this comment."
 	if undone {
-		lead = "darn has made these edits on this branch before, and they are gone, so it does not make them again unasked. " + lead
+		lead = "darn has made these edits on this branch before, and they are gone, " +
+			"so it does not make them again unasked. " + lead
 	}
-	patch := "The patch is too long for a comment, or cannot be shown as text. To make it in a clone, run the command above with `--write`."
-	if showable := !strings.ContainsAny(diff, "\x00\r") && strings.ToValidUTF8(diff, "") == diff; showable && len(diff) <= maxPatch {
-		patch = folded("The patch", paragraphs("Save this as `darn.patch`, and run `git apply darn.patch` in the repository's root:", block("diff", []string{strings.TrimSuffix(diff, "\n")})))
+	patch := "The patch is too long for a comment, or cannot be shown as text. To make it in a clone, " +
+		"run the command above with `--write`."
+	showable := !strings.ContainsAny(diff, "\x00\r") && strings.ToValidUTF8(diff, "") == diff
+	if showable && len(diff) <= maxPatch {
+		patch = folded("The patch",
+			paragraphs("Save this as `darn.patch`, and run `git apply darn.patch` in the repository's root:",
+				block("diff", []string{strings.TrimSuffix(diff, "\n")})))
 	}
 	return fit(func(limit int) string { return paragraphs(r.account(lead, limit), patch, r.footer()) })
 }
@@ -65,14 +71,16 @@ func (s Subject) Passing() string {
 	return "**The checks that had failed pass at " + s.commit(s.SHA) + ".** There is nothing left to repair."
 }
 
-// RepairFails returns an old comment with a note that a workflow fails on the repair's own branch, or "" if there was no comment.
+// RepairFails returns an old comment with a note that a workflow fails on the repair's own branch, or "" if there was
+// no comment.
 func RepairFails(old, workflow, runURL string) string {
 	const mark = "<!-- darn:own-check -->"
 	if old == "" {
 		return ""
 	}
 	old, _, _ = strings.Cut(old, "\n\n"+mark)
-	return paragraphs(old, mark, "**"+link(text(workflow), runURL)+" fails on the repair too.** That is to be expected if tests are left red above. If not, read it before you merge: darn does not repair its own branch.")
+	return paragraphs(old, mark, "**"+link(text(workflow), runURL)+" fails on the repair too.** That is to be expected "+
+		"if tests are left red above. If not, read it before you merge: darn does not repair its own branch.")
 }
 
 func (s Subject) footer() string {

@@ -9,7 +9,8 @@ import (
 )
 
 // ReplyNotOnForks answers a command that would create tests for a fork.
-const ReplyNotOnForks = "darn does not write tests for a fork's pull request. Run `darn explore` or `darn write` in a clone."
+const ReplyNotOnForks = "darn does not write tests for a fork's pull request. " +
+	"Run `darn explore` or `darn write` in a clone."
 
 // Creation is what came of `/darn explore` or `/darn write`. As JSON it is stored.
 type Creation struct {
@@ -55,15 +56,18 @@ func (c Creation) findings(limit int) string {
 
 // Body returns the body of the pull request.
 func (c Creation) Body() string {
-	origin := fmt.Sprintf("%s asked darn to explore %s of %s at %s.", text(c.AskedBy), link("the preview", c.Preview), code(c.Branch), c.commit(c.SHA))
+	origin := fmt.Sprintf("%s asked darn to explore %s of %s at %s.", text(c.AskedBy), link("the preview", c.Preview),
+		code(c.Branch), c.commit(c.SHA))
 	caution := "They pin down what the app does today, right or wrong, so read them before you merge."
 	if c.Text != "" {
-		origin = fmt.Sprintf("%s asked for this, on %s of %s at %s:\n\n> %s", text(c.AskedBy), link("the preview", c.Preview), code(c.Branch), c.commit(c.SHA), text(c.Text))
+		origin = fmt.Sprintf("%s asked for this, on %s of %s at %s:\n\n> %s", text(c.AskedBy), link("the preview", c.Preview),
+			code(c.Branch), c.commit(c.SHA), text(c.Text))
 		caution = "Check that the steps are what you meant before you merge."
 	}
 	return fit(func(limit int) string {
 		files := firstOf(c.Result.Created, limit, "and %d more files", func(file repair.CreatedFile) string {
-			return strings.TrimSpace(code(path.Join(c.Suite, file.Path)) + "\n" + bullets(firstOf(file.Tests, limit, "and %d more", text)...))
+			return strings.TrimSpace(code(path.Join(c.Suite, file.Path)) + "\n" +
+				bullets(firstOf(file.Tests, limit, "and %d more", text)...))
 		})
 		return paragraphs(
 			"**"+c.Headline()+".**", origin, notices(c.Result.Notices, limit), c.findings(limit),
@@ -93,5 +97,6 @@ func NoSuiteToExtend(frameworks string) *Problem {
 
 // NoNewTests returns the reply to a command that was to create tests, and has come to a problem.
 func (all Problems) NoNewTests(s Subject) string {
-	return strings.NewReplacer("**No repair:**", "**No new tests:**", thenRetry, ", then give the command again.").Replace(all.explain(s, 5))
+	return strings.NewReplacer("**No repair:**", "**No new tests:**", thenRetry, ", then give the command again.").
+		Replace(all.explain(s, 5))
 }

@@ -18,14 +18,16 @@ func (r Report) details(limit int) string {
 		return code(suite.Suite) + ": " + suite.sites()
 	})
 	if also := r.Result.AlsoRan; len(also) > 0 {
-		facts = append(facts, fmt.Sprintf("%s the edited code, and %s rerun too: %s", Count(len(also), "other test")+pick(len(also), " uses", " use"),
+		facts = append(facts, fmt.Sprintf("%s the edited code, and %s rerun too: %s",
+			Count(len(also), "other test")+pick(len(also), " uses", " use"),
 			pick(len(also), "was", "were"), strings.Join(firstOf(also, min(limit, 10), "and %d more", text), "; ")))
 	}
 	contested := slices.DeleteFunc(slices.Clone(r.Result.Changes), func(c repair.Change) bool { return c.RunnerUp == "" })
 	facts = append(facts, firstOf(contested, limit, "and %d more runners-up", func(c repair.Change) string {
 		return "Runner-up at " + code(fmt.Sprintf("%s:%d", path.Join(r.Suite, c.File), c.Line)) + ": " + text(c.RunnerUp)
 	})...)
-	facts = append(facts, fmt.Sprintf("This took %s of the test runner. %s", Count(r.Result.Runs, "run"), modelUse(r.Result.Model)))
+	facts = append(facts,
+		fmt.Sprintf("This took %s of the test runner. %s", Count(r.Result.Runs, "run"), modelUse(r.Result.Model)))
 	return paragraphs(bullets(facts...), r.testTable(limit))
 }
 
@@ -45,15 +47,18 @@ func (r Report) sites() string {
 	}
 	switch {
 	case r.Baseline.URL != "" && r.Green != "":
-		return fmt.Sprintf("%s The old elements come from %s of %s, where the tests passed.", ran, link("the preview", r.Baseline.URL), r.commit(r.Green))
+		return fmt.Sprintf("%s The old elements come from %s of %s, where the tests passed.", ran,
+			link("the preview", r.Baseline.URL), r.commit(r.Green))
 	case r.Baseline.URL != "":
-		return fmt.Sprintf("%s The old elements come from %s.", ran, link("a deployment where the tests pass", r.Baseline.URL))
+		return fmt.Sprintf("%s The old elements come from %s.", ran,
+			link("a deployment where the tests pass", r.Baseline.URL))
 	case r.BaseBuild != "":
 		return fmt.Sprintf("%s The old elements come from the build %s, where the tests passed.", ran, code(r.BaseBuild))
 	case r.Recorded != "":
 		return fmt.Sprintf("%s The old elements come from the baseline that was recorded at %s.", ran, r.commit(r.Recorded))
 	}
-	return ran + " No earlier passing commit has a live preview or a build, so the old elements were inferred from the tests and the app's diff."
+	return ran + " No earlier passing commit has a live preview or a build, " +
+		"so the old elements were inferred from the tests and the app's diff."
 }
 
 func modelUse(usage repair.ModelUsage) string {

@@ -51,8 +51,10 @@ func addSuite(all, suite Report) {
 	to.AlsoRan = append(to.AlsoRan, from.AlsoRan...)
 	to.Runs += from.Runs
 	to.Model = repair.ModelUsage{
-		Name: cmp.Or(to.Model.Name, from.Model.Name), Calls: to.Model.Calls + from.Model.Calls, Cost: to.Model.Cost + from.Model.Cost,
-		PromptTokens: to.Model.PromptTokens + from.Model.PromptTokens, CompletionTokens: to.Model.CompletionTokens + from.Model.CompletionTokens,
+		Name: cmp.Or(to.Model.Name, from.Model.Name), Calls: to.Model.Calls + from.Model.Calls,
+		Cost:             to.Model.Cost + from.Model.Cost,
+		PromptTokens:     to.Model.PromptTokens + from.Model.PromptTokens,
+		CompletionTokens: to.Model.CompletionTokens + from.Model.CompletionTokens,
 	}
 }
 

@@ -13,7 +13,8 @@ import (
 func (r Report) stillRed(limit int) string {
 	waiting := r.changes(true)
 	return r.leftList(slices.DeleteFunc(slices.Clone(r.Result.Tests), func(t repair.Test) bool {
-		return t.Verdict == repair.Suggested && slices.ContainsFunc(t.Changes, func(i int) bool { return slices.Contains(waiting, i) })
+		return t.Verdict == repair.Suggested &&
+			slices.ContainsFunc(t.Changes, func(i int) bool { return slices.Contains(waiting, i) })
 	}), limit)
 }
 
@@ -47,11 +48,14 @@ func causes(tests []repair.Test) []cause {
 // leftList lists those of some tests that were not repaired, each with its reason and next step.
 func (r Report) leftList(tests []repair.Test, limit int) string {
 	all := causes(tests)
-	items := firstOf(all, limit, "and %d more causes, which do not fit here", func(c cause) string { return r.cause(c, limit) })
+	items := firstOf(all, limit, "and %d more causes, which do not fit here", func(c cause) string {
+		return r.cause(c, limit)
+	})
 	if len(items) <= maxUnfolded+1 {
 		return bullets(items...)
 	}
-	return paragraphs(bullets(items[:maxUnfolded]...), folded(Count(len(all)-maxUnfolded, "more cause"), bullets(items[maxUnfolded:]...)))
+	return paragraphs(bullets(items[:maxUnfolded]...),
+		folded(Count(len(all)-maxUnfolded, "more cause"), bullets(items[maxUnfolded:]...)))
 }
 
 func (r Report) cause(c cause, limit int) string {

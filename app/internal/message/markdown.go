@@ -121,7 +121,8 @@ func fenceFor(s string, atLeast int) string {
 	return strings.Repeat("`", atLeast)
 }
 
-var unsafeInLink = strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", `\`, "%5C", "`", "%60", "|", "%7C")
+var unsafeInLink = strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", `\`, "%5C", "`",
+	"%60", "|", "%7C")
 
 // link returns label, which is Markdown, as a link. For a target that is not a web address it returns
 // the label alone.

@@ -42,17 +42,18 @@ func (all Problems) Comment(s Subject) string {
 }
 
 func (all Problems) explain(s Subject, limit int) string {
-	return paragraphs(firstOf(all, min(max(limit, 1), 5), "And %d more suites were not repaired.", func(p *Problem) string {
-		log, where, remedy := "", "", p.Remedy
-		if lines := blockLines("", p.Log, limit*3); len(lines) > 0 {
-			log = block("text", lines)
-		}
-		if p.Suite != "" {
-			where = " in " + code(p.Suite)
-		}
-		if s.NoCommands {
-			remedy = strings.Replace(remedy, thenRetry, ", then run the workflow again.", 1)
-		}
-		return paragraphs("**No repair"+where+":** "+p.Cause, log, "**What to do:** "+remedy)
-	})...)
+	return paragraphs(firstOf(all, min(max(limit, 1), 5), "And %d more suites were not repaired.",
+		func(p *Problem) string {
+			log, where, remedy := "", "", p.Remedy
+			if lines := blockLines("", p.Log, limit*3); len(lines) > 0 {
+				log = block("text", lines)
+			}
+			if p.Suite != "" {
+				where = " in " + code(p.Suite)
+			}
+			if s.NoCommands {
+				remedy = strings.Replace(remedy, thenRetry, ", then run the workflow again.", 1)
+			}
+			return paragraphs("**No repair"+where+":** "+p.Cause, log, "**What to do:** "+remedy)
+		})...)
 }

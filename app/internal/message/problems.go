@@ -11,8 +11,9 @@ const thenRetry = ", then comment `/darn retry`."
 // NothingFailed answers a command on a commit that has no failed run.
 func NothingFailed() *Problem {
 	return &Problem{
-		Cause:  "No GitHub Actions run has failed on this commit, nor any check that the settings name.",
-		Remedy: "Nothing, if the tests pass. If they run elsewhere, name their check under `checks` in `.github/darn.yml`" + thenRetry,
+		Cause: "No GitHub Actions run has failed on this commit, nor any check that the settings name.",
+		Remedy: "Nothing, if the tests pass. If they run elsewhere, name their check under `checks` in `.github/darn.yml`" +
+			thenRetry,
 	}
 }
 
@@ -42,15 +43,20 @@ func TooLarge(name string) *Problem {
 
 // Damaged reports an artifact that does not match its digest.
 func Damaged(name string) *Problem {
-	return &Problem{Cause: "The artifact " + code(name) + " does not match its digest, and no other holds a test report.", Remedy: "Re-run the workflow."}
+	return &Problem{
+		Cause:  "The artifact " + code(name) + " does not match its digest, and no other holds a test report.",
+		Remedy: "Re-run the workflow.",
+	}
 }
 
 // NoReport reports a failed run with no report that can be read. detail may be empty.
 func NoReport(workflow, detail string) *Problem {
 	return &Problem{
-		Cause:  "The artifacts of " + code(workflow) + " hold no test report that darn can read, and its logs name no failed test.",
-		Remedy: "Have the tests write a report (Playwright's JSON, Robot's `output.xml` or JUnit XML), and upload that file with `actions/upload-artifact` under `if: ${{ !cancelled() }}`.",
-		Log:    detail,
+		Cause: "The artifacts of " + code(workflow) +
+			" hold no test report that darn can read, and its logs name no failed test.",
+		Remedy: "Have the tests write a report (Playwright's JSON, Robot's `output.xml` or JUnit XML), " +
+			"and upload that file with `actions/upload-artifact` under `if: ${{ !cancelled() }}`.",
+		Log: detail,
 	}
 }
 
@@ -66,19 +72,23 @@ func NoFailedTests(workflow, detail string) *Problem {
 // NoSuite reports failed tests that belong to no suite of UI tests in the repository.
 func NoSuite() *Problem {
 	return &Problem{
-		Cause:  "The failed tests belong to no suite of UI tests that darn finds in the repository.",
-		Remedy: "darn repairs Playwright, Robot Framework, Selenium, WebdriverIO and Appium suites. If this is one, give its config the usual name, such as `playwright.config.ts`.",
+		Cause: "The failed tests belong to no suite of UI tests that darn finds in the repository.",
+		Remedy: "darn repairs Playwright, Robot Framework, Selenium, WebdriverIO and Appium suites. If this is one, " +
+			"give its config the usual name, such as `playwright.config.ts`.",
 	}
 }
 
 // NoPreview reports a commit with no preview to run the tests on.
 func NoPreview(pending bool) *Problem {
 	if pending {
-		return &Problem{Cause: "This commit's preview is still being deployed.", Remedy: "Wait for the deployment to succeed" + thenRetry}
+		return &Problem{
+			Cause: "This commit's preview is still being deployed.", Remedy: "Wait for the deployment to succeed" + thenRetry,
+		}
 	}
 	return &Problem{
-		Cause:  "This commit has no live preview to run the tests on.",
-		Remedy: "Deploy it, and report that as a GitHub deployment whose `success` status has an `environment_url`, or set the suite's `preview` in `.github/darn.yml`" + thenRetry,
+		Cause: "This commit has no live preview to run the tests on.",
+		Remedy: "Deploy it, and report that as a GitHub deployment whose `success` status has an `environment_url`, " +
+			"or set the suite's `preview` in `.github/darn.yml`" + thenRetry,
 	}
 }
 
@@ -93,22 +103,31 @@ func OtherCommit(page string) *Problem {
 // NoBuild reports an Appium suite whose commit has no build in its artifacts, or several.
 func NoBuild(found int) *Problem {
 	return &Problem{
-		Cause:  fmt.Sprintf("The Appium suite needs one `.apk`, `.ipa` or `.app.zip`, and this commit's artifacts hold %d.", found),
-		Remedy: "Upload the build that the tests run on as an artifact, and name it under `app` in `.github/darn.yml`" + thenRetry,
+		Cause: fmt.Sprintf("The Appium suite needs one `.apk`, `.ipa` or `.app.zip`, and this commit's artifacts hold %d.",
+			found),
+		Remedy: "Upload the build that the tests run on as an artifact, and name it under `app` in `.github/darn.yml`" +
+			thenRetry,
 	}
 }
 
 // NoPhone reports an Appium suite that has no server to run on.
 func NoPhone(fork bool) *Problem {
 	if fork {
-		return &Problem{Cause: "darn does not let a fork's code use its Appium server.", Remedy: "Push the change to a branch of this repository, or run `darn heal` in a clone."}
+		return &Problem{
+			Cause:  "darn does not let a fork's code use its Appium server.",
+			Remedy: "Push the change to a branch of this repository, or run `darn heal` in a clone.",
+		}
 	}
-	return &Problem{Cause: "This is an Appium suite, and darn's server has no Appium server.", Remedy: "Have its operator set `DARN_APPIUM_URL`" + thenRetry}
+	return &Problem{
+		Cause:  "This is an Appium suite, and darn's server has no Appium server.",
+		Remedy: "Have its operator set `DARN_APPIUM_URL`" + thenRetry,
+	}
 }
 
 // NoSuchTest answers `/darn heal` with a title that no failed test has.
 func NoSuchTest(title string) *Problem {
-	return &Problem{Cause: "No test that failed on this commit has " + code(title) + " in its title.", Remedy: "Give a part of the title as the report shows it."}
+	return &Problem{Cause: "No test that failed on this commit has " + code(title) +
+		" in its title.", Remedy: "Give a part of the title as the report shows it."}
 }
 
 // TooManySuites reports a suite that is left out, since more than limit have failed.
@@ -122,14 +141,18 @@ func TooManySuites(folder string, limit int) *Problem {
 // OverBudget reports that a repository has had its repairs for the day.
 func OverBudget(perDay int) *Problem {
 	return &Problem{
-		Cause:  "This repository has used its " + Count(perDay, "repair") + " for the last 24 hours.",
-		Remedy: "Comment `/darn retry` to have this one made all the same, or raise `budget.repairs_per_day` in `.github/darn.yml`.",
+		Cause: "This repository has used its " + Count(perDay, "repair") + " for the last 24 hours.",
+		Remedy: "Comment `/darn retry` to have this one made all the same, " +
+			"or raise `budget.repairs_per_day` in `.github/darn.yml`.",
 	}
 }
 
 // OtherWording reports a run for `/darn accept` that came to wording which nobody has seen.
 func OtherWording() *Problem {
-	return &Problem{Cause: "This time darn came to other wording than you accepted, and has left it out.", Remedy: "Comment `/darn retry` to see it."}
+	return &Problem{
+		Cause:  "This time darn came to other wording than you accepted, and has left it out.",
+		Remedy: "Comment `/darn retry` to see it.",
+	}
 }
 
 // Undone reports a repair that was merged, and then dropped from the branch.
@@ -142,15 +165,19 @@ func Undone(pull int) *Problem {
 
 // BadSettings reports a mistake in the repository's settings.
 func BadSettings(cause error) *Problem {
-	return &Problem{Cause: "darn cannot read " + code(config.RepositoryFile) + ".", Remedy: "Correct it on the default branch" + thenRetry, Log: cause.Error()}
+	return &Problem{
+		Cause:  "darn cannot read " + code(config.RepositoryFile) + ".",
+		Remedy: "Correct it on the default branch" + thenRetry, Log: cause.Error(),
+	}
 }
 
 // InstallFailed reports a failed install. cause continues the sentence that starts with the command.
 func InstallFailed(command, cause, log string) *Problem {
 	return &Problem{
-		Cause:  "The suite's dependencies could not be installed: " + code(command) + " " + text(cause) + ".",
-		Remedy: "Check that the lock file is up to date, and that darn's operator has set any registry token that a package needs" + thenRetry,
-		Log:    log,
+		Cause: "The suite's dependencies could not be installed: " + code(command) + " " + text(cause) + ".",
+		Remedy: "Check that the lock file is up to date, " +
+			"and that darn's operator has set any registry token that a package needs" + thenRetry,
+		Log: log,
 	}
 }
 
@@ -176,9 +203,10 @@ func OverLimit(command, cause, log string) *Problem {
 // Refused reports edits that did not pass the service's own check.
 func Refused(reason error) *Problem {
 	return &Problem{
-		Cause:  "The edits failed darn's second check, on a fresh copy of this commit, and were dropped.",
-		Remedy: "Check whether an install script or the tests rewrite test files. If not, this is a fault in darn: please report it.",
-		Log:    reason.Error(),
+		Cause: "The edits failed darn's second check, on a fresh copy of this commit, and were dropped.",
+		Remedy: "Check whether an install script or the tests rewrite test files. If not, this is a fault in darn: " +
+			"please report it.",
+		Log: reason.Error(),
 	}
 }
 
@@ -201,9 +229,10 @@ func BranchTaken(branch string) *Problem {
 // GitHubRefused reports a request that GitHub will not grant.
 func GitHubRefused(words string) *Problem {
 	return &Problem{
-		Cause:  "GitHub refused a request of darn's.",
-		Remedy: "Check that the installation has accepted all of the App's permissions, and that no ruleset keeps darn from the branch" + thenRetry,
-		Log:    words,
+		Cause: "GitHub refused a request of darn's.",
+		Remedy: "Check that the installation has accepted all of the App's permissions, " +
+			"and that no ruleset keeps darn from the branch" + thenRetry,
+		Log: words,
 	}
 }
 

@@ -32,7 +32,8 @@ func (r Report) Body(digest string) string {
 	if r.NoCommands {
 		again = ""
 	}
-	next := fmt.Sprintf("<sub>Merging adds one commit to %s. If you close this, the same edits are not offered again%s. If you push to this branch, darn leaves it alone.</sub>", code(r.Branch), again)
+	next := fmt.Sprintf("<sub>Merging adds one commit to %s. If you close this, the same edits are not offered again%s. "+
+		"If you push to this branch, darn leaves it alone.</sub>", code(r.Branch), again)
 	return fit(func(limit int) string { return paragraphs(r.account("", limit), "---", next, Key(digest)) })
 }
 
@@ -45,7 +46,8 @@ func (r Report) Account(lead string) string {
 // Withdrawn returns the body of a repair pull request that darn closes for a reason, which is Markdown. It
 // has no Key, since nobody has turned the edits down.
 func Withdrawn(body, why string) string {
-	return paragraphs("**darn closed this:** "+why, "---", strings.TrimSpace(keyLine.ReplaceAllString(strings.ReplaceAll(body, "\r\n", "\n"), "")))
+	return paragraphs("**darn closed this:** "+why, "---",
+		strings.TrimSpace(keyLine.ReplaceAllString(strings.ReplaceAll(body, "\r\n", "\n"), "")))
 }
 
 func (r Report) account(lead string, limit int) string {
@@ -58,7 +60,8 @@ func (r Report) account(lead string, limit int) string {
 		section("Changes", r.changeList(false, limit)),
 		r.suggestions(limit),
 		folded("What was rerun, runners-up and cost", r.details(limit)),
-		folded("Reproduce this", paragraphs("At "+r.commit(r.SHA)+", with the suite's dependencies installed:", commands(r.suites(), "", limit))),
+		folded("Reproduce this",
+			paragraphs("At "+r.commit(r.SHA)+", with the suite's dependencies installed:", commands(r.suites(), "", limit))),
 	)
 }
 
@@ -70,7 +73,9 @@ func (r Report) origin(limit int) string {
 			failed = append(failed, run)
 		}
 	}
-	line := fmt.Sprintf("%s failed on %s at %s.", strings.Join(firstOf(failed, min(max(limit, 1), 3), "%d more", func(s string) string { return s }), " and "), code(r.Branch), r.commit(r.SHA))
+	line := fmt.Sprintf("%s failed on %s at %s.",
+		strings.Join(firstOf(failed, min(max(limit, 1), 3), "%d more", func(s string) string { return s }), " and "),
+		code(r.Branch), r.commit(r.SHA))
 	if len(r.changes(false)) > 0 {
 		line += " The edits are to test code only."
 	}

@@ -11,12 +11,15 @@ import (
 
 // The replies to commands that need no more words than these.
 const (
-	ReplyStopped     = "darn has stopped working on this branch. The next failure starts it again, unless you comment `/darn ignore`."
-	ReplyIdle        = "darn is not working on this branch, so there is nothing to stop."
-	ReplyNoRun       = "darn has no record of a run on this branch. Comment `/darn retry` to start one."
-	ReplyNoWording   = "darn has suggested no wording for this branch's last commit, so there is nothing to accept. Comment `/darn retry` to have it look again."
+	ReplyStopped = "darn has stopped working on this branch. The next failure starts it again, " +
+		"unless you comment `/darn ignore`."
+	ReplyIdle      = "darn is not working on this branch, so there is nothing to stop."
+	ReplyNoRun     = "darn has no record of a run on this branch. Comment `/darn retry` to start one."
+	ReplyNoWording = "darn has suggested no wording for this branch's last commit, so there is nothing to accept. " +
+		"Comment `/darn retry` to have it look again."
 	ReplyClosed      = "This pull request is closed, or its branch is gone, so darn has nothing to work on."
-	ReplyForkChanged = "This pull request comes from a fork, which has been pushed to since your comment, or whose last commit had no failed check when you commented. Read that commit, and ask again once its checks have failed."
+	ReplyForkChanged = "This pull request comes from a fork, which has been pushed to since your comment, or whose last " +
+		"commit had no failed check when you commented. Read that commit, and ask again once its checks have failed."
 )
 
 // Help returns the list of commands. With unclear set, it answers something that was nearly one.
@@ -27,15 +30,26 @@ func Help(unclear bool) string {
 	}
 	return paragraphs(lead, table(
 		[]string{"Command", "What darn does"},
-		[]string{"`/darn retry [hint]`", "repairs the branch's last commit again. A hint helps it look: `/darn retry export moved to the Share menu`"},
-		[]string{"`/darn heal <test>`", "repairs the failed tests with that text in their title, and keeps the repairs that it has offered"},
+		[]string{
+			"`/darn retry [hint]`",
+			"repairs the branch's last commit again. A hint helps it look: `/darn retry export moved to the Share menu`",
+		},
+		[]string{
+			"`/darn heal <test>`",
+			"repairs the failed tests with that text in their title, and keeps the repairs that it has offered",
+		},
 		[]string{"`/darn accept`", "adds the suggested wording to the repair"},
 		[]string{"`/darn explain [test]`", "tells what it did in its last run, and why it came to each verdict"},
 		[]string{"`/darn ignore [test]`", "leaves this branch alone, or only the tests with that text in their title"},
 		[]string{"`/darn unignore [test]`", "undoes that"},
 		[]string{"`/darn stop`", "stops the work that is under way"},
-		[]string{"`/darn explore [folder]`", "explores the preview, and opens a pull request with new tests and what it has found"},
-		[]string{"`/darn write [folder:] <text>`", "opens a pull request with a new test: `/darn write add two mugs, check that the total is over 13`"},
+		[]string{
+			"`/darn explore [folder]`", "explores the preview, and opens a pull request with new tests and what it has found",
+		},
+		[]string{
+			"`/darn write [folder:] <text>`",
+			"opens a pull request with a new test: `/darn write add two mugs, check that the total is over 13`",
+		},
 		[]string{"`/darn help`", "shows this list"},
 	))
 }
@@ -49,7 +63,8 @@ func Ignoring(tests []string) string {
 	case slices.Contains(tests, ""):
 		return "darn leaves this branch alone, unless it gets a command." + undo
 	}
-	return "On this branch darn leaves alone the tests whose title holds " + strings.Join(firstOf(tests, 20, "%d more texts", code), " or ") + "." + undo
+	return "On this branch darn leaves alone the tests whose title holds " +
+		strings.Join(firstOf(tests, 20, "%d more texts", code), " or ") + "." + undo
 }
 
 // Explanation is a run as `/darn explain` tells it.
@@ -92,7 +107,8 @@ func (r Report) reasoning(t repair.Test) string {
 			continue
 		}
 		c := r.Result.Changes[i]
-		fact := fmt.Sprintf("%s becomes %s. Confidence: %s.", r.place(path.Join(r.Suite, c.File), c.Line), code(c.After), confidence(c))
+		fact := fmt.Sprintf("%s becomes %s. Confidence: %s.", r.place(path.Join(r.Suite, c.File), c.Line), code(c.After),
+			confidence(c))
 		if c.RunnerUp != "" {
 			fact += " Runner-up: " + text(c.RunnerUp)
 		}
@@ -102,5 +118,6 @@ func (r Report) reasoning(t repair.Test) string {
 	if t.Next != "" {
 		facts = append(facts, "**Next:** "+text(t.Next))
 	}
-	return fmt.Sprintf("**%s:** %s, after %s\n%s", text(string(t.Verdict)), r.title(t), Count(t.Runs, "run"), bullets(facts...))
+	return fmt.Sprintf("**%s:** %s, after %s\n%s", text(string(t.Verdict)), r.title(t), Count(t.Runs, "run"),
+		bullets(facts...))
 }

@@ -14,12 +14,14 @@ const dialTimeout = 30 * time.Second
 // Dial connects unless the address is refused. It judges the very address that it is about to connect to,
 // so a name cannot change its answer after a check.
 func (g *Guard) Dial(ctx context.Context, network, address string) (net.Conn, error) {
-	dialer := net.Dialer{Timeout: dialTimeout, ControlContext: func(ctx context.Context, _, address string, _ syscall.RawConn) error {
-		if to, err := netip.ParseAddrPort(address); g != nil && (err != nil || !g.permits(ctx, to)) {
-			return &Refusal{address}
-		}
-		return nil
-	}}
+	dialer := net.Dialer{
+		Timeout: dialTimeout, ControlContext: func(ctx context.Context, _, address string, _ syscall.RawConn) error {
+			if to, err := netip.ParseAddrPort(address); g != nil && (err != nil || !g.permits(ctx, to)) {
+				return &Refusal{address}
+			}
+			return nil
+		},
+	}
 	return dialer.DialContext(ctx, network, address)
 }
 

@@ -13,7 +13,8 @@ import (
 	"strings"
 )
 
-// inward holds the ranges that netip takes for public, and that lead to a provider's own services or wrap another address.
+// inward holds the ranges that netip takes for public, and that lead to a provider's own services or wrap another
+// address.
 var inward = []netip.Prefix{
 	netip.MustParsePrefix("0.0.0.0/8"), netip.MustParsePrefix("100.64.0.0/10"), netip.MustParsePrefix("168.63.129.16/32"),
 	netip.MustParsePrefix("192.0.0.0/24"), netip.MustParsePrefix("198.18.0.0/15"), netip.MustParsePrefix("240.0.0.0/4"),
@@ -116,7 +117,8 @@ func (g *Guard) permits(ctx context.Context, to netip.AddrPort) bool {
 func plain(addr netip.Addr) netip.Addr { return addr.Unmap().WithZone("") }
 
 func private(addr netip.Addr) bool {
-	if !addr.IsGlobalUnicast() || addr.IsPrivate() || slices.ContainsFunc(inward, func(p netip.Prefix) bool { return p.Contains(addr) }) {
+	if !addr.IsGlobalUnicast() || addr.IsPrivate() ||
+		slices.ContainsFunc(inward, func(p netip.Prefix) bool { return p.Contains(addr) }) {
 		return true
 	}
 	// From the machine itself, its public address is behind the firewall.

@@ -22,15 +22,18 @@ type Baselines struct{ db *sql.DB }
 
 // Keep stores a suite's baseline, unless it has a newer one.
 func (s Baselines) Keep(ctx context.Context, repo int64, suite string, b Baseline) error {
-	_, err := s.db.ExecContext(ctx, `INSERT INTO baselines (repo_id, suite, sha, ended_at, baseline) VALUES ($1, $2, $3, $4, $5)
-		ON CONFLICT (repo_id, suite) DO UPDATE SET sha = $3, ended_at = $4, baseline = $5 WHERE baselines.ended_at <= $4`, repo, suite, b.SHA, b.Ended.Unix(), b.Data)
+	_, err := s.db.ExecContext(ctx,
+		`INSERT INTO baselines (repo_id, suite, sha, ended_at, baseline) VALUES ($1, $2, $3, $4, $5)
+		ON CONFLICT (repo_id, suite) DO UPDATE SET sha = $3, ended_at = $4, baseline = $5 WHERE baselines.ended_at <= $4`,
+		repo, suite, b.SHA, b.Ended.Unix(), b.Data)
 	return err
 }
 
 // Get returns a suite's baseline, whose SHA is empty if there is none.
 func (s Baselines) Get(ctx context.Context, repo int64, suite string) (b Baseline, err error) {
 	var ended int64
-	err = s.db.QueryRowContext(ctx, `SELECT sha, ended_at, baseline FROM baselines WHERE repo_id = $1 AND suite = $2`, repo, suite).Scan(&b.SHA, &ended, &b.Data)
+	err = s.db.QueryRowContext(ctx, `SELECT sha, ended_at, baseline FROM baselines WHERE repo_id = $1 AND suite = $2`,
+		repo, suite).Scan(&b.SHA, &ended, &b.Data)
 	if errors.Is(err, sql.ErrNoRows) {
 		return b, nil
 	}

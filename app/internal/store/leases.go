@@ -28,18 +28,23 @@ func (s Leases) Claim(ctx context.Context, l Lease, b Branch, installation int64
 	if err != nil || free >= slots {
 		return false, err
 	}
-	return changed(s.db.ExecContext(ctx, `INSERT INTO leases (job_id, holder, renewed_at, repo_id, branch, installation, slot)
-		VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING`, l.Job, l.Holder, time.Now().Unix(), b.Repo, b.Name, installation, free))
+	return changed(s.db.ExecContext(ctx,
+		`INSERT INTO leases (job_id, holder, renewed_at, repo_id, branch, installation, slot)
+		VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING`, l.Job, l.Holder, time.Now().Unix(), b.Repo, b.Name,
+		installation, free))
 }
 
 // Hold takes a lease on a job alone. It reports false if another process has one.
 func (s Leases) Hold(ctx context.Context, l Lease) (bool, error) {
-	return changed(s.db.ExecContext(ctx, `INSERT INTO leases (job_id, holder, renewed_at) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, l.Job, l.Holder, time.Now().Unix()))
+	return changed(s.db.ExecContext(ctx,
+		`INSERT INTO leases (job_id, holder, renewed_at) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, l.Job, l.Holder,
+		time.Now().Unix()))
 }
 
 // Renew keeps a lease from going stale. It reports false if the lease has been lost.
 func (s Leases) Renew(ctx context.Context, l Lease) (bool, error) {
-	return changed(s.db.ExecContext(ctx, `UPDATE leases SET renewed_at = $3 WHERE job_id = $1 AND holder = $2`, l.Job, l.Holder, time.Now().Unix()))
+	return changed(s.db.ExecContext(ctx, `UPDATE leases SET renewed_at = $3 WHERE job_id = $1 AND holder = $2`, l.Job,
+		l.Holder, time.Now().Unix()))
 }
 
 // Release ends a lease.

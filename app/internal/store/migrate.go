@@ -30,7 +30,8 @@ func (s *Store) migrate(ctx context.Context, scripts fs.FS) error {
 			return err
 		}
 		if version > len(names) {
-			return fmt.Errorf("its schema is version %d and this darn knows %d: upgrade darn, or restore a backup", version, len(names))
+			return fmt.Errorf("its schema is version %d and this darn knows %d: upgrade darn, or restore a backup",
+				version, len(names))
 		}
 		for ; version < len(names); version++ {
 			data, err := fs.ReadFile(scripts, names[version])

@@ -38,7 +38,8 @@ type Store struct {
 	lock *flock.Flock
 }
 
-// Open opens the PostgreSQL database at a URL, or opens or creates the SQLite file at a path, and brings its schema up to date.
+// Open opens the PostgreSQL database at a URL, or opens or creates the SQLite file at a path, and brings its schema up
+// to date.
 func Open(ctx context.Context, database string) (s *Store, err error) {
 	what := "the PostgreSQL database that DARN_DATABASE names"
 	if config.IsPostgres(database) {
@@ -70,7 +71,9 @@ func newStore(db *sql.DB, lock *flock.Flock) *Store {
 func openPostgres(address string) (*Store, error) {
 	settings, err := pgx.ParseConfig(address)
 	if err != nil { // which may quote the password
-		return nil, errors.New("DARN_DATABASE is not a URL such as postgres://darn:PASSWORD@db.example.com/darn?sslmode=require: check its options, and percent-encode the password")
+		return nil,
+			errors.New("DARN_DATABASE is not a URL such as postgres://darn:PASSWORD@db.example.com/darn?sslmode=require: " +
+				"check its options, and percent-encode the password")
 	}
 	if settings.ConnectTimeout == 0 {
 		settings.ConnectTimeout = 5 * time.Second
@@ -94,7 +97,10 @@ func openSQLite(path string) (*Store, error) {
 	if !locked {
 		return nil, fmt.Errorf("another darn is using %s: stop it, or set DARN_DATABASE to another file", path)
 	}
-	source := url.URL{Scheme: "file", Path: path, RawQuery: "_pragma=journal_mode(WAL)&_pragma=busy_timeout(5000)&_pragma=synchronous(FULL)&_pragma=secure_delete(ON)&_txlock=immediate"}
+	source := url.URL{
+		Scheme: "file", Path: path,
+		RawQuery: "_pragma=journal_mode(WAL)&_pragma=busy_timeout(5000)&_pragma=synchronous(FULL)&_pragma=secure_delete(ON)&_txlock=immediate",
+	}
 	db, err := sql.Open("sqlite", source.String())
 	if err != nil {
 		return nil, errors.Join(err, lock.Unlock())

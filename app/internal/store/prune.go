@@ -58,11 +58,14 @@ func (s *Store) Abandon(ctx context.Context, repo int64) (busy bool, err error) 
 func (s *Store) Forget(ctx context.Context, repo int64, also func(*sql.Tx) error) error {
 	return transact(ctx, s.DB, func(tx *sql.Tx) error {
 		for _, table := range []string{"run_steps", "run_links", "run_results"} {
-			if _, err := tx.ExecContext(ctx, `DELETE FROM `+table+` WHERE run_id IN (SELECT id FROM runs WHERE repo_id = $1)`, repo); err != nil {
+			if _, err := tx.ExecContext(ctx, `DELETE FROM `+table+` WHERE run_id IN (SELECT id FROM runs WHERE repo_id = $1)`,
+				repo); err != nil {
 				return err
 			}
 		}
-		for _, table := range []string{"runs", "transcripts", "baselines", "offers", "ignores", "repairs", "events", "repositories"} {
+		for _, table := range []string{
+			"runs", "transcripts", "baselines", "offers", "ignores", "repairs", "events", "repositories",
+		} {
 			if _, err := tx.ExecContext(ctx, `DELETE FROM `+table+` WHERE repo_id = $1`, repo); err != nil {
 				return err
 			}

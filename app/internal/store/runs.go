@@ -57,20 +57,24 @@ type Runs struct{ db *sql.DB }
 // Start records a run as running. A further call keeps the run's start, state and timeline, and only sets a
 // PullRequest that is not 0.
 func (s Runs) Start(ctx context.Context, r Repair, run Run) error {
-	_, err := s.db.ExecContext(ctx, `INSERT INTO runs (id, repo_id, cause, repo, repo_url, branch, sha, pull_request, asked_by, state, summary, started_at, ended_at)
+	_, err := s.db.ExecContext(ctx,
+		`INSERT INTO runs (id, repo_id, cause, repo, repo_url, branch, sha, pull_request, asked_by, state, summary, started_at, ended_at)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, '', $11, 0)
 		ON CONFLICT (id) DO UPDATE SET pull_request = excluded.pull_request WHERE excluded.pull_request <> 0`,
-		r.RunID(), r.Repo, r.Cause, run.Repo, run.RepoURL, run.Branch, run.SHA, run.PullRequest, run.AskedBy, RunRunning, time.Now().UnixMilli())
+		r.RunID(), r.Repo, r.Cause, run.Repo, run.RepoURL, run.Branch, run.SHA, run.PullRequest, run.AskedBy, RunRunning,
+		time.Now().UnixMilli())
 	return err
 }
 
-// SetState sets a run's state, and a sentence on why it waits or how it ended. It reports false if the run was never started.
+// SetState sets a run's state, and a sentence on why it waits or how it ended. It reports false if the run was never
+// started.
 func (s Runs) SetState(ctx context.Context, r Repair, state RunState, summary string) (bool, error) {
 	var ended int64
 	if state.Ended() {
 		ended = time.Now().UnixMilli()
 	}
-	return changed(s.db.ExecContext(ctx, `UPDATE runs SET state = $2, summary = $3, ended_at = $4 WHERE id = $1`, r.RunID(), state, storable(summary), ended))
+	return changed(s.db.ExecContext(ctx, `UPDATE runs SET state = $2, summary = $3, ended_at = $4 WHERE id = $1`,
+		r.RunID(), state, storable(summary), ended))
 }
 
 // AddStep adds a sentence to a run's timeline and reports true, unless the timeline has that very sentence.
@@ -78,11 +82,14 @@ func (s Runs) AddStep(ctx context.Context, r Repair, step string) (added bool, e
 	step = storable(step)
 	err = transact(ctx, s.db, func(tx *sql.Tx) error {
 		var steps, same int
-		err := tx.QueryRowContext(ctx, `SELECT count(*), count(CASE WHEN step = $2 THEN 1 END) FROM run_steps WHERE run_id = $1`, r.RunID(), step).Scan(&steps, &same)
+		err := tx.QueryRowContext(ctx,
+			`SELECT count(*), count(CASE WHEN step = $2 THEN 1 END) FROM run_steps WHERE run_id = $1`, r.RunID(), step).
+			Scan(&steps, &same)
 		if err != nil || same > 0 || steps >= maxRunSteps {
 			return err
 		}
-		added, err = changed(tx.ExecContext(ctx, `INSERT INTO run_steps (run_id, position, at, step) VALUES ($1, $2, $3, $4)`, r.RunID(), steps, time.Now().UnixMilli(), step))
+		added, err = changed(tx.ExecContext(ctx, `INSERT INTO run_steps (run_id, position, at, step) VALUES ($1, $2, $3, $4)`,
+			r.RunID(), steps, time.Now().UnixMilli(), step))
 		return err
 	})
 	return added, err
@@ -112,6 +119,7 @@ func (s Runs) KeepResult(ctx context.Context, r Repair, suite string, result *re
 		return err
 	}
 	_, err = s.db.ExecContext(ctx, `INSERT INTO run_results (run_id, suite, verdicts, result) VALUES ($1, $2, $3, $4)
-		ON CONFLICT (run_id, suite) DO UPDATE SET verdicts = $3, result = $4`, r.RunID(), suite, string(verdicts), string(data))
+		ON CONFLICT (run_id, suite) DO UPDATE SET verdicts = $3, result = $4`, r.RunID(), suite,
+		string(verdicts), string(data))
 	return err
 }

@@ -55,7 +55,8 @@ type SuiteResult struct {
 // Recent returns up to limit runs, newest first, after leaving out skip of them. With a repo, given
 // as "owner/name", it returns only that repository's.
 func (s Runs) Recent(ctx context.Context, repo string, skip, limit int) ([]ListedRun, error) {
-	return s.listRuns(ctx, `WHERE $1 = '' OR repo = $1 ORDER BY started_at DESC, id LIMIT $2 OFFSET $3`, storable(repo), limit, skip)
+	return s.listRuns(ctx, `WHERE $1 = '' OR repo = $1 ORDER BY started_at DESC, id LIMIT $2 OFFSET $3`,
+		storable(repo), limit, skip)
 }
 
 func (s Runs) listRuns(ctx context.Context, clauses string, args ...any) ([]ListedRun, error) {
@@ -64,7 +65,8 @@ func (s Runs) listRuns(ctx context.Context, clauses string, args ...any) ([]List
 		var r ListedRun
 		var started, ended int64
 		var verdicts string
-		if err := rows.Scan(&r.ID, &r.RepoID, &r.Repo, &r.RepoURL, &r.Branch, &r.SHA, &r.PullRequest, &r.AskedBy, &r.State, &r.Summary, &started, &ended, &verdicts); err != nil {
+		if err := rows.Scan(&r.ID, &r.RepoID, &r.Repo, &r.RepoURL, &r.Branch, &r.SHA, &r.PullRequest, &r.AskedBy, &r.State,
+			&r.Summary, &started, &ended, &verdicts); err != nil {
 			return err
 		}
 		if len(runs) == 0 || runs[len(runs)-1].ID != r.ID {
@@ -81,14 +83,18 @@ func (s Runs) listRuns(ctx context.Context, clauses string, args ...any) ([]List
 			runs[len(runs)-1].Verdicts[verdict] += n
 		}
 		return err
-	}, `SELECT id, repo_id, repo, repo_url, branch, sha, pull_request, asked_by, state, summary, started_at, ended_at, coalesce(verdicts, '{}')
-		FROM (SELECT * FROM runs `+clauses+`) AS chosen LEFT JOIN run_results ON run_id = id ORDER BY started_at DESC, id`, args...)
+	},
+		`SELECT id, repo_id, repo, repo_url, branch, sha, pull_request, asked_by, state, summary, started_at, ended_at, coalesce(verdicts, '{}')
+		FROM (SELECT * FROM runs `+clauses+
+			`) AS chosen LEFT JOIN run_results ON run_id = id ORDER BY started_at DESC, id`, args...)
 	return runs, err
 }
 
 // Last returns a branch's newest run in one of two states, or ErrNoRun.
 func (s Runs) Last(ctx context.Context, b Branch, state, or RunState) (*RunRecord, error) {
-	ids, err := column[string](ctx, s.db, `SELECT id FROM runs WHERE repo_id = $1 AND branch = $2 AND state IN ($3, $4) ORDER BY started_at DESC LIMIT 1`, b.Repo, b.Name, state, or)
+	ids, err := column[string](ctx, s.db,
+		`SELECT id FROM runs WHERE repo_id = $1 AND branch = $2 AND state IN ($3, $4) ORDER BY started_at DESC LIMIT 1`,
+		b.Repo, b.Name, state, or)
 	if err != nil {
 		return nil, err
 	}
@@ -111,7 +117,8 @@ func (s Runs) Get(ctx context.Context, id string) (*RunRecord, error) {
 	return r, errors.Join(
 		eachRow(ctx, s.db, r.scanStep, `SELECT at, step FROM run_steps WHERE run_id = $1 ORDER BY position`, id),
 		eachRow(ctx, s.db, r.scanLink, `SELECT label, url FROM run_links WHERE run_id = $1 ORDER BY label`, id),
-		eachRow(ctx, s.db, r.scanSuite, `SELECT suite, coalesce(result, 'null') FROM run_results WHERE run_id = $1 ORDER BY suite`, id),
+		eachRow(ctx, s.db, r.scanSuite,
+			`SELECT suite, coalesce(result, 'null') FROM run_results WHERE run_id = $1 ORDER BY suite`, id),
 		eachRow(ctx, s.db, func(rows *sql.Rows) error { return rows.Scan(&r.Transcript) },
 			`SELECT transcript FROM transcripts JOIN runs USING (repo_id, cause) WHERE id = $1`, id),
 	)

@@ -36,7 +36,9 @@ var formats = template.FuncMap{
 }
 
 // verdicts lists them with the most pressing first.
-var verdicts = []repair.Verdict{repair.Bug, repair.Removed, repair.Environment, repair.Suggested, repair.Unrepaired, repair.Repaired, repair.Flaky}
+var verdicts = []repair.Verdict{
+	repair.Bug, repair.Removed, repair.Environment, repair.Suggested, repair.Unrepaired, repair.Repaired, repair.Flaky,
+}
 
 type verdictCount struct {
 	Verdict repair.Verdict
@@ -67,7 +69,9 @@ func editAt(result *repair.Result, i int) string {
 }
 
 func finder(by string) string {
-	return cmp.Or(map[string]string{"match": "the matcher", "diff": "the app's diff", "search": "a search of the live page", "model": "the model"}[by], by)
+	return cmp.Or(map[string]string{
+		"match": "the matcher", "diff": "the app's diff", "search": "a search of the live page", "model": "the model",
+	}[by], by)
 }
 
 // picture returns a JPEG file as an address, or "" for anything else: a job chose these bytes.

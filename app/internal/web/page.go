@@ -21,7 +21,8 @@ var (
 	templates = template.Must(template.New("").Funcs(formats).ParseFS(templateFiles, "templates/*.html"))
 	styleHash = sha256.Sum256([]byte(style))
 	// policy allows nothing but the page's own style and the pictures that are part of it.
-	policy = fmt.Sprintf("default-src 'none'; style-src 'sha256-%s'; img-src data:; base-uri 'none'; frame-ancestors 'none'", base64.StdEncoding.EncodeToString(styleHash[:]))
+	policy = fmt.Sprintf("default-src 'none'; style-src 'sha256-%s'; img-src data:; base-uri 'none'; "+
+		"frame-ancestors 'none'", base64.StdEncoding.EncodeToString(styleHash[:]))
 )
 
 // frame is what every page has around its content.

@@ -20,7 +20,8 @@ const runsPerPage = 50
 func Runs(db *store.Store, settings config.Pages, log *slog.Logger) http.Handler {
 	if settings.Password == "" {
 		return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-			say(w, http.StatusNotFound, frame{Title: "The run pages are off"}, "To turn them on, set DARN_PAGES_PASSWORD and start darn again.")
+			say(w, http.StatusNotFound, frame{Title: "The run pages are off"},
+				"To turn them on, set DARN_PAGES_PASSWORD and start darn again.")
 		})
 	}
 	pages := runPages{db, log}
@@ -74,15 +75,20 @@ func (p runPages) run(w http.ResponseWriter, r *http.Request) {
 	run, err := p.db.Runs.Get(r.Context(), r.PathValue("id"))
 	switch {
 	case errors.Is(err, store.ErrNoRun):
-		say(w, http.StatusNotFound, frame{Title: "No such run", SignedIn: true}, "The address is wrong, or the run is too old to be kept.")
+		say(w, http.StatusNotFound, frame{Title: "No such run", SignedIn: true},
+			"The address is wrong, or the run is too old to be kept.")
 	case err != nil:
 		p.fail(w, err)
 	default:
-		render(w, http.StatusOK, "run", runPage{frame{Title: run.Repo + " · " + run.Branch, SignedIn: true, Refresh: !run.State.Ended()}, run, exchanges(run.Transcript)})
+		render(w, http.StatusOK, "run",
+			runPage{frame{
+				Title: run.Repo + " · " + run.Branch, SignedIn: true, Refresh: !run.State.Ended(),
+			}, run, exchanges(run.Transcript)})
 	}
 }
 
 func (p runPages) fail(w http.ResponseWriter, err error) {
 	p.log.Error("could not read the runs", "error", err)
-	say(w, http.StatusInternalServerError, frame{Title: "The runs cannot be read", SignedIn: true}, "The cause is in the server's log.")
+	say(w, http.StatusInternalServerError, frame{Title: "The runs cannot be read", SignedIn: true},
+		"The cause is in the server's log.")
 }

@@ -54,7 +54,8 @@ func (s Setup) Start(root string) (pages http.Handler, first string, done <-chan
 func (p *setupPages) guard(page http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		if subtle.ConstantTimeCompare([]byte(r.FormValue("state")), []byte(p.secret)) != 1 {
-			say(w, http.StatusForbidden, frame{Title: "This is not the setup's address"}, "Open the whole address that darn setup printed last.")
+			say(w, http.StatusForbidden, frame{Title: "This is not the setup's address"},
+				"Open the whole address that darn setup printed last.")
 			return
 		}
 		p.mu.Lock()
@@ -74,7 +75,8 @@ func (p *setupPages) begin(w http.ResponseWriter, _ *http.Request) {
 		Setup
 		Action, Manifest string
 		Permissions      []vcs.Permission
-	}{frame{Title: "Create the GitHub App"}, p.Setup, p.GitHub.NewAppPage(p.Organisation, p.secret), string(manifest), vcs.Permissions()})
+	}{frame{Title: "Create the GitHub App"}, p.Setup, p.GitHub.NewAppPage(p.Organisation,
+		p.secret), string(manifest), vcs.Permissions()})
 }
 
 func (p *setupPages) finish(w http.ResponseWriter, r *http.Request) {
@@ -82,13 +84,15 @@ func (p *setupPages) finish(w http.ResponseWriter, r *http.Request) {
 	app, err := p.GitHub.CreateApp(context.WithoutCancel(r.Context()), r.FormValue("code"))
 	if err != nil {
 		say(w, http.StatusBadGateway, frame{Title: "GitHub did not hand over the App"},
-			err.Error()+". Reload this page to try again. If that does not help, delete the App in GitHub's developer settings and run darn setup again.")
+			err.Error()+". Reload this page to try again. If that does not help, "+
+				"delete the App in GitHub's developer settings and run darn setup again.")
 		return
 	}
 	p.created, err = true, p.Save(app)
 	p.done <- SetupResult{app, err}
 	if err != nil {
-		say(w, http.StatusInternalServerError, frame{Title: "The App's credentials could not be saved"}, "Your terminal has the cause, and what to do.")
+		say(w, http.StatusInternalServerError, frame{Title: "The App's credentials could not be saved"},
+			"Your terminal has the cause, and what to do.")
 		return
 	}
 	render(w, http.StatusOK, "created", struct {

@@ -18,8 +18,9 @@ func (s *Step) Summarize(r Repair, lead string) error {
 
 func (s *Step) report(r Repair) message.Report {
 	report := message.Report{
-		Subject: s.target.Subject, Workflow: s.getenv("GITHUB_WORKFLOW"), RunURL: s.target.RepoURL + "/actions/runs/" + s.getenv("GITHUB_RUN_ID"),
-		Suite: r.Suite, Settings: s.target.Settings.Suite(r.Suite), Base: s.base, Result: r.Result,
+		Subject: s.target.Subject, Workflow: s.getenv("GITHUB_WORKFLOW"),
+		RunURL: s.target.RepoURL + "/actions/runs/" + s.getenv("GITHUB_RUN_ID"),
+		Suite:  r.Suite, Settings: s.target.Settings.Suite(r.Suite), Base: s.base, Result: r.Result,
 	}
 	if r.Mobile {
 		report.Build, report.BaseBuild = r.Site, r.BaseSite
@@ -35,7 +36,8 @@ func (s *Step) Deliver(ctx context.Context, repairs []Repair, wordingAccepted bo
 	var out deliver.Outcome
 	for _, r := range repairs {
 		if r.SHA != s.target.SHA {
-			return "", fmt.Errorf("the repair of %s is for the commit %.7s, and this run is for %.7s; deliver it from the run that made it", r.Suite, r.SHA, s.target.SHA)
+			return "", fmt.Errorf("the repair of %s is for the commit %.7s, and this run is for %.7s; "+
+				"deliver it from the run that made it", r.Suite, r.SHA, s.target.SHA)
 		}
 		out.Reports = append(out.Reports, s.report(r))
 	}
@@ -55,7 +57,8 @@ func (s *Step) Deliver(ctx context.Context, repairs []Repair, wordingAccepted bo
 	d, err := t.Deliver(ctx, out)
 	if problems := message.ProblemsIn(err); problems != nil {
 		if merged := s.getenv("GITHUB_SHA"); merged != t.SHA && d.Report.Result == nil {
-			t.Log.Warn("if the tests ran on the merge commit, check out the pull request's own: give actions/checkout ref: ${{ github.event.pull_request.head.sha }}")
+			t.Log.Warn("if the tests ran on the merge commit, check out the pull request's own: give actions/checkout ref: " +
+				"${{ github.event.pull_request.head.sha }}")
 		}
 		return s.Decline(ctx, problems, true)
 	}
@@ -65,7 +68,8 @@ func (s *Step) Deliver(ctx context.Context, repairs []Repair, wordingAccepted bo
 	if err != nil {
 		return "", refusal(stale(err))
 	}
-	return d.Report.Headline() + ". " + d.Summary, errors.Join(s.write("GITHUB_STEP_SUMMARY", d.Account()), s.write("GITHUB_OUTPUT", "url="+d.URL))
+	return d.Report.Headline() + ". " + d.Summary,
+		errors.Join(s.write("GITHUB_STEP_SUMMARY", d.Account()), s.write("GITHUB_OUTPUT", "url="+d.URL))
 }
 
 // Decline says why there is no repair, in the job summary and, if the step is one that delivers, in darn's comment. It
@@ -96,7 +100,8 @@ func stale(err error) error {
 // refusal adds the remedy to an error that GitHub will repeat.
 func refusal(err error) error {
 	if words, refused := vcs.Refusal(err); refused {
-		return fmt.Errorf(`GitHub refused %s; give the job the permissions contents: write and pull-requests: write, and turn on "Allow GitHub Actions to create and approve pull requests" in the repository's settings`, words)
+		return fmt.Errorf(`GitHub refused %s; give the job the permissions contents: write and pull-requests: write, `+
+			`and turn on "Allow GitHub Actions to create and approve pull requests" in the repository's settings`, words)
 	}
 	return err
 }

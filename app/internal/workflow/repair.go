@@ -26,7 +26,8 @@ const (
 	maxRepairFile = 32 << 20
 )
 
-// Repair is a suite's result, as one job hands it to another. The tests have run beside it, so nothing in it is trusted.
+// Repair is a suite's result, as one job hands it to another. The tests have run beside it, so nothing in it is
+// trusted.
 type Repair struct {
 	Version int    `json:"version"`
 	SHA     string `json:"sha"`
@@ -42,7 +43,10 @@ type Repair struct {
 // Heal repairs the suite in o.Dir, with the repository's settings and the app's diff filled in. An error
 // that is a *message.Problem is for Decline.
 func (s *Step) Heal(ctx context.Context, o repair.Options) (Repair, error) {
-	r := Repair{Version: repairVersion, SHA: s.target.SHA, Site: public(o.URL), BaseSite: public(o.BaseURL), Mobile: repair.IsMobile(os.DirFS(o.Dir))}
+	r := Repair{
+		Version: repairVersion, SHA: s.target.SHA, Site: public(o.URL), BaseSite: public(o.BaseURL),
+		Mobile: repair.IsMobile(os.DirFS(o.Dir)),
+	}
 	if r.Mobile {
 		r.Site, r.BaseSite = buildName(o.App), buildName(o.BaseApp)
 	}
@@ -52,7 +56,8 @@ func (s *Step) Heal(ctx context.Context, o repair.Options) (Repair, error) {
 	}
 	// A pull request's workflow may be on GitHub's merge commit.
 	if head := vcs.Head(o.Dir); head != "" && head != r.SHA && (s.target.Pull == 0 || head != s.getenv("GITHUB_SHA")) {
-		return r, fmt.Errorf("%.7s is checked out, and this run is for %.7s; give actions/checkout that commit as its ref", head, r.SHA)
+		return r, fmt.Errorf("%.7s is checked out, and this run is for %.7s; give actions/checkout that commit as its ref",
+			head, r.SHA)
 	}
 	// The workflow's own checkout is shallow, and may hold build output.
 	if o.AppDiff, err = s.target.AppDiff(ctx, s.base); err != nil {
@@ -81,7 +86,8 @@ func (s *Step) Heal(ctx context.Context, o repair.Options) (Repair, error) {
 	limited, cancel := context.WithTimeout(ctx, settings.Budget.HealTime())
 	defer cancel()
 	if r.Result, err = repair.Heal(limited, o); errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-		err = fmt.Errorf("the repair was stopped after %.0f minutes; repair fewer tests at once with --test", settings.Budget.HealTime().Minutes())
+		err = fmt.Errorf("the repair was stopped after %.0f minutes; repair fewer tests at once with --test",
+			settings.Budget.HealTime().Minutes())
 	} else if err == nil {
 		r.Result.Notices = append(notices, r.Result.Notices...)
 	}
@@ -127,12 +133,15 @@ func ReadRepair(name string) (r Repair, err error) {
 		return r, fmt.Errorf("%w; --deliver names a file from darn ci --save, so download that job's artifact first", err)
 	}
 	defer file.Close()
-	err = json.NewDecoder(transform.NewReader(io.LimitReader(file, maxRepairFile), unicode.BOMOverride(transform.Nop))).Decode(&r)
+	err = json.NewDecoder(transform.NewReader(io.LimitReader(file, maxRepairFile), unicode.BOMOverride(transform.Nop))).
+		Decode(&r)
 	switch {
 	case r.Version > repairVersion:
-		return r, fmt.Errorf("%s has version %d, and this darn reads up to %d; use the same darn in both jobs", name, r.Version, repairVersion)
+		return r, fmt.Errorf("%s has version %d, and this darn reads up to %d; use the same darn in both jobs", name,
+			r.Version, repairVersion)
 	case err != nil || r.Result == nil || !fs.ValidPath(r.Suite):
-		return r, fmt.Errorf("%s is not a file from darn ci --save of at most %d MiB; run that job again", name, maxRepairFile>>20)
+		return r, fmt.Errorf("%s is not a file from darn ci --save of at most %d MiB; run that job again", name,
+			maxRepairFile>>20)
 	}
 	return r, nil
 }

@@ -67,11 +67,14 @@ func Open(ctx context.Context, getenv func(string) string, log *slog.Logger) (*S
 	if s.token == "" {
 		return nil, errors.New("there is no token; give the step DARN_GITHUB_TOKEN: ${{ github.token }} under env")
 	}
-	github, err := vcs.TokenClient(ctx, cmp.Or(getenv("GITHUB_API_URL"), "https://api.github.com"), getenv("GITHUB_REPOSITORY"), s.token)
+	github, err := vcs.TokenClient(ctx, cmp.Or(getenv("GITHUB_API_URL"), "https://api.github.com"),
+		getenv("GITHUB_REPOSITORY"), s.token)
 	if err != nil {
 		return nil, fmt.Errorf("%w; check the token, and that the job has the permission contents: read", err)
 	}
-	s.target = deliver.Target{GitHub: github, Subject: message.Subject{RepoURL: github.Repo().WebURL, NoCommands: true}, Log: log}
+	s.target = deliver.Target{
+		GitHub: github, Subject: message.Subject{RepoURL: github.Repo().WebURL, NoCommands: true}, Log: log,
+	}
 	if err := s.locate(ctx, e); err != nil {
 		return nil, err
 	}
@@ -100,8 +103,10 @@ func (s *Step) locate(ctx context.Context, e event) (err error) {
 		t.SHA = e.Dispatch.Git.SHA
 		t.Branch, err = deliver.BranchAt(ctx, t.GitHub, t.SHA)
 	case !vcs.NamesItsCommit(s.getenv("GITHUB_EVENT_NAME")):
-		return fmt.Errorf("the event %s does not say which commit is tested; run darn on pull_request, push or deployment_status", s.getenv("GITHUB_EVENT_NAME"))
-	case s.getenv("GITHUB_REF_TYPE") == "branch" && s.getenv("GITHUB_REF_NAME") != "" && s.getenv("GITHUB_REF_NAME") != t.SHA:
+		return fmt.Errorf("the event %s does not say which commit is tested; run darn on pull_request, "+
+			"push or deployment_status", s.getenv("GITHUB_EVENT_NAME"))
+	case s.getenv("GITHUB_REF_TYPE") == "branch" && s.getenv("GITHUB_REF_NAME") != "" &&
+		s.getenv("GITHUB_REF_NAME") != t.SHA:
 		t.Branch = s.getenv("GITHUB_REF_NAME")
 	default:
 		t.Branch, err = deliver.BranchAt(ctx, t.GitHub, t.SHA)

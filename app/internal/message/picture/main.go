@@ -77,10 +77,13 @@ func run(args []string) error {
 	}
 	for _, i := range report.Pictured() {
 		shots := report.Result.Changes[i].Screenshots
-		report.Pictures[i] = message.Pictures{Before: publish(fmt.Sprint("/before/", i), shots.Before), After: publish(fmt.Sprint("/after/", i), shots.After)}
+		report.Pictures[i] = message.Pictures{
+			Before: publish(fmt.Sprint("/before/", i), shots.Before), After: publish(fmt.Sprint("/after/", i), shots.After),
+		}
 	}
 	var body bytes.Buffer
-	if err := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(goldhtml.WithUnsafe())).Convert([]byte(report.Body("")), &body); err != nil {
+	if err := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(goldhtml.WithUnsafe())).
+		Convert([]byte(report.Body("")), &body); err != nil {
 		return err
 	}
 	picture, err := photograph(publish("/pull", fmt.Appendf(nil, page, style, html.EscapeString(report.Title()), &body)))
@@ -97,7 +100,8 @@ func photograph(address string) ([]byte, error) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
-	ctx, stop := chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(browser), chromedp.NoSandbox)...)
+	ctx, stop := chromedp.NewExecAllocator(ctx,
+		append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(browser), chromedp.NoSandbox)...)
 	defer stop()
 	ctx, closeTab := chromedp.NewContext(ctx)
 	defer closeTab()
