@@ -73,7 +73,7 @@ func observeBase(ctx context.Context, j *job) error {
 		j.notice("There is no baseline: %v.", j.BaseDown)
 	}
 	if !j.Base.Exists() {
-		return recall(ctx, j, open.tests())
+		return loadStoredBaseline(ctx, j, open.tests())
 	}
 	j.Say("Recording %s on %s", open, j.Base)
 	outcome, err := j.run(ctx, runner.Run{On: j.Base, Tests: open.tests(), Observer: j.session.Baseline.Recorder()})
@@ -86,8 +86,8 @@ func observeBase(ctx context.Context, j *job) error {
 	return nil
 }
 
-// recall takes the baseline of some tests from the stored one, if there is any.
-func recall(ctx context.Context, j *job, tests []runner.Test) error {
+// loadStoredBaseline takes the baseline of some tests from the stored one, if there is any.
+func loadStoredBaseline(ctx context.Context, j *job, tests []runner.Test) error {
 	if !j.stored.exists() {
 		return nil
 	}
@@ -108,7 +108,7 @@ func recall(ctx context.Context, j *job, tests []runner.Test) error {
 			j.notice("The baseline's traces are not used: %v.", err)
 		}
 	}
-	if missing := baseline.Recall(j.stored.tests, j.tests, tests); missing > 0 {
+	if missing := baseline.Load(j.stored.tests, j.tests, tests); missing > 0 {
 		j.notice("The recorded baseline lacks %s; %s.", project.Count(missing, "failing test"), remedy)
 	}
 	return nil

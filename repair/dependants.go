@@ -54,9 +54,9 @@ func judgeDependants(
 		return err
 	}
 	for _, t := range red {
-		if f := reports[t.ID].Failure; f != nil && f.Uncovered {
+		if f := reports[t.ID].Failure; f != nil && f.AbsenceNowFails {
 			j.cases = keep(j.cases, func(c *testCase) bool { return c.ID != t.ID })
-			j.fail(t, "").decline(f.Within(reason.PassedBlind))
+			j.fail(t, "").decline(f.Within(reason.PassedOnNoMatch))
 			continue
 		}
 		for _, fix := range fixes {

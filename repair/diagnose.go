@@ -68,7 +68,7 @@ func diagnose(ctx context.Context, j *job) error {
 	}
 	declineOptedOut(j)
 	open := j.cases.open()
-	if err := recall(ctx, j, open.tests()); err != nil {
+	if err := loadStoredBaseline(ctx, j, open.tests()); err != nil {
 		return err
 	}
 	j.Say("Reading the traces of %s", open)

@@ -11,7 +11,7 @@ import (
 )
 
 // phoneExample returns the options for an example suite, and two versions of one of the example apps.
-func phoneExample(t *testing.T, server, suite, app string) Options {
+func phoneExample(server, suite, app string) Options {
 	return Options{
 		Dir: "../examples/" + suite, URL: server, App: "../examples/phone/" + app + "-v2.xml", BaseApp: "../examples/phone/" + app + "-v1.xml",
 	}
@@ -39,7 +39,7 @@ func TestAppium(t *testing.T) {
 	for suite, app := range map[string]string{"appium-python": "notes", "appium-java": "notes", "robot-appium": "timer"} {
 		t.Run(suite, func(t *testing.T) {
 			t.Parallel()
-			o := phoneExample(t, server, suite, app)
+			o := phoneExample(server, suite, app)
 			o.Screenshots, o.AcceptAll = app == "timer", app == "timer"
 			r := healed(t, o)
 			if wantAsIn(t, archive(t, suite), o, r); o.Screenshots {
@@ -50,7 +50,7 @@ func TestAppium(t *testing.T) {
 
 	t.Run("with a recorded baseline, and with none", func(t *testing.T) {
 		t.Parallel()
-		o := phoneExample(t, server, "robot-appium", "timer")
+		o := phoneExample(server, "robot-appium", "timer")
 		o.Baseline, o.OnlyTests = filepath.Join(t.TempDir(), "baseline"), []string{"starts", "a lap"}
 		green := o
 		green.App, green.BaseApp = o.BaseApp, ""
@@ -106,14 +106,14 @@ func TestAppium(t *testing.T) {
 			"--base-app are for Appium":     func(o *Options) { o.Dir = "../examples/robot" },
 			`no test has a title like "zz"`: func(o *Options) { o.OnlyTests = []string{"zz"} },
 		} {
-			o := phoneExample(t, server, "robot-appium", "timer")
+			o := phoneExample(server, "robot-appium", "timer")
 			spoil(&o)
 			o = live(t, o)
 			if _, err := Heal(t.Context(), o); err == nil || !strings.Contains(err.Error(), says) {
 				t.Errorf("want an error with %q, got %v", says, err)
 			}
 		}
-		o := phoneExample(t, server, "robot-appium", "timer")
+		o := phoneExample(server, "robot-appium", "timer")
 		o.App, o.BaseApp, o.OnlyTests = "../README.md", "", []string{"starts"}
 		wantTest(t, healed(t, o), "Starts", "environment", "the Appium server starts no session")
 	})

@@ -40,12 +40,12 @@ func propose(ctx context.Context, j *job) error {
 		again := map[string]bool{}
 		for _, c := range next {
 			c.Report = reports[c.ID]
-			again[c.ID] = c.Ask || c.Rerun || (c.Again && round == 1)
+			again[c.ID] = c.Ask || c.Rerun || (c.RetryPatiently && round == 1)
 			mode.Ask = mode.Ask || c.Ask
 		}
 		mode.Impatient = true
 		next = keep(j.cases.open(), func(c *testCase) bool {
-			stale := j.session.Withdrawn(c.Needs) || j.session.Overtaken(c.ID, c.Report)
+			stale := j.session.Withdrawn(c.Needs) || j.session.FixedByAnotherTest(c.ID, c.Report)
 			follows := slices.ContainsFunc(c.After, func(id string) bool { return again[id] })
 			return observable(c) && (again[c.ID] || stale || follows)
 		})
@@ -80,7 +80,7 @@ func retrace(ctx context.Context, j *job) error {
 			if fix.Unretraced() {
 				fix.Doubt = reason.New(reason.NotRetraced)
 			}
-			if why := fix.Spare(); why != nil {
+			if why := fix.ExistedBefore(); why != nil {
 				c.decline(why)
 			}
 		}

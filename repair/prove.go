@@ -33,9 +33,12 @@ func (o Options) accepted() proof.Accept {
 // on top of that patch, those with a fix that is only suggested.
 func prove(ctx context.Context, j *job) error {
 	for _, verdict := range []Verdict{Repaired, Suggested} {
-		due := keep(j.cases.open(), func(c *testCase) bool {
-			return proof.Judge(j.cases.evidence(c), j.accepted()).Verdict == verdict
-		})
+		// A run may raise a doubt, so the cases that are due are chosen anew each time.
+		due := func() cases {
+			return keep(j.cases.open(), func(c *testCase) bool {
+				return proof.Judge(j.cases.evidence(c), j.accepted()).Verdict == verdict
+			})
+		}
 		if err := provePatch(ctx, j, due, j.cases.with(Repaired).fixes()); err != nil {
 			return err
 		}
@@ -45,12 +48,12 @@ func prove(ctx context.Context, j *job) error {
 
 // provePatch proves the fixes of some cases, on top of those that are proved. When a case drops out, so do the
 // edits that only it needed, and what is left is proved from the start.
-func provePatch(ctx context.Context, j *job, due cases, proved []*heal.Fix) error {
+func provePatch(ctx context.Context, j *job, due func() cases, proved []*heal.Fix) error {
 	for range maxProofs {
-		if len(due.open()) == 0 {
+		if len(due()) == 0 {
 			return nil
 		}
-		fixes := union(proved, due.open().fixes())
+		fixes := union(proved, due().fixes())
 		files, err := guarded(j, fixes)
 		if err != nil {
 			withdraw(j, firstRefused(j, fixes), reason.New(reason.GuardRefuses, err))
@@ -58,7 +61,7 @@ func provePatch(ctx context.Context, j *job, due cases, proved []*heal.Fix) erro
 			return err
 		}
 	}
-	for _, c := range due.open() {
+	for _, c := range due() {
 		c.decline(reason.New(reason.Unstable))
 	}
 	return nil
@@ -66,11 +69,13 @@ func provePatch(ctx context.Context, j *job, due cases, proved []*heal.Fix) erro
 
 // rerunPatched runs the patched source with no healing, and declines the cases that fail. The others have their
 // verdicts after all the clean runs, unless one of the added fixes is no longer needed by then.
-func rerunPatched(ctx context.Context, j *job, due cases, files map[string][]byte, fixes, added []*heal.Fix) error {
+func rerunPatched(
+	ctx context.Context, j *job, due func() cases, files map[string][]byte, fixes, added []*heal.Fix,
+) error {
 	others, reruns := dependants(j, added), map[*testCase][]proof.Rerun{}
 	judge := func(c *testCase) proof.Outcome { return proof.Judge(j.cases.evidence(c, reruns[c]...), j.accepted()) }
 	for run := 1; run <= cleanRuns; run++ {
-		open, beside := due.open(), ""
+		open, beside := due(), ""
 		if len(others) > 0 {
 			beside = fmt.Sprintf(", and on %d more that may use them", len(others))
 		}
@@ -90,11 +95,11 @@ func rerunPatched(ctx context.Context, j *job, due cases, files map[string][]byt
 			return err
 		}
 		others = nil
-		if needed := due.open().fixes(); len(needed) == 0 || len(union(needed, added)) > len(needed) {
+		if needed := due().fixes(); len(needed) == 0 || len(union(needed, added)) > len(needed) {
 			return nil
 		}
 	}
-	for _, c := range due.open() {
+	for _, c := range due() {
 		c.outcome = judge(c)
 	}
 	return nil

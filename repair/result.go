@@ -2,18 +2,28 @@ package repair
 
 import "github.com/darn-ci/darn/repair/internal/result"
 
-// The result of a command, and its parts. Package result describes them.
+// Package result has the details of these.
 type (
-	Result      = result.Result
-	Test        = result.Test
-	Change      = result.Change
-	Edit        = result.Edit
-	AppLine     = result.AppLine
+	// Result is what a command writes with --json.
+	Result = result.Result
+	// Test is the verdict on one test.
+	Test = result.Test
+	// Change is one repair.
+	Change = result.Change
+	// Edit replaces a part of a file.
+	Edit = result.Edit
+	// AppLine is a line of the app's diff.
+	AppLine = result.AppLine
+	// Screenshots show a change.
 	Screenshots = result.Screenshots
-	ModelUsage  = result.ModelUsage
+	// ModelUsage says what the model was asked.
+	ModelUsage = result.ModelUsage
+	// CreatedFile is a file of new tests.
 	CreatedFile = result.CreatedFile
-	Verdict     = result.Verdict
-	Proof       = result.Proof
+	// Verdict says what became of a test.
+	Verdict = result.Verdict
+	// Proof says how strong the evidence for a repair is.
+	Proof = result.Proof
 )
 
 // The verdicts, and the strengths of a proof.

@@ -42,7 +42,9 @@ func TestFolders(suite fs.FS) ([]string, error) {
 	if len(held) == 0 {
 		return []string{"tests", "e2e"}, err
 	}
-	return slices.SortedFunc(maps.Keys(held), func(a, b string) int { return cmp.Or(held[b]-held[a], len(a)-len(b), strings.Compare(a, b)) }), err
+	return slices.SortedFunc(maps.Keys(held), func(a, b string) int {
+		return cmp.Or(held[b]-held[a], len(a)-len(b), strings.Compare(a, b))
+	}), err
 }
 
 // RecheckCreated holds the files of a result from elsewhere to the policy for commands that create tests: they only
@@ -56,8 +58,11 @@ func RecheckCreated(suite fs.FS, created []result.CreatedFile) error {
 		return fmt.Errorf("there are more than %d new files", maxCreatedFiles)
 	}
 	for i, file := range created {
-		among := slices.IndexFunc(folders, func(folder string) bool { return folder == "." || strings.HasPrefix(file.Path, folder+"/") })
-		if among < 0 || len(file.Path) > maxCreatedPath || !testFileName.MatchString(file.Path) || !plainPath.MatchString(strings.TrimPrefix(file.Path, folders[among]+"/")) ||
+		among := slices.IndexFunc(folders, func(folder string) bool {
+			return folder == "." || strings.HasPrefix(file.Path, folder+"/")
+		})
+		if among < 0 || len(file.Path) > maxCreatedPath || !testFileName.MatchString(file.Path) ||
+			!plainPath.MatchString(strings.TrimPrefix(file.Path, folders[among]+"/")) ||
 			slices.Contains(strings.Split(file.Path, "/"), "node_modules") {
 			return fmt.Errorf("%.200q is not a test file in the test folder", file.Path)
 		}

@@ -86,7 +86,8 @@ type enrichment struct {
 	copy   *project.Copy
 }
 
-// Enrich gives the tests in a file the values of real runs, and with a model names and comments. It works on a copy; see Enriched.Write.
+// Enrich gives the tests in a file the values of real runs, and with a model names and comments. It works on a copy;
+// see Enriched.Write.
 func Enrich(ctx context.Context, o EnrichOptions) (*Enriched, error) {
 	e := enrichment{EnrichOptions: o, Log: project.NewLog(o.Env, o.Model.Key, o.Progress)}
 	e.result = &Enriched{Schema: result.Schema, Placeholders: []Placeholder{}, Notices: []string{}}
@@ -111,14 +112,16 @@ func (e *enrichment) work(ctx context.Context) (err error) {
 		return err
 	}
 	if index.Len() == 0 {
-		e.result.Notices = append(e.result.Notices, "The runs hold no values; give traces of tests that fill in forms or fetch JSON, or run darn record --values.")
+		e.result.Notices = append(e.result.Notices,
+			"The runs hold no values; give traces of tests that fill in forms or fetch JSON, or run darn record --values.")
 	}
 	around, err := enrich.ReadProject(os.DirFS(e.Dir), file)
 	if err != nil {
 		return fmt.Errorf("read %s: %w", e.Dir, err)
 	}
 	placeholders := file.Placeholders(around, index)
-	e.Say("Found %s in %s, and recorded values for %s", project.Count(len(placeholders), "placeholder"), project.Count(len(file.Tests), "test"), project.Count(index.Len(), "field"))
+	e.Say("Found %s in %s, and recorded values for %s", project.Count(len(placeholders), "placeholder"),
+		project.Count(len(file.Tests), "test"), project.Count(index.Len(), "field"))
 	e.result.after = e.result.before
 	if e.Model.Name != "" || slices.ContainsFunc(placeholders, func(h *enrich.Placeholder) bool { return h.Stays == "" }) {
 		if err := e.try(ctx, file, placeholders); err != nil {
@@ -151,7 +154,8 @@ func (e *enrichment) sumUp(placeholders []*enrich.Placeholder) {
 			was = "***"
 		}
 		r.Placeholders = append(r.Placeholders, Placeholder{
-			Test: h.Test.Name, Line: h.Line, Field: h.Field, Was: was, Now: h.Value.Text, StandIn: h.Value.Masked, Stays: h.Stays,
+			Test: h.Test.Name, Line: h.Line, Field: h.Field, Was: was, Now: h.Value.Text, StandIn: h.Value.Masked,
+			Stays: h.Stays,
 		})
 		if h.Stays == "" {
 			r.Replaced++
@@ -184,7 +188,8 @@ func (e *enrichment) open() (_ *enrich.File, err error) {
 	return enrich.Parse(e.result.File, e.result.before)
 }
 
-// projectOf returns the nearest folder above a file that has a build file for its language, or is the top of a repository.
+// projectOf returns the nearest folder above a file that has a build file for its language, or is the top of a
+// repository.
 func projectOf(file string) string {
 	markers := []string{".git", "package.json"}
 	switch filepath.Ext(file) {
@@ -270,8 +275,9 @@ func (e *enrichment) word(ctx context.Context, trial *enrich.Trial) error {
 	client := llm.New(model, e.Secrets.Redact, nil)
 	undescribed, err := trial.Word(ctx, client.Describe)
 	if undescribed > 0 {
-		e.result.Notices = append(e.result.Notices, fmt.Sprintf("There are no names or comments for %s: %v.", project.Count(undescribed, "test"),
-			cmp.Or(client.Down(), errors.New("the model gave no usable reply"))))
+		e.result.Notices = append(e.result.Notices,
+			fmt.Sprintf("There are no names or comments for %s: %v.", project.Count(undescribed, "test"),
+				cmp.Or(client.Down(), errors.New("the model gave no usable reply"))))
 	}
 	e.result.Model = result.UsageOf(client, model.Name)
 	return err

@@ -65,7 +65,9 @@ type exploration struct {
 func Explore(ctx context.Context, o ExploreOptions) (_ *result.Result, err error) {
 	x := &exploration{ExploreOptions: o, Log: project.NewLog(o.Env, "", o.Progress)}
 	x.head, x.base = deploy.Head(o.URL), deploy.Base(o.BaseURL)
-	x.result = &result.Result{Schema: result.Schema, Tests: []result.Test{}, Changes: []result.Change{}, Explored: new(result.Exploration)}
+	x.result = &result.Result{
+		Schema: result.Schema, Tests: []result.Test{}, Changes: []result.Change{}, Explored: new(result.Exploration),
+	}
 	defer func() { err = x.Failure(ctx, err) }()
 	options, err := x.check(ctx)
 	if err != nil {
@@ -90,7 +92,9 @@ func Explore(ctx context.Context, o ExploreOptions) (_ *result.Result, err error
 	if proxies != nil {
 		defer proxies.Close()
 	}
-	if options.Browser, err = page.Launch(ctx, cmp.Or(x.setup.Launcher, x.Browser), filepath.Join(scratch, "profile"), x.setup.Env); err != nil {
+	options.Browser, err = page.Launch(ctx, cmp.Or(x.setup.Launcher, x.Browser),
+		filepath.Join(scratch, "profile"), x.setup.Env)
+	if err != nil {
 		return nil, err
 	}
 	defer options.Browser.Close()
@@ -118,7 +122,8 @@ func (x *exploration) check(ctx context.Context) (o crawl.Options, err error) {
 	}
 	if x.StorageState != "" {
 		if o.Login, err = page.ReadLogin(x.StorageState); err != nil {
-			return o, fmt.Errorf("--storage-state: %w; save a login with: npx playwright codegen --save-storage=login.json URL", err)
+			return o, fmt.Errorf("--storage-state: %w; save a login with: npx playwright codegen --save-storage=login.json URL",
+				err)
 		}
 	}
 	for _, value := range o.Login.Secrets() {
@@ -182,7 +187,8 @@ func (x *exploration) search(ctx context.Context, o crawl.Options) (findings []c
 	seen.States = len(x.model.States)
 	seen.Transitions = len(x.model.Transitions())
 	seen.Actions = x.model.Actions
-	x.Say("Found %s and %s in %s; replaying what looked wrong", project.Count(seen.States, "state"), project.Count(seen.Transitions, "transition"), project.Count(seen.Actions, "action"))
+	x.Say("Found %s and %s in %s; replaying what looked wrong", project.Count(seen.States, "state"),
+		project.Count(seen.Transitions, "transition"), project.Count(seen.Actions, "action"))
 	if !x.model.Exhausted && !x.Random {
 		x.notice("The search ended with moves left to try; a larger --budget may find more.")
 	}

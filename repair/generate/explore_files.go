@@ -47,7 +47,8 @@ func (x *exploration) deliver(findings []crawl.Finding, tests []crawl.Test) erro
 			return err
 		}
 		file := result.CreatedFile{Content: spec}
-		if file.Path, err = x.save(part, ".spec.ts", []byte(spec), func(old []byte) bool { return string(old) == spec }); err != nil {
+		file.Path, err = x.save(part, ".spec.ts", []byte(spec), func(old []byte) bool { return string(old) == spec })
+		if err != nil {
 			return err
 		}
 		for _, t := range parts[part] {
@@ -63,7 +64,9 @@ func (x *exploration) deliver(findings []crawl.Finding, tests []crawl.Test) erro
 	}
 	html, err := report.HTML()
 	if err == nil {
-		x.result.Explored.Report, err = x.save("report", ".html", html, func(old []byte) bool { return bytes.Contains(old, []byte(crawlreport.Mark)) })
+		x.result.Explored.Report, err = x.save("report", ".html", html, func(old []byte) bool {
+			return bytes.Contains(old, []byte(crawlreport.Mark))
+		})
 	}
 	return err
 }

@@ -32,7 +32,9 @@ type playwrightTrial struct {
 
 func specFile(project string, index int) string { return fmt.Sprintf("%s/%d.spec.ts", project, index) }
 
-func (x *exploration) openPlaywright(ctx context.Context, modules string, tests []crawl.Test) (*playwrightTrial, error) {
+func (x *exploration) openPlaywright(
+	ctx context.Context, modules string, tests []crawl.Test,
+) (*playwrightTrial, error) {
 	p := &playwrightTrial{exploration: x, indexes: map[string]int{}, listed: map[string]runner.Test{}}
 	files := map[string]string{"playwright.config.cjs": p.config()}
 	for i, t := range tests {
@@ -42,7 +44,8 @@ func (x *exploration) openPlaywright(ctx context.Context, modules string, tests 
 	}
 	for name, content := range files {
 		path := filepath.Join(x.setup.Dir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700),
+			os.WriteFile(path, []byte(content), 0o600)); err != nil {
 			return nil, err
 		}
 	}
@@ -70,7 +73,8 @@ func (p *playwrightTrial) config() string {
 	}
 	// A knock-out waits out its check.
 	projects := []any{project(asWritten, 5000), project(withoutAction, 3000)}
-	config, _ := json.Marshal(map[string]any{"workers": 2, "use": use, "projects": projects}) // it has only texts and numbers
+	// It has only texts and numbers.
+	config, _ := json.Marshal(map[string]any{"workers": 2, "use": use, "projects": projects})
 	return "module.exports = " + string(config)
 }
 
@@ -122,8 +126,8 @@ func failsAfterAction(t crawl.Test, message string) bool {
 	return line >= strings.Count(head, "\n")
 }
 
-// playwrightModules returns the node_modules with @playwright/test that is nearest to out, or to the working directory, or is on
-// NODE_PATH. It returns "" if there is none, or no Node.
+// playwrightModules returns the node_modules with @playwright/test that is nearest to out, or to the working directory,
+// or is on NODE_PATH. It returns "" if there is none, or no Node.
 func playwrightModules(out string, env []string) string {
 	if _, err := exec.LookPath("node"); err != nil {
 		return ""

@@ -14,7 +14,8 @@ import (
 // passesOfNewTest is how often a generated test has to pass.
 const passesOfNewTest = 3
 
-// trial runs tests once, and says of each whether it holds: as written it has to pass, and knocked out it has to fail at a check.
+// trial runs tests once, and says of each whether it holds: as written it has to pass, and knocked out it has to fail
+// at a check.
 type trial func(ctx context.Context, tests []crawl.Test, knockedOut bool) (holds []bool, err error)
 
 func specOf(tests ...compose.Test) (string, error) {
@@ -73,7 +74,8 @@ func (x *exploration) trial(ctx context.Context, tests []crawl.Test) (trial, err
 	modules := playwrightModules(x.Out, x.Env)
 	if modules == "" {
 		x.result.Explored.ProvedBy = "replay"
-		x.notice("Playwright was not found, so darn has proved the tests by running their steps itself. To run them, and to have them proved " +
+		x.notice("Playwright was not found, so darn has proved the tests by running their steps itself. To run them, " +
+			"and to have them proved " +
 			"by Playwright, install Node.js and run in this folder: npm install --save-dev @playwright/test")
 		return x.inReplay, nil
 	}

@@ -61,14 +61,16 @@ type writing struct {
 }
 
 // WriteTest has the model turn a request into steps on the live page, and proves them as code. It works on a copy of
-// o.Dir; see Add. The result has a new file in Created, or additions to an existing test in Changes, or neither if no test
-// came of the request. What could not be done is in Findings.
+// o.Dir; see Add. The result has a new file in Created, or additions to an existing test in Changes, or neither if no
+// test came of the request. What could not be done is in Findings.
 func WriteTest(ctx context.Context, o WriteOptions) (*result.Result, error) {
 	if o.Model.Name == "" {
-		return nil, errors.New("darn write needs a model to choose the steps; set DARN_LLM_URL and DARN_LLM_MODEL, and DARN_LLM_KEY if it takes one (see docs/model.md)")
+		return nil, errors.New("darn write needs a model to choose the steps; set DARN_LLM_URL and DARN_LLM_MODEL, " +
+			"and DARN_LLM_KEY if it takes one (see docs/model.md)")
 	}
 	if f, err := framework.Detect(os.DirFS(o.Dir), o.Dir); err == nil && !f.Writable {
-		return nil, fmt.Errorf("%s holds a suite for %s; darn writes tests for Playwright Test, and for Robot Framework with SeleniumLibrary or Browser", o.Dir, f)
+		return nil, fmt.Errorf("%s holds a suite for %s; darn writes tests for Playwright Test, "+
+			"and for Robot Framework with SeleniumLibrary or Browser", o.Dir, f)
 	}
 	// A faulty request is refused before any browser starts.
 	if _, err := author.ParseRequest(o.Request, o.Env, nil, secret.FromEnv(o.Env)); err != nil {
@@ -100,7 +102,9 @@ func (w *writing) write(ctx context.Context) (*result.Result, error) {
 		return nil, err
 	}
 
-	a := author.New(author.Setup{Framework: w.Framework, URL: w.address, Model: w.model, Secrets: secrets, Values: index, Say: w.Say}, request)
+	a := author.New(author.Setup{
+		Framework: w.Framework, URL: w.address, Model: w.model, Secrets: secrets, Values: index, Say: w.Say,
+	}, request)
 	w.Say("Opening the page in %s", w.Framework)
 	outcome, err := w.Suite.Run(ctx, runner.Run{On: w.Head, Tests: []runner.Test{w.test}, Observer: a})
 	w.runs++
@@ -110,13 +114,18 @@ func (w *writing) write(ctx context.Context) (*result.Result, error) {
 	draft := a.Draft()
 	switch down := w.model.Down(); {
 	case draft == nil && w.end != nil:
-		return nil, fmt.Errorf("%q has to pass before steps are added to it; try darn heal first. It ends with: %s", w.test.Title, w.failure(outcome))
+		return nil, fmt.Errorf("%q has to pass before steps are added to it; try darn heal first. It ends with: %s",
+			w.test.Title, w.failure(outcome))
 	case draft == nil:
-		return nil, fmt.Errorf("a new test cannot open %s; check --url and the suite's setup. It ends with: %s", w.address.Redacted(), w.failure(outcome))
+		return nil, fmt.Errorf("a new test cannot open %s; check --url and the suite's setup. It ends with: %s",
+			w.address.Redacted(), w.failure(outcome))
 	case down != nil && len(draft.Steps) == 0:
 		return nil, down
 	}
-	r := &result.Result{Schema: result.Schema, Tests: []result.Test{}, Changes: []result.Change{}, Findings: draft.Findings, Notices: draft.Notices}
+	r := &result.Result{
+		Schema: result.Schema, Tests: []result.Test{}, Changes: []result.Change{}, Findings: draft.Findings,
+		Notices: draft.Notices,
+	}
 	if len(draft.Steps) > 0 {
 		err = w.deliver(ctx, draft, r)
 	}
@@ -170,23 +179,31 @@ func (w *writing) extended() (runner.Test, error) {
 			named = append(named, t)
 		}
 	}
-	if exact := slices.DeleteFunc(slices.Clone(named), func(t runner.Test) bool { return runner.Letters(t.Title) != runner.Letters(w.order.Extend) }); len(exact) == 1 {
+	exact := slices.DeleteFunc(slices.Clone(named), func(t runner.Test) bool {
+		return runner.Letters(t.Title) != runner.Letters(w.order.Extend)
+	})
+	if len(exact) == 1 {
 		named = exact
 	}
 	switch {
 	case len(named) == 0:
-		return runner.Test{}, fmt.Errorf("no test for Chromium has %q in its title; check --test, or leave it out to get a new test", w.order.Extend)
+		return runner.Test{}, fmt.Errorf(
+			"no test for Chromium has %q in its title; check --test, or leave it out to get a new test", w.order.Extend)
 	case len(named) > 1:
-		return runner.Test{}, fmt.Errorf("%d tests have %q in their titles, such as %q and %q; give --test more of the title", len(named), w.order.Extend, named[0].Title, named[1].Title)
+		return runner.Test{}, fmt.Errorf("%d tests have %q in their titles, such as %q and %q; give --test more of the title",
+			len(named), w.order.Extend, named[0].Title, named[1].Title)
 	}
 	t := named[0]
 	if slices.ContainsFunc(w.places.Tests, func(other runner.Test) bool {
 		return other.File == t.File && other.Line == t.Line && other.Title != t.Title
 	}) {
-		return t, fmt.Errorf("%q shares its source with other tests, which would get the steps too; leave out --test to get a new test", t.Title)
+		return t,
+			fmt.Errorf("%q shares its source with other tests, which would get the steps too; "+
+				"leave out --test to get a new test", t.Title)
 	}
 	if t.Skipped || t.Tagged(runner.IgnoreTag) {
-		return t, fmt.Errorf("%q is skipped, or tagged %s; take that off, or leave out --test to get a new test", t.Title, runner.IgnoreTag)
+		return t, fmt.Errorf("%q is skipped, or tagged %s; take that off, or leave out --test to get a new test", t.Title,
+			runner.IgnoreTag)
 	}
 	return t, nil
 }
@@ -210,7 +227,8 @@ func (w *writing) create(ctx context.Context, title, content string) error {
 		return err
 	}
 	defer func() { _ = root.Close() }()
-	if err := errors.Join(root.MkdirAll(path.Dir(w.path), 0o700), root.WriteFile(w.path, []byte(content), 0o600)); err != nil {
+	if err := errors.Join(root.MkdirAll(path.Dir(w.path), 0o700),
+		root.WriteFile(w.path, []byte(content), 0o600)); err != nil {
 		return err
 	}
 	if w.test.File == w.path && w.test.Title == title {
@@ -222,7 +240,8 @@ func (w *writing) create(ctx context.Context, title, content string) error {
 	}
 	i := slices.IndexFunc(tests, func(t runner.Test) bool { return t.File == w.path && t.Browser == "chromium" })
 	if i < 0 {
-		return fmt.Errorf("the suite would not run %s in Chromium; check its projects and testMatch, or add to an existing test with --test", w.path)
+		return fmt.Errorf("the suite would not run %s in Chromium; check its projects and testMatch, "+
+			"or add to an existing test with --test", w.path)
 	}
 	w.test = tests[i]
 	return nil
@@ -253,7 +272,9 @@ func (w *writing) deliver(ctx context.Context, d *author.Draft, r *result.Result
 			return fmt.Errorf("run the test: %w", err)
 		}
 		if !outcome.Results[w.test.ID].Passed {
-			r.Findings = append(r.Findings, fmt.Sprintf("The steps were done once, but the test failed on its %s run as code, perhaps for data that an earlier run left: %s", nth, w.failure(outcome)))
+			r.Findings = append(r.Findings,
+				fmt.Sprintf("The steps were done once, but the test failed on its %s run as code, "+
+					"perhaps for data that an earlier run left: %s", nth, w.failure(outcome)))
 			r.Notices = nil
 			return nil
 		}

@@ -99,12 +99,14 @@ func twins(n *node, s *screen) []*node {
 func doubtAmongTwins(p *probe, c *node, o Options) string {
 	was, now := twins(p.node, p.m.old.screen), twins(c, p.m.current.screen)
 	// To follow a row to another rank would hide a wrong order.
-	if rank := slices.Index(was, p.node); len(was) == len(now) && now[rank] != c && o.allows(now[rank].index) && now[rank].parent != c.parent {
+	rank := slices.Index(was, p.node)
+	if len(was) == len(now) && now[rank] != c && o.allows(now[rank].index) && now[rank].parent != c.parent {
 		return "the order of its list has changed"
 	}
 	kind := p.unit.head.kind
 	rivals := slices.DeleteFunc(now, func(n *node) bool { return !o.allows(n.index) })
-	if (kind == pressable || kind == selectable) && len(was) > 1 && len(rivals) > 1 && !p.labelled() && !identified(p, c) && !keepsRareName(p, c) {
+	if (kind == pressable || kind == selectable) && len(was) > 1 && len(rivals) > 1 && !p.labelled() &&
+		!identified(p, c) && !keepsRareName(p, c) {
 		return "only its text told it from the controls beside it"
 	}
 	return ""

@@ -50,7 +50,8 @@ func identifierWords(raw string) []string {
 		return nameWords(raw) // a code, like A-12
 	}
 	return joinCompounds(slices.DeleteFunc(nameWords(raw), func(w string) bool {
-		return !slices.Contains(telling, w) && !stateWords[w] && (!isNumber(w) || slices.ContainsFunc(strings.FieldsFunc(raw, isSeparator), hashed))
+		return !slices.Contains(telling, w) && !stateWords[w] &&
+			(!isNumber(w) || slices.ContainsFunc(strings.FieldsFunc(raw, isSeparator), hashed))
 	}))
 }
 

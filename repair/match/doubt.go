@@ -36,7 +36,8 @@ func doubtIdentity(p *probe, c *node) string {
 	if p.container && !identified(p, c) && !holdsTheSame(p, c) {
 		return "it holds other things"
 	}
-	if kindDistance(p.unit.head.kind, c.unit.head.kind) == 1 && !identified(p, c) && (!p.labelled() || p.wording(c) < trimmed) {
+	if kindDistance(p.unit.head.kind, c.unit.head.kind) == 1 && !identified(p, c) &&
+		(!p.labelled() || p.wording(c) < trimmed) {
 		return "it is another kind of element"
 	}
 	if p.unit.head.kind != plain && c.unit.head.kind == plain && !identified(p, c) &&
@@ -47,7 +48,8 @@ func doubtIdentity(p *probe, c *node) string {
 		return doubtLabel(p, c)
 	}
 	switch {
-	case p.blind && p.captioned() && !keyed(p, c) && !keepsRareNames(p, c) && c.unit.before.key != "" && compare(p.unit.before, c.unit.before, nil) <= unrelated:
+	case p.blind && p.captioned() && !keyed(p, c) && !keepsRareNames(p, c) && c.unit.before.key != "" &&
+		compare(p.unit.before, c.unit.before, nil) <= unrelated:
 		return "the text before it differs"
 	case identified(p, c):
 		return ""
@@ -116,9 +118,12 @@ func identified(p *probe, c *node) bool {
 // In a lone row that shows another record, such a key only names the column.
 func keyed(p *probe, c *node) bool {
 	own := func(a, b *node, s *screen) bool {
-		return slices.ContainsFunc(a.firm, func(key int32) bool { return !b.firm.has(key) && s.counts[keyField].of(key) == 1 })
+		return slices.ContainsFunc(a.firm, func(key int32) bool {
+			return !b.firm.has(key) && s.counts[keyField].of(key) == 1
+		})
 	}
-	if p.labelled() && c.label.key != "" && p.wording(c) < related && own(p.node, c, p.m.old.screen) && own(c, p.node, p.m.current.screen) {
+	if p.labelled() && c.label.key != "" && p.wording(c) < related && own(p.node, c, p.m.old.screen) &&
+		own(c, p.node, p.m.current.screen) {
 		return false // its label and another of its keys say otherwise
 	}
 	like, known := p.likeRow(c)
@@ -151,7 +156,9 @@ func aloneInRow(p *probe, c *node, key int32) bool {
 	for row.parent.Element != nil && row.parent.row == c.row {
 		row = row.parent
 	}
-	return !slices.ContainsFunc(p.m.current.order[row.pre:row.end], func(n *node) bool { return n.unit != c.unit && n.firm.has(key) })
+	return !slices.ContainsFunc(p.m.current.order[row.pre:row.end], func(n *node) bool {
+		return n.unit != c.unit && n.firm.has(key)
+	})
 }
 
 // rareNames returns the words in the attributes of n that few other units of its screen have.
@@ -197,7 +204,8 @@ func oneOfSeries(p *probe, c *node) bool {
 	alike := func(n *node, s *screen) bool {
 		return slices.ContainsFunc(s.units, func(u *unit) bool {
 			h := u.head
-			return u != n.unit && h.Tag == n.unit.head.Tag && len(h.label.words) == len(n.label.words) && compare(n.label, h.label, nil) == renumbered
+			return u != n.unit && h.Tag == n.unit.head.Tag && len(h.label.words) == len(n.label.words) &&
+				compare(n.label, h.label, nil) == renumbered
 		})
 	}
 	return alike(p.node, p.m.old.screen) || alike(c, p.m.current.screen)
@@ -225,7 +233,8 @@ func strayed(p *probe, c *node) bool {
 func doubled(p *probe, a, b *node) bool {
 	m, x, y := p.m, a.unit.head, b.unit.head
 	return m.old.whole && p.labelled() && !m.old.repeats(p.node) && x.label.key == y.label.key && x.Hidden == y.Hidden &&
-		x.attributes == y.attributes && x.ID == y.ID && x.Class == y.Class && x.row == y.row && m.current.home(a.unit) == m.current.home(b.unit)
+		x.attributes == y.attributes && x.ID == y.ID && x.Class == y.Class && x.row == y.row &&
+		m.current.home(a.unit) == m.current.home(b.unit)
 }
 
 // holdsTheSame reports whether c is the target container by its own name or by what is inside it.
@@ -234,7 +243,8 @@ func holdsTheSame(p *probe, c *node) bool {
 		return p.m.likeRecord(p.text.bag, c.text.bag) >= sameRow
 	}
 	return p.m.old.named.in(p.node) == 0 || p.m.contents(p.node, c) >= 0.5 || keepsRareName(p, c) ||
-		p.m.rarity[labelField].dice(p.text.bag, c.text.bag) >= 0.7 || p.labelled() && p.wording(c) >= renumbered || p.renamed(c) == 1
+		p.m.rarity[labelField].dice(p.text.bag, c.text.bag) >= 0.7 || p.labelled() && p.wording(c) >= renumbered ||
+		p.renamed(c) == 1
 }
 
 func keepsRareName(p *probe, c *node) bool {

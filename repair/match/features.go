@@ -130,7 +130,8 @@ func (p *probe) measure(c *node) (f vector) {
 // A few words with no control among them are a name: such a box may be a menu item with no role.
 func (p *probe) labelled() bool {
 	const few = 6
-	return p.label.key != "" && (!p.container || p.role != "row" && (p.label.key != p.text.key || !p.operable && len(p.label.words) <= few))
+	return p.label.key != "" &&
+		(!p.container || p.role != "row" && (p.label.key != p.text.key || !p.operable && len(p.label.words) <= few))
 }
 
 // wording compares the target's label with the candidate's, and each with the other's caption.
@@ -139,12 +140,14 @@ func (p *probe) wording(c *node) wording {
 	if !ok {
 		w = unrelated
 		if _, rarest := p.m.rarity[labelField].overlap(p.label.bag, c.label.bag); rarest > 0 || p.label.key == c.label.key ||
-			len(c.label.words) <= maxLabelWords && (p.label.senses != 0 && c.label.senses != 0 || strings.Contains(p.label.key+c.label.key, "un")) {
+			len(c.label.words) <= maxLabelWords &&
+				(p.label.senses != 0 && c.label.senses != 0 || strings.Contains(p.label.key+c.label.key, "un")) {
 			w = compare(p.label, c.label, p.section.words)
 		}
 		p.wordings[c.label] = w
 	}
-	if w != opposed && w < trimmed && (p.label.key == c.caption.key && !p.blind || p.caption.key != "" && p.caption.key == c.label.key) {
+	if w != opposed && w < trimmed &&
+		(p.label.key == c.caption.key && !p.blind || p.caption.key != "" && p.caption.key == c.label.key) {
 		return trimmed
 	}
 	return w
@@ -196,11 +199,13 @@ func (p *probe) measureAttributes(c *node, f *vector) {
 		f[fSameLink] = flag(p.link == c.link) / math.Sqrt(float64(max(p.m.links[c.link], 1)))
 		f[fOtherLink] = 1 - f[fLikeLink]
 	}
-	f[fSameAttributes] = flag(p.attributes == c.attributes && (len(p.Attrs) > 0 || p.Type != "" || p.Name != "" || p.TestID != ""))
+	f[fSameAttributes] = flag(p.attributes == c.attributes &&
+		(len(p.Attrs) > 0 || p.Type != "" || p.Name != "" || p.TestID != ""))
 	f[fLikeClasses] = r[classField].dice(p.bags[classField], c.bags[classField])
 	f[fLikeStyle] = r[styleField].dice(p.bags[styleField], c.bags[styleField])
 	if twin := p.m.old.partner[p.unit.number]; twin != nil && twin != c.unit {
-		f[fNearTwin] = flag(twin.head.attributes == p.unit.head.attributes && c.unit.head.attributes != p.unit.head.attributes)
+		f[fNearTwin] = flag(twin.head.attributes == p.unit.head.attributes &&
+			c.unit.head.attributes != p.unit.head.attributes)
 	}
 	f[fSameLayer] = flag(cmp.Compare(p.pre, p.unit.head.pre) == cmp.Compare(c.pre, c.unit.head.pre))
 	f[fSameTag] = flag(p.Tag == c.Tag)

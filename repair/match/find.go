@@ -53,7 +53,8 @@ func (m *Matcher) Find(target Element, o Options) Ranking {
 		return r.judged("", o)
 	}
 	doubt := doubtOf(p, options[0].best)
-	if doubt != "" && p.rewordedInPlace(options[0].best) || p.inItsPlace(options[0].best) && !identified(p, options[0].best) {
+	if doubt != "" && p.rewordedInPlace(options[0].best) ||
+		p.inItsPlace(options[0].best) && !identified(p, options[0].best) {
 		doubt, r.Reworded = "", true
 	}
 	if doubt == "" && len(options) > 1 && doubled(p, options[0].best, options[1].best) {
@@ -63,7 +64,8 @@ func (m *Matcher) Find(target Element, o Options) Ranking {
 		doubt = doubtAmongTwins(p, options[0].best, o)
 	}
 	r = r.judged(doubt, o)
-	r.Hidden = !r.Sure && slices.ContainsFunc(options[:len(r.Candidates)], func(o option) bool { return hiddenAs(p, o.best) })
+	r.Hidden = !r.Sure && slices.ContainsFunc(options[:len(r.Candidates)],
+		func(o option) bool { return hiddenAs(p, o.best) })
 	return r
 }
 
@@ -165,7 +167,8 @@ func (p *probe) answer(best *node, o Options) *node {
 		(was == p.node || was.contains(p.node) && !p.blind) {
 		return head
 	}
-	if was.kind == plain && !p.container && p.text.key != "" && best.Tag != p.Tag && len(p.bags[keyField]) == 0 && best.role != p.role {
+	if was.kind == plain && !p.container && p.text.key != "" && best.Tag != p.Tag && len(p.bags[keyField]) == 0 &&
+		best.role != p.role {
 		for _, n := range slices.Backward(best.unit.members) {
 			if best.contains(n) && n.text.key == best.text.key && o.allows(n.index) {
 				return n

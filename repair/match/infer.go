@@ -67,7 +67,9 @@ func (m *Matcher) Infer(c Clue, o Options) Ranking {
 			guesses = append(guesses, best)
 		}
 	}
-	slices.SortStableFunc(guesses, func(a, b guess) int { return cmp.Or(cmp.Compare(b.fit, a.fit), cmp.Compare(b.odds, a.odds)) })
+	slices.SortStableFunc(guesses, func(a, b guess) int {
+		return cmp.Or(cmp.Compare(b.fit, a.fit), cmp.Compare(b.odds, a.odds))
+	})
 	return in.rank(guesses)
 }
 
@@ -76,7 +78,10 @@ func (in *inference) rank(guesses []guess) Ranking {
 	var kept []guess
 	total := 1.0
 	for _, g := range guesses {
-		if at := slices.IndexFunc(kept, func(k guess) bool { return in.clue.List && k.fit == g.fit && sameKind(k.node, g.node, true) }); at >= 0 {
+		at := slices.IndexFunc(kept, func(k guess) bool {
+			return in.clue.List && k.fit == g.fit && sameKind(k.node, g.node, true)
+		})
+		if at >= 0 {
 			r.Candidates[at].Group = append(r.Candidates[at].Group, g.index)
 			continue
 		}
@@ -119,7 +124,8 @@ func (in *inference) rank(guesses []guess) Ranking {
 func (in *inference) guess(n *node) guess {
 	g := guess{node: n, fit: restates, why: "has all the locator's words"}
 	head := n.unit.head
-	if in.clue.Action != "" && !strings.HasPrefix(in.clue.Action, "expect") && head.kind != plain && head.contains(n) && in.options.allows(head.index) {
+	if in.clue.Action != "" && !strings.HasPrefix(in.clue.Action, "expect") && head.kind != plain && head.contains(n) &&
+		in.options.allows(head.index) {
 		g.node = head
 	}
 	var share, asked float64
@@ -218,7 +224,8 @@ func (in *inference) share(d demand, n *node) float64 {
 	names := in.names(d, n)
 	for _, w := range d.informative {
 		token, known := in.vocabulary.numbers[w]
-		found += flag(known && n.bags[nameField].has(token) || slices.ContainsFunc(names, func(p *phrase) bool { return slices.Contains(p.words, w) }))
+		found += flag(known && n.bags[nameField].has(token) ||
+			slices.ContainsFunc(names, func(p *phrase) bool { return slices.Contains(p.words, w) }))
 	}
 	return found / float64(len(d.informative))
 }
@@ -244,7 +251,8 @@ func (in *inference) fit(d demand, n *node) fit {
 		}
 		best = max(best, in.wordsFit(d, ws, n, false))
 	}
-	if best > misses && n.unit.head.kind != plain && !in.options.Blind && turns(without(d.informative, n.label.words), without(n.label.words, d.informative)) {
+	if best > misses && n.unit.head.kind != plain && !in.options.Blind &&
+		turns(without(d.informative, n.label.words), without(n.label.words, d.informative)) {
 		return misses
 	}
 	return best
@@ -271,7 +279,8 @@ func (in *inference) labelFit(want, have *phrase, n *node) fit {
 	case qualified:
 		// Each row's button may now say which row it is for.
 		tail := have.words[min(len(want.words), len(have.words)):]
-		if n.unit.head.kind != plain && len(tail) > 0 && strings.HasPrefix(have.key, want.key) && !scopeWords.any(tail) && sensesIn(tail) == 0 &&
+		if n.unit.head.kind != plain && len(tail) > 0 && strings.HasPrefix(have.key, want.key) && !scopeWords.any(tail) &&
+			sensesIn(tail) == 0 &&
 			len(without(tail, without(n.row.words, words(n.Text)))) == 0 {
 			return extends
 		}
@@ -283,7 +292,9 @@ func (in *inference) labelFit(want, have *phrase, n *node) fit {
 // A label may add less than an identifier: its words are not a mere prefix or suffix.
 func (in *inference) wordsFit(d demand, have []string, n *node, label bool) fit {
 	overlaps := func(w string) bool {
-		return slices.ContainsFunc(d.informative, func(want string) bool { return strings.Contains(want, w) || strings.Contains(w, want) })
+		return slices.ContainsFunc(d.informative, func(want string) bool {
+			return strings.Contains(want, w) || strings.Contains(w, want)
+		})
 	}
 	if !slices.ContainsFunc(have, overlaps) || !familyFits(d, have, n) {
 		return misses

@@ -24,7 +24,8 @@ func Relabelled(was, now string) Relabelling {
 	switch w := compare(a, b, nil); {
 	case w >= renumbered:
 		return Kept
-	case w == opposed, a.senses != 0 && b.senses != 0 && a.senses&b.senses == 0 && (a.senses&ahead == 0 || b.senses&ahead == 0):
+	case w == opposed, a.senses != 0 && b.senses != 0 && a.senses&b.senses == 0 &&
+		(a.senses&ahead == 0 || b.senses&ahead == 0):
 		return Replaced
 	case w == unrelated:
 		return Unrelated
@@ -43,7 +44,9 @@ func Overlap(a, b string) float64 {
 
 // Generic reports whether a label has only words that any screen may have, as Save and Cancel do.
 func Generic(label string) bool {
-	return !slices.ContainsFunc(newPhrase(label).words, func(w string) bool { return senseOf[w] == 0 && !looseWords[w] && !vagueNouns[w] })
+	return !slices.ContainsFunc(newPhrase(label).words, func(w string) bool {
+		return senseOf[w] == 0 && !looseWords[w] && !vagueNouns[w]
+	})
 }
 
 // Shortcut returns the keys that a label ends with, as in "Bold (Ctrl+B)", or "".

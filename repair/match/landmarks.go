@@ -180,7 +180,8 @@ func (l *landmarks) pairByToken(f field, tokens func(*node) bag) {
 			if u == nil || !l.unique(f, token) || (u.head.kind == plain) != (n.unit.head.kind == plain) {
 				continue
 			}
-			if f == keyField || !slices.ContainsFunc(own, func(t int32) bool { return l.old.counts[f].of(t) == 1 && holders[t] != u }) {
+			if f == keyField ||
+				!slices.ContainsFunc(own, func(t int32) bool { return l.old.counts[f].of(t) == 1 && holders[t] != u }) {
 				l.pair(n.unit, u)
 			}
 		}

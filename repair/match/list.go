@@ -20,7 +20,8 @@ func (m *Matcher) FindAll(targets []Element, o Options) Ranking {
 	if !r.Sure && !o.Blind {
 		// The list may now show other data. One element alone could be a notice that it is empty.
 		o.Blind = true
-		if blind := m.findList(targets, o); blind.Sure && len(blind.Candidates[0].Group) > 1 && !m.controls(blind.Candidates[0]) {
+		blind := m.findList(targets, o)
+		if blind.Sure && len(blind.Candidates[0].Group) > 1 && !m.controls(blind.Candidates[0]) {
 			return blind
 		}
 	}
@@ -210,7 +211,8 @@ func (s *listSearch) group(seed *node) []*node {
 			best = at
 		}
 	}
-	if len(lines[best]) == 0 && len(lines) > 0 && (len(s.targets) == 1 || len(seed.bags[classField]) > 0 && len(lines) == 1) {
+	if len(lines[best]) == 0 && len(lines) > 0 &&
+		(len(s.targets) == 1 || len(seed.bags[classField]) > 0 && len(lines) == 1) {
 		best = slices.Min(slices.Collect(maps.Keys(lines))) // the old list does not show where the new one repeats
 	}
 	members := append(lines[best], seed)

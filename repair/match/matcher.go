@@ -61,7 +61,8 @@ func (m *Matcher) view(targets []Element, blind bool) (*Matcher, []*node) {
 	for i, target := range targets {
 		if n := m.old.byPath[target.XPath]; n != nil && n.Element != nil {
 			indexes[i] = n.index
-		} else if indexes[i] = slices.IndexFunc(old, func(e Element) bool { return e.XPath == "" && reflect.DeepEqual(e, target) }); indexes[i] < 0 {
+		} else if indexes[i] = slices.IndexFunc(old,
+			func(e Element) bool { return e.XPath == "" && reflect.DeepEqual(e, target) }); indexes[i] < 0 {
 			indexes[i], old = len(old), append(old, target)
 		}
 	}
@@ -102,7 +103,8 @@ func (m *Matcher) Same(target Element, index int) bool {
 	}
 	p := m.probe(t, false)
 	if t.unit.head.kind != plain || c.unit.head.kind != plain {
-		return doubtOf(p, c) == "" && (p.labelled() || identified(p, c) || t.attributes == c.attributes && (!t.Native() || p.inItsPlace(c)))
+		return doubtOf(p, c) == "" &&
+			(p.labelled() || identified(p, c) || t.attributes == c.attributes && (!t.Native() || p.inItsPlace(c)))
 	}
 	if like, known := p.likeRow(c); known && like < sameRow {
 		return false

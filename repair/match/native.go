@@ -22,18 +22,22 @@ func Obfuscated(id string) bool { return obfuscatedID.MatchString(id) && !shortW
 
 // glyph reports whether a text is a sign of an icon font.
 func glyph(text string) bool {
-	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.Is(unicode.Co, r) && !unicode.IsSpace(r) })
+	return text != "" && !strings.ContainsFunc(text,
+		func(r rune) bool { return !unicode.Is(unicode.Co, r) && !unicode.IsSpace(r) })
 }
 
-// onlyNamesake reports whether c has the target's label, or the text under its description, and nothing apart from c has.
+// onlyNamesake reports whether c has the target's label, or the text under its description, and nothing apart from c
+// has.
 func (p *probe) onlyNamesake(c *node) bool {
-	if !p.Native() || p.blind || !p.labelled() || p.record || p.m.old.repeats(p.node) || p.wording(c) < trimmed || doubtOf(p, c) != "" {
+	if !p.Native() || p.blind || !p.labelled() || p.record || p.m.old.repeats(p.node) || p.wording(c) < trimmed ||
+		doubtOf(p, c) != "" {
 		return false
 	}
 	// A row may say its name twice: as its text, and as the description of its icon.
 	return !slices.ContainsFunc(p.m.current.units, func(u *unit) bool {
 		h := u.head
-		return u != c.unit && !h.Hidden && !h.container && h.label.key != "" && p.wording(h) >= trimmed && h.role != "heading" && u.top().parent != c.unit.top().parent
+		return u != c.unit && !h.Hidden && !h.container && h.label.key != "" && p.wording(h) >= trimmed &&
+			h.role != "heading" && u.top().parent != c.unit.top().parent
 	})
 }
 
@@ -42,12 +46,14 @@ func (p *probe) onlyNamesake(c *node) bool {
 func (p *probe) inItsPlace(c *node) bool {
 	const slack = 2
 	near := func(a, b int) bool { return max(a-b, b-a) <= slack }
-	if !p.Native() || p.blind || p.container || c.container || p.record || p.Tag != c.Tag || p.Hidden != c.Hidden || p.Width == 0 ||
+	if !p.Native() || p.blind || p.container || c.container || p.record || p.Tag != c.Tag || p.Hidden != c.Hidden ||
+		p.Width == 0 ||
 		!near(p.X, c.X) || !near(p.Y, c.Y) || !near(p.Height, c.Height) || contrary(p, c) {
 		return false
 	}
 	if p.label.key == "" {
-		return c.label.key == "" && near(p.Width, c.Width) && p.kind != editable && !p.captioned() && !namedApart(p, c) && !inOtherRow(p, c, sameRow)
+		return c.label.key == "" && near(p.Width, c.Width) && p.kind != editable && !p.captioned() && !namedApart(p, c) &&
+			!inOtherRow(p, c, sameRow)
 	}
 	return p.ID != "" && p.ID == c.ID && p.wording(c) == related && sensesIn(p.label.words) == sensesIn(c.label.words)
 }

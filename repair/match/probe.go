@@ -21,18 +21,23 @@ type probe struct {
 }
 
 func (m *Matcher) probe(n *node, blind bool) *probe {
-	p := &probe{node: n, m: m, blind: blind, home: m.old.home(n.unit), before: -1, after: -1, wordings: map[*phrase]wording{}}
+	p := &probe{
+		node: n, m: m, blind: blind, home: m.old.home(n.unit), before: -1, after: -1, wordings: map[*phrase]wording{},
+	}
 	p.around = n.neighbours.bag
 	if m.old.whole {
 		p.before, p.after = m.flanks(n.unit)
 		p.around = n.unit.around
 	}
 	for at := n; at.Element != nil && at.row == n.row; at = at.parent {
-		if at.Role == "row" || at.Role == "listitem" || at.Role == "item" || at.Role == "article" && len(at.parent.children) > 1 {
+		if at.Role == "row" || at.Role == "listitem" || at.Role == "item" ||
+			at.Role == "article" && len(at.parent.children) > 1 {
 			p.record, p.lone = true, len(at.parent.children) == 1
 		}
 	}
-	p.restyled = !slices.ContainsFunc(n.bags[classField], func(class int32) bool { return m.current.counts[classField].of(class) > 0 })
+	p.restyled = !slices.ContainsFunc(n.bags[classField], func(class int32) bool {
+		return m.current.counts[classField].of(class) > 0
+	})
 	at := p.anchor(n)
 	for _, shift := range m.shifts(n, at) {
 		p.places = append(p.places, point{at.x + shift.x, at.y + shift.y})

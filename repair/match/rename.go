@@ -8,7 +8,9 @@ import (
 // spellings returns the strings of an element that a Rename can name.
 func spellings(e *Element) []string {
 	out := strings.Fields(e.Class)
-	for _, s := range [...]string{e.ID, e.TestID, e.Name, e.Href, e.Label, e.AriaLabel, e.Text, e.Placeholder, e.Title, e.Alt} {
+	for _, s := range [...]string{
+		e.ID, e.TestID, e.Name, e.Href, e.Label, e.AriaLabel, e.Text, e.Placeholder, e.Title, e.Alt,
+	} {
 		if s != "" {
 			out = append(out, s)
 		}

@@ -208,7 +208,8 @@ func (s *screen) readSurroundings(v *vocabulary) {
 		if i >= 0 {
 			u.before = texts[i].head.text
 			line := u.top().parent
-			u.captioned = line.contains(texts[i].head) && texts[i].head.kind == plain && !u.before.numeric() && len(line.children) == 2
+			u.captioned = line.contains(texts[i].head) && texts[i].head.kind == plain && !u.before.numeric() &&
+				len(line.children) == 2
 		}
 		if j := from(u.top().end); j < len(texts) {
 			u.after = texts[j].head.text

@@ -51,7 +51,8 @@ type traits struct {
 
 var (
 	roleKinds = map[string]kind{
-		"button": pressable, "link": pressable, "menuitem": pressable, "menuitemcheckbox": pressable, "menuitemradio": pressable, "item": pressable,
+		"button": pressable, "link": pressable, "menuitem": pressable, "menuitemcheckbox": pressable,
+		"menuitemradio": pressable, "item": pressable,
 		"tab": selectable, "option": selectable, "treeitem": selectable,
 		"checkbox": checkable, "radio": checkable, "switch": checkable,
 		"textbox": editable, "searchbox": editable, "combobox": editable, "spinbutton": editable, "slider": editable,
@@ -59,13 +60,16 @@ var (
 	tagRoles = map[string]string{
 		"a": "link", "button": "button", "summary": "button", "select": "combobox", "textarea": "textbox", "option": "option",
 		"h1": "heading", "h2": "heading", "h3": "heading", "h4": "heading", "h5": "heading", "h6": "heading",
-		"iframe": "iframe", "imagebutton": "button", "edittext": "textbox", "checkbox": "checkbox", "radiobutton": "radio", "switch": "switch",
+		"iframe": "iframe", "imagebutton": "button", "edittext": "textbox", "checkbox": "checkbox", "radiobutton": "radio",
+		"switch": "switch",
 	}
 	inputRoles = map[string]string{
-		"submit": "button", "button": "button", "reset": "button", "image": "button", "checkbox": "checkbox", "radio": "radio",
+		"submit": "button", "button": "button", "reset": "button", "image": "button", "checkbox": "checkbox",
+		"radio": "radio",
 	}
 	// passingAttributes hold state, style or references to generated ids.
-	passingAttributes = setOf(`tabindex disabled checked selected open hidden role width height target rel dir lang draggable
+	passingAttributes = setOf(
+		`tabindex disabled checked selected open hidden role width height target rel dir lang draggable
 		spellcheck xmlns viewbox fill stroke focusable for data-state data-index data-size data-variant data-orientation`)
 )
 
@@ -86,7 +90,10 @@ func roleOf(e *Element) string {
 }
 
 func describe(e *Element, v *vocabulary) traits {
-	t := traits{role: roleOf(e), text: v.phrase(e.Text), row: v.phrase(e.Row), section: v.phrase(e.Section), neighbours: v.phrase(e.NeighborText)}
+	t := traits{
+		role: roleOf(e), text: v.phrase(e.Text), row: v.phrase(e.Row), section: v.phrase(e.Section),
+		neighbours: v.phrase(e.NeighborText),
+	}
 	t.kind = roleKinds[t.role]
 	names := [...]string{e.Label, e.AriaLabel, e.Text, e.Alt, e.Placeholder, e.Title}
 	if t.kind == editable {
@@ -117,7 +124,10 @@ func describe(e *Element, v *vocabulary) traits {
 	classes := v.classList(e.Class)
 	t.link = linkOf(e.Href)
 	t.firm = v.bag(firm)
-	t.bags = [fieldCount]bag{labelField: t.label.bag, keyField: v.bag(keys), classField: classes.names, styleField: classes.words, rowField: t.row.bag}
+	t.bags = [fieldCount]bag{
+		labelField: t.label.bag, keyField: v.bag(keys), classField: classes.names, styleField: classes.words,
+		rowField: t.row.bag,
+	}
 	if t.link != "" {
 		t.bags[linkField] = v.bag(words(t.link))
 		ws = append(ws, tellingWords(t.link[strings.LastIndexByte(t.link, '/')+1:])...)
@@ -161,7 +171,8 @@ func identifiers(e *Element) []string {
 }
 
 func passing(attribute string) bool {
-	return passingAttributes[stem(attribute)] || strings.HasPrefix(attribute, "aria-") || strings.HasPrefix(attribute, "stroke-") ||
+	return passingAttributes[stem(attribute)] || strings.HasPrefix(attribute, "aria-") ||
+		strings.HasPrefix(attribute, "stroke-") ||
 		strings.HasPrefix(attribute, "_ng") || strings.HasPrefix(attribute, "data-v-")
 }
 

@@ -31,7 +31,8 @@ func (p *probe) weighWholeScreens(options []option) {
 		if !p.blind && (landmark || p.rewordedInPlace(o.best)) {
 			options[i].odds = max(o.odds, evidentOdds)
 		}
-		if slices.ContainsFunc(options[:min(len(options), maxCandidates)], func(other option) bool { return p.outdoes(other.best, o.best) }) {
+		if slices.ContainsFunc(options[:min(len(options), maxCandidates)],
+			func(other option) bool { return p.outdoes(other.best, o.best) }) {
 			options[i].odds *= math.Exp(p.weights()[fNearTwin])
 		}
 	}
@@ -49,7 +50,8 @@ func (p *probe) outdoes(a, b *node) bool {
 // built the same, in the same spot, and the only control there that has changed.
 func (p *probe) rewordedInPlace(c *node) bool {
 	m, was, now := p.m, p.unit.head, c.unit.head
-	if !m.old.whole || p.blind || was.kind == plain || !p.labelled() || p.wording(c) != related || identified(p, c) || p.record {
+	if !m.old.whole || p.blind || was.kind == plain || !p.labelled() || p.wording(c) != related ||
+		identified(p, c) || p.record {
 		return false
 	}
 	// A new word with a meaning of its own may only be one that means "go ahead".
@@ -59,5 +61,6 @@ func (p *probe) rewordedInPlace(c *node) bool {
 	}
 	home := m.current.home(c.unit)
 	return was.attributes == now.attributes && was.ID == now.ID && was.Class == now.Class && now.Hidden == was.Hidden &&
-		m.old.changed.in(p.home) == 1 && m.current.changed.in(home) == 1 && was.path[len(p.home.path):] == now.path[len(home.path):]
+		m.old.changed.in(p.home) == 1 && m.current.changed.in(home) == 1 &&
+		was.path[len(p.home.path):] == now.path[len(home.path):]
 }

@@ -181,7 +181,8 @@ func reversed(a, b *phrase) bool {
 
 func interchangeable(lost, gained []string) bool {
 	plain := func(w string) bool { return senseOf[w] == 0 && !vagueNouns[w] }
-	return sensesIn(lost) != 0 && sensesIn(lost) == sensesIn(gained) && !slices.ContainsFunc(lost, plain) && !slices.ContainsFunc(gained, plain)
+	return sensesIn(lost) != 0 && sensesIn(lost) == sensesIn(gained) && !slices.ContainsFunc(lost, plain) &&
+		!slices.ContainsFunc(gained, plain)
 }
 
 // heads reports whether short is the distinctive start of long: what follows it is an aside after a

@@ -92,10 +92,11 @@ var (
 	// counterID matches ids that a framework hands out in render order, so that equal ones mean nothing.
 	counterID = regexp.MustCompile(`[:«_]r_?[0-9a-z]{1,4}[:»_]|[-_:]\d+$|^(ember|ext-gen|yui|gwt-uid|id|el)\d+`)
 	// utilityClass matches classes that set one style.
-	utilityClass = regexp.MustCompile(`[:\[/]|^(inline|block|flex|grid|relative|absolute|fixed|border|rounded|shadow|clearfix|truncate)$|` +
-		`^(bg|font|justify|rounded|shadow|leading|tracking|opacity|overflow|cursor|inline|float|pull)-|` +
-		`^-?([mp][trblxyse]?|[whzd]|gap|col|text|flex|grid|items|align|border|space|min|max|ring)(-[a-z]+)?-` +
-		`([\d.]+|\d?x[sl]|sm|md|lg|auto|full|none|center|start|end|left|right|flex|block|col|row|wrap|white|black|muted)$`)
+	utilityClass = regexp.MustCompile(
+		`[:\[/]|^(inline|block|flex|grid|relative|absolute|fixed|border|rounded|shadow|clearfix|truncate)$|` +
+			`^(bg|font|justify|rounded|shadow|leading|tracking|opacity|overflow|cursor|inline|float|pull)-|` +
+			`^-?([mp][trblxyse]?|[whzd]|gap|col|text|flex|grid|items|align|border|space|min|max|ring)(-[a-z]+)?-` +
+			`([\d.]+|\d?x[sl]|sm|md|lg|auto|full|none|center|start|end|left|right|flex|block|col|row|wrap|white|black|muted)$`)
 	stateWords  = setOf(lexicon.StateWords)
 	fillerWords = setOf(lexicon.IdentifierFiller)
 )
@@ -122,7 +123,9 @@ func tellingWords(identifier string) []string {
 		return nil
 	}
 	var out []string
-	for part := range strings.FieldsFuncSeq(identifier, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	for part := range strings.FieldsFuncSeq(identifier, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	}) {
 		if hashed(part) {
 			continue
 		}

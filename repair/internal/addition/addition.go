@@ -119,7 +119,8 @@ func (s Suite) search(pattern *regexp.Regexp) (found []string) {
 	}
 	files, _ := framework.Files(s.Files) // the framework has been detected in them
 	for _, name := range files {
-		if !slices.Contains(extensions, path.Ext(name)) || !strings.HasPrefix(name, folder) && !strings.HasPrefix(name, "playwright.config.") {
+		if !slices.Contains(extensions, path.Ext(name)) ||
+			!strings.HasPrefix(name, folder) && !strings.HasPrefix(name, "playwright.config.") {
 			continue
 		}
 		for _, m := range pattern.FindAllStringSubmatch(s.read(name), -1) {
@@ -132,8 +133,9 @@ func (s Suite) search(pattern *regexp.Regexp) (found []string) {
 }
 
 var (
-	environment = regexp.MustCompile(`process\.env\.([A-Za-z_]\w*)|process\.env\[['"]([A-Za-z_]\w*)['"]\]|%\{([A-Za-z_]\w*)[=}]`)
-	baseURL     = regexp.MustCompile(`(?im)^\$\{BASE[_ ]?URL\}(?: ?=)?\s+(?:%\{\w+=)?(https?://[^\s}@]+)(?:[\s}]|$)`)
+	environment = regexp.MustCompile(
+		`process\.env\.([A-Za-z_]\w*)|process\.env\[['"]([A-Za-z_]\w*)['"]\]|%\{([A-Za-z_]\w*)[=}]`)
+	baseURL = regexp.MustCompile(`(?im)^\$\{BASE[_ ]?URL\}(?: ?=)?\s+(?:%\{\w+=)?(https?://[^\s}@]+)(?:[\s}]|$)`)
 )
 
 // Environment names the environment variables that the suite reads.

@@ -39,7 +39,8 @@ func (s Suite) End(t runner.Test) (*End, error) {
 		find = e.inRobot
 	}
 	if err := find(t); err != nil {
-		return nil, fmt.Errorf("no steps can be added to %q in %s, since %w; leave out --test to get a new test", t.Title, t.File, err)
+		return nil, fmt.Errorf("no steps can be added to %q in %s, since %w; leave out --test to get a new test",
+			t.Title, t.File, err)
 	}
 	e.Line = strings.Count(e.source[:e.offset], "\n")
 	return e, nil
@@ -70,7 +71,8 @@ func (e *End) Edits(body compose.Body) []patch.Edit {
 		return edits
 	}
 	text := "\n" + strings.Join(keywords, "\n")
-	if headers := section.FindAllString(e.source, -1); !strings.Contains(strings.ToLower(headers[len(headers)-1]), "keyword") {
+	headers := section.FindAllString(e.source, -1)
+	if !strings.Contains(strings.ToLower(headers[len(headers)-1]), "keyword") {
 		text = "\n*** Keywords ***" + text
 	}
 	text = strings.ReplaceAll(text, "\n", lineEnd)
@@ -134,7 +136,9 @@ func (e *End) inPlaywright(t runner.Test) error {
 	}
 	var function, testName *syntax.Node
 	file.Root.Walk(func(n *syntax.Node) bool {
-		if items := n.Get("arguments").Items(); n.Is("call_expression") && n.Line() == t.Line && function == nil && len(items) > 1 && n.Get("function").Text() == "test" {
+		items := n.Get("arguments").Items()
+		if n.Is("call_expression") && n.Line() == t.Line && function == nil && len(items) > 1 &&
+			n.Get("function").Text() == "test" {
 			function = items[len(items)-1]
 		}
 		if n.Is("identifier", "shorthand_property_identifier_pattern") {

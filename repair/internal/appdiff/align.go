@@ -121,12 +121,16 @@ func (b block) pairs() []pair {
 		}
 	}
 	shift := func(c candidate) int { return max(c.i-c.j, c.j-c.i) }
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Or(cmp.Compare(b.score, a.score), shift(a)-shift(b)) })
+	slices.SortStableFunc(candidates, func(a, b candidate) int {
+		return cmp.Or(cmp.Compare(b.score, a.score), shift(a)-shift(b))
+	})
 
 	var pairs []pair
 	removed, added := slices.Clone(b.removed), slices.Clone(b.added)
-	if whole := (pair{sideOf(removed[:min(len(removed), 1)]...), sideOf(added[:min(len(added), 20)]...)}); len(removed) == 1 &&
-		(len(candidates) == 0 || similarity(whole.old, whole.new) > candidates[0].score) && similarity(whole.old, whole.new) >= minSimilarity {
+	whole := (pair{sideOf(removed[:min(len(removed), 1)]...), sideOf(added[:min(len(added), 20)]...)})
+	if len(removed) == 1 &&
+		(len(candidates) == 0 || similarity(whole.old, whole.new) > candidates[0].score) &&
+		similarity(whole.old, whole.new) >= minSimilarity {
 		return []pair{whole}
 	}
 	for _, c := range candidates {

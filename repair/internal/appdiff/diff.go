@@ -38,10 +38,12 @@ type line struct {
 	plain string // as normalize returns it
 }
 
-var notApp = regexp.MustCompile(`(?i)(?:^|/)(?:tests?|e2e|specs?|e2e[_-]tests?|__tests__|__mocks__|__snapshots__|[^/]*-snapshots|` +
-	`playwright|cypress|page-?objects|node_modules|\.github)/|^docs?/|` +
-	`[._-](?:spec|test|e2e|cy|stories)\.\w+$|(?:^|/)(?:test_[^/]*\.py|playwright[^/]*\.config\.\w+|package-lock\.json|pnpm-lock\.yaml)$|` +
-	`\.(?:snap|md|rst|adoc|lock|map|robot|resource|feature)$|darn-baseline\.jsonl$`)
+var notApp = regexp.MustCompile(
+	`(?i)(?:^|/)(?:tests?|e2e|specs?|e2e[_-]tests?|__tests__|__mocks__|__snapshots__|[^/]*-snapshots|` +
+		`playwright|cypress|page-?objects|node_modules|\.github)/|^docs?/|` +
+		`[._-](?:spec|test|e2e|cy|stories)\.\w+$|(?:^|/)(?:test_[^/]*\.py|playwright[^/]*\.config\.\w+|package-lock\.json|` +
+		`pnpm-lock\.yaml)$|` +
+		`\.(?:snap|md|rst|adoc|lock|map|robot|resource|feature)$|darn-baseline\.jsonl$`)
 
 // Parse reads a unified diff, as git or diff -u writes it. Tests, snapshots and documents are left out.
 func Parse(unified string) (*Diff, error) {

@@ -87,7 +87,8 @@ func (p pair) successor(from, to int) (int, int) {
 	}
 	unchanged := !slices.Contains(match[from:to], -1) && match[to-1]-match[from] == to-from-1
 	switch {
-	case unchanged && (strings.HasPrefix(p.old.attribute(from), "class") || g.from != from || g.to != to || !p.isWholeText(from, to)):
+	case unchanged && (strings.HasPrefix(p.old.attribute(from), "class") || g.from != from || g.to != to ||
+		!p.isWholeText(from, to)):
 		return 0, 0
 	case g.from == from && g.to == to:
 		return g.newFrom, g.newTo
@@ -134,7 +135,8 @@ func (p pair) isWholeText(from, to int) bool {
 func (d *Diff) Deleted(token string) (Line, bool) {
 	wanted := textSide(token)
 	has := func(l line) bool { return l.has(wanted) }
-	if d == nil || slices.ContainsFunc(d.blocks, func(b block) bool { return slices.ContainsFunc(b.added, has) }) || len(d.Renames(token)) > 0 {
+	if d == nil || slices.ContainsFunc(d.blocks, func(b block) bool { return slices.ContainsFunc(b.added, has) }) ||
+		len(d.Renames(token)) > 0 {
 		return Line{}, false
 	}
 	var found []Line

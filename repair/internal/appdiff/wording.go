@@ -24,9 +24,10 @@ func (s side) attribute(at int) string {
 }
 
 var (
-	technical = regexp.MustCompile(`(?i)^(?:id|class(?:name)?|style|href|src|to|for|htmlfor|key|ref|name|type|role|testid|data-(?:test|cy|qa).*)$`)
-	comment   = regexp.MustCompile(`^(?://|/\*|\* |<!--|\{/\*|# )`)
-	code      = regexp.MustCompile(`\w\(|;$`)
+	technical = regexp.MustCompile(
+		`(?i)^(?:id|class(?:name)?|style|href|src|to|for|htmlfor|key|ref|name|type|role|testid|data-(?:test|cy|qa).*)$`)
+	comment = regexp.MustCompile(`^(?://|/\*|\* |<!--|\{/\*|# )`)
+	code    = regexp.MustCompile(`\w\(|;$`)
 )
 
 // isWording reports whether a token may be text that a person sees, as opposed to code or a comment.
@@ -59,7 +60,8 @@ func (d *Diff) Shows(from, to string) (Line, bool) {
 	current := old
 	for p := range d.pairsWith(mentions) {
 		for _, phrase := range p.phrases() {
-			if slices.Equal(phrase.new.tokens, wanted.tokens) && len(phrase.old.find(old)) > 0 && len(phrase.new.find(old)) == 0 {
+			if slices.Equal(phrase.new.tokens, wanted.tokens) && len(phrase.old.find(old)) > 0 &&
+				len(phrase.new.find(old)) == 0 {
 				return phrase.new.lines[0], true
 			}
 			at := current.find(phrase.old)
@@ -69,7 +71,9 @@ func (d *Diff) Shows(from, to string) (Line, bool) {
 			if first.File == "" {
 				first = phrase.new.lines[0]
 			}
-			current = side{tokens: slices.Concat(current.tokens[:at[0]], phrase.new.tokens, current.tokens[at[0]+len(phrase.old.tokens):])}
+			current = side{
+				tokens: slices.Concat(current.tokens[:at[0]], phrase.new.tokens, current.tokens[at[0]+len(phrase.old.tokens):]),
+			}
 			if slices.Equal(current.tokens, wanted.tokens) {
 				return first, true
 			}
@@ -94,7 +98,9 @@ func (p pair) phrases() []pair {
 			g := p.around(match, from, to)
 			start, end := p.firstWording(g.newFrom, g.newTo, p.old.tokens[from:to])
 			if g.from == from && g.to == to && start < end && !slices.Equal(p.old.tokens[from:to], p.new.tokens[start:end]) {
-				found = append(found, pair{side{tokens: p.old.tokens[from:to]}, side{tokens: p.new.tokens[start:end], lines: p.new.lines[start:end]}})
+				found = append(found, pair{
+					side{tokens: p.old.tokens[from:to]}, side{tokens: p.new.tokens[start:end], lines: p.new.lines[start:end]},
+				})
 			}
 		}
 		from = to

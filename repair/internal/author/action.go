@@ -92,13 +92,16 @@ func (s *session) allowed(kind locator.Method, at int) error {
 	if len(s.typed) > 0 {
 		intent += " submit"
 	}
-	if why := explore.Forbidden(s.Screen, at, intent); why != "" && !slices.Contains([]locator.Method{locator.Hover, locator.Fill, locator.Select}, kind) {
-		return refusal(fmt.Sprintf("darn does not use %s, since %s", s.Screen.Describe(at), strings.Replace(why, "destructive", "destructive and the request does not name it", 1)))
+	why := explore.Forbidden(s.Screen, at, intent)
+	if why != "" && !slices.Contains([]locator.Method{locator.Hover, locator.Fill, locator.Select}, kind) {
+		return refusal(fmt.Sprintf("darn does not use %s, since %s", s.Screen.Describe(at),
+			strings.Replace(why, "destructive", "destructive and the request does not name it", 1)))
 	}
 	return nil
 }
 
-// bind sets a step's value, as a variable if it is one or has the value of one that the part names. It returns the text.
+// bind sets a step's value, as a variable if it is one or has the value of one that the part names. It returns the
+// text.
 func (s *session) bind(t *compose.Step, value string) (held string, err error) {
 	v := s.request.variable(strings.TrimPrefix(value, "$"))
 	switch m := reference.FindString(value); {
@@ -125,7 +128,8 @@ func (s *session) bind(t *compose.Step, value string) (held string, err error) {
 	return v.held, nil
 }
 
-// input settles what a step types or selects: a variable, the request's words, a recorded value, or last what the model has made up.
+// input settles what a step types or selects: a variable, the request's words, a recorded value, or last what the model
+// has made up.
 func (s *session) input(t *compose.Step, at int) (held, notice string, err error) {
 	if held, err = s.bind(t, t.Value); err != nil {
 		return "", "", err
@@ -140,7 +144,8 @@ func (s *session) input(t *compose.Step, at int) (held, notice string, err error
 			return s.Screen.Elements[i].Text == held || v == nil && strings.EqualFold(s.Screen.Elements[i].Text, held)
 		})
 		if i < 0 {
-			return "", "", refusal(fmt.Sprintf("%s has no option %q; click what is not a plain select", s.Screen.Describe(at), held))
+			return "", "",
+				refusal(fmt.Sprintf("%s has no option %q; click what is not a plain select", s.Screen.Describe(at), held))
 		}
 		if v == nil {
 			t.Value = s.Screen.Elements[options[i]].Text
@@ -154,12 +159,14 @@ func (s *session) input(t *compose.Step, at int) (held, notice string, err error
 	case e.Type == "password" && lexicon.Wrongness.MatchString(s.part.bare()):
 		t.Value, t.Variable, held = madeUpPassword, "", madeUpPassword
 	case e.Type == "password", guarded && v == nil && !given:
-		return "", "", refusal(s.Screen.Describe(at) + " takes a secret; set an environment variable, and name it in the request, as in $PASSWORD")
+		return "", "", refusal(s.Screen.Describe(at) +
+			" takes a secret; set an environment variable, and name it in the request, as in $PASSWORD")
 	case v != nil, given, slices.ContainsFunc(recorded, func(r values.Value) bool { return r.Text == held }):
 	case len(recorded) > 0 && !lexicon.Wrongness.MatchString(s.part.bare()):
 		t.Value, held = recorded[0].Text, recorded[0].Text
 	default:
-		notice = fmt.Sprintf("The model made up %q for %s. Give a value in the request, or real ones with --traces.", held, s.Screen.Describe(at))
+		notice = fmt.Sprintf("The model made up %q for %s. Give a value in the request, or real ones with --traces.", held,
+			s.Screen.Describe(at))
 	}
 	return held, notice, nil
 }

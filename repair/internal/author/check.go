@@ -31,10 +31,12 @@ func (s *session) check(ctx context.Context, move llm.Move, at int) (err error) 
 	clicked := slices.ContainsFunc(s.taken, func(t step) bool { return t.Kind == locator.Click })
 	switch {
 	case s.part.Checks && move.Kind != llm.ExpectNumber && move.Kind != llm.ExpectCount && clicked:
-		return errors.New("it would hold only after a click that the request does not ask for; add that as an action if it is meant")
+		return errors.New("it would hold only after a click that the request does not ask for; " +
+			"add that as an action if it is meant")
 	case alone && len(comparisonsIn(words)) > 0 && move.Kind != llm.ExpectNumber:
 		return refusal("the part compares a number, which takes expect_number")
-	case alone && len(compared) == 0 && lexicon.Negated.MatchString(words) && move.Kind != llm.ExpectHidden && move.Kind != llm.ExpectState:
+	case alone && len(compared) == 0 && lexicon.Negated.MatchString(words) && move.Kind != llm.ExpectHidden &&
+		move.Kind != llm.ExpectState:
 		return refusal("the part says that something is not so, which only expect_hidden and expect_state can check")
 	}
 	var t compose.Step
@@ -100,7 +102,8 @@ func (s *session) hidden(ctx context.Context, value string) (t compose.Step, err
 		shown = cmp.Or(shown, wordsIn(text, words))
 	}
 	if shown == "" {
-		return t, refusal(fmt.Sprintf("%q has not been shown at any time; put the exact words in quotes in the request", words))
+		return t,
+			refusal(fmt.Sprintf("%q has not been shown at any time; put the exact words in quotes in the request", words))
 	}
 	// A notice may well tell of what has just been removed.
 	t.Value, t.Variable, t.Target = "", "", s.byText(shown, s.seen[shown])
@@ -125,7 +128,8 @@ func (s *session) text(ctx context.Context, value string, at int) (t compose.Ste
 	if t.Variable == "" && wordsIn(s.request.String(), words) == "" && !slices.Contains(s.typed, words) {
 		return t, errNotAsked
 	}
-	if t.Target, err = s.locate(ctx, at, true); errors.Is(err, errNoLocator) && wordsIn(s.Screen.Elements[at].Text, words) != "" {
+	t.Target, err = s.locate(ctx, at, true)
+	if errors.Is(err, errNoLocator) && wordsIn(s.Screen.Elements[at].Text, words) != "" {
 		t.Target, err = s.locate(ctx, at, false)
 	} else if errors.Is(err, errNoLocator) {
 		return t, untrue("the page shows %q there", s.Screen.Elements[at].Text)
@@ -167,7 +171,8 @@ func (s *session) amount(t *compose.Step, value string) (float64, error) {
 	if len(numbers) != 1 {
 		return 0, refusal("the value must hold one number")
 	}
-	if held, err := s.bind(t, figure(numbers[0])); err != nil || t.Variable == "" && !slices.Contains(numbersIn(s.part.Text), numbers[0]) {
+	if held, err := s.bind(t, figure(numbers[0])); err != nil ||
+		t.Variable == "" && !slices.Contains(numbersIn(s.part.Text), numbers[0]) {
 		return 0, refusal("the part does not have the number " + held)
 	}
 	return numbers[0], nil

@@ -28,7 +28,9 @@ func (s *session) locate(ctx context.Context, i int, blind bool) (locator.Chain,
 		rounds = append(rounds, s.ownDialect(slices.Concat(locator.For(locator.Browser, s.Screen, i, params)...)))
 	}
 	if literal := xpathLiteral(e.Label); s.Framework.Language == framework.RobotLanguage && e.Label != "" {
-		rounds = append(rounds, []locator.Chain{s.byPath("//label[starts-with(normalize-space(), " + literal + ")]//" + e.Tag)})
+		rounds = append(rounds, []locator.Chain{
+			s.byPath("//label[starts-with(normalize-space(), " + literal + ")]//" + e.Tag),
+		})
 	}
 	if blind {
 		rounds = append(rounds, s.byCaption(e))
@@ -36,7 +38,8 @@ func (s *session) locate(ctx context.Context, i int, blind bool) (locator.Chain,
 	// An element that the request picks by a variable has to be found by it, even where less would do today.
 	var named []string
 	for _, v := range s.named {
-		if v.Value != "" && wordsIn(e.Text+" "+e.Label+" "+e.Row, v.Value) != "" && (!blind || wordsIn(e.Text, v.Value) == "") {
+		if v.Value != "" && wordsIn(e.Text+" "+e.Label+" "+e.Row, v.Value) != "" &&
+			(!blind || wordsIn(e.Text, v.Value) == "") {
 			named = append(named, v.Name)
 		}
 	}
@@ -67,8 +70,10 @@ func (s *session) locate(ctx context.Context, i int, blind bool) (locator.Chain,
 func holdsText(c locator.Chain, text string) bool {
 	return slices.ContainsFunc(c, func(l locator.Link) bool {
 		return slices.ContainsFunc(l.Slots(), func(o locator.Option) bool {
-			worded := l.Method != "locator" && l.Method != "getByTestId" && (l.Method != "getByRole" || o.Name != "") || o.Name != ""
-			return worded && strings.Contains(o.Value.Text, text) || strings.Contains(o.Value.Text, "'"+text+"'") || strings.Contains(o.Value.Text, `"`+text+`"`)
+			worded := l.Method != "locator" &&
+				l.Method != "getByTestId" && (l.Method != "getByRole" || o.Name != "") || o.Name != ""
+			return worded && strings.Contains(o.Value.Text, text) || strings.Contains(o.Value.Text, "'"+text+"'") ||
+				strings.Contains(o.Value.Text, `"`+text+`"`)
 		})
 	})
 }
@@ -86,7 +91,8 @@ func (s *session) locateRows(ctx context.Context, i int) (locator.Chain, error) 
 	}
 	var rows []int
 	for at, e := range screen.Elements {
-		if like := screen.Elements[i]; screen.Nodes[at].Parent == screen.Nodes[i].Parent && e.Tag == like.Tag && explore.Shown(e) &&
+		like := screen.Elements[i]
+		if screen.Nodes[at].Parent == screen.Nodes[i].Parent && e.Tag == like.Tag && explore.Shown(e) &&
 			strings.Split(e.Class, " ")[0] == strings.Split(like.Class, " ")[0] {
 			rows = append(rows, at)
 		}
@@ -100,9 +106,13 @@ func (s *session) locateRows(ctx context.Context, i int) (locator.Chain, error) 
 	// Rows with no marks are told from a table's head by the way that leads to them.
 	steps := strings.Split(indexes.ReplaceAllString(screen.Elements[i].XPath, ""), "/")
 	link.Arg = locator.Text(strings.Join(steps[max(1, len(steps)-2):], " > "))
-	chains = slices.DeleteFunc(append(chains, locator.Chain{link}), func(c locator.Chain) bool { return c[len(c)-1].Arg.Text == "" })
+	chains = slices.DeleteFunc(append(chains, locator.Chain{link}), func(c locator.Chain) bool {
+		return c[len(c)-1].Arg.Text == ""
+	})
 	// A bare role or tag would also count the rows of any list that the page gains.
-	slices.SortStableFunc(chains, func(a, b locator.Chain) int { return flag(len(b.Tokens()) > 0) - flag(len(a.Tokens()) > 0) })
+	slices.SortStableFunc(chains, func(a, b locator.Chain) int {
+		return flag(len(b.Tokens()) > 0) - flag(len(a.Tokens()) > 0)
+	})
 	found, err := s.hitting(ctx, chains, func(hits []runner.Hit) bool {
 		return slices.EqualFunc(hits, rows, func(hit runner.Hit, row int) bool { return hit.Index == row })
 	})

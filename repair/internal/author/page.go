@@ -140,7 +140,9 @@ func (p *tab) read(ctx context.Context, t compose.Step, test func(i int) error) 
 	})
 }
 
-func (p *tab) hitting(ctx context.Context, chains []locator.Chain, right func([]runner.Hit) bool) (found []locator.Chain, err error) {
+func (p *tab) hitting(
+	ctx context.Context, chains []locator.Chain, right func([]runner.Hit) bool,
+) (found []locator.Chain, err error) {
 	all, err := p.Resolve(ctx, chains...)
 	for n, hits := range all {
 		if right(hits) {

@@ -49,7 +49,8 @@ const (
 var (
 	quotations = regexp.MustCompile(quotation)
 	// joints matches quotations too, so that nothing is cut inside one.
-	joints     = regexp.MustCompile(`(?i)` + quotation + `|[,;.]\s+|\s*\n\s*|\s(?:and )?then\s|\sand (` + lexicon.CheckVerb + `)`)
+	joints = regexp.MustCompile(`(?i)` + quotation + `|[,;.]\s+|\s*\n\s*|\s(?:and )?then\s|\sand (` +
+		lexicon.CheckVerb + `)`)
 	checkStart = regexp.MustCompile(`(?i)^` + lexicon.CheckVerb + `\s*`)
 
 	braced     = regexp.MustCompile(`\$\{(` + name + `)\}`)
@@ -58,8 +59,9 @@ var (
 	keeping    = regexp.MustCompile(`(?i)^(?:remember|note|store|keep|read)\b.* (?:as|in) \$?(` + name + `)$`)
 )
 
-// ParseRequest cuts a request into its parts, and gives its variables their values from env. suite names the environment
-// variables that the tests already read; those of them that sign in are offered too. Secrets are added to the set.
+// ParseRequest cuts a request into its parts, and gives its variables their values from env. suite names the
+// environment variables that the tests already read; those of them that sign in are offered too. Secrets are added to
+// the set.
 func ParseRequest(text string, env, suite []string, secrets *secret.Set) (*Request, error) {
 	if n := utf8.RuneCountInString(text); n > maxRequest {
 		return nil, fmt.Errorf("the request has %d characters, and may have %d; make several tests of it", n, maxRequest)
@@ -77,12 +79,15 @@ func ParseRequest(text string, env, suite []string, secrets *secret.Set) (*Reque
 		}
 	}
 	text = definition.ReplaceAllString(text, "$$$1")
-	if lexicon.SpelledOutSecret.MatchString(text) || slices.ContainsFunc(r.variables, func(v variable) bool { return secrets.Redact(v.held) != v.held }) {
+	if lexicon.SpelledOutSecret.MatchString(text) ||
+		slices.ContainsFunc(r.variables, func(v variable) bool { return secrets.Redact(v.held) != v.held }) {
 		return nil, errSpelledOut
 	}
 	r.Parts = split(secrets.Redact(text))
 	if len(r.Parts) == 0 {
-		return nil, errors.New(`the request is empty; say what the test should do, as in: darn write "add a mug, check that the cart shows 1"`)
+		return nil,
+			errors.New(`the request is empty; say what the test should do, as in: darn write "add a mug, ` +
+				`check that the cart shows 1"`)
 	}
 	if len(r.Parts) > maxParts {
 		return nil, fmt.Errorf("the request has %d parts, and may have %d; make several tests of it", len(r.Parts), maxParts)
@@ -93,7 +98,9 @@ func ParseRequest(text string, env, suite []string, secrets *secret.Set) (*Reque
 		}
 		for _, m := range reference.FindAllStringSubmatch(p.Text, -1) {
 			if !r.takeFrom(env, m[1], secrets) {
-				return nil, fmt.Errorf(`$%[1]s has no value; set %[1]s in the environment, or write $%[1]s="a value" where it is first used`, m[1])
+				return nil,
+					fmt.Errorf(`$%[1]s has no value; set %[1]s in the environment, or write $%[1]s="a value" where it is first used`,
+						m[1])
 			}
 		}
 	}
@@ -105,8 +112,9 @@ func ParseRequest(text string, env, suite []string, secrets *secret.Set) (*Reque
 	return r, nil
 }
 
-var errSpelledOut = errors.New("the request spells out a secret, which would reach the model and the test; put it in an environment variable, " +
-	"and name that in single quotes, as in: darn write 'sign in with the password $PASSWORD'")
+var errSpelledOut = errors.New(
+	"the request spells out a secret, which would reach the model and the test; put it in an environment variable, " +
+		"and name that in single quotes, as in: darn write 'sign in with the password $PASSWORD'")
 
 // takeFrom adds an environment variable, unless one of that name is known. It reports whether there is one now.
 func (r *Request) takeFrom(env []string, name string, secrets *secret.Set) bool {
@@ -190,7 +198,9 @@ func Title(parts []Part) string {
 			actions = append(actions, p.Text)
 		}
 	}
-	halves := []string{strings.Join(actions[max(0, len(actions)-most):], ", "), strings.Join(checks[max(0, len(checks)-most+1):], ", and ")}
+	halves := []string{
+		strings.Join(actions[max(0, len(actions)-most):], ", "), strings.Join(checks[max(0, len(checks)-most+1):], ", and "),
+	}
 	title := []rune(strings.Trim(reference.ReplaceAllString(strings.Join(halves, ": "), "$1"), ": "))
 	return string(title[:min(len(title), 150)])
 }

@@ -54,7 +54,9 @@ func (s *session) scroll(ctx context.Context, value string, at int) error {
 			return err
 		}
 	}
-	if screen := s.Screen; at < 0 && slices.ContainsFunc(s.viewed, func(i int) bool { return i < len(screen.Nodes) && screen.Nodes[i].Scrolls }) {
+	screen := s.Screen
+	if at < 0 && slices.ContainsFunc(s.viewed,
+		func(i int) bool { return i < len(screen.Nodes) && screen.Nodes[i].Scrolls }) {
 		return refusal("the page does not have it; name the list that scrolls")
 	}
 	return fmt.Errorf("%q is not in the list, as far as its end or %d screens down", words, maxScreens)

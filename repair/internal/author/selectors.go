@@ -52,13 +52,15 @@ func (s selectors) byTag(tag string) locator.Chain {
 	return locator.Chain{{Method: "locator", Arg: locator.Text(tag), Dialect: s.dialect}}
 }
 
-// byRowTitle returns locators that go from a text in element i's row up to what holds both, for rows with no marks of their own.
+// byRowTitle returns locators that go from a text in element i's row up to what holds both, for rows with no marks of
+// their own.
 func (s selectors) byRowTitle(screen *page.Screen, i int) (chains []locator.Chain) {
 	const most = 3
 	e := screen.Elements[i]
 	for _, at := range texts(screen) {
 		title := screen.Elements[at]
-		if e.Row == "" || title.Row != e.Row || len(title.Text) >= 100 || screen.Within(i, at) || screen.Within(at, i) || len(chains) >= 2*most {
+		if e.Row == "" || title.Row != e.Row || len(title.Text) >= 100 || screen.Within(i, at) || screen.Within(at, i) ||
+			len(chains) >= 2*most {
 			continue
 		}
 		var up []string
@@ -67,7 +69,8 @@ func (s selectors) byRowTitle(screen *page.Screen, i int) (chains []locator.Chai
 		}
 		for _, inner := range []string{e.Tag, e.Tag + "[normalize-space()=" + xpathLiteral(e.Text) + "]"} {
 			if s.dialect != locator.Playwright {
-				chains = append(chains, s.byPath("//"+title.Tag+"[normalize-space()="+xpathLiteral(title.Text)+"]/"+strings.Join(up, "/")+"//"+inner))
+				chains = append(chains,
+					s.byPath("//"+title.Tag+"[normalize-space()="+xpathLiteral(title.Text)+"]/"+strings.Join(up, "/")+"//"+inner))
 				continue
 			}
 			last := locator.Link{Method: "locator", Arg: locator.Text(e.Tag)}
@@ -76,7 +79,8 @@ func (s selectors) byRowTitle(screen *page.Screen, i int) (chains []locator.Chai
 			} else if e.Role != "" && e.Label != "" {
 				last = locator.Link{Method: "getByRole", Arg: locator.Text(e.Role)}.With("name", locator.Text(e.Label))
 			}
-			chains = append(chains, append(s.byText(title.Text, true), locator.Link{Method: "locator", Arg: locator.Text(strings.Join(up, "/"))}, last))
+			chains = append(chains,
+				append(s.byText(title.Text, true), locator.Link{Method: "locator", Arg: locator.Text(strings.Join(up, "/"))}, last))
 		}
 	}
 	return chains

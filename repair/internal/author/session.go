@@ -117,12 +117,14 @@ func (s *session) run(ctx context.Context) *Draft {
 	for _, part := range s.request.Parts {
 		s.task = newTask(s.request, part)
 		if stuck {
-			d.Findings = append(d.Findings, fmt.Sprintf("“%s” was not tried, since an action before it could not be done.", s.part.Text))
+			d.Findings = append(d.Findings,
+				fmt.Sprintf("“%s” was not tried, since an action before it could not be done.", s.part.Text))
 			continue
 		}
 		s.Say("%s", s.part.Text)
 		if err := s.work(ctx); err != nil {
-			d.Findings = append(d.Findings, fmt.Sprintf("“%s” could not be done: %s.", s.part.Text, strings.TrimRight(s.masked(err.Error()), ".")))
+			d.Findings = append(d.Findings,
+				fmt.Sprintf("“%s” could not be done: %s.", s.part.Text, strings.TrimRight(s.masked(err.Error()), ".")))
 			stuck = !s.part.Checks
 			continue
 		}
@@ -147,7 +149,8 @@ func (s *session) run(ctx context.Context) *Draft {
 	if len(d.Findings) > 0 {
 		d.Steps, d.Done = d.Steps[:keptSteps], d.Done[:keptParts]
 	} else if keptParts < len(d.Done) {
-		d.Notices = append(d.Notices, `No check follows the last action, so nothing shows that it has an effect. End the request with "check that …".`)
+		d.Notices = append(d.Notices,
+			`No check follows the last action, so nothing shows that it has an effect. End the request with "check that …".`)
 	}
 	for _, v := range s.request.variables {
 		d.Variables = append(d.Variables, v.Variable)

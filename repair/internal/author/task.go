@@ -53,7 +53,8 @@ func (k *task) params() []string {
 func (k *task) uses(c locator.Chain) (names []string) {
 	for _, v := range k.named {
 		for _, l := range c {
-			if v.Value != "" && slices.ContainsFunc(l.Slots(), func(o locator.Option) bool { _, _, found := source.CutValue(o.Value.Text, v.Value); return found }) {
+			if v.Value != "" && slices.ContainsFunc(l.Slots(),
+				func(o locator.Option) bool { _, _, found := source.CutValue(o.Value.Text, v.Value); return found }) {
 				names = append(names, v.Name)
 			}
 		}
@@ -64,9 +65,11 @@ func (k *task) uses(c locator.Chain) (names []string) {
 // repeats reports whether the last steps are all like t, and as many as the part could want.
 func (k *task) repeats(t compose.Step) bool {
 	n := k.part.times()
-	return len(k.taken) >= n && t.Kind != locator.Press && !slices.ContainsFunc(k.taken[len(k.taken)-n:], func(old step) bool {
-		return old.Kind != t.Kind || old.Value != t.Value || old.Variable != t.Variable || old.Target.String() != t.Target.String()
-	})
+	return len(k.taken) >= n && t.Kind != locator.Press &&
+		!slices.ContainsFunc(k.taken[len(k.taken)-n:], func(old step) bool {
+			return old.Kind != t.Kind || old.Value != t.Value || old.Variable != t.Variable ||
+				old.Target.String() != t.Target.String()
+		})
 }
 
 // settled reports whether the part plainly wants nothing more, which spares a question.
@@ -86,7 +89,8 @@ func (k *task) complete() error {
 		return refusal("no step has been taken for it")
 	case k.part.Checks && !has(func(t step) bool { return t.IsCheck() }):
 		return refusal("nothing has been checked for it")
-	case !has(func(t step) bool { return t.Kind != locator.Hover && t.Kind != locator.ScrollTo }) && !lexicon.Revealing.MatchString(k.part.Text):
+	case !has(func(t step) bool { return t.Kind != locator.Hover && t.Kind != locator.ScrollTo }) &&
+		!lexicon.Revealing.MatchString(k.part.Text):
 		return refusal("its steps only bring something into view")
 	}
 	for _, v := range k.named {
@@ -103,7 +107,8 @@ func (k *task) complete() error {
 		}
 	}
 	for _, text := range k.part.quoted() {
-		if wordsIn(said, text) == "" && !has(func(t step) bool { return t.Kind != compose.Visible && wordsIn(t.about, text) != "" }) {
+		if wordsIn(said, text) == "" &&
+			!has(func(t step) bool { return t.Kind != compose.Visible && wordsIn(t.about, text) != "" }) {
 			return refusal(fmt.Sprintf("no step has to do with %q", text))
 		}
 	}

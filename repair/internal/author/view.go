@@ -49,7 +49,8 @@ func (s *session) view() []int {
 	interest, layers := map[int]int{}, explore.Layers(screen)
 	for i, e := range screen.Elements {
 		control := screen.Control(i)
-		usable := control == i || explore.Pressable(screen, i) || screen.Nodes[i].Editable && !screen.Nodes[max(0, screen.Nodes[i].Parent)].Editable
+		usable := control == i || explore.Pressable(screen, i) ||
+			screen.Nodes[i].Editable && !screen.Nodes[max(0, screen.Nodes[i].Parent)].Editable
 		scrolls := screen.Nodes[i].Scrolls && e.Tag != "html"
 		// A badge in a link can be checked by itself.
 		text := own[i] && e.Tag != "label" && (control < 0 || e.Text != screen.Elements[control].Text)
@@ -58,7 +59,8 @@ func (s *session) view() []int {
 		}
 		elements = append(elements, i)
 		interest[i] = 4*shared(explore.Name(e), e.TestID, e.ID, e.Name) + 2*shared(e.Row, e.Section, e.NeighborText) +
-			3*flag(fresh[i]) + 3*flag(screen.Within(i, layers...)) + 4*flag(scrolls) + 2*flag(screen.Nodes[i].Empty) + 2*flag(usable != s.part.Checks) + flag(e.Row == "")
+			3*flag(fresh[i]) + 3*flag(screen.Within(i, layers...)) + 4*flag(scrolls) + 2*flag(screen.Nodes[i].Empty) +
+			2*flag(usable != s.part.Checks) + flag(e.Row == "")
 	}
 	slices.SortStableFunc(elements, func(a, b int) int { return interest[b] - interest[a] })
 	return elements[:min(len(elements), maxViewed)]
@@ -74,7 +76,8 @@ func flag(holds bool) int {
 
 func isField(screen *page.Screen, i int) bool {
 	e := screen.Elements[i]
-	return e.Tag == "textarea" || e.Tag == "select" || e.Tag == "input" && !slices.Contains([]string{"button", "checkbox", "radio"}, e.Role)
+	return e.Tag == "textarea" || e.Tag == "select" ||
+		e.Tag == "input" && !slices.Contains([]string{"button", "checkbox", "radio"}, e.Role)
 }
 
 // present describes an element to the model. A field's value is never part of that.
@@ -92,7 +95,8 @@ func (s *session) present(i int) llm.Item {
 		name  string
 		holds bool
 	}{
-		{"scrolls", node.Scrolls}, {"required", node.Missing}, {"empty", node.Empty}, {"filled", isField(s.Screen, i) && !node.Empty}, {"disabled", disabled},
+		{"scrolls", node.Scrolls}, {"required", node.Missing}, {"empty", node.Empty},
+		{"filled", isField(s.Screen, i) && !node.Empty}, {"disabled", disabled},
 		{"collapsed", e.Attrs["aria-expanded"] == "false"}, {"expanded", e.Attrs["aria-expanded"] == "true"},
 	} {
 		if state.holds {
@@ -149,7 +153,9 @@ func (s *session) question() llm.Question {
 	for _, i := range s.viewed {
 		q.Screen = append(q.Screen, s.present(i))
 		if recorded := s.recorded(i); len(recorded) > 0 && s.Screen.Nodes[i].Empty && !s.part.Checks {
-			q.Data = append(q.Data, llm.Datum{Name: cmp.Or(s.Screen.Elements[i].Label, s.Screen.Elements[i].Name), Value: recorded[0].Text})
+			q.Data = append(q.Data, llm.Datum{
+				Name: cmp.Or(s.Screen.Elements[i].Label, s.Screen.Elements[i].Name), Value: recorded[0].Text,
+			})
 		}
 	}
 	return q

@@ -13,7 +13,8 @@ import (
 // What darn itself reads in a request, so as to hold the model to it.
 
 var (
-	numeral = regexp.MustCompile(`(?i)\B-[$€£]?\d(?:[\d.,]*\d)?\b|\b\d(?:[\d.,]*\d)?\b|\b(?:twice|` + strings.Join(lexicon.NumberWords, "|") + `)\b`)
+	numeral = regexp.MustCompile(`(?i)\B-[$€£]?\d(?:[\d.,]*\d)?\b|\b\d(?:[\d.,]*\d)?\b|\b(?:twice|` +
+		strings.Join(lexicon.NumberWords, "|") + `)\b`)
 
 	// comparisons are in the order in which they must be tried.
 	comparisons = []struct {

@@ -38,7 +38,8 @@ func Parse(lines string) (http.Header, error) {
 		switch {
 		case name == "" && !found:
 		case !found || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value):
-			return nil, fmt.Errorf("line %d is not a header; write one on each line, like x-vercel-protection-bypass: SECRET", n+1)
+			return nil, fmt.Errorf("line %d is not a header; write one on each line, like x-vercel-protection-bypass: SECRET",
+				n+1)
 		default:
 			headers.Add(name, value)
 		}
@@ -61,7 +62,9 @@ func Open(ctx context.Context, browser, folder string, headers http.Header, depl
 }
 
 // open is Open with proxies whose transport is like the given one.
-func open(ctx context.Context, like http.RoundTripper, browser, folder string, headers http.Header, deployments ...*url.URL) (*Proxies, error) {
+func open(
+	ctx context.Context, like http.RoundTripper, browser, folder string, headers http.Header, deployments ...*url.URL,
+) (*Proxies, error) {
 	p := &Proxies{Browser: filepath.Join(folder, filepath.Base(browser)), transport: like.(*http.Transport).Clone()}
 	p.transport.DisableCompression = true
 	certificate, pin, err := selfSigned()
@@ -79,12 +82,15 @@ func open(ctx context.Context, like http.RoundTripper, browser, folder string, h
 		if d.Scheme == "https" {
 			listener = tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{certificate}})
 		}
-		server := &http.Server{Handler: p.proxy(d, headers), ReadHeaderTimeout: time.Minute, ErrorLog: slog.NewLogLogger(slog.DiscardHandler, 0)}
+		server := &http.Server{
+			Handler: p.proxy(d, headers), ReadHeaderTimeout: time.Minute, ErrorLog: slog.NewLogLogger(slog.DiscardHandler, 0),
+		}
 		p.servers = append(p.servers, server)
 		go func() { _ = server.Serve(listener) }()
 	}
 	quote := func(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
-	script := fmt.Sprintf("#!/bin/sh\nexec %s \"$@\" %s %s\n", quote(browser), quote("--host-resolver-rules="+strings.Join(rules, ",")), quote("--ignore-certificate-errors-spki-list="+pin))
+	script := fmt.Sprintf("#!/bin/sh\nexec %s \"$@\" %s %s\n", quote(browser),
+		quote("--host-resolver-rules="+strings.Join(rules, ",")), quote("--ignore-certificate-errors-spki-list="+pin))
 	if err := errors.Join(os.MkdirAll(folder, 0o700), os.WriteFile(p.Browser, []byte(script), 0o700)); err != nil {
 		return nil, errors.Join(err, p.Close())
 	}
@@ -122,9 +128,13 @@ func selfSigned() (tls.Certificate, string, error) {
 	if err != nil {
 		return tls.Certificate{}, "", err
 	}
-	template := &x509.Certificate{DNSNames: []string{"darn.invalid"}, NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().AddDate(0, 0, 7)}
+	template := &x509.Certificate{
+		DNSNames: []string{"darn.invalid"}, NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().AddDate(0, 0, 7),
+	}
 	der, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
 	public, keyErr := x509.MarshalPKIXPublicKey(key.Public())
 	pin := sha256.Sum256(public)
-	return tls.Certificate{Certificate: [][]byte{der}, PrivateKey: key}, base64.StdEncoding.EncodeToString(pin[:]), errors.Join(err, keyErr)
+	return tls.Certificate{
+		Certificate: [][]byte{der}, PrivateKey: key,
+	}, base64.StdEncoding.EncodeToString(pin[:]), errors.Join(err, keyErr)
 }

@@ -17,7 +17,8 @@ import (
 type File struct {
 	Framework framework.Framework
 	Tests     []Test
-	// Module is what Playwright's test and expect are taken from; the default is @playwright/test. CommonJS takes them with require.
+	// Module is what Playwright's test and expect are taken from; the default is @playwright/test. CommonJS takes them
+	// with require.
 	Module   string
 	CommonJS bool
 	// BaseURL is Robot Framework's address for when neither the command line nor the environment gives a BASE_URL.
@@ -35,7 +36,9 @@ type Body struct {
 // Body writes the test's variables and steps. Its variables avoid the names that are taken.
 func (t Test) Body(f framework.Framework, taken ...string) (Body, error) {
 	if !f.Writable {
-		return Body{}, fmt.Errorf("darn writes tests for Playwright Test, and for Robot Framework with SeleniumLibrary or Browser, but not for %s", f)
+		return Body{},
+			fmt.Errorf("darn writes tests for Playwright Test, and for Robot Framework with SeleniumLibrary or Browser, "+
+				"but not for %s", f)
 	}
 	if err := t.validate(); err != nil {
 		return Body{}, err
@@ -97,12 +100,14 @@ func (f File) head() string {
 	case f.Framework.Language == framework.JavaScript:
 		return "import { expect, test } from " + module + ";\n\n"
 	}
-	settings := "Library          SeleniumLibrary\nTest Setup       Open Browser    about:blank    headlesschrome\nTest Teardown    Close Browser\n"
+	settings := "Library          SeleniumLibrary\nTest Setup       Open Browser    about:blank    headlesschrome\n" +
+		"Test Teardown    Close Browser\n"
 	if f.Framework.Dialect == locator.Browser {
 		settings = "Library       Browser\nTest Setup    New Page\n"
 	}
 	address := strings.NewReplacer("{", "%7B", "}", "%7D").Replace(strings.TrimSuffix(f.BaseURL, "/"))
-	return "*** Settings ***\n" + settings + "\n*** Variables ***\n${BASE_URL}    %{BASE_URL=" + escaped(address) + "}\n\n*** Test Cases ***\n"
+	return "*** Settings ***\n" + settings + "\n*** Variables ***\n${BASE_URL}    %{BASE_URL=" + escaped(address) +
+		"}\n\n*** Test Cases ***\n"
 }
 
 // Indented returns the lines as source.

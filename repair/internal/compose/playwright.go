@@ -11,17 +11,24 @@ import (
 )
 
 var (
-	reserved = strings.Fields(`page test expect process dialog list shown Number Buffer parseFloat arguments await break case catch class const continue
+	reserved = strings.Fields(
+		`page test expect process dialog list shown Number Buffer parseFloat arguments await break case catch class const continue
 		debugger default delete do else enum eval export extends false finally for function if implements import in instanceof interface let new
 		null package private protected public return static super switch this throw true try typeof undefined var void while with yield`)
 
 	calls = map[locator.Method]string{
-		locator.Click: "click()", locator.DoubleClick: "dblclick()", locator.Fill: "fill(%s)", locator.Select: "selectOption({ label: %s })", locator.Check: "check()", locator.Uncheck: "uncheck()",
+		locator.Click: "click()", locator.DoubleClick: "dblclick()", locator.Fill: "fill(%s)",
+		locator.Select: "selectOption({ label: %s })", locator.Check: "check()", locator.Uncheck: "uncheck()",
 		locator.Press: "press(%s)", locator.Hover: "hover()",
-		Visible: "toBeVisible()", Hidden: "toBeHidden()", Checked: "toBeChecked()", Unchecked: "not.toBeChecked()", Enabled: "toBeEnabled()",
-		Disabled: "toBeDisabled()", Text: "toHaveText(%s)", Contains: "toContainText(%s)", FieldValue: "toHaveValue(%s)", Count: "toHaveCount(%s)",
+		Visible: "toBeVisible()", Hidden: "toBeHidden()", Checked: "toBeChecked()", Unchecked: "not.toBeChecked()",
+		Enabled:  "toBeEnabled()",
+		Disabled: "toBeDisabled()", Text: "toHaveText(%s)", Contains: "toContainText(%s)", FieldValue: "toHaveValue(%s)",
+		Count: "toHaveCount(%s)",
 	}
-	matchers = map[Comparison]string{Above: "toBeGreaterThan", AtLeast: "toBeGreaterThanOrEqual", Below: "toBeLessThan", AtMost: "toBeLessThanOrEqual", Equal: "toBe"}
+	matchers = map[Comparison]string{
+		Above: "toBeGreaterThan", AtLeast: "toBeGreaterThanOrEqual", Below: "toBeLessThan", AtMost: "toBeLessThanOrEqual",
+		Equal: "toBe",
+	}
 )
 
 // playwright writes a valid test in JavaScript that is TypeScript too.
@@ -80,7 +87,8 @@ func (p *playwright) step(s Step) string {
 		if !utf8.ValidString(s.Content) {
 			buffer = quoted(base64.StdEncoding.EncodeToString([]byte(s.Content))) + ", 'base64'"
 		}
-		return fmt.Sprintf("await %s.setInputFiles({ name: %s, mimeType: %s, buffer: Buffer.from(%s) });", target, value, quoted(s.MIME), buffer)
+		return fmt.Sprintf("await %s.setInputFiles({ name: %s, mimeType: %s, buffer: Buffer.from(%s) });", target, value,
+			quoted(s.MIME), buffer)
 	case s.Kind == Attribute:
 		return fmt.Sprintf("await expect(%s).toHaveAttribute(%s, %s);", target, quoted(s.Attribute), value)
 	case s.Kind == locator.Remember:
@@ -90,7 +98,8 @@ func (p *playwright) step(s Step) string {
 		if len(s.Within) > 0 {
 			scroll = p.chain(s, s.Within) + ".evaluate((list) => list.scrollBy(0, list.clientHeight))"
 		}
-		return fmt.Sprintf("await expect.poll(async () => {\n  if (await %s.isVisible()) return true;\n  await %s;\n  return false;\n"+
+		return fmt.Sprintf("await expect.poll(async () => {\n  if (await %s.isVisible()) return true;\n  await %s;\n"+
+			"  return false;\n"+
 			"}, { intervals: [100], timeout: 30_000 }).toBe(true);", target, scroll)
 	case s.Kind == URL:
 		return "await expect(page).toHaveURL(" + value + ");"

@@ -30,27 +30,32 @@ var rows = map[locator.Method][2]string{
 	locator.Click:       {shown + "Click Element|<target>", "Click|<target>"},
 	locator.DoubleClick: {shown + "Double Click Element|<target>", "Click With Options|<target>|clickCount=2"},
 	locator.Fill:        {shown + "Input Text|<target>|<value>", "Fill Text|<target>|<value>"},
-	locator.Select:      {shown + "Select From List By Label|<target>|<value>", "Select Options By|<target>|label|<value>"},
-	locator.Check:       {shown + "Select Checkbox|<target>", "Check Checkbox|<target>"},
-	locator.Uncheck:     {shown + "Unselect Checkbox|<target>", "Uncheck Checkbox|<target>"},
-	locator.Press:       {shown + "Press Keys|<target>|<value>", "Press Keys|<target>|<value>"},
-	locator.Hover:       {shown + "Mouse Over|<target>", "Hover|<target>"},
-	locator.ScrollTo:    {"Wait Until Keyword Succeeds|30s|100ms|Scroll Unless Shown|<within>|<target>", "Wait Until Keyword Succeeds|30s|100ms|Scroll Unless Shown|<within>|<target>"},
-	locator.Back:        {"Go Back", "Go Back"},
-	locator.Remember:    {shown + "<value> =|Get Text|<target>", "<value> =|Get Text|<target>"},
-	Visible:             {strings.TrimSpace(shown), "Wait For Elements State|<target>|visible"},
-	Hidden:              {"Wait Until Element Is Not Visible|<target>", "Wait For Elements State|<target>|hidden"},
-	Checked:             {retry + "Checkbox Should Be Selected|<target>", "Get Checkbox State|<target>|==|checked"},
-	Unchecked:           {retry + "Checkbox Should Not Be Selected|<target>", "Get Checkbox State|<target>|==|unchecked"},
-	Enabled:             {"Wait Until Element Is Enabled|<target>", "Wait For Elements State|<target>|enabled"},
-	Disabled:            {retry + "Element Should Be Disabled|<target>", "Wait For Elements State|<target>|disabled"},
-	Text:                {retry + "Element Text Should Be|<target>|<value>", "Get Text|<target>|==|<value>"},
-	Contains:            {"Wait Until Element Contains|<target>|<value>", "Get Text|<target>|contains|<value>"},
-	FieldValue:          {retry + "Element Attribute Value Should Be|<target>|value|<value>", "Get Property|<target>|value|==|<value>"},
-	Count:               {"Wait Until Page Contains Element|<target>|limit=<value>", "Get Element Count|<target>|==|<value>"},
-	Number:              {retry + "Number Should Be|<target>|<compare>|<value><point>", retry + "Number Should Be|<target>|<compare>|<value><point>"},
-	URL:                 {"Wait Until Location Is|<address>", "Get Url|==|<address>"},
-	URLContains:         {"Wait Until Location Contains|<value>", "Get Url|contains|<value>"},
+	locator.Select: {shown + "Select From List By Label|<target>|<value>",
+		"Select Options By|<target>|label|<value>"},
+	locator.Check:   {shown + "Select Checkbox|<target>", "Check Checkbox|<target>"},
+	locator.Uncheck: {shown + "Unselect Checkbox|<target>", "Uncheck Checkbox|<target>"},
+	locator.Press:   {shown + "Press Keys|<target>|<value>", "Press Keys|<target>|<value>"},
+	locator.Hover:   {shown + "Mouse Over|<target>", "Hover|<target>"},
+	locator.ScrollTo: {"Wait Until Keyword Succeeds|30s|100ms|Scroll Unless Shown|<within>|<target>",
+		"Wait Until Keyword Succeeds|30s|100ms|Scroll Unless Shown|<within>|<target>"},
+	locator.Back:     {"Go Back", "Go Back"},
+	locator.Remember: {shown + "<value> =|Get Text|<target>", "<value> =|Get Text|<target>"},
+	Visible:          {strings.TrimSpace(shown), "Wait For Elements State|<target>|visible"},
+	Hidden:           {"Wait Until Element Is Not Visible|<target>", "Wait For Elements State|<target>|hidden"},
+	Checked:          {retry + "Checkbox Should Be Selected|<target>", "Get Checkbox State|<target>|==|checked"},
+	Unchecked:        {retry + "Checkbox Should Not Be Selected|<target>", "Get Checkbox State|<target>|==|unchecked"},
+	Enabled:          {"Wait Until Element Is Enabled|<target>", "Wait For Elements State|<target>|enabled"},
+	Disabled:         {retry + "Element Should Be Disabled|<target>", "Wait For Elements State|<target>|disabled"},
+	Text:             {retry + "Element Text Should Be|<target>|<value>", "Get Text|<target>|==|<value>"},
+	Contains:         {"Wait Until Element Contains|<target>|<value>", "Get Text|<target>|contains|<value>"},
+	FieldValue: {retry + "Element Attribute Value Should Be|<target>|value|<value>",
+		"Get Property|<target>|value|==|<value>"},
+	Count: {"Wait Until Page Contains Element|<target>|limit=<value>",
+		"Get Element Count|<target>|==|<value>"},
+	Number: {retry + "Number Should Be|<target>|<compare>|<value><point>",
+		retry + "Number Should Be|<target>|<compare>|<value><point>"},
+	URL:         {"Wait Until Location Is|<address>", "Get Url|==|<address>"},
+	URLContains: {"Wait Until Location Contains|<value>", "Get Url|contains|<value>"},
 }
 
 const numberKeyword = `Number Should Be
@@ -162,7 +167,8 @@ func (r *robot) step(s Step) error {
 		return err
 	}
 	within, err := r.locator(s, s.Within)
-	cells := strings.NewReplacer("|", gap, "<target>", target, "<value>", value, "<address>", address, "<compare>", string(s.Compare), "<point>", point,
+	cells := strings.NewReplacer("|", gap, "<target>", target, "<value>", value, "<address>", address, "<compare>",
+		string(s.Compare), "<point>", point,
 		"<within>", cmp.Or(within, [2]string{"tag:html", "html"}[library]))
 	r.Lines = append(r.Lines, strings.Split(cells.Replace(row), "\n")...)
 	return err
@@ -193,7 +199,8 @@ func (r *robot) locator(s Step, chain locator.Chain) (string, error) {
 
 var (
 	variableStart = regexp.MustCompile(`[$@&%]\{`)
-	// misread finds the start of a cell that would be a comment, a continuation or a marker, and named one that would name an argument.
+	// misread finds the start of a cell that would be a comment, a continuation or a marker, and named one that would name
+	// an argument.
 	misread = regexp.MustCompile(`^(#|\.\.\.$|(AND|ELSE|ELSE IF|END)$)`)
 	named   = regexp.MustCompile(`^([\w ]*)=`)
 )

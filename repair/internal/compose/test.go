@@ -118,7 +118,9 @@ func (t Test) variable(name string) (Variable, bool) {
 // used returns the variables that some step has a use for.
 func (t Test) used() []Variable {
 	return slices.DeleteFunc(slices.Clone(t.Variables), func(v Variable) bool {
-		return !slices.ContainsFunc(t.Steps, func(s Step) bool { return s.Variable == v.Name || slices.Contains(s.Uses, v.Name) })
+		return !slices.ContainsFunc(t.Steps, func(s Step) bool {
+			return s.Variable == v.Name || slices.Contains(s.Uses, v.Name)
+		})
 	})
 }
 
@@ -158,7 +160,8 @@ func (t Test) validateStep(s Step) error {
 		return fmt.Errorf("%q is no answer to a dialog", s.Dialog)
 	case s.Kind == Number && matchers[s.Compare] == "":
 		return fmt.Errorf("%q is no comparison", s.Compare)
-	case s.Variable == "" && (s.Kind == Number && !decimal.MatchString(s.Value) || s.Kind == Count && (err != nil || count < 0 || !decimal.MatchString(s.Value))):
+	case s.Variable == "" && (s.Kind == Number && !decimal.MatchString(s.Value) ||
+		s.Kind == Count && (err != nil || count < 0 || !decimal.MatchString(s.Value))):
 		return fmt.Errorf("%q is not a plain number", s.Value)
 	}
 	return nil

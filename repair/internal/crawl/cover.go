@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	// A test is made longer, to cover more, up to usualMoves. A transition that lies deeper than maxMoves is left uncovered.
+	// A test is made longer, to cover more, up to usualMoves. A transition that lies deeper than maxMoves is left
+	// uncovered.
 	usualMoves = 4
 	maxMoves   = 10
 	// maxChecks is how many checks follow a test's last action. One follows each other action.
@@ -63,8 +64,9 @@ func (c coverage) worth(way path) (sum float64) {
 	return sum - 0.1*float64(len(way))
 }
 
-// Cover returns few short tests, at most the given number, that together check the transitions with a visible effect, and
-// counts those transitions. It takes each time the path that covers most of what is left, and rehearses it in a new visit.
+// Cover returns few short tests, at most the given number, that together check the transitions with a visible effect,
+// and counts those transitions. It takes each time the path that covers most of what is left, and rehearses it in a new
+// visit.
 func (m *Model) Cover(ctx context.Context, most int, limit time.Duration) (tests []Test, transitions int) {
 	start := time.Now()
 	c := coverage{open: map[string]bool{}, reached: map[*State]bool{m.States[0]: true}}
@@ -131,14 +133,17 @@ func (c coverage) extended(way path) path {
 }
 
 // rehearse follows a way in a new visit, and returns a test that ends at the last open transition whose effects show
-// again, or nil. It also returns the edges that the test checks. An effect that was not there the first time is taken as volatile.
+// again, or nil. It also returns the edges that the test checks. An effect that was not there the first time is taken
+// as volatile.
 func (m *Model) rehearse(way path, open map[string]bool) (test *Test, checked []*edge) {
 	t, err := m.open()
 	if err != nil {
 		return nil, nil
 	}
 	defer t.Close()
-	steps := []compose.Step{{Kind: locator.Goto, Value: m.start(), Comment: fmt.Sprintf("Given the page %q", m.States[0].Title)}}
+	steps := []compose.Step{
+		{Kind: locator.Goto, Value: m.start(), Comment: fmt.Sprintf("Given the page %q", m.States[0].Title)},
+	}
 	var passed []*edge
 	var covers []string
 	for _, e := range way {
@@ -149,7 +154,9 @@ func (m *Model) rehearse(way path, open map[string]bool) (test *Test, checked []
 		actions := slices.Clone(e.steps)
 		actions[0].Comment = "When I " + e.describe()
 		steps = append(steps, actions...)
-		checks := slices.DeleteFunc(slices.Clone(e.effects), func(c effect) bool { return !t.snapshot.holds(c) || t.before.holds(c) })
+		checks := slices.DeleteFunc(slices.Clone(e.effects), func(c effect) bool {
+			return !t.snapshot.holds(c) || t.before.holds(c)
+		})
 		if len(checks) == 0 || e.faulty {
 			continue
 		}

@@ -46,7 +46,10 @@ var (
 
 // refusal reports whether a status is how an app turns down a request that it has understood.
 func refusal(status int) bool {
-	return slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusConflict, http.StatusUnprocessableEntity, http.StatusTooManyRequests}, status)
+	return slices.Contains([]int{
+		http.StatusUnauthorized, http.StatusForbidden, http.StatusConflict, http.StatusUnprocessableEntity,
+		http.StatusTooManyRequests,
+	}, status)
 }
 
 // symptoms returns the signs of defects in what a tab has done since its last move began, and in what it shows.
@@ -56,7 +59,8 @@ func (t *tab) symptoms(entered bool) (found []symptom) {
 		objects := e.Status/100 == 4 && (e.Status != http.StatusNotFound || e.Method == http.MethodGet)
 		return refusal(e.Status) || entered && objects
 	}
-	// What follows from a request that darn stopped, that the app refused or that went elsewhere is no defect of the app's.
+	// What follows from a request that darn stopped, that the app refused or that went elsewhere is no defect of the
+	// app's.
 	excused := slices.ContainsFunc(t.events, func(e page.Event) bool { return stopped(e) || refused(e) })
 	for _, e := range t.events {
 		u, err := url.Parse(e.URL)
@@ -72,14 +76,19 @@ func (t *tab) symptoms(entered bool) (found []symptom) {
 		case e.Kind == page.Crash && !slices.ContainsFunc(t.events, stopped):
 			found = append(found, symptom{Crash, digits.ReplaceAllString(e.Text, ""), "an exception is not caught: " + e.Text})
 		case e.Kind == page.Console && !excused:
-			found = append(found, symptom{ConsoleError, digits.ReplaceAllString(e.Text, ""), "the console logs an error: " + e.Text})
+			found = append(found, symptom{
+				ConsoleError, digits.ReplaceAllString(e.Text, ""), "the console logs an error: " + e.Text,
+			})
 		case e.Kind == page.Loaded && e.Status >= http.StatusInternalServerError:
 			found = append(found, symptom{ErrorPage, route, fmt.Sprintf("%s answers %d", where, e.Status)})
 		case e.Kind == page.Loaded && e.Status >= http.StatusBadRequest:
 			found = append(found, symptom{DeadLink, route, fmt.Sprintf("%s answers %d", where, e.Status)})
-		case e.Kind == page.Failure && (own || e.Status >= http.StatusInternalServerError) && !strings.HasSuffix(u.Path, "/favicon.ico") && !strings.Contains(e.Text, "BLOCKED"):
+		case e.Kind == page.Failure && (own || e.Status >= http.StatusInternalServerError) &&
+			!strings.HasSuffix(u.Path, "/favicon.ico") && !strings.Contains(e.Text, "BLOCKED"):
 			outcome := cmp.Or(e.Text, fmt.Sprint(e.Status))
-			found = append(found, symptom{FailedRequest, e.Method + route, fmt.Sprintf("%s %s fails with %s", e.Method, where, outcome)})
+			found = append(found, symptom{
+				FailedRequest, e.Method + route, fmt.Sprintf("%s %s fails with %s", e.Method, where, outcome),
+			})
 		}
 	}
 	// A request that fails is often logged as well.
@@ -87,7 +96,9 @@ func (t *tab) symptoms(entered bool) (found []symptom) {
 	if stayed && slices.ContainsFunc(found, func(s symptom) bool { return s.kind == FailedRequest || s.kind == Crash }) {
 		found = slices.DeleteFunc(found, func(s symptom) bool { return s.kind == ConsoleError })
 	}
-	failed := slices.ContainsFunc(t.events, func(e page.Event) bool { return e.Kind == page.Loaded && e.Status >= http.StatusBadRequest })
+	failed := slices.ContainsFunc(t.events, func(e page.Event) bool {
+		return e.Kind == page.Loaded && e.Status >= http.StatusBadRequest
+	})
 	if !failed {
 		found = append(found, t.snapshot.blemishes()...)
 	}
@@ -123,7 +134,8 @@ func (s *snapshot) blemishes() (found []symptom) {
 
 func (s *snapshot) unnamed(i int) bool {
 	e := s.Elements[i]
-	if s.Control(i) != i || e.Label != "" || e.Text != "" && !isField(e) || slices.Contains([]string{"listbox", "option"}, e.Role) ||
+	if s.Control(i) != i || e.Label != "" || e.Text != "" && !isField(e) ||
+		slices.Contains([]string{"listbox", "option"}, e.Role) ||
 		e.Tag == "input" && e.Role == "button" && e.Type != "button" || e.Attrs["tabindex"] == "-1" || s.unspoken(i) {
 		return false
 	}

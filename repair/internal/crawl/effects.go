@@ -70,13 +70,16 @@ func (s *snapshot) telling(other *snapshot, steps []compose.Step) (found []int) 
 	weights := map[int]int{}
 	for i, e := range s.Elements {
 		words := cmp.Or(e.Label, e.Text)
-		if !s.shown(i) || had[identity(e)] || len(words) > 100 || garbled.MatchString(words) || len([]rune(words)) < 2 && e.TestID == "" && e.ID == "" {
+		if !s.shown(i) || had[identity(e)] || len(words) > 100 || garbled.MatchString(words) ||
+			len([]rune(words)) < 2 && e.TestID == "" && e.ID == "" {
 			continue
 		}
 		announced := s.Closest(i, func(at int) bool {
 			return s.Elements[at].Role == "status" || s.Elements[at].Role == "alert" || s.has(at, "aria-live")
 		}) >= 0
-		echoes := slices.ContainsFunc(steps, func(step compose.Step) bool { return len(step.Value) > 3 && strings.Contains(words, step.Value) })
+		echoes := slices.ContainsFunc(steps, func(step compose.Step) bool {
+			return len(step.Value) > 3 && strings.Contains(words, step.Value)
+		})
 		switch own := s.Details[i].Own; {
 		case lexicon.Volatile.MatchString(words) || e.Role == "tooltip":
 			continue
@@ -99,10 +102,12 @@ func (s *snapshot) telling(other *snapshot, steps []compose.Step) (found []int) 
 	return found[:min(len(found), maxEffects)]
 }
 
-// effects returns what a person can see of the last of some steps, the most telling first. before is the snapshot just before that step.
+// effects returns what a person can see of the last of some steps, the most telling first. before is the snapshot just
+// before that step.
 func effects(before, after *snapshot, steps []compose.Step) (found []effect) {
 	add := func(check effect) {
-		if after.holds(check) && !before.holds(check) && !slices.ContainsFunc(found, func(f effect) bool { return sameEffect(f, check) }) {
+		if after.holds(check) && !before.holds(check) &&
+			!slices.ContainsFunc(found, func(f effect) bool { return sameEffect(f, check) }) {
 			found = append(found, check)
 		}
 	}
@@ -112,15 +117,18 @@ func effects(before, after *snapshot, steps []compose.Step) (found []effect) {
 		worded := func(chain locator.Chain) bool {
 			return len(chain[len(chain)-1:].Words()) > 0 && len(before.find(chain)) <= 1
 		}
-		if target := after.locate(i, false, func(c locator.Chain) bool { return worded(c) && before.lacks(c) }); target != nil {
+		if target := after.locate(i, false,
+			func(c locator.Chain) bool { return worded(c) && before.lacks(c) }); target != nil {
 			add(effect{Kind: compose.Visible, Target: target, Comment: words})
-		} else if target := after.locate(i, false, nil); target != nil && e.Text != "" && len(e.Text) <= 100 && !lexicon.Volatile.MatchString(e.Text) {
+		} else if target := after.locate(i, false, nil); target != nil && e.Text != "" && len(e.Text) <= 100 &&
+			!lexicon.Volatile.MatchString(e.Text) {
 			add(effect{Kind: compose.Text, Target: target, Value: e.Text, Comment: words})
 		}
 	}
 	gained := len(found)
 	address := after.relative()
-	lasting := !lexicon.Volatile.MatchString(address) && !identifying.MatchString(address) && !strings.Contains(after.route, "*")
+	lasting := !lexicon.Volatile.MatchString(address) && !identifying.MatchString(address) &&
+		!strings.Contains(after.route, "*")
 	if lasting && pathOf(after.address) != pathOf(before.address) {
 		add(effect{Kind: compose.URL, Value: address, Comment: "opens " + address})
 		if len(found) > gained && gained > 1 {
@@ -140,7 +148,9 @@ func effects(before, after *snapshot, steps []compose.Step) (found []effect) {
 		for _, i := range before.telling(after, steps) {
 			if target := before.locate(i, false, after.lacks); target != nil && len(found) < maxEffects+2 {
 				e := before.Elements[i]
-				add(effect{Kind: compose.Hidden, Target: target, Comment: fmt.Sprintf("hides %q", cut(cmp.Or(e.Label, e.Text), 50))})
+				add(effect{
+					Kind: compose.Hidden, Target: target, Comment: fmt.Sprintf("hides %q", cut(cmp.Or(e.Label, e.Text), 50)),
+				})
 			}
 		}
 	}

@@ -28,7 +28,8 @@ func (f Finding) String() string {
 	if len(f.Steps) > 0 {
 		when = "after you " + strings.Join(f.Steps, ", then ")
 	}
-	return fmt.Sprintf("%s%s at %s: %s, %s.", strings.ToUpper(string(f.Kind[:1])), f.Kind[1:], f.Route, strings.TrimSuffix(f.Text, "."), when)
+	return fmt.Sprintf("%s%s at %s: %s, %s.", strings.ToUpper(string(f.Kind[:1])), f.Kind[1:], f.Route,
+		strings.TrimSuffix(f.Text, "."), when)
 }
 
 func (t *tab) finding(kind Kind, text string, way path) *Finding {
@@ -41,7 +42,9 @@ func (t *tab) finding(kind Kind, text string, way path) *Finding {
 
 // ByGravity puts the gravest findings first.
 func ByGravity(findings []Finding) {
-	slices.SortStableFunc(findings, func(a, b Finding) int { return slices.Index(gravity, a.Kind) - slices.Index(gravity, b.Kind) })
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		return slices.Index(gravity, a.Kind) - slices.Index(gravity, b.Kind)
+	})
 }
 
 // Findings replays each symptom, the gravest first, for as long as the limit allows. It returns those that show again,
@@ -49,7 +52,9 @@ func ByGravity(findings []Finding) {
 func (m *Model) Findings(ctx context.Context, limit time.Duration) (findings []Finding, fleeting, left int) {
 	start := time.Now()
 	suspects := slices.Clone(m.suspects)
-	slices.SortStableFunc(suspects, func(a, b *suspect) int { return slices.Index(gravity, a.kind) - slices.Index(gravity, b.kind) })
+	slices.SortStableFunc(suspects, func(a, b *suspect) int {
+		return slices.Index(gravity, a.kind) - slices.Index(gravity, b.kind)
+	})
 	r := replayer{m, map[string]*replayed{}}
 	for n, s := range suspects {
 		if ctx.Err() != nil || time.Since(start) > limit {

@@ -17,7 +17,8 @@ const maxFields = 30
 // typed reports whether an element takes text.
 func typed(s *snapshot, i int) bool {
 	e := s.Elements[i]
-	return s.Nodes[i].Editable || !s.has(i, "readonly") && (e.Tag == "textarea" || e.Tag == "input" && e.Role != "button" && e.Role != "checkbox" && e.Role != "radio")
+	return s.Nodes[i].Editable || !s.has(i, "readonly") && (e.Tag == "textarea" ||
+		e.Tag == "input" && e.Role != "button" && e.Role != "checkbox" && e.Role != "radio")
 }
 
 func submitter(e match.Element) bool {
@@ -57,9 +58,13 @@ func (s *snapshot) forms() map[int][]int {
 			fields = s.under(form, fillable)
 		} else if lexicon.Concluding.MatchString(explore.Name(e)) {
 			// With no form, the fields are the nearest that come before the button.
-			for level, at := 0, s.Nodes[i].Parent; at >= 0 && level < 5 && len(fields) == 0; level, at = level+1, s.Nodes[at].Parent {
-				fields = s.under(at, func(f int) bool { return f < i && fillable(f) && s.formOf(f) == form && s.chrome(f) == s.chrome(i) })
-				if around := s.Elements[at]; isDialog(around) || around.Role == "row" || around.Role == "listitem" || around.Role == "article" {
+			for level, at := 0, s.Nodes[i].Parent; at >= 0 && level < 5 &&
+				len(fields) == 0; level, at = level+1, s.Nodes[at].Parent {
+				fields = s.under(at, func(f int) bool {
+					return f < i && fillable(f) && s.formOf(f) == form && s.chrome(f) == s.chrome(i)
+				})
+				around := s.Elements[at]
+				if isDialog(around) || around.Role == "row" || around.Role == "listitem" || around.Role == "article" {
 					break
 				}
 			}
@@ -78,16 +83,18 @@ func (s *snapshot) forms() map[int][]int {
 	return forms
 }
 
-// filling returns the step, without its locator, that gives a field a valid value. It reports false if the field needs none.
+// filling returns the step, without its locator, that gives a field a valid value. It reports false if the field needs
+// none.
 func (m *Model) filling(s *snapshot, i int) (compose.Step, bool) {
 	e := s.Elements[i]
 	switch {
 	case !s.Nodes[i].Empty && (!typed(s, i) || e.Attrs["aria-invalid"] != "true"):
 		return compose.Step{}, false
 	case e.Role == "checkbox" || e.Role == "radio":
-		chosen := slices.ContainsFunc(s.under(0, func(at int) bool { return s.Elements[at].Role == "radio" }), func(at int) bool {
-			return s.Elements[at].Name == e.Name && !s.Nodes[at].Empty
-		})
+		chosen := slices.ContainsFunc(s.under(0, func(at int) bool { return s.Elements[at].Role == "radio" }),
+			func(at int) bool {
+				return s.Elements[at].Name == e.Name && !s.Nodes[at].Empty
+			})
 		wanted := e.Role == "radio" && !chosen || s.Nodes[i].Missing || lexicon.Consent.MatchString(e.Label)
 		return compose.Step{Kind: locator.Check}, wanted && m.forbidden(s, i) == ""
 	case e.Tag == "select":

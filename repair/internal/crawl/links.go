@@ -35,12 +35,15 @@ func (m *Model) noteLinks(s *snapshot, v *view) {
 		}
 		if target := s.locate(i, true, nil); target != nil {
 			click := action{key: to.String(), verb: locator.Click, name: s.Describe(i), label: explore.Name(e), link: true}
-			m.links = append(m.links, link{to.String(), &edge{action: click, from: v, to: v, steps: []compose.Step{{Kind: locator.Click, Target: target}}}})
+			m.links = append(m.links, link{
+				to.String(), &edge{action: click, from: v, to: v, steps: []compose.Step{{Kind: locator.Click, Target: target}}},
+			})
 		}
 	}
 }
 
-// CheckLinks asks the server for each page that is linked to and was not opened, such as those of the other rows of a list.
+// CheckLinks asks the server for each page that is linked to and was not opened, such as those of the other rows of a
+// list.
 func (m *Model) CheckLinks(ctx context.Context) {
 	t, err := m.open()
 	if err != nil {

@@ -13,13 +13,15 @@ import (
 
 // steady reports whether a locator's words will be there on another day.
 func steady(chain locator.Chain) bool {
-	return !slices.ContainsFunc(chain.Words(), func(w locator.Value) bool { return lexicon.Volatile.MatchString(w.Text) }) &&
+	return !slices.ContainsFunc(chain.Words(),
+		func(w locator.Value) bool { return lexicon.Volatile.MatchString(w.Text) }) &&
 		!slices.ContainsFunc(chain, func(l locator.Link) bool {
 			return strings.Contains(l.Arg.Text, "href=") && identifying.MatchString(l.Arg.Text)
 		})
 }
 
-// locate returns a locator that finds only element i and passes the test, or nil. With counted set, it may pick by position.
+// locate returns a locator that finds only element i and passes the test, or nil. With counted set, it may pick by
+// position.
 func (s *snapshot) locate(i int, counted bool, test func(locator.Chain) bool) locator.Chain {
 	var shared locator.Chain
 	for _, chain := range slices.Concat(locator.For("", s.Screen, i, nil)...) {
@@ -95,7 +97,8 @@ func says(text, words string, exact bool) bool {
 		text = strings.ReplaceAll(text, unseen, "")
 		words = strings.ReplaceAll(words, unseen, "")
 	}
-	return text == words || !exact && len(text) >= len(words) && strings.Contains(strings.ToLower(text), strings.ToLower(words))
+	return text == words || !exact &&
+		len(text) >= len(words) && strings.Contains(strings.ToLower(text), strings.ToLower(words))
 }
 
 func (s *snapshot) matcher(l locator.Link) func(int) bool {
@@ -114,7 +117,8 @@ func (s *snapshot) matcher(l locator.Link) func(int) bool {
 		return func(i int) bool { return s.Elements[i].TestID == words }
 	case "getByLabel":
 		return by(func(e *match.Element) string {
-			if e.AriaLabel != "" || e.Attrs["aria-labelledby"] != "" || isField(*e) && e.Label != e.Placeholder && e.Label != e.Title {
+			if e.AriaLabel != "" || e.Attrs["aria-labelledby"] != "" ||
+				isField(*e) && e.Label != e.Placeholder && e.Label != e.Title {
 				return e.Label
 			}
 			return ""
@@ -151,7 +155,8 @@ func selector(text string) func(*match.Element) bool {
 	}
 	tag, id, class, attribute, value := m[1], m[2], m[3], m[4], m[5]
 	return func(e *match.Element) bool {
-		if tag != "" && e.Tag != tag || id != "" && e.ID != id || class != "" && !slices.Contains(strings.Fields(e.Class), class) {
+		if tag != "" && e.Tag != tag || id != "" && e.ID != id ||
+			class != "" && !slices.Contains(strings.Fields(e.Class), class) {
 			return false
 		}
 		has, set := attributeOf(e, attribute)

@@ -97,7 +97,8 @@ type edge struct {
 	effects  []effect
 	// path is the way by which from had been reached.
 	path path
-	// writes is set if the move may have changed the app's data, faulty if it showed a defect, and unstable if it has led elsewhere too.
+	// writes is set if the move may have changed the app's data, faulty if it showed a defect, and unstable if it has led
+	// elsewhere too.
 	writes, faulty, unstable bool
 	// inert is set if nothing at all came of it.
 	inert bool
@@ -110,8 +111,10 @@ func (t path) then(e ...*edge) path { return slices.Concat(t, e) }
 
 func newModel(o Options) *Model {
 	return &Model{
-		Options: o, Skipped: map[string]string{}, random: rand.New(rand.NewPCG(o.Seed, 0)), deadline: time.Now().Add(o.Budget),
-		routes: routes{}, causes: map[string]path{}, opened: map[string]bool{}, byID: map[string]*view{}, seen: map[string]map[string]bool{},
+		Options: o, Skipped: map[string]string{}, random: rand.New(rand.NewPCG(o.Seed, 0)),
+		deadline: time.Now().Add(o.Budget),
+		routes:   routes{}, causes: map[string]path{}, opened: map[string]bool{}, byID: map[string]*view{},
+		seen: map[string]map[string]bool{},
 	}
 }
 
@@ -125,8 +128,8 @@ func likeness(a, b map[string]bool) float64 {
 	return float64(shared+1) / float64(len(a)+len(b)-shared+1)
 }
 
-// stateOf returns the state of a snapshot. That is a new one if the snapshot has a feature that its place has never shown, or is
-// like no other. So another row makes no new state, and neither do two panels that are open together.
+// stateOf returns the state of a snapshot. That is a new one if the snapshot has a feature that its place has never
+// shown, or is like no other. So another row makes no new state, and neither do two panels that are open together.
 func (m *Model) stateOf(s *snapshot) (state *State, found bool) {
 	if m.seen[s.place] == nil {
 		m.seen[s.place] = map[string]bool{}
@@ -160,7 +163,8 @@ func (m *Model) viewOf(t *tab, label string) *view {
 		if found && len(m.States) <= maxPictures {
 			state.Picture = t.Photograph()
 		}
-		if found && label != "" && slices.ContainsFunc(m.States[:state.ID], func(other *State) bool { return other.Title == state.Title }) {
+		if found && label != "" && slices.ContainsFunc(m.States[:state.ID],
+			func(other *State) bool { return other.Title == state.Title }) {
 			state.Via = cut(label, 40)
 		}
 		v = &view{state: state, controls: s.controls()}
@@ -212,7 +216,8 @@ func (t path) shortened() (short path) {
 	return short
 }
 
-// credit notes that the given moves are enough to reveal the actions of a view that an earlier one lacks, which may be nil.
+// credit notes that the given moves are enough to reveal the actions of a view that an earlier one lacks, which may be
+// nil.
 func (m *Model) credit(moves path, earlier, v *view) {
 	for _, o := range v.actions {
 		if cause, known := m.causes[o.key]; (!known || len(moves) < len(cause)) && (earlier == nil || !earlier.has(o.key)) {
@@ -227,7 +232,8 @@ func (m *Model) approaches(e *edge, walked path) (all []path) {
 		all = append(all, cause)
 	}
 	direct := ways(m.views[0], reliable)
-	if v := slices.MinFunc(m.views, func(a, b *view) int { return distance(direct, a, e) - distance(direct, b, e) }); distance(direct, v, e) < far {
+	v := slices.MinFunc(m.views, func(a, b *view) int { return distance(direct, a, e) - distance(direct, b, e) })
+	if distance(direct, v, e) < far {
 		all = append(all, direct[v])
 	}
 	if way, found := direct[e.from]; found {

@@ -42,7 +42,8 @@ const (
 
 // harmful reports whether words name something destructive that is neither allowed nor named by intent.
 func (o *Options) harmful(words, intent string) bool {
-	return !o.Destructive && explore.Harmful(lexicon.Routine.ReplaceAllString(words, ""), intent+" "+strings.Join(o.Allow, " "))
+	return !o.Destructive && explore.Harmful(lexicon.Routine.ReplaceAllString(words, ""),
+		intent+" "+strings.Join(o.Allow, " "))
 }
 
 // forbidden returns why an element is not to be tried, or "".
@@ -53,11 +54,14 @@ func (o *Options) forbidden(s *snapshot, i int) string {
 	switch words := name + " " + e.Title + " " + e.Href; {
 	case o.Destructive, slices.ContainsFunc(o.Allow, func(text string) bool { return says(name, text, false) }):
 		intent = "delete pay send logout archive revoke"
-	case lexicon.Routine.MatchString(words) && !strings.Contains(e.Class, "danger") && !explore.Harmful(lexicon.Routine.ReplaceAllString(words, ""), ""):
+	case lexicon.Routine.MatchString(words) && !strings.Contains(e.Class, "danger") &&
+		!explore.Harmful(lexicon.Routine.ReplaceAllString(words, ""), ""):
 		intent = words
 	}
 	why := explore.Forbidden(s.Screen, i, intent)
-	if form := s.formOf(i); why == "" && form >= 0 && submitter(e) && o.harmful(cmp.Or(e.Attrs["formaction"], s.Elements[form].Attrs["action"]), intent) {
+	form := s.formOf(i)
+	if why == "" && form >= 0 && submitter(e) &&
+		o.harmful(cmp.Or(e.Attrs["formaction"], s.Elements[form].Attrs["action"]), intent) {
 		return "it looks destructive"
 	}
 	dialog := s.Closest(i, func(at int) bool { return isDialog(s.Elements[at]) })
@@ -153,9 +157,11 @@ func (m *Model) identified(s *snapshot, mv move) move {
 func priorOf(s *snapshot, i int) float64 {
 	e := s.Elements[i]
 	switch name := explore.Name(e); {
-	case lexicon.Retreating.MatchString(name), e.Attrs["aria-expanded"] == "true", e.Attrs["aria-selected"] == "true", e.Attrs["aria-current"] == "page":
+	case lexicon.Retreating.MatchString(name), e.Attrs["aria-expanded"] == "true", e.Attrs["aria-selected"] == "true",
+		e.Attrs["aria-current"] == "page":
 		return 0.3
-	case s.destination(e) != nil, explore.Opens(s.Screen, i) != 0, strings.HasSuffix(name, "..."), strings.HasSuffix(name, "…"):
+	case s.destination(e) != nil, explore.Opens(s.Screen, i) != 0, strings.HasSuffix(name, "..."),
+		strings.HasSuffix(name, "…"):
 		return 1.3
 	case s.has(i, "aria-pressed"), s.has(i, "aria-checked"), e.Role == "checkbox", e.Role == "radio", e.Role == "link":
 		return 0.6
@@ -180,7 +186,8 @@ func (o *Options) otherOptions(s *snapshot, list int) (labels []string) {
 		if !set {
 			value = e.Text
 		}
-		if value != "" && value != s.Details[list].Value && e.Text != "" && !s.has(i, "disabled") && !o.harmful(e.Text, "") && len(labels) < maxOptions {
+		if value != "" && value != s.Details[list].Value && e.Text != "" && !s.has(i, "disabled") && !o.harmful(e.Text, "") &&
+			len(labels) < maxOptions {
 			labels = append(labels, e.Text)
 		}
 	}
@@ -190,14 +197,16 @@ func (o *Options) otherOptions(s *snapshot, list int) (labels []string) {
 // hidesMenu reports whether an element is the short label just before hidden controls that no button opens.
 func (s *snapshot) hidesMenu(i int) bool {
 	e, parent := s.Elements[i], s.Nodes[i].Parent
-	if parent < 0 || !s.shown(i) || e.Text == "" || len(e.Text) > 30 || e.Text != s.Elements[parent].Text || e.Tag == "summary" || s.has(i, "aria-expanded") || s.Details[i].Covered {
+	if parent < 0 || !s.shown(i) || e.Text == "" || len(e.Text) > 30 || e.Text != s.Elements[parent].Text ||
+		e.Tag == "summary" || s.has(i, "aria-expanded") || s.Details[i].Covered {
 		return false
 	}
 	next := i + 1
 	for next < len(s.Elements) && s.Within(next, i) {
 		next++
 	}
-	for at := next; at < len(s.Elements) && s.Nodes[next].Parent == parent && s.Elements[next].Hidden && s.Within(at, next); at++ {
+	for at := next; at < len(s.Elements) && s.Nodes[next].Parent == parent && s.Elements[next].Hidden &&
+		s.Within(at, next); at++ {
 		if s.Control(at) == at && !isField(s.Elements[at]) {
 			return true
 		}

@@ -40,7 +40,8 @@ func (m *Model) valueFor(s *snapshot, i int) string {
 		usual = usual[:most]
 	}
 	usual = strings.ToValidUTF8(usual, "")
-	for _, text := range slices.Concat(candidates, []string{usual}, longWord.FindAllString(usual, 1), strings.Fields(e.Placeholder), spares) {
+	for _, text := range slices.Concat(candidates, []string{usual}, longWord.FindAllString(usual, 1),
+		strings.Fields(e.Placeholder), spares) {
 		if accepts(e, text) {
 			return text
 		}
@@ -103,7 +104,8 @@ func accepts(e match.Element, text string) bool {
 	_, numeric := number(text)
 	pattern, err := regexp.Compile(`^(?:` + cmp.Or(e.Attrs["pattern"], ".*") + `)$`)
 	return text != "" && (numeric || e.Type != "number") && (err != nil || pattern.MatchString(text)) &&
-		!outside(text, e.Attrs["min"], e.Attrs["max"]) && !outside(strconv.Itoa(len(text)), e.Attrs["minlength"], e.Attrs["maxlength"])
+		!outside(text, e.Attrs["min"], e.Attrs["max"]) &&
+		!outside(strconv.Itoa(len(text)), e.Attrs["minlength"], e.Attrs["maxlength"])
 }
 
 // sample returns the step that gives a file input a small file of a type that it accepts.
@@ -120,7 +122,8 @@ func sample(e match.Element, target locator.Chain) compose.Step {
 	step := files[max(0, slices.IndexFunc(files, func(f compose.Step) bool {
 		family, _, _ := strings.Cut(f.MIME, "/")
 		accept := e.Attrs["accept"]
-		return strings.Contains(accept, f.MIME) || strings.Contains(accept, family+"/*") || strings.Contains(accept, strings.TrimPrefix(f.Value, "sample"))
+		return strings.Contains(accept, f.MIME) || strings.Contains(accept, family+"/*") ||
+			strings.Contains(accept, strings.TrimPrefix(f.Value, "sample"))
 	}))]
 	step.Kind, step.Target = locator.Upload, target
 	return step

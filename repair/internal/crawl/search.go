@@ -30,7 +30,8 @@ type tally struct{ tried, paid float64 }
 type goal struct {
 	action
 	view *view
-	// after is set for a link that is worth following again, at the end of this path, since a move has changed the app's data.
+	// after is set for a link that is worth following again, at the end of this path, since a move has changed the app's
+	// data.
 	after path
 }
 
@@ -76,7 +77,9 @@ func Wander(ctx context.Context, o Options) (*Model, error) {
 	return s.run(ctx, func() bool {
 		var clicks []move
 		if s.tab != nil && len(s.path) < maxTrail {
-			clicks = slices.DeleteFunc(slices.Clone(s.tab.snapshot.moves), func(m move) bool { return m.verb != locator.Click || m.submits })
+			clicks = slices.DeleteFunc(slices.Clone(s.tab.snapshot.moves), func(m move) bool {
+				return m.verb != locator.Click || m.submits
+			})
 		}
 		stuck++
 		if len(clicks) == 0 || stuck > 10 {
@@ -98,11 +101,15 @@ func (s *search) run(ctx context.Context, next func() bool) (*Model, error) {
 	if err := s.restart(); err != nil {
 		return nil, err
 	}
-	if at := slices.IndexFunc(s.tab.events, func(e page.Event) bool { return e.Kind == page.Loaded && refusal(e.Status) }); at >= 0 {
+	at := slices.IndexFunc(s.tab.events, func(e page.Event) bool { return e.Kind == page.Loaded && refusal(e.Status) })
+	if at >= 0 {
 		defer s.leave()
-		return nil, fmt.Errorf("the app answers %d; sign in with --storage-state, or set DARN_PREVIEW_HEADERS for a protected preview", s.tab.events[at].Status)
+		return nil, fmt.Errorf("the app answers %d; sign in with --storage-state, "+
+			"or set DARN_PREVIEW_HEADERS for a protected preview", s.tab.events[at].Status)
 	}
-	s.SignIn = slices.ContainsFunc(s.tab.snapshot.Elements, func(e match.Element) bool { return e.Type == "password" && !e.Hidden })
+	s.SignIn = slices.ContainsFunc(s.tab.snapshot.Elements, func(e match.Element) bool {
+		return e.Type == "password" && !e.Hidden
+	})
 	for ctx.Err() == nil && !s.spent() && next() {
 		continue
 	}
@@ -262,7 +269,8 @@ func (s *search) pursue(g goal, way path, restart bool) {
 func (s *search) revisit(write action, was *snapshot) {
 	after := s.path.shortened()
 	for _, m := range s.tab.snapshot.moves {
-		if !m.link || !s.tab.snapshot.chrome(m.element) && !relabelled(was, m.action) && match.Overlap(m.label, write.label) == 0 {
+		if !m.link || !s.tab.snapshot.chrome(m.element) &&
+			!relabelled(was, m.action) && match.Overlap(m.label, write.label) == 0 {
 			continue
 		}
 		m.prior = 0.08
@@ -279,7 +287,8 @@ func (s *search) make(m move) bool {
 	return steps != nil && s.take(m.action, steps) != nil
 }
 
-// take performs the steps of an action, and adds what comes of that to the model. It returns nil if they cannot be performed.
+// take performs the steps of an action, and adds what comes of that to the model. It returns nil if they cannot be
+// performed.
 func (s *search) take(o action, steps []compose.Step) *edge {
 	t, was, acted := s.tab, s.tab.snapshot, s.tab.acted
 	err := t.perform(steps)
@@ -298,7 +307,10 @@ func (s *search) take(o action, steps []compose.Step) *edge {
 	at := slices.IndexFunc(s.here.edges, func(e *edge) bool { return e.key == o.key && e.to == to })
 	if at < 0 {
 		at = len(s.here.edges)
-		e := &edge{action: o, from: s.here, to: to, steps: steps, path: s.path, effects: effects(t.before, t.snapshot, steps), inert: t.inert()}
+		e := &edge{
+			action: o, from: s.here, to: to, steps: steps, path: s.path, effects: effects(t.before, t.snapshot, steps),
+			inert: t.inert(),
+		}
 		e.writes = t.wrote(o, was)
 		s.here.edges, s.edges = append(s.here.edges, e), append(s.edges, e)
 	}

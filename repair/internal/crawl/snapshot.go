@@ -78,7 +78,8 @@ func (s *snapshot) destination(e match.Element) *url.URL {
 		return nil
 	}
 	to, err := s.address.Parse(e.Href)
-	if err != nil || to.Host != s.address.Host || to.Scheme != s.address.Scheme || e.Href[0] == '#' && !strings.Contains(pathOf(to), "#") {
+	if err != nil || to.Host != s.address.Host || to.Scheme != s.address.Scheme ||
+		e.Href[0] == '#' && !strings.Contains(pathOf(to), "#") {
 		return nil
 	}
 	return to
@@ -105,7 +106,8 @@ func newSnapshot(look *page.Look, known routes) *snapshot {
 		case s.operable(i):
 			shape := s.shape(i, known)
 			s.features[shape] = true
-			if e.Attrs["aria-expanded"] == "true" || e.Role == "tab" && e.Attrs["aria-selected"] == "true" || e.Tag == "summary" && s.has(s.Nodes[i].Parent, "open") {
+			if e.Attrs["aria-expanded"] == "true" || e.Role == "tab" && e.Attrs["aria-selected"] == "true" ||
+				e.Tag == "summary" && s.has(s.Nodes[i].Parent, "open") {
 				s.features["open "+shape] = true
 			}
 		case isDialog(e):
@@ -143,7 +145,8 @@ func (s *snapshot) operable(i int) bool {
 	if s.Nodes[i].Editable {
 		return parent < 0 || !s.Nodes[parent].Editable
 	}
-	return e.Tag == "summary" || s.Control(i) == i && (e.Role != "listbox" || e.Tag == "select") || explore.Pressable(s.Screen, i)
+	return e.Tag == "summary" || s.Control(i) == i && (e.Role != "listbox" || e.Tag == "select") ||
+		explore.Pressable(s.Screen, i)
 }
 
 // general returns a text without its numbers, and without the name of the item that the page is about.
@@ -182,7 +185,8 @@ func (s *snapshot) shape(i int, known routes) string {
 func (s *snapshot) heading() int {
 	best := -1
 	for i, e := range s.Elements {
-		if e.Role == "heading" && e.Text != "" && s.shown(i) && !s.chrome(i) && (best < 0 || e.Tag[0] == 'h' && e.Tag < s.Elements[best].Tag) {
+		if e.Role == "heading" && e.Text != "" && s.shown(i) && !s.chrome(i) &&
+			(best < 0 || e.Tag[0] == 'h' && e.Tag < s.Elements[best].Tag) {
 			best = i
 		}
 	}
@@ -211,7 +215,8 @@ func (s *snapshot) title() string {
 
 // id is the same for snapshots that differ only in their data.
 func (s *snapshot) id() string {
-	return fmt.Sprintf("%.12x", sha256.Sum256([]byte(s.place+"\n"+strings.Join(slices.Sorted(maps.Keys(s.features)), "\n"))))
+	return fmt.Sprintf("%.12x",
+		sha256.Sum256([]byte(s.place+"\n"+strings.Join(slices.Sorted(maps.Keys(s.features)), "\n"))))
 }
 
 func cut(text string, length int) string {

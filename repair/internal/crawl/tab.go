@@ -42,7 +42,8 @@ func (m *Model) open() (*tab, error) {
 	if err = visit.Go(); err == nil {
 		err = t.look()
 	} else if events := visit.Events(); slices.ContainsFunc(events, stopped) {
-		err = fmt.Errorf("it redirects to %s; explore that address, or sign in with --storage-state", events[slices.IndexFunc(events, stopped)].URL)
+		err = fmt.Errorf("it redirects to %s; explore that address, or sign in with --storage-state",
+			events[slices.IndexFunc(events, stopped)].URL)
 	}
 	if err != nil {
 		visit.Close()
@@ -154,26 +155,32 @@ func (m *Model) replay(way path) *tab {
 // wrote reports whether the last move, made on the given snapshot, may have changed the app's data.
 func (t *tab) wrote(o action, from *snapshot) bool {
 	sent := slices.ContainsFunc(t.events, func(e page.Event) bool { return e.Method != "" && e.Method != http.MethodGet })
-	relabelled := slices.ContainsFunc(t.snapshot.moves, func(now move) bool { return now.link && relabelled(from, now.action) })
+	relabelled := slices.ContainsFunc(t.snapshot.moves, func(now move) bool {
+		return now.link && relabelled(from, now.action)
+	})
 	return !o.link && (sent || relabelled || o.submits || o.verb == locator.Fill || o.verb == locator.Upload ||
 		t.snapshot.Stored != from.Stored || strings.HasPrefix(strings.ToLower(o.label), "add "))
 }
 
-// relabelled reports whether a snapshot had an action under another label, as a cart's link has before something is put in.
+// relabelled reports whether a snapshot had an action under another label, as a cart's link has before something is put
+// in.
 func relabelled(was *snapshot, now action) bool {
 	return slices.ContainsFunc(was.moves, func(old move) bool { return old.key == now.key && old.label != now.label })
 }
 
-// inert reports whether nothing came of the last step: no request, no dialog, and no change to the page but for its looks.
+// inert reports whether nothing came of the last step: no request, no dialog, and no change to the page but for its
+// looks.
 func (t *tab) inert() bool {
 	content := func(s *snapshot) (all []string) {
 		for i, e := range s.Elements {
-			if s.shown(i) && !lexicon.Volatile.MatchString(e.Text) && e.Role != "tooltip" && (s.Details[i].Own || s.operable(i) || e.Tag == "img") {
+			if s.shown(i) && !lexicon.Volatile.MatchString(e.Text) && e.Role != "tooltip" &&
+				(s.Details[i].Own || s.operable(i) || e.Tag == "img") {
 				all = append(all, fmt.Sprint(e.Tag, e.Label, e.Text, s.Nodes[i].Empty, s.Details[i].Value, e.Attrs["src"],
 					e.Attrs["aria-expanded"], e.Attrs["aria-pressed"], e.Attrs["aria-selected"], e.Attrs["aria-checked"]))
 			}
 		}
 		return all
 	}
-	return len(t.events) == 0 && t.before.URL == t.snapshot.URL && t.before.Stored == t.snapshot.Stored && slices.Equal(content(t.before), content(t.snapshot))
+	return len(t.events) == 0 && t.before.URL == t.snapshot.URL && t.before.Stored == t.snapshot.Stored &&
+		slices.Equal(content(t.before), content(t.snapshot))
 }

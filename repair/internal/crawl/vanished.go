@@ -21,28 +21,35 @@ func (s *snapshot) controls() (all []control) {
 		label := explore.Name(e)
 		// In a row, only a button with the same label as in the others is of the design.
 		repeated := func() bool {
-			return e.Role == "button" && slices.ContainsFunc(s.Elements, func(c match.Element) bool { return c.Label == e.Label && c.Role == e.Role && c.XPath != e.XPath })
+			return e.Role == "button" && slices.ContainsFunc(s.Elements,
+				func(c match.Element) bool { return c.Label == e.Label && c.Role == e.Role && c.XPath != e.XPath })
 		}
-		if !s.shown(i) || s.Control(i) != i || e.Role == "option" || s.general(label) == "" || lexicon.Volatile.MatchString(label) {
+		if !s.shown(i) || s.Control(i) != i || e.Role == "option" || s.general(label) == "" ||
+			lexicon.Volatile.MatchString(label) {
 			continue
 		}
 		if !explore.Record(s.Screen, i) || repeated() {
-			marks := match.Element{Role: e.Role, Label: s.general(label), ID: e.ID, Name: e.Name, TestID: e.TestID, Href: e.Href, XPath: e.XPath}
+			marks := match.Element{
+				Role: e.Role, Label: s.general(label), ID: e.ID, Name: e.Name, TestID: e.TestID, Href: e.Href, XPath: e.XPath,
+			}
 			all = append(all, control{marks, s.Describe(i)})
 		}
 	}
 	return all
 }
 
-// answers reports whether a control of the new version stands for an old one. A control that the old page had too stands only for itself.
+// answers reports whether a control of the new version stands for an old one. A control that the old page had too
+// stands only for itself.
 func (c control) answers(old control, others []control) bool {
 	shared := func(a, b string) bool { return a != "" && a != "#" && a == b }
-	if c.Label == old.Label || shared(c.ID, old.ID) || shared(c.TestID, old.TestID) || shared(c.Href, old.Href) || shared(c.Name, old.Name) {
+	if c.Label == old.Label || shared(c.ID, old.ID) || shared(c.TestID, old.TestID) || shared(c.Href, old.Href) ||
+		shared(c.Name, old.Name) {
 		return true
 	}
 	relabelling := match.Relabelled(old.Label, c.Label)
 	return !slices.ContainsFunc(others, func(o control) bool { return o.Label == c.Label }) &&
-		(relabelling == match.Kept || c.Role == old.Role && (relabelling == match.Reworded || c.XPath == old.XPath && relabelling != match.Replaced))
+		(relabelling == match.Kept ||
+			c.Role == old.Role && (relabelling == match.Reworded || c.XPath == old.XPath && relabelling != match.Replaced))
 }
 
 func lacks(controls []control, old control, others []control) bool {
@@ -117,10 +124,13 @@ func (m *Model) missingFrom(base *Model, v *view, missing []control) (lost []los
 		// One with no name in its place has only lost that.
 		remains := slices.ContainsFunc(now.snapshot.Elements, func(e match.Element) bool {
 			name := now.snapshot.general(explore.Name(e))
-			return e.Role == c.Role && (e.Hidden && !m.Exhausted && name == c.Label && e.XPath != c.XPath || !e.Hidden && name == "" && e.XPath == c.XPath)
+			return e.Role == c.Role && (e.Hidden && !m.Exhausted && name == c.Label && e.XPath != c.XPath ||
+				!e.Hidden && name == "" && e.XPath == c.XPath)
 		})
 		if !lacks(had, c, nil) && lacks(has, c, had) && !remains {
-			lost = append(lost, loss{*now.finding(Vanished, c.name+" is on the base deployment, and is gone", way), c.Role + c.Label})
+			lost = append(lost, loss{
+				*now.finding(Vanished, c.name+" is on the base deployment, and is gone", way), c.Role + c.Label,
+			})
 		}
 	}
 	return lost

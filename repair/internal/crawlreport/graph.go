@@ -66,7 +66,9 @@ func draw(states []*crawl.State, transitions []crawl.Transition) (g graph) {
 		}
 		drawn[[2]*node{from, to}] = true
 		x, y, endY := from.X+boxWidth, from.Y+boxHeight/2, to.Y+boxHeight/2
-		g.Lines = append(g.Lines, line{fmt.Sprintf("M%d %d C%d %d %d %d %d %d", x, y, x+24, y, to.X-32, endY, to.X, endY), t.Label, to.parent == from})
+		g.Lines = append(g.Lines, line{
+			fmt.Sprintf("M%d %d C%d %d %d %d %d %d", x, y, x+24, y, to.X-32, endY, to.X, endY), t.Label, to.parent == from,
+		})
 	}
 	return g
 }

@@ -56,7 +56,9 @@ func (r Report) HTML() ([]byte, error) {
 	}
 	transitions := r.Model.Transitions()
 	var out bytes.Buffer
-	if err := page.Execute(&out, map[string]any{"R": r, "Tests": tests, "Transitions": len(transitions), "Graph": draw(r.Model.States, transitions)}); err != nil {
+	if err := page.Execute(&out, map[string]any{
+		"R": r, "Tests": tests, "Transitions": len(transitions), "Graph": draw(r.Model.States, transitions),
+	}); err != nil {
 		return nil, fmt.Errorf("draw the report: %w", err)
 	}
 	return out.Bytes(), nil

@@ -26,7 +26,8 @@ func (t *Test) needsWords() bool {
 
 // worded returns the change with those parts of a description that fit the test.
 func (t *Test) worded(c Change, d llm.Description, taken map[string]bool) Change {
-	if name := t.spell(d.Name); t.nameless() && plainTitle.MatchString(d.Name) && !taken[name] && !snapshots.MatchString(t.body.Text()) {
+	name := t.spell(d.Name)
+	if t.nameless() && plainTitle.MatchString(d.Name) && !taken[name] && !snapshots.MatchString(t.body.Text()) {
 		c.Name, taken[name] = name, true
 	}
 	c.Variables, c.Comments = map[string]string{}, map[int][]string{}
@@ -62,7 +63,9 @@ func (t *Test) spell(title string) string {
 	if isString(t.name) {
 		return title
 	}
-	words := slices.DeleteFunc(values.Words(strings.ReplaceAll(title, "'", "")), func(w string) bool { return w == "test" })
+	words := slices.DeleteFunc(values.Words(strings.ReplaceAll(title, "'", "")), func(w string) bool {
+		return w == "test"
+	})
 	if !isJava(t.node.File) {
 		return "test_" + strings.Join(words, "_")
 	}

@@ -45,9 +45,11 @@ func Parse(name string, source []byte) (*File, error) {
 	case len(f.Tests) == 0 && strings.Contains(f.Source, "\r") && !strings.Contains(f.Source, "\n"):
 		return nil, fmt.Errorf("the lines of %s end in CR alone; save it with LF or CRLF", name)
 	case tree.Root.Broken:
-		return nil, fmt.Errorf("%s has a syntax error, or syntax that darn does not know, at line %d; fix that first", name, brokenLine(tree.Root))
+		return nil, fmt.Errorf("%s has a syntax error, or syntax that darn does not know, at line %d; fix that first", name,
+			brokenLine(tree.Root))
 	case len(f.Tests) == 0:
-		return nil, fmt.Errorf("%s holds no test that darn knows; name a file with @Test methods, test functions, or calls of test() or it()", name)
+		return nil, fmt.Errorf("%s holds no test that darn knows; name a file with @Test methods, test functions, "+
+			"or calls of test() or it()", name)
 	case len(f.Tests) > maxTests:
 		return nil, fmt.Errorf("%s holds over %d tests; split it", name, maxTests)
 	}
@@ -83,8 +85,10 @@ func testAt(n *syntax.Node) *Test {
 		if n.Up().Is("decorated_definition") {
 			n = n.Up()
 		}
-	case n.Is("method_declaration") && body != nil && (testAnnotation.MatchString(n.Child("modifiers").Text()) || strings.HasPrefix(name.Text(), "test")):
-	case n.Is("call_expression") && slices.Contains([]string{"test", "it", "test.only", "it.only", "test.skip", "it.skip"}, n.Get("function").Text()):
+	case n.Is("method_declaration") && body != nil &&
+		(testAnnotation.MatchString(n.Child("modifiers").Text()) || strings.HasPrefix(name.Text(), "test")):
+	case n.Is("call_expression") &&
+		slices.Contains([]string{"test", "it", "test.only", "it.only", "test.skip", "it.skip"}, n.Get("function").Text()):
 		arguments := n.Get("arguments")
 		name = arguments.Item(0)
 		body = arguments.Child("arrow_function", "function", "function_expression").Get("body")

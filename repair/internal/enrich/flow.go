@@ -12,15 +12,17 @@ import (
 
 var (
 	identifier = regexp.MustCompile(`[A-Za-z_$][\w$]*`)
-	assertion  = regexp.MustCompile(`^(assert.*|expect|should|verify.*|fail|ok|(not)?([dD]eep)?([sS]trict)?[eE]qual(s|To)?|eql|isEqualTo|` +
-		`to(Be|Equal|Strict|Have|Contain|Match|Throw)\w*)$`)
+	assertion  = regexp.MustCompile(
+		`^(assert.*|expect|should|verify.*|fail|ok|(not)?([dD]eep)?([sS]trict)?[eE]qual(s|To)?|eql|isEqualTo|` +
+			`to(Be|Equal|Strict|Have|Contain|Match|Throw)\w*)$`)
 	setter = regexp.MustCompile(`^(?:set|with)_?(\w+)$|By([A-Z]\w*)$|_by_(\w+)$`)
 	typing = []string{"fill", "type", "pressSequentially", "press_sequentially", "sendKeys", "send_keys", "setValue"}
 	// named finds the name in a selector such as #city or input[name="city"].
 	named = regexp.MustCompile(`(?:#|\[(?:name|id|data-testid|placeholder|aria-label)=['"]?)([\w -]+)[^ >]*$`)
 )
 
-// callee returns the name of what a node calls or constructs, and what it calls that on. The name is empty for any other node.
+// callee returns the name of what a node calls or constructs, and what it calls that on. The name is empty for any
+// other node.
 func callee(n *syntax.Node) (name string, receiver *syntax.Node) {
 	switch {
 	case n.Is("method_invocation"):
@@ -91,7 +93,8 @@ type input struct {
 
 // inputs follows a value, through variables, to where the test hands it over.
 func (t *Test) inputs(n *syntax.Node, p *Project, depth int) (found []input) {
-	for n.Up().Is("parenthesized_expression", "cast_expression", "as_expression", "list", "tuple", "set", "array", "array_initializer") {
+	for n.Up().Is("parenthesized_expression", "cast_expression", "as_expression", "list", "tuple", "set", "array",
+		"array_initializer") {
 		n = n.Up()
 	}
 	up := n.Up()
@@ -117,7 +120,8 @@ func (t *Test) inputs(n *syntax.Node, p *Project, depth int) (found []input) {
 		return []input{{values.Field{Name: n.Text(), Within: holder(up, function)}, n}}
 	case up.Is("keyword_argument"):
 		return []input{{values.Field{Name: up.Get("name").Text(), Within: function}, n}}
-	case up.Is("pair") && n.Field == "value" && !strings.HasPrefix(function, "getBy") && function != "filter" && function != "locator":
+	case up.Is("pair") && n.Field == "value" && !strings.HasPrefix(function, "getBy") && function != "filter" &&
+		function != "locator":
 		if variable, _ := declared(up.Up().Up()); variable != nil && len(t.inputs(up.Up(), p, depth+1)) == 0 {
 			return nil // an object that is only compared with
 		}
@@ -153,7 +157,8 @@ func argument(n *syntax.Node, p *Project) (f values.Field, ok bool) {
 	switch m := setter.FindStringSubmatch(function); {
 	case locating.MatchString(function):
 		return f, false
-	case slices.Contains(typing, function) && at == 0 && isString(arguments[min(1, len(arguments)-1)]) && len(arguments) > 1:
+	case slices.Contains(typing, function) && at == 0 && isString(arguments[min(1, len(arguments)-1)]) &&
+		len(arguments) > 1:
 		return f, false // the selector in page.fill(selector, text)
 	case slices.Contains(typing, function) && at == 1:
 		return located(n.Up().Up()), true
@@ -167,7 +172,8 @@ func argument(n *syntax.Node, p *Project) (f values.Field, ok bool) {
 	return f, true
 }
 
-var locating = regexp.MustCompile(`^(get(By|_by_)(?i:role|text|label|placeholder|test_?id|title|alt_?text)|(frame_?)?[lL]ocator|goto|press|click|check|select_?[oO]ption|waitFor\w*|step)$`)
+var locating = regexp.MustCompile(`^(get(By|_by_)(?i:role|text|label|placeholder|test_?id|title|alt_?text)|` +
+	`(frame_?)?[lL]ocator|goto|press|click|check|select_?[oO]ption|waitFor\w*|step)$`)
 
 // located returns the field that a locator names, such as page.getByLabel('City').
 func located(call *syntax.Node) values.Field {

@@ -12,9 +12,9 @@ import (
 // remark is the form of an added comment. It leaves out what could end the comment or direct a tool.
 var remark = regexp.MustCompile(`^(Given|When|Then) [A-Za-z0-9 ,.'"()_-]{1,120}$`)
 
-// Guard returns an error unless source differs from the file only as the changes may make it: the tree is the same, every
-// literal of a test follows the test's swaps, values that differed still do, names are new, and added comments are remarks.
-// It reads the new source afresh, and does not rely on Apply.
+// Guard returns an error unless source differs from the file only as the changes may make it: the tree is the same,
+// every literal of a test follows the test's swaps, values that differed still do, names are new, and added comments
+// are remarks. It reads the new source afresh, and does not rely on Apply.
 func (f *File) Guard(source []byte, changes Changes) error {
 	now, err := Parse(f.Path, source)
 	if err != nil {
@@ -94,7 +94,8 @@ func (t *Test) checkChange(c Change) error {
 		was[key] = l.text
 	}
 	for _, s := range c.swaps {
-		if !slices.ContainsFunc(t.literals, func(l literal) bool { return l.text == s.from && len(t.inputs(l.node, new(Project), 0)) > 0 }) {
+		if !slices.ContainsFunc(t.literals,
+			func(l literal) bool { return l.text == s.from && len(t.inputs(l.node, new(Project), 0)) > 0 }) {
 			return fmt.Errorf("%q is no input", s.from)
 		}
 	}
@@ -106,7 +107,8 @@ func (t *Test) checkChange(c Change) error {
 		}
 	}
 	for from, to := range c.Variables {
-		if taken[to] || identifier.FindString(to) != to || !numberedVariable.MatchString(from) || !slices.Contains(locals, from) {
+		if taken[to] || identifier.FindString(to) != to || !numberedVariable.MatchString(from) ||
+			!slices.Contains(locals, from) {
 			return fmt.Errorf("%s cannot be named %s", from, to)
 		}
 		taken[to] = true

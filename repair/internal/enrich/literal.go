@@ -32,7 +32,9 @@ func isNumber(n *syntax.Node) bool {
 var (
 	whole  = regexp.MustCompile(`^(0|[1-9]\d{0,8})$`)
 	escape = regexp.MustCompile(`(?s)(?:\\u[0-9a-fA-F]{4})+|\\(?:x[0-9a-fA-F]{2}|U[0-9a-fA-F]{8}|.)`)
-	simple = map[string]string{`\n`: "\n", `\r`: "\r", `\t`: "\t", `\b`: "\b", `\f`: "\f", `\v`: "\v", `\\`: `\`, `\'`: `'`, `\"`: `"`}
+	simple = map[string]string{
+		`\n`: "\n", `\r`: "\r", `\t`: "\t", `\b`: "\b", `\f`: "\f", `\v`: "\v", `\\`: `\`, `\'`: `'`, `\"`: `"`,
+	}
 )
 
 func literalsIn(n *syntax.Node) (all []literal) {
@@ -51,7 +53,8 @@ func read(n *syntax.Node) literal {
 	if isNumber(n) {
 		return literal{n, source, true, true}
 	}
-	plain := len(source) >= 2 && (source[0] == '"' || source[0] == '\'') && !strings.HasPrefix(source, strings.Repeat(source[:1], 3)) && utf8.ValidString(source) &&
+	plain := len(source) >= 2 && (source[0] == '"' || source[0] == '\'') &&
+		!strings.HasPrefix(source, strings.Repeat(source[:1], 3)) && utf8.ValidString(source) &&
 		!n.Up().Is("concatenated_string", "jsx_attribute")
 	if !plain {
 		return literal{node: n, text: source}
@@ -114,7 +117,9 @@ type swap struct {
 func (l literal) swapped(swaps []swap) string {
 	var forms []swap
 	for _, form := range []func(string) string{
-		strings.Clone, strings.TrimSpace, strings.ToLower, strings.ToUpper, func(s string) string { return strings.ToLower(strings.TrimSpace(s)) },
+		strings.Clone, strings.TrimSpace, strings.ToLower, strings.ToUpper, func(s string) string {
+			return strings.ToLower(strings.TrimSpace(s))
+		},
 	} {
 		for _, s := range swaps {
 			if from := form(s.from); from == l.text && s.number == l.number {
@@ -128,7 +133,9 @@ func (l literal) swapped(swaps []swap) string {
 	for at := 0; at < len(l.text); {
 		best := swap{}
 		for _, s := range forms {
-			if end := at + len(s.from); len(s.from) > len(best.from) && strings.HasPrefix(l.text[at:], s.from) && !inWord(l.text, at) && !inWord(l.text, end) {
+			end := at + len(s.from)
+			if len(s.from) > len(best.from) && strings.HasPrefix(l.text[at:], s.from) && !inWord(l.text, at) &&
+				!inWord(l.text, end) {
 				best = s
 			}
 		}

@@ -13,8 +13,10 @@ import (
 
 var (
 	// refusal finds the ways in which tests expect an error.
-	refusal   = regexp.MustCompile(`\b([rR]aises|assertRaises\w*|assertThrows\w*|assertThatThrownBy|throws?\(|rejects|toThrow\w*|catch\s*\(|except\b)`)
-	failing   = regexp.MustCompile(`xfail|expectedFailure|\bexpected\s*=|expectedExceptions|\btest\.fail\(|ExpectedException|\.expect\(\w+\.class`)
+	refusal = regexp.MustCompile(
+		`\b([rR]aises|assertRaises\w*|assertThrows\w*|assertThatThrownBy|throws?\(|rejects|toThrow\w*|catch\s*\(|except\b)`)
+	failing = regexp.MustCompile(
+		`xfail|expectedFailure|\bexpected\s*=|expectedExceptions|\btest\.fail\(|ExpectedException|\.expect\(\w+\.class`)
 	hostile   = regexp.MustCompile(`(?i)<script|<img|' ?or ?'|drop table|\.\./|\$\{\w+\}|\{\{.+\}\}`)
 	snapshots = regexp.MustCompile(`(?i)snapshot|screenshot|approvals?\.`)
 )
@@ -25,12 +27,14 @@ func saysOdd(text string) bool {
 
 // odd reports whether a test means the value that it hands over at some places to be unusual.
 func (t *Test) odd(text string, at []input) bool {
-	if strings.TrimSpace(text) == "" || utf8.RuneCountInString(text) > 100 || hostile.MatchString(text) || saysOdd(t.Name) || failing.MatchString(t.node.Text()) {
+	if strings.TrimSpace(text) == "" || utf8.RuneCountInString(text) > 100 || hostile.MatchString(text) ||
+		saysOdd(t.Name) || failing.MatchString(t.node.Text()) {
 		return true
 	}
 	refused := t.refused()
 	return slices.ContainsFunc(at, func(in input) bool {
-		return in.node.Is("identifier") && saysOdd(in.node.Text()) || slices.ContainsFunc(refused, func(s *syntax.Node) bool { return s.Holds(in.node) })
+		return in.node.Is("identifier") && saysOdd(in.node.Text()) ||
+			slices.ContainsFunc(refused, func(s *syntax.Node) bool { return s.Holds(in.node) })
 	})
 }
 
@@ -44,12 +48,15 @@ func (t *Test) refused() (found []*syntax.Node) {
 			if slices.Contains(found, s) {
 				continue
 			}
-			variables := slices.DeleteFunc(variablesIn(s), func(v *syntax.Node) bool { return !slices.Contains(locals, v.Text()) })
+			variables := slices.DeleteFunc(variablesIn(s), func(v *syntax.Node) bool {
+				return !slices.Contains(locals, v.Text())
+			})
 			asserts := s.Is("assert_statement") || asserting.MatchString(s.Text())
 			if asserts && saysOdd(s.Text()) || refusal.MatchString(s.Text()) && len(variables) == 0 && len(literalsIn(s)) == 0 {
 				return t.statements()
 			}
-			if refusal.MatchString(s.Text()) || !asserts && slices.ContainsFunc(variables, func(v *syntax.Node) bool { return shared[v.Text()] }) {
+			if refusal.MatchString(s.Text()) ||
+				!asserts && slices.ContainsFunc(variables, func(v *syntax.Node) bool { return shared[v.Text()] }) {
 				for _, v := range variables {
 					shared[v.Text()] = true
 				}
@@ -62,8 +69,8 @@ func (t *Test) refused() (found []*syntax.Node) {
 
 var asserting = regexp.MustCompile(`^(await )?([\w.]+\.)?(assert|expect)`)
 
-// entangled reports whether something that darn cannot change with a value may depend on it: a pattern, a template, a part
-// of it, or a text outside the test.
+// entangled reports whether something that darn cannot change with a value may depend on it: a pattern, a template, a
+// part of it, or a text outside the test.
 func (f *File) entangled(t *Test, l literal) bool {
 	lower := strings.ToLower(strings.TrimSpace(l.text))
 	holds := func(text string) bool {
@@ -75,11 +82,13 @@ func (f *File) entangled(t *Test, l literal) bool {
 			return holds(own)
 		}
 		follows := other.swapped([]swap{{l.text, "\x00", l.number}}) != other.text
-		return !follows && !other.number && (holds(own) || len(own) >= shortestPart && strings.Contains(lower, own) && (expected(other.node) || len(own) > 3))
+		return !follows && !other.number &&
+			(holds(own) || len(own) >= shortestPart && strings.Contains(lower, own) && (expected(other.node) || len(own) > 3))
 	})
 }
 
-var skipped = regexp.MustCompile(`@[\w.]*(skip|Ignore|Disabled)|\b(skip|skipTest|fixme|assume[A-Z]\w*)\(|\b(skip|todo)\s*:|^x?describe\.skip|^xdescribe`)
+var skipped = regexp.MustCompile(`@[\w.]*(skip|Ignore|Disabled)|\b(skip|skipTest|fixme|assume[A-Z]\w*)\(|\b(skip|` +
+	`todo)\s*:|^x?describe\.skip|^xdescribe`)
 
 // skipsGroup reports whether the source says that the class or group around a test does not run.
 func (f *File) skipsGroup(t *Test) bool {

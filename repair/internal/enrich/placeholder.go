@@ -115,7 +115,8 @@ func (t *Test) madeUp(l literal, p *Project) bool {
 }
 
 var (
-	noise = regexp.MustCompile(`[a-z][A-Z]{2,}[a-z]|[a-z]\d+[A-Z]|[A-Z]\d+[a-z]|\w[~^|{}\[\]` + "`" + `<>$*\\]\w|(?i:[b-df-hj-np-tv-xz]{6})`)
+	noise = regexp.MustCompile(`[a-z][A-Z]{2,}[a-z]|[a-z]\d+[A-Z]|[A-Z]\d+[a-z]|\w[~^|{}\[\]` + "`" +
+		`<>$*\\]\w|(?i:[b-df-hj-np-tv-xz]{6})`)
 	// fakeMail finds an address whose name is a stock word.
 	fakeMail = regexp.MustCompile(`^(\w+)@[\w.]+$`)
 )

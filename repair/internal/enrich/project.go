@@ -40,7 +40,8 @@ func ReadProject(fsys fs.FS, f *File) (*Project, error) {
 	})
 	p, size := &Project{map[string][]signature{}, map[string]bool{}}, 0
 	for _, name := range names {
-		if path.Ext(name) != path.Ext(f.Path) && (!syntax.IsScript(name) || !syntax.IsScript(f.Path)) || path.Ext(name) == ".json" {
+		if path.Ext(name) != path.Ext(f.Path) && (!syntax.IsScript(name) || !syntax.IsScript(f.Path)) ||
+			path.Ext(name) == ".json" {
 			continue
 		}
 		if size > maxSource {
@@ -115,8 +116,11 @@ func parameterName(n *syntax.Node) string {
 // parameter returns the name and the class of what a call with so many arguments takes at a place, if the project's
 // definitions agree on that.
 func (p *Project) parameter(function string, at, count int) (name, owner string) {
-	all := slices.DeleteFunc(slices.Clone(p.signatures[function]), func(s signature) bool { return len(s.parameters) < count })
-	if exact := slices.DeleteFunc(slices.Clone(all), func(s signature) bool { return len(s.parameters) > count }); len(exact) > 0 {
+	all := slices.DeleteFunc(slices.Clone(p.signatures[function]), func(s signature) bool {
+		return len(s.parameters) < count
+	})
+	exact := slices.DeleteFunc(slices.Clone(all), func(s signature) bool { return len(s.parameters) > count })
+	if len(exact) > 0 {
 		all = exact
 	}
 	for i, s := range all {

@@ -40,7 +40,8 @@ func (r *Trial) Begin(ctx context.Context) (err error) {
 		return err
 	}
 	if !slices.ContainsFunc(r.Tests, r.passes) {
-		return fmt.Errorf("no test of %s passes as it is, so no change can be proved; make them pass, or say how to run them with --command:\n%s", r.Path, r.before.Output)
+		return fmt.Errorf("no test of %s passes as it is, so no change can be proved; make them pass, "+
+			"or say how to run them with --command:\n%s", r.Path, r.before.Output)
 	}
 	if r.before.Tests != nil {
 		return nil
@@ -48,7 +49,8 @@ func (r *Trial) Begin(ctx context.Context) (err error) {
 	// With only an exit status to go by, a command that never loads the file would approve of anything.
 	broken, err := r.run(ctx, []byte(r.Source+"\n)(\n"))
 	if err == nil && broken.OK {
-		return fmt.Errorf("the command passes even with a syntax error in %s; give a --command that runs this file, by a path relative to the project", r.Path)
+		return fmt.Errorf("the command passes even with a syntax error in %s; give a --command that runs this file, "+
+			"by a path relative to the project", r.Path)
 	}
 	return err
 }
@@ -61,7 +63,8 @@ func (r *Trial) passes(t *Test) bool {
 	return r.before.Tests[t.Name]
 }
 
-// broken returns the tests that passed before, and do not with the changes. It is all of them if the run does not tell which.
+// broken returns the tests that passed before, and do not with the changes. It is all of them if the run does not tell
+// which.
 func (r *Trial) broken(ctx context.Context, changes Changes) (tests []*Test, err error) {
 	source := r.Apply(changes)
 	run := new(runner.FileRun)
@@ -124,7 +127,8 @@ func (r *Trial) sift(ctx context.Context, tried Changes) (kept []*Test, err erro
 	return kept, nil
 }
 
-// Replace settles each placeholder. A test first gets all its new values at once; if it fails with those, it gets them one by one.
+// Replace settles each placeholder. A test first gets all its new values at once; if it fails with those, it gets them
+// one by one.
 func (r *Trial) Replace(ctx context.Context, placeholders []*Placeholder) error {
 	for together := true; ; together = false {
 		tried, pending := r.nextValues(placeholders, together)
@@ -177,7 +181,8 @@ func (r *Trial) nextValues(placeholders []*Placeholder, together bool) (Changes,
 	return tried, pending
 }
 
-// added returns a change with the placeholder's first candidate that stays apart from the test's other values, and drops those before it.
+// added returns a change with the placeholder's first candidate that stays apart from the test's other values, and
+// drops those before it.
 func (h *Placeholder) added(c Change) (Change, bool) {
 	for ; len(h.candidates) > 0; h.candidates = h.candidates[1:] {
 		more := c
@@ -189,7 +194,8 @@ func (h *Placeholder) added(c Change) (Change, bool) {
 	return c, false
 }
 
-// Word has each passing test named and commented, as it is with its new data. It passes over a test that gets no description.
+// Word has each passing test named and commented, as it is with its new data. It passes over a test that gets no
+// description.
 func (r *Trial) Word(ctx context.Context, describe Describer) (undescribed int, err error) {
 	now, err := Parse(r.Path, r.Apply(r.Kept))
 	if err != nil {
@@ -228,7 +234,8 @@ func (r *Trial) Confirm(ctx context.Context) ([]byte, error) {
 		if broken, err := r.broken(ctx, r.Kept); err != nil {
 			return nil, err
 		} else if len(broken) > 0 {
-			return nil, errors.New(broken[0].Name + " passed with the changes once, and then failed; make the tests repeatable, and run again")
+			return nil, errors.New(broken[0].Name +
+				" passed with the changes once, and then failed; make the tests repeatable, and run again")
 		}
 	}
 	return r.Apply(r.Kept), nil

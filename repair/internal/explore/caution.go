@@ -19,7 +19,9 @@ func spaced(names ...string) string { return humps.ReplaceAllString(strings.Join
 // Harmful reports whether the words name something destructive that intent does not name too.
 func Harmful(words, intent string) bool {
 	words, intent = spaced(words), spaced(intent)
-	return slices.ContainsFunc(lexicon.Harms, func(harm *regexp.Regexp) bool { return harm.MatchString(words) && !harm.MatchString(intent) })
+	return slices.ContainsFunc(lexicon.Harms, func(harm *regexp.Regexp) bool {
+		return harm.MatchString(words) && !harm.MatchString(intent)
+	})
 }
 
 // Name returns what a person would call an element: its label, or a short text.
@@ -47,9 +49,11 @@ func Forbidden(s *page.Screen, i int, intent string) string {
 	address, err := url.Parse(e.Href)
 	_, downloads := e.Attrs["download"]
 	switch {
-	case Harmful(words+" "+e.Title, intent), err == nil && Harmful(address.Path, intent), strings.Contains(e.Class, "danger") && !Harmful(intent, ""):
+	case Harmful(words+" "+e.Title, intent), err == nil && Harmful(address.Path, intent),
+		strings.Contains(e.Class, "danger") && !Harmful(intent, ""):
 		return "it looks destructive"
-	case err != nil, address.Host != "", address.Scheme != "" && address.Scheme != "javascript", e.Attrs["target"] == "_blank", downloads:
+	case err != nil, address.Host != "", address.Scheme != "" && address.Scheme != "javascript",
+		e.Attrs["target"] == "_blank", downloads:
 		return "it leads away from the deployment"
 	}
 	return ""

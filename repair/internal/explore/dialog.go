@@ -14,8 +14,10 @@ import (
 func Layers(s *page.Screen) (layers []int) {
 	for i, e := range s.Elements {
 		marked := e.Role == "dialog" || e.Role == "alertdialog" || s.Nodes[i].Modal ||
-			(s.Control(i) < 0 && e.Tag != "body" && e.Tag != "html" && !e.Native() && lexicon.LayerName.MatchString(e.Class+" "+e.ID+" "+e.TestID))
-		floats := s.Nodes[i].Floats && !slices.Contains([]string{"banner", "navigation", "complementary", "main", "menu", "listbox"}, e.Role)
+			(s.Control(i) < 0 && e.Tag != "body" && e.Tag != "html" && !e.Native() &&
+				lexicon.LayerName.MatchString(e.Class+" "+e.ID+" "+e.TestID))
+		floats := s.Nodes[i].Floats &&
+			!slices.Contains([]string{"banner", "navigation", "complementary", "main", "menu", "listbox"}, e.Role)
 		if (marked || floats) && Shown(e) && !s.Within(i, layers...) && len(buttons(s, i)) > 0 {
 			layers = append(layers, i)
 		}
@@ -28,7 +30,8 @@ func Layers(s *page.Screen) (layers []int) {
 func Modal(s *page.Screen, layer int) bool {
 	for i, e := range s.Elements {
 		_, inert := e.Attrs["inert"]
-		if s.Within(i, layer) && s.Nodes[i].Modal && Shown(e) || (inert || e.Attrs["aria-hidden"] == "true") && Shown(e) && e.Height > 20 && len(buttons(s, i)) > 0 {
+		if s.Within(i, layer) && s.Nodes[i].Modal && Shown(e) ||
+			(inert || e.Attrs["aria-hidden"] == "true") && Shown(e) && e.Height > 20 && len(buttons(s, i)) > 0 {
 			return true
 		}
 	}
@@ -52,7 +55,8 @@ func Question(text, intent string) (answer, warns bool) {
 	if end := strings.IndexAny(text, "?.!"); end >= 0 {
 		asked = text[:end]
 	}
-	return !lexicon.Trouble.MatchString(text) && (!Harmful(asked, intent) || Harmful(intent, "") && match.Overlap(firstWord(intent), text) > 0), lexicon.Warning.MatchString(text)
+	return !lexicon.Trouble.MatchString(text) && (!Harmful(asked, intent) ||
+		Harmful(intent, "") && match.Overlap(firstWord(intent), text) > 0), lexicon.Warning.MatchString(text)
 }
 
 func firstWord(s string) string {
@@ -73,12 +77,14 @@ func Confirmation(s *page.Screen, layer int, intent string) (button int, warns b
 		}
 	}
 	answer, warns := Question(text, intent)
-	if !answer || (!lexicon.Question.MatchString(s.Elements[layer].Text) && !slices.ContainsFunc(all, named(lexicon.Refusal))) {
+	if !answer ||
+		(!lexicon.Question.MatchString(s.Elements[layer].Text) && !slices.ContainsFunc(all, named(lexicon.Refusal))) {
 		return -1, false
 	}
 	agreeing := slices.DeleteFunc(all, func(i int) bool {
 		name := Name(s.Elements[i])
-		repeated := name != "" && (match.Overlap(firstWord(intent), name) == 1 || match.Relabelled(firstWord(intent), firstWord(name)) == match.Kept)
+		repeated := name != "" &&
+			(match.Overlap(firstWord(intent), name) == 1 || match.Relabelled(firstWord(intent), firstWord(name)) == match.Kept)
 		// Asked whether to cancel an order, a plain Cancel backs out.
 		backsOut := named(lexicon.Refusal)(i) && (!repeated || !strings.Contains(name, " "))
 		return backsOut || (!repeated && !named(lexicon.Assent)(i)) || Forbidden(s, i, intent) != ""

@@ -18,11 +18,13 @@ func Wanted(s *page.Screen, submit int, said []string) (fields []int) {
 	form := s.Closest(submit, func(i int) bool { return s.Elements[i].Tag == "form" || s.Elements[i].Role == "dialog" })
 	groups := map[string]bool{}
 	for i, e := range s.Elements {
-		if !s.Nodes[i].Empty || !Shown(e) || e.Role == "button" || (form >= 0 && !s.Within(i, form)) || (e.Role == "radio" && groups[e.Name]) {
+		if !s.Nodes[i].Empty || !Shown(e) || e.Role == "button" || (form >= 0 && !s.Within(i, form)) ||
+			(e.Role == "radio" && groups[e.Name]) {
 			continue
 		}
 		named := slices.ContainsFunc(said, func(text string) bool {
-			return lexicon.Demand.MatchString(text) && (match.Overlap(e.Label, text) >= 0.5 || (len(text) < 30 && strings.Contains(e.NeighborText, text)))
+			return lexicon.Demand.MatchString(text) &&
+				(match.Overlap(e.Label, text) >= 0.5 || (len(text) < 30 && strings.Contains(e.NeighborText, text)))
 		})
 		flagged := e.Role != "radio" && (e.Attrs["aria-required"] == "true" || e.Attrs["aria-invalid"] == "true")
 		if s.Nodes[i].Missing || flagged || named {

@@ -76,7 +76,8 @@ func opens(s *page.Screen, i int) Kind {
 		return Section
 	case !Pressable(s, i), lexicon.Changing.MatchString(name) && !pops && !expands:
 		return 0
-	case lexicon.Overflow.MatchString(name), overflowSigns.MatchString(name), name == "" && lexicon.Overflow.MatchString(marks):
+	case lexicon.Overflow.MatchString(name), overflowSigns.MatchString(name),
+		name == "" && lexicon.Overflow.MatchString(marks):
 		return Overflow
 	case pops:
 		return Menu
@@ -84,7 +85,8 @@ func opens(s *page.Screen, i int) Kind {
 		return Navigation
 	case expands && !lexicon.MenuOpener.MatchString(marks), lexicon.SectionOpener.MatchString(name + " " + marks):
 		return Section
-	case e.Role != "menuitem" && !strings.Contains(marks, "item") && lexicon.MenuOpener.MatchString(marks), expands, lexicon.MenuOpener.MatchString(name):
+	case e.Role != "menuitem" && !strings.Contains(marks, "item") && lexicon.MenuOpener.MatchString(marks), expands,
+		lexicon.MenuOpener.MatchString(name):
 		return Menu
 	case lexicon.SectionOpener.MatchString(parentMarks(s, i)):
 		return Section
@@ -108,14 +110,17 @@ func Pressable(s *page.Screen, i int) bool {
 		_, toggles := e.Attrs["aria-pressed"]
 		_, expands := e.Attrs["aria-expanded"]
 		sets := toggles && !expands && e.Attrs["aria-haspopup"] == "" && !lexicon.Overflow.MatchString(Name(e))
-		return c == i && slices.Contains([]string{"button", "link", "menuitem", "treeitem", "item"}, e.Role) && !sets && e.Type != "file" && e.Type != "reset"
+		return c == i && slices.Contains([]string{"button", "link", "menuitem", "treeitem", "item"}, e.Role) && !sets &&
+			e.Type != "file" && e.Type != "reset"
 	}
 	_, handles := e.Attrs["onclick"]
-	return e.Tag != "label" && (handles || e.Attrs["aria-expanded"] != "" || (s.Nodes[i].Pointer && (parent < 0 || !s.Nodes[parent].Pointer)))
+	return e.Tag != "label" &&
+		(handles || e.Attrs["aria-expanded"] != "" || (s.Nodes[i].Pointer && (parent < 0 || !s.Nodes[parent].Pointer)))
 }
 
 func leads(e match.Element) bool {
-	return e.Role == "link" && e.Href != "" && !strings.HasPrefix(e.Href, "javascript:") && (e.Href[0] != '#' || strings.HasPrefix(e.Href, "#/"))
+	return e.Role == "link" && e.Href != "" && !strings.HasPrefix(e.Href, "javascript:") &&
+		(e.Href[0] != '#' || strings.HasPrefix(e.Href, "#/"))
 }
 
 // moves returns what is worth trying on a screen, most promising first.
@@ -151,13 +156,16 @@ func (l Lead) kinds(s *page.Screen, i int, around []int) (kinds []Kind) {
 	}
 	kind := opens(s, i)
 	handled := e.Attrs["onmouseenter"]+e.Attrs["onmouseover"] != ""
-	plainMenu := s.Platform() == "" && s.Control(i) < 0 && Name(e) != "" && e.Height < 80 && e.Width < 300 && (lexicon.MenuOpener.MatchString(spaced(e.Class, e.ID)) || lexicon.Overflow.MatchString(Name(e)))
-	hovers := handled || plainMenu || e.XPath == l.Row || (len(around) > 0 && around[0] == i && e.Tag != "body" && e.Tag != "main") || (kind == Menu && e.Role == "menuitem")
+	plainMenu := s.Platform() == "" && s.Control(i) < 0 && Name(e) != "" && e.Height < 80 && e.Width < 300 &&
+		(lexicon.MenuOpener.MatchString(spaced(e.Class, e.ID)) || lexicon.Overflow.MatchString(Name(e)))
+	hovers := handled || plainMenu || e.XPath == l.Row ||
+		(len(around) > 0 && around[0] == i && e.Tag != "body" && e.Tag != "main") || (kind == Menu && e.Role == "menuitem")
 	if hovers && s.Platform() == "" {
 		kinds = append(kinds, Hovering)
 	}
 	switch {
-	case kind == 0 && Pressable(s, i) && len(around) > 0 && (s.Nodes[i].Parent == around[0] || i == around[0]) && l.Old != nil && Find(l.Old, e) < 0:
+	case kind == 0 && Pressable(s, i) && len(around) > 0 && (s.Nodes[i].Parent == around[0] || i == around[0]) &&
+		l.Old != nil && Find(l.Old, e) < 0:
 		kind = Menu // a new button beside the hidden target
 	case kind == 0 && l.leadsOn(s, i):
 		kind = Navigation
@@ -191,7 +199,8 @@ func (l Lead) promise(s *page.Screen, i int, m Move, around []int) float64 {
 	if m.Reused || within(e.XPath, l.Row) {
 		score += 4
 	}
-	for id := range strings.FieldsSeq(e.Attrs["aria-controls"] + " " + e.Attrs["popovertarget"] + " " + strings.TrimPrefix(e.Href, "#")) {
+	for id := range strings.FieldsSeq(e.Attrs["aria-controls"] + " " + e.Attrs["popovertarget"] + " " +
+		strings.TrimPrefix(e.Href, "#")) {
 		if slices.ContainsFunc(s.Elements, func(c match.Element) bool { return c.ID == id && within(l.Hidden, c.XPath) }) {
 			score += 6
 		}
@@ -208,7 +217,9 @@ func holders(s *page.Screen, xpath string) []int {
 	if at < 0 {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Collect(s.Lineage(s.Nodes[at].Parent)), func(i int) bool { return !Shown(s.Elements[i]) })
+	return slices.DeleteFunc(slices.Collect(s.Lineage(s.Nodes[at].Parent)), func(i int) bool {
+		return !Shown(s.Elements[i])
+	})
 }
 
 // Clicks reports whether the move is a click.

@@ -16,11 +16,13 @@ import (
 func (l Lead) leadsOn(s *page.Screen, i int) bool {
 	e := s.Elements[i]
 	isNew := l.Old != nil && Find(l.Old, e) < 0
-	return s.Platform() != "" && (e.Role == "menuitem" || e.Role == "item" && l.Target.Role != "item") && !lexicon.Changing.MatchString(Name(e)) && !match.Generic(Name(e)) &&
+	return s.Platform() != "" && (e.Role == "menuitem" || e.Role == "item" && l.Target.Role != "item") &&
+		!lexicon.Changing.MatchString(Name(e)) && !match.Generic(Name(e)) &&
 		(isNew && e.Role == "menuitem" || max(match.Overlap(Name(e), l.Words), match.Overlap(l.Intent, e.Text)) > 0)
 }
 
-// Return goes back from the screen that some moves have led to from another, until the page has arrived. It returns the actions that took.
+// Return goes back from the screen that some moves have led to from another, until the page has arrived. It returns the
+// actions that took.
 func Return(ctx context.Context, p Page, now, from *page.Screen, moves []Move) []locator.Action {
 	w := walk{Page: p, screen: now}
 	moves = slices.DeleteFunc(slices.Clone(moves), func(m Move) bool { return m.Kind == Backing })
@@ -28,7 +30,9 @@ func Return(ctx context.Context, p Page, now, from *page.Screen, moves []Move) [
 }
 
 // retreat undoes moves on a phone until it is done: by the tab that was selected, or else by going back.
-func (w *walk) retreat(ctx context.Context, root *page.Screen, moves []Move, done func() bool) (actions []locator.Action) {
+func (w *walk) retreat(
+	ctx context.Context, root *page.Screen, moves []Move, done func() bool,
+) (actions []locator.Action) {
 	for i, m := range slices.Backward(moves) {
 		action := locator.Action{Method: locator.Back}
 		switch {
@@ -63,7 +67,8 @@ func sameScreen(root, now *page.Screen) bool {
 	covered := slices.ContainsFunc(controls(now, Gained(root, now)), func(i int) bool {
 		return now.Closest(i, func(at int) bool {
 			e := now.Elements[at]
-			return (e.Role == "navigation" || e.Role == "dialog") && !slices.ContainsFunc(root.Elements, func(was match.Element) bool { return was.Role == e.Role && Shown(was) })
+			return (e.Role == "navigation" || e.Role == "dialog") &&
+				!slices.ContainsFunc(root.Elements, func(was match.Element) bool { return was.Role == e.Role && Shown(was) })
 		}) >= 0
 	})
 	return !covered && root.Title == now.Title && 2*len(controls(root, Gained(now, root))) <= len(all)

@@ -98,8 +98,11 @@ func (s *Search) Run(ctx context.Context, p Page, root *page.Screen, lead Lead) 
 	defer func() { s.spent += time.Since(began) }()
 	first := slices.DeleteFunc(lead.moves(root), func(m Move) bool { return lead.Allowed != nil && !lead.Allowed(m) })
 	w := walk{Page: p, screen: root}
-	for outcome := Found; s.probes < maxProbes && s.spent+time.Since(began) < maxTime && ctx.Err() == nil; outcome = Stumbled {
-		queue := slices.DeleteFunc(append(extend(Path{}, first, firstMoves), s.later...), func(p Path) bool { return s.tried[p.id()] })
+	for outcome := Found; s.probes < maxProbes && s.spent+time.Since(began) < maxTime &&
+		ctx.Err() == nil; outcome = Stumbled {
+		queue := slices.DeleteFunc(append(extend(Path{}, first, firstMoves), s.later...), func(p Path) bool {
+			return s.tried[p.id()]
+		})
 		if len(queue) == 0 {
 			break
 		}
@@ -126,7 +129,8 @@ func (s *Search) Run(ctx context.Context, p Page, root *page.Screen, lead Lead) 
 // learn notes a path that showed something, and queues the moves that it brought to light.
 func (s *Search) learn(path Path, lead Lead, before, now *page.Screen) {
 	gained, last := Gained(before, now), path.Moves[len(path.Moves)-1]
-	if name := Name(last.Element); len(gained) > 0 && name != "" && last.Kind != Backing && !slices.Contains(s.places, name) {
+	name := Name(last.Element)
+	if len(gained) > 0 && name != "" && last.Kind != Backing && !slices.Contains(s.places, name) {
 		s.places = append(s.places, name)
 	}
 	if len(path.Moves) == maxDepth || last.Kind == Scrolling {
@@ -255,7 +259,8 @@ func (w *walk) undo(ctx context.Context, path Path, root *page.Screen) bool {
 		return chain != nil && act(locator.Action{Chain: chain, Method: locator.Click})
 	}
 	restored := func() bool {
-		return w.screen.URL == root.URL && len(controls(w.screen, Gained(root, w.screen))) == 0 && len(controls(root, Gained(w.screen, root))) == 0
+		return w.screen.URL == root.URL && len(controls(w.screen, Gained(root, w.screen))) == 0 &&
+			len(controls(root, Gained(w.screen, root))) == 0
 	}
 	if len(path.Actions) == 0 {
 		return true

@@ -27,9 +27,12 @@ func alike(a, b match.Element) bool { return identity(a) == identity(b) }
 func Find(s *page.Screen, e match.Element) int {
 	best, least := -1, 0
 	for i, c := range s.Elements {
-		named := Name(e) != "" && Name(c) != "" && match.Relabelled(Name(e), Name(c)) == match.Kept && (c.Tag == e.Tag || s.Control(i) == i)
+		named := Name(e) != "" && Name(c) != "" && match.Relabelled(Name(e), Name(c)) == match.Kept &&
+			(c.Tag == e.Tag || s.Control(i) == i)
 		fit := 0
-		for weight, holds := range []bool{named, alike(c, e), c.XPath == e.XPath && c.Class == e.Class && Name(c) == Name(e)} {
+		for weight, holds := range []bool{
+			named, alike(c, e), c.XPath == e.XPath && c.Class == e.Class && Name(c) == Name(e),
+		} {
 			if holds {
 				fit += 1 << weight
 			}
@@ -78,7 +81,8 @@ func rowOf(s *page.Screen, i int) string {
 	if row < 0 {
 		return ""
 	}
-	if parent := s.Nodes[row].Parent; parent >= 0 && lexicon.PopupName.MatchString(s.Elements[parent].Class+" "+s.Elements[parent].ID) {
+	parent := s.Nodes[row].Parent
+	if parent >= 0 && lexicon.PopupName.MatchString(s.Elements[parent].Class+" "+s.Elements[parent].ID) {
 		return rowOf(s, parent)
 	}
 	return s.Elements[row].XPath

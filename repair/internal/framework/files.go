@@ -20,7 +20,8 @@ func Files(fsys fs.FS) ([]string, error) {
 		switch {
 		case err != nil:
 			return nil // what cannot be listed, the tests cannot use
-		case d.IsDir() && name != "." && (strings.HasPrefix(d.Name(), ".") || slices.Contains(passedOver, d.Name()) && !strings.Contains(name, "src/")):
+		case d.IsDir() && name != "." &&
+			(strings.HasPrefix(d.Name(), ".") || slices.Contains(passedOver, d.Name()) && !strings.Contains(name, "src/")):
 			return fs.SkipDir
 		case d.Type().IsRegular():
 			files = append(files, name)
@@ -54,7 +55,8 @@ func ExplainEncoding(fsys fs.FS, err error) error {
 		if !strings.Contains(err.Error(), name) {
 			continue
 		}
-		if data, _ := fs.ReadFile(fsys, name); bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
+		data, _ := fs.ReadFile(fsys, name)
+		if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
 			return fmt.Errorf("%s is UTF-16; save it as UTF-8. Until then %w", name, err)
 		}
 	}

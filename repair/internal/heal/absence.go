@@ -16,7 +16,7 @@ import (
 func followRenames(s *pausedStep) (meant locator.Chain) {
 	for i, l := range s.Step.Chain {
 		if fix, _ := s.fixSet.touching(l); fix != nil {
-			s.run.need(fix)
+			s.testRun.need(fix)
 			continue
 		}
 		var copied Fix
@@ -25,7 +25,7 @@ func followRenames(s *pausedStep) (meant locator.Chain) {
 			return fix.foundIn == s.Test.File && fix.outdates(l, f)
 		})
 		if twin == nil {
-			s.run.with(func() { s.run.denied = append(s.run.denied, l) })
+			s.testRun.with(func() { s.testRun.checkedAbsent = append(s.testRun.checkedAbsent, l) })
 			continue
 		}
 		links := copied.carriedTo(l, f)
@@ -33,7 +33,7 @@ func followRenames(s *pausedStep) (meant locator.Chain) {
 		if forms, _ := s.write(l, []locator.Chain{links}, f.edits...); err == nil && len(forms) > 0 {
 			copied.Site, copied.Before, copied.forms = definition.Site, l.String(), forms
 			s.enter(&Proposal{&copied, l})
-			s.run.need(twin)
+			s.testRun.need(twin)
 			continue
 		}
 		meant, _ = s.patched(s.Step.Chain.Replace(i, links))
@@ -72,7 +72,7 @@ func (fix *Fix) carriedTo(l locator.Link, f form) locator.Chain {
 func (s *Session) passedOver(t *testRun) bool {
 	fix, _ := s.fixSet.first(func(fix *Fix, f form) bool {
 		return slices.Contains(t.needs, fix) &&
-			slices.ContainsFunc(t.denied, func(l locator.Link) bool { return fix.outdates(l, f) })
+			slices.ContainsFunc(t.checkedAbsent, func(l locator.Link) bool { return fix.outdates(l, f) })
 	})
 	return fix != nil
 }

@@ -82,7 +82,7 @@ func (b *Break) where() string {
 	return fmt.Sprintf("%s at %s", b.Step.Chain, b.Step.Stack[0])
 }
 
-func (b *Break) describeOld(q search) string {
+func (b *Break) describeOld(q linkQuery) string {
 	if len(q.was) == 0 {
 		return q.link().String()
 	}
@@ -110,11 +110,11 @@ func (b *Break) intent() string {
 }
 
 // anywhere returns the search for the step's own element on the whole screen, whatever its chain has around it.
-func (b *Break) anywhere() search {
+func (b *Break) anywhere() linkQuery {
 	at := len(b.Step.Chain) - 1
 	for at > 0 && b.Step.Chain[at].Selects() {
 		at--
 	}
 	was := b.was(b.Step.Chain)
-	return search{chain: b.Step.Chain[at : at+1], was: was[:min(len(was), 1)], visible: true}
+	return linkQuery{chain: b.Step.Chain[at : at+1], was: was[:min(len(was), 1)], visible: true}
 }

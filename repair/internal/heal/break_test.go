@@ -27,12 +27,12 @@ func button(id, label string) match.Element {
 }
 
 // clickOnFirst returns the break of a click that used to hit the first element of the old screen.
-func clickOnFirst(old, now *page.Screen) (*Break, search) {
+func clickOnFirst(old, now *page.Screen) (*Break, linkQuery) {
 	chain := locator.Chain{{Method: "locator", Arg: locator.Text(".go")}}
 	return &Break{
 		Step: &runner.Step{Kind: runner.Act, Action: "click", Chain: chain}, Site: deploy.Head("http://app"),
 		Seen: &observe.Step{Hits: map[string][]int{chain.String(): {0}}}, Old: old, Screen: now,
-	}, search{chain: chain, was: []int{0}, visible: true}
+	}, linkQuery{chain: chain, was: []int{0}, visible: true}
 }
 
 func kindOf(f *Failure) *reason.Kind {

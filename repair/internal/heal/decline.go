@@ -19,7 +19,7 @@ import (
 )
 
 // decline says why a link has no sure counterpart.
-func decline(ctx context.Context, s *pausedStep, q search, r match.Ranking) *Failure {
+func decline(ctx context.Context, s *pausedStep, q linkQuery, r match.Ranking) *Failure {
 	r.Candidates = slices.DeleteFunc(slices.Clone(r.Candidates), func(c match.Candidate) bool {
 		return q.rivals == nil && opensInstead(s.Break, q, c.Index)
 	})
@@ -54,7 +54,7 @@ func decline(ctx context.Context, s *pausedStep, q search, r match.Ranking) *Fai
 
 // whyMissing returns the first explanation that fits. severe is set if the page has failed, and deleted if the app's
 // diff deletes what the link names.
-func whyMissing(ctx context.Context, s *pausedStep, q search, r match.Ranking, severe, deleted bool) *Failure {
+func whyMissing(ctx context.Context, s *pausedStep, q linkQuery, r match.Ranking, severe, deleted bool) *Failure {
 	was, now, phone := s.describeOld(q), s.trace(), s.Screen.Platform() != ""
 	plausible := func(n int) bool { return len(r.Candidates) > n && r.Candidates[n].Probability >= plausibly }
 	hidden := q.rivals == nil && s.hiddenNow(q.was) >= 0
@@ -116,7 +116,7 @@ func (b *Break) hiddenNow(was []int) int {
 }
 
 // isSealed reports whether the counterpart is inside a closed shadow root.
-func isSealed(ctx context.Context, s *pausedStep, q search) bool {
+func isSealed(ctx context.Context, s *pausedStep, q linkQuery) bool {
 	screen, err := s.page.Snapshot(ctx, true)
 	if err != nil || !screen.Nodes[len(screen.Nodes)-1].Sealed {
 		return false
@@ -153,10 +153,10 @@ func (b *Break) revealed(was int, now observe.Trace) bool {
 }
 
 // unwritable is for a counterpart that darn may not, or cannot, write a locator for.
-func unwritable(b *Break, q search, pick match.Candidate, err error) *Failure {
+func unwritable(b *Break, q linkQuery, pick match.Candidate, err error) *Failure {
 	now := b.Screen.Describe(pick.Index)
 	words := q.chain[q.at : q.at+1].Words()
-	if b.Step.Kind != runner.Act && len(words) > 0 && !bears(b.Screen.Elements[pick.Index], words[0].Plain()) {
+	if b.Step.Kind != runner.Act && len(words) > 0 && !hasText(b.Screen.Elements[pick.Index], words[0].Plain()) {
 		why := patch.Rewording(words[0].Plain(), wordsOf(b.Screen.Elements[pick.Index]))
 		if why != nil || errors.Is(err, errNoLocator) {
 			return wrongValue(b.where(), words[0].Plain(), wordsOf(b.Screen.Elements[pick.Index]))

@@ -65,8 +65,8 @@ func diagnose(ctx context.Context, s *pausedStep, message string) *Failure {
 	var scope []runner.Hit
 	for i := range chain {
 		hits := s.hits(ctx, chain[:i+1])
-		q := s.newSearch(chain, i, true, scope)
-		if len(hits) == 0 && s.Step.Kind != runner.Absence && !excused(ctx, s, q, hits) {
+		q := s.newQuery(chain, i, true, scope)
+		if len(hits) == 0 && s.Step.Kind != runner.Absence && !otherSideOfOr(ctx, s, q, hits) {
 			return guessAt(ctx, s, q)
 		}
 		scope = hits
@@ -91,7 +91,7 @@ func diagnose(ctx context.Context, s *pausedStep, message string) *Failure {
 }
 
 // guessAt looks for what a link that finds nothing may have become.
-func guessAt(ctx context.Context, s *pausedStep, q search) *Failure {
+func guessAt(ctx context.Context, s *pausedStep, q linkQuery) *Failure {
 	if failure := s.environment(); failure != nil {
 		return failure
 	}
@@ -103,7 +103,7 @@ func guessAt(ctx context.Context, s *pausedStep, q search) *Failure {
 	top := r.Candidates[0]
 	f.Evidence = []string{"the nearest there is " + s.Screen.Describe(top.Index)}
 	words := q.chain[q.at : q.at+1].Words()
-	if !r.Sure || s.Step.Kind != runner.Act && len(words) > 0 && !bears(s.Screen.Elements[top.Index], words[0].Plain()) {
+	if !r.Sure || s.Step.Kind != runner.Act && len(words) > 0 && !hasText(s.Screen.Elements[top.Index], words[0].Plain()) {
 		return f
 	}
 	for _, round := range locator.Propose(q.link(),

@@ -30,7 +30,7 @@ func followDrift(ctx context.Context, s *pausedStep, c locator.Chain, hit int) *
 	renamed := fellThrough(s.Break, c, was, hit)
 	if s.Old.InData(was[0]) && !renamed {
 		if s.Step.Kind == runner.Act && old.Row != now.Row && !s.match().Same(old, hit) {
-			s.run.note(fmt.Sprintf("%s is now in the row %q; it was in %q", c, reason.Clip(now.Row), reason.Clip(old.Row)))
+			s.testRun.note(fmt.Sprintf("%s is now in the row %q; it was in %q", c, reason.Clip(now.Row), reason.Clip(old.Row)))
 		}
 		return nil
 	}
@@ -46,7 +46,7 @@ func followDrift(ctx context.Context, s *pausedStep, c locator.Chain, hit int) *
 			return nil
 		}
 	}
-	s.run.note(fmt.Sprintf("%s hits %s now; it hit %s", c, s.Screen.Describe(hit), s.Old.Describe(was[0])))
+	s.testRun.note(fmt.Sprintf("%s hits %s now; it hit %s", c, s.Screen.Describe(hit), s.Old.Describe(was[0])))
 	if !ranking.Sure || !s.Screen.Fixed(ranking.Candidates[0].Index) && !renamed {
 		return nil
 	}
@@ -55,7 +55,7 @@ func followDrift(ctx context.Context, s *pausedStep, c locator.Chain, hit int) *
 	for i := range c {
 		hits := s.hits(ctx, c[:i+1])
 		if !s.Screen.Within(ranking.Candidates[0].Index, live.Known(live.Indexes(hits))...) || i == len(c)-1 {
-			p, _ := propose(ctx, s, search{chain: c, at: i, through: len(c) - 1, was: was[:1], scope: live.Indexes(scope)},
+			p, _ := propose(ctx, s, linkQuery{chain: c, at: i, through: len(c) - 1, was: was[:1], scope: live.Indexes(scope)},
 				ranking, 0, ByMatch)
 			return p
 		}
@@ -107,7 +107,7 @@ func firstRenamed(ctx context.Context, s *pausedStep, c locator.Chain, hit int) 
 		if renames := s.Diff.Renames(token); len(renames) != 1 || !earlier(c[last].Renamed(token, renames[0].New)) {
 			continue
 		}
-		q := search{chain: c, at: last, through: last, scope: live.Indexes(s.hits(ctx, c[:last]))}
+		q := linkQuery{chain: c, at: last, through: last, scope: live.Indexes(s.hits(ctx, c[:last]))}
 		if p, _ := byDiff(ctx, s, q, match.Ranking{}); p != nil {
 			p.fix.onTrial = true
 			p.fix.Reason = fmt.Sprintf("the app's change renames what it found first, so that it now finds %s",

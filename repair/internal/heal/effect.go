@@ -16,7 +16,7 @@ import (
 
 // byEffect is sure of a new control that has the old one's keyboard shortcut, or that a search has
 // seen to bring up what the old one did.
-func byEffect(s *pausedStep, q search, r match.Ranking) match.Ranking {
+func byEffect(s *pausedStep, q linkQuery, r match.Ranking) match.Ranking {
 	if s.Step.Kind != runner.Act || q.list || q.rivals != nil || q.container() || len(q.was) == 0 {
 		return r
 	}
@@ -61,6 +61,6 @@ func bringsTheSame(b *Break, root *page.Screen) bool {
 		return slices.Compact(slices.Sorted(slices.Values(names)))
 	}
 	was := brought(b.Old, then)
-	again := len(was) - len(observe.Without(was, brought(root, b.Screen)))
-	return again >= 3 && 2*again >= len(was)
+	shared := len(was) - len(observe.Without(was, brought(root, b.Screen)))
+	return shared >= 3 && 2*shared >= len(was)
 }

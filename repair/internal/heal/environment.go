@@ -25,10 +25,10 @@ func hostOf(address string) string {
 
 // checkEnvironment returns a failure if the deployment, and not the app's interface, stops a test that has come so far.
 func checkEnvironment(b *Break, now observe.Trace) *Failure {
-	if f := unserved(b.Site, b.Base, now); f != nil || b.Screen == nil {
+	if f := notServed(b.Site, b.Base, now); f != nil || b.Screen == nil {
 		return f
 	}
-	if walled(b, now) {
+	if behindSignIn(b, now) {
 		return fail(reason.SignInWall).with(fmt.Sprintf("the browser is at %s%s, titled %q",
 			hostOf(b.Screen.URL), observe.Path(b.Screen.URL), reason.Clip(b.Screen.Title)))
 	}
@@ -44,8 +44,8 @@ func checkEnvironment(b *Break, now observe.Trace) *Failure {
 	return nil
 }
 
-// unserved returns a failure if the test never got the app's page from the deployment.
-func unserved(site deploy.Deployment, base, now observe.Trace) *Failure {
+// notServed returns a failure if the test never got the app's page from the deployment.
+func notServed(site deploy.Deployment, base, now observe.Trace) *Failure {
 	var last page.Event
 	var hosts []string
 	for _, e := range now.Events {
@@ -79,8 +79,8 @@ func unserved(site deploy.Deployment, base, now observe.Trace) *Failure {
 	return f.with(last.Method + " " + observe.Path(last.URL))
 }
 
-// walled reports whether a sign-in page stands where the test expects the app.
-func walled(b *Break, now observe.Trace) bool {
+// behindSignIn reports whether a sign-in page stands where the test expects the app.
+func behindSignIn(b *Break, now observe.Trace) bool {
 	if len(now.Actions) > 0 {
 		return false
 	}

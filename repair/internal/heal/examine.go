@@ -12,8 +12,8 @@ import (
 	"github.com/darn-ci/darn/repair/match"
 )
 
-// search says what one link of a chain should hit.
-type search struct {
+// linkQuery says what one link of a chain should hit.
+type linkQuery struct {
 	chain locator.Chain
 	at    int
 	// through is the link whose hits decide whether a replacement is right: at, or a later one.
@@ -26,10 +26,10 @@ type search struct {
 	visible bool
 }
 
-func (q search) link() locator.Link { return q.chain[q.at] }
+func (q linkQuery) link() locator.Link { return q.chain[q.at] }
 
 // container reports whether the link hits something around the element that is searched for.
-func (q search) container() bool {
+func (q linkQuery) container() bool {
 	return slices.ContainsFunc(q.chain[q.at+1:q.through+1], func(l locator.Link) bool { return !l.Selects() })
 }
 
@@ -37,17 +37,17 @@ func (q search) container() bool {
 // why there is none. Both are nil if the chain is sound. own is unset for an operand of the step's chain.
 func examine(ctx context.Context, s *pausedStep, c locator.Chain, own bool) (*Proposal, *Failure) {
 	var scope, hits []runner.Hit
-	var crowded *search
+	var ambiguous *linkQuery
 	for i, l := range c {
 		scope = hits
-		q := s.newSearch(c, i, own, scope)
+		q := s.newQuery(c, i, own, scope)
 		if fix, forms := s.fixSet.touching(l); fix != nil {
 			if failure := reconcile(ctx, s, q, fix, forms); failure != nil {
 				return nil, failure
 			}
 		}
 		hits = s.hits(ctx, c[:i+1])
-		if excused(ctx, s, q, hits) {
+		if otherSideOfOr(ctx, s, q, hits) {
 			continue
 		}
 		for _, operand := range c.Operands(i) {
@@ -60,14 +60,14 @@ func examine(ctx context.Context, s *pausedStep, c locator.Chain, own bool) (*Pr
 		if len(hits) == 0 {
 			return relocate(ctx, s, q)
 		}
-		if !l.Selects() && (crowded == nil || len(scope) <= 1 || len(s.was(c[:i])) != 1) {
-			crowded = &q
+		if !l.Selects() && (ambiguous == nil || len(scope) <= 1 || len(s.was(c[:i])) != 1) {
+			ambiguous = &q
 		}
 	}
-	if !own || crowded == nil {
+	if !own || ambiguous == nil {
 		return nil, nil
 	}
-	q := *crowded
+	q := *ambiguous
 	q.through, q.was, q.list, q.visible = len(c)-1, s.was(c), false, s.Step.Visible
 	q.was = q.was[:min(len(q.was), 1)]
 	switch {
@@ -82,8 +82,8 @@ func examine(ctx context.Context, s *pausedStep, c locator.Chain, own bool) (*Pr
 	return nil, nil
 }
 
-// excused reports whether a link may hit nothing because it is one side of an or.
-func excused(ctx context.Context, s *pausedStep, q search, hits []runner.Hit) bool {
+// otherSideOfOr reports whether a link may hit nothing because it is one side of an or.
+func otherSideOfOr(ctx context.Context, s *pausedStep, q linkQuery, hits []runner.Hit) bool {
 	next := slices.IndexFunc(q.chain[q.at+1:], func(l locator.Link) bool { return l.Method == "or" })
 	if len(hits) > 0 || next < 0 {
 		return false
@@ -91,8 +91,8 @@ func excused(ctx context.Context, s *pausedStep, q search, hits []runner.Hit) bo
 	return (s.Seen != nil && len(q.was) == 0) || len(s.hits(ctx, q.chain[:q.at+next+2])) > 0
 }
 
-func (b *Break) newSearch(c locator.Chain, i int, own bool, scope []runner.Hit) search {
-	q := search{chain: c, at: i, through: i, was: b.was(c[:i+1]), scope: live.Indexes(scope)}
+func (b *Break) newQuery(c locator.Chain, i int, own bool, scope []runner.Hit) linkQuery {
+	q := linkQuery{chain: c, at: i, through: i, was: b.was(c[:i+1]), scope: live.Indexes(scope)}
 	last := i == len(c)-1
 	switch {
 	case last && own && !b.Step.List:
@@ -112,9 +112,9 @@ func nodes(c match.Candidate) []int {
 	return append([]int{c.Index}, others...)
 }
 
-// standIns returns the nodes of a candidate that would serve the step as well as its first. A box around
+// equivalentNodes returns the nodes of a candidate that would serve the step as well as its first. A box around
 // a control shows the same text, but it is neither clicked nor disabled as the control is.
-func standIns(b *Break, q search, c match.Candidate) []int {
+func equivalentNodes(b *Break, q linkQuery, c match.Candidate) []int {
 	all := nodes(c)
 	switch action := b.Step.Action; {
 	case q.list || q.through < len(q.chain)-1:
@@ -131,7 +131,7 @@ func standIns(b *Break, q search, c match.Candidate) []int {
 }
 
 // reaches reports whether hits are just the given elements: all of a list, or one node of a control.
-func reaches(b *Break, q search, hits, elements []int) bool {
+func reaches(b *Break, q linkQuery, hits, elements []int) bool {
 	if q.list {
 		return sameSet(hits, elements)
 	}
@@ -144,7 +144,7 @@ func reaches(b *Break, q search, hits, elements []int) bool {
 }
 
 // reconcile checks a known fix at another use, and keeps only the forms that are right here too.
-func reconcile(ctx context.Context, s *pausedStep, q search, fix *Fix, forms []form) *Failure {
+func reconcile(ctx context.Context, s *pausedStep, q linkQuery, fix *Fix, forms []form) *Failure {
 	before, _ := s.patched(q.chain[:q.at])
 	chains := []locator.Chain{slices.Concat(before, q.chain[q.at:q.at+1])}
 	for _, f := range forms {
@@ -175,7 +175,7 @@ func reconcile(ctx context.Context, s *pausedStep, q search, fix *Fix, forms []f
 	switch {
 	case len(right) > 0 && s.fixSet.keep(fix, right):
 		if !slices.Equal(live.Indexes(all[0]), goal) {
-			s.run.need(fix)
+			s.testRun.need(fix)
 		}
 		return nil
 	case len(silent) == len(forms):
@@ -196,12 +196,12 @@ func withoutStacks(c locator.Chain) locator.Chain {
 }
 
 // trusted reports whether a fix that was sure elsewhere may be trusted with these hits.
-func trusted(b *Break, q search, fix *Fix, hits []int, r match.Ranking) bool {
+func trusted(b *Break, q linkQuery, fix *Fix, hits []int, r match.Ranking) bool {
 	single := q.at == len(q.chain)-1 && !q.list && b.Step.Strict
 	switch {
 	case single && len(hits) > 1:
 		return false
-	case len(q.was) == 0, slices.Contains(hits, -1), fix.flow != nil:
+	case len(q.was) == 0, slices.Contains(hits, -1), fix.stepChange != nil:
 		return true
 	case !q.list && b.match().Same(b.Old.Elements[q.was[0]], hits[0]):
 		return true

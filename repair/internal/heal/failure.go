@@ -12,8 +12,8 @@ import (
 // Failure is why a step or a test fails, with what a strategy needs to go on from there.
 type Failure struct {
 	*reason.Reason
-	// Uncovered is set if an absence check failed once its locator was repaired.
-	Uncovered bool
+	// AbsenceNowFails is set if an absence check failed once its locator was repaired.
+	AbsenceNowFails bool
 
 	step         string        // its key, unless the test failed between steps
 	optional     bool          // the test may have carried on

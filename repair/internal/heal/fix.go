@@ -43,8 +43,8 @@ type Fix struct {
 	forms        []form
 	conversation *conversation
 	// onTrial is set until a test has shown that the fix helps. If one fails with it before that, it is withdrawn.
-	onTrial bool
-	flow    *flow // set if it changes steps
+	onTrial    bool
+	stepChange *stepChange // set if it changes steps
 
 	link       locator.Link // the one that it replaces
 	foundIn    string       // the file of the test that found it

@@ -16,7 +16,7 @@ import (
 )
 
 // infer ranks what a link may mean where there is no baseline, from its own words and the names around it.
-func infer(b *Break, q search, options match.Options) match.Ranking {
+func infer(b *Break, q linkQuery, options match.Options) match.Ranking {
 	l := q.link()
 	if q.rivals != nil {
 		return inferRival(b, q)
@@ -37,7 +37,7 @@ func infer(b *Break, q search, options match.Options) match.Ranking {
 	return r
 }
 
-func inferFrom(b *Break, q search, l locator.Link, options match.Options) match.Ranking {
+func inferFrom(b *Break, q linkQuery, l locator.Link, options match.Options) match.Ranking {
 	clue := match.Clue{Element: l.Element(), List: q.list}
 	if definition, err := b.Code.Define(q.link()); err == nil {
 		clue.Hints = definition.Names
@@ -86,7 +86,7 @@ func onlyDialog(b *Break, l locator.Link, r match.Ranking) match.Ranking {
 
 // unwrapped is sure of the first candidate for a path that counts its steps, if the path with one wrapper
 // less or more leads to that and to nothing else.
-func unwrapped(ctx context.Context, s *pausedStep, q search, r match.Ranking) match.Ranking {
+func unwrapped(ctx context.Context, s *pausedStep, q linkQuery, r match.Ranking) match.Ranking {
 	if len(q.was) > 0 || q.rivals != nil || q.list || s.Step.Kind != runner.Act || len(r.Candidates) == 0 ||
 		r.Candidates[0].Probability < plausibly {
 		return r
@@ -163,7 +163,7 @@ func classesWith(b *Break, prefix string) map[string]bool {
 
 // inferRival is sure only if one element alone can take the step's action, or has the very words that the others merely
 // contain.
-func inferRival(b *Break, q search) (r match.Ranking) {
+func inferRival(b *Break, q linkQuery) (r match.Ranking) {
 	words := q.chain[q.at : q.at+1].Words()
 	for _, i := range q.rivals[:min(len(q.rivals), 10)] {
 		r.Candidates = append(r.Candidates, match.Candidate{Index: i, Probability: 1 / float64(len(q.rivals))})

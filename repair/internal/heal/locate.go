@@ -24,14 +24,14 @@ func locateElement(ctx context.Context, s *pausedStep) *Failure {
 	usual := s.usualWait()
 	var first *Failure
 	var healed bool
-	for range 2*len(observe.Beginnings(s.Step.Chain)) + 2 {
+	for range 2*len(observe.Prefixes(s.Step.Chain)) + 2 {
 		found, settled := s.wait.Until(ctx, longestWait+usual, resolves, s.wait.Settled(usual))
 		_, fixes := s.patched(s.Step.Chain)
 		if found && len(fixes) == 0 && (s.Seen == nil || s.Step.Kind != runner.Act) && !s.mayFallThrough() {
 			return nil
 		}
-		if !settled && !s.mode.Impatient && !s.lingered {
-			s.run.with(func() { s.run.again = true })
+		if !settled && !s.mode.Impatient && !s.waitedLonger {
+			s.testRun.with(func() { s.testRun.retryPatiently = true })
 			return fail(reason.StillLoading, s.where())
 		}
 		if err := s.look(ctx); err != nil {
@@ -41,7 +41,8 @@ func locateElement(ctx context.Context, s *pausedStep) *Failure {
 			return fail(reason.Unreadable, err)
 		}
 		// A modal dialog hides the page from some locators, which are not broken for that.
-		if !found && s.environment() == nil && shutOut(ctx, s) && clearDialog(ctx, s, new(Failure)) {
+		if !found && s.environment() == nil && blockedByModal(ctx, s) &&
+			clearDialog(ctx, s, &Failure{Reason: new(reason.Reason)}) {
 			s.resume()
 			continue
 		}
@@ -49,18 +50,20 @@ func locateElement(ctx context.Context, s *pausedStep) *Failure {
 		if p == nil && failure == nil {
 			return nil
 		}
-		if failure != nil && (failure.Cause == reason.Environment || s.lingered || found) {
+		if failure != nil && (failure.Cause == reason.Environment || s.waitedLonger || found) {
 			// What was there at first says more than what is left after a message has faded.
-			s.run.with(func() { s.run.again = s.run.again || healed })
+			s.testRun.with(func() { s.testRun.retryPatiently = s.testRun.retryPatiently || healed })
 			return firstOf(first, failure)
 		}
-		if !s.lingered && !found {
-			if s.lingered = true; linger(ctx, s, p != nil, usual) {
+		if !s.waitedLonger && !found {
+			if s.waitedLonger = true; waitForLateElement(ctx, s, p != nil, usual) {
 				continue
 			}
-			s.run.with(func() { s.run.again = s.run.again || (p != nil && s.wait.Elapsed() > live.Restless) })
+			s.testRun.with(func() {
+				s.testRun.retryPatiently = s.testRun.retryPatiently || (p != nil && s.wait.Elapsed() > live.Restless)
+			})
 		}
-		s.lingered = true
+		s.waitedLonger = true
 		if first = failure; p != nil {
 			s.enter(p)
 			healed = true
@@ -78,8 +81,8 @@ func (b *Break) usualWait() time.Duration {
 	return b.Seen.Waited * 3 / 2
 }
 
-// linger reports whether the step's element was only late. A look-alike must not win because it came first.
-func linger(ctx context.Context, s *pausedStep, lookAlike bool, usual time.Duration) bool {
+// waitForLateElement reports whether the step's element was only late. A look-alike must not win because it came first.
+func waitForLateElement(ctx context.Context, s *pausedStep, lookAlike bool, usual time.Duration) bool {
 	resolves := func() bool { return s.resolves(ctx, s.chain()) }
 	if lookAlike {
 		arrived, _ := s.wait.Until(ctx, sureWait+usual, resolves, s.wait.Idle(usual+time.Second))

@@ -4,11 +4,12 @@ import (
 	"context"
 
 	"github.com/darn-ci/darn/repair/internal/live"
+	"github.com/darn-ci/darn/repair/internal/reason"
 	"github.com/darn-ci/darn/repair/internal/runner"
 )
 
-// maxDetours is how many changes of steps one step may need: a notice, say, and then a menu.
-const maxDetours = 3
+// maxStepChanges is how many changes of steps one step may need: a notice, say, and then a menu.
+const maxStepChanges = 3
 
 // healStep carries out the step, mending its locator or the steps around it first if they are broken.
 func healStep(ctx context.Context, s *pausedStep) {
@@ -20,7 +21,7 @@ func healStep(ctx context.Context, s *pausedStep) {
 			return
 		}
 		// An action is not made twice.
-		if (performed && s.Step.Kind == runner.Act) || round > maxDetours || !detour(ctx, s, failure) {
+		if (performed && s.Step.Kind == runner.Act) || round > maxStepChanges || !tryStepChanges(ctx, s, failure) {
 			break
 		}
 	}
@@ -38,10 +39,10 @@ func healStep(ctx context.Context, s *pausedStep) {
 // attemptStep carries out the step if it can go ahead, and returns a failure unless that succeeds.
 func attemptStep(ctx context.Context, s *pausedStep) (failure *Failure, performed bool) {
 	var plan runner.Plan
-	switch replaced := s.flows(instead); {
+	switch replaced := s.stepChanges(instead); {
 	case s.Step.Kind == runner.Absence, s.Step.Kind == runner.Glance && len(s.was(s.Step.Chain)) == 0:
 		plan.Chain = followRenames(s)
-	case len(replaced) > 0 && replaced[0].flow.chosen == "":
+	case len(replaced) > 0 && replaced[0].stepChange.chosen == "":
 	case s.Seen == nil && s.Code.Optional(s.Step.Stack):
 		// It may never have matched anything.
 	default:
@@ -91,7 +92,7 @@ func reviewLastAction(ctx context.Context, s *pausedStep) {
 	}
 	s.reviewing = true
 	if s.page.Settle(ctx); s.look(ctx) == nil && s.mayChangeSteps() {
-		f := new(Failure)
+		f := &Failure{Reason: new(reason.Reason)}
 		_ = confirmDialog(ctx, s) || acceptDialog(ctx, s, f) || fillWanted(ctx, s, f)
 	}
 }

@@ -24,15 +24,15 @@ var (
 
 func wordsOf(e match.Element) string { return cmp.Or(e.Label, e.Text) }
 
-// bears reports whether the element still shows the words, in any of the places where words go.
-func bears(e match.Element, words string) bool {
+// hasText reports whether the element still shows the words, in any of the places where words go.
+func hasText(e match.Element, words string) bool {
 	all := strings.Join([]string{e.Label, e.Text, e.Title, e.Placeholder, e.Alt, e.AriaLabel}, "\n")
 	return strings.Contains(strings.ToLower(all), strings.ToLower(strings.Join(strings.Fields(words), " ")))
 }
 
 // meansOtherwise returns a failure if the counterpart of a link lacks the link's words in a way that
 // shows other data, and not other wording. No form of locator may then follow it.
-func meansOtherwise(b *Break, q search, pick int, typed []string) *Failure {
+func meansOtherwise(b *Break, q linkQuery, pick int, typed []string) *Failure {
 	e := b.Screen.Elements[pick]
 	if c := b.Screen.Control(pick); c >= 0 && wordsOf(e) == "" {
 		e = b.Screen.Elements[c]
@@ -47,13 +47,13 @@ func meansOtherwise(b *Break, q search, pick int, typed []string) *Failure {
 	}
 	for _, value := range q.chain[q.at : q.at+1].Words() {
 		words := value.Plain()
-		if bears(e, words) || q.link().Option("hasNotText").Text == value.Text {
+		if hasText(e, words) || q.link().Option("hasNotText").Text == value.Text {
 			continue
 		}
 		if _, shown := b.Diff.Shows(words, wordsOf(e)); shown && !patch.Turns(words, wordsOf(e)) {
 			continue
 		}
-		lost := func(data string) bool { return len(data) > 1 && strings.Contains(words, data) && !bears(e, data) }
+		lost := func(data string) bool { return len(data) > 1 && strings.Contains(words, data) && !hasText(e, data) }
 		if slices.ContainsFunc(typed, lost) ||
 			slices.ContainsFunc(numbers.FindAllString(words, -1),
 				func(n string) bool { return !slices.Contains(numbers.FindAllString(wordsOf(e), -1), n) }) ||
@@ -66,7 +66,7 @@ func meansOtherwise(b *Break, q search, pick int, typed []string) *Failure {
 }
 
 // contradicted returns a failure if the page says the opposite of the words that a check looks for.
-func contradicted(b *Break, q search) *Failure {
+func contradicted(b *Break, q linkQuery) *Failure {
 	words := q.chain[q.at : q.at+1].Words()
 	if b.Step.Kind == runner.Act || len(words) == 0 {
 		return nil
@@ -75,7 +75,7 @@ func contradicted(b *Break, q search) *Failure {
 	own := letters.FindAllString(expected, -1)
 	// From the end, so that an element comes before those around it.
 	for _, e := range slices.Backward(b.Screen.Elements) {
-		related := slices.ContainsFunc(own, func(w string) bool { return len(w) > 3 && bears(e, w) })
+		related := slices.ContainsFunc(own, func(w string) bool { return len(w) > 3 && hasText(e, w) })
 		if !e.Hidden && related && len(e.Text) <= 3*len(expected) && patch.Turns(expected, e.Text) {
 			return wrongValue(b.where(), expected, e.Text)
 		}
@@ -84,7 +84,7 @@ func contradicted(b *Break, q search) *Failure {
 }
 
 // labelRepeats reports whether the old element's label stood in several rows, and so was no row's data.
-func labelRepeats(b *Break, q search) bool {
+func labelRepeats(b *Break, q linkQuery) bool {
 	if len(q.was) == 0 {
 		return false
 	}
@@ -96,7 +96,7 @@ func labelRepeats(b *Break, q search) bool {
 
 // rewordedSentence is sure of the one element that still says most of a sentence that a check looks for.
 // What a test finds by its words alone has nothing else to be known by. The rules for wording then apply.
-func rewordedSentence(b *Break, q search, r match.Ranking) match.Ranking {
+func rewordedSentence(b *Break, q linkQuery, r match.Ranking) match.Ranking {
 	const (
 		leastWords = 4
 		leastShare = 2.0 / 3

@@ -89,9 +89,9 @@ func (s *pausedStep) situation() situation {
 // awaitsSearch reports whether another test's search is to go on in the next run, and may then answer for this test
 // too.
 func (r *Run) awaitsSearch(here situation) bool {
-	_, astray := r.astray.get(here)
+	_, notRestored := r.notRestored.get(here)
 	_, found := r.memory.found.get(here)
-	return astray && !found
+	return notRestored && !found
 }
 
 func (r *Run) noteSearch(here situation, outcome explore.Outcome, places []string) {
@@ -99,7 +99,7 @@ func (r *Run) noteSearch(here situation, outcome explore.Outcome, places []strin
 	case explore.Exhausted:
 		r.memory.searched.set(here, places)
 	case explore.Astray:
-		r.astray.set(here, true)
+		r.notRestored.set(here, true)
 	default:
 		r.memory.found.set(here, true)
 	}

@@ -29,15 +29,10 @@ func (s modelStep) types() bool {
 	return s.actions[0].Method == locator.Fill || s.actions[0].Method == locator.Select
 }
 
-var methods = map[llm.Kind]locator.Method{
-	llm.Click: locator.Click, llm.DoubleClick: locator.DoubleClick, llm.Fill: locator.Fill, llm.Select: locator.Select,
-	llm.Key: locator.Press, llm.Hover: locator.Hover, llm.Scroll: locator.Hover, llm.Back: locator.Back,
-}
-
 // take performs a step of the model's, and tells it the effect. It reports whether the test's own step can now go
 // ahead.
 func (e *exchange) take(ctx context.Context, move llm.Move) (arrived bool) {
-	step, fenced, refusal := e.vet(ctx, move)
+	step, fenced, refusal := e.validate(ctx, move)
 	if refusal != "" {
 		e.conversation.Report("not performed: " + refusal)
 		return false
@@ -60,10 +55,10 @@ func (e *exchange) take(ctx context.Context, move llm.Move) (arrived bool) {
 	case !worked:
 		effect = "it could not be performed: the element is covered, disabled or of another kind"
 	case len(stopped) > 0:
-		effect, e.strays = "darn stopped it from sending "+strings.Join(stopped, ", "), true
+		effect, e.hasUnkeptSteps = "darn stopped it from sending "+strings.Join(stopped, ", "), true
 	case effect == "" && move.Kind != llm.Fill && move.Kind != llm.Select && step.move.Element.Role != "checkbox" &&
 		!e.passable(ctx):
-		effect, e.strays = "nothing changed on the screen", true
+		effect, e.hasUnkeptSteps = "nothing changed on the screen", true
 	default:
 		e.taken = append(e.taken, step)
 		if e.passable(ctx) {
@@ -84,10 +79,10 @@ func (e *exchange) take(ctx context.Context, move llm.Move) (arrived bool) {
 	return false
 }
 
-// vet turns a move into actions, or says why darn will not make it. Only what the test has set out
+// validate turns a move into actions, or says why darn will not make it. Only what the test has set out
 // to do may write to a server: answering the dialog that it brought up, or sending its form again.
-func (e *exchange) vet(ctx context.Context, move llm.Move) (step modelStep, fenced bool, refusal string) {
-	action := locator.Action{Method: methods[move.Kind], Value: move.Value}
+func (e *exchange) validate(ctx context.Context, move llm.Move) (step modelStep, fenced bool, refusal string) {
+	action := locator.Action{Method: move.Method(), Value: move.Value}
 	last, acted := e.trace().Last()
 	fenced = true
 	if move.Element >= 0 {
@@ -130,7 +125,7 @@ func (e *exchange) vet(ctx context.Context, move llm.Move) (step modelStep, fenc
 		if move.Value == "up" {
 			wheel.Value = "-" + wheel.Value
 		}
-		if action.Value = ""; action.Chain != nil {
+		if action.Method, action.Value = locator.Hover, ""; action.Chain != nil {
 			step.actions = append(step.actions, action)
 		}
 		step.actions, step.move.Kind = append(step.actions, wheel), explore.Scrolling
@@ -167,33 +162,36 @@ func (e *exchange) keep(ctx context.Context, why string, p *Proposal) (refusal s
 	for _, step := range e.taken {
 		if n := len(kept); step.onRoot && step.move.Kind != 0 {
 			kept = slices.DeleteFunc(kept, func(s modelStep) bool { return s.move.Kind != 0 && !s.types() })
-			e.strays = e.strays || len(kept) < n
+			e.hasUnkeptSteps = e.hasUnkeptSteps || len(kept) < n
 		}
 		kept = append(kept, step)
 	}
 	fix := e.leading(before, fmt.Sprintf("the model added steps: %q", why))
-	fix.By, fix.conversation, fix.flow.route = ByModel, e.conversation, &route{from: e.root, target: e.Step.Chain.String()}
+	fix.By, fix.conversation, fix.stepChange.route = ByModel, e.conversation, &route{
+		from: e.root, target: e.Step.Chain.String(),
+	}
 	for _, step := range kept {
-		fix.flow.actions, fix.Doubt = append(fix.flow.actions, step.actions...), cmp.Or(fix.Doubt, step.doubt)
+		fix.stepChange.actions, fix.Doubt = append(fix.stepChange.actions, step.actions...), cmp.Or(fix.Doubt, step.doubt)
 		if step.move.Element.XPath != "" && !step.types() {
-			fix.flow.route.moves = append(fix.flow.route.moves, step.move)
+			fix.stepChange.route.moves = append(fix.stepChange.route.moves, step.move)
 		}
 	}
 	last, acted := e.trace().Last()
 	if acted && len(kept) > 1 && kept[0].types() && kept[len(kept)-1].move.Element.XPath == last.Element.XPath {
 		// The form was sent again, so what it lacked belongs before the first time.
-		fix.flow.actions, fix.flow.route, fix.Tentative = fix.flow.actions[:len(fix.flow.actions)-1], nil,
+		fix.stepChange.actions, fix.stepChange.route, fix.Tentative = fix.stepChange.actions[:len(fix.stepChange.actions)-1],
+			nil,
 			reason.New(reason.StepsChanged)
-		e.strays = true
+		e.hasUnkeptSteps = true
 		if !addSteps(e.pausedStep, fix, placement{stack: last.Step.Stack, beside: last.Previous}) {
 			return "darn cannot write those steps"
 		}
-		e.run.rerun()
+		e.testRun.rerun()
 		return ""
 	}
 	target := arrivedAt(ctx, e.pausedStep, e.root)
-	fix.flow.actions = asWritten(ctx, e.pausedStep, fix.flow.actions, target)
-	switch moves := fix.flow.route.moves; {
+	fix.stepChange.actions = asWritten(ctx, e.pausedStep, fix.stepChange.actions, target)
+	switch moves := fix.stepChange.route.moves; {
 	case e.Step.Kind != runner.Act:
 		fix.Doubt = reason.New(reason.ModelPassesCheck)
 	case slices.ContainsFunc(moves, func(m explore.Move) bool { return m.Kind == 0 && m.Known }):
@@ -207,14 +205,15 @@ func (e *exchange) keep(ctx context.Context, why string, p *Proposal) (refusal s
 		e.enter(p)
 	}
 	if p == nil && target >= 0 && !reroute(ctx, e.pausedStep, fix, target) ||
-		(p != nil || target < 0) && !addSteps(e.pausedStep, fix, e.here(e.particular(e.Step, e.intent(), fix.flow.actions))) {
+		(p != nil || target < 0) && !addSteps(e.pausedStep, fix,
+			e.here(e.particular(e.Step, e.intent(), fix.stepChange.actions))) {
 		if p != nil {
 			e.fixSet.remove(p.fix)
 		}
 		return "darn cannot write those steps"
 	}
-	if e.strays {
-		e.run.stumble()
+	if e.hasUnkeptSteps {
+		e.testRun.markPageDirty()
 	}
 	return ""
 }

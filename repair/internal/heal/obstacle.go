@@ -14,7 +14,7 @@ import (
 
 // missing is a link for which the screen has no sure counterpart.
 type missing struct {
-	q       search
+	q       linkQuery
 	ranking match.Ranking
 	screen  *page.Screen
 }

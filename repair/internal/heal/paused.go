@@ -16,34 +16,34 @@ import (
 type pausedStep struct {
 	*Break
 	*Run
-	run  *testRun
-	page *live.Page
-	wait live.Wait
+	testRun *testRun
+	page    *live.Page
+	wait    live.Wait
 	progress
 }
 
 // progress is how far the work on one step has come.
 type progress struct {
-	lingered  bool // darn has waited for a late element
-	failed    bool // the assertion has been tried, and did not hold
-	disturbed bool // darn has acted on the page
-	resumed   bool // and that has cleared the step's way
-	opened    bool // all but the last of the actions that replace the step have been made
-	reviewing bool // the step is done, and what it ran into is looked at
+	waitedLonger bool // darn has waited for a late element
+	failed       bool // the assertion has been tried, and did not hold
+	disturbed    bool // darn has acted on the page
+	resumed      bool // and that has cleared the step's way
+	opened       bool // all but the last of the actions that replace the step have been made
+	reviewing    bool // the step is done, and what it ran into is looked at
 }
 
 func (r *Run) pause(step *runner.Step, paused runner.Live) *pausedStep {
-	s := &pausedStep{Run: r, run: r.test(step.Test), page: &live.Page{Live: paused}}
+	s := &pausedStep{Run: r, testRun: r.test(step.Test), page: &live.Page{Live: paused}}
 	s.wait = live.NewWait(s.page, step)
 	s.Break = &Break{
 		Test: r.Tests[step.Test], Step: step, Site: r.Site, Code: r.Code, Diff: r.Diff,
-		Base: r.Baseline.Trace(step.Test), Seen: r.Baseline.Find(step, &s.run.Tracer),
+		Base: r.Baseline.Trace(step.Test), Seen: r.Baseline.Find(step, &s.testRun.Tracer),
 	}
 	return s
 }
 
 // trace returns what the test has done so far.
-func (s *pausedStep) trace() observe.Trace { return s.run.Trace() }
+func (s *pausedStep) trace() observe.Trace { return s.testRun.Trace() }
 
 // chain returns the step's locator as the patched source would build it.
 func (s *pausedStep) chain() locator.Chain {
@@ -82,7 +82,7 @@ func (s *pausedStep) fenced(ctx context.Context, try func()) []string {
 	mark := len(s.trace().Events)
 	stopped, ok := s.page.Fenced(ctx, try)
 	if ok {
-		s.run.Forget(mark)
+		s.testRun.Forget(mark)
 	}
 	return slices.DeleteFunc(stopped, observe.Telemetry)
 }
@@ -102,7 +102,7 @@ func (s *pausedStep) failure(effect runner.Effect) *Failure {
 func (s *pausedStep) enter(p *Proposal) {
 	p.fix.link, p.fix.foundIn = p.link, s.Test.File
 	if after, added := s.fixSet.add(p.link, p.fix); added {
-		s.run.need(p.fix)
+		s.testRun.need(p.fix)
 		s.Found(p.fix.Site, p.fix.Before, after)
 	}
 }
@@ -110,7 +110,7 @@ func (s *pausedStep) enter(p *Proposal) {
 // report notes why the step has failed.
 func (s *pausedStep) report(f *Failure) {
 	f.step, f.optional = observe.Key(s.Step), s.Step.Kind == runner.Glance || s.Code.Optional(s.Step.Stack)
-	s.run.with(func() { s.run.failures = append(s.run.failures, f) })
+	s.testRun.with(func() { s.testRun.failures = append(s.testRun.failures, f) })
 }
 
 // hit returns the one element of the last look that the step's locator finds, or -1.
@@ -124,7 +124,7 @@ func (s *pausedStep) hit(ctx context.Context) int {
 // resume gives the step its whole time again.
 func (s *pausedStep) resume() {
 	s.wait = live.NewWait(s.page, s.Step)
-	s.lingered, s.failed, s.resumed = false, false, true
+	s.waitedLonger, s.failed, s.resumed = false, false, true
 }
 
 // mayChangeSteps reports whether the step has to succeed, on a page that shows no fault of its own.

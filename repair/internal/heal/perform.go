@@ -21,14 +21,14 @@ func (s *pausedStep) perform(ctx context.Context, plan runner.Plan, failure *Fai
 	reworded, wording := rewordedBy(s)
 	if reworded != nil {
 		plan.Wording = wording
-		s.run.need(reworded)
+		s.testRun.need(reworded)
 	}
 	if failure == nil {
 		pictureAfter(ctx, s, append(s.fixes(), reworded))
 	}
-	for _, fix := range s.flows(asText) {
+	for _, fix := range s.stepChanges(asText) {
 		plan.AsText = true
-		s.run.need(fix)
+		s.testRun.need(fix)
 	}
 	if s.Step.Kind == runner.Act {
 		fixes = s.fixes()
@@ -43,12 +43,12 @@ func (s *pausedStep) perform(ctx context.Context, plan runner.Plan, failure *Fai
 		}
 	}
 	effect, err := s.page.Perform(ctx, plan)
-	s.Secrets.NoteTyped(s.Step, &s.run.Tracer, effect)
+	s.Secrets.NoteTyped(s.Step, &s.testRun.Tracer, effect)
 	switch {
 	case err != nil:
 		effect.Error = err.Error()
 	case effect.OK && (failure == nil || s.Step.Kind != runner.Glance):
-		s.run.succeeded(s.Step)
+		s.testRun.succeeded(s.Step)
 		unblocked(s)
 		playSteps(ctx, s, after)
 		if s.Step.Kind == runner.Act && len(fixes) > 0 {
@@ -69,8 +69,8 @@ func noteAction(ctx context.Context, s *pausedStep, chain locator.Chain, fixes [
 		}
 	}
 	// A dropped step has no effects to compare, and nothing to knock out.
-	s.run.acting(a, slices.DeleteFunc(slices.Clone(fixes), func(f *Fix) bool {
-		return f.flow != nil && f.flow.when == instead && len(f.flow.actions) == 0
+	s.testRun.acting(a, slices.DeleteFunc(slices.Clone(fixes), func(f *Fix) bool {
+		return f.stepChange != nil && f.stepChange.when == instead && len(f.stepChange.actions) == 0
 	}))
 	// A web page tells of its password fields by itself, and a phone does not.
 	if s.Step.Typed != "" && s.Step.Chain[0].Dialect.Native() && (s.Screen != nil || s.look(ctx) == nil) {
@@ -102,10 +102,10 @@ func pictureAfter(ctx context.Context, s *pausedStep, fixes []*Fix) {
 
 // unblocked ends the trial of the changes of steps that were made for this step.
 func unblocked(s *pausedStep) {
-	needs, stumbled := s.run.needed(), s.run.hasStumbled()
+	needs, pageDirty := s.testRun.needed(), s.testRun.isPageDirty()
 	s.fixSet.with(func() {
 		for _, fix := range needs {
-			if fix.flow != nil && !stumbled && slices.Equal(fix.flow.unblocks, s.Step.Stack) {
+			if fix.stepChange != nil && !pageDirty && slices.Equal(fix.stepChange.unblocks, s.Step.Stack) {
 				fix.onTrial = false
 			}
 		}

@@ -68,10 +68,10 @@ func openInstead(s *pausedStep, fix *Fix) bool {
 	p := s.here(true)
 	p.edit = func(site locator.Site) ([]patch.Edit, error) {
 		edits, err := s.Code.DropStep(own[len(own)-1])
-		if err != nil || len(fix.flow.actions) == 1 {
+		if err != nil || len(fix.stepChange.actions) == 1 {
 			return edits, err
 		}
-		added, err := s.Code.AddSteps(site, patch.Before, fix.flow.actions[1:])
+		added, err := s.Code.AddSteps(site, patch.Before, fix.stepChange.actions[1:])
 		return append(edits, added...), err
 	}
 	return len(own) > 0 && addSteps(s, fix, p)

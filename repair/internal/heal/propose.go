@@ -20,7 +20,7 @@ var errNoLocator = errors.New("no locator that is fit for a test singles it out"
 // propose writes a fix that points a link at one of a ranking's candidates. Replacements that the
 // caller has in mind go before darn's own.
 func propose(
-	ctx context.Context, s *pausedStep, q search, r match.Ranking, choice int, by Basis, given ...locator.Chain,
+	ctx context.Context, s *pausedStep, q linkQuery, r match.Ranking, choice int, by Basis, given ...locator.Chain,
 ) (*Proposal, *Failure) {
 	l, pick := q.link(), r.Candidates[choice]
 	replaced, controlDoubt := otherControl(s.Break, q, pick.Index)
@@ -42,7 +42,7 @@ func propose(
 	rounds[0] = append(given, rounds[0]...)
 	err = errNoLocator
 	for _, round := range rounds {
-		right, resolveErr := checkOnPage(ctx, s, q, round, standIns(s.Break, q, pick))
+		right, resolveErr := checkOnPage(ctx, s, q, round, equivalentNodes(s.Break, q, pick))
 		if resolveErr != nil {
 			return nil, fail(reason.Unreadable, resolveErr)
 		}
@@ -69,9 +69,9 @@ func propose(
 }
 
 // goalFor says what the link itself should hit. That is a container if the pick is further down the chain.
-func goalFor(b *Break, q search, pick match.Candidate) locator.Goal {
+func goalFor(b *Break, q linkQuery, pick match.Candidate) locator.Goal {
 	l := q.link()
-	g := locator.Goal{Screen: b.Screen, Elements: standIns(b, q, pick), Scope: q.scope, List: q.list ||
+	g := locator.Goal{Screen: b.Screen, Elements: equivalentNodes(b, q, pick), Scope: q.scope, List: q.list ||
 		l.Option("hasText").Kind != "" || l.Option("has").Kind != ""}
 	g.Rivals = slices.DeleteFunc(slices.Clone(q.rivals), func(i int) bool { return slices.Contains(g.Elements, i) })
 	if l.Positional() || !q.container() {
@@ -103,7 +103,7 @@ func goalFor(b *Break, q search, pick match.Candidate) locator.Goal {
 
 // checkOnPage returns the replacements that make the chain hit just the given elements on the live page.
 func checkOnPage(
-	ctx context.Context, s *pausedStep, q search, replacements []locator.Chain, elements []int,
+	ctx context.Context, s *pausedStep, q linkQuery, replacements []locator.Chain, elements []int,
 ) (right []locator.Chain, err error) {
 	worded := len(q.chain[q.at:q.at+1].Words()) > 0
 	var chains []locator.Chain
@@ -126,7 +126,7 @@ func checkOnPage(
 }
 
 // explainFix fills in why the fix is made.
-func explainFix(b *Break, q search, r match.Ranking, choice int, fix *Fix) *Fix {
+func explainFix(b *Break, q linkQuery, r match.Ranking, choice int, fix *Fix) *Fix {
 	pick := r.Candidates[choice]
 	fix.Confidence = pick.Probability
 	if len(r.Candidates) > 1 {

@@ -10,7 +10,7 @@ import (
 )
 
 // rank returns the counterparts of what a link used to hit.
-func rank(b *Break, q search) match.Ranking {
+func rank(b *Break, q linkQuery) match.Ranking {
 	scope, rivals, among := setOf(live.Known(q.scope)), setOf(q.rivals), setOf(q.among)
 	inScope := func(i int) bool { return scope[i] }
 	blind := b.Step.Kind != runner.Act
@@ -61,7 +61,7 @@ func (b *Break) expectsText() bool {
 
 // rankWithin asks again about only the container that the test looks in, where a name that the page
 // repeats may be unique. It can confirm the whole page's first candidate, but not choose another.
-func rankWithin(b *Break, q search, options match.Options, whole match.Ranking) match.Ranking {
+func rankWithin(b *Break, q linkQuery, options match.Options, whole match.Ranking) match.Ranking {
 	was, now := b.was(q.chain[:q.at]), live.Known(q.scope)
 	if len(was) != 1 || len(now) != 1 || len(whole.Candidates) == 0 || q.link().Selects() {
 		return whole

@@ -22,7 +22,7 @@ var (
 )
 
 // labels returns the old and the new name of a control that the step acts on. Both are empty for anything else.
-func (b *Break) labels(q search, pick int) (was, now match.Element) {
+func (b *Break) labels(q linkQuery, pick int) (was, now match.Element) {
 	if b.Step.Kind != runner.Act || q.list || q.container() {
 		return was, now
 	}
@@ -43,7 +43,7 @@ func (b *Break) labels(q search, pick int) (was, now match.Element) {
 
 // otherControl returns a failure if a control's new label shows that it is broken or is another
 // choice, and else any reason to take it for another control in the old one's place.
-func otherControl(b *Break, q search, pick int) (f *Failure, doubt *reason.Reason) {
+func otherControl(b *Break, q linkQuery, pick int) (f *Failure, doubt *reason.Reason) {
 	was, now := b.labels(q, pick)
 	change := match.Relabelled(was.Label, now.Label)
 	differs := func(a, b string) bool { return a != "" && b != "" && a != b }
@@ -69,7 +69,7 @@ func otherControl(b *Break, q search, pick int) (f *Failure, doubt *reason.Reaso
 }
 
 // leadsThere reports whether a control in the old one's place looks like the menu that it has moved into.
-func leadsThere(ctx context.Context, s *pausedStep, q search, pick int) bool {
+func leadsThere(ctx context.Context, s *pausedStep, q linkQuery, pick int) bool {
 	was, now := s.labels(q, pick)
 	hidden := s.hit(ctx)
 	return opensInstead(s.Break, q, pick) ||
@@ -78,7 +78,7 @@ func leadsThere(ctx context.Context, s *pausedStep, q search, pick int) bool {
 
 // opensInstead reports whether a control has another name than the old one, and opens a menu or a section where that
 // did not.
-func opensInstead(b *Break, q search, pick int) bool {
+func opensInstead(b *Break, q linkQuery, pick int) bool {
 	was, now := b.labels(q, pick)
 	if len(q.was) == 0 || match.Relabelled(was.Label, now.Label) < match.Unrelated || unrendered.MatchString(now.Label) ||
 		explore.Opens(b.Old, q.was[0]) != 0 {

@@ -19,8 +19,8 @@ type Report struct {
 	Needs, Acted []*Fix
 	// Failure is why the test stays red, or nil if it does not.
 	Failure *Failure
-	// Again is set if a more patient run could show more; Ask, if that takes the model.
-	Again, Ask bool
+	// RetryPatiently is set if a more patient run could show more; Ask, if that takes the model.
+	RetryPatiently, Ask bool
 	// Rerun is set if the run says nothing final: the steps have changed since it began.
 	Rerun bool
 	// Skipped is set if an action was knocked out.
@@ -33,7 +33,7 @@ func (r *Run) Reports(tests []runner.Test, outcome *runner.Outcome) map[string]R
 	reports := map[string]Report{}
 	for _, test := range tests {
 		report := r.conclude(test, outcome)
-		if outcome.Results[test.ID].Passed && r.mode.Heal[test.ID] && !r.test(test.ID).stumbled {
+		if outcome.Results[test.ID].Passed && r.mode.Heal[test.ID] && !r.test(test.ID).pageDirty {
 			for _, fix := range report.Needs {
 				if fix.onTrial = false; fix.conversation != nil && report.Failure == nil {
 					fix.conversation.proved = true
@@ -61,28 +61,37 @@ func (r *Run) conclude(test runner.Test, outcome *runner.Outcome) Report {
 	}
 	report := Report{Needs: t.needs, Skipped: t.skipped, Rerun: t.asked > 0}
 	evidence := proof.Evidence{Base: r.Baseline.Trace(test.ID), Healed: t.Trace()}
-	for _, fix := range t.needs {
+	// A fix that the test does not need may still have changed what one of its actions hit.
+	fixes := slices.Clone(t.needs)
+	for _, action := range slices.Sorted(maps.Keys(t.through)) {
+		for _, fix := range t.through[action] {
+			if !slices.Contains(fixes, fix) {
+				fixes = append(fixes, fix)
+			}
+		}
+	}
+	for i, fix := range fixes {
 		repair := proof.Repair{Relabelled: fix.relabelled}
 		for action, through := range t.through {
 			if slices.Contains(through, fix) {
 				repair.Actions = append(repair.Actions, action)
 			}
 		}
-		if evidence.Repairs = append(evidence.Repairs, repair); len(repair.Actions) > 0 {
+		if evidence.Repairs = append(evidence.Repairs, repair); len(repair.Actions) > 0 && i < len(t.needs) {
 			report.Acted = append(report.Acted, fix)
 		}
 	}
 	result, ran := outcome.Results[test.ID]
-	switch unserved := unserved(r.Site, evidence.Base, evidence.Healed); {
+	switch notServed := notServed(r.Site, evidence.Base, evidence.Healed); {
 	case !ran:
 		report.Failure = &Failure{Reason: reason.NotRun(test, outcome, r.Tests)}
 		return report
-	case unserved != nil && (!result.Passed || unserved.Kind == reason.OtherHost):
-		report.Failure = unserved
+	case notServed != nil && (!result.Passed || notServed.Kind == reason.OtherHost):
+		report.Failure = notServed
 	case !result.Passed:
-		report.Failure, report.Again = firstFailure(t.failures, result), t.again
+		report.Failure, report.RetryPatiently = firstFailure(t.failures, result), t.retryPatiently
 	case r.mode.Heal[test.ID] && !report.Rerun:
-		report.Failure, report.Again = checkTraces(evidence, t.needs), r.passedOver(t)
+		report.Failure, report.RetryPatiently = checkTraces(evidence, fixes), r.passedOver(t)
 	}
 	if f := report.Failure; f != nil && f.Cause != reason.Environment {
 		trouble, _ := observe.Trouble(evidence.Base, evidence.Healed)
@@ -100,7 +109,7 @@ func checkTraces(evidence proof.Evidence, fixes []*Fix) (fatal *Failure) {
 			fatal = cmp.Or(fatal, &Failure{Reason: f.Reason})
 		case f.Cause == reason.Tentative:
 			fixes[f.Repair].Tentative = f.Reason
-		default:
+		case f.Cause == reason.Doubt:
 			fixes[f.Repair].Doubt = f.Reason
 		}
 	}
@@ -169,8 +178,8 @@ func (r *Run) followUpModel(report *Report, result runner.Result) {
 	}
 }
 
-// Overtaken reports, once, that another test has since found a fix for the link that a test has stopped at.
-func (s *Session) Overtaken(test string, report Report) bool {
+// FixedByAnotherTest reports, once, that another test has since found a fix for the link that a test has stopped at.
+func (s *Session) FixedByAnotherTest(test string, report Report) bool {
 	if report.Failure == nil || report.Failure.lost == nil {
 		return false
 	}

@@ -16,34 +16,36 @@ import (
 
 // Unretraced reports whether the fix leads through a menu, tab or link that the base deployment has too.
 func (f *Fix) Unretraced() bool {
-	if f.flow == nil || f.flow.route == nil || f.flow.route.retraced || len(f.flow.route.moves) == 0 {
+	if f.stepChange == nil || f.stepChange.route == nil || f.stepChange.route.retraced ||
+		len(f.stepChange.route.moves) == 0 {
 		return false
 	}
-	first := f.flow.route.moves[0]
+	first := f.stepChange.route.moves[0]
 	return first.Known && !first.Reused && first.Kind != explore.Scrolling
 }
 
-// Spare returns a reason to decline if the fix leads to a control that the base deployment had there too.
-func (f *Fix) Spare() *reason.Reason {
-	if f.flow == nil || f.flow.route == nil || !f.flow.route.spare {
+// ExistedBefore returns a reason to decline if the fix leads to a control that the base deployment had there too.
+func (f *Fix) ExistedBefore() *reason.Reason {
+	if f.stepChange == nil || f.stepChange.route == nil || !f.stepChange.route.existedBefore {
 		return nil
 	}
-	first := f.flow.route.moves[0]
+	first := f.stepChange.route.moves[0]
 	place := "behind"
 	if first.Kind == explore.Backing {
 		place = "outside"
 	}
-	return reason.New(reason.NotMoved, f.flow.route.target, place, explore.Name(first.Element))
+	return reason.New(reason.NotMoved, f.stepChange.route.target, place, explore.Name(first.Element))
 }
 
 type retracer struct{ observer }
 
-// Retracer returns the observer for a run on the base deployment that settles Unretraced and Spare.
+// Retracer returns the observer for a run on the base deployment that settles Unretraced and ExistedBefore.
 func (s *Session) Retracer() runner.Observer { return retracer{observer{s.Run(Mode{})}} }
 
 func (r retracer) Step(ctx context.Context, step *runner.Step, paused runner.Live) {
 	s := r.pause(step, paused)
-	for _, fix := range s.flows(before, instead) {
+	s.Seen = nil // this is the base deployment
+	for _, fix := range s.stepChanges(before, instead) {
 		var open bool
 		r.fixSet.with(func() { open = fix.Unretraced() })
 		if !open {
@@ -54,8 +56,8 @@ func (r retracer) Step(ctx context.Context, step *runner.Step, paused runner.Liv
 			return
 		}
 		s.fenced(ctx, func() {
-			if spare, ok := retraceMoves(ctx, s, fix.flow.route.moves); ok {
-				r.fixSet.with(func() { fix.flow.route.retraced, fix.flow.route.spare = true, spare })
+			if existedBefore, ok := retraceMoves(ctx, s, fix.stepChange.route.moves); ok {
+				r.fixSet.with(func() { fix.stepChange.route.retraced, fix.stepChange.route.existedBefore = true, existedBefore })
 			}
 		})
 		s.page.Abort(ctx)
@@ -64,7 +66,7 @@ func (r retracer) Step(ctx context.Context, step *runner.Step, paused runner.Liv
 }
 
 // retraceMoves reports whether the moves bring up a second control like the step's own.
-func retraceMoves(ctx context.Context, s *pausedStep, moves []explore.Move) (spare, ok bool) {
+func retraceMoves(ctx context.Context, s *pausedStep, moves []explore.Move) (existedBefore, ok bool) {
 	h := searchedPage{pausedStep: s}
 	root := h.Look(ctx)
 	hits, err := s.page.Resolve(ctx, s.Step.Chain)

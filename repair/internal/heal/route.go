@@ -62,7 +62,7 @@ func inSight(screen *page.Screen, i int) bool {
 
 // reroute enters a fix whose actions have brought the target onto the screen.
 func reroute(ctx context.Context, s *pausedStep, fix *Fix, target int) bool {
-	f, label := fix.flow, explore.Name(s.Screen.Subject(target))
+	f, label := fix.stepChange, explore.Name(s.Screen.Subject(target))
 	if fix.Reason == "" {
 		fix.Reason = fmt.Sprintf("%s %s", f.route.target, whereNow(f.route.moves))
 	}
@@ -95,7 +95,7 @@ func reroute(ctx context.Context, s *pausedStep, fix *Fix, target int) bool {
 
 // redirect has the test's last click open the menu or tab that now holds the target, in place of the one that did.
 func redirect(ctx context.Context, s *pausedStep, fix *Fix) bool {
-	now, was, moves := s.trace(), s.was(s.Step.Chain), fix.flow.route.moves
+	now, was, moves := s.trace(), s.was(s.Step.Chain), fix.stepChange.route.moves
 	last, ok := now.Last()
 	if !ok || len(moves) != 1 || moves[0].Reused || last.Opens != moves[0].Kind ||
 		last.Element.Role != moves[0].Element.Role ||
@@ -127,12 +127,12 @@ func redirect(ctx context.Context, s *pausedStep, fix *Fix) bool {
 	if tried || len(forms) == 0 || len(s.hits(ctx, last.Step.Chain.Replace(at, renamed))) != 1 {
 		return false
 	}
-	fix.flow.actions, fix.flow.anchor, fix.onTrial = nil, s.Step.Stack, true
+	fix.stepChange.actions, fix.stepChange.anchor, fix.onTrial = nil, s.Step.Stack, true
 	fix.Site, fix.Before, fix.forms = cmp.Or(s.siteOf(forms[0].edits[0]), definition.Site), l.String(), forms[:1]
-	fix.Reason = fmt.Sprintf("%s has moved from %q to %q, so the test opens that", fix.flow.route.target,
+	fix.Reason = fmt.Sprintf("%s has moved from %q to %q, so the test opens that", fix.stepChange.route.target,
 		explore.Name(last.Element), explore.Name(moves[0].Element))
 	s.enter(&Proposal{fix, l})
-	s.run.stumble()
+	s.testRun.markPageDirty()
 	return true
 }
 

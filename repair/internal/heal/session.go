@@ -58,10 +58,10 @@ type Mode struct {
 // Run is one run of some tests on the new deployment.
 type Run struct {
 	*Session
-	mode   Mode
-	tests  table[string, *testRun]
-	setups table[string, *testRun] // by the scope of a shared setup
-	astray table[situation, bool]  // where a search could not bring the page back
+	mode        Mode
+	tests       table[string, *testRun]
+	setups      table[string, *testRun] // by the scope of a shared setup
+	notRestored table[situation, bool]  // where a search could not bring the page back
 }
 
 // Run begins one.
@@ -88,8 +88,8 @@ func (o observer) Step(ctx context.Context, step *runner.Step, paused runner.Liv
 	} else {
 		replayStep(ctx, s)
 	}
-	s.run.Done(step)
+	s.testRun.Done(step)
 	if step.Scope != "" {
-		o.setups.set(step.Scope, s.run.shared())
+		o.setups.set(step.Scope, s.testRun.shared())
 	}
 }

@@ -37,7 +37,7 @@ func (b *Break) onlyPresence() bool {
 
 // otherState returns a failure if the counterpart fails the link on a state or a value, and else any
 // reason to suspect that.
-func otherState(b *Break, q search, pick int) (f *Failure, doubt *reason.Reason) {
+func otherState(b *Break, q linkQuery, pick int) (f *Failure, doubt *reason.Reason) {
 	if q.container() || q.rivals != nil {
 		return nil, nil
 	}
@@ -70,7 +70,7 @@ func otherState(b *Break, q search, pick int) (f *Failure, doubt *reason.Reason)
 }
 
 // lostName judges a class, id or test id that an asserted element no longer has.
-func lostName(b *Break, q search, pick int, c locator.Condition) (f *Failure, doubt *reason.Reason) {
+func lostName(b *Break, q linkQuery, pick int, c locator.Condition) (f *Failure, doubt *reason.Reason) {
 	e, now := b.Screen.Elements[pick], b.Screen.Describe(pick)
 	has := strings.Fields(c.Has)
 	var old match.Element
@@ -137,7 +137,7 @@ func gained(old, now match.Element) []string {
 
 // narrowEnough drops the replacements that the old element would have met even without the class
 // that it lost. They would pass whatever state it was in.
-func narrowEnough(b *Break, q search, pick int, replacements []locator.Chain) []locator.Chain {
+func narrowEnough(b *Break, q linkQuery, pick int, replacements []locator.Chain) []locator.Chain {
 	if b.Step.Kind == runner.Act || len(q.was) == 0 || q.container() || len(q.chain[q.at:q.at+1].Words()) > 0 {
 		return replacements
 	}
@@ -157,7 +157,7 @@ func narrowEnough(b *Break, q search, pick int, replacements []locator.Chain) []
 }
 
 // surplus returns a failure if a check that should match one row of data matches several.
-func surplus(b *Break, q search) *Failure {
+func surplus(b *Break, q linkQuery) *Failure {
 	if b.Step.Kind == runner.Act || len(q.rivals) < 2 {
 		return nil
 	}

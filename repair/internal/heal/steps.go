@@ -27,8 +27,8 @@ const (
 	asText              // the step looks for its value in the element's text
 )
 
-// flow is the part of a fix that changes a test's steps.
-type flow struct {
+// stepChange is the part of a fix that changes a test's steps.
+type stepChange struct {
 	when    when
 	actions []locator.Action
 	// anchor is how the stack of a step begins if the flow bears on it. The edit is at its last frame.
@@ -42,40 +42,40 @@ type flow struct {
 	unblocks []locator.Site
 }
 
-func (f *flow) bearsOn(step *runner.Step) bool {
+func (f *stepChange) bearsOn(step *runner.Step) bool {
 	return len(step.Stack) >= len(f.anchor) && slices.Equal(step.Stack[:len(f.anchor)], f.anchor)
 }
 
 // Step reports whether the fix adds, drops or replaces a step.
-func (f *Fix) Step() bool { return f.flow != nil }
+func (f *Fix) Step() bool { return f.stepChange != nil }
 
-// flows returns the fixes that change the steps around this one.
-func (s *pausedStep) flows(whens ...when) []*Fix {
+// stepChanges returns the fixes that change the steps around this one.
+func (s *pausedStep) stepChanges(whens ...when) []*Fix {
 	s.fixSet.mu.Lock()
 	defer s.fixSet.mu.Unlock()
 	return slices.DeleteFunc(slices.Clone(s.fixSet.fixes), func(f *Fix) bool {
-		return f.flow == nil || !f.flow.bearsOn(s.Step) || !slices.Contains(whens, f.flow.when)
+		return f.stepChange == nil || !f.stepChange.bearsOn(s.Step) || !slices.Contains(whens, f.stepChange.when)
 	})
 }
 
 // fixes returns all that bear on the step.
 func (s *pausedStep) fixes() []*Fix {
 	_, fixes := s.patched(s.Step.Chain)
-	return append(fixes, s.flows(before, after, instead)...)
+	return append(fixes, s.stepChanges(before, after, instead)...)
 }
 
 // playSteps carries out the known steps that go before or after this one, as the patched source would.
 func playSteps(ctx context.Context, s *pausedStep, w when) {
-	for _, fix := range s.flows(w) {
-		wasThere := w == before && fix.flow.route != nil && s.resolves(ctx, s.chain())
+	for _, fix := range s.stepChanges(w) {
+		wasThere := w == before && fix.stepChange.route != nil && s.resolves(ctx, s.chain())
 		mark := len(s.trace().Events)
-		s.run.need(fix)
-		worked := s.page.Do(ctx, addedLimit, fix.flow.actions...)
-		if w == before && len(fix.flow.actions) > 0 {
+		s.testRun.need(fix)
+		worked := s.page.Do(ctx, addedLimit, fix.stepChange.actions...)
+		if w == before && len(fix.stepChange.actions) > 0 {
 			s.page.Settle(ctx)
 			usual := observe.Writes(s.Base.Events)
 			extra := observe.Without(observe.Writes(s.trace().Events[mark:]), usual)
-			if len(extra) > 0 && fix.flow.route != nil {
+			if len(extra) > 0 && fix.stepChange.route != nil {
 				s.fixSet.doubt(fix, reason.New(reason.AddedSends, strings.Join(extra, ", ")))
 			}
 		}
@@ -87,12 +87,12 @@ func playSteps(ctx context.Context, s *pausedStep, w when) {
 
 // replacingActions returns the actions that take the step's place. It reports false if the step stays.
 func replacingActions(s *pausedStep) ([]locator.Action, bool) {
-	fixes := s.flows(instead)
+	fixes := s.stepChanges(instead)
 	if len(fixes) == 0 {
 		return nil, false
 	}
-	f := fixes[0].flow
-	if s.run.need(fixes[0]); f.chosen == "" {
+	f := fixes[0].stepChange
+	if s.testRun.need(fixes[0]); f.chosen == "" {
 		return f.actions, true
 	}
 	option := slices.Clone(f.actions[1].Chain)
@@ -105,7 +105,7 @@ func replacingActions(s *pausedStep) ([]locator.Action, bool) {
 // withdrawMisplaced deals with a flow that does not work at this step. One that has worked elsewhere belongs
 // to some callers of a helper only, so it is found again for each of them.
 func withdrawMisplaced(s *pausedStep, fix *Fix) {
-	f := fix.flow
+	f := fix.stepChange
 	if !s.fixSet.holds(fix) {
 		return // the end of the run withdraws it
 	}
@@ -114,7 +114,7 @@ func withdrawMisplaced(s *pausedStep, fix *Fix) {
 		if f.route != nil {
 			s.memory.searches.delete(f.route.search)
 		}
-		s.run.rerun()
+		s.testRun.rerun()
 	}
 }
 
@@ -125,5 +125,5 @@ type route struct {
 	moves  []explore.Move
 	target string // as the baseline's screen describes it
 	// retraced is set once the way has been taken on the base deployment, and spare if it led to such a control there too.
-	retraced, spare bool
+	retraced, existedBefore bool
 }

@@ -27,7 +27,7 @@ type placement struct {
 
 // placeSteps writes a flow in the helper that makes the step, or at the helper's call if other callers have no need of
 // it.
-func placeSteps(s *pausedStep, f *flow, p placement) (form, error) {
+func placeSteps(s *pausedStep, f *stepChange, p placement) (form, error) {
 	if p.edit == nil {
 		p.edit = func(site locator.Site) ([]patch.Edit, error) {
 			return s.Code.AddSteps(site, map[when]patch.Place{before: patch.Before, after: patch.After}[f.when], f.actions)
@@ -89,33 +89,33 @@ func (s *Session) params(step *runner.Step) (params []string) {
 
 // addSteps writes and enters a fix that changes steps, and reports whether it did. The same change is tried once only.
 func addSteps(s *pausedStep, fix *Fix, p placement) bool {
-	f := fix.flow
+	f := fix.stepChange
 	written, err := placeSteps(s, f, p)
 	if err != nil {
-		s.run.note(fmt.Sprintf("%s, but darn cannot make the edit: %v", fix.Reason, err))
+		s.testRun.note(fmt.Sprintf("%s, but darn cannot make the edit: %v", fix.Reason, err))
 		return false
 	}
 	s.adding.Lock()
 	defer s.adding.Unlock()
 	earlier, _ := s.fixSet.first(func(other *Fix, _ form) bool {
-		return other.flow != nil && other.flow.when == f.when && slices.Equal(other.flow.anchor, f.anchor)
+		return other.stepChange != nil && other.stepChange.when == f.when && slices.Equal(other.stepChange.anchor, f.anchor)
 	})
 	if earlier != nil && strings.Contains(earlier.After(), written.after) {
 		// Either another test was quicker, or this one has just had those steps to no avail.
-		fresh := !slices.Contains(s.run.needed(), earlier)
-		s.run.need(earlier)
+		fresh := !slices.Contains(s.testRun.needed(), earlier)
+		s.testRun.need(earlier)
 		return fresh
 	}
 	if _, tried := s.memory.tried.add(fmt.Sprint(f.anchor, f.when, written.after), true); tried {
 		return false
 	}
 	if earlier != nil {
-		f.actions = slices.Concat(earlier.flow.actions, f.actions)
+		f.actions = slices.Concat(earlier.stepChange.actions, f.actions)
 		if written, err = placeSteps(s, f, p); err != nil || f.when == instead {
 			return false
 		}
 		fix.Reason, fix.Doubt, f.route = earlier.Reason+"; "+fix.Reason, cmp.Or(earlier.Doubt, fix.Doubt),
-			cmp.Or(earlier.flow.route, f.route)
+			cmp.Or(earlier.stepChange.route, f.route)
 		s.fixSet.remove(earlier)
 	}
 	fix.Site, fix.forms, fix.onTrial = f.anchor[len(f.anchor)-1], []form{written}, true
@@ -141,28 +141,28 @@ func addAround(
 ) bool {
 	fix := &Fix{
 		Reason: why, By: BySearch, Doubt: doubt, Tentative: reason.New(reason.StepsChanged),
-		flow: &flow{when: w, actions: actions},
+		stepChange: &stepChange{when: w, actions: actions},
 	}
 	p := placement{
 		stack: act.Step.Stack, beside: act.Previous, particular: s.particular(act.Step, explore.Name(act.Element), actions),
 	}
 	if !s.reviewing {
-		fix.flow.unblocks = s.Step.Stack
+		fix.stepChange.unblocks = s.Step.Stack
 	}
 	if w == after {
-		p.beside = fix.flow.unblocks
+		p.beside = fix.stepChange.unblocks
 	}
 	if len(p.stack) == 0 || !addSteps(s, fix, p) {
 		return false
 	}
 	// The action's effects are compared, and its knock-out is tried, only in a run that has the fix from the start.
-	s.run.rerun()
+	s.testRun.rerun()
 	return true
 }
 
 // leading returns a fix with actions that bear on this step.
 func (s *pausedStep) leading(w when, why string, actions ...locator.Action) *Fix {
-	fix := &Fix{Reason: why, By: BySearch, flow: &flow{when: w, actions: actions, unblocks: s.Step.Stack}}
+	fix := &Fix{Reason: why, By: BySearch, stepChange: &stepChange{when: w, actions: actions, unblocks: s.Step.Stack}}
 	if s.Step.Kind == runner.Act {
 		fix.Tentative = reason.New(reason.StepsChanged)
 	}

@@ -22,7 +22,7 @@ var (
 		ifStepsMayChange(fillWanted),
 		ifStepsMayChange(dropNeedless),
 		ifStepsMayChange(searchPage),
-		ifStepsMayChange(suggestNamesake),
+		ifStepsMayChange(suggestSimilarLabel),
 		ifStepsMayChange(dropUnknown),
 		askModel,
 	}
@@ -30,7 +30,7 @@ var (
 
 // A locatorStrategy proposes another locator for a broken link, given the candidates on the screen. A failure says why
 // no later one should try; with neither, the next one does. It does not act on the page.
-type locatorStrategy func(context.Context, *pausedStep, search, match.Ranking) (*Proposal, *Failure)
+type locatorStrategy func(context.Context, *pausedStep, linkQuery, match.Ranking) (*Proposal, *Failure)
 
 // A stepStrategy gets a test past a failure that no locator mends. It tries its idea on the page, so it enters its
 // proposal itself, and reports whether the step is worth another attempt. For a change that lies behind the test, it
@@ -42,7 +42,7 @@ func ifStepsMayChange(try stepStrategy) stepStrategy {
 }
 
 // relocate finds what a broken link should hit, or says why nothing will do.
-func relocate(ctx context.Context, s *pausedStep, q search) (*Proposal, *Failure) {
+func relocate(ctx context.Context, s *pausedStep, q linkQuery) (*Proposal, *Failure) {
 	if f := cmp.Or(s.environment(), surplus(s.Break, q)); f != nil {
 		return nil, f
 	}
@@ -61,26 +61,26 @@ func relocate(ctx context.Context, s *pausedStep, q search) (*Proposal, *Failure
 	return nil, decline(ctx, s, q, ranking)
 }
 
-// detour looks for a change of steps that gets the test past a failure. It reports whether the step is worth another
-// attempt.
-func detour(ctx context.Context, s *pausedStep, f *Failure) (retry bool) {
-	if f.Cause == reason.Environment || s.Screen == nil || s.run.rerunning() && s.disturbed && !s.resumed {
+// tryStepChanges looks for a change of steps that gets the test past a failure. It reports whether the step is worth
+// another attempt.
+func tryStepChanges(ctx context.Context, s *pausedStep, f *Failure) (retry bool) {
+	if f.Cause == reason.Environment || s.Screen == nil || s.testRun.rerunning() && s.disturbed && !s.resumed {
 		return false
 	}
 	s.resumed = false
-	for _, fix := range s.flows(before) {
-		if fix.flow.route != nil && f.lost != nil && s.mayChangeSteps() {
+	for _, fix := range s.stepChanges(before) {
+		if fix.stepChange.route != nil && f.lost != nil && s.mayChangeSteps() {
 			withdrawMisplaced(s, fix)
 			return false
 		}
 	}
 	for _, try := range stepStrategies {
-		reruns := s.run.reruns()
+		reruns := s.testRun.reruns()
 		if try(ctx, s, f) {
 			s.resume()
 			return true
 		}
-		if s.run.reruns() > reruns {
+		if s.testRun.reruns() > reruns {
 			break
 		}
 	}

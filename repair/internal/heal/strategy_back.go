@@ -10,10 +10,11 @@ import (
 
 // goBack returns to the screen that an added step has led the test away from, if the step's element is there.
 func goBack(ctx context.Context, s *pausedStep, f *Failure) bool {
-	needs := s.run.needed()
+	needs := s.testRun.needed()
 	at := -1
 	for i, fix := range needs {
-		if fix.flow != nil && fix.flow.route != nil && len(fix.flow.route.moves) > 0 && !fix.flow.bearsOn(s.Step) {
+		if fix.stepChange != nil && fix.stepChange.route != nil && len(fix.stepChange.route.moves) > 0 &&
+			!fix.stepChange.bearsOn(s.Step) {
 			at = i
 		}
 	}
@@ -21,7 +22,7 @@ func goBack(ctx context.Context, s *pausedStep, f *Failure) bool {
 		s.Seen != nil && len(s.was(s.Step.Chain)) == 0 {
 		return false
 	}
-	away, root := needs[at].flow.route, s.Screen
+	away, root := needs[at].stepChange.route, s.Screen
 	if _, tried := s.memory.tried.add(fmt.Sprint("back ", s.Step.Stack), true); tried {
 		return false
 	}
@@ -34,7 +35,7 @@ func goBack(ctx context.Context, s *pausedStep, f *Failure) bool {
 	s.fenced(ctx, func() { actions = explore.Return(ctx, searchedPage{s, arrived}, root, away.from, away.moves) })
 	if target < 0 {
 		if s.disturbed {
-			s.run.rerun()
+			s.testRun.rerun()
 		}
 		return false
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 // byContent heals a container by way of the step's own element, where that is easier to recognise.
-func byContent(ctx context.Context, s *pausedStep, q search, _ match.Ranking) (*Proposal, *Failure) {
+func byContent(ctx context.Context, s *pausedStep, q linkQuery, _ match.Ranking) (*Proposal, *Failure) {
 	last := len(q.chain) - 1
 	inner := q
 	inner.through, inner.was, inner.list, inner.visible = last, s.was(q.chain), false, s.Step.Visible

@@ -38,15 +38,15 @@ func foreignLayers(ctx context.Context, s *pausedStep) []int {
 	})
 }
 
-// shutOut reports whether a modal dialog keeps the step from the page.
-func shutOut(ctx context.Context, s *pausedStep) bool {
+// blockedByModal reports whether a modal dialog keeps the step from the page.
+func blockedByModal(ctx context.Context, s *pausedStep) bool {
 	return s.mayChangeSteps() && slices.ContainsFunc(foreignLayers(ctx, s),
 		func(layer int) bool { return explore.Modal(s.Screen, layer) })
 }
 
 // clearDialog answers or dismisses a dialog that the test does not know of.
 func clearDialog(ctx context.Context, s *pausedStep, f *Failure) bool {
-	return confirmDialog(ctx, s) || ((f.covered || shutOut(ctx, s)) && dismissNotice(ctx, s))
+	return confirmDialog(ctx, s) || ((f.covered || blockedByModal(ctx, s)) && dismissNotice(ctx, s))
 }
 
 // confirmDialog answers a dialog that asks whether the test's last click was meant.
@@ -124,7 +124,7 @@ func dismissNotice(ctx context.Context, s *pausedStep) bool {
 		}
 		if click.Chain != nil && addSteps(s, fix, s.here(false)) {
 			s.disturbed = true
-			done := s.page.Do(ctx, addedLimit, fix.flow.actions[len(fix.flow.actions)-1:]...)
+			done := s.page.Do(ctx, addedLimit, fix.stepChange.actions[len(fix.stepChange.actions)-1:]...)
 			s.page.Settle(ctx)
 			return done
 		}

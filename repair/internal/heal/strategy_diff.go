@@ -13,7 +13,7 @@ import (
 )
 
 // byDiff follows a rename in the app's diff, where the matcher is not sure but does not object.
-func byDiff(ctx context.Context, s *pausedStep, q search, r match.Ranking) (*Proposal, *Failure) {
+func byDiff(ctx context.Context, s *pausedStep, q linkQuery, r match.Ranking) (*Proposal, *Failure) {
 	for _, token := range (locator.Chain{q.link()}).Tokens() {
 		for _, rename := range s.Diff.Renames(token) {
 			renamed := q.link().Renamed(token, rename.New)

@@ -42,7 +42,7 @@ func dropNeedless(_ context.Context, s *pausedStep, f *Failure) bool {
 		why = "the step before it now sends its request"
 	case vanished && explore.Dismisses(name) && !explore.Troubled(s.Old, layers[layer]):
 		why = "the notice that it put away no longer comes up"
-	case len(sent) == 0 && s.forestalled():
+	case len(sent) == 0 && s.alreadyDone():
 		why = "what it used to bring up is there without it"
 	default:
 		return false
@@ -62,8 +62,8 @@ func dropNeedless(_ context.Context, s *pausedStep, f *Failure) bool {
 	}, name)
 }
 
-// forestalled reports whether the test's next element, which this step used to bring, is on the screen already.
-func (b *Break) forestalled() bool {
+// alreadyDone reports whether the test's next element, which this step used to bring, is on the screen already.
+func (b *Break) alreadyDone() bool {
 	next := b.Seen.Next
 	if next == nil {
 		return false
@@ -106,14 +106,14 @@ func dropUnknown(_ context.Context, s *pausedStep, f *Failure) bool {
 
 // enterDrop enters a fix that drops the step, and reports whether the test can go on from the page as it is.
 func enterDrop(s *pausedStep, fix *Fix, label string) bool {
-	fix.Before, fix.flow = s.call(), &flow{when: instead}
+	fix.Before, fix.stepChange = s.call(), &stepChange{when: instead}
 	p := s.here(s.particular(s.Step, label, nil))
 	p.edit = func(site locator.Site) ([]patch.Edit, error) { return s.Code.DropStep(site) }
 	if !addSteps(s, fix, p) {
 		return false
 	}
 	if s.disturbed {
-		s.run.rerun()
+		s.testRun.rerun()
 	}
 	return !s.disturbed
 }

@@ -26,7 +26,7 @@ func fillWanted(ctx context.Context, s *pausedStep, f *Failure) bool {
 		action, origin, ok := fieldAction(s, i)
 		why, fair := newlyWanted(s, submit, s.Screen.Elements[i])
 		if action.Chain = s.locator(ctx, i); !ok || !fair || action.Chain == nil {
-			s.run.note(fmt.Sprintf("%s is required and empty", s.Screen.Describe(i)))
+			s.testRun.note(fmt.Sprintf("%s is required and empty", s.Screen.Describe(i)))
 			return false
 		}
 		actions, names, doubt = append(actions, action), append(names, s.Screen.Describe(i)+origin), cmp.Or(doubt, why)

@@ -7,7 +7,7 @@ import (
 )
 
 // byMatching follows the first candidate, if the ranking is sure of it.
-func byMatching(ctx context.Context, s *pausedStep, q search, r match.Ranking) (*Proposal, *Failure) {
+func byMatching(ctx context.Context, s *pausedStep, q linkQuery, r match.Ranking) (*Proposal, *Failure) {
 	if !r.Sure {
 		return nil, nil
 	}
@@ -22,7 +22,7 @@ func byMatching(ctx context.Context, s *pausedStep, q search, r match.Ranking) (
 }
 
 // candidates ranks what a link may hit now. Where likeness alone is not sure, other signs may be.
-func candidates(ctx context.Context, s *pausedStep, q search) match.Ranking {
+func candidates(ctx context.Context, s *pausedStep, q linkQuery) match.Ranking {
 	r := rank(s.Break, q)
 	if !r.Sure {
 		r = rewordedSentence(s.Break, q, r)

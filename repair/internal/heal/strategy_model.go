@@ -48,10 +48,10 @@ type exchange struct {
 	steps   bool
 	allowed func(explore.Move) bool
 
-	viewed []int
-	fresh  []int
-	taken  []modelStep
-	strays bool // a step was taken that is not kept
+	viewed         []int
+	fresh          []int
+	taken          []modelStep
+	hasUnkeptSteps bool // a step was taken that is not kept
 }
 
 // askModel lets the model decide what matching and search could not. It reports whether the step is worth another
@@ -75,8 +75,8 @@ func askModel(ctx context.Context, s *pausedStep, f *Failure) bool {
 	defer f.conversation.mu.Unlock()
 	if fix, _ := s.fixSet.first(func(fix *Fix, _ form) bool { return fix.conversation == f.conversation }); fix != nil {
 		// Another test has just asked.
-		if !slices.Contains(s.run.needed(), fix) && slices.Contains(s.fixes(), fix) {
-			s.run.rerun()
+		if !slices.Contains(s.testRun.needed(), fix) && slices.Contains(s.fixes(), fix) {
+			s.testRun.rerun()
 		}
 		return false
 	}
@@ -118,7 +118,7 @@ func (e *exchange) converse(ctx context.Context) bool {
 			refusal = e.keep(ctx, move.Reason, nil)
 		}
 		if refusal == "" {
-			return !e.run.rerunning() || len(e.taken) > 0 && !e.strays
+			return !e.testRun.rerunning() || len(e.taken) > 0 && !e.hasUnkeptSteps
 		}
 		e.conversation.said = append(e.conversation.said, "the model's answer was refused: "+refusal)
 		if e.conversation.Failed(refusal); e.disturbed {
@@ -204,7 +204,7 @@ func (e *exchange) pick(ctx context.Context, move llm.Move) (refusal string) {
 		return e.keep(ctx, move.Reason, p)
 	}
 	if e.enter(p); e.disturbed {
-		e.run.rerun()
+		e.testRun.rerun()
 	}
 	return ""
 }
@@ -219,7 +219,7 @@ func (e *exchange) dropStep(move llm.Move) (refusal string) {
 	if droppable(e.Break, e.failure) {
 		enterDrop(e.pausedStep, fix, e.intent())
 	}
-	if !slices.Contains(e.run.needed(), fix) {
+	if !slices.Contains(e.testRun.needed(), fix) {
 		return "this step cannot be dropped"
 	}
 	return ""

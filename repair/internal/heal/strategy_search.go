@@ -33,8 +33,8 @@ func searchPage(ctx context.Context, s *pausedStep, f *Failure) bool {
 	h, _ := s.memory.searches.add(id, new(sharedSearch))
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if slices.ContainsFunc(s.flows(before, instead), func(fix *Fix) bool { return fix.flow.route != nil }) {
-		s.run.rerun() // another test has just found it
+	if slices.ContainsFunc(s.stepChanges(before, instead), func(fix *Fix) bool { return fix.stepChange.route != nil }) {
+		s.testRun.rerun() // another test has just found it
 		return false
 	}
 	here := s.situation()
@@ -43,7 +43,7 @@ func searchPage(ctx context.Context, s *pausedStep, f *Failure) bool {
 		return false
 	}
 	if !h.over && s.awaitsSearch(here) {
-		s.run.rerun()
+		s.testRun.rerun()
 		return false
 	}
 	root, outcome := s.Screen, explore.Exhausted
@@ -51,11 +51,11 @@ func searchPage(ctx context.Context, s *pausedStep, f *Failure) bool {
 	target := -1
 	if !h.over {
 		mayStandIn := s.Step.Action == "click" && s.Seen != nil && f.lost != nil && s.hiddenNow(f.lost.q.was) < 0 &&
-			!s.forestalled()
+			!s.alreadyDone()
 		arrived := func(ctx context.Context, moves []explore.Move) bool {
 			target = arrivedAt(ctx, s, root)
 			return target >= 0 || (mayStandIn && len(moves) == 1 && !moves[0].Known && moves[0].Clicks() &&
-				(s.forestalled() || bringsTheSame(s.Break, root)))
+				(s.alreadyDone() || bringsTheSame(s.Break, root)))
 		}
 		stopped := s.fenced(ctx, func() { path, outcome = h.Run(ctx, searchedPage{s, arrived}, root, lead) })
 		if len(stopped) > 0 && outcome == explore.Found {
@@ -69,20 +69,20 @@ func searchPage(ctx context.Context, s *pausedStep, f *Failure) bool {
 		f.lookedBehind(h.Places())
 		return false
 	case explore.Astray:
-		s.run.rerun()
+		s.testRun.rerun()
 		return false
 	}
 	if target < 0 {
 		h.over = true
 		s.memory.equivalents.set(observe.Key(s.Step), path.Moves[0].Element)
-		s.run.rerun()
+		s.testRun.rerun()
 		return false
 	}
 	if scrollsThere(ctx, s, path.Moves) {
 		return true
 	}
 	fix := s.leading(before, "", asWritten(ctx, s, path.Actions, target)...)
-	fix.flow.route = &route{search: id, from: root, moves: path.Moves, target: s.describeTarget(target)}
+	fix.stepChange.route = &route{search: id, from: root, moves: path.Moves, target: s.describeTarget(target)}
 	fix.Doubt = doubtRoute(ctx, s, root, path.Moves, target)
 	if !reroute(ctx, s, fix, target) {
 		h.over = true
@@ -91,7 +91,7 @@ func searchPage(ctx context.Context, s *pausedStep, f *Failure) bool {
 	if outcome == explore.Found {
 		s.memory.searches.delete(id) // a caller that the fix does not cover finds it as quickly
 	} else {
-		s.run.stumble()
+		s.testRun.markPageDirty()
 	}
 	return true
 }

@@ -16,17 +16,17 @@ import (
 type testRun struct {
 	observe.Tracer
 
-	mu       sync.Mutex
-	needs    []*Fix
-	through  map[int][]*Fix // those that each of the trace's actions went through
-	failures []*Failure
-	notes    []string
-	denied   []locator.Link // checked for absence, as written
-	again    bool           // a more patient run could show more
-	skipped  bool           // an action was knocked out
+	mu             sync.Mutex
+	needs          []*Fix
+	through        map[int][]*Fix // those that each of the trace's actions went through
+	failures       []*Failure
+	notes          []string
+	checkedAbsent  []locator.Link // checked for absence, as written
+	retryPatiently bool           // a more patient run could show more
+	skipped        bool           // an action was knocked out
 	// asked counts the reasons to run the test anew. stumbled is set if a try may have left a trace on the page.
-	asked    int
-	stumbled bool
+	asked     int
+	pageDirty bool
 }
 
 // with runs f while no other step of the test changes these fields.
@@ -78,11 +78,11 @@ func (t *testRun) reruns() (n int) {
 
 func (t *testRun) rerunning() bool { return t.reruns() > 0 }
 
-func (t *testRun) stumble() { t.with(func() { t.asked, t.stumbled = t.asked+1, true }) }
+func (t *testRun) markPageDirty() { t.with(func() { t.asked, t.pageDirty = t.asked+1, true }) }
 
-func (t *testRun) hasStumbled() (stumbled bool) {
-	t.with(func() { stumbled = t.stumbled })
-	return stumbled
+func (t *testRun) isPageDirty() (pageDirty bool) {
+	t.with(func() { pageDirty = t.pageDirty })
+	return pageDirty
 }
 
 // A setup that several tests share runs once, as a part of the first. What it needs, and what stops it, holds for all.
@@ -90,7 +90,9 @@ func (t *testRun) hasStumbled() (stumbled bool) {
 // shared returns what those tests take over from this one.
 func (t *testRun) shared() (setup *testRun) {
 	t.with(func() {
-		setup = &testRun{needs: slices.Clone(t.needs), failures: slices.Clone(t.failures), asked: t.asked, again: t.again}
+		setup = &testRun{
+			needs: slices.Clone(t.needs), failures: slices.Clone(t.failures), asked: t.asked, retryPatiently: t.retryPatiently,
+		}
 	})
 	return setup
 }
@@ -107,7 +109,7 @@ func (t *testRun) inherit(setup *testRun) {
 			t.failures = append(t.failures, &own)
 		}
 	}
-	t.asked, t.again = max(t.asked, setup.asked), t.again || setup.again
+	t.asked, t.retryPatiently = max(t.asked, setup.asked), t.retryPatiently || setup.retryPatiently
 }
 
 // actionName says for a person what was acted on.

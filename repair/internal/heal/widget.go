@@ -19,7 +19,7 @@ import (
 // It returns nil if the step can go ahead.
 func chooseByClicks(ctx context.Context, s *pausedStep) *Failure {
 	at := s.hit(ctx)
-	if s.Step.Chosen == "" || at < 0 || len(s.flows(instead)) > 0 ||
+	if s.Step.Chosen == "" || at < 0 || len(s.stepChanges(instead)) > 0 ||
 		slices.Contains([]string{"select", "label"}, s.Screen.Elements[at].Tag) {
 		return nil
 	}
@@ -49,7 +49,7 @@ func chooseByClicks(ctx context.Context, s *pausedStep) *Failure {
 	why := fmt.Sprintf("the select is now %s, so the step opens it and clicks %s", widget, s.Screen.Describe(option))
 	for _, chain := range chains[:min(len(chains), 2)] {
 		fix := s.leading(instead, why, open, locator.Action{Chain: chain, Method: locator.Click})
-		fix.flow.chosen = s.Step.Chosen
+		fix.stepChange.chosen = s.Step.Chosen
 		edit := func(site locator.Site) ([]patch.Edit, error) {
 			return s.Code.SelectByClicks(site, s.Step.Chosen, chain)
 		}
@@ -75,7 +75,7 @@ func (b *Break) oldLabel(chosen string) string {
 // field's place. It returns a failure if that cannot be, and nothing if the element still is a field.
 func valueAsText(ctx context.Context, s *pausedStep) (changed bool, f *Failure) {
 	at := s.hit(ctx)
-	if s.Step.Action != "to.have.value" || s.Step.Negated || at < 0 || len(s.flows(asText)) > 0 ||
+	if s.Step.Action != "to.have.value" || s.Step.Negated || at < 0 || len(s.stepChanges(asText)) > 0 ||
 		slices.Contains([]string{"input", "select", "textarea", "label"}, s.Screen.Elements[at].Tag) {
 		return false, nil
 	}

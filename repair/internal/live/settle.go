@@ -11,7 +11,8 @@ import (
 // PollEvery is how often a page is asked while darn waits.
 const PollEvery = 50 * time.Millisecond
 
-// Calm is the rule for when a page has settled: it loads nothing, and has stopped changing. Each wait has its own figures.
+// Calm is the rule for when a page has settled: it loads nothing, and has stopped changing. Each wait has its own
+// figures.
 type Calm struct {
 	// Least is how long the wait takes in any case, and Quiet how long the document must not have changed.
 	Least, Quiet time.Duration
@@ -60,6 +61,8 @@ func (c Calm) Await(ctx context.Context, activity Activity, every, limit time.Du
 // Settle waits until what an action has set going is over, for 3 seconds at most.
 func Settle(ctx context.Context, activity Activity) {
 	// What moves for longer than Restless is no answer to the action.
-	calm := Calm{Least: 100 * time.Millisecond, Quiet: 100 * time.Millisecond, Restless: 600 * time.Millisecond, Motion: true}
+	calm := Calm{
+		Least: 100 * time.Millisecond, Quiet: 100 * time.Millisecond, Restless: 600 * time.Millisecond, Motion: true,
+	}
 	calm.Await(ctx, activity, PollEvery, 3*time.Second)
 }

@@ -37,7 +37,8 @@ func (c *call) run(ctx context.Context) (string, error) {
 		wait := firstWait << retries
 		f, failed := errors.AsType[*failure](err)
 		switch {
-		case err == nil && (choice.Message.Refusal != "" || choice.FinishReason == openai.FinishReasonContentFilter), failed && f.filtered():
+		case err == nil && (choice.Message.Refusal != "" || choice.FinishReason == openai.FinishReasonContentFilter),
+			failed && f.filtered():
 			return "", errRefused
 		case err == nil && stillThinking(choice) && !c.form.thinks && !c.form.newCapField && c.Down() == nil:
 			c.form.thinks = true

@@ -116,7 +116,8 @@ func (c *Client) charge(used chat.Usage) {
 	c.used.Add(used)
 	c.prompts = append(c.prompts, used.PromptTokens)
 	if err := c.model.Job.Check(c.used, "DARN_LLM_JOB"); err != nil {
-		c.down = fmt.Errorf("the model's budget for this job is used up: %w; raise it, or apply this patch and run again for the rest", err)
+		c.down = fmt.Errorf("the model's budget for this job is used up: %w; raise it, "+
+			"or apply this patch and run again for the rest", err)
 	}
 }
 

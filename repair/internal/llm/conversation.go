@@ -204,7 +204,8 @@ func (c *Conversation) history(redact func(string) string) string {
 		if i == len(c.failed)-1 {
 			room = 150
 		}
-		lines = append(lines, fmt.Sprintf("Failed and undone: %s. Error: %s", cut(strings.Join(moves, ", then "), 60), trimLog(scrub(redact, a.log), room)))
+		lines = append(lines, fmt.Sprintf("Failed and undone: %s. Error: %s", cut(strings.Join(moves, ", then "), 60),
+			trimLog(scrub(redact, a.log), room)))
 	}
 	for _, t := range c.current.turns {
 		line := "Done: " + t.said

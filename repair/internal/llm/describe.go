@@ -30,7 +30,8 @@ Reply with one JSON object:
 "statement" is the number where that part begins. Each text is one short phrase. Rename at most 6 variables.`
 
 	partSchema     = `{"type":"object","properties":{"text":{"type":"string"},"statement":{"type":"integer"}},"required":["text","statement"],"additionalProperties":false}`
-	describeSchema = `{"type":"object","properties":{"name":{"type":"string"},"given":` + partSchema + `,"when":` + partSchema + `,"then":` + partSchema +
+	describeSchema = `{"type":"object","properties":{"name":{"type":"string"},"given":` + partSchema + `,"when":` +
+		partSchema + `,"then":` + partSchema +
 		`,"variables":{"type":"array","items":{"type":"object","properties":{"from":{"type":"string"},"to":{"type":"string"}},` +
 		`"required":["from","to"],"additionalProperties":false}}},"required":["name","given","when","then","variables"],"additionalProperties":false}`
 
@@ -44,13 +45,18 @@ func (c *Client) Describe(ctx context.Context, name string, statements []string)
 	for i, s := range statements[:min(len(statements), maxStatements)] {
 		fmt.Fprintf(&b, "%d. %s\n", i+1, cut(flat(scrub(c.redact, s)), statementRoom))
 	}
-	reply, _, err := c.complete(ctx, request{system: describeRules, user: defuse(b.String()), schema: json.RawMessage(describeSchema), step: cut(flat(c.redact(name)), 60)})
+	reply, _, err := c.complete(ctx,
+		request{
+			system: describeRules, user: defuse(b.String()), schema: json.RawMessage(describeSchema),
+			step: cut(flat(c.redact(name)), 60),
+		})
 	if err != nil {
 		return Description{}, err
 	}
 	var d Description
 	reply = c.redact(withoutThinking(reply))
-	if start := strings.Index(reply, "{"); start < 0 || json.NewDecoder(strings.NewReader(reply[start:])).Decode(&d) != nil {
+	start := strings.Index(reply, "{")
+	if start < 0 || json.NewDecoder(strings.NewReader(reply[start:])).Decode(&d) != nil {
 		return Description{}, errors.New("its reply held no JSON object of the form asked for")
 	}
 	return d, nil

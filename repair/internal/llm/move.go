@@ -29,7 +29,10 @@ var (
 	allKinds  = []Kind{Pick, Click, DoubleClick, Fill, Select, Key, Hover, Scroll, Back, Drop, Bug, Gone}
 	pickKinds = []Kind{Pick, Bug, Gone}
 	// keys leaves out Delete, Backspace and shortcuts, which may destroy something.
-	keys = []string{"Enter", "Escape", "Tab", "Space", "ArrowDown", "ArrowUp", "ArrowLeft", "ArrowRight", "Home", "End", "PageDown", "PageUp"}
+	keys = []string{
+		"Enter", "Escape", "Tab", "Space", "ArrowDown", "ArrowUp", "ArrowLeft", "ArrowRight", "Home", "End",
+		"PageDown", "PageUp",
+	}
 )
 
 // maxValue is the length, in characters, of the longest text that a move may type or select.
@@ -61,7 +64,8 @@ func (m Move) Method() locator.Method { return methods[m.Kind] }
 func (k Kind) isStep() bool { return k != Pick && k != Drop && k != Bug && k != Gone }
 
 func (k Kind) needsElement() bool {
-	return k == Pick || k.isStep() && !k.mayLackElement() && !slices.Contains([]Kind{Back, Open, Accept, ExpectHidden, ExpectURL, Done, Cannot}, k)
+	return k == Pick || k.isStep() &&
+		!k.mayLackElement() && !slices.Contains([]Kind{Back, Open, Accept, ExpectHidden, ExpectURL, Done, Cannot}, k)
 }
 
 func (k Kind) mayLackElement() bool { return k == Key || k == Scroll || k == ScrollTo }

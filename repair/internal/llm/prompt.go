@@ -66,7 +66,9 @@ func compose(q Question, history string, short bool) prompt {
 	}
 	if q.Writing != nil {
 		shown := q.Writing.sections(q, history, section, room)
-		return prompt{system: q.Writing.instructions(), user: b.String() + "What is the next action for the part to do now?", shown: shown}
+		return prompt{
+			system: q.Writing.instructions(), user: b.String() + "What is the next action for the part to do now?", shown: shown,
+		}
 	}
 	var target string
 	if q.Target != nil {

@@ -45,7 +45,9 @@ func mismatch(move Move, name string, q Question, shown int) string {
 
 // calledBy reports whether name is the item's, alone or with its role.
 func calledBy(it Item, name string) bool {
-	return slices.ContainsFunc([]string{it.Name, it.shownName(), it.Role + " " + it.shownName(), it.shownName() + " " + it.Role}, func(form string) bool {
+	return slices.ContainsFunc([]string{
+		it.Name, it.shownName(), it.Role + " " + it.shownName(), it.shownName() + " " + it.Role,
+	}, func(form string) bool {
 		return strings.EqualFold(terms(form), terms(name))
 	})
 }

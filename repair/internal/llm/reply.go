@@ -16,9 +16,10 @@ const maxObjects = 50
 // that the model has stated it when it chooses.
 func schema(kinds []Kind) json.RawMessage {
 	actions, _ := json.Marshal(kinds) // strings always encode
-	return fmt.Appendf(nil, `{"type":"object","properties":{"reason":{"type":"string"},"action":{"type":"string","enum":%s},`+
-		`"name":{"type":"string"},"element":{"type":"integer"},"value":{"type":"string"}},`+
-		`"required":["reason","action","name","element","value"],"additionalProperties":false}`, actions)
+	return fmt.Appendf(nil,
+		`{"type":"object","properties":{"reason":{"type":"string"},"action":{"type":"string","enum":%s},`+
+			`"name":{"type":"string"},"element":{"type":"integer"},"value":{"type":"string"}},`+
+			`"required":["reason","action","name","element","value"],"additionalProperties":false}`, actions)
 }
 
 type answer struct {
@@ -89,7 +90,8 @@ func parse(reply string, kinds []Kind, shown int, redact func(string) string) (m
 
 func checkValue(kind Kind, given string) (value, fault string) {
 	switch kind {
-	case Fill, Select, Open, ScrollTo, Remember, ExpectHidden, ExpectText, ExpectNumber, ExpectCount, ExpectState, ExpectURL:
+	case Fill, Select, Open, ScrollTo, Remember, ExpectHidden, ExpectText, ExpectNumber, ExpectCount,
+		ExpectState, ExpectURL:
 		if !plain(given) {
 			return "", fmt.Sprintf("the value must be one line of plain text, of 1 to %d characters.", maxValue)
 		}
@@ -110,6 +112,7 @@ func checkValue(kind Kind, given string) (value, fault string) {
 
 // plain reports whether a value is short, printable, and neither markup, a template nor redacted.
 func plain(value string) bool {
-	return value != "" && utf8.RuneCountInString(value) <= maxValue && !strings.Contains(value, "***") && !strings.Contains(value, "${") &&
+	return value != "" && utf8.RuneCountInString(value) <= maxValue && !strings.Contains(value, "***") &&
+		!strings.Contains(value, "${") &&
 		!strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsPrint(r) || strings.ContainsRune("<>`\\", r) })
 }

@@ -43,7 +43,8 @@ func (d dialect) encode(model string, r request) ([]byte, error) {
 		user.Content = ""
 		user.MultiContent = []openai.ChatMessagePart{
 			{Type: openai.ChatMessagePartTypeText, Text: r.user},
-			{Type: openai.ChatMessagePartTypeImageURL, ImageURL: &openai.ChatMessageImageURL{URL: r.image, Detail: openai.ImageURLDetailLow}},
+			{Type: openai.ChatMessagePartTypeImageURL,
+				ImageURL: &openai.ChatMessageImageURL{URL: r.image, Detail: openai.ImageURLDetailLow}},
 		}
 	}
 	var body struct {
@@ -84,7 +85,8 @@ func (d *dialect) giveWay(f *failure, r request) bool {
 	image := r.image != "" && !d.noImages
 	invalid := f.status == http.StatusBadRequest || f.status == http.StatusUnprocessableEntity
 	switch {
-	case f.status == http.StatusTooManyRequests || f.status == http.StatusUnauthorized || f.status == http.StatusPaymentRequired:
+	case f.status == http.StatusTooManyRequests || f.status == http.StatusUnauthorized ||
+		f.status == http.StatusPaymentRequired:
 		return false
 	case image && f.says("image", "vision", "multimodal"):
 		d.noImages = true

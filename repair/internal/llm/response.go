@@ -30,7 +30,8 @@ func (f *failure) says(phrases ...string) bool {
 }
 
 func (f *failure) overflow() bool {
-	return f.says("exceed_context_size", "context_length_exceeded", "context length", "context size", "context window", "prompt is too long")
+	return f.says("exceed_context_size", "context_length_exceeded", "context length", "context size", "context window",
+		"prompt is too long")
 }
 
 func (f *failure) filtered() bool { return f.says("content_filter", "moderation") }
@@ -40,7 +41,8 @@ func (f *failure) outOfCredit() bool {
 }
 
 func (f *failure) passing() bool {
-	return !f.outOfCredit() && (f.status == http.StatusRequestTimeout || f.status == http.StatusTooManyRequests || f.status >= 500)
+	return !f.outOfCredit() && (f.status == http.StatusRequestTimeout || f.status == http.StatusTooManyRequests ||
+		f.status >= 500)
 }
 
 // wait returns the time that Retry-After asks for, in seconds or as a date, or else fallback.

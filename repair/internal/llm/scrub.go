@@ -12,7 +12,8 @@ import (
 var (
 	fences = regexp.MustCompile(`(<<)<+|(>>)>+`)
 	// markers matches the tokens with which chat templates end a turn. Local servers obey them in any text.
-	markers = regexp.MustCompile(`(<)([|｜]|/?(?:s|think|SYS|[a-z]+(?:_[a-z]+)+)>)|(\[)(/?(?:INST|SYSTEM_PROMPT|TOOL_[A-Z]+)\])`)
+	markers = regexp.MustCompile(
+		`(<)([|｜]|/?(?:s|think|SYS|[a-z]+(?:_[a-z]+)+)>)|(\[)(/?(?:INST|SYSTEM_PROMPT|TOOL_[A-Z]+)\])`)
 )
 
 // scrubbed returns a copy without secrets, in which each item is one line. That comes before

@@ -36,8 +36,9 @@ func (c *call) record(start time.Time, reply string, used chat.Usage, err error)
 		return
 	}
 	e := entry{
-		Schema: transcriptSchema, Time: start.UTC().Truncate(time.Second), Seconds: float64(time.Since(start).Milliseconds()) / 1000,
-		Model: c.model.Name, Step: c.request.step, System: c.request.system, Prompt: c.request.user,
+		Schema: transcriptSchema, Time: start.UTC().Truncate(time.Second),
+		Seconds: float64(time.Since(start).Milliseconds()) / 1000,
+		Model:   c.model.Name, Step: c.request.step, System: c.request.system, Prompt: c.request.user,
 		Screenshot: c.request.image != "" && !c.form.noImages, Reply: cut(c.redact(reply), maxRecorded),
 		PromptTokens: used.PromptTokens, CompletionTokens: used.CompletionTokens, Cost: used.Cost,
 	}

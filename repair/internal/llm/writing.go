@@ -63,7 +63,10 @@ With no element, name is "" and element is 0.`
 )
 
 func (w *Writing) kinds() []Kind {
-	kinds := []Kind{Click, Hover, ScrollTo, ExpectVisible, ExpectHidden, ExpectText, ExpectNumber, ExpectCount, ExpectState, ExpectURL, Done, Cannot}
+	kinds := []Kind{
+		Click, Hover, ScrollTo, ExpectVisible, ExpectHidden, ExpectText, ExpectNumber, ExpectCount, ExpectState,
+		ExpectURL, Done, Cannot,
+	}
 	if w.Checking {
 		return kinds
 	}

@@ -49,7 +49,8 @@ func fromPart(part string) Link {
 		value, _ := fromText(attributes[0][2])
 		return Link{Method: "getByTestId", Arg: value}
 	case name == "attr" && len(attributes) == 1:
-		return worded(Link{Method: "getBy" + strings.Replace(capitalized(attributes[0][1]), "Alt", "AltText", 1)}, "", attributes[0][2])
+		return worded(Link{Method: "getBy" + strings.Replace(capitalized(attributes[0][1]), "Alt", "AltText", 1)}, "",
+			attributes[0][2])
 	case name == "role":
 		role, _, _ := strings.Cut(body, "[")
 		l := Link{Method: "getByRole", Arg: Text(role)}
@@ -99,7 +100,9 @@ func worded(l Link, option, text string) Link {
 }
 
 func (l Link) sorted() Link {
-	l.Options = slices.SortedFunc(slices.Values(l.Options), func(a, b Option) int { return strings.Compare(b.Name, a.Name) })
+	l.Options = slices.SortedFunc(slices.Values(l.Options), func(a, b Option) int {
+		return strings.Compare(b.Name, a.Name)
+	})
 	return l
 }
 
@@ -121,7 +124,8 @@ func (c Chain) Canonical() (chain Chain) {
 			chain = append(chain, plain)
 		case l.Method != "filter":
 			plain.Options = slices.DeleteFunc(slices.Clone(l.Options), func(o Option) bool {
-				return o.Name == "exact" && (o.Value.Text != "true" || len(Chain{l}.Words()) == 0 || Chain{l}.Words()[0].Kind != String)
+				return o.Name == "exact" &&
+					(o.Value.Text != "true" || len(Chain{l}.Words()) == 0 || Chain{l}.Words()[0].Kind != String)
 			})
 			chain = append(chain, plain.sorted())
 			continue

@@ -50,9 +50,11 @@ func (l Link) Deserted(s *page.Screen, i int) int {
 		}
 		for at, e := range s.Elements {
 			twin := func(other int) bool {
-				return s.Nodes[other].Parent == s.Nodes[at].Parent && s.Elements[other].Tag == e.Tag && firstClass(s.Elements[other]) == firstClass(e)
+				return s.Nodes[other].Parent == s.Nodes[at].Parent && s.Elements[other].Tag == e.Tag &&
+					firstClass(s.Elements[other]) == firstClass(e)
 			}
-			if !e.Hidden && named(at) && s.Closest(s.Nodes[i].Parent, twin) >= 0 && (e.Tag != "div" || e.Class != "" || s.InData(i)) {
+			if !e.Hidden && named(at) && s.Closest(s.Nodes[i].Parent, twin) >= 0 &&
+				(e.Tag != "div" || e.Class != "" || s.InData(i)) {
 				return at
 			}
 		}

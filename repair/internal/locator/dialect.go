@@ -184,7 +184,8 @@ func strategyFor(selector, preferred string) (Written, bool) {
 	for _, s := range []struct {
 		by      string
 		pattern *regexp.Regexp
-	}{{ByID, idSelector}, {ByName, nameSelector}, {ByClass, classSelector}, {ByTag, tagSelector}, {ByLink, linkSelector}, {ByPartialLink, partSelector}} {
+	}{{ByID, idSelector}, {ByName, nameSelector}, {ByClass, classSelector}, {ByTag, tagSelector}, {ByLink,
+		linkSelector}, {ByPartialLink, partSelector}} {
 		if value, ok := captured(s.pattern, selector); ok && (preferred != ByCSS || !isCSS) {
 			return Written{s.by, value}, true
 		}

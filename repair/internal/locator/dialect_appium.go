@@ -131,7 +131,9 @@ func (l Link) nativeString() (string, bool) {
 	case l.Dialect == AppiumLibrary:
 		return w.Value, ok
 	}
-	name := cmp.Or(map[string]string{ByClass: "class", ByUISelector: "android", ByPredicate: "predicate", ByClassChain: "class chain"}[w.By], w.By)
+	name := cmp.Or(map[string]string{
+		ByClass: "class", ByUISelector: "android", ByPredicate: "predicate", ByClassChain: "class chain",
+	}[w.By], w.By)
 	if index, has := l.Index(); has {
 		return fmt.Sprintf("(%s: %s)[%d]", name, w.Value, index), ok
 	}
@@ -141,7 +143,8 @@ func (l Link) nativeString() (string, bool) {
 func (l Link) nativeQueries() []Query {
 	n, ok := l.native()
 	if !ok {
-		path := `//*[contains(@text, %[1]s) or contains(@content-desc, %[1]s) or contains(@label, %[1]s) or contains(@value, %[1]s)]`
+		path := `//*[contains(@text, %[1]s) or contains(@content-desc, %[1]s) or contains(@label, ` +
+			`%[1]s) or contains(@value, %[1]s)]`
 		if l.Style == ForExactText {
 			path = `//*[@text=%[1]s or @content-desc=%[1]s or @label=%[1]s or @value=%[1]s]`
 		}

@@ -223,7 +223,9 @@ func (g Goal) besideCaption(i int) (selectors []string) {
 	e := g.Screen.Elements[i]
 	for at := i - 1; at > g.Screen.Nodes[i].Parent && !g.List; at-- {
 		caption := g.Screen.Elements[at]
-		if text, ok := xpathString(caption.Text); ok && fits(caption.Text) && g.Screen.Nodes[at].Parent == g.Screen.Nodes[i].Parent && !strings.ContainsAny(text, "0123456789") {
+		text, ok := xpathString(caption.Text)
+		if ok && fits(caption.Text) && g.Screen.Nodes[at].Parent == g.Screen.Nodes[i].Parent &&
+			!strings.ContainsAny(text, "0123456789") {
 			selectors = append(selectors, "xpath=//"+caption.Tag+"[normalize-space()="+text+"]/following-sibling::"+e.Tag)
 		}
 	}

@@ -13,14 +13,17 @@ import (
 type robotPart struct{ prefix, value string }
 
 var (
-	robotPrefix = regexp.MustCompile(`(?i)^\s*(identifier|id|name|xpath|dom|link|partial ?link|css|class|jquery|sizzle|tag|data|default)\s*[:=]\s*`)
-	robotJoint  = regexp.MustCompile(`(?i) >> (identifier|id|name|xpath|dom|link|partial link|css|class|jquery|sizzle|tag) ?[:=]`)
+	robotPrefix = regexp.MustCompile(
+		`(?i)^\s*(identifier|id|name|xpath|dom|link|partial ?link|css|class|jquery|sizzle|tag|data|default)\s*[:=]\s*`)
+	robotJoint = regexp.MustCompile(
+		`(?i) >> (identifier|id|name|xpath|dom|link|partial link|css|class|jquery|sizzle|tag) ?[:=]`)
 	impliedPath = regexp.MustCompile(`^\(*//`)
 	dataLocator = regexp.MustCompile(`^\[data-([\w-]+)=(?:` + quoted + `)\]$`)
 	textLocator = regexp.MustCompile(`^:text-is\((?:` + quoted + `)\)$`)
 
 	robotStrategies = map[string]string{
-		"id": ByID, "name": ByName, "class": ByClass, "tag": ByTag, "css": ByCSS, "xpath": ByXPath, "link": ByLink, "partiallink": ByPartialLink,
+		"id": ByID, "name": ByName, "class": ByClass, "tag": ByTag, "css": ByCSS, "xpath": ByXPath, "link": ByLink,
+		"partiallink": ByPartialLink,
 	}
 )
 
@@ -53,7 +56,8 @@ func (p robotPart) strategy() string {
 // worded reports whether a locator with no prefix reads as a caption, for a keyword that would look at one.
 func (p robotPart) worded(by string) bool {
 	first := []rune(p.value + " ")[0]
-	return p.strategy() == "default" && (by == ForLink || by == ForButton) && (strings.Contains(p.value, " ") || unicode.IsUpper(first))
+	return p.strategy() == "default" && (by == ForLink || by == ForButton) &&
+		(strings.Contains(p.value, " ") || unicode.IsUpper(first))
 }
 
 func (p robotPart) selector(by string) string {
@@ -90,9 +94,10 @@ func (p robotPart) query(by string) Query {
 	value, _ := xpathString(p.value)
 	const text = "normalize-space(descendant-or-self::text())"
 	path := cmp.Or(map[string]string{
-		ForLink:   "//a[@id=%[1]s or @name=%[1]s or @href=%[1]s or " + text + "=%[1]s]",
-		ForButton: "//input[@id=%[1]s or @name=%[1]s or @value=%[1]s or @src=%[1]s] | //button[@id=%[1]s or @name=%[1]s or @value=%[1]s or " + text + "=%[1]s]",
-		ForImage:  "//*[self::img or self::input][@id=%[1]s or @name=%[1]s or @src=%[1]s or @alt=%[1]s]",
+		ForLink: "//a[@id=%[1]s or @name=%[1]s or @href=%[1]s or " + text + "=%[1]s]",
+		ForButton: "//input[@id=%[1]s or @name=%[1]s or @value=%[1]s or @src=%[1]s] | //button[@id=%[1]s or @name=%[1]s or " +
+			"@value=%[1]s or " + text + "=%[1]s]",
+		ForImage: "//*[self::img or self::input][@id=%[1]s or @name=%[1]s or @src=%[1]s or @alt=%[1]s]",
 	}[by], "//*[@id=%[1]s or @name=%[1]s]")
 	return Query{ByXPath, fmt.Sprintf(path, value)}
 }

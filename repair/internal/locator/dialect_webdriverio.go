@@ -67,6 +67,7 @@ func webdriverIOQuery(value string) Query {
 		tag = tag[:at]
 	}
 	text, _ := xpathString(m[3])
-	step := cmp.Or(tag, "*") + condition + map[string]string{"": "[normalize-space()=" + text + "]", "*": "[contains(., " + text + ")]"}[m[2]]
+	step := cmp.Or(tag, "*") + condition +
+		map[string]string{"": "[normalize-space()=" + text + "]", "*": "[contains(., " + text + ")]"}[m[2]]
 	return Query{ByXPath, ".//" + step + "[not(.//" + step + ")]"}
 }

@@ -101,7 +101,8 @@ func (g Goal) worded(e match.Element, words, exact Value) (calls, selectors []Li
 }
 
 // volatile attributes hold state, position or references to generated ids.
-var volatile = regexp.MustCompile(`^data-(v-|react|radix|headlessui|popper|floating|state|index|key|active|selected|open|focus|hover|disabled|checked|loading|pw-)|tab(index|stop)`)
+var volatile = regexp.MustCompile(`^data-(v-|react|radix|headlessui|popper|floating|state|index|key|active|selected|` +
+	`open|focus|hover|disabled|checked|loading|pw-)|tab(index|stop)`)
 
 // marks returns CSS selectors for the attributes and classes that tell what e is.
 func (g Goal) marks(e match.Element) (selectors []string) {
@@ -230,7 +231,8 @@ func (g Goal) containers() []Chain {
 			named = append(named, Chain{css("."+stableClasses(e)[0]).With("hasText", Text(key))})
 		case e.Role != "" && fits(e.Label):
 			named = append(named, Chain{byRole(e.Role, Text(e.Label))})
-		case slices.Contains([]string{"dialog", "main", "navigation", "banner", "contentinfo", "menu", "form", "table"}, e.Role):
+		case slices.Contains([]string{"dialog", "main", "navigation", "banner", "contentinfo", "menu", "form", "table"},
+			e.Role):
 			named = append(named, Chain{byRole(e.Role, Value{})})
 		}
 		if stable(e.ID) {
@@ -257,7 +259,8 @@ func (g Goal) rowKey(i int) string {
 		return p
 	}
 	for at := i + 1; at < len(g.Screen.Elements) && g.Screen.Within(at, i); at++ {
-		if text := g.Screen.Elements[at].Text; fits(text) && !g.Screen.Within(g.Elements[0], at) && !g.Screen.Within(at, g.Elements[0]) {
+		text := g.Screen.Elements[at].Text
+		if fits(text) && !g.Screen.Within(g.Elements[0], at) && !g.Screen.Within(at, g.Elements[0]) {
 			return text
 		}
 	}

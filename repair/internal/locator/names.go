@@ -12,11 +12,14 @@ import (
 
 var (
 	// generated names come from a build or a counter, and change with the next one.
-	generated = regexp.MustCompile(`\d{3}|\d[a-zA-Z]+\d|[-_:][a-zA-Z]*\d+[a-zA-Z]*$|[a-z]\d+$|^(css|sc|jsx|svelte|emotion|ng|radix|headlessui|mui)-|^_|__[a-zA-Z\d]*([A-Z]{2}|\d)[a-zA-Z\d]*$`)
+	generated = regexp.MustCompile(`\d{3}|\d[a-zA-Z]+\d|[-_:][a-zA-Z]*\d+[a-zA-Z]*$|[a-z]\d+$|^(css|sc|jsx|svelte|` +
+		`emotion|ng|radix|headlessui|mui)-|^_|__[a-zA-Z\d]*([A-Z]{2}|\d)[a-zA-Z\d]*$`)
 	// Classes for layout, colour and state say how an element looks, and not what it is.
-	layout = regexp.MustCompile(`^(flex|grid|block|inline|relative|absolute|fixed|border|rounded|shadow|truncate|clearfix|row|col)$` +
-		`|^(p|m)[trblxy]?-(\d|auto)|^(w|h|z|d|u|gap|flex|grid|font|items|justify|rounded|shadow)-`)
-	state     = regexp.MustCompile(`^hidden$|^(bg|text|border|is|has)-|(^|[-_])(active|selected|open|focus|focused|hover|disabled|enabled|checked|visible|shown?)$`)
+	layout = regexp.MustCompile(
+		`^(flex|grid|block|inline|relative|absolute|fixed|border|rounded|shadow|truncate|clearfix|row|col)$` +
+			`|^(p|m)[trblxy]?-(\d|auto)|^(w|h|z|d|u|gap|flex|grid|font|items|justify|rounded|shadow)-`)
+	state = regexp.MustCompile(`^hidden$|^(bg|text|border|is|has)-|(^|[-_])(active|selected|open|focus|focused|` +
+		`hover|disabled|enabled|checked|visible|shown?)$`)
 	nameParts = regexp.MustCompile(`\p{Lu}+\p{Ll}*|\p{Ll}+|\p{L}+|\d+`)
 )
 

@@ -10,15 +10,20 @@ import (
 
 var (
 	predicateToken = regexp.MustCompile(`(?i)(and\b|&&)|(or\b|\|\|)|([()])` + // 1 to 3
-		`|(?:wd|is)?(\w+)\s*(==|=|!=|contains|beginswith|endswith|like|matches)\s*(\[[cd]+\])?\s*(` + anyQuoted + `|\w+)` + // 4 to 7: a comparison
+		// 4 to 7: a comparison.
+		`|(?:wd|is)?(\w+)\s*(==|=|!=|contains|beginswith|endswith|like|matches)\s*(\[[cd]+\])?\s*(` + anyQuoted + `|\w+)` +
 		`|\S+`)
-	chainStep = regexp.MustCompile("(/)|(\\*\\*/)|([\\w*]+)|\\[(-?\\d+)\\]|\\[`((?:[^`]|``)*)`\\]|\\[\\$((?:[^$]|\\$\\$)*)\\$\\]|\\S")
+	chainStep = regexp.MustCompile(
+		"(/)|(\\*\\*/)|([\\w*]+)|\\[(-?\\d+)\\]|\\[`((?:[^`]|``)*)`\\]|\\[\\$((?:[^$]|\\$\\$)*)\\$\\]|\\S")
 
 	predicateKeys = map[string]string{
-		"name": "name", "identifier": "name", "label": "label", "value": "value", "type": "type", "placeholdervalue": "placeholderValue",
-		"enabled": "enabled", "visible": "visible", "accessible": "accessible",
+		"name": "name", "identifier": "name", "label": "label", "value": "value", "type": "type",
+		"placeholdervalue": "placeholderValue",
+		"enabled":          "enabled", "visible": "visible", "accessible": "accessible",
 	}
-	predicateOps = map[string]string{"==": "=", "=": "=", "!=": "!=", "contains": "*=", "beginswith": "^=", "endswith": "$=", "like": "~", "matches": "~"}
+	predicateOps = map[string]string{
+		"==": "=", "=": "=", "!=": "!=", "contains": "*=", "beginswith": "^=", "endswith": "$=", "like": "~", "matches": "~",
+	}
 )
 
 // readPredicate adds the conditions of an NSPredicate, and returns them as one of XPath, or "" if darn cannot.
@@ -62,7 +67,8 @@ func (r *reading) readPredicate(selector string, at int) string {
 // readClassChain reads WebDriverAgent's class chain, in which an index counts among all that has matched so far.
 func readClassChain(selector string, at int) reading {
 	var r reading
-	path, axis, known := "./descendant-or-self::*[self::XCUIElementTypeApplication or ancestor::XCUIElementTypeApplication][1]", "/", true
+	path, axis, known := "./descendant-or-self::*[self::XCUIElementTypeApplication or "+
+		"ancestor::XCUIElementTypeApplication][1]", "/", true
 	for _, found := range chainStep.FindAllStringSubmatchIndex(selector[at:], -1) {
 		switch g := (groups{selector, at, found}); {
 		case g.has(1):

@@ -33,12 +33,15 @@ func (g Goal) proposeNative(old Link) [][]Chain {
 			if old.Scrolls() && n.by == ByUISelector {
 				n.value = uiScrollTo(n.value)
 			}
-			if l := (Link{Method: "locator", Arg: Text(n.selector()), Dialect: old.Dialect, Style: old.Style}); l.Scrolls() == old.Scrolls() {
+			if l := (Link{
+				Method: "locator", Arg: Text(n.selector()), Dialect: old.Dialect, Style: old.Style,
+			}); l.Scrolls() == old.Scrolls() {
 				links = append(links, l)
 			}
 		}
 		for _, l := range links {
-			if n, _ := l.native(); !seen[l.String()] && !strings.HasPrefix(n.value, "/hierarchy") && !strings.HasPrefix(n.value, "/AppiumAUT") {
+			if n, _ := l.native(); !seen[l.String()] && !strings.HasPrefix(n.value, "/hierarchy") &&
+				!strings.HasPrefix(n.value, "/AppiumAUT") {
 				seen[l.String()] = true
 				chains = append(chains, Chain{l})
 			}
@@ -52,8 +55,12 @@ func (g Goal) proposeNative(old Link) [][]Chain {
 	was, _ := old.native()
 	if !old.Counts() {
 		// Ids that only a build tells apart are no better for being in the team's own strategy.
-		same = slices.DeleteFunc(same, func(l Link) bool { return l.Element().ID != old.Element().ID && !stableResource(l.Element()) })
-		return [][]Chain{round(same, slices.Concat(named, paths)...), round(poorer, slices.Concat(g.scopedNative(paths), weak)...)}
+		same = slices.DeleteFunc(same, func(l Link) bool {
+			return l.Element().ID != old.Element().ID && !stableResource(l.Element())
+		})
+		return [][]Chain{
+			round(same, slices.Concat(named, paths)...), round(poorer, slices.Concat(g.scopedNative(paths), weak)...),
+		}
 	}
 	// An index breaks with the next change of layout, so it stays only if nothing else singles the element out.
 	unindexed := slices.Concat(named, paths, g.scopedNative(paths))
@@ -64,10 +71,13 @@ func (g Goal) proposeNative(old Link) [][]Chain {
 			first = append(first, n)
 		}
 	}
-	return [][]Chain{round(nil, unindexed...), round(nil, first...), round(slices.Concat(same, g.reindexedNative(old), poorer), weak...)}
+	return [][]Chain{
+		round(nil, unindexed...), round(nil, first...), round(slices.Concat(same, g.reindexedNative(old), poorer), weak...),
+	}
 }
 
-// parts returns the goal's nodes and, for a control, the captions and icons in it. A tap on any of them is a tap on the control.
+// parts returns the goal's nodes and, for a control, the captions and icons in it. A tap on any of them is a tap on the
+// control.
 func (g Goal) parts() []int {
 	if g.List {
 		return g.Elements[:1]
@@ -107,7 +117,8 @@ func (g Goal) nativeLocators(old Link, nodes []int) (named, paths, weak []native
 			add(0, key, e.TestID, native{by: ByAccessibilityID, value: e.TestID})
 		}
 		if stableResource(e) {
-			add(1, "resource-id", e.ID, native{by: ByID, value: e.ID}, native{by: ByUISelector, value: uiSelector("resourceId", e.ID)})
+			add(1, "resource-id", e.ID, native{by: ByID, value: e.ID},
+				native{by: ByUISelector, value: uiSelector("resourceId", e.ID)})
 		} else if e.ID != "" {
 			weak = append(weak, native{by: ByID, value: e.ID})
 		}
@@ -121,13 +132,16 @@ func (g Goal) nativeLocators(old Link, nodes []int) (named, paths, weak []native
 		}
 		switch label := cmp.Or(e.AriaLabel, words); {
 		case ios && fits(label):
-			add(2, text, label, native{by: ByAccessibilityID, value: label}, native{by: ByPredicate, value: predicate(text, label)},
+			add(2, text, label, native{by: ByAccessibilityID, value: label},
+				native{by: ByPredicate, value: predicate(text, label)},
 				native{by: ByPredicate, value: predicate("type", e.Tag, text, label)})
 		case ios && fits(e.Placeholder):
-			add(3, "placeholderValue", e.Placeholder, native{by: ByPredicate, value: predicate("placeholderValue", e.Placeholder)})
+			add(3, "placeholderValue", e.Placeholder,
+				native{by: ByPredicate, value: predicate("placeholderValue", e.Placeholder)})
 		case ios:
 		case fits(e.AriaLabel):
-			add(2, key, e.AriaLabel, native{by: ByAccessibilityID, value: e.AriaLabel}, native{by: ByUISelector, value: uiSelector("description", e.AriaLabel)})
+			add(2, key, e.AriaLabel, native{by: ByAccessibilityID, value: e.AriaLabel},
+				native{by: ByUISelector, value: uiSelector("description", e.AriaLabel)})
 		}
 		if !ios && words != "" {
 			add(3, text, words, native{by: ByUISelector, value: uiSelector(text, words)})

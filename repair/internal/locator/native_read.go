@@ -27,7 +27,9 @@ type reading struct {
 func readNative(by, selector string, at int) reading {
 	whole := mention{op: "=", value: selector[at:], valueAt: span{at, len(selector)}, quote: unquoted}
 	one := func(attribute, path string) reading {
-		return reading{compounds: []compound{{mentions: []mention{whole.of(attribute)}}}, path: fmt.Sprintf(path, xpathText(whole.value))}
+		return reading{
+			compounds: []compound{{mentions: []mention{whole.of(attribute)}}}, path: fmt.Sprintf(path, xpathText(whole.value)),
+		}
 	}
 	switch by {
 	case ByID:
@@ -102,11 +104,13 @@ func (m mention) of(attribute string) mention {
 		"resource-id": "id", "class": aboutTag, "type": aboutTag, "text": aboutText, "value": aboutText, "label": aboutName,
 		"content-desc": aboutName, "name": aboutName, "hint": "placeholder", "placeholderValue": "placeholder",
 	}[attribute]
-	if cut := len(m.value) - len((&match.Element{ID: m.value}).LocalID()); m.about == "id" && m.valueAt.to-m.valueAt.from == len(m.value) {
+	cut := len(m.value) - len((&match.Element{ID: m.value}).LocalID())
+	if m.about == "id" && m.valueAt.to-m.valueAt.from == len(m.value) {
 		m.value, m.valueAt.from = m.value[cut:], m.valueAt.from+cut
 	}
 	// One plain word is likely a developer's as an accessibility id, and likely a person's as a description.
-	if page.Identifier(m.value) && (attribute == "name" || attribute == "content-desc" && !plainWord.MatchString(m.value)) {
+	if page.Identifier(m.value) &&
+		(attribute == "name" || attribute == "content-desc" && !plainWord.MatchString(m.value)) {
 		m.about = "data-testid"
 	}
 	return m
@@ -146,7 +150,10 @@ var (
 )
 
 func readNativePath(selector string, at int) reading {
-	r := reading{path: selector[at:], alternatives: len(xpathOptions.FindAllString(quotedText.ReplaceAllString(selector[at:], "''"), -1))}
+	r := reading{
+		path:         selector[at:],
+		alternatives: len(xpathOptions.FindAllString(quotedText.ReplaceAllString(selector[at:], "''"), -1)),
+	}
 	for _, c := range parseXPath(selector, at) {
 		r.compounds = append(r.compounds, compound{})
 		for _, m := range c.mentions {

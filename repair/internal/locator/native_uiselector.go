@@ -11,10 +11,12 @@ var (
 	// uiCall matches a call with a plain argument or none, or the start of one that takes a selector.
 	uiCall   = regexp.MustCompile(`(\w+)\s*\(\s*(?:("(?:[^"\\]|\\.)*"|[\w.]+)\s*\)|\))?|;\s*\S`)
 	uiMethod = regexp.MustCompile(`^(text|description|resourceId|className|packageName)(Contains|StartsWith|Matches)?$`)
-	uiFlag   = regexp.MustCompile(`^(checkable|checked|clickable|enabled|focusable|focused|longClickable|scrollable|selected|index)$`)
+	uiFlag   = regexp.MustCompile(
+		`^(checkable|checked|clickable|enabled|focusable|focused|longClickable|scrollable|selected|index)$`)
 
 	uiAttributes = map[string]string{
-		"text": "text", "description": "content-desc", "resourceId": "resource-id", "className": "class", "packageName": "package",
+		"text": "text", "description": "content-desc", "resourceId": "resource-id", "className": "class",
+		"packageName": "package",
 	}
 )
 
@@ -56,7 +58,8 @@ func readUISelector(selector string, at int) reading {
 			known = false
 		}
 	}
-	if scrollsOnly := strings.Contains(selector[at:], "UiScrollable") && !strings.Contains(selector[at:], "IntoView"); known && !scrollsOnly && path != ".//*" {
+	scrollsOnly := strings.Contains(selector[at:], "UiScrollable") && !strings.Contains(selector[at:], "IntoView")
+	if known && !scrollsOnly && path != ".//*" {
 		r.path = path
 	}
 	return r

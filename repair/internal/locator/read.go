@@ -197,6 +197,8 @@ func (l Link) Names(e match.Element) bool {
 	borne = slices.AppendSeq(slices.AppendSeq(borne, maps.Values(e.Attrs)), maps.Keys(e.Attrs))
 	tokens := Chain{l}.Tokens()
 	return len(tokens) > 0 && !slices.ContainsFunc(tokens, func(token string) bool {
-		return !slices.ContainsFunc(borne, func(b string) bool { return strings.Join(parts(b), "") == strings.Join(parts(token), "") })
+		return !slices.ContainsFunc(borne, func(b string) bool {
+			return strings.Join(parts(b), "") == strings.Join(parts(token), "")
+		})
 	})
 }

@@ -92,7 +92,8 @@ func parsePart(selector string, at int) []compound {
 	switch engine := prefix[1]; {
 	case body == "":
 		return nil
-	case engine == "xpath", engine == "" && (strings.HasPrefix(strings.TrimLeft(body, "("), "//") || strings.HasPrefix(body, "..")):
+	case engine == "xpath", engine == "" &&
+		(strings.HasPrefix(strings.TrimLeft(body, "("), "//") || strings.HasPrefix(body, "..")):
 		return parseXPath(selector, at)
 	case (engine == "text" || engine == "") && (body[0] == '"' || body[0] == '\''):
 		return one(aboutText, "=")
@@ -117,7 +118,8 @@ func parsePart(selector string, at int) []compound {
 // valued returns a mention of the value at s, which may be quoted.
 func valued(selector string, s span) mention {
 	var m mention
-	if text := selector[s.from:s.to]; len(text) >= 2 && (text[0] == '"' || text[0] == '\'') && text[len(text)-1] == text[0] {
+	text := selector[s.from:s.to]
+	if len(text) >= 2 && (text[0] == '"' || text[0] == '\'') && text[len(text)-1] == text[0] {
 		m.quote, s = text[0], span{s.from + 1, s.to - 1}
 	}
 	m.value, m.valueAt = unescape(selector[s.from:s.to]), s

@@ -13,7 +13,8 @@ var wordsInSelector = regexp.MustCompile(
 	`(?::(?:has-text|text|text-is|text-matches)\(\s*` +
 		`|\[\s*(?:aria-label|title|alt|placeholder|value)\s*[*^$~|]?=\s*` +
 		`|role=[\w-]+(?:\[[^\]]*\])*?\[name\s*=\s*` +
-		`|(?:text\(\)|normalize-space\(\.?\)|string\(\.?\)|[\[( ]\.|@(?:aria-label|title|alt|placeholder|value))\)?\s*[=,]\s*` +
+		`|(?:text\(\)|normalize-space\(\.?\)|string\(\.?\)|[\[( ]\.|@(?:aria-label|title|alt|placeholder|` +
+		`value))\)?\s*[=,]\s*` +
 		`)(?:` + quoted + `)` +
 		`|\[\s*(?:aria-label|title|alt|placeholder|value)\s*[*^$~|]?=\s*([^\]\s"']+)` +
 		`|(?:^|>>)\s*(?:text\s*=\s*)?(?:` + quoted + `)\s*(?:$|>>)` +

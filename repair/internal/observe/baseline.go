@@ -94,7 +94,8 @@ type taken struct {
 // NewBaseline returns an empty one, which adds the secrets that it sees to a set.
 func NewBaseline(secrets *secret.Set) *Baseline {
 	return &Baseline{
-		Secrets: &Secrets{Set: secrets}, Pictures: &Pictures{secrets: secrets}, Values: &Values{secrets: secrets},
+		Secrets: &Secrets{Set: secrets}, Pictures: &Pictures{secrets: secrets, before: map[string][]byte{}},
+		Values:  &Values{secrets: secrets},
 		tracers: map[string]*Tracer{}, steps: map[string][]*Step{}, latest: map[string]*Step{}, taken: map[string][]taken{},
 	}
 }
@@ -147,7 +148,7 @@ func (b *Baseline) findRecorded(step *runner.Step, typed []string, occurrence in
 	seen := *all[min(occurrence, len(all)-1)].in(step.Test)
 	hits := seen.Hits
 	seen.swap, seen.Hits = show, map[string][]int{}
-	for _, chain := range Beginnings(step.Chain) {
+	for _, chain := range Prefixes(step.Chain) {
 		for _, spelling := range slices.Backward(spellings(chain)) {
 			if elements, has := hits[spelling]; has {
 				seen.Hits[chain.String()] = elements

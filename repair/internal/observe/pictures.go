@@ -58,14 +58,21 @@ func (p *Pictures) Before(step *runner.Step) []byte {
 
 // keep takes that picture, unless there is one.
 func (p *Pictures) keep(ctx context.Context, step *runner.Step, of *live.Page, hits []int) {
+	if p.Wanted && len(hits) > 0 && p.store(step, nil) {
+		picture, _ := p.Take(ctx, of, hits[0]) // a repair does not depend on its pictures
+		p.store(step, picture)
+	}
+}
+
+// store keeps a picture. With nil it reserves a place for one, and reports whether that was free.
+func (p *Pictures) store(step *runner.Step, picture []byte) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if _, taken := p.before[pictureKey(step)]; p.Wanted && !taken && len(hits) > 0 && len(p.before) < maxPictures {
-		if p.before == nil {
-			p.before = map[string][]byte{}
-		}
-		p.before[pictureKey(step)], _ = p.Take(ctx, of, hits[0]) // a repair does not depend on its pictures
+	if _, taken := p.before[pictureKey(step)]; picture == nil && (taken || len(p.before) >= maxPictures) {
+		return false
 	}
+	p.before[pictureKey(step)] = picture
+	return true
 }
 
 func pictureKey(step *runner.Step) string {

@@ -61,7 +61,7 @@ func (r recorder) look(ctx context.Context, step *runner.Step, p *live.Page, wai
 	if p.Look(ctx) != nil {
 		return nil
 	}
-	chains := Beginnings(step.Chain)
+	chains := Prefixes(step.Chain)
 	hits, err := p.Resolve(ctx, chains...)
 	if err != nil {
 		return nil

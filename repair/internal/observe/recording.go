@@ -85,8 +85,8 @@ func (b *Baseline) Recording(test runner.Test, deployment *url.URL) recording.Te
 	return r
 }
 
-// Recall takes the baseline from a recording, for a suite's tests. It returns how many of those wanted it lacks.
-func (b *Baseline) Recall(recorded []recording.Test, suite, wanted []runner.Test) (missing int) {
+// Load takes the baseline from a recording, for a suite's tests. It returns how many of those wanted it lacks.
+func (b *Baseline) Load(recorded []recording.Test, suite, wanted []runner.Test) (missing int) {
 	byName := recording.ByName(recorded)
 	for _, t := range wanted {
 		if _, ok := byName(named(t)); !ok {

@@ -77,18 +77,18 @@ func Key(step *runner.Step) string { return fmt.Sprint(step.Stack, step.Action, 
 
 // placeKey is like Key, for a step whose locator holds data that differs from run to run.
 func placeKey(step *runner.Step) string {
-	return fmt.Sprint(step.Stack, step.Action, len(Beginnings(step.Chain)))
+	return fmt.Sprint(step.Stack, step.Action, len(Prefixes(step.Chain)))
 }
 
 // looseKey identifies a step wherever it stands in the source.
 func looseKey(action, locator string) string { return "recorded " + action + " " + locator }
 
-// Beginnings returns the chain cut after each of its links, and the same for its operands.
-func Beginnings(c locator.Chain) (all []locator.Chain) {
+// Prefixes returns the chain cut after each of its links, and the same for its operands.
+func Prefixes(c locator.Chain) (all []locator.Chain) {
 	for i := range c {
 		all = append(all, c[:i+1])
 		for _, operand := range c.Operands(i) {
-			all = append(all, Beginnings(operand)...)
+			all = append(all, Prefixes(operand)...)
 		}
 	}
 	return all

@@ -33,7 +33,8 @@ func Launch(ctx context.Context, program, profile string, env []string) (*Browse
 	ctx, stop := chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(program), chromedp.UserDataDir(profile), chromedp.NoInheritEnv, chromedp.Env(env...),
 		chromedp.NoSandbox, // as Playwright starts it
-		chromedp.DisableGPU, chromedp.Flag("disable-site-isolation-trials", true), chromedp.Flag("block-new-web-contents", true))...)
+		chromedp.DisableGPU, chromedp.Flag("disable-site-isolation-trials",
+			true), chromedp.Flag("block-new-web-contents", true))...)
 	quiet := func(string, ...any) {}
 	ctx, closeTab := chromedp.NewContext(ctx, chromedp.WithLogf(quiet), chromedp.WithErrorf(quiet))
 	b := &Browser{ctx: ctx, Close: func() { closeTab(); stop() }}
@@ -117,16 +118,22 @@ func (b *Browser) Visit(terms Terms) (*Visit, error) {
 
 	ctx, cancel := context.WithTimeout(v.ctx, 30*time.Second)
 	defer cancel()
-	_, err := chromedp.CallBrowser(ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "deny", BrowserContextID: tab.BrowserContextID})
-	held := []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}, {ResourceType: network.ResourceTypeXHR}, {ResourceType: network.ResourceTypeFetch}}
+	_, err := chromedp.CallBrowser(ctx, browser.SetDownloadBehavior,
+		browser.SetDownloadBehaviorParams{Behavior: "deny", BrowserContextID: tab.BrowserContextID})
+	held := []*fetch.RequestPattern{
+		{ResourceType: network.ResourceTypeDocument}, {ResourceType: network.ResourceTypeXHR},
+		{ResourceType: network.ResourceTypeFetch},
+	}
 	err = errors.Join(err,
 		command(ctx, network.Enable, network.EnableParams{}),
 		command(ctx, fetch.Enable, fetch.EnableParams{Patterns: held}),
-		command(ctx, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{Width: 1280, Height: 720, DeviceScaleFactor: 1}),
+		command(ctx, emulation.SetDeviceMetricsOverride,
+			emulation.SetDeviceMetricsOverrideParams{Width: 1280, Height: 720, DeviceScaleFactor: 1}),
 		command(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}),
 		command(ctx, animation.SetPlaybackRate, animation.SetPlaybackRateParams{PlaybackRate: 10}),
 		command(ctx, cdppage.SetInterceptFileChooserDialog, cdppage.SetInterceptFileChooserDialogParams{Enabled: true}),
-		command(ctx, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: ActivityScript}),
+		command(ctx, cdppage.AddScriptToEvaluateOnNewDocument,
+			cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: ActivityScript}),
 		terms.Login.restore(ctx))
 	if err != nil {
 		v.Close()
@@ -145,8 +152,12 @@ func (l *Login) restore(ctx context.Context) (err error) {
 		return nil
 	}
 	for _, c := range l.Cookies {
-		cookie := &network.CookieParam{Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, HTTPOnly: c.HTTPOnly, Secure: c.Secure, SameSite: network.CookieSameSite(c.SameSite)}
-		err = errors.Join(err, command(ctx, network.SetCookies, network.SetCookiesParams{Cookies: []*network.CookieParam{cookie}}))
+		cookie := &network.CookieParam{
+			Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, HTTPOnly: c.HTTPOnly, Secure: c.Secure,
+			SameSite: network.CookieSameSite(c.SameSite),
+		}
+		err = errors.Join(err,
+			command(ctx, network.SetCookies, network.SetCookiesParams{Cookies: []*network.CookieParam{cookie}}))
 	}
 	origins, _ := json.Marshal(l.Origins) // it has only texts
 	const once = `for (const { Origin, LocalStorage } of %s ?? []) {
@@ -154,5 +165,6 @@ func (l *Login) restore(ctx context.Context) (err error) {
 		sessionStorage.setItem('darn.restored', '1');
 		for (const { Name, Value } of LocalStorage ?? []) localStorage.setItem(Name, Value);
 	}`
-	return errors.Join(err, command(ctx, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: fmt.Sprintf(once, origins)}))
+	return errors.Join(err, command(ctx, cdppage.AddScriptToEvaluateOnNewDocument,
+		cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: fmt.Sprintf(once, origins)}))
 }

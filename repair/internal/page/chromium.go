@@ -129,7 +129,8 @@ func (r reader) read(ctx context.Context, root runtime.RemoteObjectID, parent, d
 
 // frameDocument goes through the protocol, since a script cannot enter a frame of another origin.
 func frameDocument(ctx context.Context, root runtime.RemoteObjectID, n int) (runtime.RemoteObjectID, error) {
-	frame, err := call[*runtime.RemoteObject](ctx, root, `function (n) { return window[Symbol.for('darn.screen')].frames[n] }`, n)
+	frame, err := call[*runtime.RemoteObject](ctx, root,
+		`function (n) { return window[Symbol.for('darn.screen')].frames[n] }`, n)
 	if err != nil {
 		return "", err
 	}
@@ -152,7 +153,8 @@ func resolve(ctx context.Context, n *cdp.Node) (runtime.RemoteObjectID, error) {
 }
 
 func (r reader) readSealed(ctx context.Context, document runtime.RemoteObjectID) error {
-	tree, err := chromedp.Call(ctx, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: document, Depth: new(int64(-1)), Pierce: new(true)})
+	tree, err := chromedp.Call(ctx, dom.DescribeNode,
+		dom.DescribeNodeParams{ObjectID: document, Depth: new(int64(-1)), Pierce: new(true)})
 	if err != nil {
 		return err
 	}
@@ -167,7 +169,8 @@ func (r reader) readSealed(ctx context.Context, document runtime.RemoteObjectID)
 		if err != nil {
 			return err
 		}
-		host, err := call[int](ctx, root, `function () { return window[Symbol.for('darn.screen')].numbers.get(this.host) ?? 0 }`)
+		host, err := call[int](ctx, root,
+			`function () { return window[Symbol.for('darn.screen')].numbers.get(this.host) ?? 0 }`)
 		if err != nil {
 			return err
 		}

@@ -91,7 +91,8 @@ func ReadHierarchy(source []byte) (*Hierarchy, error) {
 		h.collect(root, -1, iosView)
 		h.arrangeIOS()
 	default:
-		return nil, fmt.Errorf("the page source starts with <%.40s>, so it is from neither UiAutomator2 nor XCUITest", root.Data)
+		return nil, fmt.Errorf("the page source starts with <%.40s>, so it is from neither UiAutomator2 nor XCUITest",
+			root.Data)
 	}
 	h.Screen = h.screen(platform)
 	return h, nil
@@ -144,7 +145,8 @@ func checkSize(source []byte) error {
 			depth--
 		case xml.StartElement:
 			if depth, count = depth+1, count+1; depth > maxViewDepth || count > maxElements {
-				return fmt.Errorf("the view hierarchy has more than %d levels or %d views, the most that darn reads", maxViewDepth, maxElements)
+				return fmt.Errorf("the view hierarchy has more than %d levels or %d views, the most that darn reads",
+					maxViewDepth, maxElements)
 			}
 		}
 	}

@@ -21,13 +21,17 @@ func Identifier(name string) bool { return identifier.MatchString(name) }
 
 // tidy drops the signs of icon fonts, which say nothing.
 func tidy(text string) string {
-	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Co, r) }), " ")
+	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.Is(unicode.Co, r)
+	}), " ")
 	return fmt.Sprintf("%.300s", text)
 }
 
 // screen returns the views as elements. A field's value is left out.
 func (h *Hierarchy) screen(platform Platform) *Screen {
-	s := &Screen{URL: string(platform) + "://app/", Elements: make([]match.Element, len(h.views)), Nodes: make([]Node, len(h.views))}
+	s := &Screen{
+		URL: string(platform) + "://app/", Elements: make([]match.Element, len(h.views)), Nodes: make([]Node, len(h.views)),
+	}
 	scale := func(n int) int { return n }
 	if size := h.views[0].bounds.Size(); min(size.X, size.Y) > displayWidth {
 		scale = func(n int) int { return n * displayWidth / min(size.X, size.Y) }
@@ -42,7 +46,8 @@ func (h *Hierarchy) screen(platform Platform) *Screen {
 		counts[siblings]++
 		step := fmt.Sprintf("/%s[%d]", strings.ReplaceAll(v.class, "/", "."), counts[siblings])
 		e := match.Element{
-			Tag: v.class, ID: v.id, TestID: v.testID, AriaLabel: tidy(v.description), Placeholder: tidy(v.hint), Role: v.role, Attrs: v.states(),
+			Tag: v.class, ID: v.id, TestID: v.testID, AriaLabel: tidy(v.description), Placeholder: tidy(v.hint), Role: v.role,
+			Attrs: v.states(),
 			XPath: parent.XPath + step, IDXPath: parent.IDXPath + step, Hidden: v.hidden,
 			X: scale(v.bounds.Min.X), Y: scale(v.bounds.Min.Y), Width: scale(v.bounds.Dx()), Height: scale(v.bounds.Dy()),
 		}
@@ -56,7 +61,8 @@ func (h *Hierarchy) screen(platform Platform) *Screen {
 			e.Role = ""
 		}
 		s.Elements[i] = e
-		s.Nodes[i] = Node{Parent: v.parent, Scrolls: v.scrolls, Modal: v.role == "dialog", Empty: v.empty || v.role == "checkbox" && !v.checked}
+		s.Nodes[i] = Node{Parent: v.parent, Scrolls: v.scrolls, Modal: v.role == "dialog", Empty: v.empty ||
+			v.role == "checkbox" && !v.checked}
 	}
 	h.readTexts(s)
 	h.readSurroundings(s)
@@ -65,7 +71,9 @@ func (h *Hierarchy) screen(platform Platform) *Screen {
 
 // states returns the attributes that a web page would have.
 func (v view) states() (attributes map[string]string) {
-	for name, holds := range map[string]bool{"disabled": v.disabled, "aria-checked": v.checked, "aria-selected": v.selected && v.role == "tab"} {
+	for name, holds := range map[string]bool{
+		"disabled": v.disabled, "aria-checked": v.checked, "aria-selected": v.selected && v.role == "tab",
+	} {
 		if holds {
 			if attributes == nil {
 				attributes = map[string]string{}
@@ -86,7 +94,8 @@ func (h *Hierarchy) readTexts(s *Screen) {
 		}
 		first[i] = e.Text
 		for _, k := range v.kids {
-			if e.Text = tidy(e.Text + " " + s.Elements[k].Text); !slices.Contains(allRoles, s.Elements[k].Role) || len(v.kids) == 1 {
+			e.Text = tidy(e.Text + " " + s.Elements[k].Text)
+			if !slices.Contains(allRoles, s.Elements[k].Role) || len(v.kids) == 1 {
 				first[i] = cmp.Or(first[i], first[k])
 			}
 		}

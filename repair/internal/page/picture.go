@@ -29,7 +29,8 @@ type Picture struct {
 
 // JPEG returns the picture with its masks and its outline, made smaller if need be.
 func (p Picture) JPEG() ([]byte, error) {
-	if size, _, err := image.DecodeConfig(bytes.NewReader(p.Data)); err != nil || size.Width*size.Height > maxPixels || p.Width <= 0 {
+	if size, _, err := image.DecodeConfig(bytes.NewReader(p.Data)); err != nil || size.Width*size.Height > maxPixels ||
+		p.Width <= 0 {
 		return nil, fmt.Errorf("the screenshot is not a PNG or JPEG of at most %d pixels", maxPixels)
 	}
 	shot, _, err := image.Decode(bytes.NewReader(p.Data))
@@ -70,5 +71,6 @@ func (p Picture) JPEG() ([]byte, error) {
 // Filled reports whether element i is a field that may show what was typed.
 func (s *Screen) Filled(i int) bool {
 	e, n := s.Elements[i], s.Nodes[i]
-	return !e.Hidden && (n.Editable || !n.Empty && (e.Role == "textbox" || e.Role == "searchbox" || e.Role == "spinbutton" || e.Tag == "input" && e.Role == "combobox"))
+	return !e.Hidden && (n.Editable || !n.Empty && (e.Role == "textbox" || e.Role == "searchbox" ||
+		e.Role == "spinbutton" || e.Tag == "input" && e.Role == "combobox"))
 }

@@ -88,7 +88,9 @@ func (s *Screen) hasRole(roles ...string) func(int) bool {
 
 var (
 	menuRoles  = []string{"menuitem", "menuitemcheckbox", "menuitemradio", "tab"}
-	fieldRoles = []string{"textbox", "searchbox", "combobox", "listbox", "spinbutton", "slider", "checkbox", "radio", "switch"}
+	fieldRoles = []string{
+		"textbox", "searchbox", "combobox", "listbox", "spinbutton", "slider", "checkbox", "radio", "switch",
+	}
 	clickRoles = []string{"button", "link", "option", "treeitem", "item"} // the last is a row that takes a tap
 	allRoles   = slices.Concat(menuRoles, fieldRoles, clickRoles)
 )
@@ -101,7 +103,8 @@ var menuName = regexp.MustCompile(`(?i)(^|[-_ ])(nav|navbar|navigation|sidebar|m
 
 // inMenu reports whether element i is in something that the app offers to choose from.
 func (s *Screen) inMenu(i int) bool {
-	if s.Closest(i, s.hasRole(append([]string{"navigation", "menu", "menubar", "toolbar", "tablist"}, menuRoles...)...)) >= 0 {
+	if s.Closest(i,
+		s.hasRole(append([]string{"navigation", "menu", "menubar", "toolbar", "tablist"}, menuRoles...)...)) >= 0 {
 		return true
 	}
 	// A side bar may hold a cart as well, so there only a link that is its whole row counts.
@@ -110,7 +113,8 @@ func (s *Screen) inMenu(i int) bool {
 		return false
 	}
 	return s.Closest(link, func(at int) bool {
-		return s.hasRole("complementary", "banner", "contentinfo")(at) || menuName.MatchString(s.Elements[at].Class+" "+s.Elements[at].ID)
+		return s.hasRole("complementary", "banner", "contentinfo")(at) ||
+			menuName.MatchString(s.Elements[at].Class+" "+s.Elements[at].ID)
 	}) >= 0
 }
 
@@ -144,9 +148,11 @@ func (s *Screen) Fixed(i int) bool {
 		return false
 	}
 	// A bare run of links or buttons may be search results.
-	return s.Platform() != "" || s.inMenu(c) || s.hasRole(fieldRoles...)(c) || (s.Elements[c].Role == "button" && s.Closest(c, func(at int) bool {
-		return s.hasRole("dialog", "alertdialog", "form", "group", "banner")(at) || buttonBar.MatchString(s.Elements[at].Class+" "+s.Elements[at].ID)
-	}) >= 0)
+	return s.Platform() != "" || s.inMenu(c) || s.hasRole(fieldRoles...)(c) ||
+		(s.Elements[c].Role == "button" && s.Closest(c, func(at int) bool {
+			return s.hasRole("dialog", "alertdialog", "form", "group", "banner")(at) ||
+				buttonBar.MatchString(s.Elements[at].Class+" "+s.Elements[at].ID)
+		}) >= 0)
 }
 
 var buttonBar = regexp.MustCompile(`(?i)tool-?bar|menu|actions|buttons|controls|(btn|button)-?(group|bar)|tabs`)
@@ -197,7 +203,10 @@ func (s *Screen) Rewrite(replace func(string) string) {
 	s.URL, s.Title = replace(s.URL), replace(s.Title)
 	for i := range s.Elements {
 		e := &s.Elements[i]
-		for _, text := range []*string{&e.Text, &e.Label, &e.Row, &e.NeighborText, &e.Section, &e.Href, &e.Alt, &e.Title, &e.AriaLabel, &e.Placeholder, &e.ID, &e.TestID, &e.IDXPath} {
+		for _, text := range []*string{
+			&e.Text, &e.Label, &e.Row, &e.NeighborText, &e.Section, &e.Href, &e.Alt, &e.Title, &e.AriaLabel, &e.Placeholder,
+			&e.ID, &e.TestID, &e.IDXPath,
+		} {
 			if *text != "" {
 				*text = replace(*text)
 			}

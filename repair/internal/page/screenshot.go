@@ -38,18 +38,22 @@ func (t Tab) Picture(ctx context.Context, screen *Screen, masked []int, outlined
 	if outlined >= 0 && (place(outlined).Min.Y > int(view.Height) || place(outlined).Max.Y < 0) {
 		const scroll = `scrollTo({ top: %v, behavior: 'instant' }), ` + measure
 		defer func() { _, _ = chromedp.Run(ctx, chromedp.Evaluate[viewport](fmt.Sprintf(scroll, first.Y))) }()
-		if view, err = chromedp.Run(ctx, chromedp.Evaluate[viewport](fmt.Sprintf(scroll, box(outlined).Min.Y-int(view.Height)/2))); err != nil {
+		view, err = chromedp.Run(ctx,
+			chromedp.Evaluate[viewport](fmt.Sprintf(scroll, box(outlined).Min.Y-int(view.Height)/2)))
+		if err != nil {
 			return Picture{}, err
 		}
 	}
-	shot, err := chromedp.Call(ctx, cdppage.CaptureScreenshot, cdppage.CaptureScreenshotParams{OptimizeForSpeed: new(true)})
+	shot, err := chromedp.Call(ctx, cdppage.CaptureScreenshot,
+		cdppage.CaptureScreenshotParams{OptimizeForSpeed: new(true)})
 	if err != nil {
 		return Picture{}, err
 	}
 	p := Picture{Data: shot.Data, Width: int(view.Width)}
 	for _, i := range masked {
 		// In a frame that scrolls, a field's place is not known.
-		if root := screen.Closest(i, func(at int) bool { return screen.Elements[at].Tag == "html" }); root > 0 && screen.Nodes[root].Scrolls {
+		root := screen.Closest(i, func(at int) bool { return screen.Elements[at].Tag == "html" })
+		if root > 0 && screen.Nodes[root].Scrolls {
 			i = screen.Nodes[root].Parent
 		}
 		p.Masks = append(p.Masks, place(i))

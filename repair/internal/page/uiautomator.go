@@ -13,9 +13,12 @@ import (
 
 // androidRoles maps the ends of class names to roles. The first that fits counts.
 var androidRoles = [][2]string{
-	{"EditText", "textbox"}, {"AutoCompleteTextView", "textbox"}, {"CheckBox", "checkbox"}, {"RadioButton", "radio"}, {"Switch", "switch"},
-	{"SwitchCompat", "switch"}, {"ToggleButton", "switch"}, {"Spinner", "combobox"}, {"SeekBar", "slider"}, {"Button", "button"},
-	{"ProgressBar", "progressbar"}, {"ListView", "list"}, {"RecyclerView", "list"}, {"GridView", "list"}, {"Toolbar", "toolbar"}, {"Toast", "status"},
+	{"EditText", "textbox"}, {"AutoCompleteTextView", "textbox"}, {"CheckBox", "checkbox"}, {"RadioButton", "radio"},
+	{"Switch", "switch"},
+	{"SwitchCompat", "switch"}, {"ToggleButton", "switch"}, {"Spinner", "combobox"}, {"SeekBar", "slider"},
+	{"Button", "button"},
+	{"ProgressBar", "progressbar"}, {"ListView", "list"}, {"RecyclerView", "list"}, {"GridView", "list"},
+	{"Toolbar", "toolbar"}, {"Toast", "status"},
 }
 
 var (
@@ -26,8 +29,10 @@ var (
 func androidView(n *xmlquery.Node) view {
 	is := func(attribute string) bool { return n.SelectAttr(attribute) == "true" }
 	v := view{
-		class: cmp.Or(n.SelectAttr("class"), n.Data), id: n.SelectAttr("resource-id"), description: n.SelectAttr("content-desc"), text: n.SelectAttr("text"),
-		clickable: is("clickable"), checked: is("checked"), selected: is("selected"), password: is("password"), scrolls: is("scrollable"),
+		class: cmp.Or(n.SelectAttr("class"), n.Data), id: n.SelectAttr("resource-id"),
+		description: n.SelectAttr("content-desc"), text: n.SelectAttr("text"),
+		clickable: is("clickable"), checked: is("checked"), selected: is("selected"), password: is("password"),
+		scrolls:  is("scrollable"),
 		disabled: n.SelectAttr("enabled") == "false", hidden: n.SelectAttr("displayed") == "false",
 	}
 	b := &v.bounds
@@ -74,11 +79,13 @@ func (h *Hierarchy) arrangeAndroid() {
 		switch {
 		case v.parent == 0 && v.role == "":
 			v.role = h.windowRole(i)
-		case strings.HasSuffix(parent.class, "DrawerLayout") && v.bounds.Dx() < parent.bounds.Dx() && v.role != "button", strings.HasSuffix(v.id, ":id/design_navigation_view"):
+		case strings.HasSuffix(parent.class, "DrawerLayout") && v.bounds.Dx() < parent.bounds.Dx() && v.role != "button",
+			strings.HasSuffix(v.id, ":id/design_navigation_view"):
 			v.role = cmp.Or(map[string]string{"list": "menu"}[v.role], "navigation")
 		case strings.HasSuffix(v.id, ":id/design_bottom_sheet"):
 			v.role = "navigation"
-		case v.role == "list" && (h.above(i, "navigation", "popup") >= 0 || h.holds(i, func(v view) bool { return v.id == "android:id/title" })):
+		case v.role == "list" &&
+			(h.above(i, "navigation", "popup") >= 0 || h.holds(i, func(v view) bool { return v.id == "android:id/title" })):
 			v.role = "menu" // of a drawer, of a toolbar, or of settings
 		case h.isTabBar(i):
 			v.role = "tablist"
@@ -101,13 +108,15 @@ func (h *Hierarchy) windowRole(i int) string {
 		return "dialog"
 	case inset.X == 0 && inset.Y < h.views[i].bounds.Dy()/4:
 		return ""
-	case h.holds(i, func(v view) bool { return v.role == "list" }) && !h.holds(i, func(v view) bool { return v.role == "button" }):
+	case h.holds(i, func(v view) bool { return v.role == "list" }) &&
+		!h.holds(i, func(v view) bool { return v.role == "button" }):
 		return "popup"
 	}
 	return "dialog"
 }
 
-// isTabBar reports whether a view holds like things side by side, of which one is selected and the others can be tapped.
+// isTabBar reports whether a view holds like things side by side, of which one is selected and the others can be
+// tapped.
 func (h *Hierarchy) isTabBar(i int) bool {
 	kids, selected := h.views[i].kids, 0
 	for _, k := range kids {

@@ -92,12 +92,14 @@ func (v *Visit) listen(event any) {
 	case *cdppage.EventJavascriptDialogOpening:
 		// It is answered as Playwright would.
 		go func() {
-			_ = command(v.ctx, cdppage.HandleJavaScriptDialog, cdppage.HandleJavaScriptDialogParams{Accept: e.Type == "beforeunload"})
+			_ = command(v.ctx, cdppage.HandleJavaScriptDialog,
+				cdppage.HandleJavaScriptDialogParams{Accept: e.Type == "beforeunload"})
 		}()
 		v.note(Event{Kind: Declined, Text: fmt.Sprintf("%.300s", e.Message)})
 		return
 	case *network.EventResponseReceived:
-		if (e.Type == network.ResourceTypeImage || e.Type == network.ResourceTypeStylesheet) && e.Response.Status >= http.StatusBadRequest {
+		if (e.Type == network.ResourceTypeImage || e.Type == network.ResourceTypeStylesheet) &&
+			e.Response.Status >= http.StatusBadRequest {
 			v.note(Event{Kind: Failure, Method: http.MethodGet, URL: bare(e.Response.URL), Status: int(e.Response.Status)})
 		}
 	}
@@ -112,7 +114,8 @@ func (v *Visit) admit(e *fetch.EventRequestPaused) {
 	leaves := err != nil || to.Scheme != v.terms.URL.Scheme || to.Host != v.terms.URL.Host
 	if top && leaves || e.Request.Method == http.MethodDelete && !v.terms.Deletes {
 		v.note(Event{Kind: Stopped, Method: e.Request.Method, URL: bare(e.Request.URL)})
-		_ = command(v.ctx, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonAborted})
+		_ = command(v.ctx, fetch.FailRequest,
+			fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonAborted})
 		return
 	}
 	_ = command(v.ctx, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
@@ -208,7 +211,8 @@ func (v *Visit) Status(address string) int {
 	ctx, cancel := context.WithTimeout(v.ctx, actionLimit)
 	defer cancel()
 	quoted, _ := json.Marshal(address) // it is a text
-	const get = `fetch(%s, { mode: 'same-origin', redirect: 'manual', headers: { accept: 'text/html,*/*' } }).then((r) => (r.body?.cancel(), r.status), () => 0)`
+	const get = `fetch(%s, { mode: 'same-origin', redirect: 'manual', headers: { accept: ` +
+		`'text/html,*/*' } }).then((r) => (r.body?.cancel(), r.status), () => 0)`
 	status, _ := chromedp.Run(ctx, chromedp.Evaluate[int](fmt.Sprintf(get, quoted), chromedp.EvalAwaitPromise))
 	return status
 }
@@ -217,6 +221,7 @@ func (v *Visit) Status(address string) int {
 func (v *Visit) Photograph() []byte {
 	ctx, cancel := context.WithTimeout(v.ctx, 5*time.Second)
 	defer cancel()
-	shot, _ := chromedp.Call(ctx, cdppage.CaptureScreenshot, cdppage.CaptureScreenshotParams{Format: "jpeg", Quality: new(int64(45)), OptimizeForSpeed: new(true)})
+	shot, _ := chromedp.Call(ctx, cdppage.CaptureScreenshot,
+		cdppage.CaptureScreenshotParams{Format: "jpeg", Quality: new(int64(45)), OptimizeForSpeed: new(true)})
 	return shot.Data
 }

@@ -76,9 +76,10 @@ func (t Tab) Watch(ctx context.Context, tell func(Event)) (*Watcher, error) {
 		_, err = chromedp.Call(w.ctx, runtime.AddBinding, runtime.AddBindingParams{Name: "__darnPassword"})
 	}
 	if err == nil {
-		_, err = chromedp.Call(w.ctx, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{
-			Source: ActivityScript + PasswordScript, RunImmediately: new(true),
-		})
+		_, err = chromedp.Call(w.ctx, cdppage.AddScriptToEvaluateOnNewDocument,
+			cdppage.AddScriptToEvaluateOnNewDocumentParams{
+				Source: ActivityScript + PasswordScript, RunImmediately: new(true),
+			})
 	}
 	if err != nil {
 		w.Close()
@@ -106,7 +107,9 @@ func body(r *network.Request) (data []byte) {
 
 // digest leaves out the words with digits, since ids, times and tokens differ between runs.
 func digest(r *network.Request) string {
-	words := slices.DeleteFunc(bodyWord.FindAllString(string(body(r)), -1), func(w string) bool { return strings.ContainsAny(w, "0123456789") })
+	words := slices.DeleteFunc(bodyWord.FindAllString(string(body(r)), -1), func(w string) bool {
+		return strings.ContainsAny(w, "0123456789")
+	})
 	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.Join(words, " "))))
 }
 
@@ -170,7 +173,10 @@ func (w *Watcher) listen(event any) {
 		w.tell(Event{Kind: Crash, Text: fmt.Sprintf("%.300s", cmp.Or(text, e.ExceptionDetails.Text))})
 	case *runtime.EventConsoleAPICalled:
 		if e.Type == runtime.ConsoleAPICalledTypeError && len(e.Args) > 0 {
-			w.tell(Event{Kind: Console, Text: fmt.Sprintf("%.300s", cmp.Or(e.Args[0].Description, strings.Trim(string(e.Args[0].Value), `"`)))})
+			w.tell(Event{
+				Kind: Console,
+				Text: fmt.Sprintf("%.300s", cmp.Or(e.Args[0].Description, strings.Trim(string(e.Args[0].Value), `"`))),
+			})
 		}
 	case *runtime.EventBindingCalled:
 		if e.Name == "__darnPassword" {
@@ -216,7 +222,8 @@ func (w *Watcher) Fetched() (bodies []string) {
 	requests := slices.Clone(w.fetched)
 	w.mu.Unlock()
 	for _, id := range requests {
-		if got, err := chromedp.Call(w.ctx, network.GetResponseBody, network.GetResponseBodyParams{RequestID: id}); err == nil {
+		got, err := chromedp.Call(w.ctx, network.GetResponseBody, network.GetResponseBodyParams{RequestID: id})
+		if err == nil {
 			bodies = append(bodies, string(got.Body[:min(len(got.Body), maxBody)]))
 		}
 	}
@@ -248,12 +255,14 @@ var readingQuery = regexp.MustCompile(`^\s*(query\b|\{)`)
 func onlyReads(r *network.Request) bool {
 	var graphQL struct{ Query string }
 	return slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, r.Method) ||
-		json.Unmarshal(body(r), &graphQL) == nil && readingQuery.MatchString(graphQL.Query) && !strings.Contains(graphQL.Query, "mutation")
+		json.Unmarshal(body(r), &graphQL) == nil && readingQuery.MatchString(graphQL.Query) &&
+			!strings.Contains(graphQL.Query, "mutation")
 }
 
 // check lets a request through the fence, or stops it. A listener may send no command, so that is done aside.
 func (w *Watcher) check(e *fetch.EventRequestPaused) {
-	leaves := e.ResourceType == network.ResourceTypeDocument && string(e.FrameID) == w.Target && !strings.HasPrefix(bare(e.Request.URL)+"/", w.fence+"/")
+	leaves := e.ResourceType == network.ResourceTypeDocument && string(e.FrameID) == w.Target &&
+		!strings.HasPrefix(bare(e.Request.URL)+"/", w.fence+"/")
 	if onlyReads(e.Request) && !leaves {
 		go func() {
 			_, _ = chromedp.Call(w.ctx, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
@@ -262,6 +271,7 @@ func (w *Watcher) check(e *fetch.EventRequestPaused) {
 	}
 	w.stopped = append(w.stopped, e.Request.Method+" "+bare(e.Request.URL))
 	go func() {
-		_, _ = chromedp.Call(w.ctx, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonAborted})
+		_, _ = chromedp.Call(w.ctx, fetch.FailRequest,
+			fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonAborted})
 	}()
 }

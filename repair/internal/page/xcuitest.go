@@ -12,19 +12,25 @@ import (
 const iosPrefix = "XCUIElementType"
 
 var iosRoles = map[string]string{
-	"Button": "button", "Link": "link", "MenuItem": "menuitem", "Cell": "item", "Switch": "switch", "Toggle": "switch", "CheckBox": "checkbox",
-	"RadioButton": "radio", "Slider": "slider", "PickerWheel": "combobox", "TextField": "textbox", "SecureTextField": "textbox", "SearchField": "textbox",
-	"TextView": "textbox", "Table": "list", "CollectionView": "list", "Menu": "menu", "TabBar": "tablist", "SegmentedControl": "tablist",
-	"NavigationBar": "toolbar", "Toolbar": "toolbar", "Alert": "dialog", "Sheet": "dialog", "ActivityIndicator": "progressbar",
+	"Button": "button", "Link": "link", "MenuItem": "menuitem", "Cell": "item", "Switch": "switch", "Toggle": "switch",
+	"CheckBox":    "checkbox",
+	"RadioButton": "radio", "Slider": "slider", "PickerWheel": "combobox", "TextField": "textbox",
+	"SecureTextField": "textbox", "SearchField": "textbox",
+	"TextView": "textbox", "Table": "list", "CollectionView": "list", "Menu": "menu", "TabBar": "tablist",
+	"SegmentedControl": "tablist",
+	"NavigationBar":    "toolbar", "Toolbar": "toolbar", "Alert": "dialog", "Sheet": "dialog",
+	"ActivityIndicator": "progressbar",
 }
 
 func iosView(n *xmlquery.Node) view {
 	name, label, value := n.SelectAttr("name"), n.SelectAttr("label"), n.SelectAttr("value")
 	kind, x, y := strings.TrimPrefix(n.Data, iosPrefix), number(n, "x"), number(n, "y")
 	v := view{
-		class: n.Data, role: iosRoles[kind], description: label, bounds: image.Rect(x, y, x+number(n, "width"), y+number(n, "height")),
-		disabled: n.SelectAttr("enabled") == "false", hidden: n.SelectAttr("visible") == "false", password: kind == "SecureTextField",
-		scrolls: kind == "Table" || kind == "CollectionView" || kind == "ScrollView",
+		class: n.Data, role: iosRoles[kind], description: label,
+		bounds:   image.Rect(x, y, x+number(n, "width"), y+number(n, "height")),
+		disabled: n.SelectAttr("enabled") == "false", hidden: n.SelectAttr("visible") == "false",
+		password: kind == "SecureTextField",
+		scrolls:  kind == "Table" || kind == "CollectionView" || kind == "ScrollView",
 	}
 	// With no identifier, the name repeats the label.
 	if name != label && v.role != "toolbar" {

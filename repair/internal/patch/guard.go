@@ -91,11 +91,13 @@ func (j *judge) locator() error {
 	switch {
 	case after.positions > before.positions:
 		return errPosition
-	case strings.ContainsFunc(before.all, func(r rune) bool { return source.IsUnknown(r) && !strings.ContainsRune(after.all, r) }):
+	case strings.ContainsFunc(before.all,
+		func(r rune) bool { return source.IsUnknown(r) && !strings.ContainsRune(after.all, r) }):
 		return errLostParameter
 	case after.alternatives > before.alternatives:
 		return errAlternative
-	case len(j.Consumers) > 0 && !slices.ContainsFunc(j.Consumers, func(u source.Use) bool { return u.Kind != source.Acted }):
+	case len(j.Consumers) > 0 && !slices.ContainsFunc(j.Consumers,
+		func(u source.Use) bool { return u.Kind != source.Acted }):
 		return nil
 	case before.opaque || after.opaque:
 		return errors.New("an asserted locator may change only if darn can read all of it")

@@ -54,7 +54,9 @@ func namesValue(option locator.Chain, value string) bool {
 	}
 	last := option[len(option)-1]
 	if words := summarize(locator.Chain{last}).words; len(words) > 0 {
-		return slices.ContainsFunc(words, func(w word) bool { return !w.negated && w.shape == "" && plainWords(w.text) == plainWords(value) })
+		return slices.ContainsFunc(words, func(w word) bool {
+			return !w.negated && w.shape == "" && plainWords(w.text) == plainWords(value)
+		})
 	}
 	before, _, found := source.CutValue(last.Arg.Text, value)
 	return found && last.Arg.Kind == locator.String && last.Method != "getByRole" && !insideNot(before)
@@ -69,7 +71,8 @@ var wordJoint = regexp.MustCompile(`(\pL)[-_](\pL)`)
 
 // sameField reports whether an added locator may find a field that the test finds by another.
 func sameField(old, added locator.Chain) bool {
-	was, now := strings.Join(source.Words(source.FieldName(old)), ""), strings.Join(source.Words(source.FieldName(added)), "")
+	was, now := strings.Join(source.Words(source.FieldName(old)), ""),
+		strings.Join(source.Words(source.FieldName(added)), "")
 	if was == "" || now == "" {
 		return len(old) > 0 && source.Same(old[len(old)-1:], added[len(added)-1:])
 	}

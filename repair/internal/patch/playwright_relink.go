@@ -42,11 +42,14 @@ func relink(p *source.Project, old locator.Link, replacement locator.Chain, atCa
 	if source.Same(replacement, locator.Chain{old}) {
 		return nil, errors.New("the new locator is the same as the old one")
 	}
-	sameCall := len(replacement) == 1 && replacement[0].Method == old.Method && len(replacement[0].Options) == len(old.Options)
+	sameCall := len(replacement) == 1 && replacement[0].Method == old.Method &&
+		len(replacement[0].Options) == len(old.Options)
 	if old.Via != "" && !sameCall {
 		return nil, fmt.Errorf("%s() takes a selector string, so only a selector can replace it", old.Via)
 	}
-	r := &relinker{rewriter: rewriter{project: p, allowed: []source.UseKind{source.Locates}}, call: call, old: old, used: map[string]bool{}}
+	r := &relinker{rewriter: rewriter{
+		project: p, allowed: []source.UseKind{source.Locates},
+	}, call: call, old: old, used: map[string]bool{}}
 	switch {
 	case !atCaller:
 		err = r.rewrite(replacement)
@@ -92,7 +95,8 @@ func counterpart(old locator.Link, links locator.Chain) int {
 
 // carriesText reports whether a slot holds a selector or wording, as opposed to a role or a switch.
 func carriesText(method string, slot locator.Option) bool {
-	return slot.Value.Kind != locator.Literal && slot.Value.Kind != locator.Nested && (method != "getByRole" || slot.Name != "")
+	return slot.Value.Kind != locator.Literal && slot.Value.Kind != locator.Nested &&
+		(method != "getByRole" || slot.Name != "")
 }
 
 type relinker struct {
@@ -210,8 +214,10 @@ func (r *relinker) checkKept(main locator.Link) error {
 		case t == nil, t.Kind == locator.Nested && dropped:
 		case t.Kind == locator.Nested:
 			return errors.New("a nested locator is repaired through its own links")
-		case t == s.Text && !t.Param && t.Form != nil && main.Method != r.old.Method && !dropped && slices.ContainsFunc(r.pool, func(h hole) bool { return h.Text == t }):
-			return fmt.Errorf("the text is defined at %s, where the method cannot change from %s to %s", t.Form.Site(), r.old.Method, main.Method)
+		case t == s.Text && !t.Param && t.Form != nil && main.Method != r.old.Method && !dropped &&
+			slices.ContainsFunc(r.pool, func(h hole) bool { return h.Text == t }):
+			return fmt.Errorf("the text is defined at %s, where the method cannot change from %s to %s", t.Form.Site(),
+				r.old.Method, main.Method)
 		case !constant(t), t != s.Text && !dropped:
 			return lostParameter(t)
 		}

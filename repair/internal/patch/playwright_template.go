@@ -41,7 +41,8 @@ func valueOf(parts []source.Part) string {
 
 // constant reports whether the expression has the same value for every caller.
 func constant(t *source.Text) bool {
-	return !t.Param && t.Form != nil && !slices.ContainsFunc(t.Form.Holes(), func(h *source.Text) bool { return !constant(h) })
+	return !t.Param && t.Form != nil &&
+		!slices.ContainsFunc(t.Form.Holes(), func(h *source.Text) bool { return !constant(h) })
 }
 
 // compose spells a value with holes wherever their values stand in it, and notes those it used.
@@ -98,7 +99,8 @@ func (h hole) fit(kind locator.Kind, text string, at int) int {
 	whole := before == "" && after == ""
 	switch {
 	// Text would turn into a pattern, or a pattern into text.
-	case !found, kind != h.kind && (kind != locator.String || h.kind != locator.Literal) || h.Kind == locator.Regexp && !whole:
+	case !found, kind != h.kind && (kind != locator.String || h.kind != locator.Literal) ||
+		h.Kind == locator.Regexp && !whole:
 		return 0
 	case whole:
 		return 1000
@@ -170,7 +172,8 @@ func inPlace(f *source.Form, v locator.Value) *source.Form {
 		if !ok || part.Hole != nil || f.Kind != v.Kind {
 			continue
 		}
-		keepsLeft := i == 0 || sharedStart(part.Literal, middle) > 0 || !isWordChar(firstRune(middle)) && !strings.ContainsAny(middle[:min(1, len(middle))], "-_")
+		keepsLeft := i == 0 || sharedStart(part.Literal, middle) > 0 ||
+			!isWordChar(firstRune(middle)) && !strings.ContainsAny(middle[:min(1, len(middle))], "-_")
 		keepsRight := i == len(f.Parts)-1 || sharedEnd(part.Literal, middle) > 0
 		if keepsLeft && keepsRight && found == nil {
 			found = &source.Form{Kind: v.Kind, Flags: v.Flags, Parts: slices.Clone(f.Parts)}

@@ -144,7 +144,8 @@ func (c scriptCode) Data() (data []source.Datum) {
 	}
 	for _, d := range named {
 		datum := source.Datum{Name: d.Name, Value: d.Piece.Value, Site: siteOf(d.Piece.Literal)}
-		if !locators[d.Piece.Literal] && !secrets[datum.Value] && len(datum.Value) <= 200 && len(data) < 500 && !slices.Contains(data, datum) {
+		if !locators[d.Piece.Literal] && !secrets[datum.Value] && len(datum.Value) <= 200 && len(data) < 500 &&
+			!slices.Contains(data, datum) {
 			data = append(data, datum)
 		}
 	}
@@ -205,7 +206,8 @@ func (c scriptCode) Relink(old locator.Link, replacement locator.Chain, atCaller
 // checkData refuses a change to a value that a caller gives to a locator, if that is test data.
 func (r *scriptRevision) checkData(b bound) error {
 	for _, p := range b.text {
-		if p.Passed() && r.changed[p.Literal] && slices.Contains(r.valuesIn(b.event.Test, script.Types, script.Expects), p.Value) {
+		if p.Passed() && r.changed[p.Literal] &&
+			slices.Contains(r.valuesIn(b.event.Test, script.Types, script.Expects), p.Value) {
 			return fmt.Errorf("%q at %s is data that the test also types or expects", p.Value, siteOf(p.Literal))
 		}
 	}

@@ -33,7 +33,9 @@ func (c scriptCode) Guard(edits []Edit, diff *appdiff.Diff, allow Allow) error {
 		}
 	}
 	var effects []source.Effect
-	for _, l := range slices.SortedFunc(maps.Keys(r.changed), func(a, b *script.Literal) int { return a.Start - b.Start }) {
+	for _, l := range slices.SortedFunc(maps.Keys(r.changed), func(a, b *script.Literal) int {
+		return a.Start - b.Start
+	}) {
 		own, err := r.effects(l)
 		if err != nil {
 			return fmt.Errorf("%s: %w", siteOf(l), err)
@@ -67,9 +69,10 @@ func (r *scriptRevision) checkDropped(s script.Statement) error {
 	for _, e := range r.before.Events {
 		// A text that is only looked up by, or compared, does nothing. A call that darn cannot follow has no text.
 		idle := e.Kind == script.Other && len(e.Text) > 0 || e.Call != nil
-		if s.Holds(e) && !idle && (!e.Locates() || len(e.Uses) == 0 || slices.ContainsFunc(e.Counted(), func(u script.Use) bool {
-			return u.Purpose != script.Act || !slices.Contains([]string{"click", "dblclick", "hover", "scope"}, u.Action)
-		})) {
+		if s.Holds(e) && !idle &&
+			(!e.Locates() || len(e.Uses) == 0 || slices.ContainsFunc(e.Counted(), func(u script.Use) bool {
+				return u.Purpose != script.Act || !slices.Contains([]string{"click", "dblclick", "hover", "scope"}, u.Action)
+			})) {
 			return errors.New("a step may be dropped only if it does nothing but click or hover")
 		}
 	}
@@ -131,7 +134,8 @@ func (r *scriptRevision) effect(e *script.Event, site locator.Site) source.Effec
 		for _, tip := range e.Tips() {
 			effect.Consumers = append(effect.Consumers, consumers(tip)...)
 			for _, use := range tip.Handled {
-				effect.Ignored = effect.Ignored || slices.ContainsFunc(use.Stack, func(f script.Frame) bool { return r.ignored(f.Site()) })
+				effect.Ignored = effect.Ignored ||
+					slices.ContainsFunc(use.Stack, func(f script.Frame) bool { return r.ignored(f.Site()) })
 			}
 		}
 	case script.Expects:
@@ -159,7 +163,8 @@ func (r *scriptRevision) idle(e *script.Event) bool {
 // sharesStrategy reports whether a strategy is also that of a find with another value.
 func (r *scriptRevision) sharesStrategy(e *script.Event, strategy *script.Literal) bool {
 	return slices.ContainsFunc(r.before.Events, func(other *script.Event) bool {
-		return other.Kind == script.Finds && other.Touches(map[*script.Literal]bool{strategy: true}) && other.Text.Static() != e.Text.Static()
+		return other.Kind == script.Finds && other.Touches(map[*script.Literal]bool{strategy: true}) &&
+			other.Text.Static() != e.Text.Static()
 	})
 }
 

@@ -44,7 +44,8 @@ var wholeNumber = regexp.MustCompile(`^(0|[1-9]\d{0,3})$`)
 func (r *scriptRevision) readIndex(old *script.File, edit Edit) bool {
 	span := script.Span{File: old, Start: edit.Offset, End: edit.Offset + len(edit.Old)}
 	for _, e := range r.before.Events {
-		if e.Picks() && (span == e.Index.Number && wholeNumber.MatchString(edit.New) || edit.New == "" && (span == e.Index.Plural || span == e.Index.Subscript)) {
+		if e.Picks() && (span == e.Index.Number && wholeNumber.MatchString(edit.New) ||
+			edit.New == "" && (span == e.Index.Plural || span == e.Index.Subscript)) {
 			r.indexed[span] = true
 			return true
 		}

@@ -68,7 +68,8 @@ func (b bound) recall(to locator.Chain) (edits []Edit, err error) {
 	left := slices.DeleteFunc(slices.Clone(b.slots), func(s script.Slot) bool { return s.Inline })
 	code, ok := call.File.Python(to, func(link int, slot locator.Option) string {
 		at := slices.IndexFunc(left, func(s script.Slot) bool { return source.SameValue(b.link.Slot(s.Name), slot.Value) })
-		if named := slices.IndexFunc(left, func(s script.Slot) bool { return s.Name == slot.Name }); at < 0 && named >= 0 && link == len(to)-1 && to[link].Method == call.Method {
+		named := slices.IndexFunc(left, func(s script.Slot) bool { return s.Name == slot.Name })
+		if at < 0 && named >= 0 && link == len(to)-1 && to[link].Method == call.Method {
 			// An edit within the call would collide with the one that replaces it.
 			if own, ok := b.retext(slot, false); ok && !slices.ContainsFunc(own, func(e Edit) bool {
 				return e.Path == call.File.Path && call.Start <= e.Offset && e.Offset < call.End

@@ -14,7 +14,8 @@ import (
 )
 
 // scriptRevision is a suite's trace before and after some edits. Each edit lies within a literal, replaces
-// the call of a link, adds whole steps or drops a whole statement, and apart from those steps the suite does the same things in the same order.
+// the call of a link, adds whole steps or drops a whole statement, and apart from those steps the suite does the same
+// things in the same order.
 type scriptRevision struct {
 	scriptCode
 	before  *script.Trace
@@ -82,7 +83,8 @@ func (c scriptCode) revise(edits []Edit) (*scriptRevision, error) {
 		r.after[a] = b
 		// The uses of a call's locator are events of their own.
 		return a.Kind == b.Kind && a.Optional == b.Optional && (len(a.Uses) == len(b.Uses) || a.Call != nil) &&
-			(r.rewrites(a) && b.Call != nil || len(a.Text) == len(b.Text) && (a.Touches(r.changed) || a.Text.Static() == b.Text.Static()))
+			(r.rewrites(a) && b.Call != nil ||
+				len(a.Text) == len(b.Text) && (a.Touches(r.changed) || a.Text.Static() == b.Text.Static()))
 	}) {
 		return nil, fmt.Errorf("the edits change what the tests do: %w", errOtherCode)
 	}
@@ -90,7 +92,9 @@ func (c scriptCode) revise(edits []Edit) (*scriptRevision, error) {
 }
 
 // readEdits works out what each edit of a file is, and returns the spans of the added steps in the new file.
-func (r *scriptRevision) readEdits(old *script.File, after *script.Trace, edits []Edit) (inserted []script.Span, err error) {
+func (r *scriptRevision) readEdits(
+	old *script.File, after *script.Trace, edits []Edit,
+) (inserted []script.Span, err error) {
 	now, statements := after.File(old.Path), r.project.Statements(old.Path)
 	if now.Broken && !old.Broken {
 		return nil, fmt.Errorf("%s would have a syntax error", old.Path)
@@ -100,7 +104,9 @@ func (r *scriptRevision) readEdits(old *script.File, after *script.Trace, edits 
 	var moved [][2]int // an offset, and how much all from there on has moved
 	for _, e := range edits {
 		site := locator.Site{File: old.Path, Line: old.Line(e.Offset)}
-		within := slices.IndexFunc(old.Literals, func(l *script.Literal) bool { return l.Start <= e.Offset && e.Offset+len(e.Old) <= l.End })
+		within := slices.IndexFunc(old.Literals, func(l *script.Literal) bool {
+			return l.Start <= e.Offset && e.Offset+len(e.Old) <= l.End
+		})
 		drops := slices.IndexFunc(statements, func(s script.Statement) bool {
 			return s.Whole().Start == e.Offset && s.Whole().Code() == e.Old && e.New == ""
 		})
@@ -136,7 +142,8 @@ func (r *scriptRevision) readEdits(old *script.File, after *script.Trace, edits 
 				start = l.Start + m[1]
 			}
 		}
-		if !slices.ContainsFunc(now.Literals, func(n *script.Literal) bool { return n.Start == start && n.End == start+l.End-l.Start+grown }) {
+		if !slices.ContainsFunc(now.Literals,
+			func(n *script.Literal) bool { return n.Start == start && n.End == start+l.End-l.Start+grown }) {
 			return nil, fmt.Errorf("%s: the new text does not stay a text: %w", siteOf(l), errOtherCode)
 		}
 	}

@@ -29,14 +29,17 @@ var (
 	textPattern     = regexp.MustCompile(`(?s)^text\s*=.*`)
 	namePattern     = regexp.MustCompile(`[\pL_][\pL\pN_-]*`)
 	positionPattern = regexp.MustCompile(`nth\s*=|:nth-|:(?:first|last)\b|\[\s*(?:\d+\s*\]|last\(\)|position\(\))`)
-	functionPattern = regexp.MustCompile(`(?:contains|starts-with|concat|translate|substring[a-z-]*|:nth-match|:text-matches|:near)\((?:[^()]|\([^()]*\))*\)`)
+	functionPattern = regexp.MustCompile(
+		`(?:contains|starts-with|concat|translate|substring[a-z-]*|:nth-match|:text-matches|:near)\((?:[^()]|\([^()]*\))*\)`)
 	choicePattern   = regexp.MustCompile(`,|\|[^=]|\sor\s`)
 	catchAllPattern = regexp.MustCompile(`^(?:css=|xpath=)?[\s./>]*(?:\*|div|span|:scope|:visible|)(?::visible)?\s*$`)
 	rootPattern     = regexp.MustCompile(`^(?:css=|xpath=)?[\s./>]*(?:html|body|:root)(?::[\w-]+(?:\([^()]*\))?)*$`)
 	// figurePattern matches an attribute that holds a figure, which is as much an expected value as its text.
-	figurePattern = regexp.MustCompile(`(?:data|aria)-[\w-]*(?:count|total|value|valuenow|amount|price|qty|quantity)\s*=\s*["']?([^"'\]]+)`)
-	statePattern  = regexp.MustCompile(`(:not\(\s*)?(?::(checked|disabled|enabled|focus|invalid|valid|empty)\b|` +
-		`\[\s*@?(?:aria-)?(checked|disabled|expanded|pressed|selected|invalid|current|busy|open|data-state|data-status)\s*(?:=\s*["']?([\w-]+)["']?\s*)?\])`)
+	figurePattern = regexp.MustCompile(
+		`(?:data|aria)-[\w-]*(?:count|total|value|valuenow|amount|price|qty|quantity)\s*=\s*["']?([^"'\]]+)`)
+	statePattern = regexp.MustCompile(`(:not\(\s*)?(?::(checked|disabled|enabled|focus|invalid|valid|empty)\b|` +
+		`\[\s*@?(?:aria-)?(checked|disabled|expanded|pressed|selected|invalid|current|busy|open|data-state|` +
+		`data-status)\s*(?:=\s*["']?([\w-]+)["']?\s*)?\])`)
 	// looseStart matches the end of what precedes a word that may be only a part of the element's text.
 	looseStart = regexp.MustCompile(`(?:(?::has-text\(|:text\(|:text-matches\(|[*^$~|]=|,)\s*["']?|^text\s*=\s*)$`)
 )
@@ -50,7 +53,8 @@ func summarize(chain locator.Chain) summary {
 			s.catchAll = !outline.Specific
 		} else if link.Method == "locator" {
 			// The body of a frame is a thing in itself, as in a rich text editor.
-			s.catchAll = rootPattern.MatchString(link.Arg.Text) && !framed || len(s.words) == 0 && catchAllPattern.MatchString(link.Arg.Text)
+			s.catchAll = rootPattern.MatchString(link.Arg.Text) && !framed ||
+				len(s.words) == 0 && catchAllPattern.MatchString(link.Arg.Text)
 		} else if link.Method != "filter" {
 			s.catchAll = s.catchAll && link.Arg.Kind != locator.String && link.Arg.Kind != locator.Regexp
 		}
@@ -115,7 +119,8 @@ func (s *summary) addSlot(link locator.Link, slot locator.Option, negated bool) 
 	case "includeHidden":
 		s.hidden = s.hidden || slot.Value.Text != "false"
 	}
-	if slot.Value.Kind == locator.Nested || slot.Name == "" && (link.Method == "locator" || link.Method == "frameLocator") {
+	if slot.Value.Kind == locator.Nested ||
+		slot.Name == "" && (link.Method == "locator" || link.Method == "frameLocator") {
 		return
 	}
 	alone := locator.Link{Method: link.Method, Arg: slot.Value}
@@ -143,7 +148,8 @@ func (s *summary) addSelector(selector string, negated bool) {
 		w := newWord(v, !looseStart.MatchString(before) && !caseless)
 		w.negated = negated != insideNot(before)
 		s.words = append(s.words, w)
-		rest = before[:min(len(before), len(rest))] + strings.Replace(rest[min(len(before), len(rest)):], v.Text, strings.Repeat(" ", len(v.Text)), 1)
+		rest = before[:min(len(before), len(rest))] +
+			strings.Replace(rest[min(len(before), len(rest)):], v.Text, strings.Repeat(" ", len(v.Text)), 1)
 	}
 	s.names = append(s.names, namePattern.FindAllString(rest, -1)...)
 	for _, m := range statePattern.FindAllStringSubmatch(selector, -1) {
@@ -209,12 +215,14 @@ func newWord(v locator.Value, exact bool) word {
 }
 
 func (w word) loosenedTo(to word) error {
-	looserFlags := w.pattern != "" && strings.ContainsFunc(to.flags, func(r rune) bool { return !strings.ContainsRune(w.flags, r) })
+	looserFlags := w.pattern != "" &&
+		strings.ContainsFunc(to.flags, func(r rune) bool { return !strings.ContainsRune(w.flags, r) })
 	// A value that is known only at run time could be anything once it is read as a pattern.
 	becomesPattern := w.pattern == "" && to.pattern != "" && strings.ContainsFunc(to.text, source.IsUnknown)
 	// A quantifier or an alternative applies to its neighbours, so other text there is another pattern.
 	bareSyntax := w.text != to.text && (strings.Contains(w.shape, "|") || strings.Contains(w.shape, "(?"))
-	if w.shape != to.shape || looserFlags || becomesPattern || bareSyntax || w.start && !to.start || w.end && !to.end || w.exact && !to.exact {
+	if w.shape != to.shape || looserFlags || becomesPattern || bareSyntax || w.start && !to.start || w.end && !to.end ||
+		w.exact && !to.exact {
 		return fmt.Errorf("%s may not be matched more loosely than before", show(w.text))
 	}
 	return nil
@@ -226,7 +234,8 @@ func (w word) overlaps(expected string) bool {
 		re, err := regexp.Compile("(?i)" + w.pattern)
 		return err != nil || re.MatchString(expected)
 	}
-	return containsWords(w.text, expected) || containsWords(expected, w.text) || strings.ContainsFunc(w.text, source.IsUnknown)
+	return containsWords(w.text, expected) || containsWords(expected, w.text) ||
+		strings.ContainsFunc(w.text, source.IsUnknown)
 }
 
 // containsWords reports whether the words of part occur in a row in text, in any case.

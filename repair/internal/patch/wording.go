@@ -17,7 +17,8 @@ var (
 	tokenPattern  = regexp.MustCompile(`[\pL\pM]+(?:['’]\pL+)*|\pN+`)
 	amountPattern = regexp.MustCompile(`(?:\B[-−+(]\s?)?\p{Sc}?\pN+(?:[.,:/-]\pN+)*|[\p{Sc}%]|\pL+`)
 	// dataPattern matches addresses, file names, symbols such as a tick, markup, and the marks of a missing value.
-	dataPattern  = regexp.MustCompile(`\S+@[\w.-]*\w|\w+://\S*\w|[\w-]+\.[a-z][a-z0-9]{1,4}\b|\p{So}|\b(?:undefined|null|NaN)\b|\[object |</?[a-zA-Z][^<>]*>|\*\*|~~|__|[{}]`)
+	dataPattern = regexp.MustCompile(`\S+@[\w.-]*\w|\w+://\S*\w|[\w-]+\.[a-z][a-z0-9]{1,4}\b|\p{So}|\b(?:undefined|` +
+		`null|NaN)\b|\[object |</?[a-zA-Z][^<>]*>|\*\*|~~|__|[{}]`)
 	quotePattern = regexp.MustCompile(`["“„«]([^"“”„«»]+)["”“»]`)
 	camelPattern = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 )
@@ -57,7 +58,8 @@ func amounts(text string) []string {
 	for _, token := range amountPattern.FindAllString(text, -1) {
 		lower := strings.ToLower(token)
 		isWord := unicode.IsLetter(firstRune(token))
-		if !isWord || lexicon.Quantities[lower] || afterNumber && lexicon.Units[strings.TrimSuffix(lower, "s")] || token == "May" && len(found) > 0 {
+		if !isWord || lexicon.Quantities[lower] || afterNumber && lexicon.Units[strings.TrimSuffix(lower, "s")] ||
+			token == "May" && len(found) > 0 {
 			found = append(found, strings.TrimPrefix(lower, "("))
 		}
 		afterNumber = !isWord
@@ -96,7 +98,8 @@ func lostName(text, other string, evenFirst bool) string {
 func isEveryday(word string) bool {
 	word, _, _ = strings.Cut(strings.ReplaceAll(word, "’", "'"), "'")
 	return slices.ContainsFunc(stems(word), func(stem string) bool {
-		return lexicon.Everyday[stem] || lexicon.Negations[stem] || lexicon.Failures[stem] || sides[stem] != nil || subjects[stem] != nil
+		return lexicon.Everyday[stem] || lexicon.Negations[stem] || lexicon.Failures[stem] || sides[stem] != nil ||
+			subjects[stem] != nil
 	})
 }
 
@@ -161,7 +164,8 @@ func sameSense(from, to []string) error {
 				}
 			}
 			// Saving is not saved.
-			if stem, ok := strings.CutSuffix(w, "ing"); ok && slices.Contains(pair[1], stem+"ed") && !slices.Contains(pair[1], w) {
+			if stem, ok := strings.CutSuffix(w, "ing"); ok && slices.Contains(pair[1], stem+"ed") &&
+				!slices.Contains(pair[1], w) {
 				return fmt.Errorf("between %q and %q", w, stem+"ed")
 			}
 		}

@@ -15,8 +15,8 @@ import (
 // headersVariable holds the headers that get past a preview's protection, one on each line.
 const headersVariable = "DARN_PREVIEW_HEADERS"
 
-// OpenProxies sets up a suite to send those headers to some sites. It returns nil if env names no headers, or there is no
-// site.
+// OpenProxies sets up a suite to send those headers to some sites. It returns nil if env names no headers, or there is
+// no site.
 func (l Log) OpenProxies(
 	ctx context.Context, env []string, setup *runner.Setup, sites ...deploy.Deployment,
 ) (*bypass.Proxies, error) {

@@ -1,6 +1,8 @@
 package proof
 
 import (
+	"slices"
+
 	"github.com/darn-ci/darn/repair/internal/reason"
 	"github.com/darn-ci/darn/repair/internal/result"
 )
@@ -54,8 +56,8 @@ func Decline(why *reason.Reason) Outcome {
 // Judge returns the outcome for a test by the evidence so far. It is final once that has the reruns.
 func Judge(e Evidence, accepted Accept) Outcome {
 	findings := Find(e)
-	if len(findings) > 0 && findings[0].Fatal() {
-		return Decline(findings[0].Reason)
+	if i := slices.IndexFunc(findings, Finding.Fatal); i >= 0 {
+		return Decline(findings[i].Reason)
 	}
 	if len(e.Repairs) == 0 {
 		flaky := reason.New(reason.Flaky)

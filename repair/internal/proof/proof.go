@@ -7,6 +7,7 @@ import (
 
 	"github.com/darn-ci/darn/repair/internal/observe"
 	"github.com/darn-ci/darn/repair/internal/reason"
+	"github.com/darn-ci/darn/repair/internal/result"
 	"github.com/darn-ci/darn/repair/internal/runner"
 )
 
@@ -26,7 +27,8 @@ type Check struct {
 	Run  func(Evidence) []Finding
 }
 
-// Evidence is what is known of one test and its repairs. It is a plain value, which grows from stage to stage.
+// Evidence is what is known of one test and its repairs. The checks get it twice. After a healing run it has the two
+// traces, and what they find then stays with each repair as its Doubt or Tentative. For the verdict it has the rest.
 type Evidence struct {
 	// Base is the test's trace on the base deployment, and Healed that of the run in which its repairs were made.
 	Base, Healed observe.Trace
@@ -94,7 +96,10 @@ func Find(e Evidence) (all []Finding) {
 }
 
 // Fatal reports whether the finding leaves the test red.
-func (f Finding) Fatal() bool { return f.Repair == wholeTest }
+func (f Finding) Fatal() bool {
+	verdict := policy[f.Cause].verdict
+	return verdict != result.Repaired && verdict != result.Suggested
+}
 
 // against returns a finding for each repair that an action of the healed run went through.
 func (e Evidence) against(action int, why *reason.Reason) (all []Finding) {

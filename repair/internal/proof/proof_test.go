@@ -136,3 +136,10 @@ func TestThePolicyHasEveryCause(t *testing.T) {
 		}
 	}
 }
+
+func TestABugThatIsHeldAgainstOneRepairLeavesTheTestRed(t *testing.T) {
+	e := Evidence{Repairs: []Repair{{Reworded: true}, {Doubt: reason.New(reason.CheckFails, "the total")}}}
+	if got := Judge(e, AcceptAll); got.Verdict != result.Bug {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -9,7 +9,7 @@ func sameThing(e Evidence) (all []Finding) {
 		if r.Doubt != nil {
 			all = append(all, Finding{Reason: r.Doubt, Repair: i})
 		} else if r.Tentative != nil && !r.Confirmed {
-			all = append(all, Finding{Reason: reason.New(reason.NotBorneOut, r.Tentative), Repair: i})
+			all = append(all, Finding{Reason: reason.New(reason.NotConfirmed, r.Tentative), Repair: i})
 		}
 	}
 	return all

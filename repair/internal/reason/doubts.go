@@ -59,8 +59,8 @@ var (
 	SendsOtherData = doubt(otherEffect + "it has another label, and sends other data")
 	StaysOnPage    = doubt(otherEffect + "it no longer leads to another page")
 	RequestFails   = doubt("after the action, %s")
-	// NotBorneOut holds a Tentative reason.
-	NotBorneOut = doubt("%s, and the test passes even when that action is skipped")
+	// NotConfirmed holds a Tentative reason.
+	NotConfirmed = doubt("%s, and the test passes even when that action is skipped")
 
 	Reworded = &Kind{cause: Wording,
 		sentence: "the wording of an expectation changes, and no diff of the app shows that change"}

@@ -81,7 +81,7 @@ func TestATestThatDidNotRunSaysWhy(t *testing.T) {
 	test, tests := runner.Test{After: []string{"setup"}}, map[string]runner.Test{"setup": {Title: "sign in"}}
 	for want, outcome := range map[*Kind]*runner.Outcome{
 		SetupFails: {Errors: []string{"Error: no database"}},
-		HeldUp:     {Results: map[string]runner.Result{"setup": {Error: "timeout"}}},
+		Blocked:    {Results: map[string]runner.Result{"setup": {Error: "timeout"}}},
 		Skipped:    {Results: map[string]runner.Result{"setup": {Passed: true}}},
 	} {
 		if got := NotRun(test, outcome, tests); got.Kind != want {

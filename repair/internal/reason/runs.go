@@ -48,7 +48,7 @@ var (
 // Why a test has no result, or is not worked on.
 var (
 	SetupFails = &Kind{Environment, "the run failed outside the tests: %s", "Fix the suite's setup, and run again."}
-	HeldUp     = &Kind{Environment, "it did not run, because %q failed before it", "Get that test to pass, and run again."}
+	Blocked    = &Kind{Environment, "it did not run, because %q failed before it", "Get that test to pass, and run again."}
 	Skipped    = &Kind{Undecided, "it did not run: it was skipped or not selected",
 		"Check the suite for test.skip and test.only, and run again."}
 	NotInSuite = &Kind{
@@ -72,11 +72,11 @@ var (
 		"The test may depend on timing or on data left by an earlier run; repair it by hand."}
 	Unstable = &Kind{Undecided, "the reruns did not settle on a patch that holds",
 		"The suite may be unstable on this deployment; run again."}
-	GuardRefuses = &Kind{Undecided, "the guard refuses its repair: %v", twoLocators}
-	BreaksOther  = &Kind{Undecided, "its repair would break %q, which passes now", twoLocators}
-	PassedBlind  = &Kind{Broken, "%s; the test passed only because its old locator matched nothing", fixTheApp}
-	Refused      = &Kind{Broken, "the test would pass with a new locator, but after the %s, %s", fixTheApp}
-	DeadControl  = &Kind{Broken, "the test would pass with a new locator, but the %s looks dead: it no longer sends %s",
+	GuardRefuses    = &Kind{Undecided, "the guard refuses its repair: %v", twoLocators}
+	BreaksOther     = &Kind{Undecided, "its repair would break %q, which passes now", twoLocators}
+	PassedOnNoMatch = &Kind{Broken, "%s; the test passed only because its old locator matched nothing", fixTheApp}
+	Refused         = &Kind{Broken, "the test would pass with a new locator, but after the %s, %s", fixTheApp}
+	DeadControl     = &Kind{Broken, "the test would pass with a new locator, but the %s looks dead: it no longer sends %s",
 		fixTheApp}
 )
 
@@ -111,7 +111,7 @@ func NotRun(test runner.Test, outcome *runner.Outcome, tests map[string]runner.T
 	}
 	for _, id := range test.After {
 		if result, ran := outcome.Results[id]; ran && !result.Passed {
-			return New(HeldUp, tests[id].Title).With(Headline(result.Error))
+			return New(Blocked, tests[id].Title).With(Headline(result.Error))
 		}
 	}
 	return New(Skipped)

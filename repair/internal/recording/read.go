@@ -95,7 +95,8 @@ func (p *parser) take(l line) error {
 		}
 	case l.Test != nil:
 		p.tests = append(p.tests, *l.Test)
-	case test == nil, l.Screen != nil && (p.step == nil || p.heading != nil), (l.Keep != nil || l.Element != nil) && p.heading == nil:
+	case test == nil, l.Screen != nil && (p.step == nil || p.heading != nil),
+		(l.Keep != nil || l.Element != nil) && p.heading == nil:
 		return errors.New("the line is out of place")
 	case l.Event != nil:
 		test.Events = append(test.Events, *l.Event)

@@ -54,7 +54,9 @@ func ByName(tests []Test) func(Test) (Test, bool) {
 		if t, found := exact[wanted.Name()]; found {
 			return t, true
 		}
-		fitting := slices.DeleteFunc(slices.Clone(masked), func(t Test) bool { return !secret.StandsFor(t.Name(), wanted.Name()) })
+		fitting := slices.DeleteFunc(slices.Clone(masked), func(t Test) bool {
+			return !secret.StandsFor(t.Name(), wanted.Name())
+		})
 		if len(fitting) != 1 {
 			return Test{}, false
 		}
@@ -118,7 +120,8 @@ func Write(w io.Writer, tests []Test) error {
 				return err
 			}
 			elements := flatten(screen)
-			lines = append(append(lines, line{Screen: &heading{screen.URL, screen.Title, screen.Lang}}), difference(last[screen.URL], elements)...)
+			lines = append(append(lines, line{Screen: &heading{screen.URL, screen.Title, screen.Lang}}),
+				difference(last[screen.URL], elements)...)
 			last[screen.URL] = elements
 		}
 		tell(len(t.Events))

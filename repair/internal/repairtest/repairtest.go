@@ -37,14 +37,15 @@ func Suite(t *testing.T, playwright string, files map[string]string) string {
 	}
 	if playwright != "" {
 		Must(t, os.MkdirAll(filepath.Join(dir, "node_modules/@playwright"), 0o755))
-		Must(t, os.Symlink(filepath.Join(testenv.NodeModules(t), playwright), filepath.Join(dir, "node_modules/@playwright/test")))
+		Must(t,
+			os.Symlink(filepath.Join(testenv.NodeModules(t), playwright), filepath.Join(dir, "node_modules/@playwright/test")))
 	}
 	return dir
 }
 
 // Site serves pages by path. A page may start with <!-- status N --> or <!-- redirect PATH -->.
-// Anything under /api/ but /api/refused succeeds, and /api/slow-once takes three seconds the first time. /elsewhere redirects
-// to another origin.
+// Anything under /api/ but /api/refused succeeds, and /api/slow-once takes three seconds the first time. /elsewhere
+// redirects to another origin.
 type Site struct {
 	URL       string
 	Elsewhere string

@@ -134,7 +134,9 @@ func (l recordingLive) Fence(ctx context.Context, up bool) ([]string, error) {
 	return stopped, err
 }
 
-func (l recordingLive) Picture(ctx context.Context, screen *page.Screen, masked []int, outlined int) (page.Picture, error) {
+func (l recordingLive) Picture(
+	ctx context.Context, screen *page.Screen, masked []int, outlined int,
+) (page.Picture, error) {
 	picture, err := l.live.Picture(ctx, screen, masked, outlined)
 	l.keep(call{Question: fmt.Sprint("picture ", masked, outlined), Picture: picture}, err)
 	return picture, err

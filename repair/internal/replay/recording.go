@@ -1,7 +1,8 @@
 // Package replay saves what a suite and its pages told darn during a repair, and tells it again with no browser. So
 // strategies, checks and the policy are tested in moments, on what really happened.
 //
-// A replay sleeps until each answer is due, so it is meant for the virtual time of testing/synctest. Only tests import it.
+// A replay sleeps until each answer is due, so it is meant for the virtual time of testing/synctest. Only tests import
+// it.
 package replay
 
 import (

@@ -71,7 +71,8 @@ func parseBlob(text []byte, l *limits) (run, error) {
 	return p.run, nil
 }
 
-var errBlobVersion = errors.New("convert it with `npx playwright merge-reports --reporter=json FOLDER > results.json`, where FOLDER holds the blob zips")
+var errBlobVersion = errors.New("convert it with `npx playwright merge-reports --reporter=json FOLDER > " +
+	"results.json`, where FOLDER holds the blob zips")
 
 func (p *blobParser) event(line []byte) error {
 	if len(line) == 0 {
@@ -84,7 +85,8 @@ func (p *blobParser) event(line []byte) error {
 	switch e.Method {
 	case "onBlobReportMetadata":
 		if e.Params.Version != blobVersion {
-			return fmt.Errorf("it is a Playwright blob report of version %d, and darn reads version %d; %w", e.Params.Version, blobVersion, errBlobVersion)
+			return fmt.Errorf("it is a Playwright blob report of version %d, and darn reads version %d; %w", e.Params.Version,
+				blobVersion, errBlobVersion)
 		}
 	case "onConfigure":
 		if config, root := slashes(e.Params.Config.ConfigFile), slashes(e.Params.Config.RootDir); config != "" {
@@ -93,7 +95,9 @@ func (p *blobParser) event(line []byte) error {
 	case "onProject":
 		for _, file := range e.Params.Project.Suites {
 			listed := slashes(cmp.Or(file.Location.File, file.Title))
-			within := result{Test: Test{File: path.Join(p.testDir, listed), Project: e.Params.Project.Name}, listed: listed, source: fromBlob}
+			within := result{
+				Test: Test{File: path.Join(p.testDir, listed), Project: e.Params.Project.Name}, listed: listed, source: fromBlob,
+			}
 			if err := p.declare(file.Entries, within, 1); err != nil {
 				return err
 			}
@@ -103,7 +107,8 @@ func (p *blobParser) event(line []byte) error {
 		if !known {
 			return errors.New("a test ends that was never listed")
 		}
-		p.tests[i].ExpectedStatus, p.tests[i].Results = e.Params.Test.ExpectedStatus, append(p.tests[i].Results, e.Params.Result)
+		p.tests[i].ExpectedStatus, p.tests[i].Results = e.Params.Test.ExpectedStatus,
+			append(p.tests[i].Results, e.Params.Result)
 		return p.limits.results.spend(int64(len(e.Params.Result.Errors)))
 	case "onError":
 		p.run.errors = append(p.run.errors, cmp.Or(e.Params.Error.text(), noMessage))

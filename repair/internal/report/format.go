@@ -140,7 +140,8 @@ type damageError struct {
 }
 
 func (e *damageError) Error() string {
-	return fmt.Sprintf("the %s is damaged or cut off at line %d (%s); run the tests again, with the report written to a file of its own",
+	return fmt.Sprintf("the %s is damaged or cut off at line %d (%s); run the tests again, "+
+		"with the report written to a file of its own",
 		e.format, e.line, oneLine(e.cause.Error()))
 }
 

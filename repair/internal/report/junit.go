@@ -16,9 +16,10 @@ import (
 const titleSeparator = " › "
 
 var (
-	markupStart = regexp.MustCompile(`(?m)(?:^|\r)(?:[ \t]|\x1b\[[0-9;?]*[A-Za-z])*<(?:\?xml|!--|!DOCTYPE|testsuites?>|[A-Za-z][\w:.-]*(?:[\s/]|>\s*[<\n]))`)
-	junitRoot   = regexp.MustCompile(`^(?s:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\])?\s*>)*<testsuites?[\s/>]`)
-	scriptFile  = regexp.MustCompile(`\.[cm]?[jt]sx?$`)
+	markupStart = regexp.MustCompile(`(?m)(?:^|\r)(?:[ \t]|\x1b\[[0-9;?]*[A-Za-z])*<(?:\?xml|!--|!DOCTYPE|testsuites?>|` +
+		`[A-Za-z][\w:.-]*(?:[\s/]|>\s*[<\n]))`)
+	junitRoot  = regexp.MustCompile(`^(?s:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\])?\s*>)*<testsuites?[\s/>]`)
+	scriptFile = regexp.MustCompile(`\.[cm]?[jt]sx?$`)
 )
 
 // junitStart returns the offset of the first XML in text if its root is JUnit's, else -1.
@@ -213,7 +214,8 @@ func (p *junitParser) problem(e xml.StartElement) (string, error) {
 	summary := plain(attr(e, "message"))
 	text, err := p.text()
 	text = plain(text)
-	if strings.Contains(text, summary) || attr(e, "type") == "FAILURE" && text != "" { // That type's summary is only the test's name.
+	// That type's summary is only the test's name.
+	if strings.Contains(text, summary) || attr(e, "type") == "FAILURE" && text != "" {
 		return text, err
 	}
 	return strings.TrimSpace(summary + "\n\n" + text), err

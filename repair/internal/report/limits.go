@@ -98,7 +98,8 @@ func (l *limits) admit(r result) error {
 
 func (l *limits) checkSize(size int64) error {
 	if size > l.reportSize {
-		return fmt.Errorf("%w: larger than %d MiB; shard the run, or attach files by path rather than by body", errLimit, l.reportSize/mib)
+		return fmt.Errorf("%w: larger than %d MiB; shard the run, or attach files by path rather than by body", errLimit,
+			l.reportSize/mib)
 	}
 	return nil
 }

@@ -26,7 +26,8 @@ var (
 	failureCount = regexp.MustCompile(`(\d{1,9}) (?:failed|failing|errors?)\b`)
 	// landmark matches a line that a framework prints once. What stands before it was put there by
 	// something like Turborepo, pnpm or Docker Compose, which mixes the output of several tasks.
-	landmark = regexp.MustCompile(`^(\S.{0,100}?[:|] )(?:Running \d+ tests? using \d+ worker|=+ test session starts|  \d+ passing \(|={78}$|\[INFO\]  T E S T S)`)
+	landmark = regexp.MustCompile(`^(\S.{0,100}?[:|] )(?:Running \d+ tests? using \d+ worker|=+ test session starts|  ` +
+		`\d+ passing \(|={78}$|\[INFO\]  T E S T S)`)
 )
 
 // isJobLog reports whether text was downloaded from GitHub Actions.
@@ -70,13 +71,16 @@ func parseLog(lines []string, l *limits) ([]run, error) {
 func streams(lines []string) [][]string {
 	var prefixes []string
 	for _, line := range lines {
-		if m := landmark.FindStringSubmatch(line[:min(len(line), 200)]); m != nil && len(prefixes) < maxStreams && !slices.Contains(prefixes, m[1]) {
+		m := landmark.FindStringSubmatch(line[:min(len(line), 200)])
+		if m != nil && len(prefixes) < maxStreams && !slices.Contains(prefixes, m[1]) {
 			prefixes = append(prefixes, m[1])
 		}
 	}
 	all := make([][]string, len(prefixes)+1)
 	for _, line := range lines {
-		i := slices.IndexFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(line, prefix) || line == strings.TrimSpace(prefix) })
+		i := slices.IndexFunc(prefixes, func(prefix string) bool {
+			return strings.HasPrefix(line, prefix) || line == strings.TrimSpace(prefix)
+		})
 		if i < 0 {
 			i = len(prefixes)
 		} else {
@@ -117,7 +121,8 @@ func logged(test Test, message string) result {
 // checkCount notes a gap if a framework counts more failures than darn found in its output.
 func (r *run) checkCount(framework string, counted, found int) {
 	if counted > found {
-		r.errors = append(r.errors, fmt.Sprintf("%s counts %d failed, and its log names %d; have it write a report", framework, counted, found))
+		r.errors = append(r.errors,
+			fmt.Sprintf("%s counts %d failed, and its log names %d; have it write a report", framework, counted, found))
 	}
 }
 

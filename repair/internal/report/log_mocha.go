@@ -36,7 +36,9 @@ func mochaLog(lines []string) (r run, found bool) {
 		if last > 0 {
 			test.Groups = titles[:last]
 		}
-		message := excerpt(rest, func(line string) bool { return mochaFailure.MatchString(line) || line != "" && indent(line) == 0 })
+		message := excerpt(rest, func(line string) bool {
+			return mochaFailure.MatchString(line) || line != "" && indent(line) == 0
+		})
 		if res := logged(test, message); !r.addHook(res, len(r.results)) {
 			r.results = append(r.results, res)
 		}

@@ -12,15 +12,18 @@ const heading = `((?:\[.*?\] › )?\S.*?:\d+:\d+ › .*?)`
 
 var (
 	playwrightStart = regexp.MustCompile(`^Running \d+ tests? using \d+ worker`)
-	playwrightCount = regexp.MustCompile(`^  \d+ (failed|flaky|interrupted|skipped|did not run|passed|errors? w(?:as|ere) not a part of any test)\b`)
+	playwrightCount = regexp.MustCompile(
+		`^  \d+ (failed|flaky|interrupted|skipped|did not run|passed|errors? w(?:as|ere) not a part of any test)\b`)
 	headingParts    = regexp.MustCompile(`^(?:\[(.*?)\] › )?(.*?):(\d+):\d+ › (.*)$`)
 	countedTest     = regexp.MustCompile(`^    ` + heading + `(?: ─*)?$`)
 	numberedFailure = regexp.MustCompile(`^  \d+\) ` + heading + `(?: ─*)?$`)
 	// progress matches a line of the list reporter, with its mark, or of the line reporter.
-	progress     = regexp.MustCompile(`^(?:  ([✓✘x-]|ok) +\d+|\[\d+/\d+\](?: \(retries\))?) ` + heading + `(?: \(retry #\d+\))?(?: \([\d.]+m?[smh]\))?$`)
+	progress = regexp.MustCompile(`^(?:  ([✓✘x-]|ok) +\d+|\[\d+/\d+\](?: \(retries\))?) ` + heading +
+		`(?: \(retry #\d+\))?(?: \([\d.]+m?[smh]\))?$`)
 	trailingTag  = regexp.MustCompile(` @\S+$`)
-	outputFolder = regexp.MustCompile(`(?m)([^/\\\s]+)[/\\](?:error-context\.md|trace\.zip|test-failed-\d+\.png|video\.webm)$`)
-	notInNames   = regexp.MustCompile(`[^\pL\pN]+`)
+	outputFolder = regexp.MustCompile(
+		`(?m)([^/\\\s]+)[/\\](?:error-context\.md|trace\.zip|test-failed-\d+\.png|video\.webm)$`)
+	notInNames = regexp.MustCompile(`[^\pL\pN]+`)
 )
 
 // playwrightLog reads the output of the list, line, dot and github reporters.
@@ -134,7 +137,9 @@ func (o *playwrightOutput) readProgress(lines []string) {
 func headedTest(name string, status Status, message string) Test {
 	m := headingParts.FindStringSubmatch(name)
 	titles := strings.SplitN(m[4], titleSeparator, maxDepth)
-	test := Test{Title: withoutAddedTags(titles[len(titles)-1], message), File: slashes(m[2]), Project: m[1], Status: status}
+	test := Test{
+		Title: withoutAddedTags(titles[len(titles)-1], message), File: slashes(m[2]), Project: m[1], Status: status,
+	}
 	if len(titles) > 1 {
 		test.Groups = titles[:len(titles)-1]
 	}

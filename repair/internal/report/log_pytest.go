@@ -10,8 +10,9 @@ var (
 	// pytestSection matches the heading of a traceback, which names the test but not its file.
 	pytestSection = regexp.MustCompile(`^_+ (?:ERROR at (?:setup|teardown) of )?(.*[^_ ].*) _+$`)
 	pytestRule    = regexp.MustCompile(`^(?:=+ .* =+|-+ Captured .* -+)$`)
-	pytestFailure = regexp.MustCompile(`^(?:FAILED|ERROR) (.+?\.py)((?:::[\pL\pN_]+)*)::([\pL\pN_]+(?:\[.*?\])?)(?: - (.*))?$`)
-	pytestError   = regexp.MustCompile(`^ERROR (\S+\.py(?: - .*)?)$`)
+	pytestFailure = regexp.MustCompile(
+		`^(?:FAILED|ERROR) (.+?\.py)((?:::[\pL\pN_]+)*)::([\pL\pN_]+(?:\[.*?\])?)(?: - (.*))?$`)
+	pytestError = regexp.MustCompile(`^ERROR (\S+\.py(?: - .*)?)$`)
 )
 
 // pytestLog reads the short summary that pytest ends with, and the tracebacks before it.
@@ -54,7 +55,9 @@ func pytestLog(lines []string) (r run, found bool) {
 
 // traceback puts the summary first if the traceback is too long to reach the error.
 func traceback(lines []string, summary string) string {
-	text := excerpt(lines, func(line string) bool { return pytestSection.MatchString(line) || pytestRule.MatchString(line) })
+	text := excerpt(lines, func(line string) bool {
+		return pytestSection.MatchString(line) || pytestRule.MatchString(line)
+	})
 	if !strings.Contains(text, strings.TrimSuffix(summary, "...")) {
 		return summary + "\n\n" + text
 	}

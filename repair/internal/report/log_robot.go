@@ -43,13 +43,18 @@ func robotLog(lines []string) (r run, found bool) {
 		name := robotName(block[0], len(line))
 		switch long := robotLongName.FindStringSubmatch(block[0]); {
 		case dotted && long != nil:
-			r.results = append(r.results, logged(Test{Title: long[2], Groups: strings.SplitN(long[1], ".", maxDepth), Status: Failed}, excerpt(block[1:], whole)))
+			r.results = append(r.results, logged(Test{
+				Title: long[2], Groups: strings.SplitN(long[1], ".", maxDepth), Status: Failed,
+			}, excerpt(block[1:], whole)))
 		case at < 0 && len(block) == 1 && line[0] == '=':
 			suites, firsts = strings.SplitN(name, ".", maxDepth), append(firsts, len(r.results))
 		case at < 0:
 		case line[0] == '-':
-			status := map[string]Status{"PASS": Passed, "FAIL": Failed, "SKIP": Skipped}[robotStatus.FindStringSubmatch(block[at])[1]]
-			r.results = append(r.results, logged(Test{Title: name, Groups: suites, Status: status}, excerpt(block[at+1:], whole)))
+			status := map[string]Status{
+				"PASS": Passed, "FAIL": Failed, "SKIP": Skipped,
+			}[robotStatus.FindStringSubmatch(block[at])[1]]
+			r.results = append(r.results,
+				logged(Test{Title: name, Groups: suites, Status: status}, excerpt(block[at+1:], whole)))
 		case len(firsts) > 0:
 			// The console has shown the suite's tests as they were before its teardown.
 			if end := slices.IndexFunc(block, robotTeardown.MatchString); end >= 0 && len(firsts) <= maxDepth {
@@ -60,7 +65,8 @@ func robotLog(lines []string) (r run, found bool) {
 		}
 	}
 	found = dotted || counted > 0 || len(r.results) > 0
-	r.checkCount("Robot Framework", counted, len(slices.DeleteFunc(slices.Clone(r.results), func(res result) bool { return res.Status != Failed })))
+	r.checkCount("Robot Framework", counted,
+		len(slices.DeleteFunc(slices.Clone(r.results), func(res result) bool { return res.Status != Failed })))
 	return r, found
 }
 

@@ -29,7 +29,9 @@ func surefireLog(lines []string) (r run, found bool) {
 			flakes[m[1]] = true
 		} else if class != "" && strings.HasSuffix(line, "!") && surefireFailure.MatchString(line) {
 			name := surefireFailure.FindStringSubmatch(line)[1]
-			message := excerpt(lines[i+1:], func(line string) bool { return mavenLine.MatchString(line) || surefireFailure.MatchString(line) })
+			message := excerpt(lines[i+1:], func(line string) bool {
+				return mavenLine.MatchString(line) || surefireFailure.MatchString(line)
+			})
 			if name == class {
 				r.errors = append(r.errors, class+": "+message)
 				continue

@@ -130,9 +130,11 @@ func (r result) isIn(reported result) bool {
 	groups := letters(strings.Join(r.Groups, ""))
 	if r.File != "" && reported.File != "" {
 		a, b := "/"+r.File, "/"+reported.File
-		return (strings.HasSuffix(a, b) || strings.HasSuffix(b, a)) && strings.HasSuffix(letters(strings.Join(reported.Groups, "")), groups)
+		return (strings.HasSuffix(a, b) || strings.HasSuffix(b, a)) &&
+			strings.HasSuffix(letters(strings.Join(reported.Groups, "")), groups)
 	}
-	return strings.HasSuffix(letters(strings.Join(reported.Groups, "")), letters(strings.TrimSuffix(r.File, path.Ext(r.File)))+groups)
+	return strings.HasSuffix(letters(strings.Join(reported.Groups, "")),
+		letters(strings.TrimSuffix(r.File, path.Ext(r.File)))+groups)
 }
 
 // distinctErrors lists an error once, though each kind of report goes on from its first line in its own way.

@@ -79,7 +79,9 @@ func (f *finder) entries(in file, r io.ReaderAt, size int64) error {
 }
 
 func (f *finder) entry(archive file, entry *zip.File) error {
-	in := file{name: archive.name + "/" + oneLine(entry.Name), size: int64(entry.UncompressedSize64), zips: archive.zips + 1}
+	in := file{
+		name: archive.name + "/" + oneLine(entry.Name), size: int64(entry.UncompressedSize64), zips: archive.zips + 1,
+	}
 	r, err := entry.Open()
 	if err != nil {
 		return f.cannotRead(in, err)
@@ -90,5 +92,6 @@ func (f *finder) entry(archive file, entry *zip.File) error {
 }
 
 func isTraceLog(entry *zip.File) bool {
-	return !strings.Contains(entry.Name, "/") && (entry.Name == "test.trace" || strings.HasSuffix(entry.Name, "trace.trace"))
+	return !strings.Contains(entry.Name, "/") &&
+		(entry.Name == "test.trace" || strings.HasSuffix(entry.Name, "trace.trace"))
 }

@@ -92,7 +92,8 @@ func (u ModelUsage) Summary() string {
 	if u.Cost > 0 {
 		cost = fmt.Sprintf("at a cost of %.4f", max(u.Cost, 0.0001))
 	}
-	return fmt.Sprintf("%d prompt tokens (median %d) and %d of reply, %s", u.PromptTokens, u.MedianPromptTokens, u.CompletionTokens, cost)
+	return fmt.Sprintf("%d prompt tokens (median %d) and %d of reply, %s", u.PromptTokens, u.MedianPromptTokens,
+		u.CompletionTokens, cost)
 }
 
 // Verdict is what darn concluded about one test.

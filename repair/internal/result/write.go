@@ -41,7 +41,8 @@ func (r *Result) Write(dir string) error {
 		if err != nil {
 			return err
 		}
-		if err := errors.Join(root.WriteFile(name+suffix, files[name], 0o600), root.Chmod(name+suffix, info.Mode().Perm())); err != nil {
+		if err := errors.Join(root.WriteFile(name+suffix, files[name], 0o600),
+			root.Chmod(name+suffix, info.Mode().Perm())); err != nil {
 			return err
 		}
 	}

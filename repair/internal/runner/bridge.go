@@ -39,7 +39,9 @@ type message struct {
 	Reply json.RawMessage `json:"reply"`
 }
 
-func openBridge(ctx context.Context, observer Observer, log func(logEntry), call func(context.Context, *call, *pausedStep)) (*bridge, error) {
+func openBridge(
+	ctx context.Context, observer Observer, log func(logEntry), call func(context.Context, *call, *pausedStep),
+) (*bridge, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, fmt.Errorf("listen on loopback: %w", err)

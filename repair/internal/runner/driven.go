@@ -22,7 +22,8 @@ import (
 	"github.com/darn-ci/darn/repair/internal/webdriver"
 )
 
-// driven runs a suite for any framework but Playwright Test, one test at a time. If it uses WebDriver, a proxy takes the driver's place.
+// driven runs a suite for any framework but Playwright Test, one test at a time. If it uses WebDriver, a proxy takes
+// the driver's place.
 type driven struct {
 	Setup
 	framework framework.Framework
@@ -69,7 +70,8 @@ func newDriven(ctx context.Context, f framework.Framework, setup Setup) (_ Suite
 	if d.driver, err = webdriver.FindDriver(lookup(setup.Env, "CHROMEDRIVER_BIN"), setup.Browser); err != nil {
 		return nil, err
 	}
-	return d, errors.Join(os.Mkdir(d.shim("bin"), 0o700), os.WriteFile(d.shim("bin/chromedriver"), []byte(driverStub), 0o700), syscall.Mkfifo(d.shim("ports"), 0o600))
+	return d, errors.Join(os.Mkdir(d.shim("bin"), 0o700),
+		os.WriteFile(d.shim("bin/chromedriver"), []byte(driverStub), 0o700), syscall.Mkfifo(d.shim("ports"), 0o600))
 }
 
 // drivenRun is one start of the framework.
@@ -96,9 +98,11 @@ func (d *driven) List(ctx context.Context) (tests []Test, err error) {
 	case err != nil:
 		return nil, err
 	case len(log.errors) > 0:
-		return nil, fmt.Errorf("the tests in %s do not load; fix this first, or install what is missing:\n%s", d.Name, log.errors[0])
+		return nil, fmt.Errorf("the tests in %s do not load; fix this first, or install what is missing:\n%s", d.Name,
+			log.errors[0])
 	case len(tests) == 0:
-		return nil, fmt.Errorf("no tests found in %s, which looks like a suite for %s; if it needs a command of its own, give that with --command", d.Name, d.framework)
+		return nil, fmt.Errorf("no tests found in %s, which looks like a suite for %s; if it needs a command of its own, "+
+			"give that with --command", d.Name, d.framework)
 	}
 	for i := range tests {
 		t := &tests[i]
@@ -151,8 +155,10 @@ func (d *driven) start(ctx context.Context, run Run, work func(*drivenRun) error
 	}
 	settings["bridge"] = bridge.address()
 	harness, _ := json.Marshal(settings) // it has only plain values
-	r.env = append(env, "DARN_HARNESS="+string(harness), "BASE_URL="+run.On.URL, "DARN_DRIVER="+d.driver, "DARN_PORTS="+d.shim("ports"),
-		"PATH="+d.shim("bin")+string(filepath.ListSeparator)+lookup(env, "PATH"), "SE_CHROMEDRIVER="+d.shim("bin/chromedriver"),
+	r.env = append(env, "DARN_HARNESS="+string(harness), "BASE_URL="+run.On.URL, "DARN_DRIVER="+d.driver,
+		"DARN_PORTS="+d.shim("ports"),
+		"PATH="+d.shim("bin")+string(filepath.ListSeparator)+lookup(env, "PATH"), "SE_CHROMEDRIVER="+
+			d.shim("bin/chromedriver"),
 		"SE_OFFLINE=true", "SE_AVOID_STATS=true", "NO_COLOR=1")
 	for _, name := range []string{"NO_PROXY", "no_proxy"} {
 		r.env = append(r.env, name+"="+strings.TrimPrefix(lookup(env, name)+",localhost,127.0.0.1", ","))
@@ -162,7 +168,10 @@ func (d *driven) start(ctx context.Context, run Run, work func(*drivenRun) error
 
 // startProxy puts one in the driver's place.
 func (r *drivenRun) startProxy(ctx context.Context, env []string) (stop func(), err error) {
-	config := webdriver.Config{Driver: r.driver, Browser: r.launcher(), Env: env, URL: r.On.URL, Origins: r.Origins, Opened: r.open, Appium: r.framework.Mobile(), App: r.On.App}
+	config := webdriver.Config{
+		Driver: r.driver, Browser: r.launcher(), Env: env, URL: r.On.URL, Origins: r.Origins, Opened: r.open,
+		Appium: r.framework.Mobile(), App: r.On.App,
+	}
 	if r.Observer != nil {
 		config.Intercept = r.interceptor.intercept
 		config.Watch = r.tell
@@ -244,7 +253,8 @@ func (r *drivenRun) launch(ctx context.Context, env, usual []string, args ...str
 	r.log.mu.Lock()
 	defer r.log.mu.Unlock()
 	if err == nil && !r.log.ended {
-		r.log.errors = append(r.log.errors, cmp.Or(r.tidy(output), fmt.Sprintf("%s stopped before the end of the run", r.framework)))
+		r.log.errors = append(r.log.errors,
+			cmp.Or(r.tidy(output), fmt.Sprintf("%s stopped before the end of the run", r.framework)))
 	}
 	return err
 }
@@ -258,7 +268,10 @@ func (r *drivenRun) written() (tests []Test, err error) {
 	for _, t := range trace.Tests {
 		line, _ := t.Lines()
 		id := strings.Join(slices.Concat([]string{t.File.Path}, t.Groups, []string{t.Title}), "::")
-		tests = append(tests, Test{ID: id, Title: t.Title, Groups: t.Groups, File: t.File.Path, Line: line, Tags: slices.Clone(t.Tags), Skipped: t.Skipped})
+		tests = append(tests, Test{
+			ID: id, Title: t.Title, Groups: t.Groups, File: t.File.Path, Line: line, Tags: slices.Clone(t.Tags),
+			Skipped: t.Skipped,
+		})
 	}
 	return tests, nil
 }

@@ -120,7 +120,8 @@ func (f *findStep) checkText(ctx context.Context, e webdriver.Element, wording s
 	f.interceptor.with(func() { delete(f.interceptor.texts, e.ID) })
 	text, _ := f.session.Text(ctx, e) // it has just gone, and shows nothing
 	expected := cmp.Or(wording, f.step.Expected[0])
-	if holds := strings.TrimSpace(text) == expected || f.use.Text.Partial && strings.Contains(text, expected); holds == f.step.Negated {
+	holds := strings.TrimSpace(text) == expected || f.use.Text.Partial && strings.Contains(text, expected)
+	if holds == f.step.Negated {
 		return Effect{Error: f.step.Chain.String() + " shows " + strconv.Quote(text), Received: []string{text}}
 	}
 	if wording != "" {
@@ -138,7 +139,9 @@ func (f *findStep) handOver(ctx context.Context, skip bool) (Effect, error) {
 		f.last.elements = []webdriver.Element{root}
 	}
 	f.given, f.last.refusal = true, ""
-	f.interceptor.with(func() { f.interceptor.acting, f.skips, f.interceptor.skipped[f.last.elements[0].ID] = f, skip, skip })
+	f.interceptor.with(func() {
+		f.interceptor.acting, f.skips, f.interceptor.skipped[f.last.elements[0].ID] = f, skip, skip
+	})
 	f.answers <- f.last
 	select {
 	case effect := <-f.acted:

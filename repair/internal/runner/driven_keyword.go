@@ -25,7 +25,10 @@ func (c *interceptor) keyword(ctx context.Context, given *call, live *keywordSte
 		s, ok := given.Args[i].(string)
 		return s, ok
 	}
-	k, known := script.LibraryKeyword(c.framework, given.Keyword, func(i int, _ string) string { s, _ := text(i); return s })
+	k, known := script.LibraryKeyword(c.framework, given.Keyword, func(i int, _ string) string {
+		s, _ := text(i)
+		return s
+	})
 	target, ok := text(0)
 	if !known || !ok || target == "" {
 		return
@@ -78,7 +81,8 @@ func (k *keywordStep) Perform(ctx context.Context, plan Plan) (Effect, error) {
 	if plan.Wording != "" {
 		changes[fmt.Sprint(k.keyword.Expected)] = plan.Wording
 	}
-	effect, err := ask[Effect](ctx, k.shim, "perform", map[string]any{"changes": changes, "skip": plan.Skip, "timeout": plan.TimeoutMS, "trial": plan.Trial})
+	effect, err := ask[Effect](ctx, k.shim, "perform",
+		map[string]any{"changes": changes, "skip": plan.Skip, "timeout": plan.TimeoutMS, "trial": plan.Trial})
 	if effect = effect.classified(); err != nil || effect.OK || k.keyword.Expected == 0 || k.driver == nil {
 		return effect, err
 	}

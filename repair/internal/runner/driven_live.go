@@ -55,7 +55,9 @@ func (l *drivenLive) Act(ctx context.Context, action locator.Action, limit time.
 	return Effect{OK: true}, nil
 }
 
-func (l *drivenLive) Picture(ctx context.Context, screen *page.Screen, masked []int, outlined int) (page.Picture, error) {
+func (l *drivenLive) Picture(
+	ctx context.Context, screen *page.Screen, masked []int, outlined int,
+) (page.Picture, error) {
 	return l.session.Picture(ctx, screen, masked, outlined)
 }
 

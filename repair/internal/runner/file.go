@@ -51,14 +51,15 @@ type FileRunner struct {
 	suite  Suite
 }
 
-// OpenFile finds out how to run a file, named from setup.Dir. A setup.Command is run as it is, and only its exit status counts.
-// A Playwright test runs on setup.URL, or with none as its config says.
+// OpenFile finds out how to run a file, named from setup.Dir. A setup.Command is run as it is, and only its exit status
+// counts. A Playwright test runs on setup.URL, or with none as its config says.
 func OpenFile(ctx context.Context, setup Setup, file string) (r *FileRunner, err error) {
 	r = &FileRunner{setup: setup, file: file, report: filepath.Join(setup.Scratch, "report.xml")}
 	// A cached module would hide an edit that is made within the same second.
 	r.setup.Env = append(slices.Clone(setup.Env), "PYTHONDONTWRITEBYTECODE=1", "FORCE_COLOR=0")
 	if setup.URL != "" {
-		r.setup.Env = append(r.setup.Env, "BASE_URL="+setup.URL, "PLAYWRIGHT_TEST_BASE_URL="+setup.URL, "PYTEST_BASE_URL="+setup.URL)
+		r.setup.Env = append(r.setup.Env, "BASE_URL="+setup.URL, "PLAYWRIGHT_TEST_BASE_URL="+setup.URL,
+			"PYTEST_BASE_URL="+setup.URL)
 	}
 	switch {
 	case setup.Command != "":
@@ -75,11 +76,14 @@ func OpenFile(ctx context.Context, setup Setup, file string) (r *FileRunner, err
 
 func (r *FileRunner) useMaven() error {
 	if !exists(filepath.Join(r.setup.Dir, "pom.xml")) {
-		return fmt.Errorf("%s has no pom.xml; say how to run the tests with --command, as in --command './gradlew test'", r.setup.Name)
+		return fmt.Errorf("%s has no pom.xml; say how to run the tests with --command, as in --command './gradlew test'",
+			r.setup.Name)
 	}
 	target := filepath.Join(r.setup.Dir, "target")
-	r.Name, r.report, r.stale = "Maven", filepath.Join(target, "surefire-reports"), []string{filepath.Join(target, "test-classes")}
-	r.command = []string{mavenProgram(r.setup.Dir), "--batch-mode", "--quiet", "test", "-Dtest=" + strings.TrimSuffix(path.Base(r.file), ".java"), "-Dsurefire.rerunFailingTestsCount=0"}
+	r.Name, r.report, r.stale = "Maven", filepath.Join(target, "surefire-reports"),
+		[]string{filepath.Join(target, "test-classes")}
+	r.command = []string{mavenProgram(r.setup.Dir), "--batch-mode", "--quiet", "test", "-Dtest=" +
+		strings.TrimSuffix(path.Base(r.file), ".java"), "-Dsurefire.rerunFailingTestsCount=0"}
 	r.setup.Env = append(r.setup.Env, "MAVEN_OPTS=-XX:TieredStopAtLevel=1 "+lookup(r.setup.Env, "MAVEN_OPTS"))
 	// The copy's classes would look newer than their source.
 	return os.RemoveAll(target)
@@ -88,15 +92,20 @@ func (r *FileRunner) useMaven() error {
 func (r *FileRunner) usePython(ctx context.Context) {
 	python := interpreterIn(r.setup.Dir)
 	// An editable install would lead back to the user's folder.
-	r.setup.Env = append(r.setup.Env, "PYTHONPATH="+strings.TrimSuffix(filepath.Join(r.setup.Dir, "src")+":"+lookup(r.setup.Env, "PYTHONPATH"), ":"))
-	r.Name, r.command = "pytest", []string{python, "-m", "pytest", "-q", "-p", "no:cacheprovider", "--maxfail=0", "--junitxml=" + r.report, "./" + r.file}
+	r.setup.Env = append(r.setup.Env,
+		"PYTHONPATH="+strings.TrimSuffix(filepath.Join(r.setup.Dir, "src")+":"+lookup(r.setup.Env, "PYTHONPATH"), ":"))
+	r.Name, r.command = "pytest", []string{
+		python, "-m", "pytest", "-q", "-p", "no:cacheprovider", "--maxfail=0", "--junitxml=" + r.report, "./" + r.file,
+	}
 	const probe = "import importlib.util as u; print(bool(u.find_spec('pytest')))"
-	if output, _ := execute(ctx, r.setup.Dir, r.setup.Env, python, "-c", probe); output == "False" { // the run says what else is wrong
+	// The run says what else is wrong.
+	if output, _ := execute(ctx, r.setup.Dir, r.setup.Env, python, "-c", probe); output == "False" {
 		r.Name, r.command, r.report = "unittest", []string{python, "-m", "unittest", "-v", r.file}, ""
 	}
 }
 
-var imported = regexp.MustCompile(`(?:from|require\()\s*['"](node:test|vitest|@jest/globals|mocha|@playwright/test)['"]`)
+var imported = regexp.MustCompile(
+	`(?:from|require\()\s*['"](node:test|vitest|@jest/globals|mocha|@playwright/test)['"]`)
 
 func (r *FileRunner) useNode(ctx context.Context) (err error) {
 	files := os.DirFS(r.setup.Dir)
@@ -104,8 +113,10 @@ func (r *FileRunner) useNode(ctx context.Context) (err error) {
 	manifest, _ := os.ReadFile(filepath.Join(r.setup.Dir, "package.json")) // node:test needs none
 	var own struct{ Scripts struct{ Test string } }
 	_ = json.Unmarshal(manifest, &own)
-	name := strings.TrimSuffix(strings.TrimPrefix(append(imported.FindStringSubmatch(string(source)), "", "")[1], "@"), "/globals")
-	if name == "" && framework.Config(files, framework.Playwright.Config) != "" && regexp.MustCompile(`async\s*\(\s*\{`).Match(source) {
+	name := strings.TrimSuffix(strings.TrimPrefix(append(imported.FindStringSubmatch(string(source)), "", "")[1], "@"),
+		"/globals")
+	if name == "" && framework.Config(files, framework.Playwright.Config) != "" &&
+		regexp.MustCompile(`async\s*\(\s*\{`).Match(source) {
 		name = "playwright/test"
 	}
 	for _, where := range []string{own.Scripts.Test, string(manifest)} {
@@ -114,16 +125,20 @@ func (r *FileRunner) useNode(ctx context.Context) (err error) {
 	file := "./" + r.file
 	switch r.Name = name; name {
 	case "node:test":
-		r.command = []string{"node", "--test", "--test-reporter=junit", "--test-reporter-destination=" + r.report, "--test-reporter=spec", "--test-reporter-destination=stdout", file}
+		r.command = []string{"node", "--test", "--test-reporter=junit", "--test-reporter-destination=" +
+			r.report, "--test-reporter=spec", "--test-reporter-destination=stdout", file}
 		return nil
 	case "mocha":
 		r.command = []string{"mocha", "--no-bail", "--reporter=xunit", "--reporter-option=output=" + r.report, file}
 	case "vitest":
 		r.report += ".json"
-		r.command = []string{"vitest", "run", "--no-cache", "--reporter=default", "--reporter=json", "--outputFile.json=" + r.report, file}
+		r.command = []string{
+			"vitest", "run", "--no-cache", "--reporter=default", "--reporter=json", "--outputFile.json=" + r.report, file,
+		}
 	case "jest":
 		r.report += ".json"
-		r.command = []string{"jest", "--ci", "--json", "--outputFile=" + r.report, "--cacheDirectory=" + filepath.Join(r.setup.Scratch, "jest"), "--runTestsByPath", file}
+		r.command = []string{"jest", "--ci", "--json", "--outputFile=" + r.report, "--cacheDirectory=" +
+			filepath.Join(r.setup.Scratch, "jest"), "--runTestsByPath", file}
 	case "playwright/test":
 		if r.Name = framework.Playwright.Name; r.setup.URL != "" {
 			r.suite, err = Open(ctx, framework.Playwright, r.setup)
@@ -131,15 +146,18 @@ func (r *FileRunner) useNode(ctx context.Context) (err error) {
 		}
 		r.report += ".json"
 		r.setup.Env = append(r.setup.Env, "PLAYWRIGHT_JSON_OUTPUT_NAME="+r.report)
-		r.command = []string{"playwright", "test", "--retries=0", "--reporter=line,json", "--output=" + filepath.Join(r.setup.Scratch, "output"), regexp.QuoteMeta(r.file) + "$"}
+		r.command = []string{"playwright", "test", "--retries=0", "--reporter=line,json", "--output=" +
+			filepath.Join(r.setup.Scratch, "output"), regexp.QuoteMeta(r.file) + "$"}
 	default:
-		return fmt.Errorf("darn finds none of node:test, Mocha, Jest, Vitest and Playwright for %s; say how to run it with --command", r.file)
+		return fmt.Errorf("darn finds none of node:test, Mocha, Jest, Vitest and Playwright for %s; "+
+			"say how to run it with --command", r.file)
 	}
 	if program := nodeProgram(r.setup.Dir, r.command[0]); program != "" {
 		r.command[0] = program
 		return nil
 	}
-	return fmt.Errorf("%s is not installed; run npm install (or your package manager's install) in %s", r.command[0], r.setup.Name)
+	return fmt.Errorf("%s is not installed; run npm install (or your package manager's install) in %s",
+		r.command[0], r.setup.Name)
 }
 
 // Run runs the file once.
@@ -201,7 +219,8 @@ func (r *FileRunner) runSuite(ctx context.Context) (*FileRun, error) {
 		run.Output = err.Error() // a change may keep the file from loading
 		return run, ctx.Err()
 	}
-	if tests = slices.DeleteFunc(tests, func(t Test) bool { return t.File != r.file || t.Browser != "chromium" }); len(tests) == 0 {
+	tests = slices.DeleteFunc(tests, func(t Test) bool { return t.File != r.file || t.Browser != "chromium" })
+	if len(tests) == 0 {
 		run.Output = "Playwright runs none of them in Chromium."
 		return run, nil
 	}

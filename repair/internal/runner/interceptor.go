@@ -15,7 +15,8 @@ import (
 	"github.com/darn-ci/darn/repair/internal/webdriver"
 )
 
-// How long darn looks for a step's element. A test often waits less, or not at all; the proof shows whether it needs to.
+// How long darn looks for a step's element. A test often waits less, or not at all; the proof shows whether it needs
+// to.
 const (
 	patience         = 5 * time.Second
 	patienceWaiting  = 10 * time.Second
@@ -62,7 +63,9 @@ type interceptor struct {
 }
 
 func newInterceptor(r *drivenRun) *interceptor {
-	return &interceptor{drivenRun: r, chains: map[string]locator.Chain{}, skipped: map[string]bool{}, texts: map[string]string{}}
+	return &interceptor{
+		drivenRun: r, chains: map[string]locator.Chain{}, skipped: map[string]bool{}, texts: map[string]string{},
+	}
 }
 
 func (c *interceptor) with(f func()) {
@@ -87,7 +90,10 @@ func (c *interceptor) finishWith(effect Effect) {
 
 func (c *interceptor) newStep(chain locator.Chain, use script.Use, list, waits bool) *Step {
 	stack := chain[len(chain)-1].Stack
-	step := &Step{Kind: []Kind{Act, Assert, Glance, Absence}[use.Purpose], Action: use.Action, Chain: chain, Stack: stack, List: list, Visible: use.Visible && !list}
+	step := &Step{
+		Kind: []Kind{Act, Assert, Glance, Absence}[use.Purpose], Action: use.Action, Chain: chain, Stack: stack, List: list,
+		Visible: use.Visible && !list,
+	}
 	step.Test, step.Scope = c.current()
 	limit := patience
 	if trace, err := c.Script.Trace(); err == nil && trace.FindAt(stack) != nil && trace.FindAt(stack).Optional {
@@ -161,9 +167,14 @@ func (c *interceptor) selector(ctx context.Context, session *webdriver.Session, 
 }
 
 // identify returns the step for a find, which is written in one of some ways.
-func (c *interceptor) identify(session *webdriver.Session, parent locator.Chain, stack []locator.Site, list bool, readings ...locator.Written) *findStep {
+func (c *interceptor) identify(
+	session *webdriver.Session, parent locator.Chain, stack []locator.Site, list bool, readings ...locator.Written,
+) *findStep {
 	// What the source does not show is only looked at: it may well be a check for absence.
-	f := &findStep{interceptor: c, drivenLive: &drivenLive{session: session}, event: &script.Event{Optional: true}, use: script.Use{Purpose: script.Glance, Action: "count"}}
+	f := &findStep{
+		interceptor: c, drivenLive: &drivenLive{session: session}, event: &script.Event{Optional: true},
+		use: script.Use{Purpose: script.Glance, Action: "count"},
+	}
 	written := readings[0]
 	if trace, err := c.Script.Trace(); err == nil {
 		for _, w := range readings {
@@ -206,7 +217,8 @@ func (c *interceptor) intercept(ctx context.Context, cmd *webdriver.Command) web
 		return c.find(ctx, cmd)
 	case name == "text" && text != "":
 		return webdriver.Answer(text)
-	case name == "url" && cmd.Method == http.MethodPost, name == "", name == "back", name == "refresh", name == "context", strings.HasPrefix(name, "frame"):
+	case name == "url" && cmd.Method == http.MethodPost, name == "", name == "back", name == "refresh", name == "context",
+		strings.HasPrefix(name, "frame"):
 		c.finish()
 	case cmd.Acts():
 		reply := webdriver.Answer(nil)

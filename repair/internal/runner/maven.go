@@ -40,11 +40,13 @@ func newMaven(ctx context.Context, setup Setup, appium bool) (client, error) {
 	}
 	// The copy's classes would look newer than their source.
 	classes := setup.shim("classes")
-	if err := errors.Join(os.RemoveAll(filepath.Join(setup.Dir, "target")), os.MkdirAll(filepath.Join(classes, "META-INF"), 0o700)); err != nil {
+	if err := errors.Join(os.RemoveAll(filepath.Join(setup.Dir, "target")),
+		os.MkdirAll(filepath.Join(classes, "META-INF"), 0o700)); err != nil {
 		return nil, err
 	}
 	output, err := execute(ctx, setup.Dir, setup.Env, "javac", "--release", "11", "-d", classes,
-		"-implicit:none", "-sourcepath", setup.shim("java/selenium"), setup.shim("java/DarnAgent.java"), setup.shim("java/DarnClients.java"))
+		"-implicit:none", "-sourcepath", setup.shim("java/selenium"), setup.shim("java/DarnAgent.java"),
+		setup.shim("java/DarnClients.java"))
 	if err != nil || !exists(filepath.Join(classes, "DarnAgent.class")) {
 		return nil, errors.Join(fmt.Errorf("javac does not work; install a JDK, 11 or later: %s", output), err)
 	}
@@ -53,11 +55,13 @@ func newMaven(ctx context.Context, setup Setup, appium bool) (client, error) {
 		return nil, err
 	}
 	packer := zip.NewWriter(jar)
-	manifest := os.WriteFile(filepath.Join(classes, "META-INF/MANIFEST.MF"), []byte("Manifest-Version: 1.0\nPremain-Class: DarnAgent\n"), 0o600)
+	manifest := os.WriteFile(filepath.Join(classes, "META-INF/MANIFEST.MF"),
+		[]byte("Manifest-Version: 1.0\nPremain-Class: DarnAgent\n"), 0o600)
 	if appium {
 		services := filepath.Join(classes, "META-INF/services")
 		manifest = errors.Join(manifest, os.Mkdir(services, 0o700),
-			os.WriteFile(filepath.Join(services, "org.openqa.selenium.remote.http.HttpClient$Factory"), []byte("DarnClients\n"), 0o600))
+			os.WriteFile(filepath.Join(services, "org.openqa.selenium.remote.http.HttpClient$Factory"),
+				[]byte("DarnClients\n"), 0o600))
 	}
 	return m, errors.Join(manifest, packer.AddFS(os.DirFS(classes)), packer.Close(), jar.Close())
 }
@@ -83,7 +87,8 @@ func (m maven) list(_ context.Context, r *drivenRun) ([]Test, error) {
 		}
 	}
 	if other != "" {
-		return nil, fmt.Errorf("the tests get their browser only from %s, which darn cannot redirect; let them start a ChromeDriver when no grid is named", other)
+		return nil, fmt.Errorf("the tests get their browser only from %s, which darn cannot redirect; "+
+			"let them start a ChromeDriver when no grid is named", other)
 	}
 	return tests, nil
 }
@@ -114,7 +119,8 @@ func (m maven) runTogether(ctx context.Context, r *drivenRun, tests []Test) erro
 	for _, t := range tests {
 		names = append(names, t.Groups[0]+"#"+t.Title)
 	}
-	options := fmt.Sprintf(`JAVA_TOOL_OPTIONS=%s "-javaagent:%s" -XX:TieredStopAtLevel=1`, lookup(r.env, "JAVA_TOOL_OPTIONS"), m.agent)
+	options := fmt.Sprintf(`JAVA_TOOL_OPTIONS=%s "-javaagent:%s" -XX:TieredStopAtLevel=1`,
+		lookup(r.env, "JAVA_TOOL_OPTIONS"), m.agent)
 	env := append(slices.Clone(r.env), options, "DARN_DRIVER_STUB="+r.shim("bin/chromedriver"))
 	if r.Observer != nil {
 		env = append(env, "DARN_PROXY="+r.proxy.Address)
@@ -122,7 +128,8 @@ func (m maven) runTogether(ctx context.Context, r *drivenRun, tests []Test) erro
 	if m.appium {
 		env = append(env, "DARN_APPIUM="+r.proxy.Address)
 	}
-	output, err := r.Setup.launch(ctx, env, m.usual, "--batch-mode", "--quiet", "-Dtest="+strings.Join(names, ","), "-Dsurefire.rerunFailingTestsCount=0",
+	output, err := r.Setup.launch(ctx, env, m.usual, "--batch-mode", "--quiet", "-Dtest="+strings.Join(names, ","),
+		"-Dsurefire.rerunFailingTestsCount=0",
 		"-Djunit.jupiter.execution.parallel.enabled=false", "-DBASE_URL="+r.On.URL)
 	if err != nil {
 		return err
@@ -138,7 +145,8 @@ func (m maven) runTogether(ctx context.Context, r *drivenRun, tests []Test) erro
 	// A test with parameters has a result for each, and a failure stands.
 	for _, result := range reported.Tests {
 		for _, t := range tests {
-			if result.Status != report.Skipped && report.MethodName(result.Title) == t.Title && slices.Contains(result.Groups, t.Groups[0]) {
+			if result.Status != report.Skipped && report.MethodName(result.Title) == t.Title &&
+				slices.Contains(result.Groups, t.Groups[0]) {
 				r.add(logEntry{ID: t.ID, Result: &Result{Passed: result.Status == report.Passed, Error: result.Message}})
 			}
 		}

@@ -30,7 +30,9 @@ func newNode(setup Setup, f framework.Framework) (client, error) {
 	case !webdriverIO && !strings.Contains(string(manifest), `"mocha"`):
 		return nil, fmt.Errorf("darn runs Selenium's JavaScript tests only with Mocha, and %s does not use it", setup.Name)
 	default:
-		return nil, fmt.Errorf("the suite's dependencies are not installed; run npm install (or your package manager's install) in %s", setup.Name)
+		return nil,
+			fmt.Errorf("the suite's dependencies are not installed; run npm install (or your package manager's install) in %s",
+				setup.Name)
 	}
 	if !webdriverIO {
 		return n, nil
@@ -40,7 +42,8 @@ func newNode(setup Setup, f framework.Framework) (client, error) {
 	if strings.HasSuffix(own, "ts") {
 		n.config = filepath.Join(setup.Dir, "darn-harness.conf.mts")
 	}
-	text := fmt.Sprintf("import * as base from './%s';\nimport shim from %q;\nexport const config = shim.configure(base);\n", own, setup.shim("webdriverio.cjs"))
+	text := fmt.Sprintf("import * as base from './%s';\nimport shim from %q;\n"+
+		"export const config = shim.configure(base);\n", own, setup.shim("webdriverio.cjs"))
 	return n, os.WriteFile(n.config, []byte(text), 0o600)
 }
 
@@ -68,7 +71,10 @@ func (n node) run(ctx context.Context, r *drivenRun) error {
 	if n.config != "" {
 		return r.launch(ctx, nil, []string{n.program, "run"}, n.config)
 	}
-	args := []string{"--reporter", r.shim("mocha.cjs"), "--require", r.shim("selenium.cjs"), "--retries", "0", "--no-parallel", "--no-bail", "--exit"}
+	args := []string{
+		"--reporter", r.shim("mocha.cjs"), "--require", r.shim("selenium.cjs"), "--retries", "0", "--no-parallel",
+		"--no-bail", "--exit",
+	}
 	usual := []string{n.program}
 	if configs, _ := filepath.Glob(filepath.Join(r.Dir, ".mocharc*")); len(configs) == 0 {
 		// The suite's script names its files, so the source has to.

@@ -92,6 +92,8 @@ func (p *pausedStep) Fence(ctx context.Context, up bool) ([]string, error) {
 	return ask[[]string](ctx, p, "fence", up)
 }
 
-func (p *pausedStep) Picture(ctx context.Context, screen *page.Screen, masked []int, outlined int) (page.Picture, error) {
+func (p *pausedStep) Picture(
+	ctx context.Context, screen *page.Screen, masked []int, outlined int,
+) (page.Picture, error) {
 	return p.tab.Picture(ctx, screen, masked, outlined)
 }

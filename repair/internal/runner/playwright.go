@@ -37,11 +37,15 @@ func newPlaywright(ctx context.Context, setup Setup, config string) (*playwright
 		return nil, err
 	}
 	if json.Unmarshal([]byte(found[strings.LastIndex(found, "\n")+1:]), &p.install) != nil {
-		return nil, fmt.Errorf("the suite's dependencies are not installed; run npm install (or your package manager's install) in %s", p.Name)
+		return nil,
+			fmt.Errorf("the suite's dependencies are not installed; run npm install (or your package manager's install) in %s",
+				p.Name)
 	}
 	var major, minor int
-	if _, err := fmt.Sscanf(p.install.Version, "%d.%d", &major, &minor); err == nil && major == 1 && minor < oldestPlaywright {
-		return nil, fmt.Errorf("the suite has Playwright %s, and darn needs 1.%d or later; upgrade @playwright/test", p.install.Version, oldestPlaywright)
+	if _, err := fmt.Sscanf(p.install.Version, "%d.%d", &major, &minor); err == nil && major == 1 &&
+		minor < oldestPlaywright {
+		return nil, fmt.Errorf("the suite has Playwright %s, and darn needs 1.%d or later; upgrade @playwright/test",
+			p.install.Version, oldestPlaywright)
 	}
 	return p, p.writeConfig(config)
 }
@@ -55,7 +59,8 @@ func (p *playwright) writeConfig(config string) error {
 	case strings.HasSuffix(config, ".cjs"):
 		text = fmt.Sprintf("module.exports = %s(require('./%s'));\n", override, config)
 	default:
-		ext, text = filepath.Ext(config), fmt.Sprintf("import base from './%s';\nexport default %s(base);\n", config, override)
+		ext, text = filepath.Ext(config),
+			fmt.Sprintf("import base from './%s';\nexport default %s(base);\n", config, override)
 	}
 	p.config = filepath.Join(p.Dir, "darn-harness.config"+ext)
 	return os.WriteFile(p.config, []byte(text), 0o600)
@@ -67,7 +72,8 @@ func (p *playwright) List(ctx context.Context) ([]Test, error) {
 		return nil, err
 	}
 	if len(log.errors) > 0 && !strings.Contains(log.errors[0], "No tests found") {
-		return nil, fmt.Errorf("the tests in %s do not load; fix this first, or install what is missing:\n%s", p.Name, withoutStack(log.errors[0]))
+		return nil, fmt.Errorf("the tests in %s do not load; fix this first, or install what is missing:\n%s", p.Name,
+			withoutStack(log.errors[0]))
 	}
 	if len(log.tests) == 0 {
 		return nil, fmt.Errorf("no tests found in %s; check testDir and testMatch in the Playwright config", p.Name)
@@ -88,7 +94,8 @@ func (p *playwright) Run(ctx context.Context, run Run) (*Outcome, error) {
 	slices.Sort(ids)
 	output := filepath.Join(p.Scratch, "output")
 	if err := errors.Join(
-		writeJSON(filepath.Join(output, ".last-run.json"), map[string]any{"status": "failed", "failedTests": slices.Compact(ids)}),
+		writeJSON(filepath.Join(output, ".last-run.json"),
+			map[string]any{"status": "failed", "failedTests": slices.Compact(ids)}),
 		writeJSON(p.excusableFile(), excusable(run.Tests)),
 	); err != nil {
 		return nil, err
@@ -138,7 +145,8 @@ func (p *playwright) start(ctx context.Context, run Run, args ...string) (*runLo
 		return nil, err
 	}
 	settings, err := json.Marshal(map[string]any{
-		"url": run.On.URL, "browser": p.launcher(), "headers": p.Headers, "root": p.Dir, "test": p.install.Test, "core": p.install.Core,
+		"url": run.On.URL, "browser": p.launcher(), "headers": p.Headers, "root": p.Dir, "test": p.install.Test,
+		"core":   p.install.Core,
 		"bridge": bridge.address(), "observe": run.Observer != nil, "origins": p.Origins, "excusable": p.excusableFile(),
 	})
 	if err != nil {
@@ -169,7 +177,9 @@ func withoutStack(message string) string { return stackFrames.ReplaceAllString(m
 // divertsPlaywright reports whether a variable would send the run elsewhere, or pause it.
 func divertsPlaywright(variable string) bool {
 	name, _, _ := strings.Cut(variable, "=")
-	return slices.Contains([]string{"PWDEBUG", "PW_TEST_REPORTER", "PW_TEST_CONNECT_WS_ENDPOINT", "PLAYWRIGHT_LAST_RUN_OUTPUT_FILE"}, name)
+	return slices.Contains([]string{
+		"PWDEBUG", "PW_TEST_REPORTER", "PW_TEST_CONNECT_WS_ENDPOINT", "PLAYWRIGHT_LAST_RUN_OUTPUT_FILE",
+	}, name)
 }
 
 func lookup(env []string, name string) (value string) {

@@ -9,7 +9,8 @@ import (
 )
 
 // yarnsOptions matches what `yarn run` adds to NODE_OPTIONS, which names the original project and not its copy.
-var yarnsOptions = regexp.MustCompile(`--(?:require|experimental-loader) (?:"[^"]*\.pnp\.cjs"|\S*\.pnp\.(?:cjs|loader\.mjs))`)
+var yarnsOptions = regexp.MustCompile(
+	`--(?:require|experimental-loader) (?:"[^"]*\.pnp\.cjs"|\S*\.pnp\.(?:cjs|loader\.mjs))`)
 
 // withPlugAndPlay returns the environment in which Node finds the packages of a project that Yarn has
 // installed with Plug'n'Play. For any other project it returns env.

@@ -47,7 +47,8 @@ func exitOf(ctx context.Context, dir string, env []string, name string, args ...
 // onPath finds a program on the PATH that it is to run with, which need not be darn's own.
 func onPath(name string, env []string) string {
 	for _, dir := range filepath.SplitList(lookup(env, "PATH")) {
-		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil && filepath.IsAbs(path) && !strings.Contains(name, "/") {
+		path, err := exec.LookPath(filepath.Join(dir, name))
+		if err == nil && filepath.IsAbs(path) && !strings.Contains(name, "/") {
 			return path
 		}
 	}

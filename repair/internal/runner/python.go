@@ -44,7 +44,8 @@ func newPython(ctx context.Context, setup Setup, f framework.Framework) (client,
 	case errors.Is(err, exec.ErrNotFound):
 		return nil, errors.New("python3 is not on PATH; install Python, or activate the suite's virtual environment")
 	case err == nil && !strings.HasSuffix(output, "installed"):
-		return nil, fmt.Errorf("the suite's dependencies are not installed; activate its virtual environment, or run: pip install %s", f.Packages)
+		return nil, fmt.Errorf("the suite's dependencies are not installed; activate its virtual environment, or run: "+
+			"pip install %s", f.Packages)
 	}
 	return p, err
 }
@@ -64,7 +65,9 @@ func (p python) run(ctx context.Context, r *drivenRun) error {
 		return name + "=" + strings.Trim(strings.Join(append(more, lookup(r.env, name)), separator), separator)
 	}
 	// A cached module would hide an edit that is made within the same second.
-	env := []string{"PYTHONDONTWRITEBYTECODE=1", join(string(filepath.ListSeparator), "PYTHONPATH", r.shim("python"), r.Dir)}
+	env := []string{
+		"PYTHONDONTWRITEBYTECODE=1", join(string(filepath.ListSeparator), "PYTHONPATH", r.shim("python"), r.Dir),
+	}
 	if !p.robot {
 		return r.launch(ctx, append(env, join(",", "PYTEST_PLUGINS", "darn_pytest"), "PYTEST_BASE_URL="+r.On.URL), p.usual)
 	}
@@ -74,7 +77,8 @@ func (p python) run(ctx context.Context, r *drivenRun) error {
 		return err
 	}
 	quote := func(s string) string { return "'" + strings.ReplaceAll(s, "'", `'"'"'`) + "'" }
-	options := "--prerunmodifier darn_robot.Selection --listener darn_robot.Listener --runemptysuite --output NONE --log NONE --report NONE --console quiet" +
+	options := "--prerunmodifier darn_robot.Selection --listener darn_robot.Listener --runemptysuite --output NONE " +
+		"--log NONE --report NONE --console quiet" +
 		" --outputdir " + quote(output) + " --variable " + quote("BASE_URL:"+r.On.URL)
 	return r.launch(ctx, append(env, join(" ", "ROBOT_OPTIONS", options)), p.usual)
 }

@@ -25,22 +25,25 @@ type Show func(t *trace.Trace, step *trace.Step) (Live, error)
 func (p *playwright) Replay(ctx context.Context, work func(Show) error) error {
 	var failed error
 	var worked bool
-	bridge, err := openBridge(ctx, new(interceptor), func(logEntry) {}, func(ctx context.Context, _ *call, shim *pausedStep) {
-		worked, failed = true, work(func(t *trace.Trace, step *trace.Step) (Live, error) {
-			shown := t.Page(step)
-			if shown == nil {
-				return nil, errors.New("the trace has no snapshot of the page")
-			}
-			shim.tab.TestID = cmp.Or(t.TestID, "data-testid")
-			_, err := ask[bool](ctx, shim, "show", map[string]any{"page": shown, "testId": shim.tab.TestID})
-			return stillLive{shim}, err
+	bridge, err := openBridge(ctx, new(interceptor), func(logEntry) {},
+		func(ctx context.Context, _ *call, shim *pausedStep) {
+			worked, failed = true, work(func(t *trace.Trace, step *trace.Step) (Live, error) {
+				shown := t.Page(step)
+				if shown == nil {
+					return nil, errors.New("the trace has no snapshot of the page")
+				}
+				shim.tab.TestID = cmp.Or(t.TestID, "data-testid")
+				_, err := ask[bool](ctx, shim, "show", map[string]any{"page": shown, "testId": shim.tab.TestID})
+				return stillLive{shim}, err
+			})
 		})
-	})
 	if err != nil {
 		return err
 	}
-	settings, _ := json.Marshal(map[string]any{"browser": p.Browser, "core": p.install.Core, "bridge": bridge.address()}) // it has only texts
-	env := append(slices.DeleteFunc(slices.Clone(p.Env), divertsPlaywright), "DARN_HARNESS="+string(settings), "TMPDIR="+p.Scratch)
+	// It has only texts.
+	settings, _ := json.Marshal(map[string]any{"browser": p.Browser, "core": p.install.Core, "bridge": bridge.address()})
+	env := append(slices.DeleteFunc(slices.Clone(p.Env), divertsPlaywright), "DARN_HARNESS="+string(settings),
+		"TMPDIR="+p.Scratch)
 	output, err := execute(ctx, p.Dir, env, "node", filepath.Join(p.shims, "replay.cjs"))
 	if bridge.close(); err == nil && !worked {
 		return fmt.Errorf("the browser does not start, to show the traces: %s", output)

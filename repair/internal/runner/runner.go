@@ -53,7 +53,8 @@ type Setup struct {
 type Run struct {
 	On    deploy.Deployment
 	Tests []Test
-	// Patched holds the files that have other content in this run. It is for whoever owns the copy, and an adapter ignores it.
+	// Patched holds the files that have other content in this run. It is for whoever owns the copy, and an adapter ignores
+	// it.
 	Patched map[string][]byte
 	// Observer, if set, is given every use of a locator. Without it nothing stands between the tests
 	// and the browser.

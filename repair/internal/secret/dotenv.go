@@ -77,7 +77,8 @@ func readDotenv(path string) (text string, isDotenv bool) {
 }
 
 // readings returns what the libraries of Node, Python and Java, and the shell, make of what follows a name: a part in
-// quotes, if any, and the rest of the line. They differ on comments, escapes and references. The first is the usual one.
+// quotes, if any, and the rest of the line. They differ on comments, escapes and references. The first is the usual
+// one.
 func readings(quoted, rest string, known map[string]string) (all []string) {
 	if written := strings.TrimSpace(quoted + rest); quoted != "" {
 		unescape := strings.NewReplacer(`\n`, "\n", `\r`, "\r", `\t`, "\t", `\"`, `"`, `\'`, `'`, `\\`, `\`, `\$`, `$`)

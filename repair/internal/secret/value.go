@@ -119,7 +119,8 @@ func (v *value) maskCut(text string) string {
 			n++
 		}
 		rest := text[from+n:]
-		if strings.HasPrefix(rest, "…") || strings.HasPrefix(rest, "...") || n >= shortestCut && isEdge(rest[:min(len(rest), 1)]) {
+		if strings.HasPrefix(rest, "…") || strings.HasPrefix(rest, "...") ||
+			n >= shortestCut && isEdge(rest[:min(len(rest), 1)]) {
 			text = text[:from] + Mask + rest
 		}
 	}
@@ -134,7 +135,8 @@ func (v *value) maskCut(text string) string {
 			n++
 		}
 		rest := text[:to-n]
-		if strings.HasSuffix(rest, "…") || strings.HasSuffix(rest, "...") || n >= shortestCut && isEdge(rest[max(len(rest)-1, 0):]) {
+		if strings.HasSuffix(rest, "…") || strings.HasSuffix(rest, "...") ||
+			n >= shortestCut && isEdge(rest[max(len(rest)-1, 0):]) {
 			text, to = rest+Mask+text[to:], len(rest)+1
 		}
 	}

@@ -84,12 +84,14 @@ func (t *Trace) Field(step *Step) (e match.Element, found bool) {
 		return e, false
 	}
 	a := field.Attributes
-	if at := slices.IndexFunc(labels, func(l *Node) bool { return a["id"] != "" && l.Attributes["for"] == a["id"] }); at >= 0 {
+	at := slices.IndexFunc(labels, func(l *Node) bool { return a["id"] != "" && l.Attributes["for"] == a["id"] })
+	if at >= 0 {
 		around = labels[at]
 	}
 	return match.Element{
 		Tag: strings.ToLower(field.Tag), ID: a["id"], Name: a["name"], Type: a["type"], Placeholder: a["placeholder"],
-		Label: cmp.Or(a["aria-label"], strings.Join(strings.Fields(around.wording()), " ")), Attrs: map[string]string{"autocomplete": a["autocomplete"]},
+		Label: cmp.Or(a["aria-label"], strings.Join(strings.Fields(around.wording()), " ")),
+		Attrs: map[string]string{"autocomplete": a["autocomplete"]},
 	}, true
 }
 

@@ -121,7 +121,8 @@ type finder struct {
 }
 
 func (f *finder) zip(name string, archive *zip.Reader, depth int) error {
-	if slices.ContainsFunc(archive.File, func(e *zip.File) bool { return isTestLog(e) || f.bare && e.Name == "trace.trace" }) {
+	if slices.ContainsFunc(archive.File,
+		func(e *zip.File) bool { return isTestLog(e) || f.bare && e.Name == "trace.trace" }) {
 		t, err := f.read(archive)
 		if err != nil && f.lenient {
 			return nil

@@ -32,7 +32,8 @@ var (
 	heading = regexp.MustCompile(`^(.*?):\d+ › (.*)`)
 	// renamed maps the protocol's names to those of the methods that tests call.
 	renamed = map[string]string{"waitForSelector": "waitFor", "queryCount": "count"}
-	acts    = strings.Fields("click dblclick tap hover check uncheck fill type press selectOption setInputFiles focus blur dispatchEvent")
+	acts    = strings.Fields(
+		"click dblclick tap hover check uncheck fill type press selectOption setInputFiles focus blur dispatchEvent")
 )
 
 type reader struct {
@@ -129,7 +130,9 @@ func (r reader) take(l line) {
 			}
 		}
 		if json.Unmarshal(l.Params, &p) == nil && l.Method == "pageError" {
-			r.Events = append(r.Events, Event{page.Event{Kind: page.Crash, Text: fmt.Sprintf("%s: %.280s", p.Error.Error.Name, p.Error.Error.Message)}, l.Time})
+			r.Events = append(r.Events, Event{
+				page.Event{Kind: page.Crash, Text: fmt.Sprintf("%s: %.280s", p.Error.Error.Name, p.Error.Error.Message)}, l.Time,
+			})
 		}
 	case "console":
 		if l.MessageType == "error" && !strings.HasPrefix(l.Text, "Failed to load resource") {
@@ -205,7 +208,8 @@ func (r reader) takeRequest(data []byte) {
 	switch isHTML := strings.HasPrefix(content.MimeType, "text/html"); {
 	case entry.Type == "document", entry.Type == "" && isHTML && e.Method == http.MethodGet:
 		e.Kind = page.Navigation
-	case entry.Type != "xhr" && entry.Type != "fetch" && e.Method == http.MethodGet && !strings.Contains(content.MimeType, "json"):
+	case entry.Type != "xhr" && entry.Type != "fetch" && e.Method == http.MethodGet &&
+		!strings.Contains(content.MimeType, "json"):
 		return
 	}
 	r.Events = append(r.Events, Event{e, entry.Time})

@@ -34,10 +34,10 @@ func IsStripped(start []byte) bool {
 	return len(start) > firstName && bytes.HasPrefix(start[firstName:], []byte(strippedFolder))
 }
 
-// Strip returns a zip of the passing traces in a zip, with only what a baseline needs: each step's locator and page, the
-// style sheets, and the method, address and status of each request. It has no cookie, header, body, query, picture,
-// title or source, and nothing that a test typed. Each reads it. It is nil if there is no such trace, and ends before most bytes.
-// An error means that the temporary folder cannot be used.
+// Strip returns a zip of the passing traces in a zip, with only what a baseline needs: each step's locator and page,
+// the style sheets, and the method, address and status of each request. It has no cookie, header, body, query, picture,
+// title or source, and nothing that a test typed. Each reads it. It is nil if there is no such trace, and ends before
+// most bytes. An error means that the temporary folder cannot be used.
 func Strip(data []byte, most int) ([]byte, error) {
 	archive, err := bounded.Zip(bytes.NewReader(data), int64(len(data)))
 	if err != nil {

@@ -1,8 +1,9 @@
 // Package values is an index of the values that real end-to-end runs used: inputs by field, and bodies by key.
 //
 // It never gives out a secret, and gives a stand-in of the same sort in place of personal data.
-// It passes over a value of over 200 bytes or more than one line, a body of over 1 MiB, and what is nested over 20 levels
-// deep in one. It keeps 20 values for a field. It refuses runs with over 20,000 fields, 50,000 private values or 256 MiB of bodies.
+// It passes over a value of over 200 bytes or more than one line, a body of over 1 MiB, and what is nested over 20
+// levels deep in one. It keeps 20 values for a field. It refuses runs with over 20,000 fields, 50,000 private values or
+// 256 MiB of bodies.
 package values
 
 import (
@@ -42,7 +43,10 @@ type Field struct {
 
 // FieldOf returns what an element says about the value that it takes.
 func FieldOf(e match.Element) Field {
-	f := Field{Label: cmp.Or(e.Label, e.AriaLabel, e.Placeholder), Name: cmp.Or(e.Name, e.LocalID(), e.TestID), Type: e.Type, Within: e.Section}
+	f := Field{
+		Label: cmp.Or(e.Label, e.AriaLabel, e.Placeholder), Name: cmp.Or(e.Name, e.LocalID(), e.TestID), Type: e.Type,
+		Within: e.Section,
+	}
 	if Secret(Field{Name: e.Attrs["autocomplete"] + " " + e.ID}) {
 		f.Type = "password"
 	}
@@ -110,7 +114,8 @@ func (x *Index) add(f Field, text string, typed bool) {
 	if e != nil && standIns == nil && (e.masked || len(e.texts) == maxPerField || slices.Contains(e.texts, text)) {
 		return
 	}
-	if !usable || lexicon.Placeholder.MatchString(text) || !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+	if !usable || lexicon.Placeholder.MatchString(text) || !utf8.ValidString(text) ||
+		strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) }) {
 		return
 	}
 	if e == nil {
@@ -159,7 +164,8 @@ func (x *Index) ForElement(e match.Element) []Value {
 	pattern, _ := regexp.Compile("^(?:" + cmp.Or(e.Attrs["pattern"], ".*") + ")$") // nil for one that only a browser reads
 	return slices.DeleteFunc(x.For(FieldOf(e)), func(v Value) bool {
 		length := strconv.Itoa(utf8.RuneCountInString(v.Text))
-		return pattern == nil || !pattern.MatchString(v.Text) || less(length, e.Attrs["minlength"]) || less(e.Attrs["maxlength"], length) ||
+		return pattern == nil || !pattern.MatchString(v.Text) || less(length, e.Attrs["minlength"]) ||
+			less(e.Attrs["maxlength"], length) ||
 			less(v.Text, e.Attrs["min"]) || less(e.Attrs["max"], v.Text)
 	})
 }

@@ -16,7 +16,8 @@ var (
 	moment    = regexp.MustCompile(`^\d{4}-\d\d-\d\d[T ][\d:.]+Z?$`)
 )
 
-// Secret reports whether a field takes a credential, a means of payment, or something else that the index has no stand-in for.
+// Secret reports whether a field takes a credential, a means of payment, or something else that the index has no
+// stand-in for.
 func Secret(f Field) bool {
 	words := strings.Join(terms(f.Label+" "+f.Name+" "+f.Type), " ")
 	return secret.Sensitive(words) || lexicon.PrivateField.MatchString(words)
@@ -47,7 +48,9 @@ func treatmentOf(f Field) treatment {
 	if strings.Contains(all, "name") && !lexicon.Things.MatchString(all) && !ofAThing(w) {
 		return treatment{private: true, name: lexicon.Person.MatchString(within), standIns: lexicon.FullNames}
 	}
-	return treatment{dropped: all == "" || f.Label == "" && strings.Contains(within, "address") && !lexicon.WideArea.MatchString(all)}
+	return treatment{
+		dropped: all == "" || f.Label == "" && strings.Contains(within, "address") && !lexicon.WideArea.MatchString(all),
+	}
 }
 
 func ofAThing(w wording) bool {
@@ -55,7 +58,8 @@ func ofAThing(w wording) bool {
 	return lexicon.Things.MatchString(within) && !lexicon.Person.MatchString(within)
 }
 
-// mask returns the stand-ins for a text that is personal, and reports false for one that is of no use or must not be kept.
+// mask returns the stand-ins for a text that is personal, and reports false for one that is of no use or must not be
+// kept.
 func (x *Index) mask(f Field, text string) (standIns []string, usable bool) {
 	t, known := x.treatments[f]
 	if !known {
@@ -65,7 +69,9 @@ func (x *Index) mask(f Field, text string) (standIns []string, usable bool) {
 	if !t.dropped && strings.Contains(text, "@") && formats["email"].MatchString(text) {
 		t = treatment{private: true, standIns: lexicon.Emails}
 	}
-	if lower := strings.ToLower(text); t.private && !x.private[lower] && !lexicon.Placeholder.MatchString(text) && len(text) >= 4 && lower != "true" && lower != "false" {
+	lower := strings.ToLower(text)
+	if t.private && !x.private[lower] && !lexicon.Placeholder.MatchString(text) && len(text) >= 4 && lower != "true" &&
+		lower != "false" {
 		x.private[lower] = true
 	}
 	if t.name && !lexicon.Placeholder.MatchString(text) {
@@ -80,7 +86,8 @@ func (x *Index) mask(f Field, text string) (standIns []string, usable bool) {
 
 // reveals reports whether a text holds something private, known or evident.
 func (x *Index) reveals(text string) bool {
-	if email.MatchString(text) || revealing.MatchString(text) && !moment.MatchString(text) || x.secrets.Redact(text) != text {
+	if email.MatchString(text) || revealing.MatchString(text) && !moment.MatchString(text) ||
+		x.secrets.Redact(text) != text {
 		return true
 	}
 	lower := strings.ToLower(text)

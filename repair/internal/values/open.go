@@ -38,7 +38,9 @@ func Open(paths []string, secrets *secret.Set) (*Index, error) {
 			return nil, err
 		}
 		if runs == 0 {
-			return nil, fmt.Errorf("%s holds no trace or recorded run; run the end-to-end tests with --trace on, or darn record --values", path)
+			return nil,
+				fmt.Errorf("%s holds no trace or recorded run; run the end-to-end tests with --trace on, or darn record --values",
+					path)
 		}
 	}
 	return x, nil
@@ -104,7 +106,8 @@ func (x *Index) AddRecording(tests []recording.Test) error {
 
 func (x *Index) withinLimits() error {
 	if len(x.treatments) > maxFields || len(x.private)+len(x.names)+len(x.refused) > maxPrivate || x.bodies > maxBodies {
-		return errors.New("the runs hold over 20,000 fields, 50,000 private values or 256 MiB of bodies; name only some of the traces")
+		return errors.New("the runs hold over 20,000 fields, 50,000 private values or 256 MiB of bodies; " +
+			"name only some of the traces")
 	}
 	return nil
 }
@@ -139,7 +142,8 @@ func (x *Index) addTrace(t *trace.Trace) error {
 	return x.withinLimits()
 }
 
-// AddBody notes the values in JSON or a form that was sent to an address, or came from it, in an exchange that ended with status.
+// AddBody notes the values in JSON or a form that was sent to an address, or came from it, in an exchange that ended
+// with status.
 func (x *Index) AddBody(address, mimeType, text string, sent bool, status int) {
 	digest := sha256.Sum256(fmt.Append(nil, resource(address), sent, status, text))
 	if x.read[digest] {

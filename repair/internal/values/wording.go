@@ -15,7 +15,9 @@ var (
 
 // Words returns the words of a label or an identifier, in lower case.
 func Words(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(humps.ReplaceAllString(text, "$1$3 $2$4")), func(r rune) bool { return !unicode.IsLetter(r) })
+	return strings.FieldsFunc(strings.ToLower(humps.ReplaceAllString(text, "$1$3 $2$4")), func(r rune) bool {
+		return !unicode.IsLetter(r)
+	})
 }
 
 // terms are words in one spelling, and in the singular.
@@ -39,7 +41,9 @@ type wording struct {
 
 func wordingOf(f Field) wording {
 	w := wording{within: terms(f.Within)}
-	for _, name := range []string{f.Label, f.Name, map[string]string{"email": "email", "tel": "phone", "url": "url"}[f.Type]} {
+	for _, name := range []string{
+		f.Label, f.Name, map[string]string{"email": "email", "tel": "phone", "url": "url"}[f.Type],
+	} {
 		if own := terms(name); len(own) > 0 {
 			w.names = append(w.names, own)
 		}

@@ -15,7 +15,8 @@ import (
 	"time"
 )
 
-// newAppSession starts a session on the Appium server, with the build under test in place of the one that the test names.
+// newAppSession starts a session on the Appium server, with the build under test in place of the one that the test
+// names.
 func (p *Proxy) newAppSession(body map[string]any) Reply {
 	wanted := requested(body)
 	inBrowser, target := wanted.text("browserName") != "", wanted.target()
@@ -28,7 +29,8 @@ func (p *Proxy) newAppSession(body map[string]any) Reply {
 		wanted.forceInstall()
 	}
 	wanted.set("newCommandTimeout", 0) // a test may wait long for the model
-	reply := p.send(p.ctx, http.MethodPost, "/session", fields{"capabilities": fields{"alwaysMatch": wanted, "firstMatch": []fields{{}}}})
+	reply := p.send(p.ctx, http.MethodPost, "/session",
+		fields{"capabilities": fields{"alwaysMatch": wanted, "firstMatch": []fields{{}}}})
 	var created struct {
 		SessionID    string       `json:"sessionId"`
 		Capabilities capabilities `json:"capabilities"`
@@ -58,7 +60,8 @@ const NoDevice = "the Appium server starts no session"
 // a file is served on the interface that leads there, under a name that cannot be guessed, until stop is called.
 func offerApp(ctx context.Context, app string, server *url.URL) (address string, stop func(), err error) {
 	info, err := os.Stat(app)
-	if ip := net.ParseIP(server.Hostname()); err != nil || info.IsDir() || ip.IsLoopback() || server.Hostname() == "localhost" {
+	ip := net.ParseIP(server.Hostname())
+	if err != nil || info.IsDir() || ip.IsLoopback() || server.Hostname() == "localhost" {
 		return app, func() {}, nil
 	}
 	// Nothing is sent: this only picks the interface.
@@ -76,13 +79,15 @@ func serveApp(ctx context.Context, app, ip string) (address string, stop func(),
 		return "", nil, fmt.Errorf("offer %s to the Appium server: %w", app, err)
 	}
 	at := url.URL{Scheme: "http", Host: listener.Addr().String(), Path: "/" + rand.Text() + "/" + filepath.Base(app)}
-	server := &http.Server{ReadHeaderTimeout: time.Minute, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path != at.Path {
-			http.NotFound(w, r)
-			return
-		}
-		http.ServeFile(w, r, app)
-	})}
+	server := &http.Server{
+		ReadHeaderTimeout: time.Minute, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path != at.Path {
+				http.NotFound(w, r)
+				return
+			}
+			http.ServeFile(w, r, app)
+		}),
+	}
 	go func() { _ = server.Serve(listener) }()
 	return at.String(), func() { _ = server.Close() }, nil
 }

@@ -76,7 +76,8 @@ func (b *browser) Find(ctx context.Context, refer bool, chains ...locator.Chain)
 		}
 	}
 	script := findScript + "\nreturn find(arguments[0], arguments[1], {" + expressions + "});"
-	hits, err := ask[[][]Hit](ctx, s, http.MethodPost, "execute/sync", map[string]any{"script": script, "args": []any{all, refer}})
+	hits, err := ask[[][]Hit](ctx, s, http.MethodPost, "execute/sync",
+		map[string]any{"script": script, "args": []any{all, refer}})
 	if err == nil && len(hits) != len(chains) {
 		err = errors.New("the page did not resolve every locator")
 	}
@@ -92,7 +93,8 @@ func (b *browser) Obstacle(ctx context.Context, e Element) (Obstacle, error) {
 }
 
 var keys = map[string]string{
-	"Enter": "\uE007", "Escape": "\uE00C", "Tab": "\uE004", "Space": " ", "Home": "\uE011", "End": "\uE010", "PageUp": "\uE00E", "PageDown": "\uE00F",
+	"Enter": "\uE007", "Escape": "\uE00C", "Tab": "\uE004", "Space": " ", "Home": "\uE011", "End": "\uE010",
+	"PageUp": "\uE00E", "PageDown": "\uE00F",
 	"ArrowLeft": "\uE012", "ArrowUp": "\uE013", "ArrowRight": "\uE014", "ArrowDown": "\uE015",
 }
 
@@ -127,13 +129,15 @@ func (b *browser) Try(ctx context.Context, a locator.Action) error {
 	case locator.Fill:
 		return errors.Join(post(element+"/clear", nil), post(element+"/value", fields{"text": a.Value}))
 	case locator.Select:
-		option, err := run[Element](ctx, s, `return [...arguments[0].options].find((o) => o.label === arguments[1])`, e, a.Value)
+		option, err := run[Element](ctx, s,
+			`return [...arguments[0].options].find((o) => o.label === arguments[1])`, e, a.Value)
 		return errors.Join(err, post("element/"+option.ID+"/click", nil))
 	case locator.Reveal:
 		_, err := run[any](ctx, s, `arguments[0].scrollIntoView()`, e)
 		return err
 	case locator.ScrollDown:
-		moved, err := run[bool](ctx, s, `const e = arguments[0].matches('html') ? document.scrollingElement : arguments[0], from = e.scrollTop;
+		moved, err := run[bool](ctx, s,
+			`const e = arguments[0].matches('html') ? document.scrollingElement : arguments[0], from = e.scrollTop;
 			e.scrollBy({top: e.clientHeight, behavior: 'instant'}); return e.scrollTop !== from`, e)
 		if err == nil && !moved {
 			return errors.New("it is at its end")
@@ -145,7 +149,8 @@ func (b *browser) Try(ctx context.Context, a locator.Action) error {
 		if e.ID != "" {
 			return post(element+"/value", fields{"text": keys[a.Value]})
 		}
-		return input("key", fields{"type": "keyDown", "value": keys[a.Value]}, fields{"type": "keyUp", "value": keys[a.Value]})
+		return input("key", fields{"type": "keyDown", "value": keys[a.Value]},
+			fields{"type": "keyUp", "value": keys[a.Value]})
 	case locator.Wheel:
 		pixels, _ := strconv.Atoi(a.Value) // no number is no turn
 		_, err := run[any](ctx, s, `scrollBy(0, arguments[0])`, pixels)

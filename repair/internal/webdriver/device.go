@@ -106,7 +106,9 @@ func (d *device) Activity(ctx context.Context) (page.Activity, error) {
 		return page.Activity{}, err
 	}
 	left := min(max(d.session.Implicit(), leastSuspense), mostSuspense) - time.Since(d.acted)
-	return page.Activity{Busy: h.Busy, QuietMS: int(time.Since(d.changed).Milliseconds()), TimerMS: int(max(left, 0).Milliseconds())}, nil
+	return page.Activity{
+		Busy: h.Busy, QuietMS: int(time.Since(d.changed).Milliseconds()), TimerMS: int(max(left, 0).Milliseconds()),
+	}, nil
 }
 
 // Fetched returns nothing: darn does not see a phone's requests.
@@ -177,8 +179,11 @@ func pick[T any](items []T, index string) []T {
 	return nil
 }
 
-// inquire has the device find elements, and returns their places in the page source, which are expected to be the given ones.
-func (d *device) inquire(ctx context.Context, queries []locator.Query, expected []int, refer bool) (found []int, elements []Element, err error) {
+// inquire has the device find elements, and returns their places in the page source, which are expected to be the given
+// ones.
+func (d *device) inquire(
+	ctx context.Context, queries []locator.Query, expected []int, refer bool,
+) (found []int, elements []Element, err error) {
 	key := fmt.Sprint(queries)
 	if found, known := d.answers[key]; (known || slices.Contains(d.missed, key)) && !refer {
 		return found, nil, nil
@@ -230,7 +235,8 @@ func (d *device) elements(ctx context.Context, queries []locator.Query) (element
 		if i > 0 {
 			path = "element/" + elements[0].ID + "/elements"
 		}
-		elements, _ = ask[[]Element](ctx, d.session, http.MethodPost, path, fields{"using": q.Using, "value": q.Value}) // a locator that it refuses hits nothing
+		// A locator that it refuses hits nothing.
+		elements, _ = ask[[]Element](ctx, d.session, http.MethodPost, path, fields{"using": q.Using, "value": q.Value})
 	}
 	return elements
 }

@@ -40,7 +40,8 @@ func (d *device) Try(ctx context.Context, a locator.Action) error {
 		d.area = image.Rectangle{}
 		return d.session.post(ctx, element+"/click", nil)
 	case locator.Fill:
-		return errors.Join(d.session.post(ctx, element+"/clear", nil), d.session.post(ctx, element+"/value", fields{"text": a.Value}))
+		return errors.Join(d.session.post(ctx, element+"/clear", nil),
+			d.session.post(ctx, element+"/value", fields{"text": a.Value}))
 	case locator.Back:
 		return d.session.post(ctx, "back", nil)
 	case locator.Reveal:
@@ -85,7 +86,10 @@ func (d *device) turn(ctx context.Context, direction string) error {
 		}
 		// A swipe from the very edge is the system's.
 		area = area.Inset(min(area.Dx(), area.Dy()) / 10)
-		script, args = "mobile: scrollGesture", fields{"direction": direction, "percent": 0.8, "left": area.Min.X, "top": area.Min.Y, "width": area.Dx(), "height": area.Dy()}
+		script, args = "mobile: scrollGesture", fields{
+			"direction": direction, "percent": 0.8, "left": area.Min.X, "top": area.Min.Y, "width": area.Dx(),
+			"height": area.Dy(),
+		}
 	}
 	more, err := ask[*bool](ctx, d.session, http.MethodPost, "execute/sync", fields{"script": script, "args": []any{args}})
 	if err == nil && more != nil && !*more {

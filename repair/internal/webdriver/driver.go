@@ -33,7 +33,8 @@ func FindDriver(named, browser string) (string, error) {
 	if named != "" {
 		return "", fmt.Errorf("CHROMEDRIVER_BIN names %s, which is not a program; set it to the path of chromedriver", named)
 	}
-	return "", errors.New("no chromedriver was found; install the one for your browser (chromium-driver on Debian), or set CHROMEDRIVER_BIN")
+	return "", errors.New("no chromedriver was found; install the one for your browser (chromium-driver on Debian), " +
+		"or set CHROMEDRIVER_BIN")
 }
 
 var started = regexp.MustCompile(`started successfully on port (\d+)`)

@@ -1,5 +1,5 @@
-// Package webdriver stands between a test and chromedriver or Appium. It points every session at darn's browser and at the
-// deployment, or at the build under test, and lets its caller see and answer each command.
+// Package webdriver stands between a test and chromedriver or Appium. It points every session at darn's browser and at
+// the deployment, or at the build under test, and lets its caller see and answer each command.
 package webdriver
 
 import (
@@ -33,7 +33,8 @@ type Config struct {
 	// URL is the deployment, which is opened in place of the Origins.
 	URL     string
 	Origins []string
-	// Appium is set if URL is an Appium server, which is then used in place of Driver. App, if set, is the build that it installs.
+	// Appium is set if URL is an Appium server, which is then used in place of Driver. App, if set, is the build that it
+	// installs.
 	Appium bool
 	App    string
 	// Opened is told of each address that a test asks the browser to open.
@@ -70,7 +71,8 @@ func Start(ctx context.Context, c Config) (*Proxy, error) {
 	if err != nil {
 		return nil, fmt.Errorf("listen on loopback: %w", err)
 	}
-	upstream, stopDriver, transport := strings.TrimSuffix(c.URL, "/"), func() {}, &http.Transport{Proxy: http.ProxyFromEnvironment}
+	upstream, stopDriver, transport := strings.TrimSuffix(c.URL, "/"), func() {},
+		&http.Transport{Proxy: http.ProxyFromEnvironment}
 	if server, _ := url.Parse(c.URL); c.Appium { // it has been checked
 		c.App, stopDriver, err = offerApp(ctx, c.App, server)
 	} else {
@@ -80,7 +82,10 @@ func Start(ctx context.Context, c Config) (*Proxy, error) {
 		return nil, errors.Join(err, listener.Close())
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	p := &Proxy{Config: c, Address: "http://" + listener.Addr().String(), ctx: ctx, upstream: upstream, client: &http.Client{Transport: transport}}
+	p := &Proxy{
+		Config: c, Address: "http://" + listener.Addr().String(), ctx: ctx, upstream: upstream,
+		client: &http.Client{Transport: transport},
+	}
 	p.server = &http.Server{Handler: p, ReadHeaderTimeout: time.Minute}
 	p.stop = func() { cancel(); stopDriver() }
 	p.serving.Go(func() { _ = p.server.Serve(listener) })
@@ -138,7 +143,9 @@ func Refuse(code, message string) Reply {
 	if code == "no such element" {
 		status = http.StatusNotFound
 	}
-	return Reply{status, Answer(map[string]string{"error": code, "message": code + ": " + message, "stacktrace": ""}).Value}
+	return Reply{
+		status, Answer(map[string]string{"error": code, "message": code + ": " + message, "stacktrace": ""}).Value,
+	}
 }
 
 // Err returns the error in a reply, or nil.
@@ -234,7 +241,8 @@ func (p *Proxy) route(r *http.Request, path string, body map[string]any) Reply {
 	return c.Forward(p.ctx)
 }
 
-// browserArgs suit a browser with no screen, in a container or not. With every frame in the page's own process, one connection reads them all.
+// browserArgs suit a browser with no screen, in a container or not. With every frame in the page's own process, one
+// connection reads them all.
 var browserArgs = []string{
 	"--headless", "--no-sandbox", "--disable-dev-shm-usage", "--disable-gpu", "--disable-site-isolation-trials",
 	"--disable-background-networking", "--disable-component-update", "--screen-info={1920x1080}",
@@ -249,10 +257,12 @@ func (p *Proxy) newSession(body map[string]any) Reply {
 	}
 	_ = json.Unmarshal(Answer(body).Value, &request) // the driver would take no capabilities too
 	wanted := map[string]any{}
-	for _, given := range append(request.Capabilities.FirstMatch[:min(len(request.Capabilities.FirstMatch), 1)], request.Capabilities.AlwaysMatch) {
+	for _, given := range append(request.Capabilities.FirstMatch[:min(len(request.Capabilities.FirstMatch), 1)],
+		request.Capabilities.AlwaysMatch) {
 		for name, value := range given {
 			// The rest choose a machine in a grid.
-			if strings.HasPrefix(name, "goog:") || !strings.Contains(name, ":") && !slices.Contains([]string{"platformName", "browserVersion"}, name) {
+			if strings.HasPrefix(name, "goog:") ||
+				!strings.Contains(name, ":") && !slices.Contains([]string{"platformName", "browserVersion"}, name) {
 				wanted[name] = value
 			}
 		}
@@ -279,7 +289,8 @@ func (p *Proxy) newSession(body map[string]any) Reply {
 		}
 	}
 	wanted["goog:chromeOptions"] = own
-	reply := p.send(p.ctx, http.MethodPost, "/session", map[string]any{"capabilities": map[string]any{"alwaysMatch": wanted}})
+	reply := p.send(p.ctx, http.MethodPost, "/session",
+		map[string]any{"capabilities": map[string]any{"alwaysMatch": wanted}})
 	if reply.Err() != nil {
 		return reply
 	}
@@ -289,6 +300,7 @@ func (p *Proxy) newSession(body map[string]any) Reply {
 	}
 	p.sessions.Store(s.id, s)
 	// Clients know the headless shell by another name than it gives.
-	reply.Value = bytes.Replace(reply.Value, []byte(`"browserName":"chrome-headless-shell"`), []byte(`"browserName":"chrome"`), 1)
+	reply.Value = bytes.Replace(reply.Value, []byte(`"browserName":"chrome-headless-shell"`),
+		[]byte(`"browserName":"chrome"`), 1)
 	return reply
 }

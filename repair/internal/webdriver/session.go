@@ -138,9 +138,10 @@ var gesture = regexp.MustCompile(`^mobile: *(\w*([cC]lick|[tT]ap)\w*|touchAndHol
 // Acts reports whether the command clicks, types or moves the pointer.
 func (c *Command) Acts() bool {
 	id, name := c.Element()
-	return c.Method == http.MethodPost && (id != "" && slices.Contains([]string{"click", "value", "clear"}, name) || name == "actions" ||
-		name == "execute/sync" && gesture.MatchString(c.Text("script")) ||
-		name == "execute/sync" && len(c.Text("script")) < 500 && strings.Contains(c.Text("script"), ".click("))
+	return c.Method == http.MethodPost &&
+		(id != "" && slices.Contains([]string{"click", "value", "clear"}, name) || name == "actions" ||
+			name == "execute/sync" && gesture.MatchString(c.Text("script")) ||
+			name == "execute/sync" && len(c.Text("script")) < 500 && strings.Contains(c.Text("script"), ".click("))
 }
 
 // Aim returns the address to open for one that a test asks for.
@@ -181,7 +182,8 @@ func (c *Command) Forward(ctx context.Context) Reply {
 		s.web = c.Text("name") != "NATIVE_APP" && c.Text("name") != ""
 	}
 	s.mu.Unlock()
-	if d, ok := s.Surface.(*device); ok && posted && c.Path != "timeouts" && !strings.HasSuffix(strings.TrimSuffix(c.Path, "s"), "element") {
+	if d, ok := s.Surface.(*device); ok && posted && c.Path != "timeouts" &&
+		!strings.HasSuffix(strings.TrimSuffix(c.Path, "s"), "element") {
 		d.touched(false)
 	}
 	var address string

@@ -84,7 +84,8 @@ func (p *plan) copyFile(path, prefix string, f file) error {
 	return errors.Join(err, out.Close(), os.Chtimes(prefix+path, f.ModTime(), f.ModTime()))
 }
 
-// pathsInto returns a pattern for a whole path to or into one of two folders. Its groups are what comes before, and the path.
+// pathsInto returns a pattern for a whole path to or into one of two folders. Its groups are what comes before, and the
+// path.
 func pathsInto(a, b string) *regexp.Regexp {
 	folders := regexp.QuoteMeta(a) + "|" + regexp.QuoteMeta(b)
 	return regexp.MustCompile(`(?m)(^|[!\s"'=:])((?:` + folders + `)(?:/[^\r\n"':]*|["'\r]|$))`)

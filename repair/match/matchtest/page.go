@@ -59,12 +59,17 @@ const (
 
 var (
 	roles = map[string]string{
-		"button": "button", "dialog": "dialog", "form": "form", "nav": "navigation", "ul": "list", "li": "listitem", "table": "table",
-		"tr": "row", "td": "cell", "th": "columnheader", "select": "combobox", "textarea": "textbox", "img": "img", "article": "article",
-		"h1": "heading", "h2": "heading", "h3": "heading", "option": "option", "main": "main", "fieldset": "group",
+		"button": "button", "dialog": "dialog", "form": "form", "nav": "navigation", "ul": "list", "li": "listitem",
+		"table": "table",
+		"tr":    "row", "td": "cell", "th": "columnheader", "select": "combobox", "textarea": "textbox", "img": "img",
+		"article": "article",
+		"h1":      "heading", "h2": "heading", "h3": "heading", "option": "option", "main": "main", "fieldset": "group",
 	}
-	inputRoles     = map[string]string{"": "textbox", "text": "textbox", "email": "textbox", "submit": "button", "file": "button", "checkbox": "checkbox"}
-	blocks         = strings.Fields("html body div p ul li table tbody tr form nav main section article dialog header footer h1 h2 h3 dl iframe fieldset")
+	inputRoles = map[string]string{
+		"": "textbox", "text": "textbox", "email": "textbox", "submit": "button", "file": "button", "checkbox": "checkbox",
+	}
+	blocks = strings.Fields(
+		"html body div p ul li table tbody tr form nav main section article dialog header footer h1 h2 h3 dl iframe fieldset")
 	namedByContent = strings.Fields("button link heading cell columnheader row option tab menuitem")
 	sections       = strings.Fields("dialog form navigation group menu toolbar table region")
 )
@@ -182,7 +187,9 @@ func attribute(n *html.Node, name string) string {
 }
 
 func hidden(n *html.Node) bool {
-	return slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "hidden" || a.Key == "type" && a.Val == "hidden" })
+	return slices.ContainsFunc(n.Attr, func(a html.Attribute) bool {
+		return a.Key == "hidden" || a.Key == "type" && a.Val == "hidden"
+	})
 }
 
 // text returns the text of a subtree; spoken puts each aria-label in place of what it labels.

@@ -13,16 +13,16 @@ import (
 func replayStep(ctx context.Context, s *pausedStep) {
 	fixes := s.fixes()
 	var skipped bool
-	s.run.with(func() { skipped = s.run.skipped })
+	s.testRun.with(func() { skipped = s.testRun.skipped })
 	settled := s.wait.Idle(s.usualWait() + time.Second)
 	switch {
 	case s.Step.Kind == runner.Act && slices.Contains(fixes, s.mode.Skip[s.Step.Test]):
-		s.run.with(func() { s.run.skipped = true })
+		s.testRun.with(func() { s.testRun.skipped = true })
 		_, _ = s.page.Perform(ctx, runner.Plan{Skip: true, Chain: s.chain()}) // a test that is gone needs no skipping
 	case !skipped || s.Step.Kind == runner.Glance:
 		if effect := s.perform(ctx, runner.Plan{}, nil); !effect.OK {
 			failure := s.failure(effect)
-			failure.Uncovered = s.Step.Kind == runner.Absence && len(fixes) > 0
+			failure.AbsenceNowFails = s.Step.Kind == runner.Absence && len(fixes) > 0
 			s.report(failure)
 		}
 	// After a knock-out the test should fail, and a page that has settled will bring nothing more.

@@ -9,9 +9,9 @@ import (
 	"github.com/darn-ci/darn/repair/match"
 )
 
-// suggestNamesake tries the one new control whose label has all the old one's words, or only words of it.
+// suggestSimilarLabel tries the one new control whose label has all the old one's words, or only words of it.
 // That may as well be another feature, so a person has to accept it, and it is dropped unless the test passes.
-func suggestNamesake(ctx context.Context, s *pausedStep, f *Failure) bool {
+func suggestSimilarLabel(ctx context.Context, s *pausedStep, f *Failure) bool {
 	if f.lost == nil || len(f.lost.q.was) == 0 || (s.Model != nil && s.Model.Down() == nil) {
 		return false
 	}
@@ -33,7 +33,7 @@ func suggestNamesake(ctx context.Context, s *pausedStep, f *Failure) bool {
 		return false
 	}
 	if s.disturbed {
-		s.run.rerun()
+		s.testRun.rerun()
 		return false
 	}
 	s.memory.tried.set(observe.Key(s.Step), true)
