@@ -10,6 +10,8 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+
+	"github.com/go-git/go-git/v5"
 )
 
 // gitEnv keeps the user's own git settings out.
@@ -20,31 +22,40 @@ func gitEnv() []string {
 // queries are the commands of git that change nothing.
 var queries = []string{"rev-parse", "rev-list", "merge-base", "show", "cat-file", "ls-tree"}
 
+// gitDir is a bare repository on disk.
+type gitDir struct {
+	dir     string
+	objects *git.Repository
+	answers map[string]gitAnswer
+	commits int64
+	fail    func(error)
+}
+
 type gitAnswer struct {
 	out string
 	err error
 }
 
 // git runs a command. Most are the same few queries, so their answers are kept until any other command runs.
-func (r *Repo) git(stdin string, args ...string) (string, error) {
+func (g *gitDir) git(stdin string, args ...string) (string, error) {
 	if !slices.Contains(queries, args[0]) || stdin != "" {
-		clear(r.answers)
-		return r.runGit(stdin, args)
+		clear(g.answers)
+		return g.runGit(stdin, args)
 	}
 	key := strings.Join(args, "\x00")
-	answer, known := r.answers[key]
+	answer, known := g.answers[key]
 	if !known {
-		answer.out, answer.err = r.runGit("", args)
-		r.answers[key] = answer
+		answer.out, answer.err = g.runGit("", args)
+		g.answers[key] = answer
 	}
 	return answer.out, answer.err
 }
 
-func (r *Repo) runGit(stdin string, args []string) (string, error) {
+func (g *gitDir) runGit(stdin string, args []string) (string, error) {
 	cmd := exec.CommandContext(context.Background(), "git", args...)
-	cmd.Env = append(gitEnv(), "GIT_DIR="+r.dir)
+	cmd.Env = append(gitEnv(), "GIT_DIR="+g.dir)
 	var stderr bytes.Buffer
-	cmd.Dir = r.dir
+	cmd.Dir = g.dir
 	cmd.Stdin = strings.NewReader(stdin)
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
@@ -55,9 +66,9 @@ func (r *Repo) runGit(stdin string, args []string) (string, error) {
 }
 
 // must runs git where failing is the fault of the stand-in or of its user.
-func (r *Repo) must(args ...string) string {
-	out, err := r.git("", args...)
-	r.server.fail(err)
+func (g *gitDir) must(args ...string) string {
+	out, err := g.git("", args...)
+	g.fail(err)
 	return out
 }
 

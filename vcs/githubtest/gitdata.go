@@ -9,7 +9,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 )
 
-func (r *Repo) gitCommitJSON(sha string) object {
+func gitCommitJSON(r *Repo, sha string) object {
 	signed := r.signed[sha]
 	commit, err := r.objects.CommitObject(plumbing.NewHash(sha))
 	if err != nil {
@@ -35,7 +35,7 @@ func (r *Repo) gitCommitJSON(sha string) object {
 }
 
 func (r *Repo) commitJSON(sha string) object {
-	commit := r.gitCommitJSON(sha)
+	commit := gitCommitJSON(r, sha)
 	return resource(r.apiURL("/commits/%s", sha), "html comments", object{
 		"sha": sha, "commit": commit, "parents": commit["parents"], "author": nil, "committer": nil,
 	})
@@ -104,7 +104,7 @@ func getCommit(c *call) reply {
 	if sha == "" {
 		return notFound()
 	}
-	return ok(c.repo.gitCommitJSON(sha))
+	return ok(gitCommitJSON(c.repo, sha))
 }
 
 func getContents(c *call) reply {
@@ -184,10 +184,10 @@ func createCommit(c *call) reply {
 		return unprocessable("Tree or parent SHA does not exist")
 	}
 	c.repo.signed[sha] = request.Author == nil && request.Committer == nil
-	return created(c.repo.gitCommitJSON(sha))
+	return created(gitCommitJSON(c.repo, sha))
 }
 
-func (r *Repo) refJSON(ref, sha string) object {
+func refJSON(r *Repo, ref, sha string) object {
 	return resource(r.apiURL("/git/%s", ref), "", object{
 		"ref": ref, "object": object{"type": "commit", "sha": sha, "url": r.apiURL("/git/commits/%s", sha)},
 	})
@@ -199,7 +199,7 @@ func getRef(c *call) reply {
 	if sha == "" {
 		return notFound()
 	}
-	return ok(c.repo.refJSON(ref, sha))
+	return ok(refJSON(c.repo, ref, sha))
 }
 
 const unsigned = "Repository rule violations found\n\nCommits must have verified signatures."
@@ -221,5 +221,5 @@ func createRef(c *call) reply {
 	if _, err := c.repo.git("", "update-ref", request.Ref, request.SHA); err != nil {
 		return unprocessable("Reference update failed")
 	}
-	return created(c.repo.refJSON(request.Ref, request.SHA))
+	return created(refJSON(c.repo, request.Ref, request.SHA))
 }

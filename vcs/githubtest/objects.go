@@ -17,39 +17,39 @@ import (
 // Objects are read and written with go-git, since starting git for each would be most of a test's cost.
 
 // resolve returns the commit that a name stands for, or "".
-func (r *Repo) resolve(name string) string {
-	hash, err := r.objects.ResolveRevision(plumbing.Revision(name))
+func (g *gitDir) resolve(name string) string {
+	hash, err := g.objects.ResolveRevision(plumbing.Revision(name))
 	if err != nil {
 		return ""
 	}
 	return hash.String()
 }
 
-func (r *Repo) setRef(name, sha string) error {
-	clear(r.answers)
+func (g *gitDir) setRef(name, sha string) error {
+	clear(g.answers)
 	ref := plumbing.NewHashReference(plumbing.ReferenceName(name), plumbing.NewHash(sha))
-	if err := errors.Join(ref.Name().Validate(), r.objects.Storer.HasEncodedObject(ref.Hash())); err != nil {
+	if err := errors.Join(ref.Name().Validate(), g.objects.Storer.HasEncodedObject(ref.Hash())); err != nil {
 		return err
 	}
-	return r.objects.Storer.SetReference(ref)
+	return g.objects.Storer.SetReference(ref)
 }
 
 // store adds the object that encode fills in, and returns its name.
-func (r *Repo) store(encode func(plumbing.EncodedObject) error) (string, error) {
-	encoded := r.objects.Storer.NewEncodedObject()
+func (g *gitDir) store(encode func(plumbing.EncodedObject) error) (string, error) {
+	encoded := g.objects.Storer.NewEncodedObject()
 	if err := encode(encoded); err != nil {
 		return "", err
 	}
-	if r.objects.Storer.HasEncodedObject(encoded.Hash()) == nil {
+	if g.objects.Storer.HasEncodedObject(encoded.Hash()) == nil {
 		return encoded.Hash().String(), nil
 	}
-	clear(r.answers)
-	hash, err := r.objects.Storer.SetEncodedObject(encoded)
+	clear(g.answers)
+	hash, err := g.objects.Storer.SetEncodedObject(encoded)
 	return hash.String(), err
 }
 
-func (r *Repo) writeBlob(content string) string {
-	sha, err := r.store(func(blob plumbing.EncodedObject) error {
+func (g *gitDir) writeBlob(content string) string {
+	sha, err := g.store(func(blob plumbing.EncodedObject) error {
 		blob.SetType(plumbing.BlobObject)
 		w, err := blob.Writer()
 		if err == nil {
@@ -57,7 +57,7 @@ func (r *Repo) writeBlob(content string) string {
 		}
 		return err
 	})
-	r.server.fail(err)
+	g.fail(err)
 	return sha
 }
 
@@ -69,16 +69,16 @@ type treeEntry struct {
 }
 
 // entriesOf returns what is directly in a tree, or in a commit's, by name. For "" there is nothing.
-func (r *Repo) entriesOf(sha string) (map[string]gitobject.TreeEntry, error) {
+func (g *gitDir) entriesOf(sha string) (map[string]gitobject.TreeEntry, error) {
 	entries := map[string]gitobject.TreeEntry{}
 	if sha == "" {
 		return entries, nil
 	}
 	hash := plumbing.NewHash(sha)
-	if commit, err := r.objects.CommitObject(hash); err == nil {
+	if commit, err := g.objects.CommitObject(hash); err == nil {
 		hash = commit.TreeHash
 	}
-	tree, err := r.objects.TreeObject(hash)
+	tree, err := g.objects.TreeObject(hash)
 	if err != nil {
 		return nil, err
 	}
@@ -91,8 +91,8 @@ func (r *Repo) entriesOf(sha string) (map[string]gitobject.TreeEntry, error) {
 const emptyTree = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 
 // writeTree applies changes to base, or to an empty tree if base is "".
-func (r *Repo) writeTree(base string, changes []treeEntry) (string, error) {
-	entries, err := r.entriesOf(base)
+func (g *gitDir) writeTree(base string, changes []treeEntry) (string, error) {
+	entries, err := g.entriesOf(base)
 	if err != nil {
 		return "", err
 	}
@@ -109,7 +109,7 @@ func (r *Repo) writeTree(base string, changes []treeEntry) (string, error) {
 		default:
 			hash := plumbing.NewHash(change.SHA)
 			mode, err := filemode.New(change.Mode)
-			if err := errors.Join(err, r.objects.Storer.HasEncodedObject(hash)); err != nil {
+			if err := errors.Join(err, g.objects.Storer.HasEncodedObject(hash)); err != nil {
 				return "", err
 			}
 			entries[name] = gitobject.TreeEntry{Name: name, Mode: mode, Hash: hash}
@@ -120,7 +120,7 @@ func (r *Repo) writeTree(base string, changes []treeEntry) (string, error) {
 		if entries[name].Mode == filemode.Dir {
 			old = entries[name].Hash.String()
 		}
-		sha, err := r.writeTree(old, changes)
+		sha, err := g.writeTree(old, changes)
 		if err != nil {
 			return "", err
 		}
@@ -132,7 +132,7 @@ func (r *Repo) writeTree(base string, changes []treeEntry) (string, error) {
 	tree := gitobject.Tree{Entries: slices.SortedFunc(maps.Values(entries), func(a, b gitobject.TreeEntry) int {
 		return strings.Compare(sortName(a), sortName(b))
 	})}
-	return r.store(tree.Encode)
+	return g.store(tree.Encode)
 }
 
 // sortName returns what git orders an entry by.
@@ -143,21 +143,21 @@ func sortName(entry gitobject.TreeEntry) string {
 	return entry.Name
 }
 
-func (r *Repo) writeCommit(author, message, tree string, parents []string) (string, error) {
+func (g *gitDir) writeCommit(author, message, tree string, parents []string) (string, error) {
 	// Each commit is a minute newer than the last, so that their order is plain.
-	r.commits++
-	when := time.Unix(1_700_000_000+60*r.commits, 0).UTC()
+	g.commits++
+	when := time.Unix(1_700_000_000+60*g.commits, 0).UTC()
 	person := gitobject.Signature{Name: author, Email: "noreply@example.com", When: when}
 	commit := gitobject.Commit{Author: person, Committer: person, Message: message, TreeHash: plumbing.NewHash(tree)}
-	if _, err := r.objects.TreeObject(commit.TreeHash); err != nil {
+	if _, err := g.objects.TreeObject(commit.TreeHash); err != nil {
 		return "", err
 	}
 	for _, sha := range parents {
-		parent, err := r.objects.CommitObject(plumbing.NewHash(sha))
+		parent, err := g.objects.CommitObject(plumbing.NewHash(sha))
 		if err != nil {
 			return "", err
 		}
 		commit.ParentHashes = append(commit.ParentHashes, parent.Hash)
 	}
-	return r.store(commit.Encode)
+	return g.store(commit.Encode)
 }

@@ -128,7 +128,7 @@ func (r *Repo) pullJSON(p *Pull) object {
 		"id": p.Number, "number": p.Number, "title": p.Title, "body": p.Body, "user": r.server.user(p.User),
 		"state": p.state(), "merged": p.Merged,
 		"head": end(p.Fork, p.Head, cmp.Or(p.closedAt, r.head(p.Head))), "base": end("", p.Base, r.head(p.Base)),
-		"html_url": fmt.Sprintf("%s/pull/%d", r.WebURL, p.Number), "_links": links, "labels": r.labelsJSON(p),
+		"html_url": fmt.Sprintf("%s/pull/%d", r.WebURL, p.Number), "_links": links, "labels": labelsJSON(r, p),
 		"comments":   len(p.Comments),
 		"created_at": time.Now(), "updated_at": time.Now(), "author_association": "NONE", "mergeable_state": "unknown",
 	})
@@ -208,7 +208,7 @@ func editPull(c *call) reply {
 	return ok(c.repo.pullJSON(pull))
 }
 
-func (r *Repo) labelsJSON(p *Pull) []object {
+func labelsJSON(r *Repo, p *Pull) []object {
 	labels := []object{}
 	for i, name := range p.Labels {
 		labels = append(labels, resource(r.apiURL("/labels/%d", i), "", object{
@@ -229,7 +229,7 @@ func addLabels(c *call) reply {
 		return unparsable()
 	}
 	pull.Labels = slices.Compact(slices.Sorted(slices.Values(slices.Concat(pull.Labels, request.Labels))))
-	return ok(c.repo.labelsJSON(pull))
+	return ok(labelsJSON(c.repo, pull))
 }
 
 func listComments(c *call) reply {

@@ -16,12 +16,9 @@ import (
 // Repo is a repository that the App is installed on. Its default branch is "main".
 type Repo struct {
 	vcs.Repo
+	gitDir
 
 	server      *Server
-	dir         string
-	objects     *git.Repository
-	answers     map[string]gitAnswer
-	commits     int64
 	pushed      time.Time
 	access      map[string]string
 	pulls       []*Pull
@@ -44,8 +41,8 @@ func (s *Server) AddRepo(owner, name string) *Repo {
 			Installation: Installation, ID: s.newID(), Owner: owner, Name: name, DefaultBranch: "main", WebURL: web,
 			CloneURL: web + ".git",
 		},
-		server: s, dir: filepath.Join(s.dir, owner, name+".git"),
-		answers: map[string]gitAnswer{}, access: map[string]string{}, signed: map[string]bool{},
+		gitDir: gitDir{dir: filepath.Join(s.dir, owner, name+".git"), answers: map[string]gitAnswer{}, fail: s.fail},
+		server: s, access: map[string]string{}, signed: map[string]bool{},
 	}
 	if sibling := find(s.repos, func(other *Repo) bool { return other.Owner == owner }); sibling != nil {
 		r.Installation = sibling.Installation
@@ -120,10 +117,10 @@ func (r *Repo) apiURL(format string, args ...any) string {
 	return r.server.URL + "/repos/" + r.String() + fmt.Sprintf(format, args...)
 }
 
-func (r *Repo) head(branch string) string { return r.resolve("refs/heads/" + branch) }
+func (g *gitDir) head(branch string) string { return g.resolve("refs/heads/" + branch) }
 
-func (r *Repo) isAncestor(ancestor, of string) bool {
-	_, err := r.git("", "merge-base", "--is-ancestor", ancestor, of)
+func (g *gitDir) isAncestor(ancestor, of string) bool {
+	_, err := g.git("", "merge-base", "--is-ancestor", ancestor, of)
 	return err == nil
 }
 
