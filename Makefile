@@ -41,17 +41,17 @@ demo: build setup ## Repair the example shop's tests through the service, with n
 	$(WITH_CHROME) go run ./examples/demo
 
 # Go's test cache does not see the files that Node and Chromium read, hence -count=1.
-# The linters compile while the frameworks download.
+# The linters compile while the frameworks download, and the slowest package starts first.
 test: setup ## Run the linters, the type checkers and every test
 	@$(MAKE) --no-print-directory -j2 lint-go frameworks
 	@$(MAKE) --no-print-directory lint-js lint-python lint-chart lint-workflows
-	$(WITH_CHROME) go test -race -count=1 -timeout 70m ./...
+	$(WITH_CHROME) go test -race -count=1 -timeout 70m ./repair ./...
 
 test-short: need-go $(NODE_MODULES) ## Run the tests that need no browser or framework
 	go test -short ./...
 
 record: frameworks ## Run the replayed repairs in a browser, and save their runs and results
-	$(WITH_CHROME) go test -count=1 -timeout 60m ./repair -run 'ScenariosWith|Replayed|LookAlikes' -record
+	$(WITH_CHROME) go test -count=1 -timeout 60m ./repair -record
 
 # One after the other, since each may need apt-get.
 frameworks: setup

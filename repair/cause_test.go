@@ -42,7 +42,7 @@ func TestOneCauseCostsOneQuestionToTheModel(t *testing.T) {
 	o, _ := oneCause(t, sendButton, `<h1>Order</h1><p id="out"></p>
 <div onclick="out.textContent = event.target.textContent === 'Park' ? 'Parked' : 'Sent'"><button>Park</button><button>Dispatch</button></div>`)
 	o.Model = scriptModel(t, func(all, _ string) string { return choose(all, "Dispatch", "") }).Model
-	r := healed(t, o)
+	r := replayed(t, "model-one-cause", o)
 	for i := range 2 {
 		wantTest(t, r, fmt.Sprint("order ", i), "repaired strong", "the model took")
 	}

@@ -67,7 +67,7 @@ func TestModelFillsAFieldThatOnlyItCanTellIsWanted(t *testing.T) {
 		}
 		return move(all, "click", "Book", "")
 	}).Model
-	r := healed(t, o)
+	r := replayed(t, "model-fills", o)
 	wantTest(t, r, "works", "repaired strong", "the model added steps")
 	if want := "+  await page.getByRole('textbox', { name: 'Office' }).fill('Harbour 3');\n   await page.getByRole('button', { name: 'Book' })"; !strings.Contains(r.Patch, want) || strings.Count(r.Patch, "\n+ ") != 1 {
 		t.Errorf("want the field filled before the one click, got\n%s", r.Patch)
@@ -82,7 +82,7 @@ func TestModelCannotMakeARemovedFeaturesTestPass(t *testing.T) {
 			o, _ := oneTest(t, "<h1>Report</h1><button>Print</button><button>Download</button>", "<h1>Report</h1><button>Print</button>",
 				"  await page.getByRole('button', { name: 'Download' }).click();\n  await expect(page.getByRole('heading')).toBeVisible();\n")
 			o.Model = scriptModel(t, func(all, _ string) string { return move(all, action, map[string]string{"pick": "Print"}[action], "") }).Model
-			r := healed(t, o)
+			r := replayed(t, "model-removed-"+action, o)
 			if wantTest(t, r, "works", verdict, "model"); r.Patch != "" {
 				t.Errorf("want no patch, got\n%s", r.Patch)
 			}

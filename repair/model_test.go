@@ -55,7 +55,7 @@ func TestModelGetsItRightOnceItSeesTheRealError(t *testing.T) {
 	})
 	o := orderProject(t, sent)
 	o.Model, o.Hint = model.Model, "the buttons were redesigned"
-	r := healed(t, o)
+	r := replayed(t, "model-second-try", o)
 
 	wantTest(t, r, "sends the order", "repaired strong", "the model took")
 	want := "-await page.locator('#go').click();\n+await page.getByRole('button', { name: 'Dispatch' }).click();\n"
@@ -81,7 +81,7 @@ func TestModelsPickIsOnlySuggestedWithoutAFailingKnockOut(t *testing.T) {
 	t.Parallel()
 	o := orderProject(t, "")
 	o.Model = scriptModel(t, func(all, _ string) string { return choose(all, "Park", "") }).Model
-	r := healed(t, o)
+	r := replayed(t, "model-pick", o)
 	wantTest(t, r, "sends the order", "suggested weak", "--accept-all")
 	if r.Patch != "" || len(r.Changes) != 1 || !r.Changes[0].Suggested {
 		t.Errorf("want one suggestion and no patch, got %s", dump(r))
@@ -93,7 +93,7 @@ func TestModelThatIsDownIsSaidOnce(t *testing.T) {
 	o := orderProject(t, sent)
 	o.Model = scriptModel(t, nil).Model
 	o.Model.Key = "sk-wrong-0123456789"
-	r := healed(t, o)
+	r := replayed(t, "model-down", o)
 	if len(r.Notices) != 1 || !strings.Contains(r.Notices[0], "DARN_LLM_KEY") || r.Patch != "" || r.Resolved() {
 		t.Errorf("want one notice with the remedy and no patch, got %s", dump(r))
 	}
@@ -104,7 +104,7 @@ func TestModelIsNotAskedAboutFlakesOrTheEnvironment(t *testing.T) {
 	suite := loadScenarios(t, "baseline", "late-*", "locale", "sign-in-wall")
 	model := scriptModel(t, func(string, string) string { return `{"action": "gone"}` })
 	suite.options.BaseURL, suite.options.AppDiff, suite.options.Model = suite.old.URL, "", model.Model
-	suite.check(t, healed(t, suite.options))
+	suite.check(t, replayed(t, "model-not-asked", suite.options))
 	if len(model.Prompts) > 0 {
 		t.Errorf("the model was asked:\n%s", model.Prompts)
 	}

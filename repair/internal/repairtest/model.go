@@ -24,6 +24,7 @@ type Model struct {
 func ScriptModel(t *testing.T, script func(all, last string) string) *Model {
 	m := new(Model)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Connection", "close") // an idle connection would stop the clock of a replay
 		var request struct {
 			Messages []struct{ Content json.RawMessage }
 		}
