@@ -15,6 +15,7 @@ import (
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/crawl"
 	"github.com/darn-ci/darn/repair/internal/framework"
+	"github.com/darn-ci/darn/repair/internal/reason"
 	"github.com/darn-ci/darn/repair/internal/runner"
 )
 
@@ -102,7 +103,7 @@ func (p *playwrightTrial) run(ctx context.Context, tests []crawl.Test, knockedOu
 		case result.Passed:
 			holds[i] = !knockedOut
 		case result.Failure == runner.NoBrowser:
-			line, _, _ := strings.Cut(result.Error, "\n")
+			line := reason.FirstLine(result.Error)
 			return nil, fmt.Errorf("the browser does not start in Playwright; set CHROME_BIN to one that does: %s", line)
 		case knockedOut && failsAfterAction(t, result.Error):
 			holds[i] = true

@@ -14,6 +14,7 @@ import (
 	"github.com/darn-ci/darn/repair/internal/live"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/page"
+	"github.com/darn-ci/darn/repair/internal/reason"
 	"github.com/darn-ci/darn/repair/internal/runner"
 )
 
@@ -61,8 +62,7 @@ const maxSeen = 20_000
 func (p *tab) act(ctx context.Context, action locator.Action) error {
 	effect, err := p.Act(ctx, action, patience)
 	if err == nil && !effect.OK {
-		line, _, _ := strings.Cut(effect.Error, "\n")
-		return refusal("the element is covered, disabled or of another kind (" + line + ")")
+		return refusal("the element is covered, disabled or of another kind (" + reason.FirstLine(effect.Error) + ")")
 	}
 	return err
 }

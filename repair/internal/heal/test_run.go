@@ -24,7 +24,7 @@ type testRun struct {
 	checkedAbsent  []locator.Link // checked for absence, as written
 	retryPatiently bool           // a more patient run could show more
 	skipped        bool           // an action was knocked out
-	// asked counts the reasons to run the test anew. stumbled is set if a try may have left a trace on the page.
+	// asked counts the reasons to run the test anew. pageDirty is set if a try may have left a trace on the page.
 	asked     int
 	pageDirty bool
 }

@@ -13,19 +13,16 @@ import (
 
 // checks holds them all. A new check is a file in this package, and a line here.
 var checks = []Check{
-	{"passes", passes},
-	{"no new error", noNewError},
-	{"same effects", sameEffects},
-	{"same thing", sameThing},
-	{"same words", sameWords},
-	{"still sensitive", stillSensitive},
+	passes,
+	noNewError,
+	sameEffects,
+	sameThing,
+	sameWords,
+	stillSensitive,
 }
 
 // Check is one test of a repair. It finds nothing where it holds, or where the evidence has nothing for it yet.
-type Check struct {
-	Name string
-	Run  func(Evidence) []Finding
-}
+type Check func(Evidence) []Finding
 
 // Evidence is what is known of one test and its repairs. The checks get it twice. After a healing run it has the two
 // traces, and what they find then stays with each repair as its Doubt or Tentative. For the verdict it has the rest.
@@ -76,7 +73,6 @@ type Rerun struct {
 // Finding is something that a check holds against the test, or against one of its repairs.
 type Finding struct {
 	*reason.Reason
-	Check string
 	// Repair is a place in Evidence.Repairs, or wholeTest.
 	Repair int
 }
@@ -86,10 +82,7 @@ const wholeTest = -1
 // Find runs every check, and returns the findings: those of the whole test, and then those of each repair.
 func Find(e Evidence) (all []Finding) {
 	for _, check := range checks {
-		for _, f := range check.Run(e) {
-			f.Check = check.Name
-			all = append(all, f)
-		}
+		all = append(all, check(e)...)
 	}
 	slices.SortStableFunc(all, func(a, b Finding) int { return a.Repair - b.Repair })
 	return all
