@@ -8,6 +8,10 @@ type (
 	Result = result.Result
 	// Test is the verdict on one test.
 	Test = result.Test
+	// Check is what one check of the proof has found.
+	Check = result.Check
+	// Step is a use of a locator.
+	Step = result.Step
 	// Change is one repair.
 	Change = result.Change
 	// Edit replaces a part of a file.
@@ -26,7 +30,7 @@ type (
 	Proof = result.Proof
 )
 
-// The verdicts, and the strengths of a proof.
+// The verdicts, the strengths of a proof, and the results of a check.
 const (
 	Repaired    = result.Repaired
 	Suggested   = result.Suggested
@@ -35,7 +39,12 @@ const (
 	Flaky       = result.Flaky
 	Environment = result.Environment
 	Unrepaired  = result.Unrepaired
+	Rejected    = result.Rejected
 
 	Strong = result.Strong
 	Weak   = result.Weak
+
+	Holds      = result.Holds
+	Fails      = result.Fails
+	CannotTell = result.CannotTell
 )

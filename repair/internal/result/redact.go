@@ -25,7 +25,12 @@ func (r *Result) Redact(secrets *secret.Set, suite fs.FS) {
 	for i := range r.Tests {
 		t := &r.Tests[i]
 		t.Title = ShownTitle(secrets, suite, t.File, t.Title)
-		mask(&t.Reason, &t.Next)
+		if mask(&t.Reason, &t.Next, &t.LookAt); t.Step != nil {
+			mask(&t.Step.Locator)
+		}
+		for n := range t.Checks {
+			mask(&t.Checks[n].Evidence)
+		}
 		maskAll(t.Evidence)
 	}
 	for i := range r.Changes {

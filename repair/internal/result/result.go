@@ -107,7 +107,8 @@ const (
 	Removed     Verdict = "removed"     // the control or feature is gone
 	Flaky       Verdict = "flaky"       // passes unchanged
 	Environment Verdict = "environment" // login wall, wrong locale, server error, setup failure
-	Unrepaired  Verdict = "unrepaired"  // ambiguous, unsupported or out of budget
+	Unrepaired  Verdict = "unrepaired"  // no repair found, unsupported or out of budget
+	Rejected    Verdict = "rejected"    // the guard or a check refuses a patch that darn did not write
 )
 
 // Proof says how much a passing rerun shows.
@@ -115,9 +116,33 @@ type Proof string
 
 // The strengths of a proof.
 const (
-	Strong Proof = "strong" // the test fails when a repaired action is skipped
-	Weak   Proof = "weak"   // it passes even then, or that was not tried
+	Strong Proof = "strong" // the elements and the behaviour are shown to be the same, and no check fails
+	Weak   Proof = "weak"   // the test passes, and a person has to vouch for the change
 )
+
+// Check is what one check of the proof has found.
+type Check struct {
+	Name     string      `json:"name"`
+	Result   CheckResult `json:"result"`
+	Evidence string      `json:"evidence"`
+}
+
+// CheckResult says how a check came out.
+type CheckResult string
+
+// The results of a check.
+const (
+	Holds      CheckResult = "holds"
+	Fails      CheckResult = "fails"
+	CannotTell CheckResult = "cannot tell"
+)
+
+// Step is a use of a locator in the tests' source.
+type Step struct {
+	Locator string `json:"locator"`
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+}
 
 // Test is the outcome for one test in one browser project. Its texts are plain, and may quote the page.
 type Test struct {
@@ -127,7 +152,15 @@ type Test struct {
 	Project string  `json:"project"`
 	Verdict Verdict `json:"verdict"`
 	Proof   Proof   `json:"proof,omitempty"`
-	Reason  string  `json:"reason"`
+	// Accepted is set for a repair that was only a suggestion until a flag took it in.
+	Accepted bool   `json:"accepted"`
+	Reason   string `json:"reason"`
+	// Step is the one that the verdict is about: where the test fails, or else the first that was repaired.
+	Step *Step `json:"step,omitempty"`
+	// LookAt is the one thing that a person must look at before accepting a suggestion.
+	LookAt string `json:"look_at,omitempty"`
+	// Checks holds those of the proof that bear on the test, if it has a patch.
+	Checks []Check `json:"checks,omitempty"`
 	// Evidence lists what was seen: console errors, failed requests, values, the runner-up.
 	Evidence []string `json:"evidence,omitempty"`
 	// Next is what a person should do, if anything.
