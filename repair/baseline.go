@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/darn-ci/darn/repair/internal/project"
 	"github.com/darn-ci/darn/repair/internal/recording"
@@ -80,8 +81,12 @@ func observeBase(ctx context.Context, j *job) error {
 	if err != nil {
 		return err
 	}
-	if red := keep(open, func(c *testCase) bool { return !outcome.Results[c.ID].Passed }); len(red) > 0 {
-		j.notice("%s did not pass on the base deployment either, so the baseline has gaps.", red)
+	for _, c := range open {
+		if result, ran := outcome.Results[c.ID]; ran && !result.Passed {
+			c.baseError = cmp.Or(result.Error, "it gave no error")
+		} else {
+			c.passedOnBase = ran
+		}
 	}
 	return nil
 }
@@ -108,8 +113,12 @@ func loadStoredBaseline(ctx context.Context, j *job, tests []runner.Test) error 
 			j.notice("The baseline's traces are not used: %v.", err)
 		}
 	}
-	if missing := baseline.Load(j.stored.tests, j.tests, tests); missing > 0 {
-		j.notice("The recorded baseline lacks %s; %s.", project.Count(missing, "failing test"), remedy)
+	missing := baseline.Load(j.stored.tests, j.tests, tests)
+	if len(missing) > 0 {
+		j.notice("The recorded baseline lacks %s; %s.", project.Count(len(missing), "failing test"), remedy)
+	}
+	for _, c := range j.cases.open() {
+		c.passedOnBase = observable(c) && !slices.Contains(missing, c.ID)
 	}
 	return nil
 }

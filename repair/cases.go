@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/darn-ci/darn/repair/internal/heal"
+	"github.com/darn-ci/darn/repair/internal/observe"
 	"github.com/darn-ci/darn/repair/internal/patch"
 	"github.com/darn-ci/darn/repair/internal/project"
 	"github.com/darn-ci/darn/repair/internal/proof"
@@ -18,16 +19,39 @@ type testCase struct {
 	blocked bool
 	// Report is from its last healing run.
 	heal.Report
-	knockOuts map[*heal.Fix]proof.KnockOut
+	// passedOnBase is set if it is known to, and baseError if it is known not to.
+	passedOnBase bool
+	baseError    string
+	// uncompared is set if its steps without the patch are not known.
+	uncompared bool
+	evidence   proof.Evidence
 	// outcome has no verdict while the case is open.
 	outcome proof.Outcome
 }
 
 func newCase(t runner.Test, blocked bool) *testCase {
-	return &testCase{Test: t, blocked: blocked, knockOuts: map[*heal.Fix]proof.KnockOut{}}
+	return &testCase{Test: t, blocked: blocked, evidence: proof.Evidence{Tried: map[observe.Trial]proof.Tried{}}}
 }
 
 func (c *testCase) decline(why *reason.Reason) { c.outcome = proof.Decline(why) }
+
+// redecline gives a red test another reason, and keeps what the checks found.
+func (c *testCase) redecline(why *reason.Reason) {
+	o := proof.Decline(why)
+	o.Checks, o.Step = c.outcome.Checks, c.outcome.Step
+	c.outcome = o
+}
+
+// object holds something against the test's patch.
+func (c *testCase) object(why *reason.Reason) {
+	c.evidence.Objections = append(slices.Clip(c.evidence.Objections), why)
+}
+
+// twinOf reports whether another case is of the same test in Chromium, where this one runs in another browser.
+func (c *testCase) twinOf(other *testCase) bool {
+	return !observable(c) && observable(other) &&
+		other.File == c.File && other.Title == c.Title && slices.Equal(other.Groups, c.Groups)
+}
 
 func (c *testCase) declined() bool { return c.outcome.Reason != nil && c.outcome.Verdict != Flaky }
 
@@ -58,18 +82,6 @@ func (cs cases) fixes() (fixes []*heal.Fix) {
 		fixes = union(fixes, c.Needs)
 	}
 	return fixes
-}
-
-// evidence returns what is known of one of the cases, for the proof.
-func (cs cases) evidence(c *testCase, reruns ...proof.Rerun) proof.Evidence {
-	e := proof.Evidence{Unobserved: !observable(c), Reruns: reruns}
-	for _, fix := range c.Needs {
-		r := fix.Evidence()
-		r.Acts, r.KnockOut = slices.Contains(c.Acted, fix), c.knockOuts[fix]
-		r.Confirmed = slices.ContainsFunc(cs, func(other *testCase) bool { return other.knockOuts[fix] == proof.Failed })
-		e.Repairs = append(e.Repairs, r)
-	}
-	return e
 }
 
 func union(a, b []*heal.Fix) []*heal.Fix {

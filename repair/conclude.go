@@ -10,8 +10,10 @@ import (
 	"strings"
 
 	"github.com/darn-ci/darn/repair/internal/heal"
+	"github.com/darn-ci/darn/repair/internal/observe"
 	"github.com/darn-ci/darn/repair/internal/patch"
 	"github.com/darn-ci/darn/repair/internal/result"
+	"github.com/darn-ci/darn/repair/internal/runner"
 )
 
 // conclude writes up the verdicts.
@@ -121,7 +123,8 @@ func describeTest(c *testCase, fixes []*heal.Fix, runs int) Test {
 	o := c.outcome
 	t := Test{
 		Title: c.Title, File: c.File, Line: c.Line, Project: c.Project, Runs: runs,
-		Verdict: o.Verdict, Proof: o.Proof, Evidence: slices.Clone(o.Evidence), Next: string(o.Next),
+		Verdict: o.Verdict, Proof: o.Proof, Accepted: o.Accepted, Step: describeStep(c.failingStep()), LookAt: o.LookAt,
+		Checks: o.Checks, Evidence: slices.Clone(o.Evidence), Next: string(o.Next),
 	}
 	var reasons []string
 	for _, fix := range c.Needs {
@@ -139,6 +142,24 @@ func describeTest(c *testCase, fixes []*heal.Fix, runs int) Test {
 		t.Reason = o.Reason.String()
 	}
 	return t
+}
+
+// failingStep returns the step that a verdict is about: where the test stays red, or else the first that it failed at.
+func (c *testCase) failingStep() *runner.Step {
+	if c.Failure != nil && c.Failure.Step != nil {
+		return c.Failure.Step
+	}
+	if at := slices.IndexFunc(c.Original.Uses, func(u observe.Use) bool { return u.Edited }); at >= 0 && c.Failure == nil {
+		return c.Original.Uses[at].Step
+	}
+	return nil
+}
+
+func describeStep(step *runner.Step) *Step {
+	if step == nil || len(step.Stack) == 0 {
+		return nil
+	}
+	return &Step{Locator: step.Chain.String(), File: step.Stack[0].File, Line: step.Stack[0].Line}
 }
 
 // sharedCauses says once what stops several tests from outside.

@@ -77,7 +77,8 @@ func diagnose(ctx context.Context, j *job) error {
 			for _, step := range t.Steps {
 				step.Site.File = ownFile(j.Files, step.Site.File)
 			}
-			c.decline(j.session.Diagnose(ctx, test, t, show).Reason)
+			c.Failure = j.session.Diagnose(ctx, test, t, show)
+			c.decline(c.Failure.Reason)
 		}
 	})
 	for _, c := range open.open() {

@@ -3,7 +3,6 @@ package repair
 import (
 	"context"
 
-	"github.com/darn-ci/darn/repair/internal/proof"
 	"github.com/darn-ci/darn/repair/internal/reason"
 	"github.com/darn-ci/darn/repair/internal/runner"
 )
@@ -24,7 +23,8 @@ func confirmFlakes(ctx context.Context, j *job) error {
 		for _, c := range open {
 			switch rerun := rerunOf(j, c.Test, outcome); {
 			case rerun.Passed:
-				c.outcome = proof.Judge(j.cases.evidence(c, rerun), j.accepted())
+				c.decline(reason.New(reason.Flaky))
+				c.outcome.Verdict = Flaky
 			case rerun.NotRun != nil:
 				c.decline(rerun.NotRun)
 			case reason.FromResult(rerun.Result).Cause == reason.Environment:

@@ -73,11 +73,11 @@ type stage func(context.Context, *job) error
 var stages = []stage{
 	openBaseline, collect, observeBase, // observe
 	propose, retrace, shareFixes, // propose
-	confirmFlakes, knockOut, prove, // prove
+	confirmBugs, confirmFlakes, examineFixes, prove, weighBase, // prove
 }
 
 // offlineStages is all that is done with no deployment to run on.
-var offlineStages = []stage{openBaseline, diagnose}
+var offlineStages = []stage{openBaseline, diagnose, weighBase}
 
 func healProject(ctx context.Context, p *project.Project, o Options) (*Result, error) {
 	j, err := newJob(p, o)

@@ -93,10 +93,9 @@ func retrace(ctx context.Context, j *job) error {
 func shareFixes(_ context.Context, j *job) error {
 	for _, c := range j.cases.open() {
 		for _, other := range j.cases {
-			twin := !observable(c) && observable(other) &&
-				other.File == c.File && other.Title == c.Title && slices.Equal(other.Groups, c.Groups)
+			twin := c.twinOf(other)
 			if twin && other.declined() && !c.declined() {
-				c.outcome = other.outcome
+				c.outcome, c.passedOnBase, c.baseError = other.outcome, other.passedOnBase, other.baseError
 			}
 			follows := c.blocked && slices.Contains(c.After, other.ID)
 			tornDown := len(c.Needs) == 0 && runner.SameTeardown(j.session.Errors[c.ID], j.session.Errors[other.ID])

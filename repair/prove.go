@@ -29,14 +29,47 @@ func (o Options) accepted() proof.Accept {
 	return proof.AcceptNothing
 }
 
+// examineFixes has the proof look at the open cases, with all their fixes in the source.
+func examineFixes(ctx context.Context, j *job) error {
+	for len(j.cases.open()) > 0 {
+		open := j.cases.open()
+		files, err := guarded(j, open.fixes())
+		if err != nil {
+			withdraw(j, firstRefused(j, open.fixes()), reason.New(reason.GuardRefuses, err))
+			continue
+		}
+		for _, c := range open {
+			for _, fix := range keep(c.Needs, func(f *heal.Fix) bool { return f.Doubt != nil }) {
+				c.object(fix.Doubt)
+			}
+		}
+		if err := examine(ctx, j, open, files); err != nil {
+			return err
+		}
+		// What a flag takes in has to be marked as accepted, so that is judged as if there were no flag.
+		unattended := j.accepted()
+		if unattended == proof.AcceptAll {
+			unattended = proof.AcceptNothing
+		}
+		withholdShared(j, unattended, reason.SharedEdit)
+		withholdShared(j, proof.AcceptAll, reason.SharedWithRed)
+		for _, c := range open {
+			if o := proof.Judge(c.evidence, j.accepted()); o.Reason != nil {
+				c.outcome = o
+			}
+		}
+		break
+	}
+	return nil
+}
+
 // prove gives the remaining cases their verdicts: first those whose fixes go into the patch, then,
 // on top of that patch, those with a fix that is only suggested.
 func prove(ctx context.Context, j *job) error {
 	for _, verdict := range []Verdict{Repaired, Suggested} {
-		// A run may raise a doubt, so the cases that are due are chosen anew each time.
 		due := func() cases {
 			return keep(j.cases.open(), func(c *testCase) bool {
-				return proof.Judge(j.cases.evidence(c), j.accepted()).Verdict == verdict
+				return proof.Judge(c.evidence, j.accepted()).Verdict == verdict
 			})
 		}
 		if err := provePatch(ctx, j, due, j.cases.with(Repaired).fixes()); err != nil {
@@ -73,7 +106,11 @@ func rerunPatched(
 	ctx context.Context, j *job, due func() cases, files map[string][]byte, fixes, added []*heal.Fix,
 ) error {
 	others, reruns := dependants(j, added), map[*testCase][]proof.Rerun{}
-	judge := func(c *testCase) proof.Outcome { return proof.Judge(j.cases.evidence(c, reruns[c]...), j.accepted()) }
+	judge := func(c *testCase) proof.Outcome {
+		e := c.evidence
+		e.Reruns = reruns[c]
+		return proof.Judge(e, j.accepted())
+	}
 	for run := 1; run <= cleanRuns; run++ {
 		open, beside := due(), ""
 		if len(others) > 0 {
@@ -114,7 +151,10 @@ func rerunOf(j *job, t runner.Test, outcome *runner.Outcome) proof.Rerun {
 
 // guarded returns the patched files, if the guard allows the fixes together.
 func guarded(j *job, fixes []*heal.Fix) (map[string][]byte, error) {
-	unshown := slices.ContainsFunc(fixes, func(f *heal.Fix) bool { return f.Evidence().Reworded })
+	unshown := slices.ContainsFunc(fixes, func(f *heal.Fix) bool {
+		_, unshown := f.Wording()
+		return unshown
+	})
 	if err := j.Code.Guard(editsOf(fixes), j.session.Diff, patch.Allow{Wording: unshown}); err != nil {
 		return nil, err
 	}

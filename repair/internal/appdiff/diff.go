@@ -98,6 +98,9 @@ func (d *Diff) Text() string {
 	return text.String()
 }
 
+// Empty reports whether there is no diff, or none of the app.
+func (d *Diff) Empty() bool { return d == nil || len(d.blocks) == 0 }
+
 func (d *Diff) addHunk(hunk *diff.Hunk, from, to string) {
 	oldLine, newLine := int(hunk.OrigStartLine), int(hunk.NewStartLine)
 	var b block

@@ -117,6 +117,10 @@ func Dismissal(s *page.Screen, layer int) int {
 			}
 		}
 	}
+	// In any language, a dialog with a single button only wants to be acknowledged.
+	if all := buttons(s, layer); len(all) == 1 && s.Elements[all[0]].Role == "button" && Forbidden(s, all[0], "") == "" {
+		return all[0]
+	}
 	return -1
 }
 

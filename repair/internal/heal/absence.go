@@ -5,7 +5,6 @@ import (
 
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/observe"
-	"github.com/darn-ci/darn/repair/internal/reason"
 )
 
 // A check for absence never misses. Left with a name that the app has dropped, it would pass whatever
@@ -37,7 +36,6 @@ func followRenames(s *pausedStep) (meant locator.Chain) {
 			continue
 		}
 		meant, _ = s.patched(s.Step.Chain.Replace(i, links))
-		s.fixSet.doubt(twin, reason.New(reason.BlindCheck, s.where()))
 	}
 	return meant
 }

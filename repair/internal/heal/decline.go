@@ -61,8 +61,6 @@ func whyMissing(ctx context.Context, s *pausedStep, q linkQuery, r match.Ranking
 	switch {
 	case q.rivals != nil:
 		return fail(reason.Ambiguous, s.where(), len(q.rivals))
-	case hidden && (s.Step.Kind != runner.Act || severe || didNothing(ctx, s, now)):
-		return fail(reason.HiddenByFault, was)
 	case hidden:
 		return fail(reason.Hidden, was)
 	case severe && phone:
@@ -87,7 +85,7 @@ func whyMissing(ctx context.Context, s *pausedStep, q linkQuery, r match.Ranking
 	case didNothing(ctx, s, now) && s.revealed(q.was[0], now):
 		return fail(reason.DeadClick, now.Actions[len(now.Actions)-1].What, was)
 	}
-	return fail(reason.Vanished, was, s.Screen.Noun())
+	return fail(reason.NotFound, was, s.Screen.Noun())
 }
 
 // deletingLine returns the line of the app's diff that deletes something that the link names.

@@ -11,7 +11,6 @@ import (
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/observe"
 	"github.com/darn-ci/darn/repair/internal/page"
-	"github.com/darn-ci/darn/repair/internal/patch"
 	"github.com/darn-ci/darn/repair/internal/reason"
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/internal/trace"
@@ -49,6 +48,7 @@ func (s *Session) Diagnose(ctx context.Context, test runner.Test, t *trace.Trace
 		return fail(reason.TracedUnreadable, paused.where(), err)
 	}
 	f := diagnose(ctx, paused, t.Error)
+	f.Step = paused.Step
 	for _, e := range t.Events {
 		if e.Kind == page.Crash {
 			f.Evidence = append(f.Evidence, "exception: "+reason.Clip(e.Text))
@@ -83,11 +83,7 @@ func diagnose(ctx context.Context, s *pausedStep, message string) *Failure {
 	case !strings.Contains(s.Step.Action, ".text") || len(s.Step.Expected) == 0 || s.Step.Negated:
 		return fail(reason.TracedStepFails, s.where(), reason.Headline(message))
 	}
-	f := s.failure(runner.Effect{Received: shown})
-	if f.Cause == reason.Broken && patch.Rewording(strings.Join(s.Step.Expected, ", "), strings.Join(shown, ", ")) == nil {
-		f.As(reason.TracedReworded)
-	}
-	return f
+	return s.failure(runner.Effect{Received: shown})
 }
 
 // guessAt looks for what a link that finds nothing may have become.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/repair/internal/observe"
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/reason"
 	"github.com/darn-ci/darn/repair/internal/runner"
@@ -14,8 +15,11 @@ type Failure struct {
 	*reason.Reason
 	// AbsenceNowFails is set if an absence check failed once its locator was repaired.
 	AbsenceNowFails bool
+	// Step is nil if the test failed between steps. Waited is set if the step had all of its own timeout.
+	Step   *runner.Step
+	Waited bool
 
-	step         string        // its key, unless the test failed between steps
+	searched     bool          // a search for the element has run out of places to look
 	optional     bool          // the test may have carried on
 	conversation *conversation // set if the model could be asked
 	lost         *missing      // set if the element may be elsewhere
@@ -32,12 +36,24 @@ func (f *Failure) with(evidence ...string) *Failure {
 	return f
 }
 
+// is reports whether the failure is that of the step with a key.
+func (f *Failure) is(key string) bool { return f.Step != nil && observe.Key(f.Step) == key }
+
+// bugIf lays the failure to the app if what it says is evidence of that.
+func (f *Failure) bugIf(evident bool) *Failure {
+	if evident {
+		f.As(reason.AsBug)
+	}
+	return f
+}
+
 // plausibly is the probability from which a candidate is worth naming to a person.
 const plausibly = 0.15
 
 func wrongValue(where, expected, actual string) *Failure {
 	return fail(reason.WrongValue, where, reason.Clip(actual), reason.Clip(expected)).
-		with("expected: "+reason.Clip(expected), "actual: "+reason.Clip(actual))
+		with("expected: "+reason.Clip(expected), "actual: "+reason.Clip(actual)).
+		bugIf(reason.OtherFigure(expected, actual) || unrendered.MatchString(actual) && !unrendered.MatchString(expected))
 }
 
 // stepFailure explains a step that found its element, and failed all the same.
@@ -62,7 +78,8 @@ func stepFailure(b *Break, effect runner.Effect) *Failure {
 		if len(effect.Received) > 0 {
 			f.Evidence = []string{"actual: " + reason.Clip(strings.Join(effect.Received, ", "))}
 		}
-		return f
+		// What an element is, such as checked or enabled, does not depend on its markup.
+		return f.bugIf(strings.HasPrefix(b.Step.Action, "to.be."))
 	case effect.Obstacle == page.Disabled, effect.Obstacle == page.ReadOnly:
 		return fail(reason.Disabled, b.where())
 	}

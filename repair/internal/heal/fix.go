@@ -1,14 +1,12 @@
 package heal
 
 import (
-	"fmt"
 	"slices"
 	"sync"
 
 	"github.com/darn-ci/darn/repair/internal/appdiff"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/patch"
-	"github.com/darn-ci/darn/repair/internal/proof"
 	"github.com/darn-ci/darn/repair/internal/reason"
 )
 
@@ -32,9 +30,7 @@ type Fix struct {
 	Confidence float64
 	RunnerUp   string
 	Cause      *appdiff.Line
-	// Tentative says why the fix counts only if a test fails without its action. It may be nil, and so may Doubt.
-	Tentative *reason.Reason
-	// Doubt says why a person must accept the fix, whatever the proof shows.
+	// Doubt says why a person must accept the fix, whatever the proof shows. It may be nil.
 	Doubt *reason.Reason
 	// PictureBefore and PictureAfter are JPEG files, or nil.
 	PictureBefore, PictureAfter []byte
@@ -46,11 +42,10 @@ type Fix struct {
 	onTrial    bool
 	stepChange *stepChange // set if it changes steps
 
-	link       locator.Link // the one that it replaces
-	foundIn    string       // the file of the test that found it
-	narrows    bool         // the link matched too much, and its names are still right
-	pictured   bool
-	relabelled bool // the control's label shares no word with the old one
+	link     locator.Link // the one that it replaces
+	foundIn  string       // the file of the test that found it
+	narrows  bool         // the link matched too much, and its names are still right
+	pictured bool
 }
 
 // form is one way to write a fix.
@@ -208,15 +203,4 @@ func (f form) preview(l locator.Link) locator.Chain {
 		return links
 	}
 	return locator.Chain{l}
-}
-
-// Evidence returns what the proof needs to know of the fix itself.
-func (f *Fix) Evidence() proof.Repair {
-	r := proof.Repair{
-		Action: "the action on " + f.After(), Relabelled: f.relabelled, Doubt: f.Doubt, Tentative: f.Tentative,
-	}
-	if _, r.Reworded = f.Wording(); f.Step() {
-		r.Action = fmt.Sprintf("the action at %s", f.Site)
-	}
-	return r
 }

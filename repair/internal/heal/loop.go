@@ -25,7 +25,8 @@ func healStep(ctx context.Context, s *pausedStep) {
 			break
 		}
 	}
-	switch {
+	weighEvidence(ctx, s, failure)
+	switch failure.Waited = performed; {
 	case performed:
 		s.report(failure)
 	case s.disturbed:
@@ -41,7 +42,9 @@ func attemptStep(ctx context.Context, s *pausedStep) (failure *Failure, performe
 	var plan runner.Plan
 	switch replaced := s.stepChanges(instead); {
 	case s.Step.Kind == runner.Absence, s.Step.Kind == runner.Glance && len(s.was(s.Step.Chain)) == 0:
-		plan.Chain = followRenames(s)
+		if plan.Chain = followRenames(s); plan.Chain == nil {
+			reviveLocator(ctx, s)
+		}
 	case len(replaced) > 0 && replaced[0].stepChange.chosen == "":
 	case s.Seen == nil && s.Code.Optional(s.Step.Stack):
 		// It may never have matched anything.
@@ -94,5 +97,14 @@ func reviewLastAction(ctx context.Context, s *pausedStep) {
 	if s.page.Settle(ctx); s.look(ctx) == nil && s.mayChangeSteps() {
 		f := &Failure{Reason: new(reason.Reason)}
 		_ = confirmDialog(ctx, s) || acceptDialog(ctx, s, f) || fillWanted(ctx, s, f)
+	}
+}
+
+// replayStep carries out the step with the known fixes, and heals nothing.
+func replayStep(ctx context.Context, s *pausedStep) {
+	if effect := s.perform(ctx, runner.Plan{}, nil); !effect.OK {
+		failure := s.failure(effect)
+		failure.AbsenceNowFails = s.Step.Kind == runner.Absence && len(s.fixes()) > 0
+		s.report(failure)
 	}
 }

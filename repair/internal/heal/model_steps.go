@@ -179,9 +179,7 @@ func (e *exchange) keep(ctx context.Context, why string, p *Proposal) (refusal s
 	last, acted := e.trace().Last()
 	if acted && len(kept) > 1 && kept[0].types() && kept[len(kept)-1].move.Element.XPath == last.Element.XPath {
 		// The form was sent again, so what it lacked belongs before the first time.
-		fix.stepChange.actions, fix.stepChange.route, fix.Tentative = fix.stepChange.actions[:len(fix.stepChange.actions)-1],
-			nil,
-			reason.New(reason.StepsChanged)
+		fix.stepChange.actions, fix.stepChange.route = fix.stepChange.actions[:len(fix.stepChange.actions)-1], nil
 		e.hasUnkeptSteps = true
 		if !addSteps(e.pausedStep, fix, placement{stack: last.Step.Stack, beside: last.Previous}) {
 			return "darn cannot write those steps"

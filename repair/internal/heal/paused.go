@@ -109,7 +109,7 @@ func (s *pausedStep) enter(p *Proposal) {
 
 // report notes why the step has failed.
 func (s *pausedStep) report(f *Failure) {
-	f.step, f.optional = observe.Key(s.Step), s.Step.Kind == runner.Glance || s.Code.Optional(s.Step.Stack)
+	f.Step, f.optional = s.Step, s.Step.Kind == runner.Glance || s.Code.Optional(s.Step.Stack)
 	s.testRun.with(func() { s.testRun.failures = append(s.testRun.failures, f) })
 }
 

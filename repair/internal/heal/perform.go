@@ -30,9 +30,8 @@ func (s *pausedStep) perform(ctx context.Context, plan runner.Plan, failure *Fai
 		plan.AsText = true
 		s.testRun.need(fix)
 	}
-	if s.Step.Kind == runner.Act {
-		fixes = s.fixes()
-		noteAction(ctx, s, chain, fixes)
+	if fixes = s.fixes(); s.Step.Kind == runner.Act {
+		noteAction(ctx, s, chain)
 	}
 	if actions, replaced := replacingActions(s); replaced && failure == nil {
 		if s.opened {
@@ -48,7 +47,9 @@ func (s *pausedStep) perform(ctx context.Context, plan runner.Plan, failure *Fai
 	case err != nil:
 		effect.Error = err.Error()
 	case effect.OK && (failure == nil || s.Step.Kind != runner.Glance):
-		s.testRun.succeeded(s.Step)
+		use := s.Base.Use(s.Step, s.Seen)
+		use.Edited = len(fixes) > 0 || reworded != nil || plan.AsText
+		s.testRun.succeeded(use)
 		unblocked(s)
 		playSteps(ctx, s, after)
 		if s.Step.Kind == runner.Act && len(fixes) > 0 {
@@ -61,17 +62,14 @@ func (s *pausedStep) perform(ctx context.Context, plan runner.Plan, failure *Fai
 }
 
 // noteAction adds the step, which is about to act, to the test's trace.
-func noteAction(ctx context.Context, s *pausedStep, chain locator.Chain, fixes []*Fix) {
+func noteAction(ctx context.Context, s *pausedStep, chain locator.Chain) {
 	a := observe.Action{Step: s.Step, What: s.Step.Action + " on " + chain.String(), Base: s.Seen}
 	if s.Screen != nil {
 		if at := s.hit(ctx); at >= 0 {
 			a.Screen, a.Element, a.Opens = s.Screen, s.Screen.Subject(at), explore.Opens(s.Screen, at)
 		}
 	}
-	// A dropped step has no effects to compare, and nothing to knock out.
-	s.testRun.acting(a, slices.DeleteFunc(slices.Clone(fixes), func(f *Fix) bool {
-		return f.stepChange != nil && f.stepChange.when == instead && len(f.stepChange.actions) == 0
-	}))
+	s.testRun.acting(a)
 	// A web page tells of its password fields by itself, and a phone does not.
 	if s.Step.Typed != "" && s.Step.Chain[0].Dialect.Native() && (s.Screen != nil || s.look(ctx) == nil) {
 		hits := live.Known(live.Indexes(s.hits(ctx, s.Step.Chain)))

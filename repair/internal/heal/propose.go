@@ -11,7 +11,6 @@ import (
 	"github.com/darn-ci/darn/repair/internal/live"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/reason"
-	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/match"
 )
 
@@ -39,7 +38,7 @@ func propose(
 	goal := goalFor(s.Break, q, pick)
 	goal.Params = definition.Params
 	rounds := locator.Propose(l, goal)
-	rounds[0] = append(given, rounds[0]...)
+	rounds[0] = slices.Concat(given, withSameStates(s.Break, q, pick.Index), rounds[0])
 	err = errNoLocator
 	for _, round := range rounds {
 		right, resolveErr := checkOnPage(ctx, s, q, round, equivalentNodes(s.Break, q, pick))
@@ -54,10 +53,9 @@ func propose(
 			}
 		}
 		if len(forms) > 0 {
-			was, now := s.labels(q, pick.Index)
 			fix := &Fix{
 				Site: definition.Site, Before: l.String(), By: by, Doubt: cmp.Or(controlDoubt, stateDoubt), forms: forms,
-				narrows: q.rivals != nil, relabelled: match.Relabelled(was.Label, now.Label) >= match.Unrelated,
+				narrows: q.rivals != nil,
 			}
 			return &Proposal{explainFix(s.Break, q, r, choice, fix), l}, nil
 		}
@@ -163,12 +161,6 @@ func explainFix(b *Break, q linkQuery, r match.Ranking, choice int, fix *Fix) *F
 	}
 	if line, ok := b.Diff.Cite(gone, after); ok {
 		fix.Cause = &line
-	}
-	if len(q.was) == 0 && q.rivals == nil && b.Step.Kind == runner.Act && !q.link().Names(b.Screen.Elements[pick.Index]) {
-		fix.Tentative = reason.New(reason.Guessed)
-	}
-	if r.Reworded {
-		fix.Tentative = reason.New(reason.Relabelled)
 	}
 	return fix
 }

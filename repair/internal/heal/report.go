@@ -1,30 +1,27 @@
 package heal
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/darn-ci/darn/repair/internal/observe"
-	"github.com/darn-ci/darn/repair/internal/proof"
 	"github.com/darn-ci/darn/repair/internal/reason"
 	"github.com/darn-ci/darn/repair/internal/runner"
 )
 
 // Report is what a run has shown of one test.
 type Report struct {
-	// Needs holds the fixes without which the test would not have come as far, and Acted those through which it acted.
-	Needs, Acted []*Fix
+	// Needs holds the fixes without which the test would not have come as far.
+	Needs []*Fix
+	// Original holds the steps that it took, as the source has them and as they went on the base deployment.
+	Original observe.Trace
 	// Failure is why the test stays red, or nil if it does not.
 	Failure *Failure
 	// RetryPatiently is set if a more patient run could show more; Ask, if that takes the model.
 	RetryPatiently, Ask bool
 	// Rerun is set if the run says nothing final: the steps have changed since it began.
 	Rerun bool
-	// Skipped is set if an action was knocked out.
-	Skipped bool
 }
 
 // Reports concludes a run, with a report for each of the tests. It withdraws the changes of steps and the model's
@@ -55,34 +52,16 @@ func (r *Run) Reports(tests []runner.Test, outcome *runner.Outcome) map[string]R
 func (r *Run) conclude(test runner.Test, outcome *runner.Outcome) Report {
 	t := r.test(test.ID)
 	for _, scope := range slices.Sorted(maps.Keys(r.setups.entries)) {
-		if scope == "." || strings.HasPrefix(test.File+"/", scope+"/") {
+		if observe.InScope(test.File, scope) {
 			t.inherit(r.setups.entries[scope])
 		}
 	}
-	report := Report{Needs: t.needs, Skipped: t.skipped, Rerun: t.asked > 0}
-	evidence := proof.Evidence{Base: r.Baseline.Trace(test.ID), Healed: t.Trace()}
-	// A fix that the test does not need may still have changed what one of its actions hit.
-	fixes := slices.Clone(t.needs)
-	for _, action := range slices.Sorted(maps.Keys(t.through)) {
-		for _, fix := range t.through[action] {
-			if !slices.Contains(fixes, fix) {
-				fixes = append(fixes, fix)
-			}
-		}
-	}
-	for i, fix := range fixes {
-		repair := proof.Repair{Relabelled: fix.relabelled}
-		for action, through := range t.through {
-			if slices.Contains(through, fix) {
-				repair.Actions = append(repair.Actions, action)
-			}
-		}
-		if evidence.Repairs = append(evidence.Repairs, repair); len(repair.Actions) > 0 && i < len(t.needs) {
-			report.Acted = append(report.Acted, fix)
-		}
+	base, now := r.Baseline.Trace(test.ID), t.Trace()
+	report := Report{
+		Needs: t.needs, Rerun: t.asked > 0, Original: observe.Trace{Events: base.Events, Typed: now.Typed, Uses: t.uses},
 	}
 	result, ran := outcome.Results[test.ID]
-	switch notServed := notServed(r.Site, evidence.Base, evidence.Healed); {
+	switch notServed := notServed(r.Site, base, now); {
 	case !ran:
 		report.Failure = &Failure{Reason: reason.NotRun(test, outcome, r.Tests)}
 		return report
@@ -91,29 +70,13 @@ func (r *Run) conclude(test runner.Test, outcome *runner.Outcome) Report {
 	case !result.Passed:
 		report.Failure, report.RetryPatiently = firstFailure(t.failures, result), t.retryPatiently
 	case r.mode.Heal[test.ID] && !report.Rerun:
-		report.Failure, report.RetryPatiently = checkTraces(evidence, fixes), r.passedOver(t)
+		report.RetryPatiently = r.passedOver(t)
 	}
 	if f := report.Failure; f != nil && f.Cause != reason.Environment {
-		trouble, _ := observe.Trouble(evidence.Base, evidence.Healed)
+		trouble, _ := observe.Trouble(base, now)
 		f.With(t.notes...).With(trouble...)
 	}
 	return report
-}
-
-// checkTraces has the proof compare a healed run with the base's. What it holds against a fix stays with that, and so
-// counts in every test that needs the fix.
-func checkTraces(evidence proof.Evidence, fixes []*Fix) (fatal *Failure) {
-	for _, f := range proof.Find(evidence) {
-		switch {
-		case f.Fatal():
-			fatal = cmp.Or(fatal, &Failure{Reason: f.Reason})
-		case f.Cause == reason.Tentative:
-			fixes[f.Repair].Tentative = f.Reason
-		case f.Cause == reason.Doubt:
-			fixes[f.Repair].Doubt = f.Reason
-		}
-	}
-	return fatal
 }
 
 // firstFailure returns the one that explains a failed test. A step that the test may do without explains little.
@@ -141,7 +104,7 @@ func (r *Run) withdrawUnproved(test string, report *Report, result runner.Result
 	r.memory.inVain.set(test, inVain)
 	f, actions := report.Failure.with(inVain...), r.test(test).Trace().Actions
 	// Only a look at the page shows whether a failure that is not a locator's comes from a new dialog or field.
-	if !report.Rerun && !result.Passed && f.step == "" && f.Cause != reason.Environment && len(actions) > 0 {
+	if !report.Rerun && !result.Passed && f.Step == nil && f.Cause != reason.Environment && len(actions) > 0 {
 		earlier, _ := r.memory.reviews.get(test)
 		r.memory.reviews.set(test, len(actions))
 		report.Rerun = earlier != len(actions) && actions[len(actions)-1].Step.Typed == ""
@@ -153,9 +116,7 @@ func (r *Run) followUpModel(report *Report, result runner.Result) {
 	f := report.Failure
 	if c := f.conversation; c != nil {
 		report.Ask = r.Model != nil && r.Model.Down() == nil && c.Open()
-		if f.With(c.said...); f.Cause == reason.Undecided && c.verdict != nil {
-			f.As(c.verdict)
-		}
+		f.With(c.said...)
 		if r.Model == nil && f.Next == reason.EditLocator {
 			f.Next = reason.NameAModel
 		}

@@ -51,8 +51,6 @@ type Mode struct {
 	Ask bool
 	// Impatient heals on a page that never stops loading. A first run waits, and then gives up.
 	Impatient bool
-	// Skip names, for each test, the fix whose actions are knocked out.
-	Skip map[string]*Fix
 }
 
 // Run is one run of some tests on the new deployment.
@@ -71,7 +69,7 @@ func (s *Session) Run(mode Mode) *Run { return &Run{Session: s, mode: mode} }
 func (r *Run) Observer() runner.Observer { return observer{r} }
 
 func (r *Run) test(id string) *testRun {
-	t, _ := r.tests.add(id, &testRun{through: map[int][]*Fix{}})
+	t, _ := r.tests.add(id, new(testRun))
 	return t
 }
 

@@ -26,15 +26,6 @@ var (
 	record = regexp.MustCompile(`\d+|undefined|null|NaN`)
 )
 
-// onlyPresence reports whether the step checks nothing but that its locator matches.
-func (b *Break) onlyPresence() bool {
-	return strings.HasPrefix(b.Step.Action, "waitFor") ||
-		slices.Contains([]string{
-			"to.be.visible", "to.be.hidden", "to.be.attached", "to.be.detached", "to.be.in.viewport", "to.have.count",
-			"count", "isVisible",
-		}, b.Step.Action)
-}
-
 // otherState returns a failure if the counterpart fails the link on a state or a value, and else any
 // reason to suspect that.
 func otherState(b *Break, q linkQuery, pick int) (f *Failure, doubt *reason.Reason) {
@@ -55,34 +46,36 @@ func otherState(b *Break, q linkQuery, pick int) (f *Failure, doubt *reason.Reas
 				doubt = reason.New(reason.OtherRecord, c.Has, c.Value)
 			}
 		case otherRecord,
-			asserted && isValue && c.Set && (b.onlyPresence() || !strings.HasPrefix(c.Attribute, "data-")) &&
+			asserted && isValue && c.Set && (b.Step.OnlyPresence() || !strings.HasPrefix(c.Attribute, "data-")) &&
 				!respelled(c.Value, c.Has),
 			asserted && isValue && !c.Set && c.Value == "" && !strings.HasPrefix(c.Attribute, "data-"):
-			return fail(reason.OtherAttribute, b.where(), b.Screen.Describe(pick), attributeOf(c.Attribute, c.Has, c.Set),
-				attributeOf(c.Attribute, c.Value, true)), nil
+			f = fail(reason.OtherAttribute, b.where(), b.Screen.Describe(pick), attributeOf(c.Attribute, c.Has, c.Set),
+				attributeOf(c.Attribute, c.Value, true))
+			return f.bugIf(otherRecord || c.Value == "" || c.Value == "true" || c.Value == "false"), nil
 		case asserted && !isValue && c.Attribute != "role" && (c.Attribute != "class" || !locator.Incidental(c.Value)):
-			if f, doubt = lostName(b, q, pick, c); f != nil || doubt != nil {
-				return f, doubt
+			if f = lostName(b, q, pick, c); f != nil {
+				return f, nil
 			}
 		}
 	}
 	return nil, doubt
 }
 
-// lostName judges a class, id or test id that an asserted element no longer has.
-func lostName(b *Break, q linkQuery, pick int, c locator.Condition) (f *Failure, doubt *reason.Reason) {
+// lostName returns a failure if an asserted element no longer has a class, an id or a test id, and evidently not because
+// that was renamed.
+func lostName(b *Break, q linkQuery, pick int, c locator.Condition) *Failure {
 	e, now := b.Screen.Elements[pick], b.Screen.Describe(pick)
 	has := strings.Fields(c.Has)
 	var old match.Element
 	if len(q.was) > 0 {
 		old = b.Old.Elements[q.was[0]]
 		implied := slices.ContainsFunc(has, func(class string) bool { return strings.Contains(class, c.Value) })
-		if c.Attribute == "class" && !implied && len(gained(old, e)) == 0 && (b.onlyPresence() || len(has) > 0) {
-			return fail(reason.LostClass, b.where(), now, c.Value), nil
+		if c.Attribute == "class" && !implied && len(gained(old, e)) == 0 && (b.Step.OnlyPresence() || len(has) > 0) {
+			return fail(reason.LostClass, b.where(), now, c.Value)
 		}
 	}
-	if !b.onlyPresence() {
-		return nil, nil
+	if !b.Step.OnlyPresence() {
+		return nil
 	}
 	retexted := len(q.was) > 0 && len(old.Text) <= 60 && old.Text != "" &&
 		match.Relabelled(old.Text, e.Text) >= match.Unrelated
@@ -92,17 +85,11 @@ func lostName(b *Break, q linkQuery, pick int, c locator.Condition) (f *Failure,
 			lexicon.Structural.MatchString(to) || isLibraryPrefix(b, from) {
 			continue
 		}
-		if retexted || (len(q.was) > 0 && e.Text == "" && e.Label == "" && c.Attribute == "class") {
-			return fail(reason.OtherMark, b.where(), now, name, c.Value), nil
-		}
-		if len(b.Diff.Renames(c.Value)) == 0 {
-			return nil, reason.New(reason.OtherThing, name, c.Value)
+		if retexted {
+			return fail(reason.OtherMark, b.where(), now, name, c.Value)
 		}
 	}
-	if retexted {
-		return nil, reason.New(reason.OtherText, reason.Clip(old.Text))
-	}
-	return nil, nil
+	return nil
 }
 
 // isLibraryPrefix reports whether a word began several class names of the old screen, as a library's name does.
@@ -135,6 +122,25 @@ func gained(old, now match.Element) []string {
 	return observe.Without(names(now), names(old))
 }
 
+// withSameStates returns an asserted link with each class that its element has lost replaced by the one in its place.
+// Any other locator might leave a state unchecked.
+func withSameStates(b *Break, q linkQuery, pick int) []locator.Chain {
+	l := q.link()
+	names := locator.Chain{l}.Demands().Names
+	if b.Step.Kind == runner.Act || len(q.was) == 0 || q.container() || !b.Step.OnlyPresence() && len(names) < 2 {
+		return nil
+	}
+	for _, c := range l.Unmet(b.Screen.Elements[pick]) {
+		name := nameInPlace(b.Old, q.was[0], b.Screen, []int{pick}, c.Value)
+		if c.Attribute != "class" || name == "" || locator.Incidental(c.Value) && len(names) > 1 {
+			return nil
+		}
+		l = l.Renamed(c.Value, name)
+	}
+	// What the selector says of the surroundings may have changed too.
+	return slices.Concat([]locator.Chain{{l}}, locator.Mended(l, b.Screen, pick))
+}
+
 // narrowEnough drops the replacements that the old element would have met even without the class
 // that it lost. They would pass whatever state it was in.
 func narrowEnough(b *Break, q linkQuery, pick int, replacements []locator.Chain) []locator.Chain {
@@ -148,7 +154,7 @@ func narrowEnough(b *Break, q linkQuery, pick int, replacements []locator.Chain)
 	modifier := slices.ContainsFunc(q.link().Unmet(e), func(c locator.Condition) bool {
 		return c.Attribute == "class" && !locator.Incidental(c.Value) && !strings.Contains(e.Class, c.Value)
 	})
-	if !modifier || (!kept && !b.onlyPresence()) {
+	if !modifier || (!kept && !b.Step.OnlyPresence()) {
 		return replacements
 	}
 	return slices.DeleteFunc(replacements, func(c locator.Chain) bool {

@@ -3,14 +3,11 @@ package heal
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/locator"
-	"github.com/darn-ci/darn/repair/internal/observe"
 	"github.com/darn-ci/darn/repair/internal/page"
-	"github.com/darn-ci/darn/repair/internal/reason"
 	"github.com/darn-ci/darn/repair/internal/runner"
 )
 
@@ -68,16 +65,10 @@ func (s *pausedStep) fixes() []*Fix {
 func playSteps(ctx context.Context, s *pausedStep, w when) {
 	for _, fix := range s.stepChanges(w) {
 		wasThere := w == before && fix.stepChange.route != nil && s.resolves(ctx, s.chain())
-		mark := len(s.trace().Events)
 		s.testRun.need(fix)
 		worked := s.page.Do(ctx, addedLimit, fix.stepChange.actions...)
 		if w == before && len(fix.stepChange.actions) > 0 {
 			s.page.Settle(ctx)
-			usual := observe.Writes(s.Base.Events)
-			extra := observe.Without(observe.Writes(s.trace().Events[mark:]), usual)
-			if len(extra) > 0 && fix.stepChange.route != nil {
-				s.fixSet.doubt(fix, reason.New(reason.AddedSends, strings.Join(extra, ", ")))
-			}
 		}
 		if s.mode.Heal[s.Step.Test] && (!worked || wasThere && !s.resolves(ctx, s.chain())) {
 			withdrawMisplaced(s, fix)

@@ -140,7 +140,7 @@ func addAround(
 	s *pausedStep, act observe.Action, w when, why string, doubt *reason.Reason, actions ...locator.Action,
 ) bool {
 	fix := &Fix{
-		Reason: why, By: BySearch, Doubt: doubt, Tentative: reason.New(reason.StepsChanged),
+		Reason: why, By: BySearch, Doubt: doubt,
 		stepChange: &stepChange{when: w, actions: actions},
 	}
 	p := placement{
@@ -163,9 +163,6 @@ func addAround(
 // leading returns a fix with actions that bear on this step.
 func (s *pausedStep) leading(w when, why string, actions ...locator.Action) *Fix {
 	fix := &Fix{Reason: why, By: BySearch, stepChange: &stepChange{when: w, actions: actions, unblocks: s.Step.Stack}}
-	if s.Step.Kind == runner.Act {
-		fix.Tentative = reason.New(reason.StepsChanged)
-	}
 	if w != before {
 		fix.Before = s.call()
 	}

@@ -1,7 +1,6 @@
 package heal
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -12,7 +11,6 @@ import (
 	"github.com/darn-ci/darn/repair/internal/observe"
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/patch"
-	"github.com/darn-ci/darn/repair/internal/reason"
 	"github.com/darn-ci/darn/repair/match"
 )
 
@@ -34,9 +32,8 @@ func dropNeedless(_ context.Context, s *pausedStep, f *Failure) bool {
 	layer := slices.IndexFunc(layers, func(i int) bool { return s.Old.Within(was[0], i) })
 	vanished := layer >= 0 && len(explore.Layers(s.Screen)) < len(layers)
 	sent := observe.Writes(then.During(s.Seen.Action))
-	last, acted := now.Last()
+	_, acted := now.Last()
 	var why string
-	var doubt *reason.Reason
 	switch {
 	case len(sent) > 0 && acted && len(observe.Without(sent, observe.Writes(now.Lately()))) == 0:
 		why = "the step before it now sends its request"
@@ -47,17 +44,8 @@ func dropNeedless(_ context.Context, s *pausedStep, f *Failure) bool {
 	default:
 		return false
 	}
-	if vanished && acted && explore.Harmful(actionIntent(last), "") {
-		doubt = reason.New(reason.NoLongerAsks)
-	}
-	if vanished {
-		doubt = cmp.Or(doubt, doubtAnswer(s.Break, false))
-	}
-	if title := s.Test.Title; name != "" && !match.Generic(name) && match.Overlap(name, title) == 1 {
-		doubt = cmp.Or(doubt, reason.New(reason.AboutThatStep))
-	}
 	return enterDrop(s, &Fix{
-		By: BySearch, Doubt: doubt, Reason: fmt.Sprintf("%s is gone, and %s, so the step is dropped",
+		By: BySearch, Reason: fmt.Sprintf("%s is gone, and %s, so the step is dropped",
 			s.Old.Describe(was[0]), why),
 	}, name)
 }
@@ -98,7 +86,7 @@ func dropUnknown(_ context.Context, s *pausedStep, f *Failure) bool {
 		return false
 	}
 	fix := &Fix{
-		By: BySearch, Doubt: reason.New(reason.StepUnknown),
+		By:     BySearch,
 		Reason: fmt.Sprintf("%s matches nothing, and the test passes without it, so the step is dropped", s.Step.Chain),
 	}
 	return enterDrop(s, fix, words[0].Plain())

@@ -23,9 +23,8 @@ import (
 type conversation struct {
 	mu sync.Mutex
 	llm.Conversation
-	said    []string     // what came of it, for a person
-	verdict *reason.Kind // what the model took the failure for, if it said
-	proved  bool         // a test has passed with the last attempt
+	said   []string // what came of it, for a person
+	proved bool     // a test has passed with the last attempt
 }
 
 func (s *Session) conversationAbout(l locator.Link) *conversation {
@@ -102,9 +101,6 @@ func (e *exchange) converse(ctx context.Context) bool {
 		var refusal string
 		switch move.Kind {
 		case llm.Bug, llm.Gone:
-			e.conversation.verdict = map[llm.Kind]*reason.Kind{
-				llm.Bug: reason.ModelSaysBug, llm.Gone: reason.ModelSaysGone,
-			}[move.Kind]
 			e.conversation.said = append(e.conversation.said, fmt.Sprintf("the model answers %q: %s", move.Kind, move.Reason))
 			return false
 		case llm.Pick:
@@ -193,7 +189,7 @@ func (e *exchange) pick(ctx context.Context, move llm.Move) (refusal string) {
 	}
 	p.fix.conversation = e.conversation
 	p.fix.Reason = fmt.Sprintf("the model took %s for %s: %q", e.Screen.Describe(at), e.describeOld(q), move.Reason)
-	if p.fix.Tentative = reason.New(reason.ModelPicks); e.Step.Kind != runner.Act {
+	if e.Step.Kind != runner.Act {
 		p.fix.Doubt = reason.New(reason.ModelPicksChecked)
 	}
 	if len(q.was) == 0 && q.rivals == nil &&
@@ -214,7 +210,6 @@ func (e *exchange) dropStep(move llm.Move) (refusal string) {
 	fix := &Fix{
 		By: ByModel, conversation: e.conversation,
 		Reason: fmt.Sprintf("the model holds that the step is no longer needed: %q", move.Reason),
-		Doubt:  reason.New(reason.ModelDrops),
 	}
 	if droppable(e.Break, e.failure) {
 		enterDrop(e.pausedStep, fix, e.intent())

@@ -97,7 +97,7 @@ func searchPage(ctx context.Context, s *pausedStep, f *Failure) bool {
 }
 
 func (f *Failure) lookedBehind(places []string) {
-	if len(places) > 0 {
+	if f.searched = true; len(places) > 0 {
 		f.Evidence = append(f.Evidence, "also looked behind: "+reason.Clip(strings.Join(places, ", ")))
 	}
 }

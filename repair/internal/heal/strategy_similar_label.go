@@ -2,15 +2,15 @@ package heal
 
 import (
 	"context"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/observe"
-	"github.com/darn-ci/darn/repair/internal/reason"
-	"github.com/darn-ci/darn/repair/match"
 )
 
 // suggestSimilarLabel tries the one new control whose label has all the old one's words, or only words of it.
-// That may as well be another feature, so a person has to accept it, and it is dropped unless the test passes.
+// That may as well be another feature, which is for the proof to tell. It is dropped unless the test passes.
 func suggestSimilarLabel(ctx context.Context, s *pausedStep, f *Failure) bool {
 	if f.lost == nil || len(f.lost.q.was) == 0 || (s.Model != nil && s.Model.Down() == nil) {
 		return false
@@ -23,9 +23,8 @@ func suggestSimilarLabel(ctx context.Context, s *pausedStep, f *Failure) bool {
 	choices := make([]int, 0, 1)
 	for i, c := range r.Candidates {
 		was, now := s.labels(q, c.Index)
-		if screen.Control(c.Index) >= 0 &&
-			max(match.Overlap(was.Label, now.Label), match.Overlap(now.Label, was.Label)) == 1 &&
-			!explore.Harmful(now.Label, "") && !match.Generic(was.Label) && !match.Generic(now.Label) {
+		if screen.Control(c.Index) >= 0 && (hasAllWords(was.Label, now.Label) || hasAllWords(now.Label, was.Label)) &&
+			!explore.Harmful(now.Label, was.Label) {
 			choices = append(choices, i)
 		}
 	}
@@ -41,8 +40,15 @@ func suggestSimilarLabel(ctx context.Context, s *pausedStep, f *Failure) bool {
 	if p == nil {
 		return false
 	}
-	was, now := s.labels(q, r.Candidates[choices[0]].Index)
-	p.fix.Doubt, p.fix.onTrial = reason.New(reason.OtherFeature, reason.Clip(now.Label), reason.Clip(was.Label)), true
+	p.fix.onTrial = true
 	s.enter(p)
 	return true
+}
+
+// hasAllWords reports whether a label has every word of another. Where words have no spaces between them, it has to
+// hold the other whole.
+func hasAllWords(label, other string) bool {
+	own, wanted := letters.FindAllString(strings.ToLower(label), -1), letters.FindAllString(strings.ToLower(other), -1)
+	unspaced := len(wanted) == 1 && len(wanted[0]) >= 3*utf8.RuneCountInString(wanted[0])
+	return len(wanted) > 0 && (len(observe.Without(wanted, own)) == 0 || unspaced && strings.Contains(label, wanted[0]))
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/observe"
 	"github.com/darn-ci/darn/repair/internal/page"
-	"github.com/darn-ci/darn/repair/internal/runner"
 )
 
 // testRun is one test in one run: its trace, and what healing has made of it.
@@ -18,12 +17,12 @@ type testRun struct {
 
 	mu             sync.Mutex
 	needs          []*Fix
-	through        map[int][]*Fix // those that each of the trace's actions went through
+	uses           []observe.Use    // the steps that went through, as they were on the base deployment
+	recent         []observe.Action // the last few, with their screens
 	failures       []*Failure
 	notes          []string
 	checkedAbsent  []locator.Link // checked for absence, as written
 	retryPatiently bool           // a more patient run could show more
-	skipped        bool           // an action was knocked out
 	// asked counts the reasons to run the test anew. pageDirty is set if a try may have left a trace on the page.
 	asked     int
 	pageDirty bool
@@ -36,16 +35,19 @@ func (t *testRun) with(f func()) {
 	f()
 }
 
-func (t *testRun) acting(a observe.Action, through []*Fix) {
-	n := t.Acting(a)
-	t.with(func() { t.through[n] = through })
+func (t *testRun) acting(a observe.Action) {
+	const kept = 5
+	t.Acting(a)
+	t.with(func() { t.recent = append(t.recent[max(len(t.recent)+1-kept, 0):], a) })
 }
 
 // succeeded also forgets the step's earlier failures, since tests poll.
-func (t *testRun) succeeded(step *runner.Step) {
-	t.Succeeded(step)
-	key := observe.Key(step)
-	t.with(func() { t.failures = slices.DeleteFunc(t.failures, func(f *Failure) bool { return f.step == key }) })
+func (t *testRun) succeeded(u observe.Use) {
+	t.Succeeded(u.Step)
+	key := observe.Key(u.Step)
+	t.with(func() {
+		t.uses, t.failures = append(t.uses, u), slices.DeleteFunc(t.failures, func(f *Failure) bool { return f.is(key) })
+	})
 }
 
 func (t *testRun) need(fix *Fix) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/match"
 )
 
@@ -53,6 +54,19 @@ func (g Goal) mend(selector string, i int) (good, rest []string) {
 		}
 	}
 	return good, rest
+}
+
+// Mended returns a selector's link with its broken conditions changed to fit an element, and nothing else.
+func Mended(l Link, screen *page.Screen, element int) (chains []Chain) {
+	if l.Method != "locator" || l.Dialect != "" {
+		return nil
+	}
+	good, _ := Goal{Screen: screen, Elements: []int{element}}.mend(l.Arg.Text, element)
+	for _, selector := range good {
+		l.Arg, l.Stack = Text(selector), nil
+		chains = append(chains, Chain{l})
+	}
+	return chains
 }
 
 // mendOuter returns the ways to mend conditions on something around element i.

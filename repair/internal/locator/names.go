@@ -37,7 +37,7 @@ func Incidental(name string) bool { return !stable(name) || layout.MatchString(n
 // Traded returns the one word in which two names differ, as badge-paid and badge-overdue do in
 // paid and overdue. Both are empty if the names are alike in any other way, or in none.
 func Traded(a, b string) (from, to string) {
-	pa, pb := parts(a), parts(b)
+	pa, pb := Parts(a), Parts(b)
 	if len(pa) != len(pb) || len(pa) < 2 {
 		return "", ""
 	}
@@ -53,8 +53,8 @@ func Traded(a, b string) (from, to string) {
 	return from, to
 }
 
-// parts splits a name into lower-case words.
-func parts(name string) []string {
+// Parts splits a name into lower-case words.
+func Parts(name string) []string {
 	words := nameParts.FindAllString(name, -1)
 	for i, w := range words {
 		words[i] = strings.ToLower(w)
@@ -67,7 +67,7 @@ const alike = 0.6
 
 // likeness says from 0 to 1 how alike two names are, by their letters or by their words.
 func likeness(a, b string) float64 {
-	pa, pb := parts(a), parts(b)
+	pa, pb := Parts(a), Parts(b)
 	if len(pa) == 0 || len(pb) == 0 {
 		return 0
 	}

@@ -82,7 +82,7 @@ func (m mention) nearly(e match.Element) bool {
 		value += " " + e.Role // menu-item is as good as the role menuitem
 	}
 	return m.holds(e) || m.about != aboutTag && slices.ContainsFunc(strings.Fields(value), func(v string) bool {
-		return strings.Contains(strings.Join(parts(v), ""), strings.Join(parts(m.value), ""))
+		return strings.Contains(strings.Join(Parts(v), ""), strings.Join(Parts(m.value), ""))
 	})
 }
 
@@ -198,7 +198,7 @@ func (l Link) Names(e match.Element) bool {
 	tokens := Chain{l}.Tokens()
 	return len(tokens) > 0 && !slices.ContainsFunc(tokens, func(token string) bool {
 		return !slices.ContainsFunc(borne, func(b string) bool {
-			return strings.Join(parts(b), "") == strings.Join(parts(token), "")
+			return strings.Join(Parts(b), "") == strings.Join(Parts(token), "")
 		})
 	})
 }

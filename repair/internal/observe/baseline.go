@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/mention"
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/internal/secret"
@@ -25,10 +26,20 @@ type Step struct {
 	// Followed is set if the test went on after it, and Next is the step that then found an element, if any.
 	Followed bool
 	Next     *Step
+	// Absent is set for a check that was content with nothing.
+	Absent bool
+	// Mentions holds, for a check, where the page's sources have its names. It is nil if they were not read.
+	Mentions map[string][]mention.Mention
 
 	test   string
 	screen func() (*page.Screen, error)
 	swap   *strings.Replacer // turns that run's unique data into this run's; nil if there is none
+}
+
+// NewStep returns one whose chain hits some elements of a screen.
+func NewStep(chain locator.Chain, screen *page.Screen, hits []int) (*Step, error) {
+	packed, err := screen.Pack()
+	return &Step{Locator: chain.String(), Hits: map[string][]int{chain.String(): hits}, screen: packed.Unpack}, err
 }
 
 // Screen returns the step's: from before an action, or from when an assertion held.
@@ -76,6 +87,7 @@ type Baseline struct {
 	Secrets  *Secrets
 	Pictures *Pictures
 	Values   *Values
+	Mentions Mentions
 
 	mu      sync.Mutex
 	tracers map[string]*Tracer // by test
@@ -158,9 +170,20 @@ func (b *Baseline) findRecorded(step *runner.Step, typed []string, occurrence in
 	return &seen
 }
 
+// followedBy notes the step after this one, and returns the latest that found an element. Either may be nil.
+func (s *Step) followedBy(next *Step) *Step {
+	if next != nil && next.Absent {
+		next = nil
+	}
+	if s != nil {
+		s.Followed, s.Next = true, next
+	}
+	return cmp.Or(next, s)
+}
+
 func owner(step *runner.Step) string { return cmp.Or(step.Scope, step.Test) }
 
-// add records a step. seen is nil for one that found no element.
+// add records a step. seen is nil if its page could not be read.
 func (b *Baseline) add(step *runner.Step, seen *Step) {
 	typed := len(b.Trace(step.Test).Typed)
 	if step.Typed != "" && typed > 0 {
@@ -169,13 +192,9 @@ func (b *Baseline) add(step *runner.Step, seen *Step) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.taken[step.Test] = append(b.taken[step.Test], taken{step, seen, typed})
-	if latest := b.latest[step.Test]; latest != nil {
-		latest.Followed, latest.Next = true, seen
-	}
-	if seen == nil {
+	if b.latest[step.Test] = b.latest[step.Test].followedBy(seen); seen == nil {
 		return
 	}
-	b.latest[step.Test] = seen
 	for _, key := range []string{Key(step), placeKey(step)} {
 		b.steps[owner(step)+key] = append(b.steps[owner(step)+key], seen)
 	}

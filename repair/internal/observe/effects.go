@@ -58,20 +58,17 @@ func Without(all, others []string) []string {
 }
 
 // Trouble lists the crashes and failed requests of a run that the base's did not have. It is severe if one of them
-// came since the last action and is enough to explain a missing element.
+// came since the last action and is enough to explain a missing element. An exception that comes with the first page,
+// before the test does anything, explains nothing.
 func Trouble(base, now Trace) (evidence []string, severe bool) {
-	usual := map[string]bool{"": true}
-	for _, e := range base.Events {
-		usual[describeFault(e)] = true
-	}
-	lately := now.Lately()
+	lately := NewFaults(base, now, now.Lately())
 	for _, e := range now.Events {
-		text := describeFault(e)
-		if usual[text] || Telemetry(e.URL) {
+		text := DescribeFault(e)
+		if !isNew(base, e) {
 			continue
 		}
 		grave := len(now.Actions) > 0 || e.Status == 0 || e.Status >= 500
-		severe = severe || e.Kind != page.Console && slices.Contains(lately, e) && grave
+		severe = severe || slices.Contains(lately, e) && grave
 		if !slices.Contains(evidence, text) && len(evidence) < 5 {
 			evidence = append(evidence, text)
 		}
@@ -79,10 +76,35 @@ func Trouble(base, now Trace) (evidence []string, severe bool) {
 	return evidence, severe
 }
 
-// describeFault returns "" for an event that is none.
-func describeFault(e page.Event) string {
+// NewFaults returns the exceptions and failed requests among some events of a run, but for those that the base's had
+// too, and the exceptions that the run has had since its page first loaded.
+func NewFaults(base, now Trace, events []page.Event) []page.Event {
+	onLoad := now.Events
+	if len(now.Actions) > 0 {
+		onLoad = now.Events[:now.Actions[0].Event]
+	}
+	return slices.DeleteFunc(slices.Clone(events), func(e page.Event) bool {
+		return !isNew(base, e) || e.Kind == page.Console || e.Kind == page.Crash && !appFailed(e) && slices.Contains(onLoad, e)
+	})
+}
+
+// Tolerable reports whether a fault is a read that was refused, as of something that a page can do without.
+func Tolerable(e page.Event) bool {
+	return e.Method == http.MethodGet && e.Status >= 400 && e.Status < 500
+}
+
+func isNew(base Trace, e page.Event) bool {
+	return DescribeFault(e) != "" && !Telemetry(e.URL) && !slices.ContainsFunc(base.Events, func(usual page.Event) bool {
+		return usual.Kind == e.Kind && usual.Status == e.Status && usual.Text == e.Text && Route(usual.URL) == Route(e.URL)
+	})
+}
+
+func appFailed(e page.Event) bool { return e.Text == page.AppStopped || e.Text == page.AppClosed }
+
+// DescribeFault says for a person what went wrong, or returns "" for an event that is no fault.
+func DescribeFault(e page.Event) string {
 	switch {
-	case e.Kind == page.Crash && (e.Text == page.AppStopped || e.Text == page.AppClosed):
+	case e.Kind == page.Crash && appFailed(e):
 		return e.Text
 	case e.Kind == page.Crash:
 		return "uncaught exception: " + e.Text

@@ -47,7 +47,8 @@ func (b *Baseline) FromTrace(ctx context.Context, test runner.Test, t *trace.Tra
 		step := TracedStep(test.ID, traced)
 		step.Visible, step.Strict = false, false // it passed, whatever a page without its pictures looks like
 		shown, err := show(t, traced)
-		if err == nil && !traced.Failed && step.Usable((&live.Page{Live: shown}).Hits(ctx, step.Chain)) {
+		if err == nil && !traced.Failed &&
+			(step.Kind == runner.Absence || step.Usable((&live.Page{Live: shown}).Hits(ctx, step.Chain))) {
 			own.Recorder().Step(ctx, step, shown)
 		} else if step.Kind == runner.Act {
 			own.tracer(test.ID).Acting(Action{Step: step})

@@ -22,10 +22,6 @@ func (r recorder) Event(test string, event page.Event) { r.tracer(test).Event(ev
 
 // Step records an action's screen before it is done, and an assertion's once it holds.
 func (r recorder) Step(ctx context.Context, step *runner.Step, paused runner.Live) {
-	if step.Kind == runner.Absence {
-		r.add(step, nil)
-		return
-	}
 	p, tracer := &live.Page{Live: paused}, r.tracer(step.Test)
 	wait := live.NewWait(p, step)
 	var seen *Step
@@ -66,16 +62,19 @@ func (r recorder) look(ctx context.Context, step *runner.Step, p *live.Page, wai
 	if err != nil {
 		return nil
 	}
-	seen := &Step{test: step.Test, Locator: step.Chain.String(), List: step.List, Hits: map[string][]int{}, Waited: waited}
+	seen, err := NewStep(step.Chain, p.Screen, nil)
+	if err != nil {
+		return nil
+	}
+	seen.test, seen.List, seen.Waited = step.Test, step.List, waited
 	for i, chain := range chains {
 		seen.Hits[chain.String()] = live.Known(live.Indexes(hits[i]))
 	}
 	r.Secrets.NoteField(step, p.Screen, seen.Hits[seen.Locator])
 	r.Pictures.keep(ctx, step, p, seen.Hits[seen.Locator])
-	packed, err := p.Screen.Pack()
-	if err != nil {
-		return nil
+	seen.Absent = step.Kind == runner.Absence || step.Kind == runner.Glance && len(seen.Hits[seen.Locator]) == 0
+	if seen.Absent || step.Kind != runner.Act && len(step.Chain.Demands().Names) > 0 {
+		seen.Mentions = r.Mentions.find(ctx, step, p)
 	}
-	seen.screen = packed.Unpack
 	return seen
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/darn-ci/darn/repair/internal/mention"
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/recording"
 	"github.com/darn-ci/darn/repair/internal/runner"
@@ -68,6 +69,7 @@ func (b *Baseline) Recording(test runner.Test, deployment *url.URL) recording.Te
 			for chain, hits := range seen.Hits {
 				step.Hits[clean(chain)] = hits
 			}
+			step.Absent, step.Mentions = seen.Absent, cleanMentions(seen.Mentions, clean)
 			if step.Acts = taken.step.Kind == runner.Act; step.Acts {
 				step.Events = then.Actions[seen.Action].Event
 			}
@@ -85,12 +87,23 @@ func (b *Baseline) Recording(test runner.Test, deployment *url.URL) recording.Te
 	return r
 }
 
-// Load takes the baseline from a recording, for a suite's tests. It returns how many of those wanted it lacks.
-func (b *Baseline) Load(recorded []recording.Test, suite, wanted []runner.Test) (missing int) {
+func cleanMentions(all map[string][]mention.Mention, clean func(string) string) map[string][]mention.Mention {
+	cleaned := map[string][]mention.Mention{}
+	for token, mentions := range all {
+		for _, m := range mentions {
+			m.Before, m.After = clean(m.Before), clean(m.After)
+			cleaned[clean(token)] = append(cleaned[clean(token)], m)
+		}
+	}
+	return cleaned
+}
+
+// Load takes the baseline from a recording, for a suite's tests. It returns the ids of those wanted that it lacks.
+func (b *Baseline) Load(recorded []recording.Test, suite, wanted []runner.Test) (missing []string) {
 	byName := recording.ByName(recorded)
 	for _, t := range wanted {
 		if _, ok := byName(named(t)); !ok {
-			missing++
+			missing = append(missing, t.ID)
 		}
 	}
 	absolute := func(address string) string {
@@ -113,7 +126,8 @@ func (b *Baseline) Load(recorded []recording.Test, suite, wanted []runner.Test) 
 			var seen *Step
 			if step.Screen != nil {
 				seen = &Step{test: id, Locator: step.Locator, Hits: step.Hits, List: step.List, Action: len(t.Actions)}
-				seen.Waited = time.Duration(step.WaitedMS) * time.Millisecond
+				seen.Waited, seen.Absent = time.Duration(step.WaitedMS)*time.Millisecond, step.Absent
+				seen.Mentions = step.Mentions
 				seen.screen = func() (*page.Screen, error) {
 					screen, err := step.Screen()
 					screen.URL = absolute(screen.URL)
@@ -125,10 +139,7 @@ func (b *Baseline) Load(recorded []recording.Test, suite, wanted []runner.Test) 
 			if step.Acts {
 				t.Actions = append(t.Actions, Action{Event: min(step.Events, len(t.Events)), Base: seen})
 			}
-			if latest != nil {
-				latest.Followed, latest.Next = true, seen
-			}
-			latest = cmp.Or(seen, latest)
+			latest = latest.followedBy(seen)
 		}
 	}
 	return missing

@@ -21,6 +21,8 @@ type Trace struct {
 	Events  []page.Event
 	Actions []Action
 	Typed   []string
+	// Uses holds all its steps, and is filled in only for the proof.
+	Uses []Use
 	// Previous is the stack of the last step.
 	Previous []locator.Site
 	// Worded is set once a locator with words in it has found its element.

@@ -96,7 +96,7 @@ func bare(address string) string {
 	return fmt.Sprintf("%.500s", u.Scheme+"://"+u.Host+u.EscapedPath())
 }
 
-var bodyWord = regexp.MustCompile(`[\w-]+`)
+var bodyWord = regexp.MustCompile(`[\pL\d_-]+`)
 
 func body(r *network.Request) (data []byte) {
 	for _, entry := range r.PostDataEntries {

@@ -19,16 +19,34 @@ func onlyDenied(effects []source.Effect, of source.Effect) bool {
 	})
 }
 
-// absence refuses a change to a check for absence unless the app's diff explains it.
+// absence lets a check for absence follow a rename, and nothing else. Whether the new name is right is for the proof.
 func (j *judge) absence() error {
 	switch {
 	case j.unshown != "":
 		return fmt.Errorf("%s, in a check for absence, which any other wording would pass", j.unshown)
-	case j.Use.Kind == source.Locates && !j.renamed():
+	case j.Use.Kind == source.Locates && !j.renamed() && !onlyNamesDiffer(j.Before, j.After):
 		return errors.New("the locator is only checked for absence, which any wrong locator would pass, " +
-			"and neither the app's diff nor the rest of the patch shows such a rename")
+			"so it may do nothing but follow a rename")
 	}
 	return nil
+}
+
+// onlyNamesDiffer reports whether two chains have other classes, ids or test ids, and are otherwise the same.
+func onlyNamesDiffer(before, after locator.Chain) bool {
+	was, now := before.Tokens(), after.Tokens()
+	gone := slices.DeleteFunc(slices.Clone(was), func(t string) bool { return slices.Contains(now, t) })
+	gained := slices.DeleteFunc(now, func(t string) bool { return slices.Contains(was, t) })
+	blank := func(c locator.Chain, names []string) (blanked locator.Chain) {
+		for _, l := range c {
+			for _, name := range names {
+				l = l.Renamed(name, "name")
+			}
+			blanked = append(blanked, l)
+		}
+		return blanked
+	}
+	sameWords := slices.EqualFunc(before.Words(), after.Words(), source.SameValue)
+	return len(gone) > 0 && sameWords && source.Same(blank(before, gone), blank(after, gained))
 }
 
 // renamed reports whether the app's diff explains all that is new in the locator.

@@ -14,7 +14,10 @@ func passes(e Evidence) []Finding {
 		case why.Cause != reason.Environment:
 			why = reason.New(reason.FailsPatched).With(reason.FirstLine(run.Error))
 		}
-		return []Finding{{Reason: why, Repair: wholeTest}}
+		return []Finding{fails(nil, why)}
 	}
-	return nil
+	if len(e.Reruns) == 0 {
+		return nil
+	}
+	return []Finding{holds(nil, "the test passed %d of %d runs with the patch alone", len(e.Reruns), len(e.Reruns))}
 }

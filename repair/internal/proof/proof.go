@@ -1,65 +1,115 @@
-// Package proof judges a repair by what was observed. A check is a pure function of the evidence, and one table, the
-// policy, turns what the checks find into a verdict. Neither knows who proposed the repair.
+// Package proof judges a patch by what was observed: it holds the patched test against the old one on the base
+// deployment. A check is a pure function, and one table, the policy, turns what the checks find into a verdict. Neither
+// knows who wrote the patch, and neither goes by what words mean.
 package proof
 
 import (
+	"fmt"
+	"path"
 	"slices"
 
+	"github.com/darn-ci/darn/repair/internal/appdiff"
+	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/observe"
 	"github.com/darn-ci/darn/repair/internal/reason"
 	"github.com/darn-ci/darn/repair/internal/result"
 	"github.com/darn-ci/darn/repair/internal/runner"
 )
 
-// checks holds them all. A new check is a file in this package, and a line here.
-var checks = []Check{
-	passes,
-	noNewError,
-	sameEffects,
-	sameThing,
-	sameWords,
-	stillSensitive,
+// The checks. A new one is a file in this package, and a line here.
+var (
+	traceChecks = []check[*traces]{
+		{"still checking", stillChecking},
+		{"no twin", noTwin},
+		{"same words", sameWords},
+		{"same thing", sameThing},
+		{"step is new", stepIsNew},
+		{"same effects", sameEffects},
+	}
+	runChecks = []check[Evidence]{
+		{"no objection", noObjection},
+		{"told apart", toldApart},
+		{"still sensitive", stillSensitive},
+		{"passes", passes},
+	}
+)
+
+// check is one test of a patch. It finds nothing where the patch has no step that it bears on.
+type check[T any] struct {
+	name string
+	find func(T) []Finding
 }
 
-// Check is one test of a repair. It finds nothing where it holds, or where the evidence has nothing for it yet.
-type Check func(Evidence) []Finding
+func findAll[T any](checks []check[T], in T) (all []Finding) {
+	for _, c := range checks {
+		for _, f := range c.find(in) {
+			f.Check = c.name
+			all = append(all, f)
+		}
+	}
+	return all
+}
 
-// Evidence is what is known of one test and its repairs. The checks get it twice. After a healing run it has the two
-// traces, and what they find then stays with each repair as its Doubt or Tentative. For the verdict it has the rest.
+// Finding is how a check came out for one step, or for the whole test.
+type Finding struct {
+	Check  string
+	Result result.CheckResult
+	// Reason is set if the finding counts against the patch. Otherwise Evidence says what was seen.
+	Reason   *reason.Reason
+	Evidence string
+	// Step is the one that it is about, if any.
+	Step *runner.Step
+}
+
+func holds(step *runner.Step, format string, args ...any) Finding {
+	return Finding{Result: result.Holds, Evidence: fmt.Sprintf(format, args...), Step: step}
+}
+
+func fails(step *runner.Step, why *reason.Reason) Finding {
+	return Finding{Result: result.Fails, Reason: why, Step: step}
+}
+
+// unproved is a finding that lacks evidence which a repair needs.
+func unproved(step *runner.Step, why *reason.Reason) Finding {
+	return Finding{Result: result.CannotTell, Reason: why, Step: step}
+}
+
+// cannotTell is one that lacks evidence which a repair can do without.
+func cannotTell(step *runner.Step, format string, args ...any) Finding {
+	return Finding{Result: result.CannotTell, Evidence: fmt.Sprintf(format, args...), Step: step}
+}
+
+// Comparison is what two traces show of a patch. It holds no screens, so it is small.
+type Comparison struct {
+	findings []Finding
+	actions  []action
+}
+
+// Compare holds a test's trace with the patch against its trace as it was. Where there is no baseline, the steps of
+// that have no screens. The diff may be nil.
+func Compare(base, patched observe.Trace, diff *appdiff.Diff) Comparison {
+	t := pairUp(base, patched, diff)
+	return Comparison{findings: findAll(traceChecks, t), actions: changedActions(t)}
+}
+
+// Evidence is what is known of one test and its patch.
 type Evidence struct {
-	// Base is the test's trace on the base deployment, and Healed that of the run in which its repairs were made.
-	Base, Healed observe.Trace
-	Repairs      []Repair
-	// Reruns holds its runs with the patch alone.
+	Comparison
+	// Objections are what the guard, or whoever proposed the patch, holds against it.
+	Objections []*reason.Reason
+	// Tried says how each trial went that has been run.
+	Tried map[observe.Trial]Tried
+	// Reruns holds the runs with the patch alone.
 	Reruns []Rerun
-	// Unobserved is set for a test whose browser darn cannot look into.
-	Unobserved bool
 }
 
-// Repair is one that the test needs.
-type Repair struct {
-	// Action names for a person what its knock-out skips.
-	Action string
-	// Actions holds the places among the healed run's actions of those that went through it. Acts is set if any did.
-	Actions []int
-	Acts    bool
-	// Relabelled is set if its control's label shares no word with the old one.
-	Relabelled bool
-	// Reworded is set if it changes the words of an expectation, and the app's diff does not show that.
-	Reworded bool
-	// Doubt and Tentative are what was found against it while it was made, in any test. Either may be nil.
-	Doubt, Tentative *reason.Reason
-	// KnockOut is how this test went without its action. Confirmed is set if some test failed then.
-	KnockOut  KnockOut
-	Confirmed bool
-}
+// Tried is how a test went in a trial.
+type Tried int
 
-// KnockOut is how a test went while a repaired action was skipped.
-type KnockOut int
-
-// The results of a knock-out.
+// The results of a trial.
 const (
-	NotTried KnockOut = iota
+	NotTried Tried = iota
+	NotMade        // the test ran, and the trial could not be made
 	Failed
 	Passed
 )
@@ -70,41 +120,58 @@ type Rerun struct {
 	NotRun *reason.Reason
 }
 
-// Finding is something that a check holds against the test, or against one of its repairs.
-type Finding struct {
-	*reason.Reason
-	// Repair is a place in Evidence.Repairs, or wholeTest.
-	Repair int
-}
+// Findings returns those of every check.
+func (e Evidence) Findings() []Finding { return slices.Concat(e.findings, findAll(runChecks, e)) }
 
-const wholeTest = -1
-
-// Find runs every check, and returns the findings: those of the whole test, and then those of each repair.
-func Find(e Evidence) (all []Finding) {
-	for _, check := range checks {
-		all = append(all, check(e)...)
+// NextTrial returns a run that could still change the verdict. It reports false if there is none.
+func (e Evidence) NextTrial() (observe.Trial, bool) {
+	decided := func(f Finding) bool { return f.Reason != nil && f.Reason.Cause != reason.Wording }
+	if len(e.Objections) > 0 || slices.ContainsFunc(e.findings, decided) {
+		return observe.Trial{}, false
 	}
-	slices.SortStableFunc(all, func(a, b Finding) int { return a.Repair - b.Repair })
-	return all
+	// An action whose effects were not seen has nothing else to be proved by.
+	for _, seen := range []bool{false, true} {
+		for _, a := range e.actions {
+			for _, trial := range a.trials(e.Tried) {
+				if e.Tried[trial] == NotTried && a.sameEffects == seen {
+					return trial, true
+				}
+			}
+		}
+	}
+	return observe.Trial{}, false
 }
 
-// Fatal reports whether the finding leaves the test red.
-func (f Finding) Fatal() bool {
-	verdict := policy[f.Cause].verdict
-	return verdict != result.Repaired && verdict != result.Suggested
+// where names a step for a person.
+func where(step *runner.Step) string {
+	if len(step.Stack) == 0 {
+		return step.Chain.String()
+	}
+	return fmt.Sprintf("%s at %s", step.Chain, step.Stack[0])
 }
 
-// against returns a finding for each repair that an action of the healed run went through.
-func (e Evidence) against(action int, why *reason.Reason) (all []Finding) {
-	for i, r := range e.Repairs {
-		if slices.Contains(r.Actions, action) {
-			all = append(all, Finding{Reason: why, Repair: i})
+// called names a step briefly, for evidence that stands beside the patch.
+func called(step *runner.Step) string {
+	noun := "check"
+	if step.Kind == runner.Act {
+		noun = step.Action
+	}
+	if len(step.Stack) == 0 {
+		return fmt.Sprintf("the %s on %s", noun, step.Chain)
+	}
+	return fmt.Sprintf("the %s at %s:%d", noun, path.Base(step.Stack[0].File), step.Stack[0].Line)
+}
+
+// sites returns the places in the source of the steps that findings count against.
+func sites(findings []Finding) (all []locator.Site) {
+	for _, f := range findings {
+		if f.Reason == nil || f.Step == nil {
+			continue
+		}
+		all = append(all, f.Step.Stack...)
+		for _, l := range f.Step.Chain {
+			all = append(all, l.Stack...)
 		}
 	}
 	return all
-}
-
-// through returns the repairs that an action of the healed run went through.
-func (e Evidence) through(action int) []Repair {
-	return slices.DeleteFunc(slices.Clone(e.Repairs), func(r Repair) bool { return !slices.Contains(r.Actions, action) })
 }

@@ -9,45 +9,99 @@ import (
 	"github.com/darn-ci/darn/repair/internal/reason"
 )
 
-// sameEffects holds what each repaired action caused against what it caused on the base deployment. A request may
-// come a step early or late, so the rest of the test counts too.
-func sameEffects(e Evidence) (all []Finding) {
-	base, now := e.Base, e.Healed
-	for i, act := range now.Actions {
-		repairs := e.through(i)
-		if len(repairs) == 0 || act.Base == nil || act.Base.Action < 0 {
-			continue
-		}
-		was, since := base.During(act.Base.Action), now.Events[act.Event:]
-		missing := strings.Join(observe.Without(observe.Writes(was), observe.Writes(since)), ", ")
-		extra := strings.Join(observe.Without(observe.Writes(now.During(i)), observe.Writes(base.Events)), ", ")
-		left := observe.Leaves(base.Events[:base.Actions[act.Base.Action].Event], was)
-		relabelled := slices.ContainsFunc(repairs, func(r Repair) bool { return r.Relabelled })
+// sameEffects holds what an action causes against what it caused on the base deployment. It looks at the actions that
+// the patch changes, and at the one before each step that it adds or each check that it changes.
+func sameEffects(t *traces) (all []Finding) {
+	var due []int
+	for i, p := range t.pairs {
 		switch {
-		case missing != "" && extra != "":
-			all = append(all, e.against(i, reason.New(reason.SendsOther, extra, missing))...)
-		case missing != "":
-			all = append(all, e.against(i, reason.New(reason.SendsLess, missing))...)
-			if len(observe.Writes(since)) == 0 {
-				return append(all, Finding{Reason: reason.New(reason.DeadControl, act.What, missing), Repair: wholeTest})
-			}
-		case extra != "":
-			all = append(all, e.against(i, reason.New(reason.SendsMore, extra))...)
-		case left && !observe.Leaves(now.Events[:act.Event], since):
-			all = append(all, e.against(i, reason.New(reason.StaysOnPage))...)
-		case relabelled && len(observe.Without(bodies(was), append(bodies(since), ""))) > 0:
-			all = append(all, e.against(i, reason.New(reason.SendsOtherData))...)
+		case p.changed && p.now.acts():
+			due = append(due, i)
+		case (p.changed || !p.whole()) && t.lastAction(i) >= 0:
+			due = append(due, t.lastAction(i))
 		}
+	}
+	slices.Sort(due)
+	for _, i := range slices.Compact(due) {
+		all = append(all, t.compareEffects(i))
 	}
 	return all
 }
 
-// bodies returns the digests of what the writes among events sent.
-func bodies(events []page.Event) (all []string) {
-	for _, e := range events {
-		if len(observe.Writes([]page.Event{e})) > 0 {
-			all = append(all, e.Body)
+func (t *traces) compareEffects(i int) Finding {
+	p, c := t.pairs[i], t.changeAt(i)
+	what := called(p.now.Step)
+	why := t.newFault(p, c, what)
+	if why == nil && c.traced {
+		why = t.otherRequests(p, c, what)
+	}
+	if why == nil && c.pagesSeen() {
+		why = t.otherPage(p, c, what)
+	}
+	switch shared := t.shared(c); {
+	case why != nil:
+		return fails(p.now.Step, why)
+	case p.was.screen == nil:
+		return cannotTell(p.now.Step, "no baseline shows what %s used to do", what)
+	case shared != "":
+		return holds(p.now.Step, "as before, %s %s", what, shared)
+	case c.traced && c.pagesSeen():
+		return holds(p.now.Step, "%s had no effect that it could lose", what)
+	}
+	return cannotTell(p.now.Step, "no later step shows the page after %s", what)
+}
+
+// newFault looks for a refused request or an exception after the action, which a test may well not notice.
+func (t *traces) newFault(p pair, c change, what string) (why *reason.Reason) {
+	for _, e := range observe.NewFaults(t.base, t.patched, c.now.events) {
+		switch fault := reason.Clip(observe.DescribeFault(e)); {
+		case observe.Tolerable(e):
+		case e.Status >= 400 && p.was.Traced:
+			return reason.New(reason.Refused, what, fault)
+		case why == nil:
+			why = reason.New(reason.NewFault, what, fault)
 		}
 	}
-	return all
+	return why
+}
+
+// otherRequests lets a request come a step early or late.
+func (t *traces) otherRequests(p pair, c change, what string) *reason.Reason {
+	sent := observe.Writes(c.laterEvents)
+	missing := strings.Join(observe.Without(observe.Writes(c.was.events), sent), ", ")
+	extra := strings.Join(observe.Without(observe.Writes(c.now.events), observe.Writes(t.base.Events)), ", ")
+	switch {
+	case missing != "" && extra != "":
+		return reason.New(reason.SendsOther, what, extra, missing)
+	case missing != "" && len(sent) == 0 && p.changed && p.seen() && !p.renamed():
+		return reason.New(reason.DeadControl, what, missing)
+	case missing != "":
+		return reason.New(reason.SendsLess, what, missing)
+	case extra != "":
+		return reason.New(reason.SendsMore, what, extra)
+	case c.from != "" && c.to == "":
+		return reason.New(reason.StaysOnPage, what, c.from)
+	case p.renamed() && c.from != c.to && c.from != "":
+		return reason.New(reason.LeadsElsewhere, what, c.to, c.from)
+	case p.renamed() && c.sameRequest() == "" && slices.ContainsFunc(c.was.events, func(e page.Event) bool {
+		return e.Body != "" && len(observe.Writes([]page.Event{e})) > 0
+	}):
+		return reason.New(reason.SendsOtherData, what)
+	}
+	return nil
+}
+
+// otherPage lets a redesign change some of what an action brings up, unless the control has another name as well.
+func (t *traces) otherPage(p pair, c change, what string) *reason.Reason {
+	switch missing, staying := t.missing(c), c.staying(); {
+	case len(missing) > 0 && (len(missing) == len(c.was.appeared) || p.renamed()) && len(c.later) > 0:
+		return reason.New(reason.BringsOther, what, quoted(c.later), quoted(missing))
+	case len(missing) > 0 && len(c.later) == 0:
+		return reason.New(reason.BringsNothing, what, quoted(missing))
+	case len(staying) > 0:
+		return reason.New(reason.LeavesText, what, quoted(staying))
+	case c.was.restyled && !c.now.restyled && !c.now.changesText() && len(c.now.events) == 0 && p.changed:
+		return reason.New(reason.ChangesNothing, what)
+	}
+	return nil
 }

@@ -1,16 +1,206 @@
 package proof
 
-import "github.com/darn-ci/darn/repair/internal/reason"
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
 
-// sameThing finds the repairs that may be of another element, or may go another way, than the test means. One that is
-// only tentative is borne out if some test fails without its action.
-func sameThing(e Evidence) (all []Finding) {
-	for i, r := range e.Repairs {
-		if r.Doubt != nil {
-			all = append(all, Finding{Reason: r.Doubt, Repair: i})
-		} else if r.Tentative != nil && !r.Confirmed {
-			all = append(all, Finding{Reason: reason.New(reason.NotConfirmed, r.Tentative), Repair: i})
+	"github.com/darn-ci/darn/repair/internal/appdiff"
+	"github.com/darn-ci/darn/repair/internal/observe"
+	"github.com/darn-ci/darn/repair/internal/page"
+	"github.com/darn-ci/darn/repair/internal/reason"
+	"github.com/darn-ci/darn/repair/match"
+)
+
+// sameThing asks of each changed step for evidence that its element is the old one, and still is what the old locator
+// demanded. Likeness and position are no evidence.
+func sameThing(t *traces) (all []Finding) {
+	for i, p := range t.pairs {
+		if !p.changed || p.was.absent() || p.now.absent() {
+			continue
 		}
+		why := lostDemand(p)
+		if why == nil && p.seen() {
+			why = anotherOne(p)
+		}
+		if why != nil {
+			all = append(all, fails(p.now.Step, why))
+			continue
+		}
+		found := t.identify(i)
+		if state, lost := t.lostState(p); lost && gravity(state) > gravity(found) {
+			found = state
+		}
+		all = append(all, found)
 	}
 	return all
+}
+
+// identify looks for that evidence.
+func (t *traces) identify(i int) Finding {
+	p := t.pairs[i]
+	step, at := p.now.Step, where(p.now.Step)
+	if !p.seen() {
+		if rename := t.renameInDiff(p); rename != "" {
+			return holds(step, "%s", rename)
+		}
+		return unproved(step, reason.New(reason.Guessed, at))
+	}
+	_, was := p.was.target()
+	_, now := p.now.target()
+	old, described := page.Describe(was), page.Describe(now)
+	from, _ := p.rewording()
+	switch line, shown := t.diff.Shows(words(was), words(now)); {
+	case len(p.was.hits) != len(p.now.hits) && p.was.List && len(p.was.Expected) == 0:
+		return unproved(step, reason.New(reason.OtherCount, at, len(p.now.hits), len(p.was.hits)))
+	case p.sameContent():
+		return holds(step, "%s finds %s, as before", called(step), described)
+	case shown:
+		return holds(step, "%s:%d of the app turns %s into %s", line.File, line.Line, old, described)
+	case from != "":
+		return cannotTell(step, "%s finds %s, which was %s", called(step), described, old) // sameWords has the say
+	case p.showsExpected():
+		return holds(step, "%s shows the expected value, as before", called(step))
+	case p.renamed():
+		if request := t.changeAt(i).sameRequest(); request != "" && sameFigures(words(was), words(now)) {
+			return holds(step, "%s has another name than %s, and %s", described, old, request)
+		}
+		return unproved(step, reason.New(reason.OtherName, at, described, old))
+	case words(was) != "" && !p.was.screen.Nodes[p.was.hits[0]].Editable || words(now) != "" && !p.was.acts():
+		return unproved(step, reason.New(reason.OtherName, at, described, old))
+	}
+	return t.identifyNameless(i)
+}
+
+// identifyNameless is for an element that had no words to be known by.
+func (t *traces) identifyNameless(i int) Finding {
+	p := t.pairs[i]
+	step, at := p.now.Step, where(p.now.Step)
+	_, was := p.was.target()
+	_, now := p.now.target()
+	rename := t.renameInDiff(p)
+	if dropped, gained := p.traded(); len(dropped) == 1 && len(gained) == 1 {
+		rename = cmp.Or(rename, t.renames(p, dropped[0], gained[0]))
+	}
+	switch mark := sharedMark(was, now); {
+	case mark != "" && !p.presence():
+		return holds(step, "%s finds an element with no name, and the same %s as before", called(step), mark)
+	case rename != "":
+		return holds(step, "%s", rename)
+	case p.was.locator == p.now.locator:
+		return holds(step, "%s has the locator that it had", called(step))
+	case p.was.acts() && was.Role == now.Role && was.Role != "" && sameText(was.NeighborText, now.NeighborText):
+		return holds(step, "%s finds the %s beside %q, as before", called(step), now.Role, reason.Clip(now.NeighborText))
+	case p.was.acts():
+		if c := t.changeAt(i); c.sameRequest() != "" || c.was.changesText() && len(t.missing(c)) == 0 && t.shared(c) != "" {
+			return holds(step, "%s finds an element with no name that, as before, %s", called(step), t.shared(c))
+		}
+	}
+	return unproved(step, reason.New(reason.Nameless, at, page.Describe(now)))
+}
+
+// sameContent reports whether the element has the name or the text that it had. If the old locator asked for one of
+// them, it has to be that.
+func (p pair) sameContent() bool {
+	_, was := p.was.target()
+	_, now := p.now.target()
+	if p.was.Chain.Demands().Name && was.Label != "" {
+		return sameText(was.Label, now.Label)
+	}
+	if p.was.Chain.Demands().Words && was.Text != "" || !p.was.acts() && was.Text != "" && now.Text != "" {
+		return sameText(was.Text, now.Text)
+	}
+	return sameText(words(was), words(now)) || sameText(was.Text, now.Text)
+}
+
+// renamed reports whether an action's control had a name, and has another.
+func (p pair) renamed() bool {
+	if !p.seen() || !p.was.acts() || p.was.screen.Nodes[p.was.hits[0]].Editable {
+		return false
+	}
+	_, was := p.was.target()
+	return words(was) != "" && !p.sameContent()
+}
+
+// showsExpected reports whether a check finds the same value as before, in an element that holds little else.
+func (p pair) showsExpected() bool {
+	_, was := p.was.target()
+	_, now := p.now.target()
+	return len(p.was.Expected) > 0 && slices.Equal(p.was.Expected, p.now.Expected) && !p.now.Negated && !p.presence() &&
+		len(now.Text) <= 2*len(was.Text)+20
+}
+
+// presence reports whether a step checks nothing but that its locator matches.
+func (p pair) presence() bool { return p.was.OnlyPresence() }
+
+// renameInDiff says for a person how the app's diff explains all that the locator drops, or returns "".
+func (t *traces) renameInDiff(p pair) (evidence string) {
+	has := p.now.Chain.Tokens()
+	dropped := observe.Without(p.was.Chain.Tokens(), has)
+	if len(p.now.hits) > 0 {
+		for at := range p.now.screen.Lineage(p.now.hits[0]) {
+			has = append(has, names(p.now.screen.Elements[at])...)
+		}
+	}
+	for _, token := range dropped {
+		renames := t.diff.Renames(token)
+		at := slices.IndexFunc(renames, func(r appdiff.Rename) bool { return slices.Contains(has, r.New) })
+		if at < 0 {
+			return ""
+		}
+		line := renames[at].At
+		evidence = fmt.Sprintf("%s:%d of the app renames %q to %q", line.File, line.Line, token, renames[at].New)
+	}
+	return evidence
+}
+
+// names returns all by which a locator may name an element.
+func names(e match.Element) []string {
+	all := append(strings.Fields(e.Class), e.LocalID(), e.TestID, e.Name, e.Label, e.Text, e.Placeholder, e.Title)
+	for name, value := range e.Attrs {
+		all = append(all, name, value)
+	}
+	return all
+}
+
+// anotherOne returns a reason if the new element is another one that the base deployment had too, or if it lies in
+// another row or section than the old one.
+func anotherOne(p pair) *reason.Reason {
+	i, was := p.was.target()
+	j, now := p.now.target()
+	old, screen := p.was.screen, p.now.screen
+	marks := func(e match.Element) string { return e.ID + " " + e.TestID + " " + e.Name + " " + e.Class }
+	peers := func(s *page.Screen, of int, e match.Element) (all []int) {
+		for at, other := range s.Elements {
+			if !other.Hidden && other.Tag == e.Tag && words(other) == words(e) && !s.Within(of, at) && !s.Within(at, of) {
+				all = append(all, at)
+			}
+		}
+		return all
+	}
+	another := reason.New(reason.AnotherOne, where(p.now.Step), page.Describe(now))
+	for _, at := range peers(old, i, now) {
+		other := old.Elements[at]
+		marked := strings.TrimSpace(marks(now)) != "" && marks(other) == marks(now) && marks(was) != marks(now)
+		if marked && (words(now) != "" || now.ID+now.TestID != "") && surroundings(other, now) >= surroundings(was, now) ||
+			words(now) != "" && !p.was.List && surroundings(other, now) > surroundings(was, now)+0.1 {
+			return another
+		}
+	}
+	for _, at := range peers(screen, j, now) {
+		if words(now) != "" && !p.was.List && surroundings(was, screen.Elements[at]) > surroundings(was, now)+0.1 {
+			return reason.New(reason.BetterOne, where(p.now.Step), page.Describe(now))
+		}
+	}
+	if p.was.acts() && old.InData(i) && screen.InData(j) && likeness(was.Row, now.Row) < 0.5 &&
+		!strings.Contains(plain(was.Row), plain(now.Row)) && !strings.Contains(plain(now.Row), plain(was.Row)) {
+		return reason.New(reason.OtherRow, where(p.now.Step), reason.Clip(now.Row), reason.Clip(was.Row))
+	}
+	return nil
+}
+
+// surroundings says how alike the texts around two elements are.
+func surroundings(a, b match.Element) float64 {
+	return 2*likeness(a.Row, b.Row) + likeness(a.Section, b.Section) + likeness(a.NeighborText, b.NeighborText)
 }

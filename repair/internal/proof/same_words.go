@@ -1,13 +1,57 @@
 package proof
 
-import "github.com/darn-ci/darn/repair/internal/reason"
+import (
+	"slices"
+	"strings"
 
-// sameWords finds the repairs that give an expectation words which the app's diff does not show.
-func sameWords(e Evidence) (all []Finding) {
-	for i, r := range e.Repairs {
-		if r.Reworded {
-			all = append(all, Finding{Reason: reason.New(reason.Reworded), Repair: i})
+	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/reason"
+)
+
+// sameWords finds the checks that expect other words than they did, where the app's diff does not show that change.
+func sameWords(t *traces) (all []Finding) {
+	for _, p := range t.pairs {
+		from, to := p.rewording()
+		if from == "" {
+			continue
 		}
+		if line, shown := t.diff.Shows(from, to); shown {
+			all = append(all, holds(p.now.Step, "%s:%d of the app changes %q to %q", line.File, line.Line,
+				reason.Clip(from), reason.Clip(to)))
+		} else {
+			all = append(all,
+				unproved(p.now.Step, reason.New(reason.Reworded, where(p.now.Step), reason.Clip(to), reason.Clip(from))))
+		}
+	}
+	return all
+}
+
+// rewording returns the words that a check expected and no longer does, and those in their place. Words in its locator
+// are expected too.
+func (p pair) rewording() (from, to string) {
+	if !p.changed || p.was.acts() || p.was.locator == p.now.locator && slices.Equal(p.was.Expected, p.now.Expected) {
+		return "", ""
+	}
+	was, now := p.was.Expected, p.now.Expected
+	if slices.Equal(was, now) {
+		was, now = plainWords(p.was.Chain), plainWords(p.now.Chain)
+	}
+	without := func(all, others []string) string {
+		return strings.Join(slices.DeleteFunc(slices.Clone(all), func(text string) bool {
+			return slices.ContainsFunc(others, func(other string) bool {
+				return generated.ReplaceAllString(other, "") == generated.ReplaceAllString(text, "")
+			})
+		}), ", ")
+	}
+	if from, to = without(was, now), without(now, was); to == "" {
+		return "", "" // words that are only dropped are for sameThing
+	}
+	return from, to
+}
+
+func plainWords(c locator.Chain) (all []string) {
+	for _, v := range c.Words() {
+		all = append(all, v.Plain())
 	}
 	return all
 }

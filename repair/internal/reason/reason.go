@@ -17,10 +17,9 @@ const (
 	Broken                   // the app looks broken
 	Gone                     // the control is gone
 	Environment              // the deployment or the set-up is at fault
-	Doubt                    // a person must accept the repair, whatever the reruns show
+	Doubt                    // something speaks against the repair, and a person must accept it
 	Wording                  // a person must accept new words in an expectation
-	Tentative                // the repair counts only if a test fails without its action
-	Weak                     // the reruns show little
+	Unproved                 // nothing speaks against the repair, and too little for it
 )
 
 // Kind is one kind of reason. Kinds are compared by identity.

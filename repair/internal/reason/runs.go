@@ -1,6 +1,11 @@
 package reason
 
-import "github.com/darn-ci/darn/repair/internal/runner"
+import (
+	"regexp"
+	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/runner"
+)
 
 const (
 	checkItIsUp Advice = "Check that the deployment is up, and run again."
@@ -40,7 +45,7 @@ var (
 	NoDevice = &Kind{Environment, "the Appium server starts no session",
 		"Check that a device is connected, that the server has its driver, and that it can read the build."}
 	Elsewhere     = &Kind{Environment, "the test does not open the deployment under test, but %s", nameOrigin}
-	CheckFails    = &Kind{Broken, "a check fails: %s", fixTheApp}
+	CheckFails    = &Kind{Undecided, "a check fails: %s", decide}
 	NotOnALocator = &Kind{Undecided, "the test fails, but not on a locator: %s",
 		"Read the test's error; darn repairs only locators, steps and wording."}
 )
@@ -67,6 +72,10 @@ var (
 	Flaky = &Kind{Undecided, "it passes unchanged", "Look for a race or for shared data in the test."}
 	Slow  = &Kind{Undecided, "it passes only when darn waits longer than the test does",
 		"The app has become slower, or the test reads the page too early. Check the app first."}
+	FailsOnBase = &Kind{Undecided, "it fails on the base deployment too: %s",
+		"Get the test to pass on the base deployment first; this change did not break it."}
+	Hasty = &Kind{Undecided, "it passes with darn's edits only at its own timeouts; before that, %s",
+		"The app has become slower. Check that, and run again."}
 	NotVerified  = &Kind{Undecided, "its repair is not verified: %s", ""}
 	FailsPatched = &Kind{Undecided, "it passed while darn healed it, but fails with the patch alone",
 		"The test may depend on timing or on data left by an earlier run; repair it by hand."}
@@ -75,9 +84,6 @@ var (
 	GuardRefuses    = &Kind{Undecided, "the guard refuses its repair: %v", twoLocators}
 	BreaksOther     = &Kind{Undecided, "its repair would break %q, which passes now", twoLocators}
 	PassedOnNoMatch = &Kind{Broken, "%s; the test passed only because its old locator matched nothing", fixTheApp}
-	Refused         = &Kind{Broken, "the test would pass with a new locator, but after the %s, %s", fixTheApp}
-	DeadControl     = &Kind{Broken, "the test would pass with a new locator, but the %s looks dead: it no longer sends %s",
-		fixTheApp}
 )
 
 // FromResult explains a test's failure by its error alone.
@@ -98,10 +104,24 @@ func FromResult(r runner.Result) *Reason {
 		for _, line := range r.Details {
 			why.With(Clip(line))
 		}
+		if len(r.Details) == 2 && OtherFigure(afterLabel(r.Details[0]), afterLabel(r.Details[1])) {
+			why.As(AsBug)
+		}
 		return why
 	default:
 		return New(NotOnALocator, headline)
 	}
+}
+
+func afterLabel(line string) string { return line[strings.Index(line, ":")+1:] }
+
+var figure = regexp.MustCompile(`[-−]?\p{Nd}+([.,]\p{Nd}+)*`)
+
+// OtherFigure reports whether a text has the words that are expected of it, with other numbers.
+func OtherFigure(expected, actual string) bool {
+	expected, actual = strings.TrimSpace(expected), strings.TrimSpace(actual)
+	return figure.MatchString(expected) && !strings.Contains(actual, expected) &&
+		strings.Contains(figure.ReplaceAllString(actual, "0"), figure.ReplaceAllString(expected, "0"))
 }
 
 // NotRun explains why a test that was asked for has no result. tests holds the suite's, by id.

@@ -7,10 +7,10 @@ const (
 	EditLocator Advice = "Update the locator by hand."
 	NameAModel  Advice = "Update the locator by hand, or name a model in DARN_LLM_MODEL to decide."
 
-	editSteps    Advice = "The steps may have changed; update the test by hand."
-	chooseOther  Advice = "If that is intended, have the test choose another. Otherwise restore it."
-	checkByHand  Advice = "Check this by hand, or run darn against a deployment of this commit."
-	checkVerdict Advice = "The verdict is the model's, so check it. " + fixTheApp
+	editSteps   Advice = "The steps may have changed; update the test by hand."
+	chooseOther Advice = "If that is intended, have the test choose another. Otherwise restore it."
+	checkByHand Advice = "Check this by hand, or run darn against a deployment of this commit."
+	decide      Advice = "If the change is intended, update the test by hand. Otherwise fix the app."
 )
 
 // Why a locator has no counterpart. Most start with the locator and its place, or with the element that it used to hit.
@@ -20,9 +20,8 @@ var (
 		"Narrow the locator by name or by container."}
 	Hidden = &Kind{Undecided, "%s is in the page but hidden",
 		"If there is a way to bring it up, add that step. Otherwise fix the app."}
-	HiddenByFault = &Kind{Broken, Hidden.sentence, fixTheApp}
-	Crashed       = &Kind{Broken, "the %s failed, and %s did not appear", fixTheApp}
-	Sealed        = &Kind{Undecided, "%s is now inside a closed shadow root, which no locator can enter",
+	Crashed = &Kind{Undecided, "the %s failed, and %s did not appear", decide}
+	Sealed  = &Kind{Undecided, "%s is now inside a closed shadow root, which no locator can enter",
 		"Have the app open that shadow root (mode: 'open'), at least in test builds."}
 	Deleted = &Kind{Gone, "the app's change deletes %s",
 		"If that is intended, delete the test. If not, restore it in the app."}
@@ -32,48 +31,51 @@ var (
 		"Run again with --base-url, naming a deployment where the test passes, or with a baseline from darn record."}
 	NoBaseBuild = &Kind{Undecided, NoBaseline.sentence,
 		"Run again with --base-app, naming a build where the test passes, or with a baseline from darn record."}
-	NotShown  = &Kind{Broken, "the test expects %s, and nothing on the %s resembles it", fixTheApp}
+	NotShown  = &Kind{Undecided, "the test expects %s, and nothing on the %s resembles it", decide}
 	DeadClick = &Kind{Broken, "the %s did nothing, so %s did not appear", fixTheApp}
-	Vanished  = &Kind{Gone, "%s is gone, and nothing new on the %s resembles it",
+	Vanished  = &Kind{Gone, "%s is gone, and the %s has no new control that could take its place",
 		"If the feature was dropped, delete the test. Otherwise restore it, or say with --hint where it has gone."}
+	NotFound = &Kind{Undecided, "%s is not on the %s, and nothing there is sure to be its successor",
+		"Update the test by hand, or say with --hint where it has gone."}
 	TooFewRows  = &Kind{Broken, "%s matches nothing: the list has only %d", fixTheApp}
 	TooManyRows = &Kind{Broken, "%s: it matches %d rows, and the test expects one", fixTheApp}
 	NotMoved    = &Kind{Gone, "%s is gone; the one %s %q has not moved there, but was there before too",
 		"If that is intended, have the test use the other one. Otherwise restore it."}
 
-	// These are for As, where the model has the last word.
-	ModelSaysBug  = &Kind{cause: Broken, next: checkVerdict}
-	ModelSaysGone = &Kind{cause: Gone, next: checkVerdict}
+	// These are for As: the evidence for a verdict against the app is there, is not, or would need a baseline.
+	AsBug       = &Kind{cause: Broken, next: fixTheApp}
+	AsOpen      = &Kind{next: decide}
+	AsUnfounded = &Kind{next: decide + " With a baseline, darn can tell more."}
 )
 
 // Why a counterpart will not do.
 var (
 	Unwritable     = &Kind{Undecided, "%s is now %s, but darn cannot make the edit: %v", EditLocator}
-	OtherState     = &Kind{Broken, "%s: %s is there, but not in the state that the test looks for", fixTheApp}
+	OtherState     = &Kind{Undecided, "%s: %s is there, but not in the state that the test looks for", decide}
 	OtherContainer = &Kind{Broken, "%s: %s is not in %s, but in another one like it", fixTheApp}
-	OtherAttribute = &Kind{Broken, "%s: %s has %s, and the test looks for %s", fixTheApp}
+	OtherAttribute = &Kind{Undecided, "%s: %s has %s, and the test looks for %s", decide}
 	LostClass      = &Kind{Broken, "%s: %s lacks the class %q, and has nothing in its place", fixTheApp}
-	OtherMark      = &Kind{Broken, "%s: %s is marked %q, and the test looks for %q", fixTheApp}
-	OtherChoice    = &Kind{Gone, "the choice %q is gone; %q in its place is another value", chooseOther}
+	OtherMark      = &Kind{Undecided, "%s: %s is marked %q, and the test looks for %q", decide}
+	OtherChoice    = &Kind{Undecided, "the choice %q is gone, and %q in its place may be another value", chooseOther}
 )
 
 // Why a step fails that has found its element.
 var (
-	WrongValue   = &Kind{Broken, "%s shows %q, and the test expects %q", fixTheApp}
-	WrongCount   = &Kind{Broken, "%s matches %s elements, and the test expects %s", fixTheApp}
-	WrongState   = &Kind{Broken, "%s is expected %s %s", fixTheApp}
+	WrongValue   = &Kind{Undecided, "%s shows %q, and the test expects %q", decide}
+	WrongCount   = &Kind{Undecided, "%s matches %s elements, and the test expects %s", decide}
+	WrongState   = &Kind{Undecided, "%s is expected %s %s", decide}
 	Stays        = &Kind{Broken, "%s should have gone, and it stays", fixTheApp}
 	OtherColumns = &Kind{Undecided, "%s picks a cell by position, and the table has other columns now",
 		"Check the index against the new columns."}
 	Disabled    = &Kind{Broken, "%s stays disabled", "Fix the app, or add the step that now enables it."}
 	Covered     = &Kind{Undecided, "%s is there, but covered or out of reach", editSteps}
-	ErrorCovers = &Kind{Broken, "%s: an error covers it: %q", fixTheApp}
+	ErrorCovers = &Kind{Undecided, "%s: an error covers it: %q", decide}
 	StepFails   = &Kind{Undecided, "%s is there, but %s fails: %s", editSteps}
 
 	WidgetShut       = &Kind{Undecided, "%s is no longer a select, and darn could not open it", editSteps}
 	WidgetDead       = &Kind{Broken, "%s is no longer a select, and a click on it opens nothing", fixTheApp}
 	WidgetLacks      = &Kind{Undecided, "%s is no longer a select, and offers nothing called %q", editSteps}
-	WidgetLost       = &Kind{Gone, "%s no longer offers %q", chooseOther}
+	WidgetLost       = &Kind{Undecided, "%s no longer offers %q", chooseOther}
 	WidgetUnwritable = &Kind{Undecided, "%s is no longer a select, and darn cannot write the clicks that choose from it",
 		editSteps}
 	WidgetShows   = &Kind{Undecided, "%s is no longer a field; it shows %q, and the test expects the value %s", editSteps}
@@ -89,6 +91,4 @@ var (
 	TracedAmbiguous  = &Kind{Undecided, "%s matches %d elements", checkByHand}
 	TracedStepFails  = &Kind{Undecided, "%s is there, but the step fails: %s", checkByHand}
 	TracedMissing    = &Kind{Undecided, "%s finds nothing on the page that the trace shows", checkByHand}
-	// TracedReworded is for As.
-	TracedReworded = &Kind{next: "If only the wording has changed, update the test."}
 )

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/repair/internal/mention"
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/secret"
 )
@@ -75,10 +76,14 @@ type Step struct {
 	// Hits holds the places on the screen of what the locator, and each beginning of it, found.
 	Hits     map[string][]int `json:"hits,omitempty"`
 	WaitedMS int              `json:"waited,omitempty"`
+	// Absent is set for a check that was content with nothing. Mentions holds where the page's sources had a check's
+	// names.
+	Absent   bool                         `json:"absent,omitempty"`
+	Mentions map[string][]mention.Mention `json:"mentions,omitempty"`
 
 	// Events counts the test's events before an action.
 	Events int `json:"-"`
-	// Screen is nil for a check of absence.
+	// Screen is nil if the page could not be read.
 	Screen func() (*page.Screen, error) `json:"-"`
 }
 

@@ -122,6 +122,12 @@ func (l recordingLive) Fetched(ctx context.Context) ([]string, error) {
 	return bodies, err
 }
 
+func (l recordingLive) Sources(ctx context.Context) (page.Sources, error) {
+	sources, err := l.live.Sources(ctx)
+	l.keep(call{Question: "sources", Texts: []string{sources.Code, sources.Styles}}, err)
+	return sources, err
+}
+
 func (l recordingLive) Act(ctx context.Context, action locator.Action, limit time.Duration) (runner.Effect, error) {
 	effect, err := l.live.Act(ctx, action, limit)
 	l.keep(call{Question: "act " + action.String(), Changes: true, Effect: effect}, err)

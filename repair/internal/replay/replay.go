@@ -138,6 +138,14 @@ func (l *replayedLive) Fetched(context.Context) ([]string, error) {
 	return slices.Clone(c.Texts), err
 }
 
+func (l *replayedLive) Sources(context.Context) (page.Sources, error) {
+	c, err := l.answer("sources")
+	if err != nil {
+		return page.Sources{}, err
+	}
+	return page.Sources{Code: c.Texts[0], Styles: c.Texts[1]}, nil
+}
+
 func (l *replayedLive) Act(_ context.Context, action locator.Action, _ time.Duration) (runner.Effect, error) {
 	c, err := l.answer("act " + action.String())
 	return c.Effect, err

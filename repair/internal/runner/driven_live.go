@@ -46,6 +46,10 @@ func (l *drivenLive) Activity(ctx context.Context) (page.Activity, error) {
 
 func (l *drivenLive) Fetched(context.Context) ([]string, error) { return l.session.Fetched(), nil }
 
+func (l *drivenLive) Sources(ctx context.Context) (page.Sources, error) {
+	return l.session.Sources(ctx)
+}
+
 func (l *drivenLive) Fence(_ context.Context, up bool) ([]string, error) { return l.session.Fence(up) }
 
 func (l *drivenLive) Act(ctx context.Context, action locator.Action, limit time.Duration) (Effect, error) {

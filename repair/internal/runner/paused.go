@@ -78,6 +78,8 @@ func (p *pausedStep) Fetched(ctx context.Context) ([]string, error) {
 	return ask[[]string](ctx, p, "fetched", nil)
 }
 
+func (p *pausedStep) Sources(ctx context.Context) (page.Sources, error) { return p.tab.Sources(ctx) }
+
 func (p *pausedStep) Perform(ctx context.Context, plan Plan) (Effect, error) {
 	effect, err := ask[Effect](ctx, p, "perform", plan)
 	return effect.classified(), err

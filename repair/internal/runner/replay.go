@@ -57,4 +57,8 @@ func (stillLive) Activity(context.Context) (page.Activity, error) {
 	return page.Activity{QuietMS: 60_000}, nil
 }
 
+func (stillLive) Sources(context.Context) (page.Sources, error) {
+	return page.Sources{}, errors.New("a trace's page is shown without its scripts")
+}
+
 func (stillLive) Perform(context.Context, Plan) (Effect, error) { return Effect{OK: true}, nil }

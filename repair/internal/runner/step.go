@@ -2,6 +2,8 @@ package runner
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/darn-ci/darn/repair/internal/locator"
@@ -56,6 +58,14 @@ type Step struct {
 // Timeout is how long the test would wait for the element.
 func (s *Step) Timeout() time.Duration { return time.Duration(s.TimeoutMS) * time.Millisecond }
 
+// OnlyPresence reports whether the step checks nothing but that its locator matches.
+func (s *Step) OnlyPresence() bool {
+	return strings.HasPrefix(s.Action, "waitFor") || slices.Contains([]string{
+		"to.be.visible", "to.be.hidden", "to.be.attached", "to.be.detached", "to.be.in.viewport", "to.have.count",
+		"count", "isVisible",
+	}, s.Action)
+}
+
 // Usable reports whether the step can go ahead with these hits.
 func (s *Step) Usable(hits []Hit) bool {
 	return len(hits) > 0 && (!s.Strict || len(hits) == 1) && (!s.Visible || hits[0].Visible)
@@ -78,6 +88,8 @@ type looker interface {
 	Activity(ctx context.Context) (page.Activity, error)
 	// Fetched returns the bodies of the data that the page has fetched.
 	Fetched(ctx context.Context) ([]string, error)
+	// Sources returns the markup, scripts and styles that the page was served. A phone's screen has none.
+	Sources(ctx context.Context) (page.Sources, error)
 	// Act carries out a step that is not in the test.
 	Act(ctx context.Context, action locator.Action, limit time.Duration) (Effect, error)
 	// Fence keeps the page from writing to a server and from leaving its origin, or lets it again.

@@ -29,6 +29,14 @@ func (b *browser) Snapshot(ctx context.Context, sealed bool) (*page.Screen, erro
 	return tab.Snapshot(ctx, sealed)
 }
 
+func (b *browser) Sources(ctx context.Context) (page.Sources, error) {
+	tab, err := b.session.page()
+	if err != nil {
+		return page.Sources{}, err
+	}
+	return tab.Sources(ctx)
+}
+
 func (b *browser) Activity(context.Context) (page.Activity, error) {
 	tab, err := b.session.page()
 	if err != nil {

@@ -114,6 +114,10 @@ func (d *device) Activity(ctx context.Context) (page.Activity, error) {
 // Fetched returns nothing: darn does not see a phone's requests.
 func (d *device) Fetched() []string { return nil }
 
+func (d *device) Sources(context.Context) (page.Sources, error) {
+	return page.Sources{}, errors.New("a phone does not show an app's sources")
+}
+
 // Fence does nothing, for the same reason.
 func (d *device) Fence(bool) ([]string, error) { return nil, nil }
 

@@ -12,6 +12,7 @@ import (
 // Surface is what a session shows: a browser's page or a phone's screen.
 type Surface interface {
 	Snapshot(ctx context.Context, sealed bool) (*page.Screen, error)
+	Sources(ctx context.Context) (page.Sources, error)
 	// Find returns what each chain hits now. The hits have their Element only with refer set.
 	Find(ctx context.Context, refer bool, chains ...locator.Chain) ([][]Hit, error)
 	Activity(ctx context.Context) (page.Activity, error)

@@ -14,7 +14,7 @@ const contexts = new WeakMap();
 
 /** @param {Request} request ids, times and tokens differ between runs, and have digits */
 function digest(request) {
-  const words = (request.postData() ?? '').slice(0, MAX_BODY).split(/[^\w-]+/).filter((word) => !/\d/.test(word));
+  const words = (request.postData() ?? '').slice(0, MAX_BODY).split(/[^\p{L}\d_-]+/u).filter((word) => !/\d/.test(word));
   return createHash('sha256').update(words.join(' ')).digest('hex').slice(0, 16);
 }
 

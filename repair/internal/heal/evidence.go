@@ -1,0 +1,109 @@
+package heal
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/explore"
+	"github.com/darn-ci/darn/repair/internal/live"
+	"github.com/darn-ci/darn/repair/internal/observe"
+	"github.com/darn-ci/darn/repair/internal/reason"
+	"github.com/darn-ci/darn/repair/internal/runner"
+	"github.com/darn-ci/darn/repair/match"
+)
+
+// Not finding a repair says nothing against the app. A redesign changes words, markup and the order of steps, so a
+// failure is the app's only where darn has seen it misbehave at that step.
+
+// weighEvidence gives the failure of a step its verdict, and quotes what that rests on.
+func weighEvidence(ctx context.Context, s *pausedStep, f *Failure) {
+	if f.Cause == reason.Environment || s.Old == nil || s.Screen == nil || f.Kind == reason.Deleted {
+		return
+	}
+	now := s.trace()
+	last, acted := now.Last()
+	faults := slices.DeleteFunc(observe.NewFaults(s.Base, now, now.Lately()), observe.Tolerable)
+	mayBeApps := slices.Contains([]*reason.Kind{
+		reason.Crashed, reason.Hidden, reason.NotShown, reason.WrongValue, reason.WrongCount, reason.WrongState,
+	}, f.Kind)
+	switch fresh := newControl(s.Break, last); {
+	case mayBeApps && acted && len(faults) > 0:
+		f.As(reason.AsBug).With(fmt.Sprintf("the %s ended in a fault that the base deployment does not have", last.What))
+	case f.Kind == reason.NotFound && f.searched && !gainsControl(s.Break):
+		f.Reason = reason.New(reason.Vanished, f.Particulars[0], f.Particulars[1]).With(f.Evidence...)
+	case fresh >= 0 && (f.Cause == reason.Broken || mayBeApps):
+		f.As(reason.AsOpen).With(s.Screen.Describe(fresh) + " is new, so the test may need another step")
+	case !mayBeApps || f.Cause == reason.Broken:
+	case acted && !s.disturbed && didNothing(ctx, s, now):
+		f.As(reason.AsBug).With(fmt.Sprintf("the %s did nothing", last.What))
+	case f.Kind == reason.WrongValue || f.Kind == reason.WrongCount:
+		if evidence := wrongData(ctx, s, now); evidence != "" {
+			f.As(reason.AsBug).With(evidence)
+		}
+	}
+}
+
+// newControl returns a control that the base deployment lacks, and that has come with the last action or asks to be
+// filled in, or -1.
+func newControl(b *Break, last observe.Action) int {
+	var brought []int
+	if last.Screen != nil {
+		brought = explore.Gained(last.Screen, b.Screen)
+	}
+	for _, i := range explore.Gained(b.Old, b.Screen) {
+		if b.Screen.Control(i) == i && !b.Screen.InData(i) && explore.Find(b.Old, b.Screen.Elements[i]) < 0 &&
+			(slices.Contains(brought, i) || b.Screen.Nodes[i].Missing) {
+			return i
+		}
+	}
+	return -1
+}
+
+// gainsControl reports whether the screen has anything to act on that the base deployment's does not.
+func gainsControl(b *Break) bool {
+	return slices.ContainsFunc(usable(b.Screen), func(i int) bool {
+		e := b.Screen.Elements[i]
+		return !b.Screen.Nodes[i].Scrolls && !slices.ContainsFunc(b.Old.Elements, func(old match.Element) bool {
+			return old.Role == e.Role && wordsOf(old) == wordsOf(e) && (wordsOf(e) != "" || old.ID+old.Class == e.ID+e.Class)
+		})
+	})
+}
+
+// wrongData says what shows that a check fails on the app's data and not on its wording, or returns "".
+func wrongData(ctx context.Context, s *pausedStep, now observe.Trace) string {
+	hits, was := live.Known(live.Indexes(s.hits(ctx, s.Step.Chain))), s.was(s.Step.Chain)
+	if len(was) == 0 || s.Step.Kind == runner.Act {
+		return ""
+	}
+	old, expected := s.Old.Elements[was[0]], strings.Join(s.Step.Expected, ", ")+strings.Join(s.Step.Chain.Tokens(), " ")
+	shown := ""
+	if len(hits) > 0 {
+		shown = s.Screen.Elements[hits[0]].Text
+	}
+	last, _ := now.Last()
+	switch {
+	case slices.ContainsFunc(now.Typed, func(typed string) bool {
+		return len(typed) > 1 && strings.Contains(expected, typed) && !strings.Contains(shown, typed)
+	}):
+		return "what the test typed is not there"
+	case s.Old.InData(was[0]) && s.Old.Control(was[0]) < 0 && old.Role != "columnheader" &&
+		(s.Step.List || strings.Contains(strings.ToLower(s.Step.Action), "text")):
+		return "that is data in a list, and not the app's own wording"
+	case len(hits) > 0 && last.Screen != nil && last.Base != nil && s.turned(old, last.Base) &&
+		slices.ContainsFunc(last.Screen.Elements, func(e match.Element) bool {
+			return e.XPath == s.Screen.Elements[hits[0]].XPath && e.Text == shown
+		}):
+		return fmt.Sprintf("the %s used to change that, and now leaves it as it was", last.What)
+	}
+	return ""
+}
+
+// turned reports whether, on the base deployment, an element had another text before an action.
+func (b *Break) turned(old match.Element, action *observe.Step) bool {
+	before, err := action.Screen()
+	return err == nil && slices.ContainsFunc(before.Elements, func(e match.Element) bool {
+		return e.XPath == old.XPath && e.Text != old.Text
+	})
+}

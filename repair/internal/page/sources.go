@@ -1,0 +1,65 @@
+package page
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
+	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/chromedp"
+)
+
+// maxSources is how much of a page's sources is read, in bytes.
+const maxSources = 32 << 20
+
+// Sources is the text that a page and its frames were served.
+type Sources struct {
+	// Code holds the markup and the scripts, which can make an element. Styles can only describe one.
+	Code, Styles string
+}
+
+var styleElement = regexp.MustCompile(`(?is)<style\b.*?</style>`)
+
+// Sources reads what the browser holds of the tab's documents, scripts and styles. It sends no request.
+func (t Tab) Sources(ctx context.Context) (Sources, error) {
+	ctx, cancel := context.WithTimeout(ctx, snapshotTimeout)
+	defer cancel()
+	ctx, detach := t.attach(ctx)
+	defer detach()
+	tree, err := chromedp.Call(ctx, cdppage.GetResourceTree, cdp.Empty{})
+	if err != nil {
+		return Sources{}, fmt.Errorf("list the page's sources: %w", err)
+	}
+	var code, styles strings.Builder
+	for frames := []*cdppage.FrameResourceTree{tree.FrameTree}; len(frames) > 0; frames = frames[1:] {
+		frame := frames[0]
+		frames = append(frames, frame.ChildFrames...)
+		content := func(url string) string {
+			got, err := chromedp.Call(ctx, cdppage.GetResourceContent,
+				cdppage.GetResourceContentParams{FrameID: frame.Frame.ID, URL: url})
+			if err != nil {
+				return "" // it is still loading, or has failed to
+			}
+			return string(got.Content) + "\n"
+		}
+		document := content(frame.Frame.URL)
+		code.WriteString(styleElement.ReplaceAllString(document, ""))
+		styles.WriteString(strings.Join(styleElement.FindAllString(document, -1), "\n"))
+		for _, r := range frame.Resources {
+			switch r.Type {
+			case network.ResourceTypeScript:
+				code.WriteString(content(r.URL))
+			case network.ResourceTypeStylesheet:
+				styles.WriteString(content(r.URL))
+			default:
+			}
+			if code.Len()+styles.Len() > maxSources {
+				return Sources{}, fmt.Errorf("the page has over %d MiB of sources", maxSources>>20)
+			}
+		}
+	}
+	return Sources{Code: code.String(), Styles: styles.String()}, ctx.Err()
+}
