@@ -58,7 +58,7 @@ func TestRobotFrameworkWithARecordedBaseline(t *testing.T) {
 	must(t, err)
 	data, err := os.ReadFile(filepath.Join(o.Dir, BaselineFile))
 	must(t, err)
-	if recorded.Tests != 10 {
+	if recorded.Tests != 12 {
 		t.Errorf("recorded %+v", recorded)
 	}
 	for _, private := range []string{"Quillon", "tiger-lily-88", "127.0.0.1"} {
@@ -99,6 +99,18 @@ func TestRobotFrameworkWithTheBrowserLibrary(t *testing.T) {
 	t.Parallel()
 	o, check := frameworkSuite(t, "browser")
 	o.Origins = []string{"https://staging.invalid"}
+	check(healed(t, o))
+}
+
+func TestWebdriverIO(t *testing.T) {
+	t.Parallel()
+	o, check := frameworkSuite(t, "webdriverio")
+	for _, name := range []string{"package.json", "wdio.conf.mjs"} {
+		data, err := os.ReadFile("../examples/webdriverio/" + name)
+		must(t, err)
+		must(t, os.WriteFile(filepath.Join(o.Dir, name), data, 0o644))
+	}
+	must(t, os.Symlink(testenv.NodeModules(t), filepath.Join(o.Dir, "node_modules")))
 	check(healed(t, o))
 }
 

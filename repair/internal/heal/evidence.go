@@ -92,6 +92,7 @@ func wrongData(ctx context.Context, s *pausedStep, now observe.Trace) string {
 		(s.Step.List || strings.Contains(strings.ToLower(s.Step.Action), "text")):
 		return "that is data in a list, and not the app's own wording"
 	case len(hits) > 0 && last.Screen != nil && last.Base != nil && s.turned(old, last.Base) &&
+		!slices.ContainsFunc(explore.Gained(last.Screen, s.Screen), func(i int) bool { return s.Screen.Control(i) == i }) &&
 		slices.ContainsFunc(last.Screen.Elements, func(e match.Element) bool {
 			return e.XPath == s.Screen.Elements[hits[0]].XPath && e.Text == shown
 		}):

@@ -132,7 +132,8 @@ func withSameStates(b *Break, q linkQuery, pick int) []locator.Chain {
 	}
 	for _, c := range l.Unmet(b.Screen.Elements[pick]) {
 		name := nameInPlace(b.Old, q.was[0], b.Screen, []int{pick}, c.Value)
-		if c.Attribute != "class" || name == "" || locator.Incidental(c.Value) && len(names) > 1 {
+		if c.Attribute != "class" || name == "" || locator.Incidental(c.Value) && len(names) > 1 ||
+			slices.Contains(locator.Chain{l}.Tokens(), name) {
 			return nil
 		}
 		l = l.Renamed(c.Value, name)

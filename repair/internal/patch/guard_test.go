@@ -156,10 +156,10 @@ func TestGuardOnChecksForAbsence(t *testing.T) {
 	accept := patch.Allow{Wording: true}
 	for _, check := range list("expect(x).toBeHidden()", "expect(x).not.toBeVisible()", "expect(x).toHaveCount(0)", "x.waitFor({ state: 'detached' })") {
 		f := one("const x = page.locator('.banner');", "await "+check+";")
-		wantError(t, guard(t, f, nil, accept, ".banner", ".notice"), "absence")
+		wantError(t, guard(t, f, nil, accept, ".banner", "#top .banner"), "absence")
 		wantError(t, guard(t, f, appChange(t, `<p class="banner">`, `<p class="notice">`), accept, ".banner", ".notice.nothing"), "absence")
-		if err := guard(t, f, appChange(t, `<p class="banner">`, `<p class="notice">`), accept, ".banner", ".notice"); err != nil {
-			t.Errorf("%s, renamed in the app: %v", check, err)
+		if err := guard(t, f, nil, accept, ".banner", ".notice"); err != nil {
+			t.Errorf("%s, renamed: %v", check, err)
 		}
 		shared := one("const x = page.locator('.banner');", "await expect(x).toBeVisible();", "await "+check+";")
 		if err := guard(t, shared, nil, patch.Allow{}, ".banner", ".notice"); err != nil {
@@ -268,7 +268,7 @@ func TestGuardLetsAbsenceFollowTheSameRename(t *testing.T) {
 		{"locator('.banner')", "frameLocator('#f').locator('.banner')", "locator('.banner')", "frameLocator('#f').locator('.banner')", true},
 		{"locator('.banner')", "locator('.notice')", "locator('.banner')", "locator('#notice')", false},
 		{"locator('.banner')", "locator('.notice')", "locator('.banner')", "locator('.notice.nothing')", false},
-		{"locator('.banner')", "locator('.notice')", "locator('.toast')", "locator('.notice')", false},
+		{"locator('.banner')", "locator('.notice')", "locator('.toast')", "locator('p.notice')", false},
 		{"locator('.banner')", "locator('.notice')", "locator('.banner b')", "locator('.notice i')", false},
 		{"locator('#top .banner')", "locator('#head .notice')", "locator('.banner')", "locator('#head')", false},
 		{"locator('.banner')", "frameLocator('#f').locator('.banner')", "locator('.toast')", "frameLocator('#f').locator('.toast')", false},
@@ -280,7 +280,7 @@ func TestGuardLetsAbsenceFollowTheSameRename(t *testing.T) {
 		}
 	}
 	f := one("await expect(page.locator('.a')).toHaveCount(0);", "await expect(page.locator('.a')).toBeHidden();")
-	wantError(t, guard(t, f, nil, patch.Allow{}, ".a')).toH", ".b')).toH", ".a')).toB", ".b')).toB"), "absence")
+	wantError(t, guard(t, f, nil, patch.Allow{}, ".a')).toH", "p.b')).toH", ".a')).toB", "p.b')).toB"), "absence")
 }
 
 func TestGuardSaysWhenAStateDiffers(t *testing.T) {

@@ -360,7 +360,7 @@ func TestGuardRefusesStepChanges(t *testing.T) {
 		{one("// @ts-expect-error", "f();", a), list("// @ts-expect-error", "", a, "// @ts-expect-error\n"+a+b), "comments may not move"},
 		{one("[1].forEach(() => { f(); });"), list("f();", "f(); "+b), "not async"},
 		{one("switch (n) { case 1: f(); }"), list("1: f();", "2: f(); "+b), "only locators"},
-		{one("const x = page.locator('#a');", "await x.click();", "await expect(x).toBeHidden();"), list("#a", "#b", "await x.click();", ""), "absence"},
+		{one("const x = page.locator('#a');", "await x.click();", "await expect(x).toBeHidden();"), list("#a", "p#b", "await x.click();", ""), "absence"},
 	} {
 		wantError(t, guard(t, c.files, nil, patch.Allow{Wording: true}, c.pairs...), c.refusal)
 	}

@@ -239,7 +239,7 @@ func TestGuardRefusesEachWayToWeakenAScript(t *testing.T) {
 	const save, total = "    Click Link    ${PAGE}[help]\n", "    Element Text Should Be    id:total    12 items\n"
 	for s, changes := range map[*suite][][2]string{
 		&robot: {
-			{"12 cups", "1 cups"}, {"12 items", "13 items"}, {"Upload complete", "Upload failed"}, {"timeout=2s", "timeout=60s"}, {"css:.error", "css:.errors"},
+			{"12 cups", "1 cups"}, {"12 items", "13 items"}, {"Upload complete", "Upload failed"}, {"timeout=2s", "timeout=60s"}, {"css:.error", "css:.error.x"},
 			{total, ""}, {"    Input Text    ${NAME}    12 cups\n", ""}, {"Element Text Should Be", "Element Should Contain"}, {"id:total", "tag:body"},
 			{"    Element Text", "    Run Keyword And Ignore Error    Element Text"}, {"    Element Text", "    # Element Text"},
 			{"id:total    ", "id:total    ${EMPTY}    "}, {"id:total", "xpath://*[text()='12 items']"}, {"id:save", "css:#save, #cancel"}, {"id:save", "xpath:(//button)[1]"},
@@ -249,22 +249,22 @@ func TestGuardRefusesEachWayToWeakenAScript(t *testing.T) {
 			{"    Element Text", "    Wait Until Keyword Succeeds    9x    1s    Element Text"}, {"id:save", "id:save    modifier=CTRL"}, {"Billing", "${{os.remove('x')}}"},
 		},
 		&python: {
-			{"12 cups", "1 cups"}, {"12 items", "13 items"}, {`"Paid"`, `"Overdue"`}, {`".error"`, `".errors"`}, {"== ", "!= "}, {"assert not", "assert"},
+			{"12 cups", "1 cups"}, {"12 items", "13 items"}, {`"Paid"`, `"Overdue"`}, {`".error"`, `".error.x"`}, {"== ", "!= "}, {"assert not", "assert"},
 			{`"save"`, `"save" + os.system("x") + ""`}, {"def test_orders", "@pytest.mark.skip\ndef test_orders"}, {"    driver.find_element(*", "    time.sleep(5)\n    driver.find_element(*"},
 			{`    assert driver.find_element(By.ID, "total").text == "12 items"` + "\n", ""}, {`    by_id(driver, "first").send_keys("12 cups")` + "\n", ""},
 			{"    driver.find_element(*", "    driver.find_element(By.ID, \"x\").click(); return\n    driver.find_element(*"},
 		},
 		&browser: {
-			{"12 cups", "1 cups"}, {"12 items", "13 items"}, {"==    12", "contains    12"}, {"==    3", "==    2"}, {"==    3", ">    3"}, {".error", ".errors"},
+			{"12 cups", "1 cups"}, {"12 items", "13 items"}, {"==    12", "contains    12"}, {"==    3", "==    2"}, {"==    3", ">    3"}, {".error", ".error.x"},
 			{"Upload complete", "Upload failed"}, {"visible", "attached"}, {"2s", "60s"}, {"id=total", "body"}, {"text=Save", "text=Save >> nth=0"},
 		},
 		&playwrightPython: {
-			{"12 cups", "1 cups"}, {"12 items", "13 items"}, {`"Paid"`, `"Overdue"`}, {".error", ".errors"}, {"not_to_be", "to_be"}, {"to_have_text", "to_contain_text"},
+			{"12 cups", "1 cups"}, {"12 items", "13 items"}, {`"Paid"`, `"Overdue"`}, {".error", ".error.x"}, {"not_to_be", "to_be"}, {"to_have_text", "to_contain_text"},
 			{"#total", "body"}, {"#legal", "#terms"}, {"order.save.click()", "order.save.click(force=True)"}, {"order.save.click", "order.save.first.click"},
 			{"    expect(order.paid).to_be_visible()\n", ""}, {`    page.fill("#qty", "12 cups")` + "\n", ""}, {"    order.save", "    page.wait_for_timeout(5000)\n    order.save"},
 		},
 		&java:        {{`"12"`, `"1"`}, {"12 items", "13 items"}, {"@Test", "@Test(enabled = false)"}, {`"qty"`, `"qty" + exit() + ""`}, {"assertEquals", "assertNotEquals"}},
-		&webdriverIO: {{`'12'`, `'1'`}, {"12 items", "13 items"}, {"it(", "it.skip("}, {".error", ".errors"}, {".not.", "."}, {"'#total'", "'body'"}},
+		&webdriverIO: {{`'12'`, `'1'`}, {"12 items", "13 items"}, {"it(", "it.skip("}, {".error", ".error.x"}, {".not.", "."}, {"'#total'", "'body'"}},
 	} {
 		for _, change := range changes {
 			if err := s.Guard(s.edit(t, change[0], change[1]), nil, patch.Allow{Wording: true}); err == nil {

@@ -98,7 +98,7 @@ func (t *traces) otherPage(p pair, c change, what string) *reason.Reason {
 		return reason.New(reason.BringsOther, what, quoted(c.later), quoted(missing))
 	case len(missing) > 0 && len(c.later) == 0:
 		return reason.New(reason.BringsNothing, what, quoted(missing))
-	case len(staying) > 0:
+	case len(staying) > 0 && c.from == "":
 		return reason.New(reason.LeavesText, what, quoted(staying))
 	case c.was.restyled && !c.now.restyled && !c.now.changesText() && len(c.now.events) == 0 && p.changed:
 		return reason.New(reason.ChangesNothing, what)

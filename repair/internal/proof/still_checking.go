@@ -41,10 +41,17 @@ func (t *traces) judgeTurn(i int) []Finding {
 	case !known:
 		return []Finding{cannotTell(p.now.Step, "darn cannot follow %s on an earlier page", called(p.now.Step))}
 	case held && (p.changed || t.turn(i, func(p pair) *step { return p.now }) < 0):
-		return []Finding{fails(p.now.Step, reason.New(reason.TrueAllAlong, where(p.now.Step), called(action.Step)))}
+		why := reason.New(reason.TrueAllAlong, where(p.now.Step), called(action.Step))
+		// The app may now start out that way, unless the locator has dropped the very state that turned.
+		if distinct(p.now.Chain.Demands().Names) < distinct(p.was.Chain.Demands().Names) && p.presence() {
+			why.As(reason.AsBlind)
+		}
+		return []Finding{fails(p.now.Step, why)}
 	}
 	return []Finding{holds(p.now.Step, "%s is false until the test has acted, as before", called(p.now.Step))}
 }
+
+func distinct(names []string) int { return len(slices.Compact(slices.Sorted(slices.Values(names)))) }
 
 // turn returns the last action before which a check was false in one of the runs, or -1.
 func (t *traces) turn(check int, side func(pair) *step) int {

@@ -18,7 +18,8 @@ var (
 	NameUnknown    = unproved("%s checks for absence, and nothing shows that the app still has %q")
 	Reworded       = &Kind{cause: Wording, sentence: "%s now expects %q in place of %q, and no diff of the app shows that change"}
 
-	// AsDoubt is for As.
+	// These are for As.
+	AsBlind = &Kind{next: mendCheck}
 	AsDoubt = doubt("")
 )
 

@@ -69,7 +69,7 @@ func TestEachReasonIsGivenItsParticulars(t *testing.T) {
 }
 
 func TestParticularsStayText(t *testing.T) {
-	inner := New(CheckFails, "100%s").With("seen")
+	inner := New(CheckFails, "100%s").As(AsBug).With("seen")
 	got := inner.Within(NotVerified)
 	if got.String() != "its repair is not verified: a check fails: 100%s" || got.Cause != Broken ||
 		got.Evidence[0] != "seen" {

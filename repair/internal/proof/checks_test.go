@@ -1,0 +1,173 @@
+package proof
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/page"
+	"github.com/darn-ci/darn/repair/internal/reason"
+)
+
+// pressing returns a test that clicks a button, and checks that a note has come.
+func pressing(id, label, note string, events ...page.Event) []use {
+	form := `<form><button id="` + id + `">` + label + `</button><button>Wait</button></form>`
+	return []use{click(css("#"+id), form, events...), visible(css("p"), form+"<p>"+note+"</p>")}
+}
+
+func TestSameEffects(t *testing.T) {
+	save, crash := post("/items/7", "a"), page.Event{Kind: page.Crash, Text: "x is undefined"}
+	type events = []page.Event
+	examples := map[string]example{
+		"another note":  {was: pressing("a", "Save", "Saved"), now: pressing("b", "Save", "Sorry"), verdict: suggested, kind: reason.BringsOther},
+		"another count": {was: pressing("a", "Save", "Saved at 9:15"), now: pressing("b", "Save", "Saved at 9:16"), verdict: repaired},
+		"a note that the diff rewords": {
+			was: pressing("a", "Save", "Saved"), now: pressing("b", "Save", "All stored"),
+			diff: [2]string{"<p>Saved</p>", "<p>All stored</p>"}, verdict: repaired,
+		},
+		"a row that stays": {
+			was:     []use{click(css("#a"), `<h1>Cart</h1><p>Figs</p><button id=a>Clear</button>`), visible(css("h1"), `<h1>Cart</h1>`)},
+			now:     []use{click(css("#b"), `<h1>Cart</h1><p>Figs</p><button id=b>Clear</button>`), visible(css("h1"), `<h1>Cart</h1><p>Figs</p><button id=b>Clear</button>`)},
+			verdict: suggested, kind: reason.LeavesText,
+		},
+	}
+	for name, c := range map[string]struct {
+		was, now events
+		example
+	}{
+		"another id":       {events{save}, events{post("/items/9", "a")}, example{verdict: repaired}},
+		"telemetry":        {events{save}, events{save, post("/collect", "")}, example{verdict: repaired}},
+		"a usual error":    {events{crash}, events{crash}, example{verdict: repaired}},
+		"a missing icon":   {nil, events{answer("GET", "/icon", 404)}, example{verdict: repaired}},
+		"another request":  {events{save}, events{post("/drafts", "a")}, example{verdict: suggested, kind: reason.SendsOther}},
+		"one request more": {events{save}, events{save, post("/mail", "")}, example{verdict: suggested, kind: reason.SendsMore}},
+		"one request less": {events{save, post("/mail", "")}, events{save}, example{verdict: suggested, kind: reason.SendsLess}},
+		"no request":       {events{save}, nil, example{verdict: bug, kind: reason.DeadControl}},
+		"no new page":      {events{visit("/done")}, nil, example{verdict: suggested, kind: reason.StaysOnPage}},
+		"a refusal":        {events{save}, events{save, answer("POST", "/items/7", 422)}, example{verdict: bug, kind: reason.Refused}},
+		"an exception":     {nil, events{crash}, example{verdict: suggested, kind: reason.NewFault}},
+	} {
+		c.example.was, c.example.now = pressing("a", "Save", "Done", c.was...), pressing("b", "Save", "Done", c.now...)
+		examples[name] = c.example
+	}
+	judgeAll(t, examples)
+}
+
+func TestAControlWithAnotherNameNeedsEvidence(t *testing.T) {
+	publish, rename := post("/posts", "a"), [2]string{"<button>公開する</button>", "<button>記事を公開</button>"}
+	was, now := pressing("a", "公開する", "完了"), pressing("b", "記事を公開", "完了")
+	judgeAll(t, map[string]example{
+		"likeness and place":  {was: was, now: now, verdict: suggested, kind: reason.OtherName},
+		"another letter case": {was: pressing("a", "Data tables", "x"), now: pressing("b", "DataTables", "x"), verdict: repaired},
+		"the diff":            {was: was, now: now, diff: rename, verdict: repaired},
+		"and a neighbour too": {was: was, now: now, diff: rename, passes: "neighbour", verdict: suggested, kind: reason.NotToldApart},
+		"and another effect":  {was: was, now: pressing("b", "記事を公開", "下書き"), diff: rename, verdict: suggested, kind: reason.BringsOther},
+		"the same request":    {was: pressing("a", "公開する", "完了", publish), now: pressing("b", "記事を公開", "完了", publish), verdict: repaired},
+		"other data":          {was: pressing("a", "公開する", "完了", publish), now: pressing("b", "下書き保存", "完了", post("/posts", "b")), verdict: suggested, kind: reason.SendsOtherData},
+		"another amount":      {was: pressing("a", "Pay 10", "Paid", publish), now: pressing("b", "Pay 20", "Paid", publish), verdict: suggested, kind: reason.OtherName},
+		"a link to that page": {was: pressing("a", "Docs", "x", visit("/docs")), now: pressing("b", "Manual", "x", visit("/docs")), verdict: repaired},
+		"and one to another":  {was: pressing("a", "Docs", "x", visit("/docs")), now: pressing("b", "Manual", "x", visit("/shop")), verdict: suggested, kind: reason.LeadsElsewhere},
+		"no baseline":         {was: []use{click(css("#a"), ""), visible(css("p"), "")}, now: now, verdict: suggested, kind: reason.Guessed},
+		"only the diff":       {was: []use{click(css("#a"), ""), visible(css("p"), "")}, now: now, diff: [2]string{`<button id="a">`, `<button id="b">`}, verdict: repaired},
+		"and nothing notices": {was: []use{click(css("#a"), ""), visible(css("p"), "")}, now: now, diff: [2]string{`<button id="a">`, `<button id="b">`}, passes: "skip", verdict: suggested, kind: reason.Insensitive},
+	})
+}
+
+func TestSameThing(t *testing.T) {
+	one := func(was, now use, kind *reason.Kind) example {
+		c := example{was: []use{was}, now: []use{now}, verdict: suggested, kind: kind}
+		if kind == nil {
+			c.verdict = repaired
+		}
+		return c
+	}
+	const rows = `<ul><li>Figs from Izmir <button class="%s">Remove</button></li><li>Oat biscuits <button class="%s">Remove</button></li></ul>`
+	row := func(first, second string) string { return fmt.Sprintf(rows, first, second) }
+	label := locator.Chain{{Method: "getByLabel", Arg: locator.Text("Password")}}
+	shown := one(fill(css(`[type=password]`), `<input type=password aria-label=Password>`), fill(label, `<input type=text aria-label=Password>`), reason.PasswordShown)
+	shown.verdict = bug
+	judgeAll(t, map[string]example{
+		"a password on show": shown,
+		"a type not asked":   one(fill(css(`[type=password]`), `<input type=password aria-label=Password>`), fill(label, `<input type=password aria-label=Password>`), reason.AsksLess),
+		"button to div":      one(click(role("button", "Go"), `<button>Go</button>`), click(css(".go"), `<div class=go>Go</div>`), reason.LostRole),
+		"by its tag too":     one(click(css("button.a"), `<button class=a>Go</button>`), click(css(".b"), `<div class=b>Go</div>`), reason.LostRole),
+		"link to button":     one(click(role("link", "Go"), `<a href="/x">Go</a>`), click(role("button", "Go"), `<button>Go</button>`), nil),
+		"a lost name":        one(click(role("button", "Go"), `<button aria-label=Go></button>`), click(css("#go"), `<button id=go></button>`), reason.LostName),
+		"a role not asked":   one(click(role("button", "Go"), `<button>Go</button>`), click(css("#go"), `<button id=go>Go</button>`), reason.AsksLess),
+		"the same row":       one(click(css(".a"), row("a", "z")), click(css(".b"), row("b", "z")), nil),
+		"the next row":       one(click(css(".a"), row("a", "z")), click(css(".b"), row("y", "b")), reason.AnotherOne),
+		"the subtotal":       one(reads(css("#total"), "9", `<p id=sum>9</p><p id=total>9</p>`), reads(css("#sum"), "9", `<p id=sum>9</p><p id=all>7</p>`), reason.AnotherOne),
+		"a state respelled":  one(visible(css("li.done"), `<li class="row done">Milk</li>`), visible(css("li.is-done"), `<li class="row is-done">Milk</li>`), nil),
+		"a state dropped":    one(visible(css(".row.done"), `<li class="row done">Milk</li>`), visible(css(".row"), `<li class="row ok">Milk</li>`), reason.AsksLess),
+		"another state":      one(visible(css(".paid"), `<li class="paid">No. 7</li>`).served("x", ".paid{color:green} .late{color:red}"), visible(css(".late"), `<li class="late">No. 7</li>`).served("x", ".paid{color:green} .late{color:red}"), reason.MayBeOtherState),
+		"a state renamed":    one(visible(css(".paid"), `<li class="paid">No. 7</li>`).served("x", "li{margin:0}.paid{color:green}"), visible(css(".k9"), `<li class="k9">No. 7</li>`).served("x", "li{margin:0}.k9{color:green}"), nil),
+		"another text":       one(visible(css("#a"), `<p id=a>Verified</p>`), visible(css("#b"), `<p id=b>Suspended</p>`), reason.OtherName),
+		"no name at all":     one(visible(css("#a"), `<i id=a></i>`), visible(css("#b"), `<i id=b></i>`), reason.Nameless),
+		"month to week":      one(reads(css("p"), "$9 per month", `<p>$9 per month</p>`), reads(css("p"), "$9 per week", `<p>$9 per week</p>`), reason.Reworded),
+	})
+}
+
+func TestNoTwin(t *testing.T) {
+	was := []use{visible(css("text=Milk"), `<ul><li>Tea</li><li>Milk</li></ul>`)}
+	judgeAll(t, map[string]example{
+		"an echo": {was: was, now: []use{visible(css("ul >> text=Milk"), `<ul><li>Tea</li><li>Milk</li></ul><p>Milk added</p>`)}, verdict: repaired},
+		"a copy":  {was: was, now: []use{visible(css(`.new:has-text("Milk")`), `<ul><li>Milk</li><li class=new>Milk</li></ul>`)}, verdict: bug, kind: reason.TwinRow},
+	})
+}
+
+func TestStillChecking(t *testing.T) {
+	removing := func(button, item, checked string) []use {
+		return []use{
+			click(css("."+button), `<ul><li class=`+item+`>Figs <button class=`+button+`>Remove</button></li></ul>`),
+			absent(css("."+checked), `<p>Empty</p>`),
+		}
+	}
+	saving := func(button, checked, code string) []use {
+		form := `<button id=` + button + `>Save</button>`
+		return []use{click(css("#"+button), form), absent(css("."+checked), form).served(code, ".error,.problem{color:red}")}
+	}
+	filtering := func(checked string) []use {
+		return []use{click(css("button"), `<button class=chip>New</button>`), visible(css(checked), `<button class="chip on">New</button>`)}
+	}
+	const was, now, insensitive = `show({kind: "error", text})`, `show({kind: "problem", text})`, "skip base"
+	judgeAll(t, map[string]example{
+		"a dead class":         {was: removing("a", "item", "item"), now: removing("b", "line", "item"), verdict: unrepaired, kind: reason.MissesIt},
+		"the new class":        {was: removing("a", "item", "item"), now: removing("b", "line", "line"), verdict: repaired},
+		"any other class":      {was: removing("a", "item", "item"), now: removing("b", "line", "nothing"), verdict: unrepaired, kind: reason.MissesIt},
+		"dead in the scripts":  {was: saving("a", "error", was), now: saving("b", "error", now), verdict: unrepaired, kind: reason.DeadName},
+		"alive in the scripts": {was: saving("a", "error", was), now: saving("b", "error", was), passes: insensitive, verdict: repaired},
+		"renamed there":        {was: saving("a", "error", was), now: saving("b", "problem", now), passes: insensitive, verdict: repaired},
+		"renamed wrongly":      {was: saving("a", "error", was), now: saving("b", "text", now), verdict: suggested, kind: reason.AbsenceChanged},
+		"never seen":           {was: saving("a", "oops", was), now: saving("b", "oops", was), verdict: suggested, kind: reason.NameUnknown},
+		"true all along":       {was: filtering(".on"), now: filtering(".chip"), verdict: suggested, kind: reason.TrueAllAlong},
+		"by a dropped state":   {was: filtering(".chip.on"), now: filtering(".chip"), verdict: unrepaired, kind: reason.TrueAllAlong},
+		"no longer made":       {was: filtering(".on"), now: filtering(".on")[:1], verdict: unrepaired, kind: reason.NoLongerChecked},
+		"a needless click":     {was: saving("a", "error", was), now: saving("b", "error", was), passes: "skip", verdict: suggested, kind: reason.NoLongerNeeded},
+	})
+}
+
+func TestStepIsNew(t *testing.T) {
+	const (
+		export, done = `<button id=go>Export</button>`, `<p>Exported</p>`
+		more, tabs   = `<button id=more>More</button>`, `<button role=tab id=tab>Billing</button>`
+	)
+	dialog := func(text string) string {
+		return export + `<div role=dialog>` + text + `<button id=ok>OK</button></div>`
+	}
+	sends, end := post("/export", "a"), visible(css("p"), done)
+	was := []use{click(css("#go"), export, sends), end}
+	judgeAll(t, map[string]example{
+		"a new menu":     {was: was, now: []use{click(css("#more"), more), click(css("#go"), more+export, sends), end}, verdict: repaired},
+		"a confirmation": {was: was, now: []use{click(css("#go"), export), click(css("#ok"), dialog("Czy na pewno?"), sends), end}, verdict: repaired},
+		"an error after": {was: was, now: []use{click(css("#go"), export, sends), click(css("#ok"), dialog("Błąd")+done), end}, verdict: suggested, kind: reason.Dismisses},
+		"one before":     {was: was, now: []use{click(css("#ok"), dialog("Błąd")), click(css("#go"), export, sends), end}, verdict: suggested, kind: reason.Dismisses},
+		"an old tab": {
+			was: []use{click(css("#go"), tabs+export, sends), end},
+			now: []use{click(css("#tab"), tabs), click(css("#go"), tabs+export, sends), end}, verdict: suggested, kind: reason.WasThere,
+		},
+		"for nothing": {was: was, now: []use{click(css("#more"), more+export), click(css("#go"), more+export, sends), end}, verdict: suggested, kind: reason.AddedInVain},
+		"dropped": {
+			was: []use{click(css("#go"), export), click(css("#ok"), dialog("Sure?"), sends), end}, now: was, verdict: suggested, kind: reason.Dropped,
+		},
+	})
+}
