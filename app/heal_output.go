@@ -13,13 +13,14 @@ import (
 // verdicts are in the order in which they are counted.
 var verdicts = []repair.Verdict{
 	repair.Repaired, repair.Suggested, repair.Bug, repair.Removed, repair.Flaky, repair.Environment, repair.Unrepaired,
+	repair.Rejected,
 }
 
 func tint(v repair.Verdict) *color.Color {
 	switch v {
 	case repair.Repaired:
 		return color.New(color.FgGreen, color.Bold)
-	case repair.Bug, repair.Removed:
+	case repair.Bug, repair.Removed, repair.Rejected:
 		return color.New(color.FgRed, color.Bold)
 	}
 	return color.New(color.FgYellow, color.Bold)
@@ -76,11 +77,16 @@ func formatTest(b *strings.Builder, r *repair.Result, t repair.Test) {
 	if t.Project != "" {
 		where += ", " + t.Project
 	}
-	if t.Proof != "" {
+	label := tint(t.Verdict).Sprintf("%-11s", t.Verdict)
+	switch {
+	case t.Accepted:
+		label, where = tint(repair.Suggested).Sprintf("%-11s", "accepted"), where+", not proved"
+	case t.Verdict == repair.Suggested:
+		where += ", not proved"
+	case t.Proof != "":
 		where += ", " + string(t.Proof) + " proof"
 	}
-	fmt.Fprintf(b, "%s %s %s\n", tint(t.Verdict).Sprintf("%-11s", t.Verdict), oneLine(t.Title),
-		color.New(color.Faint).Sprintf("(%s)", oneLine(where)))
+	fmt.Fprintf(b, "%s %s %s\n", label, oneLine(t.Title), color.New(color.Faint).Sprintf("(%s)", oneLine(where)))
 	// A cause that many tests share is given once, among the notices.
 	if t.Verdict == repair.Environment &&
 		slices.ContainsFunc(r.Notices, func(n string) bool { return strings.Contains(n, t.Reason) }) {
@@ -89,7 +95,15 @@ func formatTest(b *strings.Builder, r *repair.Result, t repair.Test) {
 	detail := func(format string, args ...any) {
 		fmt.Fprintf(b, "%12s%s\n", "", oneLine(fmt.Sprintf(format, args...)))
 	}
-	detail("%s", t.Reason)
+	if t.LookAt != "" {
+		fmt.Fprintf(b, "%12s%s %s\n", "", color.New(color.Bold).Sprint("Look at this:"), oneLine(t.LookAt))
+	}
+	if t.Reason != "" && t.Reason != t.LookAt {
+		detail("%s", t.Reason)
+	}
+	if t.Step != nil {
+		detail("Step: %s at %s:%d", t.Step.Locator, t.Step.File, t.Step.Line)
+	}
 	for _, i := range t.Changes {
 		c := r.Changes[i]
 		if c.Suggested {
@@ -105,10 +119,25 @@ func formatTest(b *strings.Builder, r *repair.Result, t repair.Test) {
 	for _, line := range t.Evidence {
 		detail("- %s", line)
 	}
+	for _, c := range repair.ChecksOf(t) {
+		fmt.Fprintf(b, "%12s%s\n", "", formatCheck(c))
+	}
 	if t.Next != "" {
 		detail("Next: %s", t.Next)
 	}
 	b.WriteString("\n")
+}
+
+func formatCheck(c repair.Check) string {
+	shade := color.FgYellow
+	switch c.Result {
+	case repair.Holds:
+		shade = color.FgGreen
+	case repair.Fails:
+		shade = color.FgRed
+	}
+	line := fmt.Sprintf("%s  %-15s  %s", color.New(shade).Sprintf("%-11s", c.Result), c.Name, oneLine(c.Evidence))
+	return strings.TrimRight(line, " ")
 }
 
 // signed returns lines of source as those of a diff.
@@ -120,14 +149,21 @@ func signed(sign, source string) (lines string) {
 }
 
 func summary(r *repair.Result) string {
-	counts := map[repair.Verdict]int{}
+	counts, accepted := map[repair.Verdict]int{}, 0
 	for _, t := range r.Tests {
-		counts[t.Verdict]++
+		if t.Accepted {
+			accepted++
+		} else {
+			counts[t.Verdict]++
+		}
 	}
 	var parts []string
 	for _, v := range verdicts {
 		if counts[v] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[v], v))
+		}
+		if v == repair.Repaired && accepted > 0 {
+			parts = append(parts, fmt.Sprintf("%d accepted without proof", accepted))
 		}
 	}
 	return fmt.Sprintf("%s (runs: %d, model calls: %d)", strings.Join(parts, ", "), r.Runs, r.Model.Calls)

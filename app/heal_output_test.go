@@ -24,7 +24,7 @@ func TestASuggestionIsShownWithItsLinesAndTheNextStep(t *testing.T) {
 		Tests:   []repair.Test{{Title: "saves", File: "a.spec.ts", Verdict: repair.Suggested, Reason: "new words", Next: "Add --accept-wording.", Changes: []int{0}}},
 		Changes: []repair.Change{{File: "a.spec.ts", Line: 5, Before: "  note", After: "  memo", Suggested: true}},
 	}, false)
-	const want = `suggested   saves (a.spec.ts)
+	const want = `suggested   saves (a.spec.ts, not proved)
             new words
             - at a.spec.ts:5:
               -note
@@ -32,6 +32,30 @@ func TestASuggestionIsShownWithItsLinesAndTheNextStep(t *testing.T) {
             Next: Add --accept-wording.
 `
 	if !strings.Contains(got, want) {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestAnAcceptedSuggestionLeadsWithWhatToLookAtAndIsNotCalledProved(t *testing.T) {
+	got := formatVerdicts(&repair.Result{Tests: []repair.Test{{
+		Title: "saves", File: "a.spec.ts", Verdict: repair.Repaired, Proof: repair.Weak, Accepted: true, Reason: "another label",
+		LookAt: "whether Keep is Save", Step: &repair.Step{Locator: "getByText('Save')", File: "page.ts", Line: 7},
+		Checks: []repair.Check{
+			{Name: "passes", Result: repair.Holds, Evidence: "twice"},
+			{Name: "same thing", Result: repair.CannotTell, Evidence: "it reads\n\x1b[2JKeep"},
+		},
+	}}})
+	const want = `
+accepted    saves (a.spec.ts, not proved)
+            Look at this: whether Keep is Save
+            another label
+            Step: getByText('Save') at page.ts:7
+            cannot tell  same thing       it reads  [2JKeep
+            holds        passes           twice
+
+1 accepted without proof (runs: 0, model calls: 0)
+`
+	if got != want {
 		t.Errorf("got\n%s", got)
 	}
 }

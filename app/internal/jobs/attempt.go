@@ -228,7 +228,7 @@ func (t *task) healOne(
 		accepted: t.offer.accepted(), ignored: ignored,
 	}
 	out, err := h.heal(ctx, suites[i], len(suites), checkout)
-	if errors.Is(err, errWordingOutdated) { // the job starts again, and only suggests wording
+	if errors.Is(err, errAcceptedOutdated) { // the job starts again, with nothing accepted
 		t.offer.earlier.Accepted = nil
 		return nil, cmp.Or(t.saveSuites(ctx, []*suite{}), t.offer.keep(ctx), errWaiting)
 	}

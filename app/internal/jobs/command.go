@@ -79,9 +79,9 @@ func (r router) obey(ctx context.Context, c webhook.Command) (reply string, err 
 	case webhook.Heal:
 		args.Test = c.Argument
 	case webhook.Accept:
-		args.Accepted, err = r.shownWording(ctx, branch, args.SHA)
+		args.Accepted, err = r.shownEdits(ctx, branch, args.SHA)
 		if len(args.Accepted) == 0 {
-			return message.ReplyNoWording, err
+			return message.ReplyNoSuggestion, err
 		}
 	}
 	return "", r.queueRepair(ctx, args)

@@ -154,14 +154,14 @@ func TestAcceptTakesTheWordingThatWasShownAndNoOther(t *testing.T) {
 	_, comment = w.expect(state{heals: 2, comments: 1})
 	w.contains(comment, "`/darn accept`")
 	reword("'Your trolley'", false)
-	w.repo.Press(w.lastCheck().ID, "Accept wording", "developer")
+	w.repo.Press(w.lastCheck().ID, "Accept suggestions", "developer")
 	w.expect(state{heals: 3, comments: 1})
-	w.contains(w.lastCheck().Output.Summary, "other wording")
+	w.contains(w.lastCheck().Output.Summary, "another change")
 
 	reword("'Your cart'", false)
 	w.say("/darn accept")
 	w.expect(state{heals: 4, pulls: 1, comments: 1})
-	w.contains(w.calls()[3], "--accept-wording")
+	w.contains(w.calls()[3], "--accept-all")
 	w.contains(w.repo.Git("show", "darn/feature:"+specFile), "'Your cart'")
 
 	// It holds for later commits, until the wording changes again.
@@ -173,9 +173,35 @@ func TestAcceptTakesTheWordingThatWasShownAndNoOther(t *testing.T) {
 	reword("'Your trolley'", true)
 	w.say("/darn retry")
 	w.expect(state{heals: 7, pulls: 1, comments: 1})
-	if strings.Contains(w.calls()[6], "--accept-wording") {
+	if strings.Contains(w.calls()[6], "--accept-all") {
 		t.Error("other wording is accepted too")
 	}
+}
+
+func TestAcceptTakesAnySuggestionThatWasShownAndNoOther(t *testing.T) {
+	w := newFixture(t)
+	suggest := func(id string, accepted bool) {
+		result := resultOf(repair.Edit{Path: "tests/cart.spec.ts", Offset: strings.Index(spec, "'add'"), Old: "'add'", New: id})
+		test := &result.Tests[0]
+		test.Proof, test.Accepted, test.LookAt = repair.Weak, accepted, "the button has another name"
+		if !accepted {
+			test.Verdict, result.Changes[0].Suggested = repair.Suggested, true
+		}
+		w.healResult(result)
+	}
+	suggest("'buy'", false)
+	w.fail("feature")
+	_, comment := w.expect(state{heals: 1, comments: 1})
+	w.contains(comment, "wait for you", "**Look at this:** the button has another name", "+ 'buy'", "`/darn accept`")
+
+	suggest("'sell'", true)
+	w.contains(w.ask("/darn accept"), "another change")
+	suggest("'buy'", true)
+	w.say("/darn accept")
+	pull, _ := w.expect(state{heals: 3, pulls: 1, comments: 1})
+	w.contains(w.calls()[2], "--accept-all")
+	w.contains(pull.Body, "(1 accepted, not proved)", "the button has another name")
+	w.repairs("feature", "'buy'")
 }
 
 func TestAForkIsRunOnlyOnCommandForOneCommitAndWithNoSecrets(t *testing.T) {

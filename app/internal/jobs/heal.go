@@ -25,8 +25,8 @@ type suiteOutcome struct {
 	Transcript string           `json:"transcript,omitempty"`
 }
 
-// errWordingOutdated means that a result has wording which an earlier command did not accept.
-var errWordingOutdated = errors.New("the accepted wording does not cover the result")
+// errAcceptedOutdated means that a result has an unproved edit which an earlier command did not accept.
+var errAcceptedOutdated = errors.New("what was accepted does not cover the result")
 
 // healer has one suite repaired.
 type healer struct {
@@ -37,7 +37,7 @@ type healer struct {
 	recorded recordedBaselines
 	sandbox  sandbox
 	status   *status
-	// accepted holds the wording that a person has accepted, and ignored the tests that darn is to leave alone.
+	// accepted holds the edits that a person has accepted, and ignored the tests that darn is to leave alone.
 	accepted, ignored []string
 }
 
@@ -50,7 +50,7 @@ func (h healer) flags(s *suite) (flags []string) {
 		flags = append(flags, "--hint="+h.args.Hint)
 	}
 	if len(h.accepted) > 0 {
-		flags = append(flags, "--accept-wording")
+		flags = append(flags, "--accept-all")
 	}
 	for _, title := range s.only {
 		flags = append(flags, "--test="+strings.ReplaceAll(title, "\x00", ""))
@@ -156,8 +156,8 @@ func (h healer) provideSites(
 	return err
 }
 
-// vet drops from a result what cannot have been proved, adds the service's own notices, and refuses wording that was
-// not accepted.
+// vet drops from a result what cannot have been proved, adds the service's own notices, and refuses a suggestion that
+// was not accepted.
 func (h healer) vet(ctx context.Context, s *suite, job isolate.Job, result *repair.Result) error {
 	if job.URL == "" {
 		result.Changes, result.Patch = nil, ""
@@ -168,11 +168,11 @@ func (h healer) vet(ctx context.Context, s *suite, job isolate.Job, result *repa
 		return message.OtherCommit(string(version))
 	}
 	unaccepted := func(digest string) bool { return !slices.Contains(h.accepted, digest) }
-	if len(h.accepted) > 0 && slices.ContainsFunc(wordingOf(s.Folder, result), unaccepted) {
+	if len(h.accepted) > 0 && slices.ContainsFunc(unprovedEdits(s.Folder, result), unaccepted) {
 		if len(h.args.Accepted) > 0 {
-			return message.OtherWording()
+			return message.OtherSuggestion()
 		}
-		return errWordingOutdated
+		return errAcceptedOutdated
 	}
 	notices := s.site.notices
 	if slices.ContainsFunc(s.failures, func(f *failure) bool { return f.partial }) {

@@ -16,7 +16,7 @@ import (
 type offer struct {
 	// checkSet holds those that have failed.
 	checkSet
-	// Accepted holds the wording that a person has accepted there: see wordingOf.
+	// Accepted holds the edits that a person has accepted there: see digestsOf.
 	Accepted []string `json:"accepted,omitempty"`
 }
 
@@ -82,7 +82,7 @@ func (o *offerRecord) load(ctx context.Context) error {
 	return err
 }
 
-// accepted returns the wording that this job's command accepts, or else an earlier one.
+// accepted returns the edits that this job's command accepts, or else an earlier one.
 func (o *offerRecord) accepted() []string {
 	if len(o.commanded) > 0 {
 		return o.commanded
@@ -99,13 +99,15 @@ func (o *offerRecord) keep(ctx context.Context) error {
 	return o.branches.KeepOffer(ctx, o.branch, data)
 }
 
-// shownWording returns a digest of each change of wording in a commit's last result, if one of them is only suggested.
-func (r router) shownWording(ctx context.Context, branch store.Branch, sha string) (digests []string, err error) {
+// shownEdits returns a digest of each edit in a commit's last result, if one of them is only suggested.
+func (r router) shownEdits(ctx context.Context, branch store.Branch, sha string) (digests []string, err error) {
 	run, err := lastResult(ctx, r.store.Runs, branch)
 	suggested := false
 	for _, suite := range keptSuites(run) {
-		digests = append(digests, wordingOf(suite.Folder, suite.Result)...)
-		suggested = suggested || message.Report{Result: suite.Result}.SuggestsWording()
+		for _, change := range suite.Result.Changes {
+			digests = append(digests, digestsOf(suite.Folder, change)...)
+		}
+		suggested = suggested || message.Report{Result: suite.Result}.Suggests()
 	}
 	if !suggested || run.SHA != sha {
 		return nil, err
@@ -113,14 +115,27 @@ func (r router) shownWording(ctx context.Context, branch store.Branch, sha strin
 	return digests, nil
 }
 
-// wordingOf returns a digest of each edit in a result's changes of wording.
-func wordingOf(suite string, result *repair.Result) (digests []string) {
-	for _, change := range result.Changes {
-		for _, edit := range change.Edits {
-			if change.Kind == "wording" {
-				digests = append(digests, deliver.Digest(suite, edit.Path, edit.Old, edit.New))
-			}
+// unprovedEdits returns a digest of each edit in a result that may rest on a person's word: those of the tests that
+// are not proved, and all changes of wording.
+func unprovedEdits(suite string, result *repair.Result) (digests []string) {
+	unproved := map[int]bool{}
+	for _, test := range result.Tests {
+		for _, i := range test.Changes {
+			unproved[i] = unproved[i] || !test.Proved()
 		}
+	}
+	for i, change := range result.Changes {
+		if unproved[i] || change.Kind == "wording" {
+			digests = append(digests, digestsOf(suite, change)...)
+		}
+	}
+	return digests
+}
+
+// digestsOf returns one for each edit of a change, by what it replaces and not by where.
+func digestsOf(suite string, change repair.Change) (digests []string) {
+	for _, edit := range change.Edits {
+		digests = append(digests, deliver.Digest(suite, edit.Path, edit.Old, edit.New))
 	}
 	return digests
 }

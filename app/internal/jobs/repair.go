@@ -35,7 +35,7 @@ type repairArgs struct {
 	AskedBy string `json:"asked_by,omitempty"`
 	AskedOn int    `json:"asked_on,omitempty"`
 	// Hint is the argument of `/darn retry`, and Test that of `/darn heal`. Accepted holds what `/darn accept` was shown:
-	// see wordingOf.
+	// see digestsOf.
 	Hint     string   `json:"hint,omitempty"`
 	Test     string   `json:"test,omitempty"`
 	Accepted []string `json:"accepted,omitempty"`

@@ -114,9 +114,9 @@ func (s *status) announce(ctx context.Context, end ending, mistakes config.Mista
 		check.Title = report.Headline()
 		check.Summary = end.delivered.Account()
 		check.Annotations = report.Annotations()
-		if report.SuggestsWording() {
+		if report.Suggests() {
 			check.Buttons = append(check.Buttons, vcs.Button{
-				ID: string(webhook.Accept), Label: "Accept wording", Description: "Add the suggested wording to the repair",
+				ID: string(webhook.Accept), Label: "Accept suggestions", Description: "Add the suggestions to the repair",
 			})
 		}
 		_, err = s.note(ctx, end.delivered.Summary)

@@ -24,7 +24,9 @@ func (r Report) changes(suggested bool) []int {
 	for _, t := range r.Result.Tests {
 		for _, i := range t.Changes {
 			tests[i]++
-			if t.Proof == repair.Strong {
+			if t.Accepted {
+				careful[i] = 2
+			} else if t.Proved() && careful[i] == 0 {
 				careful[i] = -1
 			}
 		}
@@ -32,7 +34,7 @@ func (r Report) changes(suggested bool) []int {
 	var indexes []int
 	for i, c := range r.Result.Changes {
 		if c.Kind == "step" || c.By == "model" {
-			careful[i] = 1
+			careful[i] = max(careful[i], 1)
 		}
 		if c.Suggested == suggested {
 			indexes = append(indexes, i)
@@ -69,7 +71,8 @@ func (r Report) change(index, limit int) string {
 	c := r.Result.Changes[index]
 	var tests []repair.Test
 	for _, t := range r.Result.Tests {
-		if slices.Contains(t.Changes, index) {
+		// A test that waits for another change says nothing of one that is made.
+		if slices.Contains(t.Changes, index) && (c.Suggested || t.Verdict != repair.Suggested) {
 			tests = append(tests, t)
 		}
 	}
@@ -84,7 +87,7 @@ func (r Report) change(index, limit int) string {
 		affected = "**" + pick(len(tests), "Test", Count(len(tests), "test")) + ":** " + r.titles(tests, limit)
 	}
 	i := slices.IndexFunc(tests, func(t repair.Test) bool { return t.Verdict == repair.Suggested })
-	if c.Suggested && i >= 0 && tests[i].Reason != c.Reason {
+	if c.Suggested && i >= 0 && tests[i].LookAt == "" && tests[i].Reason != c.Reason {
 		waits = "**Not applied:** " + text(tests[i].Reason)
 	}
 	mark := map[string]string{
@@ -94,9 +97,10 @@ func (r Report) change(index, limit int) string {
 	before, after := dedent(c.Before, c.After)
 	return paragraphs(
 		r.place(path.Join(r.Suite, c.File), c.Line),
+		lookAt(tests, limit),
 		mark,
 		block("diff", append(blockLines("- ", before, limit), blockLines("+ ", after, limit)...)),
-		bullets(why, cause, affected, "**Confidence:** "+confidence(c), proof(tests), waits),
+		bullets(why, cause, affected, "**Confidence:** "+confidence(c), waits, proof(tests, limit)),
 		r.Pictures[index].table(),
 	)
 }
@@ -141,32 +145,6 @@ func confidence(c repair.Change) string {
 	return percent + " that it is the same element"
 }
 
-// proof says what the reruns of a change's tests show.
-func proof(tests []repair.Test) string {
-	var strong, weak int
-	for _, t := range tests {
-		switch {
-		case t.Verdict != repair.Repaired && t.Verdict != repair.Suggested:
-		case t.Proof == repair.Strong:
-			strong++
-		default:
-			weak++
-		}
-	}
-	switch {
-	case strong > 0 && weak > 0:
-		return fmt.Sprintf("**Strong proof:** %d tests pass, and %d of them %s when a repaired action is skipped",
-			strong+weak, strong, pick(strong, "fails", "fail"))
-	case strong > 0:
-		return "**Strong proof:** " + pick(strong, "it passes, and fails", "they pass, and fail") +
-			" when a repaired action is skipped"
-	case weak > 0:
-		return "**Weak proof:** " + pick(weak, "it passes, but was", "they pass, but were") +
-			" not seen to fail without this step, so read the edit with care"
-	}
-	return ""
-}
-
 // table shows the pictures side by side.
 func (p Pictures) table() string {
 	var head, row []string
@@ -188,9 +166,9 @@ func (r Report) suggestions(limit int) string {
 	if len(waiting) == 0 {
 		return ""
 	}
-	how := "If these are what you meant, make them by hand or run:"
-	if !r.NoCommands && slices.ContainsFunc(waiting, func(i int) bool { return r.Result.Changes[i].Kind == "wording" }) {
-		how = "If the new wording is what you meant, comment `/darn accept`. To take every suggestion in a clone, run:"
+	how := "If these are right, comment `/darn accept` to take them all. To do that in a clone, run:"
+	if r.NoCommands {
+		how = "If these are right, make them by hand or run:"
 	}
 	suites := slices.DeleteFunc(slices.Clone(r.suites()), func(s Report) bool { return len(s.changes(true)) == 0 })
 	return section("Suggested, not applied", r.changeList(true, limit), how,

@@ -37,11 +37,21 @@ func (r Report) Annotations() []vcs.Annotation {
 		if len(c.tests) > 1 {
 			others = fmt.Sprintf("The same in %s.", Count(len(c.tests)-1, "more test"))
 		}
-		note(t.File, t.Line, level, c.label+": "+t.Title, t.Reason, t.Next, others)
+		step := ""
+		if t.Step != nil {
+			step = fmt.Sprintf("Step: %s at %s:%d", t.Step.Locator, t.Step.File, t.Step.Line)
+		}
+		note(t.File, t.Line, level, c.label+": "+t.Title, t.LookAt, t.Reason, step, t.Next, others)
 	}
 	for _, i := range r.changes(false) {
 		c := r.Result.Changes[i]
-		note(c.File, c.Line, "notice", "Repaired", c.Reason, "Now: "+c.After)
+		title, look := "Repaired", ""
+		for _, t := range r.Result.Tests {
+			if t.Accepted && slices.Contains(t.Changes, i) {
+				title, look = "Accepted, not proved", t.LookAt
+			}
+		}
+		note(c.File, c.Line, "notice", title, look, c.Reason, "Now: "+c.After)
 	}
 	return notes
 }
@@ -57,7 +67,7 @@ func MistakeNotes(mistakes config.Mistakes) (notes []vcs.Annotation) {
 	return notes
 }
 
-// SuggestsWording reports whether there is anything for `/darn accept` to accept.
-func (r Report) SuggestsWording() bool {
-	return slices.ContainsFunc(r.Result.Changes, func(c repair.Change) bool { return c.Suggested && c.Kind == "wording" })
+// Suggests reports whether there is anything for `/darn accept` to accept.
+func (r Report) Suggests() bool {
+	return slices.ContainsFunc(r.Result.Changes, func(c repair.Change) bool { return c.Suggested })
 }

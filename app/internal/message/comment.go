@@ -14,12 +14,22 @@ const maxPatch = 30_000
 func (r Report) Comment(pull int) string {
 	return fit(func(limit int) string {
 		if pull == 0 {
-			return paragraphs(r.summary()+" There are no edits to merge for this commit.",
-				notices(r.Result.Notices, limit), r.leftList(r.Result.Tests, limit),
+			lead := " There are no edits to merge for this commit."
+			if r.Suggests() {
+				lead = " darn writes only what it can prove, so the suggestions wait for you."
+			}
+			return paragraphs(r.summary()+lead, notices(r.Result.Notices, limit), r.stillRed(limit),
 				r.skipped(limit), r.suggestions(limit), r.footer())
 		}
+		waiting := ""
+		if r.Suggests() {
+			waiting = fmt.Sprintf("#%d shows each suggestion with its checks.", pull)
+			if !r.NoCommands {
+				waiting += " If they are right, comment `/darn accept` to take them all."
+			}
+		}
 		return paragraphs(fmt.Sprintf("%s Merge #%d to bring the repair into this branch.", r.summary(), pull),
-			r.leftList(r.Result.Tests, limit), r.skipped(limit), r.footer())
+			r.leftList(r.Result.Tests, limit), waiting, r.skipped(limit), r.footer())
 	})
 }
 

@@ -80,7 +80,7 @@ func (r Report) testTable(limit int) string {
 	}
 	rows := [][]string{{"Test", "Verdict", "Proof", "Runs"}}
 	for _, t := range tests[:min(limit, len(tests))] {
-		rows = append(rows, []string{r.title(t), text(string(t.Verdict)), text(string(t.Proof)), fmt.Sprint(t.Runs)})
+		rows = append(rows, []string{r.title(t), text(string(t.Verdict)), proofWord(t), fmt.Sprint(t.Runs)})
 	}
 	if len(tests) > limit {
 		rows = append(rows, []string{fmt.Sprintf("and %d more", len(tests)-limit), "", "", ""})

@@ -36,6 +36,9 @@ func addSuite(all, suite Report) {
 	for _, t := range from.Tests {
 		own := t.Changes
 		t.File, t.Changes = path.Join(suite.Suite, t.File), nil
+		if t.Step != nil {
+			t.Step = &repair.Step{Locator: t.Step.Locator, File: path.Join(suite.Suite, t.Step.File), Line: t.Step.Line}
+		}
 		for _, i := range own {
 			if i >= 0 && i < len(from.Changes) {
 				t.Changes = append(t.Changes, first+i)

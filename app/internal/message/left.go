@@ -28,14 +28,15 @@ type cause struct {
 func causes(tests []repair.Test) []cause {
 	var all []cause
 	for _, w := range unrepaired {
-		first, byReason := len(all), map[string]int{}
+		first, byReason := len(all), map[[2]string]int{}
 		for _, t := range tests {
 			if t.Verdict != w.verdict {
 				continue
 			}
-			i, known := byReason[t.Reason]
+			why := [2]string{t.Reason, t.LookAt}
+			i, known := byReason[why]
 			if !known {
-				i, byReason[t.Reason] = len(all), len(all)
+				i, byReason[why] = len(all), len(all)
 				all = append(all, cause{label: w.label})
 			}
 			all[i].tests = append(all[i].tests, t)
@@ -65,7 +66,8 @@ func (r Report) cause(c cause, limit int) string {
 		_, value, _ := strings.Cut(finding, ": ")
 		return value != "" && strings.Contains(oneLine(t.Reason, maxText), `"`+value+`"`)
 	})
-	details := append([]string{text(t.Reason)}, firstOf(evidence, min(limit, 4), "and %d more findings", text)...)
+	details := slices.Concat([]string{lookAt(c.tests, limit), text(t.Reason), r.step(t)}, unheld(t, limit),
+		firstOf(evidence, min(limit, 4), "and %d more findings", text))
 	if others := c.tests[1:]; len(others) > 0 {
 		details = append(details, "**The same in "+Count(len(others), "more test")+":** "+r.titles(others, limit))
 	}

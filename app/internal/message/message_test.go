@@ -26,6 +26,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the golden files")
 
 func sample() Report {
+	passes := repair.Check{Name: "passes", Result: repair.Holds, Evidence: "it passes in 2 clean runs"}
 	return Report{
 		Subject:  Subject{RepoURL: "https://github.com/acme/shop", Branch: "new-checkout", SHA: "4f2a9c1d0b7e6f5a4c3b2a1908f7e6d5c4b3a291"},
 		Workflow: "End-to-end tests", RunURL: "https://github.com/acme/shop/actions/runs/7", Suite: "web",
@@ -36,11 +37,16 @@ func sample() Report {
 		Result: &repair.Result{
 			Runs: 6, Model: repair.ModelUsage{Name: "small", Calls: 1, PromptTokens: 912, CompletionTokens: 48, MedianPromptTokens: 912, Cost: 0.00044}, AlsoRan: []string{"empties the cart"},
 			Tests: []repair.Test{
-				{Title: "adds a product", File: "tests/cart.spec.ts", Line: 4, Verdict: repair.Repaired, Proof: repair.Strong, Runs: 5, Changes: []int{0}},
-				{Title: "places an order", File: "tests/checkout.spec.ts", Line: 9, Verdict: repair.Repaired, Proof: repair.Weak, Runs: 5, Changes: []int{0, 1}},
+				{Title: "adds a product", File: "tests/cart.spec.ts", Line: 4, Verdict: repair.Repaired, Proof: repair.Strong, Runs: 5, Changes: []int{0},
+					Checks: []repair.Check{passes, {Name: "same effects", Result: repair.Holds, Evidence: "the click sends POST /cart, as before"}}},
+				{Title: "places an order", File: "tests/checkout.spec.ts", Line: 9, Verdict: repair.Repaired, Proof: repair.Weak, Runs: 5, Changes: []int{1},
+					Accepted: true, LookAt: `whether "Pay now" is the old "Place order"`,
+					Checks: []repair.Check{passes, {Name: "same thing", Result: repair.CannotTell, Evidence: "the button has another name"}}},
 				{Title: "greets a visitor", File: "tests/home.spec.ts", Line: 3, Verdict: repair.Suggested, Runs: 3, Changes: []int{2},
-					Reason: "It passes with new wording that the app's diff does not show."},
+					Reason: "It passes with new wording that the app's diff does not show.", LookAt: `whether "Hello again" is meant`,
+					Checks: []repair.Check{passes, {Name: "same words", Result: repair.Fails, Evidence: `"Welcome back" becomes "Hello again"`}}},
 				{Title: "adds up the total", File: "tests/cart.spec.ts", Line: 21, Verdict: repair.Bug, Runs: 2,
+					Step:   &repair.Step{Locator: "getByTestId('total')", File: "tests/pages/cart.page.ts", Line: 12},
 					Reason: "The total is there but shows another amount.", Evidence: []string{`expected "$27.00", got "$13.50"`}, Next: "Fix the app, or the expected amount if it is meant to change."},
 			},
 			Changes: []repair.Change{
@@ -61,7 +67,11 @@ func TestGolden(t *testing.T) {
 	nothing.Result.Tests = nothing.Result.Tests[3:]
 	nothing.Result.Changes = nil
 	nothing.Result.Notices = []string{"The model could not be reached, so unsure matches were left alone."}
+	waiting := sample()
+	waiting.Result.Tests, waiting.Result.Changes = waiting.Result.Tests[2:3], waiting.Result.Changes[2:]
+	waiting.Result.Tests[0].Changes, waiting.Pictures = []int{0}, nil
 	for name, got := range map[string]string{
+		"comment-waiting.md": waiting.Comment(0),
 		"pull.md":            "# " + full.Title() + "\n\n" + full.Body("0123abcd"),
 		"commit.txt":         strings.TrimSpace(full.CommitMessage()),
 		"comment.md":         full.Comment(13),
@@ -92,6 +102,8 @@ func filled(s string, n int) Report {
 		verdict := []repair.Verdict{repair.Repaired, repair.Bug}[i%2]
 		r.Result.Tests = append(r.Result.Tests, repair.Test{
 			Title: s, File: s, Project: s + fmt.Sprint(i), Verdict: verdict, Proof: repair.Proof(s), Reason: s + fmt.Sprint(i/4), Next: s, Evidence: []string{s, s}, Changes: []int{i, -1, 1 << 30},
+			Accepted: i%4 == 2, LookAt: s, Step: &repair.Step{Locator: s, File: s},
+			Checks: []repair.Check{{Name: s, Evidence: s}, {Name: s + "2", Result: repair.Fails, Evidence: s}},
 		})
 		r.Result.Changes = append(r.Result.Changes, repair.Change{
 			File: s, Before: s, After: s, Reason: s, By: s, RunnerUp: s, Cause: &repair.AppLine{File: s, Text: s}, Suggested: i%2 == 1,
@@ -190,7 +202,7 @@ func TestPostsFitGitHubsLimitWithFiveHundredFailures(t *testing.T) {
 				t.Errorf("%d bytes: %.200s", len(post), post)
 			}
 		}
-		if body := all[0]; !strings.HasPrefix(body, "**250 tests repaired by 250 edits, 250 look like bugs.**") || !strings.HasSuffix(body, Key("key")) || !strings.Contains(body, "```diff") {
+		if body := all[0]; !strings.HasPrefix(body, "**250 tests repaired by 250 edits (125 accepted, not proved), 250 look like bugs.**") || !strings.HasSuffix(body, Key("key")) || !strings.Contains(body, "```diff") {
 			t.Errorf("the summary, the key or every change is lost:\n%.300s", body)
 		}
 	}

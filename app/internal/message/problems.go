@@ -147,10 +147,10 @@ func OverBudget(perDay int) *Problem {
 	}
 }
 
-// OtherWording reports a run for `/darn accept` that came to wording which nobody has seen.
-func OtherWording() *Problem {
+// OtherSuggestion reports a run for `/darn accept` that came to a change which nobody has seen.
+func OtherSuggestion() *Problem {
 	return &Problem{
-		Cause:  "This time darn came to other wording than you accepted, and has left it out.",
+		Cause:  "This time darn came to another change than you accepted, and has left it out.",
 		Remedy: "Comment `/darn retry` to see it.",
 	}
 }

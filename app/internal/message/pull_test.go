@@ -26,7 +26,8 @@ func TestSeveralSuitesShareOnePullRequest(t *testing.T) {
 	admin.Pictures = map[int]Pictures{1: {After: "https://pictures.example/admin.jpg"}}
 	admin.Result.Tests[1].Title = "refunds an order"
 	wantInOrder(t, Join(web, admin).Body("key"),
-		"**4 tests repaired by 4 edits, 2 look like bugs, 2 have suggested changes.**", "[End-to-end tests]", " and [Admin tests]",
+		"**4 tests repaired by 4 edits (2 accepted, not proved), 2 look like bugs, 2 have suggested changes.**", "[End-to-end tests]", " and [Admin tests]",
+		"`web/tests/pages/cart.page.ts:12`",
 		"`web/tests/pages/checkout.page.ts:9`", "**Test:** places an order",
 		"`admin/tests/pages/checkout.page.ts:9`", "**Test:** refunds an order", "| After |", "admin.jpg",
 		"12 runs", "2 calls", "darn heal web --url https://4f2a9c1", "darn heal admin --url https://admin.preview.example")
@@ -48,7 +49,7 @@ func TestALongResultShowsWhatNeedsCareAndOneEntryForEachCause(t *testing.T) {
 	}
 	r.Result.Tests = append(r.Result.Tests, repair.Test{Title: "adds up", Verdict: repair.Bug})
 	wantInOrder(t, r.Body("key"), "**Looks like a bug:** adds up", "A login wall", "The same in 298 more tests",
-		"page199`", "Step change", "- a\n+ b", "page198`", "Weak proof", "page0`", "<summary>195 more edits</summary>", "</details>")
+		"page199`", "Step change", "- a\n+ b", "page198`", "Weak proof", "page0`", "Strong proof", "<summary>195 more edits</summary>", "</details>")
 	if got := r.Pictured(); !slices.Equal(got, []int{199, 198, 0, 1, 2, 3, 4, 5, 6, 7}) {
 		t.Errorf("pictured: %v", got)
 	}

@@ -13,9 +13,9 @@ import (
 const (
 	ReplyStopped = "darn has stopped working on this branch. The next failure starts it again, " +
 		"unless you comment `/darn ignore`."
-	ReplyIdle      = "darn is not working on this branch, so there is nothing to stop."
-	ReplyNoRun     = "darn has no record of a run on this branch. Comment `/darn retry` to start one."
-	ReplyNoWording = "darn has suggested no wording for this branch's last commit, so there is nothing to accept. " +
+	ReplyIdle         = "darn is not working on this branch, so there is nothing to stop."
+	ReplyNoRun        = "darn has no record of a run on this branch. Comment `/darn retry` to start one."
+	ReplyNoSuggestion = "darn has suggested nothing for this branch's last commit, so there is nothing to accept. " +
 		"Comment `/darn retry` to have it look again."
 	ReplyClosed      = "This pull request is closed, or its branch is gone, so darn has nothing to work on."
 	ReplyForkChanged = "This pull request comes from a fork, which has been pushed to since your comment, or whose last " +
@@ -38,7 +38,7 @@ func Help(unclear bool) string {
 			"`/darn heal <test>`",
 			"repairs the failed tests with that text in their title, and keeps the repairs that it has offered",
 		},
-		[]string{"`/darn accept`", "adds the suggested wording to the repair"},
+		[]string{"`/darn accept`", "adds all of the suggested changes to the repair"},
 		[]string{"`/darn explain [test]`", "tells what it did in its last run, and why it came to each verdict"},
 		[]string{"`/darn ignore [test]`", "leaves this branch alone, or only the tests with that text in their title"},
 		[]string{"`/darn unignore [test]`", "undoes that"},
@@ -101,7 +101,8 @@ func (e Explanation) Reply(wanted func(title string) bool) string {
 
 // reasoning gives all that is known of how a test came to its verdict.
 func (r Report) reasoning(t repair.Test) string {
-	facts := append([]string{text(t.Reason)}, firstOf(t.Evidence, 8, "and %d more findings", text)...)
+	facts := append([]string{lookAt([]repair.Test{t}, 1), text(t.Reason), r.step(t)},
+		firstOf(t.Evidence, 8, "and %d more findings", text)...)
 	for _, i := range t.Changes[:min(len(t.Changes), 5)] {
 		if i < 0 || i >= len(r.Result.Changes) {
 			continue
@@ -114,7 +115,11 @@ func (r Report) reasoning(t repair.Test) string {
 		}
 		facts = append(facts, fact)
 	}
-	facts = append(facts, proof([]repair.Test{t}))
+	if t.Verdict == repair.Repaired || t.Verdict == repair.Suggested {
+		facts = append(facts, proof([]repair.Test{t}, maxChecks))
+	} else {
+		facts = append(facts, firstOf(repair.ChecksOf(t), maxChecks, "and %d more checks", checkLine)...)
+	}
 	if t.Next != "" {
 		facts = append(facts, "**Next:** "+text(t.Next))
 	}

@@ -96,6 +96,7 @@ type wording struct {
 
 // unrepaired lists the verdicts other than repaired, the most pressing first.
 var unrepaired = []wording{
+	{repair.Rejected, "Rejected", "is rejected", "are rejected"},
 	{repair.Bug, "Looks like a bug", "looks like a bug", "look like bugs"},
 	{repair.Removed, "Removed from the app", "uses something that is gone", "use something that is gone"},
 	{repair.Environment, "Environment", "fails because of its environment", "fail because of their environment"},
@@ -117,6 +118,9 @@ func (r Report) Headline() string {
 	parts := []string{"No test was repaired"}
 	if n := len(r.tests(repair.Repaired)); n > 0 {
 		parts[0] = Count(n, "test") + " repaired by " + Count(len(r.changes(false)), "edit")
+	}
+	if n := len(slices.DeleteFunc(r.tests(repair.Repaired), func(t repair.Test) bool { return !t.Accepted })); n > 0 {
+		parts[0] += fmt.Sprintf(" (%d accepted, not proved)", n)
 	}
 	for _, w := range unrepaired {
 		if n := len(r.tests(w.verdict)); n > 0 {

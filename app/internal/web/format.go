@@ -31,13 +31,16 @@ var formats = template.FuncMap{
 	"tally":    tally,
 	"pressing": pressingFirst,
 	"picture":  picture,
+	"checks":   repair.ChecksOf,
+	"accepted": accepted,
 	"diff":     diffLines,
 	"edit":     editLines,
 }
 
 // verdicts lists them with the most pressing first.
 var verdicts = []repair.Verdict{
-	repair.Bug, repair.Removed, repair.Environment, repair.Suggested, repair.Unrepaired, repair.Repaired, repair.Flaky,
+	repair.Rejected, repair.Bug, repair.Removed, repair.Environment, repair.Suggested, repair.Unrepaired,
+	repair.Repaired, repair.Flaky,
 }
 
 type verdictCount struct {
@@ -66,6 +69,13 @@ func editAt(result *repair.Result, i int) string {
 		return ""
 	}
 	return fmt.Sprintf("Edit in %s:%d", path.Base(result.Changes[i].File), result.Changes[i].Line)
+}
+
+// accepted reports whether the change at an index is made for a test that a person has vouched for.
+func accepted(result *repair.Result, i int) bool {
+	return slices.ContainsFunc(result.Tests, func(t repair.Test) bool {
+		return t.Accepted && slices.Contains(t.Changes, i)
+	})
 }
 
 func finder(by string) string {

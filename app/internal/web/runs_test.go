@@ -57,6 +57,11 @@ func withRuns(t *testing.T, waiting int) *store.Store {
 			Patch: "--- a/ids.ts\n+++ b/ids.ts\n@@ -1 +1 @@\n-'add'\n+'buy'\n",
 			Tests: []repair.Test{
 				{Title: "adds a product", File: "cart.spec.ts", Line: 4, Verdict: repair.Repaired, Proof: repair.Strong, Changes: []int{0, 7}},
+				{
+					Title: "pays", File: "pay.spec.ts", Verdict: repair.Repaired, Proof: repair.Weak, Accepted: true, Changes: []int{0},
+					Reason: "the button has another name", LookAt: "whether Buy is the old Add", Step: &repair.Step{Locator: "getByTestId('add')", File: "ids.ts", Line: 1},
+					Checks: []repair.Check{{Name: "passes", Result: repair.Holds, Evidence: "it passes twice"}, {Name: "same thing", Result: repair.CannotTell, Evidence: markup}},
+				},
 				{Title: "adds up", File: "cart.spec.ts", Line: 9, Verdict: repair.Bug, Reason: markup, Evidence: []string{"GET /total: 500"}, Next: "Fix the app."},
 			},
 			Changes: []repair.Change{{
@@ -86,8 +91,9 @@ func TestAPersonSignsInAndReadsARun(t *testing.T) {
 	tab.Follow("main button")
 
 	tab.Click("summary")
-	tab.Shows("acme/shop", "restyle"+markup, "1 bug", "1 repaired", "Opened pull request 13", "Pull request #12", "Read 2 failed tests", "Ran "+markup,
+	tab.Shows("acme/shop", "restyle"+markup, "1 bug", "2 repaired", "Opened pull request 13", "Pull request #12", "Read 2 failed tests", "Ran "+markup,
 		"adds up", "web/cart.spec.ts:9", markup, "GET /total: 500", "Fix the app.", "strong proof", "adds a product", "Edit in ids.ts:1",
+		"accepted", "not proved", "Look at this: whether Buy is the old Add", "getByTestId('add') at web/ids.ts:1", "cannot tell", "passes it passes twice", "accepted, not proved",
 		"- 'add'", "+ 'buy'", "src/card.tsx:3", "After", "+++ b/ids.ts", "click Add", "Which is it? <b", "number 3", "A line that cannot be read")
 	for expression, want := range map[string]string{
 		`location.href`:   address,
@@ -109,7 +115,7 @@ func TestAPersonSignsInAndReadsARun(t *testing.T) {
 		t.Errorf("the second page has %s runs", rows)
 	}
 	tab.Open(server.URL + "/darn/runs/?repo=acme/shop")
-	tab.Shows("Runs of acme/shop", "done", "1 bug", "1 repaired")
+	tab.Shows("Runs of acme/shop", "done", "1 bug", "2 repaired")
 	tab.Follow("tbody a")
 	tab.Shows("Timeline")
 	if status := tab.Open(server.URL + "/darn/runs/unknown"); status != http.StatusNotFound {
