@@ -41,6 +41,16 @@ type Code interface {
 	Guard(edits []Edit, diff *appdiff.Diff, allow Allow) error
 	// Revise returns what the source would do with the edits. Keep it: working that out is costly.
 	Revise(edits []Edit) Revision
+
+	// IsTestCode reports whether a file belongs to the tests alone.
+	IsTestCode(file string) bool
+	// Runs returns a function that reports whether the test at a line may run the statement at an offset of a file. In
+	// doubt it says yes.
+	Runs(name string, offset int) func(file string, line int) bool
+	// recut returns edits that do the same, cut as Guard reads them.
+	recut(edits []Edit) []Edit
+	// shadows reports whether a new variable would take the place of one that other files use.
+	shadows(name string) bool
 }
 
 // Revision is the source as some edits would leave it. It is safe for concurrent use.

@@ -29,10 +29,17 @@ type stateError struct{ error }
 
 func (stateError) Is(target error) bool { return target == ErrState }
 
+// bluntError is a refusal of an edit that surely makes a test blunter. Any other refusal is of one that may.
+type bluntError struct{ error }
+
+func (e bluntError) Unwrap() error { return e.error }
+
+func blunts(format string, args ...any) error { return bluntError{fmt.Errorf(format, args...)} }
+
 var (
 	errIgnored     = errors.New("the change affects a line that is marked darn:ignore")
-	errPosition    = errors.New("picking by position (first, last, nth) may not be added: it hides an ambiguity")
-	errAlternative = errors.New("an alternative may not be added to a locator: it would match more than one thing")
+	errPosition    = blunts("picking by position (first, last, nth) may not be added: it hides an ambiguity")
+	errAlternative = blunts("an alternative may not be added to a locator: it would match more than one thing")
 )
 
 // judgeAll returns the first reason to refuse one of the effects. One that a person could waive comes last.
@@ -78,6 +85,10 @@ func (j *judge) check() error {
 		return errIgnored
 	case j.Use.Kind == source.Locates:
 		return j.locator()
+	case j.Use.Kind == source.Awaits:
+		return checkAddress(j.Old, j.New)
+	case j.Use.Kind == source.Types:
+		return blunts("this value may not change: it is %s", j.Use.Describe())
 	case j.Use.Kind != source.Expects && j.Use.Kind != source.Excludes:
 		return fmt.Errorf("this value may not change: it is %s", j.Use.Describe())
 	case j.Old.Kind != j.New.Kind || j.Old.Flags != j.New.Flags || j.Old.Kind == locator.Literal:
@@ -102,9 +113,9 @@ func (j *judge) locator() error {
 	case before.opaque || after.opaque:
 		return errors.New("an asserted locator may change only if darn can read all of it")
 	case after.catchAll && !before.catchAll:
-		return errors.New("an asserted locator may not become one that matches any page")
+		return blunts("an asserted locator may not become one that matches any page")
 	case after.hidden && !before.hidden:
-		return errors.New("an asserted locator may not start to match hidden elements")
+		return blunts("an asserted locator may not start to match hidden elements")
 	}
 	for _, state := range before.states {
 		if !slices.Contains(after.states, state) {
@@ -127,14 +138,15 @@ func (j *judge) words(before, after []word) error {
 			continue
 		}
 		if err := old.loosenedTo(after[i]); err != nil {
-			return err
+			return bluntError{err}
 		}
 		after = slices.Delete(after, i, i+1)
 	}
 	for _, old := range gone {
 		i := slices.IndexFunc(after, func(w word) bool { return w.negated == old.negated })
 		if i < 0 {
-			return fmt.Errorf("%s is expected wording, and may not be dropped from an asserted locator", show(old.text))
+			err := fmt.Errorf("%s is expected wording, and may not be dropped from an asserted locator", show(old.text))
+			return j.bluntUnlessReplaced(err)
 		}
 		if err := j.reword(old, after[i]); err != nil {
 			return err
@@ -146,13 +158,22 @@ func (j *judge) words(before, after []word) error {
 	}
 	for _, gained := range after {
 		if strings.Trim(gained.text, wildcard+" ") == "" {
-			return errors.New("an asserted locator may not look for any text at all")
+			return blunts("an asserted locator may not look for any text at all")
 		}
 		if j.isExpected(gained) {
 			return circular(gained)
 		}
 	}
 	return nil
+}
+
+// bluntUnlessReplaced marks the loss of a word as sure to blunt a test if the locator gains no name in its place.
+func (j *judge) bluntUnlessReplaced(err error) error {
+	had := summarize(j.Before).names
+	if slices.ContainsFunc(summarize(j.After).names, func(name string) bool { return !slices.Contains(had, name) }) {
+		return err
+	}
+	return bluntError{err}
 }
 
 func circular(w word) error {
@@ -168,11 +189,15 @@ func (j *judge) reword(from, to word) error {
 		return err
 	}
 	if err := Rewording(from.text, to.text); err != nil {
-		return fmt.Errorf("%s may not become %s: %w", show(from.text), show(to.text), err)
+		err = fmt.Errorf("%s may not become %s: %w", show(from.text), show(to.text), err)
+		if losesFigure(from.text, to.text) {
+			return bluntError{err}
+		}
+		return err
 	}
 	for _, typed := range j.Typed() {
 		if containsWords(from.text, typed) && !containsWords(to.text, typed) {
-			return fmt.Errorf("%q is data that the test types, not wording", typed)
+			return blunts("%q is data that the test types, not wording", typed)
 		}
 	}
 	if _, shown := j.diff.Shows(from.text, to.text); shown {

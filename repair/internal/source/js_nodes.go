@@ -21,6 +21,7 @@ var (
 	locatorOnly   = set(`blur clear pressSequentially selectText dragTo scrollIntoViewIfNeeded highlight`)
 	actionOptions = set(`force noWaitAfter strict timeout`)
 	typing        = set(`fill type pressSequentially insertText selectOption`)
+	awaiters      = set(`waitForRequest waitForResponse`)
 	textMatchers  = set(`toHaveText toContainText toHaveTitle toHaveAccessibleName toHaveAccessibleDescription toHaveAccessibleErrorMessage`)
 	// wordAttributes hold wording, so toHaveAttribute with one of them is a text matcher.
 	wordAttributes = set(`placeholder title alt aria-label`)

@@ -29,9 +29,29 @@ func (r *Revision) Reaches() func(file string, line int) bool {
 			}
 		}
 	}
-	return func(file string, line int) bool {
-		return s.everything || slices.ContainsFunc(s.tests, func(n *node) bool { return n.File.Path == file && covers(n, line) })
+	return s.reaches
+}
+
+// Runs returns a function that reports whether the test that starts at a line may run the statement at an offset of a
+// file. Where darn sees no test run it, any may.
+func (p *Project) Runs(name string, offset int) func(file string, line int) bool {
+	s := &spread{graph: p.graph(), seen: map[*node]bool{}}
+	if f, err := p.file(name); err == nil {
+		at := f.Root
+		f.Root.Walk(func(n *node) bool {
+			if n.Start <= offset && offset < n.End {
+				at = n
+			}
+			return at == n && n.Start < offset || n == f.Root
+		})
+		s.runs(at)
 	}
+	s.everything = s.everything || len(s.tests) == 0
+	return s.reaches
+}
+
+func (s *spread) reaches(file string, line int) bool {
+	return s.everything || slices.ContainsFunc(s.tests, func(n *node) bool { return n.File.Path == file && covers(n, line) })
 }
 
 func (f *frame) outermost() *node {

@@ -31,6 +31,8 @@ func (w *walker) textArrives(n *node, s *state) {
 		} else {
 			w.use(Expects, call, s)
 		}
+	case awaiters[method(call)] && i == 0 && !s.inside:
+		w.use(Awaits, call, s)
 	case typing[method(call)]:
 		w.use(Types, call, s)
 	default:

@@ -162,7 +162,7 @@ type Effect struct {
 	// Before and After are the written chain, if Use locates, and Consumers what becomes of it.
 	Before, After locator.Chain
 	Consumers     []Use
-	// Old and New are the wording, if Use expects or excludes.
+	// Old and New are the wording, if Use expects or excludes, and the address if it awaits.
 	Old, New locator.Value
 	// Typed returns what is typed in the tests where this takes effect.
 	Typed func() []string
@@ -220,6 +220,9 @@ func (r *Revision) effect(c change, use Use) (Effect, bool) {
 				e.Old, e.New = t.value(), w.value(t)
 			}
 		}
+	case Awaits:
+		t := static.text(argument(use.node, 0))
+		e.Old, e.New = t.value(), w.value(t)
 	default:
 		return e, true
 	}

@@ -18,6 +18,7 @@ const (
 	Expects                 // it is the wording that an assertion expects
 	Excludes                // it is wording that an assertion expects not to find
 	Types                   // it is typed or selected
+	Awaits                  // it is the address of a request that the test waits for
 
 	Acted    // it is clicked, filled and so on
 	Asserted // it is asserted, awaited or read, or goes out of sight
