@@ -24,6 +24,8 @@ inputs:
     description: Write the repair to this file, and deliver nothing
   deliver:
     description: Deliver saved repairs and run no tests. One path or pattern on each line, of which any may be missing
+  verify:
+    description: If true, repair nothing, judge the branch's own changes to the tests, and fail unless they are proved
   token:
     description: A token for the repository
     default: ${{ github.token }}
@@ -55,6 +57,7 @@ runs:
         DARN_ACTION_FLAGS: ${{ inputs.flags }}
         DARN_ACTION_SAVE: ${{ inputs.save }}
         DARN_ACTION_DELIVER: ${{ inputs.deliver }}
+        DARN_ACTION_VERIFY: ${{ inputs.verify }}
       run: |
         IFS=$'\r\n'
         args=()
@@ -71,6 +74,7 @@ runs:
         add --app= "$DARN_ACTION_APP"
         add --base-app= "$DARN_ACTION_BASE_APP"
         add --save= "$DARN_ACTION_SAVE"
+        add --verify= "$DARN_ACTION_VERIFY"
         add --report= $DARN_ACTION_REPORT
         add "" $DARN_ACTION_FLAGS
         exec "${DARN_ACTION_BINARY:-$RUNNER_TEMP/darn}" ci "${args[@]}" -- "$DARN_ACTION_FOLDER"

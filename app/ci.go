@@ -20,6 +20,7 @@ import (
 type ciFlags struct {
 	save    string
 	deliver []string
+	verify  bool
 }
 
 func ciCommand() *cobra.Command {
@@ -34,7 +35,10 @@ GitHub App does, with a job summary. It needs a token in DARN_GITHUB_TOKEN.
 To keep a token that can write away from the tests, use --save in one job and
 --deliver in another. docs/actions.md has the workflows.
 
-Exits 0 whatever the verdicts, and 2 when darn could not do its work.`,
+With --verify it repairs nothing, and judges the branch's own changes to the tests as
+darn verify does. It then exits 1 unless they are proved.
+
+Otherwise it exits 0 whatever the verdicts, and 2 when darn could not do its work.`,
 		Example: `  darn ci e2e --url http://localhost:3000 --report results.json
   darn ci e2e --url http://localhost:3000 --save repair.json
   darn ci --deliver repair.json`,
@@ -45,7 +49,7 @@ Exits 0 whatever the verdicts, and 2 when darn could not do its work.`,
 			if why, skipped := errors.AsType[workflow.Skipped](err); skipped {
 				done, err = "Nothing to do: "+string(why)+".", nil
 			}
-			if err == nil {
+			if err == nil && done != "" {
 				_, err = fmt.Fprintln(cmd.OutOrStdout(), inert(oneLine(done)))
 			}
 			return err
@@ -58,6 +62,7 @@ Exits 0 whatever the verdicts, and 2 when darn could not do its work.`,
 		"write the repair to `FILE` and deliver nothing, so that a token which only reads will do")
 	f.StringArrayVar(&flags.deliver, "deliver", nil,
 		"deliver a saved `FILE` and run no tests (repeatable, for several suites)")
+	f.BoolVar(&flags.verify, "verify", false, "judge the branch's changes to the tests, and repair nothing")
 	return cmd
 }
 
@@ -65,6 +70,9 @@ Exits 0 whatever the verdicts, and 2 when darn could not do its work.`,
 func ci(cmd *cobra.Command, o repair.Options, flags ciFlags) (string, error) {
 	if flags.save != "" && len(flags.deliver) > 0 {
 		return "", errors.New("--save and --deliver are for two jobs; leave out one of them")
+	}
+	if flags.verify && (flags.save != "" || len(flags.deliver) > 0) {
+		return "", errors.New("--verify makes no repair to save or deliver; give it a step of its own")
 	}
 	if len(flags.deliver) == 0 && o.URL == "" {
 		return "",
@@ -91,6 +99,9 @@ func ci(cmd *cobra.Command, o repair.Options, flags ciFlags) (string, error) {
 	o.Browser = os.Getenv("CHROME_BIN")
 	o.Env = os.Environ()
 	o.Progress = func(line string) { say(inert(line)) }
+	if flags.verify {
+		return "", verifyInStep(cmd, step, o)
+	}
 	r, err := step.Heal(cmd.Context(), o)
 	if problems := message.ProblemsIn(err); problems != nil {
 		return step.Decline(cmd.Context(), problems, flags.save == "")
@@ -105,6 +116,19 @@ func ci(cmd *cobra.Command, o repair.Options, flags ciFlags) (string, error) {
 	}
 	const saved = "The repair is saved for another job to deliver."
 	return saved, errors.Join(writeJSON(io.Discard, flags.save, r), step.Summarize(r, saved))
+}
+
+func verifyInStep(cmd *cobra.Command, step *workflow.Step, o repair.Options) error {
+	result, err := step.Verify(cmd.Context(), o)
+	if _, skipped := errors.AsType[workflow.Skipped](err); skipped {
+		return err
+	} else if err != nil {
+		return errors.New(inert(err.Error()))
+	}
+	if _, err = io.WriteString(cmd.OutOrStdout(), inert(formatVerification(result))); err == nil && !result.PatchProved() {
+		return errUnresolved
+	}
+	return err
 }
 
 // inert keeps text from pages and tests from being taken for a command to the workflow's runner.

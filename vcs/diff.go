@@ -38,23 +38,32 @@ func Diff(ctx context.Context, dir, ref string) (diff, prefix string, err error)
 	if err != nil {
 		return "", "", err
 	}
-	base, err := diffBase(ctx, repo, ref)
+	base, before, after, err := compared(ctx, repo, root, ref)
 	if err != nil {
 		return "", "", err
 	}
-	before, err := committedFiles(base)
-	if err != nil {
-		return "", "", fmt.Errorf("read the files of %s: %w", ref, err)
-	}
-	after, err := workingFiles(ctx, repo, root)
-	if err != nil {
-		return "", "", fmt.Errorf("read the working tree %s: %w", root, err)
-	}
 	diff, err = render(ctx, repo, root, before, after)
 	if errors.Is(err, plumbing.ErrObjectNotFound) {
-		err = fmt.Errorf("%w: in a partial clone, run `git diff %s` once so that git fetches the old files", err, base.Hash)
+		err = fmt.Errorf("%w: in a partial clone, run `git diff %s` once so that git fetches the old files", err, base)
 	}
 	return diff, prefix, err
+}
+
+// compared returns the commit that a diff against ref starts from, its files, and those of the working tree.
+func compared(
+	ctx context.Context, repo *git.Repository, root, ref string,
+) (base plumbing.Hash, before, after blobs, err error) {
+	commit, err := diffBase(ctx, repo, ref)
+	if err != nil {
+		return base, nil, nil, err
+	}
+	if before, err = committedFiles(commit); err != nil {
+		return base, nil, nil, fmt.Errorf("read the files of %s: %w", ref, err)
+	}
+	if after, err = workingFiles(ctx, repo, root); err != nil {
+		return base, nil, nil, fmt.Errorf("read the working tree %s: %w", root, err)
+	}
+	return commit.Hash, before, after, nil
 }
 
 // diffBase returns the commit that a diff against ref starts from.

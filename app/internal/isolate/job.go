@@ -40,6 +40,8 @@ type Job struct {
 	// With Explore, a folder of the suite, the job is `darn explore` into that. With Write, it is `darn write` of that
 	// text.
 	Explore, Write string
+	// With Verify, the job is `darn verify` of the changes to the tests since Base.
+	Verify bool
 	// Flags are further ones for the command, each as --name or --name=value. A sandbox has no file that they name.
 	Flags []string
 	// Transcript, if set, is given the job's own account of its questions to the model, even if it fails.
@@ -78,6 +80,10 @@ func (j *Job) arguments(withModel bool) []string {
 		return slices.Concat([]string{"write"}, always, args, []string{"--", j.Write})
 	}
 	flag("base-url", j.BaseURL)
+	if j.Verify {
+		flag("since", j.Base)
+		return slices.Concat([]string{"verify", j.Suite}, always, args)
+	}
 	flag("base", j.Base)
 	flag("app", j.App)
 	flag("base-app", j.BaseApp)

@@ -68,6 +68,9 @@ func (r router) obey(ctx context.Context, c webhook.Command) (reply string, err 
 		}
 		args.Create = &creation{c.Verb, c.Argument}
 	}
+	if args.Verify = c.Verb == webhook.Verify; args.Verify && args.Fork {
+		return message.ReplyNoVerifyOnForks, nil
+	}
 	if args.Fork && c.Comment != 0 {
 		if seen, err := r.wasThere(ctx, args.SHA, c); !seen {
 			return message.ReplyForkChanged, err
@@ -155,10 +158,10 @@ func (r router) wasThere(ctx context.Context, sha string, c webhook.Command) (bo
 	return runFailed || checkFailed, err
 }
 
-// stop ends both the repairs of a branch and its jobs that create tests.
+// stop ends the repairs of a branch, and its jobs that create or verify tests.
 func (r router) stop(ctx context.Context, branch, user string) (string, error) {
 	reply := message.ReplyIdle
-	for _, name := range []string{branch, creationBranch(branch)} {
+	for _, name := range []string{branch, creationBranch(branch), verificationBranch(branch)} {
 		stopped, err := r.store.Repairs.Stop(ctx, r.branch(name), "", user+" asked darn to stop")
 		if err != nil {
 			return "", err

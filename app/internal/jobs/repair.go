@@ -41,6 +41,8 @@ type repairArgs struct {
 	Accepted []string `json:"accepted,omitempty"`
 	// Create is set if the job is to create tests, and repairs none.
 	Create *creation `json:"create,omitempty"`
+	// Verify is set if it is to judge the branch's own changes to the tests.
+	Verify bool `json:"verify,omitempty"`
 }
 
 func (repairArgs) Kind() string { return "repair.v1" }
@@ -49,11 +51,17 @@ func (a *repairArgs) key() store.Repair { return store.Repair{Repo: a.Repo.ID, C
 
 // branch returns the one that the job has to itself, and that its records are under.
 func (a *repairArgs) branch() store.Branch {
-	if a.Create != nil {
+	switch {
+	case a.Create != nil:
 		return store.Branch{Repo: a.Repo.ID, Name: creationBranch(a.Branch)}
+	case a.Verify:
+		return store.Branch{Repo: a.Repo.ID, Name: verificationBranch(a.Branch)}
 	}
 	return store.Branch{Repo: a.Repo.ID, Name: a.Branch}
 }
+
+// onlyAnswers reports whether the job answers its command, and has no check and no part in darn's one comment.
+func (a *repairArgs) onlyAnswers() bool { return a.Create != nil || a.Verify }
 
 func (a *repairArgs) subject() message.Subject {
 	return message.Subject{RepoURL: a.Repo.WebURL, Branch: a.Branch, SHA: a.SHA, AskedBy: a.AskedBy}
@@ -216,6 +224,9 @@ func (t *task) run(ctx context.Context, progress store.Progress) (end ending, er
 	}
 	if t.Create != nil {
 		return t.create(ctx, progress)
+	}
+	if t.Verify {
+		return t.verify(ctx, progress)
 	}
 	if err := t.offer.load(ctx); err != nil {
 		return end, err

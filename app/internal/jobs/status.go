@@ -30,7 +30,7 @@ func (s *status) step(ctx context.Context, state store.RunState, sentence string
 	if err == nil {
 		_, err = s.runs.SetState(ctx, s.args.key(), state, sentence)
 	}
-	if err != nil || !added || s.args.Create != nil {
+	if err != nil || !added || s.args.onlyAnswers() {
 		return err
 	}
 	run, err := s.runs.Get(ctx, s.args.key().RunID())
@@ -101,8 +101,8 @@ func (s *status) showCheck(ctx context.Context, check vcs.OwnCheck) error {
 
 // announce puts an ending on the run page and the check, and if it is a problem, in the comment.
 func (s *status) announce(ctx context.Context, end ending, mistakes config.Mistakes) error {
-	if s.args.Create != nil {
-		return s.announceCreation(ctx, end)
+	if s.args.onlyAnswers() {
+		return s.answer(ctx, end)
 	}
 	check := vcs.OwnCheck{
 		Ended: true, Title: "Stopped", Summary: message.Progress([]string{end.summary}),
@@ -149,8 +149,8 @@ func (s *status) announce(ctx context.Context, end ending, mistakes config.Mista
 	return nil
 }
 
-// announceCreation is announce for a job that creates tests. One with a result has answered already.
-func (s *status) announceCreation(ctx context.Context, end ending) error {
+// answer is announce for a job that only answers its command. One with a result has answered already.
+func (s *status) answer(ctx context.Context, end ending) error {
 	_, err := s.note(ctx, end.summary)
 	if err == nil {
 		_, err = s.runs.SetState(ctx, s.args.key(), end.state, end.summary)
@@ -159,5 +159,9 @@ func (s *status) announceCreation(ctx context.Context, end ending) error {
 	if err != nil || end.problems == nil {
 		return err
 	}
-	return s.target.GitHub.Pulls.Reply(ctx, s.args.AskedOn, s.args.Comment, end.problems.NoNewTests(s.target.Subject))
+	reply := end.problems.NoNewTests
+	if s.args.Verify {
+		reply = end.problems.NotVerified
+	}
+	return s.target.GitHub.Pulls.Reply(ctx, s.args.AskedOn, s.args.Comment, reply(s.target.Subject))
 }

@@ -81,6 +81,7 @@ func accepted(result *repair.Result, i int) bool {
 func finder(by string) string {
 	return cmp.Or(map[string]string{
 		"match": "the matcher", "diff": "the app's diff", "search": "a search of the live page", "model": "the model",
+		"patch": "the author of the patch",
 	}[by], by)
 }
 

@@ -127,13 +127,12 @@ func (v *review) read(f unified.File) {
 	}
 }
 
-// whole adds all that changes in a file as one edit, with a doubt.
+// whole adds all that changes in a file as one edit, with a doubt. Its lines are not kept, since they may be secret.
 func (v *review) whole(f unified.File, doubt string) *Reviewed {
 	r := &Reviewed{File: f.Path, Line: 1, Kind: "other", Objection: doubt}
 	if old := string(f.Before); !f.Opaque {
 		if lines := udiff.Lines(old, string(f.After)); len(lines) > 0 {
 			r.Line += strings.Count(old[:lines[0].Start], "\n")
-			r.Before, r.After = shown(old[lines[0].Start:lines[0].End]), shown(lines[0].New)
 		}
 	}
 	v.all = append(v.all, r)

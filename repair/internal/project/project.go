@@ -28,6 +28,8 @@ type Options struct {
 	Command      string
 	Browser      string
 	Env          []string
+	// Before, if set, opens the suite as it was before some files changed: see Earlier.
+	Before map[string][]byte
 	// Offline reports whether the command can do without a deployment, when there is none or it is down. It may be nil.
 	Offline func() bool
 }
@@ -90,7 +92,7 @@ func (p *Project) open(ctx context.Context, o Options) (err error) {
 		return err
 	}
 	var undetected error
-	if p.Source, undetected = Read(os.DirFS(o.Dir), o.Dir); !p.Framework.Mobile() {
+	if p.Source, undetected = Read(Earlier(os.DirFS(o.Dir), o.Before), o.Dir); !p.Framework.Mobile() {
 		if setup.Browser, err = chromium.Find(o.Browser); err != nil {
 			return err
 		}
@@ -108,6 +110,9 @@ func (p *Project) open(ctx context.Context, o Options) (err error) {
 	}
 	if p.Copy, err = p.NewCopy(ctx, o.Env, &setup, slices.DeleteFunc(sites, none)...); err != nil {
 		return err
+	}
+	if _, err := p.Copy.Set(o.Before); err != nil {
+		return fmt.Errorf("undo the patch in the copy of the tests: %w", err)
 	}
 	suite, err := runner.Open(ctx, p.Framework, setup)
 	p.Suite = patchedSuite{suite, p.Copy}

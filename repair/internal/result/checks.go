@@ -21,3 +21,9 @@ func ChecksOf(tests ...Test) (checks []Check) {
 		return repeated
 	})
 }
+
+// PatchProved reports, of a result of `darn verify`, whether every test is proved and nothing counts against an edit.
+func (r *Result) PatchProved() bool {
+	return !slices.ContainsFunc(r.Tests, func(t Test) bool { return t.Verdict != Repaired }) &&
+		!slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Verdict != Repaired && c.Verdict != "" })
+}

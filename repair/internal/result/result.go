@@ -188,6 +188,9 @@ type Change struct {
 	RunnerUp   string  `json:"runner_up,omitempty"`
 	// Cause is the line of the app's change behind this one, if the app's diff shows it.
 	Cause *AppLine `json:"cause,omitempty"`
+	// Verdict is set by `darn verify`: repaired, suggested or rejected. There a change is one edit of the patch, By is
+	// "patch", Kind may also be "test" or "other", and Edits is empty.
+	Verdict Verdict `json:"verdict,omitempty"`
 	// Screenshots show the element, outlined, as it was and as it is. They are taken only if Options asks for them.
 	Screenshots *Screenshots `json:"screenshots,omitempty"`
 	// Suggested is set when the change is left out of Result.Patch until a person accepts it.

@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -65,30 +66,38 @@ func Copy(ctx context.Context, dir string, env []string, command string) (_ *Wor
 	return w, nil
 }
 
-// Overlay undoes the previous overlay, and then gives existing files new content.
-func (w *Workspace) Overlay(files map[string][]byte) error {
-	root, err := os.OpenRoot(w.Dir)
-	if err != nil {
+// Overlay undoes the previous overlay, and then gives files new content. Nil content removes a file.
+func (w *Workspace) Overlay(files map[string][]byte) (err error) {
+	if _, err := w.Set(w.originals); err != nil {
 		return err
 	}
-	defer func() { _ = root.Close() }()
-	for name, content := range w.originals {
-		if err := root.WriteFile(name, content, 0o600); err != nil {
-			return err
-		}
+	w.originals, err = w.Set(files)
+	return err
+}
+
+// Set is Overlay for good. It returns what the files held before, or nil for one that was not there.
+func (w *Workspace) Set(files map[string][]byte) (originals map[string][]byte, err error) {
+	root, err := os.OpenRoot(w.Dir)
+	if err != nil {
+		return nil, err
 	}
-	w.originals = map[string][]byte{}
+	defer func() { _ = root.Close() }()
+	originals = map[string][]byte{}
 	for name, content := range files {
 		original, err := root.ReadFile(name)
-		if err != nil {
-			return err
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return originals, err
 		}
-		w.originals[name] = original
-		if err := root.WriteFile(name, content, 0o600); err != nil {
-			return err
+		if originals[name] = original; content == nil {
+			err = root.RemoveAll(name)
+		} else if err = root.MkdirAll(filepath.Dir(name), 0o700); err == nil {
+			err = root.WriteFile(name, content, 0o600)
+		}
+		if err != nil {
+			return originals, err
 		}
 	}
-	return nil
+	return originals, nil
 }
 
 // Close removes the workspace.

@@ -1,0 +1,140 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/darn-ci/darn/app/internal/deliver"
+	"github.com/darn-ci/darn/repair"
+	"github.com/darn-ci/darn/vcs"
+)
+
+type verifyFlags struct {
+	output
+	patch, since, base string
+}
+
+func verifyCommand() *cobra.Command {
+	var o repair.Options
+	var flags verifyFlags
+	cmd := &cobra.Command{
+		Use:   "verify [DIR] --url URL --base-url URL",
+		Short: "Judge whether someone's patch has made the tests blunter",
+		Long: `Put a patch to the UI tests in DIR (default: this folder) before the guard and the proof
+that darn's own repairs must pass, and name each edit that makes a test blunter. Without
+--patch or --since, the patch is the uncommitted changes in DIR. Nothing there is changed.
+
+Exits 0 when the whole patch is proved, 1 when it is not, and 2 when darn could not do
+its work.`,
+		Example: `  darn verify --url http://localhost:3000 --base-url https://main.example.com
+  darn verify e2e --patch agent.patch --url http://localhost:3000 --base-url http://localhost:3001
+  darn verify e2e --since main --url https://pr-7.example.com --base-url https://main.example.com`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			o.Dir = folderIn(args)
+			return untouched(o.Dir, verify(cmd, o, flags))
+		},
+	}
+	f := cmd.Flags()
+	f.SortFlags = false
+	f.StringVar(&flags.patch, "patch", "", "unified diff in a `FILE`, applied to DIR or not; - reads standard input")
+	f.StringVar(&flags.since, "since", "", "judge the changes to the tests since the merge base with a git `REF`")
+	f.StringVar(&o.URL, "url", "", "`URL` of the deployment that the patch is for, or of an Appium server")
+	f.StringVar(&o.BaseURL, "base-url", "", "`URL` of a deployment where the tests pass without it")
+	f.StringVar(&o.BaseApp, "base-app", "", "`BUILD` of a mobile app where they pass without it")
+	f.StringVar(&o.Baseline, "baseline", "",
+		"`PATH` of a file from darn record or of passing traces, for when there is no --base-url")
+	f.StringVar(&flags.base, "base", "", "git `REF` that the app's diff is taken against (default: that of --since)")
+	suiteFlags(f, &o)
+	flags.jsonFlag(f)
+	return cmd
+}
+
+func verify(cmd *cobra.Command, o repair.Options, flags verifyFlags) error {
+	switch {
+	case o.URL == "":
+		return errors.New("--url is missing; name the deployment that the patch is for, as in: " +
+			"darn verify --url http://localhost:3000")
+	case flags.patch != "" && flags.since != "":
+		return errors.New("--patch and --since each name a patch; leave out one of them")
+	case !isFolder(o.Dir):
+		return fmt.Errorf("%s is not a folder; name the one that holds the suite", o.Dir)
+	}
+	if err := flags.check(); err != nil {
+		return err
+	}
+	files, err := flags.changedFiles(cmd.Context(), cmd.InOrStdin(), o.Dir)
+	if err != nil {
+		return err
+	}
+	if base := cmp.Or(flags.base, flags.since); base != "" {
+		if o.AppDiff, _, err = vcs.Diff(cmd.Context(), o.Dir, base); err != nil {
+			return err
+		}
+	}
+	o.Browser, o.Env, o.Progress = surroundings(cmd)
+	result, err := repair.Verify(cmd.Context(), o, files)
+	if err == nil {
+		err = flags.show(cmd.OutOrStdout(), result, formatVerification(result))
+	}
+	if err == nil && !result.PatchProved() {
+		return errUnresolved
+	}
+	return err
+}
+
+// changedFiles returns the patch that the flags name.
+func (f verifyFlags) changedFiles(ctx context.Context, stdin io.Reader, dir string) ([]repair.ChangedFile, error) {
+	if f.patch != "" {
+		files, err := readPatch(f.patch, stdin, dir)
+		if err != nil {
+			return nil, fmt.Errorf("read the patch %s: %w", f.patch, err)
+		}
+		return files, nil
+	}
+	if vcs.Head(dir) == "" {
+		return nil, fmt.Errorf("%s is not in a git repository with a commit; name a patch with --patch", dir)
+	}
+	files, err := deliver.ChangedFiles(ctx, dir, cmp.Or(f.since, "HEAD"))
+	if err != nil || f.since != "" {
+		return repair.OfTests(os.DirFS(dir), files), err
+	}
+	result, _ := os.Stat(f.json) // one from an earlier run is no part of the patch
+	files = slices.DeleteFunc(files, func(file repair.ChangedFile) bool {
+		info, _ := os.Stat(filepath.Join(dir, file.Path))
+		return os.SameFile(info, result)
+	})
+	if len(files) == 0 {
+		return nil, fmt.Errorf("%s has no uncommitted changes; name a patch with --patch, or a branch with --since", dir)
+	}
+	return files, nil
+}
+
+func readPatch(name string, in io.Reader, dir string) ([]repair.ChangedFile, error) {
+	if name != "-" {
+		file, err := os.Open(name)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		in = file
+	}
+	data, err := io.ReadAll(io.LimitReader(in, repair.MaxPatch+1))
+	if err != nil {
+		return nil, err
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	return repair.ReadPatch(data, root.FS(), vcs.Folder(dir))
+}
