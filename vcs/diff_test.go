@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -218,5 +219,20 @@ func TestDiffErrorsNameTheRemedy(t *testing.T) {
 		if _, _, err := vcs.Diff(t.Context(), tc.dir, tc.ref); err == nil || !strings.Contains(err.Error(), tc.want) {
 			t.Errorf("got %v, want %q", err, tc.want)
 		}
+	}
+}
+
+func TestChangesHoldTheFilesOfOneFolderBeforeAndAfter(t *testing.T) {
+	c := newClone(t, map[string]string{"e2e/a.ts": "old\n", "e2e/crlf.ts": "same\n", "e2e/gone.ts": "old\n", "e2e/a.png": "\x00", "app.ts": "old\n"})
+	c.git("rm", "-q", "e2e/gone.ts")
+	c.write(map[string]string{"e2e/a.ts": "new\n", "e2e/crlf.ts": "same\r\n", "e2e/new.ts": "", "e2e/a.png": "\x00\x01", "app.ts": "new\n"})
+	got, err := vcs.Changes(t.Context(), filepath.Join(c.dir, "e2e"), "HEAD")
+	check(t, err)
+	want := []vcs.Change{
+		{Path: "a.png", Opaque: true}, {Path: "a.ts", Before: []byte("old\n"), After: []byte("new\n")},
+		{Path: "gone.ts", Before: []byte("old\n")}, {Path: "new.ts", After: []byte{}, Created: true},
+	}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -107,6 +107,7 @@ func filled(s string, n int) Report {
 		})
 		r.Result.Changes = append(r.Result.Changes, repair.Change{
 			File: s, Before: s, After: s, Reason: s, By: s, RunnerUp: s, Cause: &repair.AppLine{File: s, Text: s}, Suggested: i%2 == 1,
+			Verdict: []repair.Verdict{repair.Rejected, repair.Suggested}[i%2],
 		})
 		r.Pictures[i] = Pictures{Before: r.Preview.URL, After: r.Preview.URL}
 		r.Result.AlsoRan, r.Result.Notices = append(r.Result.AlsoRan, s), append(r.Result.Notices, s)
@@ -121,7 +122,7 @@ func posts(s string, n int) []string {
 	return []string{
 		r.Body("key"), Join(r, r).Account(""), r.Comment(0), problems.Comment(r.Subject), r.Committed("abc", "0a"),
 		Creation{r.Subject, s, s, r.Preview.URL, &repair.Result{Findings: r.Result.Notices, Created: []repair.CreatedFile{{Path: s, Tests: r.Result.AlsoRan}}}}.Body(),
-		explanation.Reply(func(string) bool { return true }), Ignoring([]string{s, s}), RepairFails("old", s, r.Preview.URL),
+		r.Verification(), problems.NotVerified(r.Subject), explanation.Reply(func(string) bool { return true }), Ignoring([]string{s, s}), RepairFails("old", s, r.Preview.URL),
 	}
 }
 

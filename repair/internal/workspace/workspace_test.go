@@ -134,8 +134,16 @@ func TestAnOverlayIsUndoneAndCloseLeavesNothing(t *testing.T) {
 	if err := w.Overlay(map[string][]byte{"shared/ids.ts": nil}); err == nil {
 		t.Error("an overlay left the suite's folder")
 	}
+	must(t, w.Overlay(map[string][]byte{"a.spec.ts": nil, "new/b.ts": []byte("new")}))
+	holds(t, w.Dir, "new/b.ts", "new")
+	if exists(w.Dir, "a.spec.ts") {
+		t.Error("a file is not removed")
+	}
 	must(t, w.Overlay(nil))
 	holds(t, w.Dir, "a.spec.ts", "old")
+	if exists(w.Dir, "new/b.ts") {
+		t.Error("a new file stays")
+	}
 
 	must(t, w.Close())
 	if _, err := os.Stat(w.Scratch); !errors.Is(err, fs.ErrNotExist) {
