@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/darn-ci/darn/repair/internal/outline"
+	"github.com/darn-ci/darn/repair/internal/source/syntax"
 )
 
 // leadingSite matches the place at the start of the guard's errors, which is one in the original source.
@@ -31,6 +32,9 @@ func (v *review) judge(r *Reviewed) {
 		r.refuse(leadingSite.ReplaceAllString(r.verdict.Error(), ""))
 	case v.changesExpectedNumber(c):
 		r.refuse("it changes a number that a test expects")
+	case c.Own && c.Before[0].IsTest() && c.After[0].Title == "" && !syntax.IsScript(r.File):
+		r.Kind = "test"
+		r.refuse(fmt.Sprintf("it keeps %s from being run as a test", c.Before[0].Title))
 	case c.Own && c.Before[0].Title != c.After[0].Title:
 		r.Kind, r.Renames = "test", true
 		r.Objection = "it changes a title, so darn cannot compare the test with what it was"

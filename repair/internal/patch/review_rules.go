@@ -61,12 +61,14 @@ func (s sign) at(tokens []outline.Token) int {
 }
 
 var (
-	assertion = signOf(`expect`, `(expect|assert|verify)\w+ \(`, `assert`, `\w*should\w*`, `waituntil(element|page)\w+`)
-	onlyThis  = signOf(`\. only [(.]`, `fit \(`, `fdescribe \(`)
-	skipping  = signOf(`\. (skip\w*|fixme|xfail|only)`, `test \. fail`, `x(it|describe|test) \(`, `@ (disabled\w*|ignore)`,
-		`; skip(if)?`, `robot:(skip|exclude)\S*`, `passexecution\w*`, `assume(true|false|that)`, `enabled = false`)
+	assertion = signOf(`expect [(.]`, `(expect|assert|verify)\w+ \(`, `assert`, `\. should`,
+		`\w*should(be|not|contain|have|match|exist|start|end)\w*`, `waituntil(element|page)\w+`)
+	onlyThis = signOf(`\. only [(.]`, `fit \(`, `fdescribe \(`)
+	skipping = signOf(`\. (skip(if|test|unless)|fixme|xfail|only)`, `test \. fail`, `x(it|describe|test) \(`,
+		`(\w*test|it|describe|mark|this|testinfo|serial|parallel|step) \. skip`, `@ (disabled\w*|ignore)`, `; skip(if)?`,
+		`robot:(skip|exclude)\S*`, `passexecution\w*`, `assume(true|false|that)`, `enabled = false`)
 	sleeping = signOf(`waitfortimeout`, `sleep`, `(browser|driver) \. pause`, `\S*[^.\s] settimeout \(`)
-	retrying = signOf(`topass`, `flaky`, `retry\w*`, `retriable`, `repeatedtest`, `waituntilkeywordsucceeds`)
+	retrying = signOf(`topass`, `flaky`, `(with)?retry \(`, `@ retry\w*`, `repeatedtest`, `waituntilkeywordsucceeds`)
 	forcing  = signOf(`force( [:=])? true`, `dispatchevent`)
 	scripted = signOf(`evaluate`, `execute(java)?(script)?`)
 	catching = signOf(`catch`, `except`, `suppress`, `allsettled`,
@@ -79,7 +81,7 @@ var (
 	snapshot  = signOf(`tomatch\w*snapshot`, `tohavescreenshot`)
 	typing    = signOf(`fill`, `type`, `presssequentially`, `inserttext`, `sendkeys`, `(set|add)value`,
 		`(input|fill|type)(text|password|secret)`)
-	limit    = signOf(`\S*timeout\S*`, `webdriverwait`, `implicit(ly)?wait`, `setseleniumimplicitwait`)
+	limit    = signOf(`\S*timeouts?(ms|secs?|seconds)?\}?`, `webdriverwait`, `implicit(ly)?wait`, `setseleniumimplicitwait`)
 	attempts = signOf(`\w*retries`, `reruns`)
 	slow     = signOf(`test \. slow`)
 	denial   = signOf(`not`, `!=+`, `(not)?tobehidden`, `not(?:to)\w+`, `assert(not\w+|false)`, `\w*(should|does|is)not\w+`)
@@ -227,12 +229,25 @@ func weakerAssertion(before, after code) string {
 	switch was, now := strength(before), strength(after); {
 	case denies(before) != denies(after):
 		return "it turns an assertion into its opposite"
-	case awaiting.count(before) > 0 && awaiting.count(after) == 0:
+	case awaiting.count(before) > 0 && awaiting.count(after) == 0 && matcherOf(before) == matcherOf(after):
 		return "it no longer awaits an assertion"
+	case now == presence && keepsExpected(before[0], after[0]): // the text may have moved into the locator
 	case !denies(before) && (0 < now && now < was || becomesPattern(expected(before[0]), expected(after[0]))):
 		return "it weakens an assertion"
 	}
 	return ""
+}
+
+// presence is the strength of a check that something is shown.
+const presence = 2
+
+func matcherOf(c code) string { return matcher.FindString(c.names()) }
+
+// keepsExpected reports whether an assertion expected a text, which is still somewhere in it.
+func keepsExpected(before, after []outline.Token) bool {
+	values := expected(before)
+	return len(values) > 0 && values[0].Kind == outline.Text &&
+		slices.ContainsFunc(after, func(t outline.Token) bool { return t.Value == values[0].Value })
 }
 
 var zeroCount = signOf(`tohavecount \( 0`, `== 0`)
@@ -288,20 +303,34 @@ func otherSnapshot(before, after code) string {
 	return ""
 }
 
-func otherTyping(before, after code) string {
-	now := slices.Concat(after...)
-	for _, tokens := range before {
+// typed returns the last argument, other than options, of each call that types.
+func typed(c code) (values []outline.Token) {
+	for _, tokens := range c {
 		at := typing.at(tokens)
-		if at < 0 || at > 0 && tokens[at-1].Value != "." {
+		method := at > 0 && tokens[at-1].Value == "." && at+1 < len(tokens) && tokens[at+1].Value == "("
+		if keyword := at == 0 && tokens[0].Word != "type"; !method && !keyword {
 			continue
 		}
-		// What is typed comes last, unless options follow it.
-		given := tokens[at+1:]
-		if options := slices.IndexFunc(given, func(t outline.Token) bool { return t.Value == "{" }); options >= 0 {
-			given = given[:options]
+		var last outline.Token
+		for _, t := range tokens[at+1:] {
+			if t.Value == "{" || t.Value == "=" || t.Kind == outline.Word {
+				break
+			} else if t.Kind != outline.Mark {
+				last = t
+			}
 		}
-		given = slices.DeleteFunc(slices.Clone(given), func(t outline.Token) bool { return t.Kind != outline.Text })
-		if len(given) > 0 && !slices.ContainsFunc(now, func(t outline.Token) bool { return t.Value == given[len(given)-1].Value }) {
+		values = append(values, last)
+	}
+	return values
+}
+
+func otherTyping(before, after code) string {
+	for _, was := range typed(before) {
+		// A name may stand for the same text.
+		same := func(t outline.Token) bool {
+			return t.Value == was.Value || t.Kind != outline.Text || was.Kind != outline.Text
+		}
+		if !slices.ContainsFunc(typed(after), same) {
 			return "it changes what the test types"
 		}
 	}

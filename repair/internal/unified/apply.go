@@ -18,12 +18,20 @@ type hunk struct{ before, after side }
 type side struct {
 	at    int
 	lines []string
+	// shared maps the index of each line that stays to its index on the other side.
+	shared map[int]int
 }
 
 func readHunk(h *diff.Hunk) (hunk, error) {
-	read := hunk{side{at: int(h.OrigStartLine)}, side{at: int(h.NewStartLine)}}
-	for line := range strings.Lines(string(h.Body)) {
-		line = cmp.Or(strings.TrimSuffix(line, "\n"), " ") // an editor may have cut the space off an empty line
+	read := hunk{
+		side{at: int(h.OrigStartLine), shared: map[int]int{}}, side{at: int(h.NewStartLine), shared: map[int]int{}},
+	}
+	// Editors add and drop empty lines at the end of a patch, and cut the space off those within it.
+	for line := range strings.Lines(strings.TrimRight(string(h.Body), " \t\n")) {
+		if line = cmp.Or(strings.TrimSuffix(line, "\n"), " "); line[0] == ' ' {
+			was, now := len(read.before.lines), len(read.after.lines)
+			read.before.shared[was], read.after.shared[now] = now, was
+		}
 		if line[0] == ' ' || line[0] == '-' {
 			read.before.lines = append(read.before.lines, line[1:])
 		}
@@ -31,7 +39,6 @@ func readHunk(h *diff.Hunk) (hunk, error) {
 			read.after.lines = append(read.after.lines, line[1:])
 		}
 	}
-	// Empty lines at the end of a patch are lost easily, and they are the same on both sides.
 	if int(h.OrigLines)-len(read.before.lines) != int(h.NewLines)-len(read.after.lines) {
 		return read, fmt.Errorf("the hunk at line %d is cut short or has been edited; make the patch again", h.OrigStartLine)
 	}
@@ -106,7 +113,10 @@ func applyHunks(text string, hunks []hunk) (string, error) {
 			return "", fmt.Errorf("the lines from %d on are not as the patch has them; make it against these files", h.before.at+1)
 		}
 		out.WriteString(strings.Join(lines[done:at], ""))
-		for _, line := range h.after.lines {
+		for i, line := range h.after.lines {
+			if old, stays := h.after.shared[i]; stays {
+				line = strings.TrimRight(lines[at+old], "\r\n")
+			}
 			out.WriteString(line + newline)
 		}
 		done = at + len(h.before.lines)

@@ -36,6 +36,7 @@ func TestAPatchIsReadHoweverItWasSaved(t *testing.T) {
 		"UTF-16":         "\xff\xfe" + strings.Join(strings.Split(edit, ""), "\x00") + "\x00",
 		"from the root":  strings.ReplaceAll(edit, "/t/", "/web/t/"),
 		"no prefixes":    strings.NewReplacer("a/t", "t", "b/t", "t").Replace(edit),
+		"padded":         strings.Replace(edit, " one", " one ", 1) + "   \n",
 		"trimmed":        strings.TrimSpace(edit),
 		"moved":          strings.Replace(edit, "-1,3 +1,3", "-7,3 +7,3", 1),
 		"a mail":         "From 1 Mon\nSubject: fix\n\n---\n t/a.ts | 2 +-\n\ndiff --git a/t/a.ts b/t/a.ts\n" + edit + "-- \n2.43.0\n\n",
