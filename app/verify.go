@@ -50,8 +50,6 @@ its work.`,
 	f.StringVar(&o.URL, "url", "", "`URL` of the deployment that the patch is for, or of an Appium server")
 	f.StringVar(&o.BaseURL, "base-url", "", "`URL` of a deployment where the tests pass without it")
 	f.StringVar(&o.BaseApp, "base-app", "", "`BUILD` of a mobile app where they pass without it")
-	f.StringVar(&o.Baseline, "baseline", "",
-		"`PATH` of a file from darn record or of passing traces, for when there is no --base-url")
 	f.StringVar(&flags.base, "base", "", "git `REF` that the app's diff is taken against (default: that of --since)")
 	suiteFlags(f, &o)
 	flags.jsonFlag(f)

@@ -24,8 +24,7 @@ const MaxPatch = unified.MaxBytes
 // ReadPatch returns the files that a unified diff changes in a suite, whether or not the suite has the patch already.
 // folder is the suite's path in its repository, if it has one.
 func ReadPatch(diff []byte, suite fs.FS, folder string) ([]ChangedFile, error) {
-	files, _, err := unified.Read(diff, suite, folder)
-	return files, err
+	return unified.Read(diff, suite, folder)
 }
 
 // OfTests returns those of some changed files that are the suite's own: test code, snapshots and the framework's config.
@@ -129,8 +128,8 @@ func (v *verification) prove(ctx context.Context) error {
 	if len(tests) == 0 {
 		return nil
 	}
-	if err := openBaseline(ctx, v.job); err != nil {
-		return err
+	if v.BaseDown != nil {
+		v.notice("There is no baseline: %v.", v.BaseDown)
 	}
 	_, after := contents(v.files)
 	outcomes, err := judgePatch(ctx, v.job, tests, after, doubts)

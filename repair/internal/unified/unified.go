@@ -31,17 +31,17 @@ type File struct {
 
 // Read applies a patch, in memory, to the files of a suite. folder is the suite's path in its repository, or "" if
 // that is the root or there is none. The patch's paths may start at either. If the files already have the patch, it
-// is undone in memory, and applied is true.
-func Read(patch []byte, suite fs.FS, folder string) (files []File, applied bool, err error) {
+// is undone in memory to find what they were.
+func Read(patch []byte, suite fs.FS, folder string) (files []File, err error) {
 	sections, err := parse(patch)
 	if err != nil {
-		return nil, false, err
+		return nil, err
 	}
 	if err := locate(sections, suite, folder); err != nil {
-		return nil, false, err
+		return nil, err
 	}
 	if files, err = apply(sections, suite); err == nil {
-		return files, false, nil
+		return files, nil
 	}
 	reversed := make([]section, len(sections))
 	for i, s := range sections {
@@ -49,14 +49,14 @@ func Read(patch []byte, suite fs.FS, folder string) (files []File, applied bool,
 	}
 	undone, notApplied := apply(reversed, suite)
 	if notApplied != nil {
-		return nil, false, err
+		return nil, err
 	}
 	for i, f := range undone {
 		undone[i].Before, undone[i].After = f.After, f.Before
 		undone[i].Created = slices.ContainsFunc(sections, func(s section) bool { return s.to == f.Path && s.from != s.to })
 	}
 	slices.Reverse(undone)
-	return undone, true, nil
+	return undone, nil
 }
 
 // section is what a patch does to one file. from is empty for a new file, and to for a deleted one.

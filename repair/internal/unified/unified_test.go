@@ -11,14 +11,14 @@ const edit = "--- a/t/a.ts\n+++ b/t/a.ts\n@@ -1,3 +1,3 @@\n one\n-two\n+2\n \n"
 
 // read returns the files of a patch in one line, for a suite in the folder web whose one file has some content.
 func read(patch, content string) string {
-	files, applied, err := Read([]byte(patch), fstest.MapFS{"t/a.ts": {Data: []byte(content)}}, "web")
+	files, err := Read([]byte(patch), fstest.MapFS{"t/a.ts": {Data: []byte(content)}}, "web")
 	if err != nil {
 		return err.Error()
 	}
 	var parts []string
 	for _, f := range files {
 		part := fmt.Sprintf("%s %q>%q", f.Path, f.Before, f.After)
-		for mark, set := range map[string]bool{" gone": f.After == nil && !f.Opaque, " outside": f.Outside, " applied": applied} {
+		for mark, set := range map[string]bool{" gone": f.After == nil && !f.Opaque, " outside": f.Outside} {
 			if set {
 				part += mark
 			}
@@ -51,8 +51,8 @@ func TestAPatchIsReadHoweverItWasSaved(t *testing.T) {
 func TestWhatAPatchDoesToFiles(t *testing.T) {
 	for _, c := range [][3]string{
 		{edit, "one\r\ntwo\r\n\r\n", `t/a.ts "one\r\ntwo\r\n\r\n">"one\r\n2\r\n\r\n"`},
-		{edit, "one\n2\n\n", `t/a.ts "one\ntwo\n\n">"one\n2\n\n" applied`},
-		{"--- a/t/a.ts\n+++ b/t/a.ts\n@@ -1 +1,2 @@\n one\n+two\n", "one\ntwo\n", `t/a.ts "one\n">"one\ntwo\n" applied`},
+		{edit, "one\n2\n\n", `t/a.ts "one\ntwo\n\n">"one\n2\n\n"`},
+		{"--- a/t/a.ts\n+++ b/t/a.ts\n@@ -1 +1,2 @@\n one\n+two\n", "one\ntwo\n", `t/a.ts "one\n">"one\ntwo\n"`},
 		{"--- /dev/null\n+++ b/t/b.ts\n@@ -0,0 +1 @@\n+new\n", "", `t/b.ts "">"new\n"`},
 		{"--- a/t/a.ts\n+++ /dev/null\n@@ -1 +0,0 @@\n-one\n", "one\n", `t/a.ts "one\n">"" gone`},
 		{"diff --git a/t/a.ts b/t/b.ts\nsimilarity index 100%\nrename from t/a.ts\nrename to t/b.ts\n", "one\n", `t/a.ts "one\n">"" gone, t/b.ts "">"one\n"`},
