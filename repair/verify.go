@@ -27,7 +27,7 @@ func ReadPatch(diff []byte, suite fs.FS, folder string) ([]ChangedFile, error) {
 	return unified.Read(diff, suite, folder)
 }
 
-// OfTests returns those of some changed files that are the suite's own: test code, snapshots and the framework's config.
+// OfTests returns the changed files that are the suite's own: test code, snapshots and the framework's config.
 func OfTests(suite fs.FS, files []ChangedFile) []ChangedFile {
 	before, _ := contents(files)
 	source, err := project.Read(project.Earlier(suite, before), "")

@@ -43,7 +43,8 @@ func (s *Step) Verify(ctx context.Context, o repair.Options) (*repair.Result, er
 	} else if err != nil {
 		return nil, err
 	}
-	o.Command, o.Origins, o.Env = cmp.Or(o.Command, suite.Command), slices.Concat(o.Origins, suite.Origins), s.testEnv(o.Env)
+	o.Command, o.Origins = cmp.Or(o.Command, suite.Command), slices.Concat(o.Origins, suite.Origins)
+	o.Env = s.testEnv(o.Env)
 
 	allowed := s.target.Settings.Budget.HealTime()
 	limited, cancel := context.WithTimeout(ctx, allowed)

@@ -7,8 +7,8 @@ import (
 )
 
 // locating matches the names of the calls that build a locator or find an element, and do nothing else.
-var locating = regexp.MustCompile(`^(getby\w+|(frame)?locator|filter|nth|first|last|and|or|contentframe|findelements?|` +
-	`\$\$?|compile|id|name|xpath|css(selector)?|(class|tag)name|(partial)?linktext|accessibilityid)$`)
+var locating = regexp.MustCompile(`^(getby\w+|(frame)?locator|filter|nth|first|last|and|or|contentframe|` +
+	`findelements?|\$\$?|compile|id|name|xpath|css(selector)?|(class|tag)name|(partial)?linktext|accessibilityid)$`)
 
 // inlineNew returns a block without the declarations that only give a name to a text or a locator. Their values take
 // the place of those names in its other statements.

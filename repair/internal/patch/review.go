@@ -266,7 +266,8 @@ func (v *review) guard() {
 func joined(reviewed []*Reviewed) (edits []Edit) {
 	for _, r := range reviewed {
 		for _, e := range r.edits {
-			if i := len(edits) - 1; i >= 0 && edits[i].Path == e.Path && edits[i].Offset == e.Offset && edits[i].Old+e.Old == "" {
+			i := len(edits) - 1
+			if i >= 0 && edits[i].Path == e.Path && edits[i].Offset == e.Offset && edits[i].Old+e.Old == "" {
 				edits[i].New += e.New
 			} else {
 				edits = append(edits, e)

@@ -10,7 +10,7 @@ import (
 )
 
 // The rules here name the edits that surely make a test blunter. They are asked only about an edit that the guard does
-// not allow, so one that they miss is still a doubt. They go by the names in the frameworks, and never by a page's words.
+// not allow, so one that they miss is still a doubt. They go by the frameworks' names, never by a page's words.
 
 // code is one side of an edit, as the tokens of each statement.
 type code [][]outline.Token
@@ -81,10 +81,11 @@ var (
 	snapshot  = signOf(`tomatch\w*snapshot`, `tohavescreenshot`)
 	typing    = signOf(`fill`, `type`, `presssequentially`, `inserttext`, `sendkeys`, `(set|add)value`,
 		`(input|fill|type)(text|password|secret)`)
-	limit    = signOf(`\S*timeouts?(ms|secs?|seconds)?\}?`, `webdriverwait`, `implicit(ly)?wait`, `setseleniumimplicitwait`)
+	limit    = signOf(`\S*timeouts?(ms|secs?|seconds)?\}?`, `webdriverwait`, `\w*implicit(ly)?wait`)
 	attempts = signOf(`\w*retries`, `reruns`)
 	slow     = signOf(`test \. slow`)
-	denial   = signOf(`not`, `!=+`, `(not)?tobehidden`, `not(?:to)\w+`, `assert(not\w+|false)`, `\w*(should|does|is)not\w+`)
+	denial   = signOf(`not`, `!=+`, `(not)?tobehidden`, `notto\w+`, `assert(not\w+|false)`,
+		`\w*(should|does|is)not\w+`)
 	awaiting = signOf(`await`)
 	matcher  = signOf(`(not)?to(be|have|contain|equal|match|strict)\w*`)
 	// place matches what comes before a number that is no expected value.

@@ -51,7 +51,8 @@ func (p *Project) Runs(name string, offset int) func(file string, line int) bool
 }
 
 func (s *spread) reaches(file string, line int) bool {
-	return s.everything || slices.ContainsFunc(s.tests, func(n *node) bool { return n.File.Path == file && covers(n, line) })
+	return s.everything ||
+		slices.ContainsFunc(s.tests, func(n *node) bool { return n.File.Path == file && covers(n, line) })
 }
 
 func (f *frame) outermost() *node {

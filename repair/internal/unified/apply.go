@@ -110,7 +110,8 @@ func applyHunks(text string, hunks []hunk) (string, error) {
 	for _, h := range hunks {
 		at := h.find(lines, done)
 		if at < 0 {
-			return "", fmt.Errorf("the lines from %d on are not as the patch has them; make it against these files", h.before.at+1)
+			return "", fmt.Errorf("the lines from %d on are not as the patch has them; make it against these files",
+				h.before.at+1)
 		}
 		out.WriteString(strings.Join(lines[done:at], ""))
 		for i, line := range h.after.lines {
