@@ -103,7 +103,11 @@ func (p *Project) open(ctx context.Context, o Options) (err error) {
 	if err := p.findBase(ctx, o); err != nil {
 		return err
 	}
-	setup.URL, setup.Script = p.Head.URL, p.scripts
+	setup.URL = p.Head.URL
+	patchScript := func(map[string][]byte) {}
+	if p.scripts != nil {
+		setup.Script, patchScript = p.scripts.Patchable()
+	}
 	sites := []deploy.Deployment{p.Head, p.Base}
 	if p.Framework.Mobile() {
 		sites = nil
@@ -115,7 +119,7 @@ func (p *Project) open(ctx context.Context, o Options) (err error) {
 		return fmt.Errorf("undo the patch in the copy of the tests: %w", err)
 	}
 	suite, err := runner.Open(ctx, p.Framework, setup)
-	p.Suite = patchedSuite{suite, p.Copy}
+	p.Suite = patchedSuite{suite, p.Copy, patchScript}
 	p.Traces, _ = suite.(runner.Replayer)
 	return err
 }
@@ -171,6 +175,8 @@ func (p *Project) findBase(ctx context.Context, o Options) (err error) {
 type patchedSuite struct {
 	runner.Suite
 	copy *Copy
+	// patchScript does the same for the source by which the adapter reads the run.
+	patchScript func(map[string][]byte)
 }
 
 func (s patchedSuite) Run(ctx context.Context, run runner.Run) (*runner.Outcome, error) {
@@ -180,6 +186,8 @@ func (s patchedSuite) Run(ctx context.Context, run runner.Run) (*runner.Outcome,
 	if err := s.copy.Overlay(run.Patched); err != nil {
 		return nil, fmt.Errorf("patch the copy of the tests: %w", err)
 	}
+	s.patchScript(run.Patched)
+	defer s.patchScript(nil)
 	outcome, err := s.Suite.Run(ctx, run)
 	return outcome, errors.Join(err, s.copy.Overlay(nil))
 }
