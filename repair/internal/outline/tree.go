@@ -79,10 +79,11 @@ func isLayout(n *syntax.Node) bool {
 		return siblings[len(siblings)-1] == n && !parent.Up().Is("for_statement")
 	case ",":
 		trailing := len(siblings) > 2 && siblings[len(siblings)-2] == n && !siblings[len(siblings)-1].Named
-		return trailing && (!parent.Is("tuple", "subscript") || len(parent.Items()) > 2)
+		return trailing && (!parent.Is("tuple", "subscript") || len(parent.Items()) > 1)
 	case "(", ")":
-		whole := parent.Up().Is("assert_statement", "return_statement", "assignment", "variable_declarator")
-		return parent.Is("parenthesized_expression") && whole ||
+		whole := parent.Up().Is("assert_statement", "return_statement", "assignment", "variable_declarator",
+			"expression_statement")
+		return parent.Is("parenthesized_expression") && whole || parent.Is("import_from_statement") ||
 			parent.Up().Is("arrow_function") && parent.Is("formal_parameters") && plainName.MatchString(parent.Text())
 	}
 	return false

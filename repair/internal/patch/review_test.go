@@ -259,6 +259,7 @@ def test_counts(driver):
 `}
 	checkReviews(t, framework.SeleniumPython, suite,
 		list("no edit", click, "\"\"\"Saves.\"\"\"\n    driver.find_element(\n        By.ID, 'save',  # here\n    ).click()"),
+		list("no edit", "import By", "import (\n    By,\n)", check, strings.Replace(check, "assert ", "assert (\n", 1)+"\n)"),
 		list("fine", `By.ID, "save"`, `By.CSS_SELECTOR, '[name="store"]'`),
 		list("fine", click, "button = driver.find_element(By.ID, 'store')\n    button.click()"),
 		list("fine", `By.ID, "save"`, "*SAVE", "def open_cart", "SAVE = (By.ID, \"store\")\n\n\ndef open_cart"),
