@@ -97,8 +97,14 @@ func healProject(ctx context.Context, p *project.Project, o Options) (*Result, e
 }
 
 func withProject[T any](ctx context.Context, o Options, do func(*project.Project) (*T, error)) (*T, error) {
-	return project.With(ctx, project.Options{
+	return project.With(ctx, o.project(), o.log(), do)
+}
+
+func (o Options) project() project.Options {
+	return project.Options{
 		Dir: o.Dir, URL: o.URL, BaseURL: o.BaseURL, App: o.App, BaseApp: o.BaseApp, Origins: o.Origins, Command: o.Command,
 		Browser: o.Browser, Env: o.Env, Offline: func() bool { return CanDiagnose(o.Reports) },
-	}, project.NewLog(o.Env, o.Model.Key, o.Progress), do)
+	}
 }
+
+func (o Options) log() project.Log { return project.NewLog(o.Env, o.Model.Key, o.Progress) }

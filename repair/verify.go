@@ -53,10 +53,9 @@ func contents(files []ChangedFile) (before, after map[string][]byte) {
 // for each edit; see Result.PatchProved. An error means that darn could not find out.
 func Verify(ctx context.Context, o Options, files []ChangedFile) (*Result, error) {
 	before, _ := contents(files)
-	return project.With(ctx, project.Options{
-		Dir: o.Dir, URL: o.URL, BaseURL: o.BaseURL, App: o.App, BaseApp: o.BaseApp, Origins: o.Origins, Command: o.Command,
-		Browser: o.Browser, Env: o.Env, Before: before,
-	}, project.NewLog(o.Env, o.Model.Key, o.Progress), func(p *project.Project) (*Result, error) {
+	opened := o.project()
+	opened.Before, opened.Offline = before, nil
+	return project.With(ctx, opened, o.log(), func(p *project.Project) (*Result, error) {
 		j, err := newJob(p, o)
 		if err != nil {
 			return nil, err

@@ -88,6 +88,10 @@ func wrongData(ctx context.Context, s *pausedStep, now observe.Trace) string {
 		return len(typed) > 1 && strings.Contains(expected, typed) && !strings.Contains(shown, typed)
 	}):
 		return "what the test typed is not there"
+	case s.Step.Action == "to.have.count" && len(hits) > 0 && s.Old.Control(was[0]) < 0:
+		return "the page has another number of them"
+	case shown != "" && s.listed(shown, old):
+		return "that text is another item's, and no new wording"
 	case s.Old.InData(was[0]) && s.Old.Control(was[0]) < 0 && old.Role != "columnheader" &&
 		(s.Step.List || strings.Contains(strings.ToLower(s.Step.Action), "text")):
 		return "that is data in a list, and not the app's own wording"
@@ -99,6 +103,16 @@ func wrongData(ctx context.Context, s *pausedStep, now observe.Trace) string {
 		return fmt.Sprintf("the %s used to change that, and now leaves it as it was", last.What)
 	}
 	return ""
+}
+
+// listed reports whether the base deployment had a text in its data, or in another element like a given one.
+func (b *Break) listed(text string, like match.Element) bool {
+	for i, e := range b.Old.Elements {
+		if e.Text == text && !e.Hidden && (b.Old.InData(i) || e.Class != "" && e.Tag == like.Tag && e.Class == like.Class) {
+			return true
+		}
+	}
+	return false
 }
 
 // turned reports whether, on the base deployment, an element had another text before an action.

@@ -38,7 +38,7 @@ func copies(s *step) (n int) {
 	shape := digits.ReplaceAllString(own.XPath, "")
 	for _, e := range s.screen.Elements {
 		if !e.Hidden && words(own) != "" && words(e) == words(own) && e.Role == own.Role && e.Row == own.Row &&
-			digits.ReplaceAllString(e.XPath, "") == shape {
+			e.Section == own.Section && digits.ReplaceAllString(e.XPath, "") == shape {
 			n++
 		}
 	}

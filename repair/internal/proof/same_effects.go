@@ -17,7 +17,7 @@ func sameEffects(t *traces) (all []Finding) {
 		switch {
 		case p.changed && p.now.acts():
 			due = append(due, i)
-		case (p.changed || !p.whole()) && t.lastAction(i) >= 0:
+		case (p.changed || p.was == nil) && t.lastAction(i) >= 0:
 			due = append(due, t.lastAction(i))
 		}
 	}

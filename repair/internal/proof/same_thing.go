@@ -22,7 +22,7 @@ func sameThing(t *traces) (all []Finding) {
 		}
 		why := lostDemand(p)
 		if why == nil && p.seen() {
-			why = anotherOne(p)
+			why = t.anotherOne(i)
 		}
 		if why != nil {
 			all = append(all, fails(p.now.Step, why))
@@ -44,6 +44,9 @@ func (t *traces) identify(i int) Finding {
 	if !p.seen() {
 		if rename := t.renameInDiff(p); rename != "" {
 			return holds(step, "%s", rename)
+		}
+		if from, _ := p.rewording(); from != "" && p.was.locator == p.now.locator {
+			return holds(step, "%s has the locator that it had", called(step))
 		}
 		return unproved(step, reason.New(reason.Guessed, at))
 	}
@@ -166,10 +169,16 @@ func names(e match.Element) []string {
 
 // anotherOne returns a reason if the new element is another one that the base deployment had too, or if it lies in
 // another row or section than the old one.
-func anotherOne(p pair) *reason.Reason {
+func (t *traces) anotherOne(place int) *reason.Reason {
+	p := t.pairs[place]
 	i, was := p.was.target()
 	j, now := p.now.target()
 	old, screen := p.was.screen, p.now.screen
+	// A row's menu may be drawn outside the row, and then belongs to that of its opener.
+	if opener := t.pairs[max(place-1, 0)]; opener.was == nil && len(opener.now.hits) > 0 && !screen.InData(j) {
+		_, e := opener.now.target()
+		now.Row, now.NeighborText = e.Row, was.NeighborText
+	}
 	marks := func(e match.Element) string { return e.ID + " " + e.TestID + " " + e.Name + " " + e.Class }
 	peers := func(s *page.Screen, of int, e match.Element) (all []int) {
 		for at, other := range s.Elements {

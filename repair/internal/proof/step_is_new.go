@@ -49,7 +49,7 @@ func (t *traces) judgeAdded(i int) Finding {
 		return holds(added.Step, "the base deployment does not have %s", control)
 	case last >= 0 && t.cameWithLastStep(i, e) && t.completes(last, i, after):
 		return holds(added.Step, "%s comes with the action before it, and finishes what that used to do", control)
-	case after != nil && after.screen != nil && t.dismisses(i, at, after):
+	case added.Action != "hover" && after != nil && after.screen != nil && t.dismisses(i, at, after):
 		return fails(added.Step, reason.New(reason.Dismisses, control, reason.Clip(putAway(added.screen, after.screen, at))))
 	case next >= 0 && len(t.pairs[next].now.hits) > 0:
 		_, wanted := t.pairs[next].now.target()
