@@ -1,0 +1,2 @@
+export const mounts = () => ({});
+export const api = ({ path }) => (path === '/api/loans' ? { json: { count: 3 } } : undefined);
