@@ -62,9 +62,12 @@ func (b benchmark) labels(ctx context.Context, h harness, s subject, seed int) (
 	return cached(filepath.Join(s.cache, fmt.Sprintf("seed-%d.json", seed)), func() (labels, error) {
 		start := time.Now()
 		l, err := label(h.sorter(ctx, h.corpus.project(h.app)), newRandom(h.app, seed), s.profile)
+		if err != nil {
+			return l, fmt.Errorf("label the cases: %w", err)
+		}
 		b.timed(start, fmt.Sprintf("%s %d: labels for %d regressions and %d drifts",
 			s.app, seed, len(l.Regressed), len(l.Drifted)))
-		return l, err
+		return l, nil
 	})
 }
 
