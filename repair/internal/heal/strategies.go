@@ -14,6 +14,7 @@ var (
 		byMatching,
 		byContent,
 		byDiff,
+		byUnchanged,
 	}
 	stepStrategies = []stepStrategy{
 		ifStepsMayChange(goBack),

@@ -67,6 +67,8 @@ func (t *traces) lostState(p pair) (f Finding, found bool) {
 	for _, name := range observe.Without(was.Names, now.Names) {
 		identifies := name == old.LocalID() || name == old.TestID || name == old.Name
 		qualifies := len(was.Names) > 1 || slices.Index(classes, name) > 0
+		// The first class says what an element is, where the locator has another for its state.
+		identifies = identifies || len(was.Names) > 1 && len(now.Names) == len(was.Names) && slices.Index(classes, name) == 0
 		switch {
 		case identifies, locator.Incidental(name) && len(was.Names) > 1, !p.presence() && !qualifies:
 		case slices.ContainsFunc(gained, func(other string) bool {

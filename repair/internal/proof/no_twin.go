@@ -14,7 +14,7 @@ func noTwin(t *traces) (all []Finding) {
 		at, e := p.now.target()
 		now, was := copies(p.now), 1
 		if p.seen() {
-			was = copies(p.was)
+			was = max(copies(p.was), 1)
 		}
 		switch {
 		case now <= was && words(e) != "":
