@@ -37,7 +37,7 @@ func (m *Mentions) find(ctx context.Context, step *runner.Step, p *live.Page) ma
 		m.mu.Unlock()
 	}
 	all := map[string][]mention.Mention{}
-	for _, token := range slices.Concat(step.Chain.Tokens(), m.Former[step.Test]) {
+	for _, token := range slices.Concat(step.Chain.Tokens(), step.Denied(), m.Former[step.Test]) {
 		all[token] = mention.Of(sources, token)
 	}
 	return all
@@ -47,7 +47,7 @@ func (m *Mentions) find(ctx context.Context, step *runner.Step, p *live.Page) ma
 func (t Trace) CheckedNames() (names []string) {
 	for _, u := range t.Uses {
 		if u.Kind != runner.Act {
-			names = append(names, u.Chain.Demands().Names...)
+			names = append(names, u.Chain.AllNames()...)
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(names)))

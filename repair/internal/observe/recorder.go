@@ -73,7 +73,7 @@ func (r recorder) look(ctx context.Context, step *runner.Step, p *live.Page, wai
 	r.Secrets.NoteField(step, p.Screen, seen.Hits[seen.Locator])
 	r.Pictures.keep(ctx, step, p, seen.Hits[seen.Locator])
 	seen.Absent = step.Kind == runner.Absence || step.Kind == runner.Glance && len(seen.Hits[seen.Locator]) == 0
-	if seen.Absent || step.Kind != runner.Act && len(step.Chain.Demands().Names) > 0 {
+	if seen.Absent || step.Kind != runner.Act && len(step.Chain.AllNames())+len(step.Denied()) > 0 {
 		seen.Mentions = r.Mentions.find(ctx, step, p)
 	}
 	return seen

@@ -95,6 +95,16 @@ func mentionsOf(s *step) map[string][]mention.Mention {
 	return s.Seen.Mentions
 }
 
+const onlyOnBase = "only the base deployment's sources have"
+
+// deadDenial returns a text or a class that a check expects its element not to have, and that the app has dropped.
+func (t *traces) deadDenial(p pair) string {
+	was, now := mentionsOf(p.was), mentionsOf(p.now)
+	return cmp.Or(slices.DeleteFunc(p.now.Denied(), func(text string) bool {
+		return now == nil || !mention.Gone(was[text], now[text]) || t.inSight(text)
+	})...)
+}
+
 // deadName returns a name in the check that the app has dropped, and what shows that.
 func (t *traces) deadName(p pair) (token, sign string) {
 	was, now := mentionsOf(p.was), mentionsOf(p.now)
@@ -103,7 +113,7 @@ func (t *traces) deadName(p pair) (token, sign string) {
 		switch {
 		case t.inSight(token):
 		case now != nil && mention.Gone(was[token], now[token]):
-			return token, "only the base deployment's sources have"
+			return token, onlyOnBase
 		case (deleted || len(t.diff.Renames(token)) > 0) && !mention.InCode(now[token]):
 			return token, "the app's change takes away"
 		case slices.ContainsFunc(t.pairs, func(q pair) bool { return q.drops(token) }) && !mention.InCode(now[token]):

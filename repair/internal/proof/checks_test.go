@@ -107,6 +107,47 @@ func TestSameThing(t *testing.T) {
 	})
 }
 
+func TestTheSamePlace(t *testing.T) {
+	one := func(was, now use, kind *reason.Kind) example {
+		if kind == nil {
+			return example{was: []use{was}, now: []use{now}, verdict: repaired}
+		}
+		return example{was: []use{was}, now: []use{now}, verdict: suggested, kind: kind}
+	}
+	nth := func(n int) locator.Chain {
+		return append(css("li"), locator.Link{Method: "nth", Arg: locator.Number(n)})
+	}
+	in := func(outer locator.Chain) locator.Chain { return append(outer, role("button", "Go")...) }
+	board := func(left, right, id string) string {
+		return `<section id=open><h2>Offen</h2>` + left + `</section><section id=` + id + `><h2>Erledigt</h2>` + right + `</section>`
+	}
+	const card, fruit, sorted = `<p>Steuer</p>`, `<ul><li>Figs</li><li>Apples</li></ul>`, `<ul><li>Apples</li><li>Figs</li></ul>`
+	judgeAll(t, map[string]example{
+		"another order":      one(reads(nth(0), "Apples", sorted), reads(nth(1), "Apples", fruit), reason.OtherPosition),
+		"any order":          one(reads(nth(0), "Apples", sorted), reads(css("text=Apples"), "Apples", sorted), reason.AsksLess),
+		"a renamed column":   one(visible(css("#done p"), board("", card, "done")), visible(css("#over p"), board("", card, "over")), nil),
+		"another column":     one(visible(css("#done p"), board("", card, "done")), visible(css("#open p"), board(card, "", "over")), reason.NotBeside),
+		"a row's state":      one(visible(css("li.done b"), `<ul><li class=done><b>Tax</b></li></ul>`), visible(css("li b"), `<ul><li><b>Tax</b></li></ul>`), reason.AsksLess),
+		"no longer a dialog": one(click(in(role("dialog", "Pay")), `<dialog aria-label=Pay><button>Go</button></dialog>`), click(in(css("#pay")), `<div id=pay><button>Go</button></div>`), reason.AsksLess),
+		"another dialog":     one(click(in(role("dialog", "Pay")), `<dialog aria-label=Pay><button>Go</button></dialog>`), click(in(role("dialog", "Quit")), `<dialog aria-label=Quit><button>Go</button></dialog>`), reason.AsksLess),
+		"another address":    one(click(css(`a[href="/plans"]`), `<a href="/plans">Plans</a>`), click(css("a"), `<a href="/plan">Plans</a>`), reason.LostAddress),
+		"an echo":            one(reads(css("#sum"), "9", `<p id=sum>9</p>`), reads(css(".toast"), "9", `<p id=sum>7</p><div class=toast>9</div>`), reason.BetterOne),
+	})
+}
+
+func TestADeniedClassThatHasDiedLeavesTheTestRed(t *testing.T) {
+	test := func(button, class string) []use {
+		form := `<input id=zip><button id=` + button + `>Save</button>`
+		check := reads(css("#zip"), "/invalid/", form).served(`zip.classList.add("`+class+`")`, "")
+		check.Action, check.Negated = "to.have.class", true
+		return []use{click(css("#"+button), form), check}
+	}
+	judgeAll(t, map[string]example{
+		"dead":  {was: test("a", "invalid"), now: test("b", "wrong"), verdict: unrepaired, kind: reason.DeadName},
+		"alive": {was: test("a", "invalid"), now: test("b", "invalid"), verdict: repaired},
+	})
+}
+
 func TestNoTwin(t *testing.T) {
 	was := []use{visible(css("text=Milk"), `<ul><li>Tea</li><li>Milk</li></ul>`)}
 	judgeAll(t, map[string]example{

@@ -43,14 +43,44 @@ func lostDemand(p pair) *reason.Reason {
 		return reason.New(reason.LostRole, at, page.Describe(e), role)
 	case was.Name && e.Label == "":
 		return reason.New(reason.LostName, at, page.Describe(e))
+	case was.Href != "" && !strings.Contains(e.Href, was.Href) && !strings.Contains(was.Href, "://"):
+		return reason.New(reason.LostAddress, at, page.Describe(e), was.Href)
 	case was.Role != "" && now.Role == "":
 		return reason.New(reason.AsksLess, at, "the role "+was.Role)
 	case was.Name && !now.Name:
 		return reason.New(reason.AsksLess, at, "an accessible name")
-	case was.Words && len(p.now.Chain.Words()) == 0:
+	case len(was.Words) > 0 && len(p.now.Chain.Words()) == 0:
 		return reason.New(reason.AsksLess, at, "any words")
 	case was.Type != "" && typed && now.Type == "":
 		return reason.New(reason.AsksLess, at, "the type "+was.Type)
+	}
+	return nil
+}
+
+// lostOuterDemand returns a reason if the old locator asked a role or words of a container, and the new one does not.
+// The steps that are added right before it may do that in its place.
+func (t *traces) lostOuterDemand(i int) *reason.Reason {
+	p := t.pairs[i]
+	now := append(p.now.Chain.OuterDemands(), p.now.Chain.Demands())
+	for at := i - 1; at >= 0 && t.pairs[at].was == nil; at-- {
+		now = append(now, t.pairs[at].now.Chain.OuterDemands()...)
+	}
+	for _, was := range p.was.Chain.OuterDemands() {
+		if was.Role != "" && !slices.ContainsFunc(now, func(d locator.Demands) bool { return d.Role == was.Role }) &&
+			p.now.Chain.Demands().Role == p.was.Chain.Demands().Role {
+			return reason.New(reason.AsksLess, where(p.now.Step), "a container with the role "+was.Role)
+		}
+		for _, word := range was.Words {
+			if from, _ := p.rewording(); from == "" && !slices.ContainsFunc(now, func(d locator.Demands) bool {
+				return (d.Name || !was.Name) && slices.ContainsFunc(d.Words, func(other string) bool {
+					_, shown := t.diff.Shows(word, other)
+					return shown || sameText(generated.ReplaceAllString(word, "0"), generated.ReplaceAllString(other, "0")) ||
+						slices.ContainsFunc(t.patched.Typed, func(typed string) bool { return strings.Contains(other, typed) })
+				})
+			}) {
+				return reason.New(reason.AsksLess, where(p.now.Step), fmt.Sprintf("a container with %q", reason.Clip(word)))
+			}
+		}
 	}
 	return nil
 }
@@ -61,23 +91,34 @@ func (t *traces) lostState(p pair) (f Finding, found bool) {
 	if p.was.acts() || !p.seen() {
 		return f, false
 	}
-	was, now := p.was.Chain.Demands(), p.now.Chain.Demands()
-	_, old := p.was.target()
-	classes, gained := strings.Fields(old.Class), observe.Without(now.Names, was.Names)
-	for _, name := range observe.Without(was.Names, now.Names) {
-		identifies := name == old.LocalID() || name == old.TestID || name == old.Name
-		qualifies := len(was.Names) > 1 || slices.Index(classes, name) > 0
-		// The first class says what an element is, where the locator has another for its state.
-		identifies = identifies || len(was.Names) > 1 && len(now.Names) == len(was.Names) && slices.Index(classes, name) == 0
-		switch {
-		case identifies, locator.Incidental(name) && len(was.Names) > 1, !p.presence() && !qualifies:
-		case slices.ContainsFunc(gained, func(other string) bool {
-			return respells(name, other, classes) || t.renames(p, name, other) != ""
-		}):
-		case len(gained) == 0:
-			return fails(p.now.Step, reason.New(reason.AsksLess, where(p.now.Step), fmt.Sprintf("%q", name))), true
-		default:
-			return unproved(p.now.Step, reason.New(reason.MayBeOtherState, where(p.now.Step), gained[0], name)), true
+	own, _ := p.was.target()
+	was, now := p.was.Chain.AllNames(), p.now.Chain.AllNames()
+	gained := observe.Without(now, was)
+	for n, d := range append(p.was.Chain.OuterDemands(), p.was.Chain.Demands()) {
+		outer := n < len(p.was.Chain.OuterDemands())
+		for _, name := range observe.Without(d.Names, now) {
+			at := p.was.screen.Closest(own, func(at int) bool { return slices.Contains(names(p.was.screen.Elements[at]), name) })
+			old := p.was.screen.Elements[own]
+			if at >= 0 {
+				old = p.was.screen.Elements[at]
+			}
+			classes := strings.Fields(old.Class)
+			identifies := name == old.LocalID() || name == old.TestID || name == old.Name ||
+				// The first class says what an element is, where the locator has another for its state.
+				len(d.Names) > 1 && len(now) == len(was) && slices.Index(classes, name) == 0
+			qualifies := len(d.Names) > 1 || slices.Index(classes, name) > 0
+			matters := qualifies || p.presence() && (!outer || old.Row != "")
+			switch {
+			case identifies, !matters, locator.Incidental(name) && len(d.Names) > 1:
+			case slices.ContainsFunc(gained, func(other string) bool {
+				return respells(name, other, classes) || t.renames(p, name, other) != ""
+			}):
+			case len(gained) == 0:
+				return fails(p.now.Step, reason.New(reason.AsksLess, where(p.now.Step), fmt.Sprintf("%q", name))), true
+			default:
+				why := reason.New(reason.MayBeOtherState, where(p.now.Step), strings.Join(gained, " "), name)
+				return unproved(p.now.Step, why), true
+			}
 		}
 	}
 	return f, false

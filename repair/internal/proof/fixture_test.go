@@ -91,7 +91,7 @@ func traceOf(t *testing.T, uses []use, former []string) (trace observe.Trace) {
 		}
 		if u.sources != (page.Sources{}) {
 			own.Seen.Mentions = map[string][]mention.Mention{}
-			for _, token := range slices.Concat(u.Chain.Tokens(), former) {
+			for _, token := range slices.Concat(u.Chain.Tokens(), u.Denied(), former) {
 				own.Seen.Mentions[token] = mention.Of(u.sources, token)
 			}
 		}

@@ -12,9 +12,14 @@ func noTwin(t *traces) (all []Finding) {
 			continue
 		}
 		at, e := p.now.target()
-		now, was := copies(p.now), 1
+		now, alike := copies(p.now)
+		was, wasAlike := 1, 1
 		if p.seen() {
-			was = max(copies(p.was), 1)
+			was, wasAlike = copies(p.was)
+		}
+		inList := now > was && p.now.screen.InData(at)
+		if now <= was {
+			now, was = alike, wasAlike
 		}
 		switch {
 		case now <= was && words(e) != "":
@@ -23,7 +28,7 @@ func noTwin(t *traces) (all []Finding) {
 		case !p.seen():
 			all = append(all, cannotTell(p.now.Step, "%s is there %d times, and no baseline shows how often it was",
 				page.Describe(e), now))
-		case p.now.screen.InData(at):
+		case inList:
 			all = append(all, fails(p.now.Step, reason.New(reason.TwinRow, page.Describe(e), now, where(p.now.Step))))
 		default:
 			all = append(all, fails(p.now.Step, reason.New(reason.Twin, page.Describe(e), now, where(p.now.Step))))
@@ -32,15 +37,18 @@ func noTwin(t *traces) (all []Finding) {
 	return all
 }
 
-// copies counts the shown elements that say what a step's own does, at the same depth of the same list.
-func copies(s *step) (n int) {
-	_, own := s.target()
-	shape := digits.ReplaceAllString(own.XPath, "")
-	for _, e := range s.screen.Elements {
-		if !e.Hidden && words(own) != "" && words(e) == words(own) && e.Role == own.Role && e.Row == own.Row &&
-			e.Section == own.Section && digits.ReplaceAllString(e.XPath, "") == shape {
-			n++
+// copies counts the shown elements that say what a step's own does: those at the same depth of the same list, and all
+// of its kind in the same row and section. Both counts take in the element itself.
+func copies(s *step) (inList, alike int) {
+	at, own := s.target()
+	inList, alike = 1, 1
+	for _, e := range others(s.screen, at, own.Tag) {
+		if words(own) == "" || words(e) != words(own) || e.Role != own.Role || e.Row != own.Row || e.Section != own.Section {
+			continue
+		}
+		if alike++; shape(e) == shape(own) {
+			inList++
 		}
 	}
-	return n
+	return inList, alike
 }

@@ -81,7 +81,7 @@ func (t *traces) otherRequests(p pair, c change, what string) *reason.Reason {
 		return reason.New(reason.SendsMore, what, extra)
 	case c.from != "" && c.to == "":
 		return reason.New(reason.StaysOnPage, what, c.from)
-	case p.renamed() && c.from != c.to && c.from != "":
+	case p.changed && c.from != c.to && c.from != "":
 		return reason.New(reason.LeadsElsewhere, what, c.to, c.from)
 	case p.renamed() && c.sameRequest() == "" && slices.ContainsFunc(c.was.events, func(e page.Event) bool {
 		return e.Body != "" && len(observe.Writes([]page.Event{e})) > 0

@@ -20,9 +20,9 @@ func sameThing(t *traces) (all []Finding) {
 		if !p.changed || p.was.absent() || p.now.absent() {
 			continue
 		}
-		why := lostDemand(p)
+		why := cmp.Or(lostDemand(p), t.lostOuterDemand(i))
 		if why == nil && p.seen() {
-			why = t.anotherOne(i)
+			why = cmp.Or(t.anotherOne(i), otherOrder(p), otherContainer(p))
 		}
 		if why != nil {
 			all = append(all, fails(p.now.Step, why))
@@ -111,7 +111,7 @@ func (p pair) sameContent() bool {
 	if p.was.Chain.Demands().Name && was.Label != "" {
 		return sameText(was.Label, now.Label)
 	}
-	if p.was.Chain.Demands().Words && was.Text != "" || !p.was.acts() && was.Text != "" && now.Text != "" {
+	if len(p.was.Chain.Demands().Words) > 0 && was.Text != "" || !p.was.acts() && was.Text != "" && now.Text != "" {
 		return sameText(was.Text, now.Text)
 	}
 	return sameText(words(was), words(now)) || sameText(was.Text, now.Text)
@@ -165,51 +165,4 @@ func names(e match.Element) []string {
 		all = append(all, name, value)
 	}
 	return all
-}
-
-// anotherOne returns a reason if the new element is another one that the base deployment had too, or if it lies in
-// another row or section than the old one.
-func (t *traces) anotherOne(place int) *reason.Reason {
-	p := t.pairs[place]
-	i, was := p.was.target()
-	j, now := p.now.target()
-	old, screen := p.was.screen, p.now.screen
-	// A row's menu may be drawn outside the row, and then belongs to that of its opener.
-	if opener := t.pairs[max(place-1, 0)]; opener.was == nil && len(opener.now.hits) > 0 && !screen.InData(j) {
-		_, e := opener.now.target()
-		now.Row, now.NeighborText = e.Row, was.NeighborText
-	}
-	marks := func(e match.Element) string { return e.ID + " " + e.TestID + " " + e.Name + " " + e.Class }
-	peers := func(s *page.Screen, of int, e match.Element) (all []int) {
-		for at, other := range s.Elements {
-			if !other.Hidden && other.Tag == e.Tag && words(other) == words(e) && !s.Within(of, at) && !s.Within(at, of) {
-				all = append(all, at)
-			}
-		}
-		return all
-	}
-	another := reason.New(reason.AnotherOne, where(p.now.Step), page.Describe(now))
-	for _, at := range peers(old, i, now) {
-		other := old.Elements[at]
-		marked := strings.TrimSpace(marks(now)) != "" && marks(other) == marks(now) && marks(was) != marks(now)
-		if marked && (words(now) != "" || now.ID+now.TestID != "") && surroundings(other, now) >= surroundings(was, now) ||
-			words(now) != "" && !p.was.List && surroundings(other, now) > surroundings(was, now)+0.1 {
-			return another
-		}
-	}
-	for _, at := range peers(screen, j, now) {
-		if words(now) != "" && !p.was.List && surroundings(was, screen.Elements[at]) > surroundings(was, now)+0.1 {
-			return reason.New(reason.BetterOne, where(p.now.Step), page.Describe(now))
-		}
-	}
-	if p.was.acts() && old.InData(i) && screen.InData(j) && likeness(was.Row, now.Row) < 0.5 &&
-		!strings.Contains(plain(was.Row), plain(now.Row)) && !strings.Contains(plain(now.Row), plain(was.Row)) {
-		return reason.New(reason.OtherRow, where(p.now.Step), reason.Clip(now.Row), reason.Clip(was.Row))
-	}
-	return nil
-}
-
-// surroundings says how alike the texts around two elements are.
-func surroundings(a, b match.Element) float64 {
-	return 2*likeness(a.Row, b.Row) + likeness(a.Section, b.Section) + likeness(a.NeighborText, b.NeighborText)
 }

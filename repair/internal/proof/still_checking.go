@@ -21,6 +21,8 @@ func stillChecking(t *traces) (all []Finding) {
 			all = append(all, fails(p.now.Step, reason.New(reason.OtherCheck, where(p.now.Step), p.now.Action, p.was.Action)))
 		case p.now.absent():
 			all = append(all, t.judgeAbsence(i))
+		case t.deadDenial(p) != "":
+			all = append(all, fails(p.now.Step, reason.New(reason.DeadName, where(p.now.Step), t.deadDenial(p), onlyOnBase)))
 		default:
 			all = append(all, t.judgeTurn(i)...)
 		}

@@ -66,6 +66,19 @@ func (s *Step) OnlyPresence() bool {
 	}, s.Action)
 }
 
+// Denied returns the texts or the classes that the step expects its element not to have.
+func (s *Step) Denied() (all []string) {
+	for _, text := range s.Expected {
+		if end := strings.LastIndex(text, "/"); strings.HasPrefix(text, "/") && end > 0 {
+			text = locator.Value{Kind: locator.Regexp, Text: text[1:end]}.Plain()
+		}
+		if s.Negated && !s.List && text != "" {
+			all = append(all, text)
+		}
+	}
+	return all
+}
+
 // Usable reports whether the step can go ahead with these hits.
 func (s *Step) Usable(hits []Hit) bool {
 	return len(hits) > 0 && (!s.Strict || len(hits) == 1) && (!s.Visible || hits[0].Visible)

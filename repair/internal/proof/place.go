@@ -1,0 +1,130 @@
+package proof
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/page"
+	"github.com/darn-ci/darn/repair/internal/reason"
+	"github.com/darn-ci/darn/repair/match"
+)
+
+// An element with the right name may still be the wrong one: that of another row, or one in another column or place.
+
+// anotherOne returns a reason if the new element is another one that the base deployment had too, or if the old one is
+// evidently elsewhere.
+func (t *traces) anotherOne(place int) *reason.Reason {
+	p := t.pairs[place]
+	i, was := p.was.target()
+	j, now := p.now.target()
+	old, screen, at := p.was.screen, p.now.screen, where(p.now.Step)
+	// A row's menu may be drawn outside the row, and then belongs to that of its opener.
+	if opener := t.pairs[max(place-1, 0)]; opener.was == nil && len(opener.now.hits) > 0 && !screen.InData(j) {
+		_, e := opener.now.target()
+		now.Row, now.NeighborText = e.Row, was.NeighborText
+	}
+	fit, named := surroundings(was, now), words(now) != "" && !p.was.List
+	marks := func(e match.Element) string {
+		return strings.TrimSpace(e.ID + " " + e.TestID + " " + e.Name + " " + e.Class)
+	}
+	for _, other := range others(old, i, now.Tag) {
+		marked := marks(now) != "" && marks(other) == marks(now) && marks(was) != marks(now) &&
+			(words(now) != "" || now.ID+now.TestID != "")
+		if words(other) == words(now) && (marked && surroundings(other, now) >= fit || named && surroundings(other, now) > fit+0.1) {
+			return reason.New(reason.AnotherOne, at, page.Describe(now))
+		}
+	}
+	for _, other := range others(screen, j, was.Tag) {
+		better := surroundings(was, other) - fit
+		kept := was.ID != "" && other.ID == was.ID && now.ID != was.ID
+		if !p.was.List && (kept || named && better > 0.1 && words(other) == words(now) || !p.was.acts() && better > 0.6) {
+			return reason.New(reason.BetterOne, at, page.Describe(now), page.Describe(other))
+		}
+	}
+	if p.was.acts() && old.InData(i) && screen.InData(j) && likeness(was.Row, now.Row) < 0.5 &&
+		!strings.Contains(plain(was.Row), plain(now.Row)) && !strings.Contains(plain(now.Row), plain(was.Row)) {
+		return reason.New(reason.OtherRow, at, reason.Clip(now.Row), reason.Clip(was.Row))
+	}
+	return nil
+}
+
+// others returns the shown elements with a tag that neither hold an element nor lie in it.
+func others(s *page.Screen, of int, tag string) (all []match.Element) {
+	for i, e := range s.Elements {
+		if !e.Hidden && e.Tag == tag && !s.Within(of, i) && !s.Within(i, of) {
+			all = append(all, e)
+		}
+	}
+	return all
+}
+
+// surroundings says how alike the texts around two elements are, from 0 to 4.
+func surroundings(a, b match.Element) float64 {
+	return 2*likeness(a.Row, b.Row) + likeness(a.Section, b.Section) + likeness(a.NeighborText, b.NeighborText)
+}
+
+// otherOrder returns a reason if the old locator picked a row of data by its position, and the new one lets the rows
+// have another order.
+func otherOrder(p pair) *reason.Reason {
+	positional := func(c locator.Chain) bool {
+		return slices.ContainsFunc(append(c.OuterDemands(), c.Demands()), func(d locator.Demands) bool { return d.Position })
+	}
+	i, _ := p.was.target()
+	j, now := p.now.target()
+	switch was, is := rowNumber(p.was.screen, i), rowNumber(p.now.screen, j); {
+	case !positional(p.was.Chain) || !p.was.screen.InData(i) || p.was.List:
+	case was != is && is > 0:
+		return reason.New(reason.OtherPosition, where(p.now.Step), page.Describe(now), is, was)
+	case !positional(p.now.Chain) && !p.was.acts():
+		return reason.New(reason.AsksLess, where(p.now.Step), "a position")
+	}
+	return nil
+}
+
+// rowNumber returns the place, from 1, of the row around an element among the rows like it, or 0 if it is in none.
+func rowNumber(s *page.Screen, i int) (n int) {
+	isRow := func(at int) bool {
+		e, parent := s.Elements[at], s.Nodes[at].Parent
+		return e.Row != "" && (parent < 0 || s.Elements[parent].Row != e.Row)
+	}
+	row := s.Closest(i, isRow)
+	for at := range row + 1 {
+		if isRow(at) && !s.Elements[at].Hidden && shape(s.Elements[at]) == shape(s.Elements[row]) {
+			n++
+		}
+	}
+	return n
+}
+
+// shape returns the path of an element without its positions.
+func shape(e match.Element) string { return digits.ReplaceAllString(e.XPath, "") }
+
+// otherContainer returns a reason if a check named a container, and what stood beside its element there now stands
+// apart from it, as when a card is in another column.
+func otherContainer(p pair) *reason.Reason {
+	i, was := p.was.target()
+	j, now := p.now.target()
+	kept := p.now.Chain.AllNames()
+	for _, d := range p.was.Chain.OuterDemands() {
+		at := p.was.screen.Closest(p.was.screen.Nodes[i].Parent, func(at int) bool {
+			return slices.ContainsFunc(d.Names, func(name string) bool {
+				return !slices.Contains(kept, name) && slices.Contains(names(p.was.screen.Elements[at]), name)
+			})
+		})
+		if at < 0 || p.was.acts() || p.was.List {
+			continue
+		}
+		container := p.was.screen.Elements[at]
+		beside, near := strings.Replace(container.Text, was.Text, "", 1), 0.0
+		for around := range p.now.screen.Lineage(j) {
+			near = max(near, likeness(beside, strings.Replace(p.now.screen.Elements[around].Text, now.Text, "", 1)))
+		}
+		if plain(beside) != "" && slices.ContainsFunc(others(p.now.screen, j, container.Tag), func(e match.Element) bool {
+			return likeness(beside, e.Text) > near+0.2
+		}) {
+			return reason.New(reason.NotBeside, where(p.now.Step), page.Describe(now), reason.Clip(strings.TrimSpace(beside)))
+		}
+	}
+	return nil
+}
