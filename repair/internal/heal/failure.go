@@ -58,13 +58,14 @@ func wrongValue(where, expected, actual string) *Failure {
 
 // stepFailure explains a step that found its element, and failed all the same.
 func stepFailure(b *Break, effect runner.Effect) *Failure {
-	check := strings.ReplaceAll(b.Step.Action, ".", " ")
+	// What an element is, such as checked or enabled, does not depend on its markup or its wording.
+	check, isState := strings.ReplaceAll(b.Step.Action, ".", " "), strings.HasPrefix(b.Step.Action, "to.be.")
 	switch {
 	case b.Step.Kind == runner.Absence:
 		return fail(reason.Stays, b.where())
 	case b.Step.Kind != runner.Act && otherColumns(b):
 		return fail(reason.OtherColumns, b.where())
-	case b.Step.Kind != runner.Act && len(b.Step.Expected) > 0 && !b.Step.Negated:
+	case b.Step.Kind != runner.Act && len(b.Step.Expected) > 0 && !b.Step.Negated && !isState:
 		f := wrongValue(b.where(), strings.Join(b.Step.Expected, ", "), strings.Join(effect.Received, ", "))
 		if b.Step.Action == "to.have.count" {
 			f = fail(reason.WrongCount, b.where(), strings.Join(effect.Received, ""), b.Step.Expected[0]).with(f.Evidence...)
@@ -74,12 +75,14 @@ func stepFailure(b *Break, effect runner.Effect) *Failure {
 		if b.Step.Negated {
 			check = "not " + check
 		}
-		f := fail(reason.WrongState, b.where(), check, strings.Join(b.Step.Expected, ", "))
+		f := fail(reason.WrongState, b.where(), check, strings.Join(b.Step.Denied(), ", "))
+		if isState {
+			f = fail(reason.WrongState, b.where(), check, "")
+		}
 		if len(effect.Received) > 0 {
 			f.Evidence = []string{"actual: " + reason.Clip(strings.Join(effect.Received, ", "))}
 		}
-		// What an element is, such as checked or enabled, does not depend on its markup.
-		return f.bugIf(strings.HasPrefix(b.Step.Action, "to.be."))
+		return f.bugIf(isState || b.Step.Negated && strings.Contains(check, "text"))
 	case effect.Obstacle == page.Disabled, effect.Obstacle == page.ReadOnly:
 		return fail(reason.Disabled, b.where())
 	}

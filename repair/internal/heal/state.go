@@ -127,7 +127,12 @@ func gained(old, now match.Element) []string {
 func withSameStates(b *Break, q linkQuery, pick int) []locator.Chain {
 	l := q.link()
 	names := locator.Chain{l}.Demands().Names
-	if b.Step.Kind == runner.Act || len(q.was) == 0 || q.container() || !b.Step.OnlyPresence() && len(names) < 2 {
+	if b.Step.Kind == runner.Act || len(q.was) == 0 || q.container() {
+		return nil
+	}
+	// A single name that is the element's first class says only what it is.
+	classes := strings.Fields(b.Old.Elements[q.was[0]].Class)
+	if !b.Step.OnlyPresence() && (len(names) == 0 || len(names) == 1 && slices.Index(classes, names[0]) < 1) {
 		return nil
 	}
 	for _, c := range l.Unmet(b.Screen.Elements[pick]) {
@@ -170,10 +175,15 @@ func surplus(b *Break, q linkQuery) *Failure {
 	}
 	first := b.Screen.Elements[q.rivals[0]]
 	words := q.chain[q.at : q.at+1].Words()
+	list := func(i int) int {
+		return b.Screen.Closest(i, func(at int) bool {
+			return slices.Contains([]string{"table", "grid", "list"}, b.Screen.Elements[at].Role)
+		})
+	}
 	exact := 0
 	for _, i := range q.rivals {
 		e := b.Screen.Elements[i]
-		if !b.Screen.InData(i) || e.Hidden || e.Tag != first.Tag || e.Class != first.Class ||
+		if !b.Screen.InData(i) || e.Hidden || e.Tag != first.Tag || e.Class != first.Class || list(i) != list(q.rivals[0]) ||
 			record.ReplaceAllString(e.XPath, "") != record.ReplaceAllString(first.XPath, "") {
 			return nil
 		}

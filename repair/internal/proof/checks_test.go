@@ -25,6 +25,11 @@ func TestSameEffects(t *testing.T) {
 			was: pressing("a", "Save", "Saved"), now: pressing("b", "Save", "All stored"),
 			diff: [2]string{"<p>Saved</p>", "<p>All stored</p>"}, verdict: repaired,
 		},
+		"every row": {
+			was:     []use{click(css("#a"), `<ul><li>Figs</li><li>Oats</li></ul><button id=a>Drop</button>`), visible(css("button"), `<ul><li>Oats</li></ul><button>Drop</button>`)},
+			now:     []use{click(css("#b"), `<ul><li>Figs</li><li>Oats</li></ul><button id=b>Drop</button>`), visible(css("button"), `<button>Drop</button>`)},
+			verdict: suggested, kind: reason.TakesMore,
+		},
 		"a row that stays": {
 			was:     []use{click(css("#a"), `<h1>Cart</h1><p>Figs</p><button id=a>Clear</button>`), visible(css("h1"), `<h1>Cart</h1>`)},
 			now:     []use{click(css("#b"), `<h1>Cart</h1><p>Figs</p><button id=b>Clear</button>`), visible(css("h1"), `<h1>Cart</h1><p>Figs</p><button id=b>Clear</button>`)},
@@ -131,6 +136,8 @@ func TestTheSamePlace(t *testing.T) {
 		"no longer a dialog": one(click(in(role("dialog", "Pay")), `<dialog aria-label=Pay><button>Go</button></dialog>`), click(in(css("#pay")), `<div id=pay><button>Go</button></div>`), reason.AsksLess),
 		"another dialog":     one(click(in(role("dialog", "Pay")), `<dialog aria-label=Pay><button>Go</button></dialog>`), click(in(role("dialog", "Quit")), `<dialog aria-label=Quit><button>Go</button></dialog>`), reason.AsksLess),
 		"another address":    one(click(css(`a[href="/plans"]`), `<a href="/plans">Plans</a>`), click(css("a"), `<a href="/plan">Plans</a>`), reason.LostAddress),
+		"an estimate":        one(reads(css("#sum"), "9", `<dl><dt>Due</dt><dd id=sum>9</dd></dl>`), reads(css("#guess"), "9", `<dl><dt>About</dt><dd id=guess>9</dd><dt>Due</dt><dd id=due>12</dd></dl>`), reason.OtherCaption),
+		"a new caption":      one(reads(css("#sum"), "9", `<dl><dt>Due</dt><dd id=sum>9</dd></dl>`), reads(css("#due"), "9", `<dl><dt>To pay</dt><dd id=due>9</dd></dl>`), nil),
 		"an echo":            one(reads(css("#sum"), "9", `<p id=sum>9</p>`), reads(css(".toast"), "9", `<p id=sum>7</p><div class=toast>9</div>`), reason.BetterOne),
 	})
 }

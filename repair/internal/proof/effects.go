@@ -10,6 +10,7 @@ import (
 	"github.com/darn-ci/darn/repair/internal/observe"
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/reason"
+	"github.com/darn-ci/darn/repair/match"
 )
 
 // effects is what an action caused, up to the test's next step.
@@ -142,6 +143,15 @@ func (c change) staying() []string {
 		return nil
 	}
 	return staying
+}
+
+// lostRows returns the texts in the app's data that an action now takes away with those that it used to.
+func (c change) lostRows() []string {
+	kept, left := phrases(c.was.after), phrases(c.now.after)
+	return slices.DeleteFunc(slices.Clone(c.now.vanished), func(text string) bool {
+		at := slices.IndexFunc(c.now.before.Elements, func(e match.Element) bool { return e.Text == text })
+		return len(c.was.vanished) == 0 || kept[text] == 0 || left[text] > 0 || at < 0 || !c.now.before.InData(at)
+	})
 }
 
 // shared says for a person what both actions were seen to cause, or returns "" if that is nothing.

@@ -38,7 +38,7 @@ func (t *traces) anotherOne(place int) *reason.Reason {
 	for _, other := range others(screen, j, was.Tag) {
 		better := surroundings(was, other) - fit
 		kept := was.ID != "" && other.ID == was.ID && now.ID != was.ID
-		if !p.was.List && (kept || named && better > 0.1 && words(other) == words(now) || !p.was.acts() && better > 0.6) {
+		if !p.was.List && (kept || named && better > 0.1 && words(other) == words(now)) {
 			return reason.New(reason.BetterOne, at, page.Describe(now), page.Describe(other))
 		}
 	}
@@ -47,6 +47,54 @@ func (t *traces) anotherOne(place int) *reason.Reason {
 		return reason.New(reason.OtherRow, at, reason.Clip(now.Row), reason.Clip(was.Row))
 	}
 	return nil
+}
+
+// otherCaption returns a reason if a checked element stands under another caption than it did, and one like it could be
+// the old one. That it shows the expected value is then no evidence: it may have been picked for that.
+func otherCaption(p pair) *reason.Reason {
+	i, was := p.was.target()
+	j, now := p.now.target()
+	old, screen := p.was.screen, p.now.screen
+	own := caption(old, i)
+	if p.was.acts() || p.was.List || own == "" || sameText(own, caption(screen, j)) || sharedMark(was, now) != "" {
+		return nil
+	}
+	known := map[string]bool{}
+	for at, e := range old.Elements {
+		if e.Tag == was.Tag && at != i {
+			known[caption(old, at)] = true
+		}
+	}
+	for at, e := range screen.Elements {
+		if e.Tag != was.Tag || screen.Within(j, at) || screen.Within(at, j) {
+			continue
+		}
+		if other := caption(screen, at); sameText(own, other) || !known[other] && shape(e) == shape(now) && !screen.InData(j) {
+			return reason.New(reason.OtherCaption, where(p.now.Step), page.Describe(now),
+				reason.Clip(caption(screen, j)), reason.Clip(own))
+		}
+	}
+	return nil
+}
+
+// caption returns the text that stands right before an element, looking a few levels up.
+func caption(s *page.Screen, i int) string {
+	for range 3 {
+		parent := s.Nodes[i].Parent
+		if parent < 0 {
+			break
+		}
+		for at := i - 1; at > parent; at-- {
+			if e := s.Elements[at]; s.Nodes[at].Parent == parent && !e.Hidden && e.Text != "" {
+				return e.Text
+			}
+		}
+		if before, _, found := strings.Cut(s.Elements[parent].Text, s.Elements[i].Text); found && plain(before) != "" {
+			return strings.TrimSpace(before)
+		}
+		i = parent
+	}
+	return ""
 }
 
 // others returns the shown elements with a tag that neither hold an element nor lie in it.

@@ -100,6 +100,8 @@ func (t *traces) otherPage(p pair, c change, what string) *reason.Reason {
 		return reason.New(reason.BringsNothing, what, quoted(missing))
 	case len(staying) > 0 && c.from == "":
 		return reason.New(reason.LeavesText, what, quoted(staying))
+	case len(c.lostRows()) > 0 && c.from == "":
+		return reason.New(reason.TakesMore, what, quoted(c.lostRows()))
 	case c.was.restyled && !c.now.restyled && !c.now.changesText() && len(c.now.events) == 0 && p.changed && p.seen() &&
 		p.was.screen.Control(p.was.hits[0]) >= 0:
 		return reason.New(reason.ChangesNothing, what)

@@ -35,6 +35,7 @@ var (
 	AsksLess      = doubt("%s no longer asks for %s")
 	AnotherOne    = doubt("%s finds %s, which the base deployment has too, as another element than the test used")
 	BetterOne     = doubt("%s finds %s, and the old element seems to be %s")
+	OtherCaption  = doubt("%s finds %s after %q, and the test used to find it after %q")
 	OtherPosition = doubt("%s finds %s in row %d, and the test used to find it in row %d")
 	NotBeside     = doubt("%s finds %s, which is no longer in one container with %q")
 	LostAddress   = doubt("%s finds %s, which no longer leads to %s")
@@ -63,6 +64,7 @@ var (
 	BringsOther    = doubt("%s now brings up %s in place of %s")
 	BringsNothing  = doubt("%s no longer brings up %s")
 	LeavesText     = doubt("%s no longer takes away %s")
+	TakesMore      = doubt("%s now also takes away %s")
 	ChangesNothing = doubt("%s used to change the page, and now does nothing")
 	NoLongerNeeded = doubt("the test now passes even when %s is skipped, and the old one did not")
 
