@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/darn-ci/darn/internal/testenv"
+	"github.com/darn-ci/darn/repair/internal/patch"
 	"github.com/darn-ci/darn/repair/internal/repairtest"
 )
 
@@ -91,4 +92,18 @@ func wantTest(t *testing.T, r *Result, title, verdict, says string) {
 func live(t *testing.T, o Options) Options {
 	o.Browser, o.Env = testenv.Chrome(t), slices.Concat(os.Environ(), []string{testenv.Python(t, "frameworks")}, o.Env)
 	return o
+}
+
+// suggestions returns the diff of the changes that a result only suggests.
+func suggestions(t *testing.T, dir string, r *Result) string {
+	t.Helper()
+	var edits []patch.Edit
+	for _, c := range keep(r.Changes, func(c Change) bool { return c.Suggested }) {
+		for _, e := range c.Edits {
+			edits = append(edits, patch.Edit(e))
+		}
+	}
+	diff, err := patch.Diff(os.DirFS(dir), edits)
+	must(t, err)
+	return diff
 }

@@ -23,7 +23,7 @@ func frameworkSuite(t *testing.T, name string) (Options, func(*Result)) {
 	return o, func(r *Result) { wantAsIn(t, files, o, r) }
 }
 
-// wantAsIn checks a result against the files "want" and "patch" of an archive.
+// wantAsIn checks a result against the files "want", "patch" and "suggested" of an archive.
 func wantAsIn(t *testing.T, files map[string]string, o Options, r *Result) {
 	t.Helper()
 	for line := range strings.Lines(files["want"]) {
@@ -32,6 +32,9 @@ func wantAsIn(t *testing.T, files map[string]string, o Options, r *Result) {
 	}
 	if got := changedLines(r.Patch, ""); got != files["patch"] {
 		t.Errorf("the patch changes\n%s\nwant\n%s", got, files["patch"])
+	}
+	if got := changedLines(suggestions(t, o.Dir, r), ""); got != files["suggested"] {
+		t.Errorf("the suggestions change\n%s\nwant\n%s", got, files["suggested"])
 	}
 	if _, err := Recheck(os.DirFS(o.Dir), r, "", false); err != nil {
 		t.Errorf("the guard refuses the finished patch: %v", err)

@@ -58,14 +58,14 @@ func TestAppium(t *testing.T) {
 		must(t, err)
 		o.BaseApp = ""
 		r := healed(t, o)
-		wantTest(t, r, "Starts", "repaired strong", "Start timer")
+		wantTest(t, r, "Starts", "suggested weak", "Start timer")
 		wantTest(t, r, "Takes A Lap", "repaired strong", "another position")
 
 		o.Baseline = ""
 		r = healed(t, o)
-		wantTest(t, r, "Starts", "repaired strong", "its words point to")
-		if strings.Contains(r.Patch, "=Lap") {
-			t.Errorf("nothing shows which button the index meant, and the patch is\n%s", r.Patch)
+		wantTest(t, r, "Starts", "suggested weak", "its words point to")
+		if strings.Contains(dump(r.Changes), "=Lap") {
+			t.Errorf("nothing shows which button the index meant, and the changes are\n%s", dump(r.Changes))
 		}
 	})
 

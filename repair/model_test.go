@@ -54,10 +54,10 @@ func TestModelGetsItRightOnceItSeesTheRealError(t *testing.T) {
 		return choose(all, "Park", "")
 	})
 	o := orderProject(t, sent)
-	o.Model, o.Hint = model.Model, "the buttons were redesigned"
+	o.Model, o.Hint, o.AcceptAll = model.Model, "the buttons were redesigned", true
 	r := replayed(t, "model-second-try", o)
 
-	wantTest(t, r, "sends the order", "repaired strong", "the model took")
+	wantTest(t, r, "sends the order", "repaired weak", "the model took")
 	want := "-await page.locator('#go').click();\n+await page.getByRole('button', { name: 'Dispatch' }).click();\n"
 	if got := changedLines(r.Patch, ""); got != want {
 		t.Errorf("the patch changes\n%s\nwant\n%s", got, want)
@@ -77,7 +77,7 @@ func TestModelGetsItRightOnceItSeesTheRealError(t *testing.T) {
 	}
 }
 
-func TestModelsPickIsOnlySuggestedWithoutAFailingKnockOut(t *testing.T) {
+func TestModelsPickOfAnotherNameIsOnlySuggested(t *testing.T) {
 	t.Parallel()
 	o := orderProject(t, "")
 	o.Model = scriptModel(t, func(all, _ string) string { return choose(all, "Park", "") }).Model

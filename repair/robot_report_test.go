@@ -121,7 +121,7 @@ func TestARobotTestIsNotFlakyForANamesakeOrItsSuiteTeardown(t *testing.T) {
 	}
 	env := []string{testenv.Python(t, "frameworks")}
 	var got []string
-	for _, test := range healed(t, Options{Dir: dir, URL: page("sign-out"), BaseURL: page("out"), Env: env}).Tests {
+	for _, test := range healed(t, Options{Dir: dir, URL: page("sign-out"), BaseURL: page("out"), Env: env, AcceptAll: true}).Tests {
 		got = append(got, fmt.Sprintf("%s:%d %s", test.Title, test.Line, test.Verdict))
 	}
 	const want = "Opens:5 unrepaired, First:6 repaired, Last:8 repaired, Same:6 unrepaired"

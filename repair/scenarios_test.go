@@ -15,16 +15,16 @@ import (
 )
 
 // A scenario is a txtar file: old.html and new.html, any further pages under old/ and new/, test code, the
-// lines that the patch should change, and "want", with a line for each test:
+// lines that the patch should change ("patch") and that are only suggested ("suggested"), and "want", with a line for each test:
 //
 //	verdict and proof | title | something that is said about it
 //
 // The verdict of a test that CI saw passing starts with "passed". The scenarios of a folder share
 // one heal, as the failures of one suite do. SCENARIO=glob runs only some.
 type scenario struct {
-	name  string
-	want  [][3]string
-	patch string
+	name             string
+	want             [][3]string
+	patch, suggested string
 }
 
 type scenarioSuite struct {
@@ -69,6 +69,8 @@ func loadScenarios(t *testing.T, folder string, globs ...string) scenarioSuite {
 				newPages["/"+s.name+strings.TrimSuffix(strings.TrimPrefix(f.Name, "new"), ".html")] = text
 			case f.Name == "patch":
 				s.patch = text
+			case f.Name == "suggested":
+				s.suggested = text
 			case f.Name == "want":
 				for line := range strings.Lines(text) {
 					parts := strings.Split(line, "|")
@@ -97,7 +99,7 @@ func splitTwin(archive *txtar.Archive, name string) *txtar.Archive {
 		if !gone {
 			own = append(own, f)
 		}
-		if gone || (!strings.HasPrefix(f.Name, "new") && f.Name != "want" && f.Name != "patch") {
+		if gone || (!strings.HasPrefix(f.Name, "new") && !slices.Contains([]string{"want", "patch", "suggested"}, f.Name)) {
 			twin = append(twin, txtar.File{Name: rest, Data: regexp.MustCompile(`(['"])/`+name+`\b`).ReplaceAll(f.Data, []byte("$1/"+name+"-gone"))})
 		}
 	}
@@ -109,6 +111,7 @@ func splitTwin(archive *txtar.Archive, name string) *txtar.Archive {
 }
 
 func (suite scenarioSuite) check(t *testing.T, r *Result) {
+	suggested := suggestions(t, suite.options.Dir, r)
 	for _, s := range suite.scenarios {
 		t.Run(s.name, func(t *testing.T) {
 			own := *r
@@ -122,6 +125,9 @@ func (suite scenarioSuite) check(t *testing.T, r *Result) {
 			}
 			if got := changedLines(r.Patch, "tests/"+s.name+"/"); got != s.patch {
 				t.Errorf("the patch changes\n%s\nwant\n%s", got, s.patch)
+			}
+			if got := changedLines(suggested, "tests/"+s.name+"/"); got != s.suggested {
+				t.Errorf("the suggestions change\n%s\nwant\n%s", got, s.suggested)
 			}
 		})
 	}

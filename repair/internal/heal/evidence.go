@@ -33,6 +33,9 @@ func weighEvidence(ctx context.Context, s *pausedStep, f *Failure) {
 		f.As(reason.AsBug).With(fmt.Sprintf("the %s ended in a fault that the base deployment does not have", last.What))
 	case f.Kind == reason.NotFound && f.searched && !gainsControl(s.Break):
 		f.Reason = reason.New(reason.Vanished, f.Particulars[0], f.Particulars[1]).With(f.Evidence...)
+	case f.Kind == reason.WrongValue && f.Cause == reason.Broken && fresh >= 0 && !s.Screen.Nodes[fresh].Missing &&
+		!s.Screen.Within(fresh, explore.Layers(s.Screen)...):
+		// Only a question or a field that is left open can explain another number.
 	case fresh >= 0 && (f.Cause == reason.Broken || mayBeApps):
 		f.As(reason.AsOpen).With(s.Screen.Describe(fresh) + " is new, so the test may need another step")
 	case !mayBeApps || f.Cause == reason.Broken:

@@ -2,6 +2,7 @@ package proof
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -46,12 +47,32 @@ func (t *traces) judgeAbsence(i int) Finding {
 		return holds(check, "%s has the name that stands in the page's sources where the old one stood", called(check))
 	case rewritten:
 		return unproved(check, reason.New(reason.AbsenceChanged, at))
-	case unknown != "" && t.diff.Empty() && p.now.Kind == runner.Absence:
+	case unknown != "" && t.diff.Empty() && p.now.Kind == runner.Absence && showsMore(p):
 		return unproved(check, reason.New(reason.NameUnknown, at, unknown))
 	case unknown != "" && t.diff.Empty(), len(p.now.Chain.Tokens()) == 0:
 		return cannotTell(check, "%s finds nothing at any time, as before", called(check))
 	}
 	return holds(check, "the app still has what %s looks for", called(check))
+}
+
+// showsMore reports whether the page at a check may have a text that the base deployment's does not, other than a
+// control's. That could be what the check looks for, under a new name.
+func showsMore(p pair) bool {
+	if p.was.screen == nil || p.now.screen == nil {
+		return true
+	}
+	known := map[string]bool{}
+	for text := range phrases(p.was.screen) {
+		known[digits.ReplaceAllString(text, "0")] = true
+	}
+	for i, e := range p.now.screen.Elements {
+		if p.now.screen.Control(i) >= 0 {
+			known[digits.ReplaceAllString(words(e), "0")] = true
+		}
+	}
+	return slices.ContainsFunc(slices.Collect(maps.Keys(phrases(p.now.screen))), func(text string) bool {
+		return !known[digits.ReplaceAllString(text, "0")]
+	})
 }
 
 // blind is for a check that would pass whatever the page showed. A mere glance may be no check at all.

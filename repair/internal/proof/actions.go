@@ -1,6 +1,8 @@
 package proof
 
 import (
+	"time"
+
 	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/observe"
 	"github.com/darn-ci/darn/repair/internal/page"
@@ -8,6 +10,10 @@ import (
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/match"
 )
+
+// prompt is how soon a step has to go through for the action before it to count as the cause. What comes later may
+// have come by itself.
+const prompt = 500 * time.Millisecond
 
 // action is what the traces show of a changed action, for the checks that need further runs.
 type action struct {
@@ -29,7 +35,7 @@ func changedActions(t *traces) (all []action) {
 		a := action{was: p.was.Step, now: p.now.Step, keepsEffects: t.compareEffects(i).Result == result.Holds}
 		a.sameEffects = a.keepsEffects && t.shared(t.changeAt(i)) != ""
 		if next := t.next(i); next >= 0 && a.sameEffects {
-			if held, known := t.pairs[next].now.heldAt(p.now); known && !held {
+			if held, known := t.pairs[next].now.heldAt(p.now); known && !held && t.pairs[next].now.Seen.Waited < prompt {
 				a.neededBy = t.pairs[next].now.Step
 			}
 		}

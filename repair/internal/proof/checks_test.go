@@ -186,11 +186,15 @@ func TestStillChecking(t *testing.T) {
 		"alive in the scripts": {was: saving("a", "error", was), now: saving("b", "error", was), passes: insensitive, verdict: repaired},
 		"renamed there":        {was: saving("a", "error", was), now: saving("b", "problem", now), passes: insensitive, verdict: repaired},
 		"renamed wrongly":      {was: saving("a", "error", was), now: saving("b", "text", now), verdict: suggested, kind: reason.AbsenceChanged},
-		"never seen":           {was: saving("a", "oops", was), now: saving("b", "oops", was), verdict: suggested, kind: reason.NameUnknown},
-		"true all along":       {was: filtering(".on"), now: filtering(".chip"), verdict: suggested, kind: reason.TrueAllAlong},
-		"by a dropped state":   {was: filtering(".chip.on"), now: filtering(".chip"), verdict: unrepaired, kind: reason.TrueAllAlong},
-		"no longer made":       {was: filtering(".on"), now: filtering(".on")[:1], verdict: unrepaired, kind: reason.NoLongerChecked},
-		"a needless click":     {was: saving("a", "error", was), now: saving("b", "error", was), passes: "skip", verdict: suggested, kind: reason.NoLongerNeeded},
+		"never seen":           {was: saving("a", "oops", was), now: saving("b", "oops", was), passes: insensitive, verdict: repaired},
+		"and a new text": {
+			was: saving("a", "oops", was), verdict: suggested, kind: reason.NameUnknown,
+			now: append(saving("b", "oops", was)[:1], absent(css(".oops"), `<button id=b>Save</button><p class=x>Błąd</p>`).served(was, "")),
+		},
+		"true all along":     {was: filtering(".on"), now: filtering(".chip"), verdict: suggested, kind: reason.TrueAllAlong},
+		"by a dropped state": {was: filtering(".chip.on"), now: filtering(".chip"), verdict: unrepaired, kind: reason.TrueAllAlong},
+		"no longer made":     {was: filtering(".on"), now: filtering(".on")[:1], verdict: unrepaired, kind: reason.NoLongerChecked},
+		"a needless click":   {was: saving("a", "error", was), now: saving("b", "error", was), passes: "skip", verdict: suggested, kind: reason.NoLongerNeeded},
 	})
 }
 

@@ -63,7 +63,10 @@ func (t *traces) lostOuterDemand(i int) *reason.Reason {
 	p := t.pairs[i]
 	now := append(p.now.Chain.OuterDemands(), p.now.Chain.Demands())
 	for at := i - 1; at >= 0 && t.pairs[at].was == nil; at-- {
-		now = append(now, t.pairs[at].now.Chain.OuterDemands()...)
+		for _, d := range t.pairs[at].now.Chain.OuterDemands() {
+			d.Name = true // the row has other controls now, and so another name
+			now = append(now, d)
+		}
 	}
 	for _, was := range p.was.Chain.OuterDemands() {
 		if was.Role != "" && !slices.ContainsFunc(now, func(d locator.Demands) bool { return d.Role == was.Role }) &&

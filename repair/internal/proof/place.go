@@ -115,19 +115,32 @@ func surroundings(a, b match.Element) float64 {
 // otherOrder returns a reason if the old locator picked a row of data by its position, and the new one lets the rows
 // have another order.
 func otherOrder(p pair) *reason.Reason {
-	positional := func(c locator.Chain) bool {
-		return slices.ContainsFunc(append(c.OuterDemands(), c.Demands()), func(d locator.Demands) bool { return d.Position })
-	}
 	i, _ := p.was.target()
 	j, now := p.now.target()
 	switch was, is := rowNumber(p.was.screen, i), rowNumber(p.now.screen, j); {
-	case !positional(p.was.Chain) || !p.was.screen.InData(i) || p.was.List:
+	case !p.was.picksRow() || !p.was.screen.InData(i) || p.was.List:
 	case was != is && is > 0:
 		return reason.New(reason.OtherPosition, where(p.now.Step), page.Describe(now), is, was)
-	case !positional(p.now.Chain) && !p.was.acts():
+	case !p.now.picksRow() && !p.was.acts():
 		return reason.New(reason.AsksLess, where(p.now.Step), "a position")
 	}
 	return nil
+}
+
+// picksRow reports whether a step's locator goes by a position among rows, and not just within one.
+func (s *step) picksRow() bool {
+	for i, l := range s.Chain {
+		if i > 0 && l.Positional() {
+			if outer := s.Seen.Hits[s.Chain[:i-1].String()]; len(outer) == 1 && s.screen.InData(outer[0]) {
+				continue
+			}
+		}
+		own := locator.Chain{l}
+		if slices.ContainsFunc(append(own.OuterDemands(), own.Demands()), func(d locator.Demands) bool { return d.Position }) {
+			return true
+		}
+	}
+	return false
 }
 
 // rowNumber returns the place, from 1, of the row around an element among the rows like it, or 0 if it is in none.
