@@ -38,7 +38,13 @@ func propose(
 	goal := goalFor(s.Break, q, pick)
 	goal.Params = definition.Params
 	rounds := locator.Propose(l, goal)
-	rounds[0] = slices.Concat(given, withSameStates(s.Break, q, pick.Index), rounds[0])
+	// Any other locator might leave a state unchecked. With no state at stake, a generated class is the last resort.
+	if renamed := withNewClasses(s.Break, q, pick.Index); checksState(s.Break, q) {
+		rounds[0] = append(renamed, rounds[0]...)
+	} else {
+		rounds = append(rounds, renamed)
+	}
+	rounds[0] = append(given, rounds[0]...)
 	err = errNoLocator
 	for _, round := range rounds {
 		right, resolveErr := checkOnPage(ctx, s, q, round, equivalentNodes(s.Break, q, pick))

@@ -122,22 +122,27 @@ func gained(old, now match.Element) []string {
 	return observe.Without(names(now), names(old))
 }
 
-// withSameStates returns an asserted link with each class that its element has lost replaced by the one in its place.
-// Any other locator might leave a state unchecked.
-func withSameStates(b *Break, q linkQuery, pick int) []locator.Chain {
+// checksState reports whether an asserted link may ask for a state by a class. A single name that is the element's first
+// class says only what that is.
+func checksState(b *Break, q linkQuery) bool {
+	if b.Step.Kind == runner.Act || len(q.was) == 0 {
+		return false
+	}
+	names, classes := locator.Chain{q.link()}.Demands().Names, strings.Fields(b.Old.Elements[q.was[0]].Class)
+	return b.Step.OnlyPresence() || len(names) > 1 || len(names) == 1 && slices.Index(classes, names[0]) > 0
+}
+
+// withNewClasses returns the link with each class that its element has lost replaced by the one in its place, even if
+// that looks generated.
+func withNewClasses(b *Break, q linkQuery, pick int) []locator.Chain {
+	if len(q.was) == 0 || q.container() {
+		return nil
+	}
 	l := q.link()
-	names := locator.Chain{l}.Demands().Names
-	if b.Step.Kind == runner.Act || len(q.was) == 0 || q.container() {
-		return nil
-	}
-	// A single name that is the element's first class says only what it is.
-	classes := strings.Fields(b.Old.Elements[q.was[0]].Class)
-	if !b.Step.OnlyPresence() && (len(names) == 0 || len(names) == 1 && slices.Index(classes, names[0]) < 1) {
-		return nil
-	}
+	several := len(locator.Chain{l}.Demands().Names) > 1
 	for _, c := range l.Unmet(b.Screen.Elements[pick]) {
 		name := nameInPlace(b.Old, q.was[0], b.Screen, []int{pick}, c.Value)
-		if c.Attribute != "class" || name == "" || locator.Incidental(c.Value) && len(names) > 1 ||
+		if c.Attribute != "class" || name == "" || locator.Incidental(c.Value) && several ||
 			slices.Contains(locator.Chain{l}.Tokens(), name) {
 			return nil
 		}

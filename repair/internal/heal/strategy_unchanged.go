@@ -10,7 +10,7 @@ import (
 // byUnchanged follows the one candidate that differs from the old element in nothing but its classes and ids. A name
 // that is unlike the old one, as a hashed one is, keeps the matcher from being sure of it.
 func byUnchanged(ctx context.Context, s *pausedStep, q linkQuery, r match.Ranking) (*Proposal, *Failure) {
-	if len(q.was) == 0 || q.rivals != nil || q.list || r.Objection {
+	if len(q.was) == 0 || q.rivals != nil || q.list {
 		return nil, nil
 	}
 	old := s.Old.Elements[q.was[0]]
@@ -21,7 +21,7 @@ func byUnchanged(ctx context.Context, s *pausedStep, q linkQuery, r match.Rankin
 			same := e.Role == old.Role && e.Label == old.Label && e.Text == old.Text && e.Row == old.Row &&
 				e.NeighborText == old.NeighborText && e.Section == old.Section
 			sameBox := e.X == old.X && e.Y == old.Y && e.Width == old.Width && e.Height == old.Height
-			if same && (e.Tag == old.Tag && wordsOf(e) != "" || sameBox) {
+			if same && (e.Tag == old.Tag && wordsOf(e) != "" && !r.Objection || sameBox) {
 				c.Index, c.Why = i, []string{"same content and surroundings"}
 				unchanged = append(unchanged, c)
 			}
