@@ -151,14 +151,21 @@ func TestHealWritesThePatchAndTheJSON(t *testing.T) {
 		Schema, Runs int
 		Patch        string
 		Model        map[string]int
-		Tests        []struct{ Title, File, Project, Verdict, Proof, Reason *string }
+		Tests        []struct {
+			Title, File, Project, Verdict, Proof, Reason *string
+			Accepted                                     bool
+			Checks                                       []struct{ Name, Result, Evidence string }
+		}
 	}
 	if err := json.Unmarshal([]byte(contents(t, out)[out]), &result); err != nil {
 		t.Fatal(err)
 	}
 	test := result.Tests[0]
-	got := fmt.Sprintln(result.Schema, result.Runs, result.Model, *test.Title, *test.File, *test.Project+*test.Verdict, *test.Proof, *test.Reason != "", strings.HasPrefix(result.Patch, "--- a/a.spec.ts"))
-	if want := "1 5 map[calls:0 prompt_tokens:0] saves a.spec.ts repaired strong true true\n"; got != want {
+	got := fmt.Sprintln(result.Schema, result.Runs, result.Model, *test.Title, *test.File, *test.Project+*test.Verdict, *test.Proof, *test.Reason != "", strings.HasPrefix(result.Patch, "--- a/a.spec.ts"), test.Accepted)
+	if first := test.Checks[0]; first.Name == "" || first.Result == "" || first.Evidence == "" {
+		t.Errorf("a check lacks a field: %+v", first)
+	}
+	if want := "1 5 map[calls:0 prompt_tokens:0] saves a.spec.ts repaired weak true true true\n"; got != want {
 		t.Errorf("got %swant %s", got, want)
 	}
 }

@@ -87,7 +87,7 @@ test('has one button', async ({ page }) => {
 	for _, c := range result.Changes {
 		got = append(got, fmt.Sprintf("%s:%d %s", c.File, c.Line, c.Verdict))
 	}
-	const want = "saves suggested [0 1], has one button rejected [2], a.spec.ts:4 , a.spec.ts:5 suggested, b.spec.ts:4 rejected, c.spec.ts:1 "
+	const want = "saves rejected [0 1], has one button rejected [2], a.spec.ts:4 , a.spec.ts:5 rejected, b.spec.ts:4 rejected, c.spec.ts:1 "
 	if code != exitUnresolved || strings.Join(got, ", ") != want || !strings.Contains(stdout, "The patch adds 1 test") {
 		t.Errorf("blunt edits: exit %d, %q\n%s", code, got, stdout)
 	}

@@ -12,7 +12,9 @@ import (
 // the edits that it needs, the one that serves the fewest tests is held against those.
 func withholdShared(j *job, accepted proof.Accept, kind *reason.Kind) {
 	for {
-		written := keep(j.cases.open(), func(c *testCase) bool { return proof.Judge(c.evidence, accepted).Verdict == Repaired })
+		written := keep(j.cases.open(), func(c *testCase) bool {
+			return proof.Judge(c.evidence, accepted).Verdict == Repaired
+		})
 		fixes := written.fixes()
 		at := slices.IndexFunc(j.cases, func(c *testCase) bool {
 			passes := c.Failure == nil && len(c.Needs) > 0

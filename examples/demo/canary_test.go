@@ -152,7 +152,7 @@ test.afterEach(async ({ page }) => {
 
 	env, heard := listeningModel(t)
 	terminal, _ := command(t.Context(), suite, append(env, "PWD="+suite), binary, "heal", "--url", serveVault(t, false),
-		"--screenshots", "--json", out+"/result", "--transcript", out+"/transcript").CombinedOutput() // it exits 1
+		"--accept-all", "--screenshots", "--json", out+"/result", "--transcript", out+"/transcript").CombinedOutput() // it exits 1
 	testenv.Unchanged(t, root, before)
 	wantNoCanary(t, map[string]string{
 		"the terminal": string(terminal), "the JSON": read(t, out, "result"), "the transcript": read(t, out, "transcript"),

@@ -95,7 +95,8 @@ func wrongData(ctx context.Context, s *pausedStep, now observe.Trace) string {
 		return "the page has another number of them"
 	case shown != "" && s.listed(shown, old):
 		return "that text is another item's, and no new wording"
-	case s.Old.InData(was[0]) && s.Old.Control(was[0]) < 0 && old.Role != "columnheader" && !s.Step.Chain.Demands().Position &&
+	case s.Old.InData(was[0]) && s.Old.Control(was[0]) < 0 && old.Role != "columnheader" &&
+		!s.Step.Chain.Demands().Position &&
 		(s.Step.List || strings.Contains(strings.ToLower(s.Step.Action), "text")):
 		return "that is data in a list, and not the app's own wording"
 	case len(hits) > 0 && last.Screen != nil && last.Base != nil && s.turned(old, last.Base) &&

@@ -61,8 +61,8 @@ func otherState(b *Break, q linkQuery, pick int) (f *Failure, doubt *reason.Reas
 	return nil, doubt
 }
 
-// lostName returns a failure if an asserted element no longer has a class, an id or a test id, and evidently not because
-// that was renamed.
+// lostName returns a failure if an asserted element no longer has a class, an id or a test id, and evidently not
+// because that was renamed.
 func lostName(b *Break, q linkQuery, pick int, c locator.Condition) *Failure {
 	e, now := b.Screen.Elements[pick], b.Screen.Describe(pick)
 	has := strings.Fields(c.Has)
@@ -122,8 +122,8 @@ func gained(old, now match.Element) []string {
 	return observe.Without(names(now), names(old))
 }
 
-// checksState reports whether an asserted link may ask for a state by a class. A single name that is the element's first
-// class says only what that is.
+// checksState reports whether an asserted link may ask for a state by a class. A single name that is the element's
+// first class says only what that is.
 func checksState(b *Break, q linkQuery) bool {
 	if b.Step.Kind == runner.Act || len(q.was) == 0 {
 		return false

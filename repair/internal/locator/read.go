@@ -1,7 +1,6 @@
 package locator
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -189,16 +188,4 @@ func (c Chain) Operands(i int) (chains []Chain) {
 		chains = append(chains, slices.Concat(outer, inner.Chain))
 	}
 	return chains
-}
-
-// Names reports whether the element bears every name in the link, but for letter case and separators.
-func (l Link) Names(e match.Element) bool {
-	borne := append(strings.Fields(e.Class), e.LocalID(), e.TestID, e.Name, e.Label, e.Text, e.Placeholder, e.Title)
-	borne = slices.AppendSeq(slices.AppendSeq(borne, maps.Values(e.Attrs)), maps.Keys(e.Attrs))
-	tokens := Chain{l}.Tokens()
-	return len(tokens) > 0 && !slices.ContainsFunc(tokens, func(token string) bool {
-		return !slices.ContainsFunc(borne, func(b string) bool {
-			return strings.Join(Parts(b), "") == strings.Join(Parts(token), "")
-		})
-	})
 }

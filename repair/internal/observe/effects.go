@@ -84,7 +84,8 @@ func NewFaults(base, now Trace, events []page.Event) []page.Event {
 		onLoad = now.Events[:now.Actions[0].Event]
 	}
 	return slices.DeleteFunc(slices.Clone(events), func(e page.Event) bool {
-		return !isNew(base, e) || e.Kind == page.Console || e.Kind == page.Crash && !appFailed(e) && slices.Contains(onLoad, e)
+		return !isNew(base, e) || e.Kind == page.Console ||
+			e.Kind == page.Crash && !appFailed(e) && slices.Contains(onLoad, e)
 	})
 }
 

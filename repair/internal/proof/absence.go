@@ -163,9 +163,7 @@ func (t *traces) unknownName(p pair) string {
 func (t *traces) inSight(token string) bool {
 	return slices.ContainsFunc(t.patched.Typed, func(typed string) bool { return strings.Contains(typed, token) }) ||
 		slices.ContainsFunc(t.pairs, func(p pair) bool {
-			return p.now != nil && p.now.screen != nil && slices.ContainsFunc(p.now.screen.Elements, func(e match.Element) bool {
-				return slices.Contains(names(e), token)
-			})
+			return p.now != nil && p.now.screen != nil && slices.ContainsFunc(p.now.screen.Elements, bears(token))
 		})
 }
 

@@ -100,7 +100,7 @@ func (t *traces) lostState(p pair) (f Finding, found bool) {
 	for n, d := range append(p.was.Chain.OuterDemands(), p.was.Chain.Demands()) {
 		outer := n < len(p.was.Chain.OuterDemands())
 		for _, name := range observe.Without(d.Names, now) {
-			at := p.was.screen.Closest(own, func(at int) bool { return slices.Contains(names(p.was.screen.Elements[at]), name) })
+			at := p.was.screen.Closest(own, func(at int) bool { return bears(name)(p.was.screen.Elements[at]) })
 			old := p.was.screen.Elements[own]
 			if at >= 0 {
 				old = p.was.screen.Elements[at]

@@ -31,7 +31,8 @@ func (t *traces) anotherOne(place int) *reason.Reason {
 	for _, other := range others(old, i, now.Tag) {
 		marked := marks(now) != "" && marks(other) == marks(now) && marks(was) != marks(now) &&
 			(words(now) != "" || now.ID+now.TestID != "")
-		if words(other) == words(now) && (marked && surroundings(other, now) >= fit || named && surroundings(other, now) > fit+0.1) {
+		if words(other) == words(now) &&
+			(marked && surroundings(other, now) >= fit || named && surroundings(other, now) > fit+0.1) {
 			return reason.New(reason.AnotherOne, at, page.Describe(now))
 		}
 	}
@@ -69,7 +70,8 @@ func otherCaption(p pair) *reason.Reason {
 		if e.Tag != was.Tag || screen.Within(j, at) || screen.Within(at, j) {
 			continue
 		}
-		if other := caption(screen, at); sameText(own, other) || !known[other] && shape(e) == shape(now) && !screen.InData(j) {
+		other := caption(screen, at)
+		if sameText(own, other) || !known[other] && shape(e) == shape(now) && !screen.InData(j) {
 			return reason.New(reason.OtherCaption, where(p.now.Step), page.Describe(now),
 				reason.Clip(caption(screen, j)), reason.Clip(own))
 		}
@@ -136,7 +138,8 @@ func (s *step) picksRow() bool {
 			}
 		}
 		own := locator.Chain{l}
-		if slices.ContainsFunc(append(own.OuterDemands(), own.Demands()), func(d locator.Demands) bool { return d.Position }) {
+		if slices.ContainsFunc(append(own.OuterDemands(), own.Demands()),
+			func(d locator.Demands) bool { return d.Position }) {
 			return true
 		}
 	}

@@ -166,3 +166,8 @@ func names(e match.Element) []string {
 	}
 	return all
 }
+
+// bears returns the test for an element that has a name.
+func bears(name string) func(match.Element) bool {
+	return func(e match.Element) bool { return slices.Contains(names(e), name) }
+}

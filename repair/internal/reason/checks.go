@@ -7,19 +7,24 @@ const (
 
 // Why a check of the test can no longer fail.
 var (
-	MissesIt        = &Kind{Undecided, "%s would pass whatever the page shows: it no longer finds %s while that is there", mendCheck}
+	MissesIt = &Kind{
+		Undecided, "%s would pass whatever the page shows: it no longer finds %s while that is there", mendCheck,
+	}
 	DeadName        = &Kind{Undecided, "%s would pass whatever the page shows: it looks for %q, which %s", mendCheck}
 	NoLongerChecked = &Kind{Undecided, "the test no longer checks %s", keepCheck}
 	OtherCheck      = &Kind{Undecided, "the check of %s is %s, and used to be %s", keepCheck}
 
 	TrueAllAlong   = doubt("the check of %s is now true even before %s, which used to make it true")
 	NeverThere     = doubt("%s used to find %s earlier in the test, and now finds nothing at any time")
-	AbsenceChanged = unproved("%s checks for absence, which any wrong locator would pass, and nothing shows that it is right")
-	NameUnknown    = unproved("%s checks for absence, and nothing shows that the app still has %q")
-	Reworded       = &Kind{cause: Wording, sentence: "%s now expects %q in place of %q, and no diff of the app shows that change"}
+	AbsenceChanged = unproved("%s checks for absence, which any wrong locator would pass, " +
+		"and nothing shows that it is right")
+	NameUnknown = unproved("%s checks for absence, and nothing shows that the app still has %q")
+	Reworded    = &Kind{
+		cause: Wording, sentence: "%s now expects %q in place of %q, and no diff of the app shows that change",
+	}
 
 	// These are for As.
-	AsBlind = &Kind{next: mendCheck}
+	AsBlind = &Kind{next: "Have that check ask for the state again, in the form that the app now gives it."}
 	AsDoubt = doubt("")
 )
 

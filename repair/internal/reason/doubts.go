@@ -25,8 +25,9 @@ var (
 	RowMoved      = doubt("the row used to be in sight, and a new order may be a bug")
 	RowElsewhere  = doubt("the row is in another list than before, which may be a bug")
 	MayBeMissing  = unproved("there is no baseline to show that what the test checks has moved, and is not missing")
-	OtherWay      = unproved("there is no baseline to show that the control has moved; it may be another way to do the same")
-	CommonName    = unproved("there is no baseline to show that it is the same control, " +
+	OtherWay      = unproved("there is no baseline to show that the control has moved; " +
+		"it may be another way to do the same")
+	CommonName = unproved("there is no baseline to show that it is the same control, " +
 		"and any page may have one of that name")
 	NotRetraced = unproved("darn could not check on the base deployment that the control has moved")
 )

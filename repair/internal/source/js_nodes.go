@@ -8,7 +8,8 @@ import (
 
 // Playwright's vocabulary.
 var (
-	finders = set(`locator frameLocator getByRole getByText getByLabel getByPlaceholder getByAltText getByTitle getByTestId`)
+	finders = set(
+		`locator frameLocator getByRole getByText getByLabel getByPlaceholder getByAltText getByTitle getByTestId`)
 	// refiners exist on locators only, but other objects have methods of the same names.
 	refiners = set(`filter nth first last and or contentFrame owner describe visible`)
 	actions  = set(`click dblclick tap hover focus blur check uncheck setChecked fill clear type press pressSequentially
@@ -22,7 +23,8 @@ var (
 	actionOptions = set(`force noWaitAfter strict timeout`)
 	typing        = set(`fill type pressSequentially insertText selectOption`)
 	awaiters      = set(`waitForRequest waitForResponse`)
-	textMatchers  = set(`toHaveText toContainText toHaveTitle toHaveAccessibleName toHaveAccessibleDescription toHaveAccessibleErrorMessage`)
+	textMatchers  = set(
+		`toHaveText toContainText toHaveTitle toHaveAccessibleName toHaveAccessibleDescription toHaveAccessibleErrorMessage`)
 	// wordAttributes hold wording, so toHaveAttribute with one of them is a text matcher.
 	wordAttributes = set(`placeholder title alt aria-label`)
 	hooks          = set(`beforeEach beforeAll afterEach afterAll`)
@@ -165,7 +167,8 @@ var expectName = regexp.MustCompile(`(?i)^(?:\w+\.)?\w*expect(?:\.(?:soft|poll))
 
 func isExpect(call *node) bool {
 	callee := call.Get("function")
-	return callee.Is("identifier", "member_expression") && callee.End-callee.Start < 40 && expectName.MatchString(callee.Text())
+	return callee.Is("identifier", "member_expression") && callee.End-callee.Start < 40 &&
+		expectName.MatchString(callee.Text())
 }
 
 // expectOf returns the expect(...) call that a matcher call belongs to, or nil.
@@ -262,7 +265,8 @@ func markedLines(comment *node, alone bool) (first, last int) {
 		}
 		return true
 	})
-	if found == nil || found.Line() < target && comment.Parent.Is("statement_block", "class_body") && found.Holds(comment) {
+	if found == nil || found.Line() < target &&
+		comment.Parent.Is("statement_block", "class_body") && found.Holds(comment) {
 		return first, target
 	}
 	return min(first, found.Line()), max(target, found.LastLine())

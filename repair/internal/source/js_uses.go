@@ -91,7 +91,8 @@ func (w *walker) expect(expect *node, s *state) {
 		return
 	}
 	name, args := method(matcher), matcher.Get("arguments").Text()
-	absent := name == "toBeHidden" || name == "toHaveCount" && argument(matcher, 0).Text() == "0" || assertsAbsence.MatchString(args)
+	absent := name == "toBeHidden" || name == "toHaveCount" && argument(matcher, 0).Text() == "0" ||
+		assertsAbsence.MatchString(args)
 	if absent != negated && (absent || presence[name]) {
 		w.use(Absent, matcher, s)
 		return
@@ -141,7 +142,9 @@ func (g *graph) literalsInto(n *node) []string {
 // asksForOtherKey reports whether a call such as t('b') cannot return what table[key] read under 'a'.
 func (g *graph) asksForOtherKey(leave, lookup *edge) bool {
 	key := g.declared[computedKey(lookup.to.node)]
-	i := slices.IndexFunc(parameters(leave.from.owner.node), func(p *node) bool { return p == key || p.Get("pattern") == key })
+	i := slices.IndexFunc(parameters(leave.from.owner.node), func(p *node) bool {
+		return p == key || p.Get("pattern") == key
+	})
 	if key == nil || i < 0 || len(g.cells[key].in) > 1 && key.Field == "pattern" {
 		return false
 	}
@@ -161,7 +164,8 @@ func testAround(n *node) *node {
 func handedOver(scope *node) []*node {
 	var found []*node
 	scope.Walk(func(n *node) bool {
-		if n.Is("string", "template_string", "identifier", "member_expression") && (n.Parent.Is("arguments", "array") || n.Field == "value") {
+		if n.Is("string", "template_string", "identifier", "member_expression") &&
+			(n.Parent.Is("arguments", "array") || n.Field == "value") {
 			found = append(found, n)
 		}
 		return true

@@ -46,7 +46,9 @@ func (p *Project) Revise(edits []Edit) (*Revision, error) {
 }
 
 func (p *Project) revise(edits []Edit) (*Revision, error) {
-	r := &Revision{project: p, graph: p.graph(), edits: ByFile(edits), forms: map[*node]*node{}, origins: map[*node]*node{}}
+	r := &Revision{
+		project: p, graph: p.graph(), edits: ByFile(edits), forms: map[*node]*node{}, origins: map[*node]*node{},
+	}
 	for _, name := range slices.Sorted(maps.Keys(r.edits)) {
 		before, err := p.file(name)
 		if err != nil {
@@ -196,7 +198,9 @@ func (r *Revision) Effects() ([]Effect, error) {
 }
 
 func (r *Revision) effect(c change, use Use) (Effect, bool) {
-	e := Effect{Site: siteOf(c.before), Use: use, Ignored: ignored(use.node.File, use.Site.Line) || coveredByIgnore(c.before)}
+	e := Effect{
+		Site: siteOf(c.before), Use: use, Ignored: ignored(use.node.File, use.Site.Line) || coveredByIgnore(c.before),
+	}
 	w := r.renderer()
 	static := statics{&tracer{graph: r.graph, path: use.state.path()}, unknowns{}, w}
 	tests := []*node{testAround(c.before), testAround(use.node)}

@@ -207,7 +207,9 @@ func (g *graph) valuesUsed(scope *node, kind UseKind) []string {
 
 // Describe says what a use does with a text, for a message.
 func (u Use) Describe() string {
-	verb := map[UseKind]string{Locates: "part of a locator", Expects: "expected", Excludes: "expected", Types: "typed"}[u.Kind]
+	verb := map[UseKind]string{
+		Locates: "part of a locator", Expects: "expected", Excludes: "expected", Types: "typed",
+	}[u.Kind]
 	if verb == "" {
 		verb = "used as something other than a locator"
 	}
