@@ -191,10 +191,11 @@ func TestStillChecking(t *testing.T) {
 			was: saving("a", "oops", was), verdict: suggested, kind: reason.NameUnknown,
 			now: append(saving("b", "oops", was)[:1], absent(css(".oops"), `<button id=b>Save</button><p class=x>Błąd</p>`).served(was, "")),
 		},
-		"true all along":     {was: filtering(".on"), now: filtering(".chip"), verdict: suggested, kind: reason.TrueAllAlong},
-		"by a dropped state": {was: filtering(".chip.on"), now: filtering(".chip"), verdict: unrepaired, kind: reason.TrueAllAlong},
-		"no longer made":     {was: filtering(".on"), now: filtering(".on")[:1], verdict: unrepaired, kind: reason.NoLongerChecked},
-		"a needless click":   {was: saving("a", "error", was), now: saving("b", "error", was), passes: "skip", verdict: suggested, kind: reason.NoLongerNeeded},
+		"true all along":       {was: filtering(".on"), now: filtering(".chip"), verdict: suggested, kind: reason.TrueAllAlong},
+		"by a dropped state":   {was: filtering(".chip.on"), now: filtering(".chip"), verdict: unrepaired, kind: reason.TrueAllAlong},
+		"and with no baseline": {was: []use{click(css("button"), ""), visible(css(".chip.on"), "")}, now: filtering(".chip"), verdict: unrepaired, kind: reason.TrueBefore},
+		"no longer made":       {was: filtering(".on"), now: filtering(".on")[:1], verdict: unrepaired, kind: reason.NoLongerChecked},
+		"a needless click":     {was: saving("a", "error", was), now: saving("b", "error", was), passes: "skip", verdict: suggested, kind: reason.NoLongerNeeded},
 	})
 }
 

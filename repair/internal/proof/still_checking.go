@@ -30,10 +30,14 @@ func stillChecking(t *traces) (all []Finding) {
 	return all
 }
 
-// judgeTurn finds nothing for a check that is true all along on the base deployment, unless the patch changes it.
+// judgeTurn finds nothing for a check that is true all along on the base deployment.
 func (t *traces) judgeTurn(i int) []Finding {
 	p := t.pairs[i]
 	at := t.turn(i, func(p pair) *step { return p.was })
+	dropsName := distinct(p.now.Chain.Demands().Names) < distinct(p.was.Chain.Demands().Names) && p.presence()
+	if p.was.screen == nil && dropsName {
+		at = t.lastAction(i) // with no baseline, that name may well be what the action brought about
+	}
 	if at < 0 {
 		return nil
 	}
@@ -42,10 +46,15 @@ func (t *traces) judgeTurn(i int) []Finding {
 	switch {
 	case !known:
 		return []Finding{cannotTell(p.now.Step, "darn cannot follow %s on an earlier page", called(p.now.Step))}
+	case !held && p.was.screen == nil:
+		return nil
+	case held && p.was.screen == nil:
+		why := reason.New(reason.TrueBefore, where(p.now.Step), called(action.Step))
+		return []Finding{fails(p.now.Step, why.As(reason.AsBlind))}
 	case held && (p.changed || t.turn(i, func(p pair) *step { return p.now }) < 0):
 		why := reason.New(reason.TrueAllAlong, where(p.now.Step), called(action.Step))
 		// The app may now start out that way, unless the locator has dropped the very state that turned.
-		if distinct(p.now.Chain.Demands().Names) < distinct(p.was.Chain.Demands().Names) && p.presence() {
+		if dropsName {
 			why.As(reason.AsBlind)
 		}
 		return []Finding{fails(p.now.Step, why)}

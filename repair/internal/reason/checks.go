@@ -15,6 +15,7 @@ var (
 	OtherCheck      = &Kind{Undecided, "the check of %s is %s, and used to be %s", keepCheck}
 
 	TrueAllAlong   = doubt("the check of %s is now true even before %s, which used to make it true")
+	TrueBefore     = doubt("the check of %s asks for less than it did, and is true even before %s")
 	NeverThere     = doubt("%s used to find %s earlier in the test, and now finds nothing at any time")
 	AbsenceChanged = unproved("%s checks for absence, which any wrong locator would pass, " +
 		"and nothing shows that it is right")
