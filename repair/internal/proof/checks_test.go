@@ -158,8 +158,9 @@ func TestADeniedClassThatHasDiedLeavesTheTestRed(t *testing.T) {
 func TestNoTwin(t *testing.T) {
 	was := []use{visible(css("text=Milk"), `<ul><li>Tea</li><li>Milk</li></ul>`)}
 	judgeAll(t, map[string]example{
-		"an echo": {was: was, now: []use{visible(css("ul >> text=Milk"), `<ul><li>Tea</li><li>Milk</li></ul><p>Milk added</p>`)}, verdict: repaired},
-		"a copy":  {was: was, now: []use{visible(css(`.new:has-text("Milk")`), `<ul><li>Milk</li><li class=new>Milk</li></ul>`)}, verdict: bug, kind: reason.TwinRow},
+		"an echo":      {was: was, now: []use{visible(css("ul >> text=Milk"), `<ul><li>Tea</li><li>Milk</li></ul><p>Milk added</p>`)}, verdict: repaired},
+		"room for one": {was: was, now: []use{visible(css(`.kept:has-text("Milk")`), `<ul><li>Tea</li><li class="row kept">Milk</li></ul>`)}, verdict: suggested, kind: reason.PicksByState},
+		"a copy":       {was: was, now: []use{visible(css(`.new:has-text("Milk")`), `<ul><li>Milk</li><li class=new>Milk</li></ul>`)}, verdict: bug, kind: reason.TwinRow},
 	})
 }
 
@@ -217,6 +218,10 @@ func TestStepIsNew(t *testing.T) {
 		"an old tab": {
 			was: []use{click(css("#go"), tabs+export, sends), end},
 			now: []use{click(css("#tab"), tabs), click(css("#go"), tabs+export, sends), end}, verdict: suggested, kind: reason.WasThere,
+		},
+		"and less comes of it": {
+			was: []use{click(css("#go"), export), visible(css("p"), done+"<b>12 rows</b>")},
+			now: []use{click(css("#go"), export), click(css("#ok"), dialog("Kontynuować?")), end}, verdict: suggested, kind: reason.BringsOther,
 		},
 		"for nothing": {was: was, now: []use{click(css("#more"), more+export), click(css("#go"), more+export, sends), end}, verdict: suggested, kind: reason.AddedInVain},
 		"dropped": {

@@ -57,6 +57,25 @@ func lostDemand(p pair) *reason.Reason {
 	return nil
 }
 
+// newState returns a reason if a check tells its row of data from others by a class that it did not ask for before. A
+// second copy without that class would then go unnoticed.
+func newState(p pair) *reason.Reason {
+	was, now := p.was.Chain.AllNames(), p.now.Chain.AllNames()
+	own, _ := p.now.target()
+	if p.was.acts() || len(observe.Without(p.was.Chain.Tokens(), p.now.Chain.Tokens())) > 0 {
+		return nil
+	}
+	for at := range p.now.screen.Lineage(own) {
+		classes := strings.Fields(p.now.screen.Elements[at].Class)
+		for _, name := range observe.Without(now, was) {
+			if p.now.screen.InData(at) && slices.Index(classes, name) > 0 {
+				return reason.New(reason.PicksByState, where(p.now.Step), name)
+			}
+		}
+	}
+	return nil
+}
+
 // lostOuterDemand returns a reason if the old locator asked a role or words of a container, and the new one does not.
 // The steps that are added right before it may do that in its place.
 func (t *traces) lostOuterDemand(i int) *reason.Reason {

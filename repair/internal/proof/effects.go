@@ -73,6 +73,8 @@ type change struct {
 	// later holds the texts that the patched run gained from the action on, and laterEvents its events.
 	later       []string
 	laterEvents []page.Event
+	// extended is set if steps are added after the action.
+	extended bool
 	// from and to are the pages that the action led to, if it did.
 	from, to string
 }
@@ -93,7 +95,7 @@ func (t *traces) changeAt(i int) (c change) {
 			continue
 		}
 		if c.laterEvents = append(c.laterEvents, q.now.Events...); i+at < end {
-			now = c.laterEvents
+			now, c.extended = c.laterEvents, c.extended || q.was == nil && q.now.acts()
 		}
 		if at > 0 && i+at <= end+1 && q.now.screen != nil && p.now.screen != nil {
 			c.later = append(c.later, more(phrases(q.now.screen), phrases(p.now.screen))...)
