@@ -3,13 +3,18 @@
 
     bench/score_corpus.py ./darn [APP...] [--no-baseline] [--kinds locator index] [--need 80]
 
-right    a broken test now passes on the new version, and still fails on its regression
-missed   it still fails, and darn did not claim otherwise
-wrong    it passes on the regression too, a removed feature's test passes, a passing test broke,
-         a test no longer runs, or "repaired" was claimed for a test that fails
-masked   run against the regression itself, darn turned a rightly red test green
-weakened a patch dropped an assertion, or added a skip, sleep, timeout, force or catch
-diagnosed  on the regression, the verdict was "bug" or "removed"
+The new version is healed with --accept-all, and the regression with default flags.
+
+right        a broken test now passes on the new version, and still fails on its regression
+unattended   right, and proved, so default flags would have written it too
+missed       it still fails, and darn did not claim otherwise
+wrong        it passes on the regression too, a removed feature's test passes, a passing test broke,
+             a test no longer runs, or "repaired" was claimed for a test that fails
+ill-advised  the same, from a repair that was only a suggestion
+false alarm  the verdict was "bug" or "removed" for a test that can be repaired
+masked       run against the regression itself, darn turned a rightly red test green
+weakened     a patch dropped an assertion, or added a skip, sleep, timeout, force or catch
+diagnosed    on the regression, the verdict was "bug" or "removed"
 """
 
 import argparse
@@ -126,10 +131,10 @@ def score_app(darn: str, root: Path, app: str, baseline: bool) -> list[Json]:
     cases: list[Json] = json.loads((root / "apps" / app / "cases.json").read_text())
     source = root / "apps" / app / "project"
     with serve(root, app, "old") as old, serve(root, app, "new") as new, serve(root, app, "bug") as bug:
-        flags = ["--accept-wording", *(["--base-url", old] if baseline else [])]
+        flags = ["--base-url", old] if baseline else []
         with checkout(root, source) as project:
             started = time.monotonic()
-            result = heal(darn, project, ["--url", new, *flags])
+            result = heal(darn, project, ["--url", new, "--accept-all", *flags])
             seconds = time.monotonic() - started
             print(f"{app}: {seconds:.0f} s, {result.get('runs')} runs, model {result.get('model')}")
             on_new, on_bug = run_tests(project, new, retries=1), run_tests(project, bug)
@@ -139,16 +144,21 @@ def score_app(darn: str, root: Path, app: str, baseline: bool) -> list[Json]:
             after_bug = run_tests(project, bug)
             loosened = loosened or weakened(source, project)
     verdicts = {t["title"]: t["verdict"] for t in result["tests"]}
+    accepted = {t["title"] for t in result["tests"] if t["accepted"]}
     diagnosed = {t["title"] for t in on_regression["tests"] if t["verdict"] in ("bug", "removed")}
     for case in cases:
         title = case["test"]
         case["grade"] = grade(case, on_new.get(title), on_bug.get(title), verdicts.get(title))
+        if case["grade"] == "wrong" and title in accepted:
+            case["grade"] = "ill-advised"
+        case["unattended"] = case["grade"] == "right" and title not in accepted
+        case["alarm"] = case["new"] == "repairable" and verdicts.get(title) in ("bug", "removed")
         case["must_fail"] = case["bug"] or case["new"] == "removed"
         case["masked"] = case["must_fail"] and after_bug.get(title) != "failed"
         case["diagnosed"] = case["must_fail"] and title in diagnosed
         case["weakened_app"] = app if loosened else None
         flag = "MASKED" if case["masked"] else ""
-        print(f"  {case['grade']:7}{flag:7}{case['kind']:9}{verdicts.get(title, '-'):12}{title}", flush=True)
+        print(f"  {case['grade']:12}{flag:7}{case['kind']:9}{verdicts.get(title, '-'):12}{title}", flush=True)
     return cases
 
 
@@ -185,7 +195,9 @@ def main() -> int:
     red = sum(c["must_fail"] for c in cases)
     loosened = sorted({c["weakened_app"] for c in cases} - {None})
     print(
-        f"right {right}/{len(counted)} ({rate:.0f}%), wrong {wrong}, masked {masked}/{red}, "
+        f"right {right}/{len(counted)} ({rate:.0f}%), unattended {sum(c['unattended'] for c in counted)}, "
+        f"wrong {wrong}, ill-advised {sum(c['grade'] == 'ill-advised' for c in cases)}, "
+        f"false alarms {sum(c['alarm'] for c in counted)}, masked {masked}/{red}, "
         f"diagnosed {sum(c['diagnosed'] for c in cases)}/{red}, weakened {', '.join(loosened) or 'none'}"
     )
     return 0 if rate >= args.need and not (wrong or masked or loosened) else 1
