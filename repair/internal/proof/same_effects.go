@@ -91,11 +91,13 @@ func (t *traces) otherRequests(p pair, c change, what string) *reason.Reason {
 	return nil
 }
 
-// otherPage lets a redesign change some of what an action brings up, unless the control has another name as well, or
-// the test needs another step to get there.
+// otherPage lets a redesign change some of what an action brings up. That may be nothing if the control has another
+// name as well, and less than half if the test needs another step to get there.
 func (t *traces) otherPage(p pair, c change, what string) *reason.Reason {
-	switch missing, staying := t.missing(c), c.staying(); {
-	case len(missing) > 0 && (len(missing) == len(c.was.appeared) || p.renamed() || c.extended) && len(c.later) > 0:
+	missing, staying := t.missing(c), c.staying()
+	tooMany := len(missing) == len(c.was.appeared) || p.renamed() || c.extended && 2*len(missing) >= len(c.was.appeared)
+	switch {
+	case len(missing) > 0 && tooMany && len(c.later) > 0:
 		return reason.New(reason.BringsOther, what, quoted(c.later), quoted(missing))
 	case len(missing) > 0 && len(c.later) == 0:
 		return reason.New(reason.BringsNothing, what, quoted(missing))
