@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -56,7 +57,9 @@ func state(s *page.Screen, i int) string {
 // destination returns the route of the page that the action led to, or "".
 func (e effects) destination(from *page.Screen) (route string) {
 	for _, event := range e.events {
-		if event.Kind == page.Navigation && (from == nil || observe.Path(event.URL) != observe.Path(from.URL)) {
+		// A form's own address may only redirect.
+		arrives := event.Kind == page.Navigation && event.Method == http.MethodGet
+		if arrives && (from == nil || observe.Path(event.URL) != observe.Path(from.URL)) {
 			route = observe.Route(event.URL)
 		}
 	}
