@@ -83,7 +83,11 @@ type change struct {
 }
 
 // changeAt returns the effects of a pair. They take in those of the steps that are added or dropped right after it.
+// Several checks ask for them, and they take a pass over each screen, so they are kept.
 func (t *traces) changeAt(i int) (c change) {
+	if known, ok := t.changes[i]; ok {
+		return known
+	}
 	p, end := t.pairs[i], len(t.pairs)
 	var was, now []page.Event
 	var afterWas, afterNow *page.Screen
@@ -110,6 +114,7 @@ func (t *traces) changeAt(i int) (c change) {
 	if c.from == c.now.destination(p.now.screen) {
 		c.to = c.from
 	}
+	t.changes[i] = c
 	return c
 }
 

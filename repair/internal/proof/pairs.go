@@ -17,6 +17,7 @@ type traces struct {
 	base, patched observe.Trace
 	diff          *appdiff.Diff // nil if unknown
 	pairs         []pair
+	changes       map[int]change // by pair, as far as they are worked out
 }
 
 // pair is a step as it was and as it is. was is nil if the patch adds the step, and now if it drops it.
@@ -90,7 +91,7 @@ func uniqueData(from, to []string) *strings.Replacer {
 
 func pairUp(base, patched observe.Trace, diff *appdiff.Diff) *traces {
 	was, now := stepsOf(base, uniqueData(base.Typed, patched.Typed)), stepsOf(patched, strings.NewReplacer())
-	t := &traces{base: base, patched: patched, diff: diff}
+	t := &traces{base: base, patched: patched, diff: diff, changes: map[int]change{}}
 	// A loop may take more rounds in one run, and a test may or may not glance at something.
 	incidental := func(s *step, others []*step) bool {
 		return s.Kind == runner.Glance || slices.ContainsFunc(others, func(o *step) bool {
