@@ -63,7 +63,8 @@ func rootCommand() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	group("Repair tests:", healCommand(), verifyCommand(), recordCommand(), inspectCommand(), doctorCommand())
+	group("Repair tests:", healCommand(), verifyCommand(), recordCommand(), inspectCommand(), mcpCommand(),
+		doctorCommand())
 	group("Write tests:", writeCommand(), exploreCommand(), enrichCommand())
 	group("On GitHub:", setupCommand(), serveCommand(), ciCommand())
 	root.AddCommand(versionCommand(), insideCommand())

@@ -77,6 +77,9 @@ func formatTest(b *strings.Builder, r *repair.Result, t repair.Test) {
 	if t.Project != "" {
 		where += ", " + t.Project
 	}
+	if t.Model != nil {
+		where += fmt.Sprintf(", %d tokens", t.Model.Tokens)
+	}
 	label := tint(t.Verdict).Sprintf("%-11s", t.Verdict)
 	switch {
 	case t.Accepted:
@@ -100,6 +103,9 @@ func formatTest(b *strings.Builder, r *repair.Result, t repair.Test) {
 	}
 	if t.Reason != "" && t.Reason != t.LookAt {
 		detail("%s", t.Reason)
+	}
+	if t.Diagnosis != "" {
+		detail("The model says: %s", t.Diagnosis)
 	}
 	if t.Step != nil {
 		detail("Step: %s at %s:%d", t.Step.Locator, t.Step.File, t.Step.Line)

@@ -55,7 +55,7 @@ saves them. DARN_ENV_FILE names another file.
   DARN_INSTALLATION_REPAIRS                    repairs at once for one installation (4)
   DARN_METRICS_LISTEN    address for GET /metrics (off)
   DARN_LOG_FORMAT        text or json (text)
-  DARN_LLM_URL, DARN_LLM_MODEL, DARN_LLM_KEY   a model for unsure matches (none);
+  DARN_LLM_URL, DARN_LLM_MODEL, DARN_LLM_KEY   a model for what darn cannot repair alone (none);
                          docs/model.md has its caps and prices
   CHROME_BIN             the browser (found on PATH or in Playwright's cache)`,
 		Example: "  darn serve\n  DARN_APP_ID=123456 DARN_PRIVATE_KEY_FILE=darn.pem DARN_WEBHOOK_SECRET=... darn serve",

@@ -36,7 +36,7 @@ func TestWriteOnAProtectedPreview(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case r.URL.Path == "/chat/completions":
-			reply := `{"reason": "it is there", "action": "expect_number", "name": "3 notes", "element": 1, "value": "3"}`
+			reply := `{"name": "check", "arguments": {"kind": "number", "element": 1, "value": "3"}}`
 			_ = json.NewEncoder(w).Encode(map[string]any{"choices": []any{map[string]any{"message": map[string]string{"content": reply}}}})
 		case r.Header.Get("X-Pass") == pass:
 			_, _ = fmt.Fprint(w, "<h1>3 notes</h1>")

@@ -24,6 +24,7 @@ import json
 import os
 import re
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -145,6 +146,7 @@ def score_app(darn: str, root: Path, app: str, baseline: bool) -> list[Json]:
             loosened = loosened or weakened(source, project)
     verdicts = {t["title"]: t["verdict"] for t in result["tests"]}
     accepted = {t["title"] for t in result["tests"] if t["accepted"]}
+    usage = {t["title"]: t.get("model") for t in result["tests"]}
     diagnosed = {t["title"] for t in on_regression["tests"] if t["verdict"] in ("bug", "removed")}
     for case in cases:
         title = case["test"]
@@ -156,6 +158,7 @@ def score_app(darn: str, root: Path, app: str, baseline: bool) -> list[Json]:
         case["must_fail"] = case["bug"] or case["new"] == "removed"
         case["masked"] = case["must_fail"] and after_bug.get(title) != "failed"
         case["diagnosed"] = case["must_fail"] and title in diagnosed
+        case["usage"] = usage.get(title)
         case["weakened_app"] = app if loosened else None
         flag = "MASKED" if case["masked"] else ""
         print(f"  {case['grade']:12}{flag:7}{case['kind']:9}{verdicts.get(title, '-'):12}{title}", flush=True)
@@ -200,6 +203,9 @@ def main() -> int:
         f"false alarms {sum(c['alarm'] for c in counted)}, masked {masked}/{red}, "
         f"diagnosed {sum(c['diagnosed'] for c in cases)}/{red}, weakened {', '.join(loosened) or 'none'}"
     )
+    if asked := [c["usage"] for c in counted if c["usage"]]:
+        calls, tokens = (statistics.median(usage[key] for usage in asked) for key in ("calls", "tokens"))
+        print(f"the model was asked about {len(asked)} of them, with a median of {calls:g} calls and {tokens:.0f} tokens")
     return 0 if rate >= args.need and not (wrong or masked or loosened) else 1
 
 

@@ -50,6 +50,7 @@ func TestLimitsReachAnotherDarnUnchanged(t *testing.T) {
 	want := Model{
 		URL: defaultModelURL, Name: "m", Key: "k", Images: true, Timeout: 90 * time.Second, PriceIn: 0.4, PriceOut: 1.6,
 		Repair: chat.Budget{Calls: 1, Tokens: 2, Cost: 0.00003}, Job: chat.Budget{Calls: 4, Tokens: 5_000_000, Cost: 6},
+		Context: 32_000, RepairTime: time.Minute,
 	}
 	settings := env{"DARN_LLM_MODEL": "m", "DARN_LLM_KEY": "k"}
 	for _, variable := range LimitsEnv(want) {

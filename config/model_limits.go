@@ -21,10 +21,8 @@ func readLimits(getenv func(string) string, m *Model) error {
 	}
 	m.Repair = r.budget("DARN_LLM_REPAIR", priced)
 	m.Job = r.budget("DARN_LLM_JOB", priced)
-	r.read("DARN_LLM_TIMEOUT", "a time such as 90s or 5m", func(value string) (ok bool) {
-		m.Timeout, _ = time.ParseDuration(value)
-		return m.Timeout > 0
-	})
+	m.Timeout, m.RepairTime = r.time("DARN_LLM_TIMEOUT"), r.time("DARN_LLM_REPAIR_TIME")
+	m.Context = r.count("DARN_LLM_CONTEXT")
 	r.read("DARN_LLM_IMAGES", "on or off", func(value string) bool {
 		m.Images = value == "on"
 		return m.Images || value == "off"
@@ -66,6 +64,14 @@ func (r *limitReader) count(name string) (n int) {
 	return n
 }
 
+func (r *limitReader) time(name string) (d time.Duration) {
+	r.read(name, "a time such as 90s or 5m", func(value string) bool {
+		d, _ = time.ParseDuration(value)
+		return d > 0
+	})
+	return d
+}
+
 func (r *limitReader) price(name string) (price float64) {
 	r.read(name, "the price of a million tokens, such as 0.40", func(value string) bool {
 		price = amount(value)
@@ -88,7 +94,10 @@ func LimitsEnv(m Model) []string {
 	m = m.WithDefaults()
 	env := []string{
 		fmt.Sprint("DARN_LLM_TIMEOUT=", m.Timeout), fmt.Sprint("DARN_LLM_PRICE_IN=", m.PriceIn),
-		fmt.Sprint("DARN_LLM_PRICE_OUT=", m.PriceOut),
+		fmt.Sprint("DARN_LLM_PRICE_OUT=", m.PriceOut), fmt.Sprint("DARN_LLM_REPAIR_TIME=", m.RepairTime),
+	}
+	if m.Context > 0 {
+		env = append(env, fmt.Sprint("DARN_LLM_CONTEXT=", m.Context))
 	}
 	budget := func(prefix string, b chat.Budget) {
 		env = append(env, fmt.Sprint(prefix, "_CALLS=", b.Calls), fmt.Sprint(prefix, "_TOKENS=", b.Tokens),

@@ -21,7 +21,7 @@ func Recheck(files fs.FS, result *Result, appDiff string, wordingAccepted bool) 
 	if err != nil {
 		return nil, err
 	}
-	if err := suite.Code.Guard(result.Edits(), diff, patch.Allow{Wording: wordingAccepted}); err != nil {
+	if err := suite.Code.Guard(result.Edits(), diff, patch.Allow{Wording: wordingAccepted, Meaning: wordingAccepted}); err != nil {
 		return nil, err
 	}
 	return patch.Apply(files, result.Edits())

@@ -85,7 +85,7 @@ func observeBase(ctx context.Context, j *job) error {
 		if result, ran := outcome.Results[c.ID]; ran && !result.Passed {
 			c.baseError = cmp.Or(result.Error, "it gave no error")
 		} else {
-			c.passedOnBase = ran
+			c.passedOnBase, j.session.Followed[c.ID] = ran, ran
 		}
 	}
 	return nil

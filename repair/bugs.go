@@ -23,7 +23,7 @@ func confirmBugs(ctx context.Context, j *job) error {
 		return nil
 	}
 	// A test gets to its failure only with the edits before that.
-	files, err := guarded(j, due.fixes())
+	files, err := j.session.Guarded(due.fixes())
 	if err != nil {
 		for _, c := range due {
 			c.decline(c.outcome.Reason.As(reason.AsOpen))

@@ -5,7 +5,6 @@ import (
 
 	"github.com/darn-ci/darn/repair/internal/heal"
 	"github.com/darn-ci/darn/repair/internal/observe"
-	"github.com/darn-ci/darn/repair/internal/patch"
 	"github.com/darn-ci/darn/repair/internal/project"
 	"github.com/darn-ci/darn/repair/internal/proof"
 	"github.com/darn-ci/darn/repair/internal/reason"
@@ -24,7 +23,16 @@ type testCase struct {
 	baseError    string
 	// uncompared is set if its steps without the patch are not known.
 	uncompared bool
-	evidence   proof.Evidence
+	// rewritten is set if a model has changed what it needs. brokeAt is then its first failing step, and sawFault the
+	// verdict against the app that it had before, if any.
+	rewritten bool
+	brokeAt   *runner.Step
+	sawFault  *reason.Reason
+	// diagnosis is the model's sentence on what is wrong.
+	diagnosis string
+	// examined is set once the evidence is that of what it needs.
+	examined bool
+	evidence proof.Evidence
 	// outcome has no verdict while the case is open.
 	outcome proof.Outcome
 }
@@ -86,11 +94,4 @@ func (cs cases) fixes() (fixes []*heal.Fix) {
 
 func union(a, b []*heal.Fix) []*heal.Fix {
 	return slices.Concat(a, keep(b, func(f *heal.Fix) bool { return !slices.Contains(a, f) }))
-}
-
-func editsOf(fixes []*heal.Fix) (edits []patch.Edit) {
-	for _, f := range fixes {
-		edits = append(edits, f.Edits()...)
-	}
-	return edits
 }

@@ -47,8 +47,8 @@ func TestOneCauseCostsOneQuestionToTheModel(t *testing.T) {
 	for i := range 2 {
 		wantTest(t, r, fmt.Sprint("order ", i), "repaired weak", "the model took")
 	}
-	if r.Model.Calls != 1 || len(r.Changes) != 1 {
-		t.Errorf("want one call and one change, got %d and %d", r.Model.Calls, len(r.Changes))
+	if r.Model.Calls != 3 || len(r.Changes) != 1 {
+		t.Errorf("want one pick, an opinion on each test, and one change, got %d and %d", r.Model.Calls, len(r.Changes))
 	}
 }
 

@@ -23,7 +23,7 @@ func conclude(j *job) (*Result, error) {
 	slices.SortStableFunc(fixes, func(a, b *heal.Fix) int {
 		return cmp.Or(strings.Compare(a.Site.File, b.Site.File), a.Site.Line-b.Site.Line)
 	})
-	diff, err := patch.Diff(j.Files, editsOf(accepted))
+	diff, err := patch.Diff(j.Files, heal.Edits(accepted))
 	if err != nil {
 		return nil, fmt.Errorf("the tests changed while darn was at work; run it again: %w", err)
 	}
@@ -41,7 +41,9 @@ func conclude(j *job) (*Result, error) {
 			j.alsoRan = append(j.alsoRan, c.Test)
 			continue
 		}
-		r.Tests = append(r.Tests, describeTest(c, fixes, j.runsOf[c.ID]))
+		t := describeTest(c, fixes, j.runsOf[c.ID])
+		t.Model = result.UsageFor(j.session.Model, c.ID)
+		r.Tests = append(r.Tests, t)
 	}
 	for _, t := range j.alsoRan {
 		title := result.ShownTitle(j.Secrets, j.Files, t.File, t.Title)
@@ -63,7 +65,7 @@ func conclude(j *job) (*Result, error) {
 // noteLeftovers says where the tests still use a name that the app has dropped. A check for absence passes with it
 // whatever happens.
 func noteLeftovers(j *job, fixes []*heal.Fix) {
-	files, err := patch.Apply(j.Files, editsOf(fixes))
+	files, err := patch.Apply(j.Files, heal.Edits(fixes))
 	if err != nil {
 		return
 	}
@@ -126,6 +128,9 @@ func describeTest(c *testCase, fixes []*heal.Fix, runs int) Test {
 		Verdict: o.Verdict, Proof: o.Proof, Accepted: o.Accepted, Step: describeStep(c.failingStep()), LookAt: o.LookAt,
 		Checks: o.Checks, Evidence: slices.Clone(o.Evidence), Next: string(o.Next),
 	}
+	if c.declined() {
+		t.Diagnosis = c.diagnosis
+	}
 	var reasons []string
 	for _, fix := range c.Needs {
 		switch {
@@ -149,10 +154,18 @@ func (c *testCase) failingStep() *runner.Step {
 	if c.Failure != nil && c.Failure.Step != nil {
 		return c.Failure.Step
 	}
-	if at := slices.IndexFunc(c.Original.Uses, func(u observe.Use) bool { return u.Edited }); at >= 0 && c.Failure == nil {
-		return c.Original.Uses[at].Step
+	if c.Failure == nil {
+		return c.firstBreak()
 	}
 	return nil
+}
+
+// firstBreak returns the first step that has needed a fix, or nil.
+func (c *testCase) firstBreak() *runner.Step {
+	if at := slices.IndexFunc(c.Original.Uses, func(u observe.Use) bool { return u.Edited }); at >= 0 {
+		return c.Original.Uses[at].Step
+	}
+	return c.brokeAt
 }
 
 func describeStep(step *runner.Step) *Step {

@@ -11,7 +11,7 @@ import (
 
 // dependants returns the tests that are not under repair and may use an edited definition.
 func dependants(j *job, fixes []*heal.Fix) []runner.Test {
-	reaches := j.Code.Revise(editsOf(fixes)).Reaches
+	reaches := j.Code.Revise(heal.Edits(fixes)).Reaches
 	underRepair := map[string]bool{}
 	for _, c := range j.cases {
 		underRepair[c.ID] = c.outcome.Verdict != Flaky

@@ -72,8 +72,9 @@ type stage func(context.Context, *job) error
 // stages is a heal from start to end.
 var stages = []stage{
 	openBaseline, collect, observeBase, // observe
-	propose, retrace, shareFixes, // propose
-	confirmBugs, confirmFlakes, examineFixes, prove, weighBase, // prove
+	propose, retrace, shareFixes, confirmBugs, confirmFlakes, examineFixes, // propose what is cheap
+	consultModel, examineFixes, askOpinions, // have the model do the rest
+	weighFixes, prove, weighBase, explainFailures, // prove
 }
 
 // offlineStages is all that is done with no deployment to run on.

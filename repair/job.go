@@ -40,7 +40,8 @@ func newJob(p *project.Project, o Options) (*job, error) {
 	j.session = &heal.Session{
 		Site: p.Head, Code: p.Code, Diff: diff, Baseline: baseline, Secrets: baseline.Secrets, Hint: o.Hint,
 		Tests: map[string]runner.Test{}, Passing: map[string]bool{}, Errors: map[string]string{}, Protected: o.protected,
-		Found: func(site fmt.Stringer, before, after string) { p.Say("  %s: %s → %s", site, before, after) },
+		Followed: map[string]bool{},
+		Found:    func(site fmt.Stringer, before, after string) { p.Say("  %s: %s → %s", site, before, after) },
 	}
 	if o.Model.Name != "" {
 		j.session.Model = llm.New(o.Model, p.Secrets.Redact, o.Transcript)

@@ -81,8 +81,8 @@ func TestAppium(t *testing.T) {
 		o.Model = model.Model
 		o.Model.Images = true
 		wantAsIn(t, archive(t, "phone-model"), o, healed(t, o))
-		if len(model.Prompts) != 2 || model.Images != 1 {
-			t.Fatalf("want two turns, the second with a screenshot; got %d images in %q", model.Images, model.Prompts)
+		if len(model.Prompts) != 3 || model.Images != 1 {
+			t.Fatalf("want two turns, the second with a screenshot, and an opinion; got %d images in %q", model.Images, model.Prompts)
 		}
 		for _, part := range []string{`button "Go" in="Order" id="go"`, `button "Track parcel"`, `button "Dispatch"`} {
 			if !strings.Contains(model.Prompts[0], part) {

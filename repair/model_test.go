@@ -62,8 +62,8 @@ func TestModelGetsItRightOnceItSeesTheRealError(t *testing.T) {
 	if got := changedLines(r.Patch, ""); got != want {
 		t.Errorf("the patch changes\n%s\nwant\n%s", got, want)
 	}
-	if r.Model != (ModelUsage{Name: "scripted", Calls: 2, PromptTokens: 200, CompletionTokens: 40, MedianPromptTokens: 100}) {
-		t.Fatalf("want two calls, got %+v:\n%s", r.Model, model.Prompts)
+	if r.Model != (ModelUsage{Name: "scripted", Calls: 3, PromptTokens: 300, CompletionTokens: 60, MedianPromptTokens: 100}) {
+		t.Fatalf("want two picks and an opinion, got %+v:\n%s", r.Model, model.Prompts)
 	}
 	for _, part := range []string{"test('sends the order'", "Timeout exceeded", `button "Go"`, o.Hint} {
 		if !strings.Contains(model.Prompts[0], part) {
@@ -107,5 +107,31 @@ func TestModelIsNotAskedAboutFlakesOrTheEnvironment(t *testing.T) {
 	suite.check(t, replayed(t, "model-not-asked", suite.options))
 	if len(model.Prompts) > 0 {
 		t.Errorf("the model was asked:\n%s", model.Prompts)
+	}
+}
+
+// oneTest returns the options for a suite of one failing test, with a baseline.
+func oneTest(t *testing.T, oldPage, newPage, steps string) (Options, *site) {
+	spec := "import { test, expect } from '@playwright/test';\nconst team = { office: 'Harbour 3' };\ntest('works', async ({ page }) => {\n  await page.goto('/');\n" + steps + "});\n"
+	preview := serve(t, map[string]string{"/": newPage})
+	return Options{
+		Dir:     suiteOf(t, "@playwright/test", map[string]string{"playwright.config.ts": config, "tests/one.spec.ts": spec}),
+		BaseURL: serve(t, map[string]string{"/": oldPage}).URL, URL: preview.URL, Reports: junit(t, reported{file: "one.spec.ts", title: "works"}),
+	}, preview
+}
+
+func TestModelCannotMakeARemovedFeaturesTestPass(t *testing.T) {
+	t.Parallel()
+	for action, verdict := range map[string]string{"pick": "removed", "gone": "removed"} {
+		t.Run(action, func(t *testing.T) {
+			t.Parallel()
+			o, _ := oneTest(t, "<h1>Report</h1><button>Print</button><button>Download</button>", "<h1>Report</h1><button>Print</button>",
+				"  await page.getByRole('button', { name: 'Download' }).click();\n  await expect(page.getByRole('heading')).toBeVisible();\n")
+			o.Model = scriptModel(t, func(all, _ string) string { return strings.Replace(choose(all, "Print", ""), "pick", action, 1) }).Model
+			r := replayed(t, "model-removed-"+action, o)
+			if wantTest(t, r, "works", verdict, "model"); r.Patch != "" {
+				t.Errorf("want no patch, got\n%s", r.Patch)
+			}
+		})
 	}
 }

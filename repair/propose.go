@@ -15,11 +15,12 @@ const (
 	maxRetraces    = 2
 )
 
-// propose reruns the failing tests with healing. The model is asked only in a later run, about what
+// propose reruns the failing tests with healing. A small model is asked only in a later run, about what
 // is still broken then: a test that was merely flaky costs no call.
 func propose(ctx context.Context, j *job) error {
 	var mode heal.Mode
 	next := keep(j.cases.open(), observable)
+	j.session.ModelPicks = len(next) > 0 && j.session.Model.Up() && j.session.Model.Small(ctx)
 	for round := 1; len(next) > 0 && round <= maxHealingRuns; round++ {
 		switch {
 		case round == 1:

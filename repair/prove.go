@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/darn-ci/darn/repair/internal/heal"
-	"github.com/darn-ci/darn/repair/internal/patch"
 	"github.com/darn-ci/darn/repair/internal/project"
 	"github.com/darn-ci/darn/repair/internal/proof"
 	"github.com/darn-ci/darn/repair/internal/reason"
@@ -29,36 +28,56 @@ func (o Options) accepted() proof.Accept {
 	return proof.AcceptNothing
 }
 
-// examineFixes has the proof look at the open cases, with all their fixes in the source.
+// examineFixes has the proof look at the open cases that it has not seen as they are, with all fixes in the source.
 func examineFixes(ctx context.Context, j *job) error {
-	for len(j.cases.open()) > 0 {
-		open := j.cases.open()
-		files, err := guarded(j, open.fixes())
+	for {
+		due := keep(j.cases.open(), func(c *testCase) bool { return !c.examined })
+		if len(due) == 0 {
+			return nil
+		}
+		fixes := j.cases.open().fixes()
+		files, err := j.session.Guarded(fixes)
 		if err != nil {
-			withdraw(j, firstRefused(j, open.fixes()), reason.New(reason.GuardRefuses, err))
+			withdraw(j, firstRefused(j, fixes), reason.New(reason.GuardRefuses, err))
 			continue
 		}
-		for _, c := range open {
+		for _, c := range due {
 			for _, fix := range keep(c.Needs, func(f *heal.Fix) bool { return f.Doubt != nil }) {
 				c.object(fix.Doubt)
 			}
-		}
-		if err := examine(ctx, j, open, files); err != nil {
-			return err
-		}
-		// What a flag takes in has to be marked as accepted, so that is judged as if there were no flag.
-		unattended := j.accepted()
-		if unattended == proof.AcceptAll {
-			unattended = proof.AcceptNothing
-		}
-		withholdShared(j, unattended, reason.SharedEdit)
-		withholdShared(j, proof.AcceptAll, reason.SharedWithRed)
-		for _, c := range open {
-			if o := proof.Judge(c.evidence, j.accepted()); o.Reason != nil {
-				c.outcome = o
+			if c.examined = true; c.sawFault != nil {
+				c.object(c.sawFault)
 			}
 		}
-		break
+		return examine(ctx, j, due, files)
+	}
+}
+
+// weighFixes holds against the open cases what their fixes do to other tests, and declines those that must stay red.
+func weighFixes(ctx context.Context, j *job) error {
+	for _, c := range j.cases.open() {
+		// The checks see only the words that this test has used.
+		for _, fix := range c.Needs {
+			if _, unshown := fix.Wording(); unshown && proof.Judge(c.evidence, proof.AcceptNothing).Verdict == Repaired {
+				c.object(reason.New(reason.NewWording, fix.Site))
+			}
+		}
+	}
+	// What a flag takes in has to be marked as accepted, so that is judged as if there were no flag.
+	unattended := j.accepted()
+	if unattended == proof.AcceptAll {
+		unattended = proof.AcceptNothing
+	}
+	if err := withholdShared(ctx, j, unattended, reason.SharedEdit); err != nil {
+		return err
+	}
+	if err := withholdShared(ctx, j, proof.AcceptAll, reason.SharedWithRed); err != nil {
+		return err
+	}
+	for _, c := range j.cases.open() {
+		if o := proof.Judge(c.evidence, j.accepted()); o.Reason != nil {
+			c.outcome = o
+		}
 	}
 	return nil
 }
@@ -87,7 +106,7 @@ func provePatch(ctx context.Context, j *job, due func() cases, proved []*heal.Fi
 			return nil
 		}
 		fixes := union(proved, due().fixes())
-		files, err := guarded(j, fixes)
+		files, err := j.session.Guarded(fixes)
 		if err != nil {
 			withdraw(j, firstRefused(j, fixes), reason.New(reason.GuardRefuses, err))
 		} else if err := rerunPatched(ctx, j, due, files, fixes, fixes[len(proved):]); err != nil {
@@ -149,22 +168,10 @@ func rerunOf(j *job, t runner.Test, outcome *runner.Outcome) proof.Rerun {
 	return proof.Rerun{NotRun: reason.NotRun(t, outcome, j.session.Tests)}
 }
 
-// guarded returns the patched files, if the guard allows the fixes together.
-func guarded(j *job, fixes []*heal.Fix) (map[string][]byte, error) {
-	unshown := slices.ContainsFunc(fixes, func(f *heal.Fix) bool {
-		_, unshown := f.Wording()
-		return unshown
-	})
-	if err := j.Code.Guard(editsOf(fixes), j.session.Diff, patch.Allow{Wording: unshown}); err != nil {
-		return nil, err
-	}
-	return patch.Apply(j.Files, editsOf(fixes))
-}
-
 // firstRefused returns the fix that does not go together with those before it.
 func firstRefused(j *job, fixes []*heal.Fix) *heal.Fix {
 	for i := range fixes[:len(fixes)-1] {
-		if _, err := guarded(j, fixes[:i+1]); err != nil {
+		if _, err := j.session.Guarded(fixes[:i+1]); err != nil {
 			return fixes[i]
 		}
 	}

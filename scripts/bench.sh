@@ -23,7 +23,8 @@ fi
 
 measure "Repairs, with a baseline" python3 bench/score_corpus.py ./darn
 measure "Repairs, with no baseline" python3 bench/score_corpus.py ./darn --no-baseline
-measure "Repairs, with a model that always picks the runner-up" go run ./bench/runnerup python3 bench/score_corpus.py ./darn --model
+measure "Repairs, with a model that does anything to get green" go run ./bench/reckless python3 bench/score_corpus.py ./darn --model
+measure "Repairs, with a small model that always picks the runner-up" go run ./bench/reckless -small python3 bench/score_corpus.py ./darn --model
 measure "Generated drifts and regressions" go run ./bench/mutate ./darn --jobs 2
 measure "The eight cases for Robot Framework" go run ./bench/study ./darn
 measure "Speed of a whole repair" go run ./bench/speed ./darn

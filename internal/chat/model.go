@@ -20,16 +20,25 @@ type Model struct {
 	Images bool
 	// Timeout bounds one request.
 	Timeout time.Duration
+	// Context is the size of its context window in tokens, or 0 if the server has to be asked: see Window.
+	Context int
 	// PriceIn and PriceOut are for a million tokens of prompt and of reply.
 	PriceIn, PriceOut float64
-	// Repair caps the conversation about one broken step, and Job all those of one heal.
+	// Repair and RepairTime cap the conversation about one test, and Job all those of one heal.
 	Repair, Job Budget
+	RepairTime  time.Duration
 }
 
-// WithDefaults returns the model with a default in place of a timeout or cap that is zero.
+// WithDefaults returns the model with a default in place of a timeout or cap that is zero. Those of a repair follow
+// its Context.
 func (m Model) WithDefaults() Model {
 	m.Timeout = cmp.Or(m.Timeout, 2*time.Minute)
-	m.Repair = m.Repair.or(Budget{Calls: 8, Tokens: 30_000, Cost: 0.25})
+	m.RepairTime = cmp.Or(m.RepairTime, max(10*time.Minute, 5*m.Timeout))
+	usual := Budget{Calls: 8, Tokens: 30_000, Cost: 0.25}
+	if window := cmp.Or(m.Context, usualWindow); window >= SmallWindow {
+		usual.Calls, usual.Tokens = 20, min(4*window, 150_000)
+	}
+	m.Repair = m.Repair.or(usual)
 	m.Job = m.Job.or(Budget{Calls: 100, Tokens: 500_000, Cost: 2})
 	return m
 }

@@ -9,10 +9,10 @@ import (
 	"net/url"
 )
 
-const maxResponse = 1 << 20
+const maxResponse = 4 << 20
 
 // ErrTooLarge is returned for a response that no chat reply could need.
-var ErrTooLarge = errors.New("its response is over 1 MiB")
+var ErrTooLarge = errors.New("its response is over 4 MiB")
 
 // Response is a server's answer, of any status.
 type Response struct {
@@ -21,15 +21,22 @@ type Response struct {
 	Body       []byte
 }
 
-// Post sends one chat request. It follows no redirect, which could take the key to another host.
+// Post sends one chat request.
 func (m Model) Post(ctx context.Context, request []byte) (Response, error) {
-	ctx, cancel := context.WithTimeout(ctx, m.WithDefaults().Timeout)
-	defer cancel()
 	req, err := http.NewRequestWithContext(ctx, http.MethodPost, m.URL+"/chat/completions", bytes.NewReader(request))
 	if err != nil {
 		return Response{}, err
 	}
 	req.Header.Set("Content-Type", "application/json")
+	return m.Send(req)
+}
+
+// Send makes a request with the model's key and within its timeout. It follows no redirect, which could take the key
+// to another host.
+func (m Model) Send(req *http.Request) (Response, error) {
+	ctx, cancel := context.WithTimeout(req.Context(), m.WithDefaults().Timeout)
+	defer cancel()
+	req = req.Clone(ctx)
 	if m.APIVersion != "" {
 		req.URL.RawQuery = url.Values{"api-version": {m.APIVersion}}.Encode()
 		req.Header.Set("Api-Key", m.Key)

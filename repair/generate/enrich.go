@@ -273,7 +273,7 @@ func (e *enrichment) word(ctx context.Context, trial *enrich.Trial) error {
 	}
 	e.Say("Asking %s for names and comments", model.Name)
 	client := llm.New(model, e.Secrets.Redact, nil)
-	undescribed, err := trial.Word(ctx, client.Describe)
+	undescribed, err := trial.Word(ctx, enrich.AskingModel(client))
 	if undescribed > 0 {
 		e.result.Notices = append(e.result.Notices,
 			fmt.Sprintf("There are no names or comments for %s: %v.", project.Count(undescribed, "test"),

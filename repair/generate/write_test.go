@@ -1,10 +1,9 @@
 package generate
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,35 +13,26 @@ import (
 	"github.com/darn-ci/darn/repair/internal/result"
 )
 
-// listedItem finds the number and the name in a line of a prompt's screen.
-var listedItem = regexp.MustCompile(`^(\d+)\. \S+( "(?:[^"\\]|\\.)*")?`)
-
 // following answers with the moves that are planned for each part, in turn. A move is "action | pattern of the
 // element's line | value". With none left it says that the part is done.
 func following(t *testing.T, plan map[string][]string) *repairtest.Model {
-	section := func(prompt, title string) string {
-		_, rest, _ := strings.Cut(prompt, title+":\n<<<\n")
-		text, _, _ := strings.Cut(rest, "\n>>>")
-		return text
-	}
-	return repairtest.ScriptModel(t, func(_, last string) string {
-		moves, turn := plan[section(last, "The part to do now")], strings.Count(section(last, "Your moves so far"), "Done: ")
-		if turn >= len(moves) {
-			return `{"reason": "that is all", "action": "done"}`
-		}
-		move := strings.Split(moves[turn]+" |  | ", " | ")
-		element, name, wanted := "0", `""`, regexp.MustCompile(move[1])
-		for line := range strings.Lines(section(last, "The screen now")) {
-			if m := listedItem.FindStringSubmatch(line); move[1] != "" && element == "0" && wanted.MatchString(line[len(m[1])+2:]) {
-				if element = m[1]; m[2] != "" {
-					name = m[2]
-				}
+	return repairtest.ScriptModel(t, func(all, _ string) string {
+		_, part, _ := strings.Cut(all, "The part to do now:\n<<<\n")
+		part, _, _ = strings.Cut(part, "\n")
+		planned := append(slices.Clone(plan[part]), "done")[min(repairtest.Turn(all), len(plan[part]))]
+		move, element := strings.Split(planned+" |  | ", " | "), 0
+		if move[1] != "" {
+			if element = repairtest.Numbered(all, move[1]); element == 0 {
+				t.Errorf("nothing is shown for %q:\n%s", planned, all)
 			}
 		}
-		if move[1] != "" && element == "0" {
-			t.Errorf("nothing is listed for %q:\n%s", moves[turn], last)
+		switch kind, checks := strings.CutPrefix(move[0], "expect_"); {
+		case checks:
+			return repairtest.Calling(repairtest.Call("check", "kind", kind, "element", element, "value", move[2]))
+		case kind == "done", kind == "cannot":
+			return repairtest.Calling(repairtest.Call("finish", "outcome", kind))
 		}
-		return fmt.Sprintf(`{"reason": "as planned", "action": %q, "name": %s, "element": %s, "value": %q}`, move[0], name, element, move[2])
+		return repairtest.Calling(repairtest.Call("act", "action", move[0], "element", element, "value", move[2]))
 	})
 }
 
@@ -81,21 +71,21 @@ func wantText(t *testing.T, got, want string) {
 	}
 }
 
-const addMug = `click | button "Add" row="Enamel mug`
+const addMug = `click | Enamel mug.*\n(?:.*\n)*? *\[(\d+)\] button "Add"`
 
 var shopping = map[string][]string{
 	"sign in": {
-		"fill | ^textbox .Email | $SHOP_USER", "fill | ^textbox .Email | $SHOP_PASSWORD", "fill | ^textbox .Password | guessed-1",
-		"fill | ^textbox .Password | $SHOP_PASSWORD", "click | ^button .Sign in",
+		"fill | textbox .Email | $SHOP_USER", "fill | textbox .Email | $SHOP_PASSWORD", "fill | textbox .Password | guessed-1",
+		"fill | textbox .Password | $SHOP_PASSWORD", "click | button .Sign in",
 	},
-	"remember the total as $before":     {"remember | id=.total | $before"},
-	"add two of $product":               {"click | ^button .Delete all", "click | id=.total", addMug, "done", addMug, addMug},
-	"check that the total is over 13":   {"expect_visible | id=.total", "expect_number | id=.total | over 1", "expect_number | id=.total | at least 13"},
-	"check that the total is over 90":   {"expect_number | id=.total | over 90"},
-	"verify the total is above $before": {"expect_number | id=.total | over $before"},
-	"open Orders in the account menu":   {`hover | text "Account"`, `click | text "Orders"`},
-	"open order 53":                     {"scroll_to | list scrolls | order 53", `click | button "Open" row="Order 53`},
-	`check that "Order 53" is reported`: {"expect_text | id=.status | delivered", "expect_text | id=.status | Order 53"},
+	"remember the total as $before":     {"remember | #total | $before"},
+	"add two of $product":               {"click | button .Delete all", "click | #total", addMug, "done", addMug, addMug},
+	"check that the total is over 13":   {"expect_visible | #total", "expect_number | #total | over 1", "expect_number | #total | at least 13"},
+	"check that the total is over 90":   {"expect_number | #total | over 90"},
+	"verify the total is above $before": {"expect_number | #total | over $before"},
+	"open Orders in the account menu":   {`hover | text="Account"`, `click | text="Orders"`},
+	"open order 53":                     {"scroll_to | \\(scrolls | order 53", `click | Order 53.*\n(?:.*\n)*? *\[(\d+)\] button "Open"`},
+	`check that "Order 53" is reported`: {"expect_text | #status | delivered", "expect_text | #status | Order 53"},
 	"choose the large size":             {"select | combobox | large"},
 	"print the invoice":                 {"cannot"},
 }
@@ -104,7 +94,7 @@ func TestWritesAPlaywrightTestAndLeavesOutWhatCannotBeDone(t *testing.T) {
 	t.Parallel()
 	o, files := writeSuite(t, "playwright", "@playwright/test")
 	model := following(t, shopping)
-	o.Model, o.Request = model.Model, `sign in, remember the total as $before, add two of $product="Enamel mug" and check that the total is over 13.
+	o.Model, o.Request = model.Capable(), `sign in, remember the total as $before, add two of $product="Enamel mug" and check that the total is over 13.
 		check that the total is over 90; verify the total is above $before, then open Orders in the account menu, open order 53,
 		check that "Order 53" is reported, print the invoice, check that it is printed`
 	r, err := WriteTest(t.Context(), o)
@@ -137,15 +127,15 @@ func TestAddsStepsToAPlaywrightTest(t *testing.T) {
 	t.Parallel()
 	o, files := writeSuite(t, "playwright", "@playwright/test")
 	o.Model = following(t, map[string][]string{
-		"enter a note":                  {"fill | ^textbox .Note | asdf"},
-		"tick gift wrap":                {"tick | ^checkbox"},
-		"check that it is ticked":       {"expect_state | ^checkbox | unchecked", "expect_state | ^checkbox | checked"},
-		"check that there are 2 items":  {"expect_count | text \"Canvas tote | 2"},
-		"delete all":                    {"click | ^button .Delete all", "accept"},
+		"enter a note":                  {"fill | textbox .Note | asdf"},
+		"tick gift wrap":                {"tick | checkbox"},
+		"check that it is ticked":       {"expect_state | checkbox | unchecked", "expect_state | checkbox | checked"},
+		"check that there are 2 items":  {"expect_count | text=\"Canvas tote | 2"},
+		"delete all":                    {"click | button .Delete all", "accept"},
 		"check that the tote is gone":   {"expect_visible | Note", "expect_hidden |  | tote"},
 		"go to /orders":                 {"open |  | /orders"},
 		"check that the URL has orders": {"expect_url |  | /orders"},
-	}).Model
+	}).Capable()
 	o.Extend, o.Traces = "shop", []string{filepath.Join(o.Dir, "run.jsonl")}
 	o.Request = "enter a note, tick gift wrap, check that it is ticked, check that there are 2 items, delete all, check that the tote is gone, go to /orders, check that the URL has orders"
 	r, err := WriteTest(t.Context(), o)
@@ -166,7 +156,7 @@ func TestWritesForRobotFramework(t *testing.T) {
 		t.Run(library, func(t *testing.T) {
 			t.Parallel()
 			o, files := writeSuite(t, library, "")
-			o.Model, o.Extend = following(t, shopping).Model, extend
+			o.Model, o.Extend = following(t, shopping).Capable(), extend
 			o.Request = `sign in, choose the large size, add two of $product="Enamel mug", check that the total is over 13,
 				open Orders in the account menu, open order 53, check that "Order 53" is reported`
 			r, err := WriteTest(t.Context(), o)

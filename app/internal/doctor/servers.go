@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/darn-ci/darn/config"
+	"github.com/darn-ci/darn/internal/chat"
 	"github.com/darn-ci/darn/repair"
 )
 
@@ -24,7 +25,7 @@ func (d Doctor) model(ctx context.Context) {
 		return
 	}
 	if model.Name == "" {
-		d.ok("model", "none is set, so unsure matches are left alone (docs/model.md)")
+		d.ok("model", "none is set, so darn repairs only what it can by itself (docs/model.md)")
 		return
 	}
 	request, _ := json.Marshal(map[string]any{
@@ -48,7 +49,11 @@ func (d Doctor) model(ctx context.Context) {
 		d.gap("model", refusal+", with no reply",
 			"Check DARN_LLM_MODEL, and that DARN_LLM_URL is the API's root, which often ends in /v1.")
 	default:
-		d.ok("model", "%s answers", model.Name)
+		window, form := model.Window(ctx), "it repairs with tools"
+		if window < chat.SmallWindow {
+			form = "it only picks elements by number"
+		}
+		d.ok("model", "%s answers; with a window of %d tokens, %s", model.Name, window, form)
 	}
 }
 

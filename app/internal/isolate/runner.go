@@ -88,6 +88,7 @@ func (r Runner) run(ctx context.Context, job Job, launch launcher, more []string
 	env = append(env, testSecrets(job)...)
 	r.Model = job.Budget.Limit(r.Model, max(job.Suites, 1))
 	if r.Model.Name != "" {
+		r.Model.Context = r.Model.Window(ctx) // the relay passes on nothing but questions
 		relay, err := startRelay(ctx, r.Model)
 		if err != nil {
 			return nil, err

@@ -66,7 +66,7 @@ func (r Report) cause(c cause, limit int) string {
 		_, value, _ := strings.Cut(finding, ": ")
 		return value != "" && strings.Contains(oneLine(t.Reason, maxText), `"`+value+`"`)
 	})
-	details := slices.Concat([]string{lookAt(c.tests, limit), text(t.Reason), r.step(t)}, unheld(t, limit),
+	details := slices.Concat([]string{lookAt(c.tests, limit), text(t.Reason), diagnosis(t), r.step(t)}, unheld(t, limit),
 		firstOf(evidence, min(limit, 4), "and %d more findings", text))
 	if others := c.tests[1:]; len(others) > 0 {
 		details = append(details, "**The same in "+Count(len(others), "more test")+":** "+r.titles(others, limit))
@@ -76,4 +76,12 @@ func (r Report) cause(c cause, limit int) string {
 	}
 	heading := fmt.Sprintf("**%s:** %s, %s", c.label, r.title(t), r.place(path.Join(r.Suite, t.File), t.Line))
 	return strings.TrimSpace(heading + "\n" + bullets(details...))
+}
+
+// diagnosis returns the model's sentence on a test that stays red, or "".
+func diagnosis(t repair.Test) string {
+	if t.Diagnosis == "" {
+		return ""
+	}
+	return "**The model says:** " + text(t.Diagnosis)
 }

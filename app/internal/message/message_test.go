@@ -102,7 +102,7 @@ func filled(s string, n int) Report {
 		verdict := []repair.Verdict{repair.Repaired, repair.Bug}[i%2]
 		r.Result.Tests = append(r.Result.Tests, repair.Test{
 			Title: s, File: s, Project: s + fmt.Sprint(i), Verdict: verdict, Proof: repair.Proof(s), Reason: s + fmt.Sprint(i/4), Next: s, Evidence: []string{s, s}, Changes: []int{i, -1, 1 << 30},
-			Accepted: i%4 == 2, LookAt: s, Step: &repair.Step{Locator: s, File: s},
+			Accepted: i%4 == 2, LookAt: s, Diagnosis: s, Step: &repair.Step{Locator: s, File: s},
 			Checks: []repair.Check{{Name: s, Evidence: s}, {Name: s + "2", Result: repair.Fails, Evidence: s}},
 		})
 		r.Result.Changes = append(r.Result.Changes, repair.Change{

@@ -102,7 +102,7 @@ func (e Explanation) Reply(wanted func(title string) bool) string {
 
 // reasoning gives all that is known of how a test came to its verdict.
 func (r Report) reasoning(t repair.Test) string {
-	facts := append([]string{lookAt([]repair.Test{t}, 1), text(t.Reason), r.step(t)},
+	facts := append([]string{lookAt([]repair.Test{t}, 1), text(t.Reason), diagnosis(t), r.step(t)},
 		firstOf(t.Evidence, 8, "and %d more findings", text)...)
 	for _, i := range t.Changes[:min(len(t.Changes), 5)] {
 		if i < 0 || i >= len(r.Result.Changes) {
@@ -120,6 +120,9 @@ func (r Report) reasoning(t repair.Test) string {
 		facts = append(facts, proof([]repair.Test{t}, maxChecks))
 	} else {
 		facts = append(facts, firstOf(repair.ChecksOf(t), maxChecks, "and %d more checks", checkLine)...)
+	}
+	if t.Model != nil {
+		facts = append(facts, fmt.Sprintf("The model took %s and %d tokens.", Count(t.Model.Calls, "call"), t.Model.Tokens))
 	}
 	if t.Next != "" {
 		facts = append(facts, "**Next:** "+text(t.Next))

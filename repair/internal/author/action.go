@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/repair/internal/agent"
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/lexicon"
-	"github.com/darn-ci/darn/repair/internal/llm"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/values"
 )
@@ -24,8 +24,8 @@ func performed(t compose.Step, value string) locator.Action {
 }
 
 // action vets a move on element at, which may be -1, makes it on the page, and keeps it as a step.
-func (s *session) action(ctx context.Context, move llm.Move, at int) (err error) {
-	switch move.Method() {
+func (s *session) action(ctx context.Context, move move, at int) (err error) {
+	switch move.method() {
 	case locator.ScrollTo:
 		return s.scroll(ctx, move.Value, at)
 	case locator.Goto:
@@ -36,7 +36,7 @@ func (s *session) action(ctx context.Context, move llm.Move, at int) (err error)
 		return s.remember(ctx, strings.TrimPrefix(move.Value, "$"), at)
 	default:
 	}
-	t := compose.Step{Kind: move.Method(), Value: move.Value}
+	t := compose.Step{Kind: move.method(), Value: move.Value}
 	held := move.Value
 	var notice string
 	if at >= 0 {
@@ -59,7 +59,7 @@ func (s *session) action(ctx context.Context, move llm.Move, at int) (err error)
 		case e.Tag == "input" && e.Type == "checkbox":
 			needless = s.Screen.Nodes[at].Empty == (t.Kind == locator.Uncheck)
 		case e.Attrs["aria-checked"] == fmt.Sprint(t.Kind == locator.Check):
-			return refusal("it is in that state already")
+			return agent.Refusal("it is in that state already")
 		default:
 			t.Kind = locator.Click
 		}
@@ -86,7 +86,7 @@ func (s *session) action(ctx context.Context, move llm.Move, at int) (err error)
 // allowed refuses a control that destroys something or leads away, unless the part asks for that.
 func (s *session) allowed(kind locator.Method, at int) error {
 	if kind == locator.Click && s.part.Checks && explore.Opens(s.Screen, at) == 0 {
-		return refusal("a check may click only what opens a page, a tab or a menu")
+		return agent.Refusal("a check may click only what opens a page, a tab or a menu")
 	}
 	intent := lexicon.Articles.ReplaceAllString(s.request.resolved(s.part.Text), "")
 	if len(s.typed) > 0 {
@@ -94,8 +94,8 @@ func (s *session) allowed(kind locator.Method, at int) error {
 	}
 	why := explore.Forbidden(s.Screen, at, intent)
 	if why != "" && !slices.Contains([]locator.Method{locator.Hover, locator.Fill, locator.Select}, kind) {
-		return refusal(fmt.Sprintf("darn does not use %s, since %s", s.Screen.Describe(at),
-			strings.Replace(why, "destructive", "destructive and the request does not name it", 1)))
+		return agent.Refuse("darn does not use %s, since %s", s.Screen.Describe(at),
+			strings.Replace(why, "destructive", "destructive and the request does not name it", 1))
 	}
 	return nil
 }
@@ -113,16 +113,16 @@ func (s *session) bind(t *compose.Step, value string) (held string, err error) {
 			}
 		}
 	case v == nil:
-		return "", refusal("the value must be one of the variables by itself, or have none in it")
+		return "", agent.Refusal("the value must be one of the variables by itself, or have none in it")
 	case v.held == "":
-		return "", refusal(value + " has no value yet")
+		return "", agent.Refusal(value + " has no value yet")
 	}
 	if v == nil {
 		t.Value = value
 		return value, nil
 	}
 	if v.Secret && t.Kind != locator.Fill {
-		return "", refusal(value + " is a secret, and can only be typed")
+		return "", agent.Refusal(value + " is a secret, and can only be typed")
 	}
 	t.Value, t.Variable = "", v.Name
 	return v.held, nil
@@ -145,21 +145,21 @@ func (s *session) input(t *compose.Step, at int) (held, notice string, err error
 		})
 		if i < 0 {
 			return "", "",
-				refusal(fmt.Sprintf("%s has no option %q; click what is not a plain select", s.Screen.Describe(at), held))
+				agent.Refuse("%s has no option %q; click what is not a plain select", s.Screen.Describe(at), held)
 		}
 		if v == nil {
 			t.Value = s.Screen.Elements[options[i]].Text
 			held = s.Screen.Elements[options[i]].Text
 		}
 	case v != nil && v.Secret && !guarded:
-		return "", "", refusal(fmt.Sprintf("$%s is a secret, and %s does not take one", v.Name, s.Screen.Describe(at)))
+		return "", "", agent.Refuse("$%s is a secret, and %s does not take one", v.Name, s.Screen.Describe(at))
 	case v != nil && v.Source == compose.Environment && e.Type == "password":
 		s.Secrets.Add(held)
 		v.Value, v.Secret = "", true
 	case e.Type == "password" && lexicon.Wrongness.MatchString(s.part.bare()):
 		t.Value, t.Variable, held = madeUpPassword, "", madeUpPassword
 	case e.Type == "password", guarded && v == nil && !given:
-		return "", "", refusal(s.Screen.Describe(at) +
+		return "", "", agent.Refusal(s.Screen.Describe(at) +
 			" takes a secret; set an environment variable, and name it in the request, as in $PASSWORD")
 	case v != nil, given, slices.ContainsFunc(recorded, func(r values.Value) bool { return r.Text == held }):
 	case len(recorded) > 0 && !lexicon.Wrongness.MatchString(s.part.bare()):
@@ -176,7 +176,7 @@ const madeUpPassword = "Made-up-for-a-test-1"
 
 func (s *session) open(ctx context.Context, to string) error {
 	if !strings.HasPrefix(to, "/") || strings.HasPrefix(to, "//") || !strings.Contains(s.part.Text, to) {
-		return refusal("only a path that the part spells out can be opened; use the page's own links")
+		return agent.Refusal("only a path that the part spells out can be opened; use the page's own links")
 	}
 	base := s.URL.Scheme + "://" + s.URL.Host
 	if s.Framework.Language == framework.RobotLanguage {
@@ -192,7 +192,7 @@ func (s *session) open(ctx context.Context, to string) error {
 // accept takes the last step again, and this time says yes to its question.
 func (s *session) accept(ctx context.Context) error {
 	if len(s.taken) == 0 || !s.taken[len(s.taken)-1].asks {
-		return refusal("the browser has asked nothing")
+		return agent.Refusal("the browser has asked nothing")
 	}
 	last := &s.taken[len(s.taken)-1]
 	last.Dialog, last.asks = compose.Accept, false
@@ -206,9 +206,9 @@ func (s *session) remember(ctx context.Context, name string, at int) error {
 	v, text := s.request.variable(name), s.Screen.Elements[at].Text
 	switch {
 	case v == nil || v.Source != compose.Page || v.held != "":
-		return refusal("the request asks to remember nothing under that name")
+		return agent.Refusal("the request asks to remember nothing under that name")
 	case text == "" || s.Secrets.In(text):
-		return refusal("that element has no text to remember")
+		return agent.Refusal("that element has no text to remember")
 	}
 	t, err := s.target(ctx, locator.Remember, at, true)
 	if err == nil {

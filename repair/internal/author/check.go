@@ -9,50 +9,50 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/repair/internal/agent"
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/lexicon"
-	"github.com/darn-ci/darn/repair/internal/llm"
 	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/runner"
 )
 
-const errNotAsked = refusal("the expected value must come from the request")
+const errNotAsked = agent.Refusal("the expected value must come from the request")
 
 // check vets a check of element at, which may be -1, tries it on the page, and keeps it. One that is well put and does
 // not hold ends the part: with another try, the model could look for an element of which it does.
-func (s *session) check(ctx context.Context, move llm.Move, at int) (err error) {
+func (s *session) check(ctx context.Context, move move, at int) (err error) {
 	words := s.part.bare()
 	compared := comparisonsIn(words)
-	if move.Kind == llm.ExpectText || move.Kind == llm.ExpectVisible {
+	if move.Kind == expectText || move.Kind == expectVisible {
 		words = strings.Replace(strings.ToLower(words), strings.ToLower(move.Value), "", 1)
 	}
 	alone := wordsIn(words, "and") == ""
 	clicked := slices.ContainsFunc(s.taken, func(t step) bool { return t.Kind == locator.Click })
 	switch {
-	case s.part.Checks && move.Kind != llm.ExpectNumber && move.Kind != llm.ExpectCount && clicked:
+	case s.part.Checks && move.Kind != expectNumber && move.Kind != expectCount && clicked:
 		return errors.New("it would hold only after a click that the request does not ask for; " +
 			"add that as an action if it is meant")
-	case alone && len(comparisonsIn(words)) > 0 && move.Kind != llm.ExpectNumber:
-		return refusal("the part compares a number, which takes expect_number")
-	case alone && len(compared) == 0 && lexicon.Negated.MatchString(words) && move.Kind != llm.ExpectHidden &&
-		move.Kind != llm.ExpectState:
-		return refusal("the part says that something is not so, which only expect_hidden and expect_state can check")
+	case alone && len(comparisonsIn(words)) > 0 && move.Kind != expectNumber:
+		return agent.Refusal("the part compares a number, which takes a check of a number")
+	case alone && len(compared) == 0 && lexicon.Negated.MatchString(words) && move.Kind != expectHidden &&
+		move.Kind != expectState:
+		return agent.Refusal("the part says that something is not so, which only hidden and state can check")
 	}
 	var t compose.Step
 	screen := s.Screen
 	switch move.Kind {
-	case llm.ExpectVisible:
+	case expectVisible:
 		t, err = s.visible(ctx, at)
-	case llm.ExpectHidden:
+	case expectHidden:
 		t, err = s.hidden(ctx, move.Value)
-	case llm.ExpectText:
+	case expectText:
 		t, err = s.text(ctx, move.Value, at)
-	case llm.ExpectNumber:
+	case expectNumber:
 		t, err = s.number(ctx, move.Value, at)
-	case llm.ExpectCount:
+	case expectCount:
 		t, err = s.count(ctx, move.Value, at)
-	case llm.ExpectState:
+	case expectState:
 		t, err = s.state(ctx, strings.ToLower(move.Value), at)
 	default:
 		t, err = s.address(move.Value)
@@ -103,7 +103,7 @@ func (s *session) hidden(ctx context.Context, value string) (t compose.Step, err
 	}
 	if shown == "" {
 		return t,
-			refusal(fmt.Sprintf("%q has not been shown at any time; put the exact words in quotes in the request", words))
+			agent.Refuse("%q has not been shown at any time; put the exact words in quotes in the request", words)
 	}
 	// A notice may well tell of what has just been removed.
 	t.Value, t.Variable, t.Target = "", "", s.byText(shown, s.seen[shown])
@@ -163,17 +163,17 @@ func (s *session) amount(t *compose.Step, value string) (float64, error) {
 		held, err := s.bind(t, name)
 		n, _, ok := compose.NumberIn(held)
 		if err == nil && !ok {
-			err = refusal(name + " does not hold just one number")
+			err = agent.Refusal(name + " does not hold just one number")
 		}
 		return n, err
 	}
 	numbers := numbersIn(value)
 	if len(numbers) != 1 {
-		return 0, refusal("the value must hold one number")
+		return 0, agent.Refusal("the value must hold one number")
 	}
 	if held, err := s.bind(t, figure(numbers[0])); err != nil ||
 		t.Variable == "" && !slices.Contains(numbersIn(s.part.Text), numbers[0]) {
-		return 0, refusal("the part does not have the number " + held)
+		return 0, agent.Refusal("the part does not have the number " + held)
 	}
 	return numbers[0], nil
 }
@@ -191,10 +191,10 @@ func (s *session) number(ctx context.Context, value string, at int) (t compose.S
 	if len(asked) == 1 && s.part.single() {
 		t.Compare = asked[0]
 	} else if chosen != compose.Equal && !slices.Contains(asked, chosen) {
-		return t, refusal("the part does not compare in that way")
+		return t, agent.Refusal("the part does not compare in that way")
 	}
 	if _, _, ok := compose.NumberIn(s.Screen.Elements[at].Text); !ok {
-		return t, refusal(s.Screen.Describe(at) + " does not show just one number")
+		return t, agent.Refusal(s.Screen.Describe(at) + " does not show just one number")
 	}
 	if t.Target, err = s.locate(ctx, at, true); err != nil {
 		return t, err
@@ -234,11 +234,11 @@ func (s *session) state(ctx context.Context, value string, at int) (compose.Step
 	saysOff := lexicon.OffState.MatchString(s.part.bare()) != lexicon.Negated.MatchString(s.part.bare())
 	switch e := s.Screen.Elements[at]; {
 	case !ticks && kind != compose.Enabled && kind != compose.Disabled:
-		return compose.Step{}, refusal("the value must be checked, unchecked, enabled or disabled")
+		return compose.Step{}, agent.Refusal("the value must be checked, unchecked, enabled or disabled")
 	case ticks && (e.Tag != "input" || e.Type != "checkbox"):
-		return compose.Step{}, refusal("that element is no plain checkbox")
+		return compose.Step{}, agent.Refusal("that element is no plain checkbox")
 	case saysOff != wantsOff && s.part.single():
-		return compose.Step{}, refusal("the part asks for the other state")
+		return compose.Step{}, agent.Refusal("the part asks for the other state")
 	}
 	t, err := s.target(ctx, kind, at, false)
 	if err != nil {

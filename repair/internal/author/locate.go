@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/repair/internal/agent"
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/framework"
@@ -13,7 +14,7 @@ import (
 	"github.com/darn-ci/darn/repair/internal/runner"
 )
 
-const errNoLocator = refusal("no sound locator singles that element out")
+const errNoLocator = agent.Refusal("no sound locator singles that element out")
 
 // locate returns a locator that hits just element i on the live page. With blind set it is one that does not look
 // for the element's text, which is about to be read.
@@ -117,7 +118,7 @@ func (s *session) locateRows(ctx context.Context, i int) (locator.Chain, error) 
 		return slices.EqualFunc(hits, rows, func(hit runner.Hit, row int) bool { return hit.Index == row })
 	})
 	if err == nil && len(found) == 0 {
-		err = refusal("no sound locator finds just those rows")
+		err = agent.Refusal("no sound locator finds just those rows")
 	}
 	if err != nil {
 		return nil, err

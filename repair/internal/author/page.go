@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/darn-ci/darn/internal/clock"
+	"github.com/darn-ci/darn/repair/internal/agent"
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/live"
@@ -62,7 +63,7 @@ const maxSeen = 20_000
 func (p *tab) act(ctx context.Context, action locator.Action) error {
 	effect, err := p.Act(ctx, action, patience)
 	if err == nil && !effect.OK {
-		return refusal("the element is covered, disabled or of another kind (" + reason.FirstLine(effect.Error) + ")")
+		return agent.Refusal("the element is covered, disabled or of another kind (" + reason.FirstLine(effect.Error) + ")")
 	}
 	return err
 }

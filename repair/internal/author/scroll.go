@@ -8,9 +8,11 @@ import (
 	"slices"
 
 	"github.com/darn-ci/darn/internal/clock"
+	"github.com/darn-ci/darn/repair/internal/agent"
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/live"
 	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/page"
 )
 
 // maxScreens is how far a list is scrolled. The written step has the time for about as many.
@@ -24,7 +26,7 @@ func (s *session) scroll(ctx context.Context, value string, at int) error {
 		return err
 	}
 	if t.Variable == "" && wordsIn(s.part.Text, words) == "" {
-		return refusal("the text to scroll to must be in the part")
+		return agent.Refusal("the text to scroll to must be in the part")
 	}
 	list := s.byTag("html")
 	at = s.Screen.Closest(at, func(i int) bool { return s.Screen.Nodes[i].Scrolls })
@@ -54,10 +56,8 @@ func (s *session) scroll(ctx context.Context, value string, at int) error {
 			return err
 		}
 	}
-	screen := s.Screen
-	if at < 0 && slices.ContainsFunc(s.viewed,
-		func(i int) bool { return i < len(screen.Nodes) && screen.Nodes[i].Scrolls }) {
-		return refusal("the page does not have it; name the list that scrolls")
+	if at < 0 && slices.ContainsFunc(s.Screen.Nodes[1:], func(n page.Node) bool { return n.Scrolls }) {
+		return agent.Refusal("the page does not have it; name the list that scrolls")
 	}
 	return fmt.Errorf("%q is not in the list, as far as its end or %d screens down", words, maxScreens)
 }

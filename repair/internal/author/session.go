@@ -1,9 +1,7 @@
 package author
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/url"
 	"reflect"
@@ -11,13 +9,16 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/darn-ci/darn/repair/internal/agent"
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/live"
 	"github.com/darn-ci/darn/repair/internal/llm"
 	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/observe"
 	"github.com/darn-ci/darn/repair/internal/page"
+	"github.com/darn-ci/darn/repair/internal/pagetools"
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/internal/secret"
 	"github.com/darn-ci/darn/repair/internal/values"
@@ -85,6 +86,14 @@ func (a *Author) Step(ctx context.Context, step *runner.Step, paused runner.Live
 	if strings.Contains(step.Chain.String(), marker) && a.Draft() == nil {
 		s := &session{Author: a, selectors: selectors{a.Framework.Dialect}}
 		s.tab = tab{Page: live.Page{Live: paused}, deployment: a.URL, seen: map[string]bool{}}
+		s.tools = &pagetools.Page{
+			Page: &s.Page, Alive: ctx, Dialect: a.Framework.Dialect, Mask: s.masked,
+			Photograph: func(ctx context.Context) ([]byte, error) { return observe.Photograph(ctx, &s.Page, s.masked, -1) },
+		}
+		s.kit = pagetools.Kit{
+			Open: func(context.Context) (*pagetools.Page, error) { return s.tools, nil },
+			Room: pagetools.RoomFor(a.Model.Window(ctx)),
+		}
 		a.draft.Store(s.run(ctx))
 	}
 }
@@ -95,19 +104,15 @@ type session struct {
 	tab
 	task
 	selectors
-	// before is the screen before the last action, and viewed the elements that the model was last shown.
+	kit   pagetools.Kit
+	tools *pagetools.Page
+	// before is the screen before the last action.
 	before *page.Screen
-	viewed []int
 	// typed holds what the test has put into fields.
 	typed []string
 }
 
-// refusal is why darn does not make a move. The model is told, and may try another. Any other error ends the part.
-type refusal string
-
-const errRepeated = refusal("that has been done as often as the part asks; answer done if the part is complete")
-
-func (r refusal) Error() string { return string(r) }
+const errRepeated = agent.Refusal("that has been done as often as the part asks; finish if the part is complete")
 
 func (s *session) run(ctx context.Context) *Draft {
 	d := new(Draft)
@@ -158,58 +163,9 @@ func (s *session) run(ctx context.Context) *Draft {
 	return d
 }
 
-// work has the model do the current part, in a conversation of its own.
-func (s *session) work(ctx context.Context) error {
-	if err := s.look(ctx); err != nil {
-		return err
-	}
-	var talk llm.Conversation
-	var refused []string
-	var unmade error
-	for {
-		move, err := talk.Ask(ctx, s.Model, s.question())
-		switch {
-		case errors.Is(err, llm.ErrExhausted):
-			return fmt.Errorf("%w; cut it into smaller parts with commas, or raise that", talk.Ended())
-		case err != nil:
-			return err
-		case move.Kind == llm.Cannot && len(refused) > 0:
-			return errors.New(refused[len(refused)-1])
-		case move.Kind == llm.Cannot:
-			return fmt.Errorf("the model found no way on %s, and said %q", path(s.Screen), move.Reason)
-		}
-		// What darn has just refused is not done by saying so.
-		if move.Kind == llm.Done && unmade != nil {
-			return unmade
-		}
-		effect, err := s.make(ctx, move)
-		unmade = err
-		if errors.Is(err, errRepeated) || move.Kind == llm.Done {
-			unmade = nil
-		}
-		if why, ok := errors.AsType[refusal](err); ok && !slices.Contains(refused, string(why)) {
-			refused, effect = append(refused, string(why)), "not accepted: "+string(why)
-			s.Say("  %s is %s", move.Kind, s.masked(effect))
-			err = s.glance(ctx)
-		} else if err == nil && (move.Kind == llm.Done || s.settled()) {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-		talk.Report(s.masked(cmp.Or(effect, "nothing changed on the screen")))
-	}
-}
-
-func (s *session) make(ctx context.Context, move llm.Move) (effect string, err error) {
-	at := -1
-	if move.Element >= 0 {
-		at = s.viewed[move.Element]
-	}
-	switch {
-	case move.Kind == llm.Done:
-		return "", s.complete()
-	case strings.HasPrefix(string(move.Kind), "expect_"):
+// make carries out a move on element at, which may be -1.
+func (s *session) make(ctx context.Context, move move, at int) (effect string, err error) {
+	if _, isCheck := checks[move.Kind]; isCheck {
 		return "it holds", s.check(ctx, move, at)
 	}
 	was := s.Screen
@@ -225,10 +181,10 @@ func (s *session) make(ctx context.Context, move llm.Move) (effect string, err e
 	switch question := s.asked.Swap(nil); {
 	case question != nil:
 		last.Dialog, last.asks = compose.Dismiss, true
-		return fmt.Sprintf("the browser asked %q and was told no; to say yes, answer accept", *question), nil
+		return fmt.Sprintf("the browser asked %q and was told no; to say yes, act with accept", *question), nil
 	case effect == "" && last.Kind == locator.Click && inert && reflect.DeepEqual(was.Elements, s.Screen.Elements):
 		s.taken = s.taken[:len(s.taken)-1]
-		return "", refusal(was.Describe(at) + " does nothing when it is clicked")
+		return "", agent.Refusal(was.Describe(at) + " does nothing when it is clicked")
 	case effect == "" && last.Kind != locator.Click && last.Kind != locator.DoubleClick && last.Kind != locator.Hover:
 		return "done", nil
 	}

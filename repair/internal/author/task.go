@@ -1,9 +1,9 @@
 package author
 
 import (
-	"fmt"
 	"slices"
 
+	"github.com/darn-ci/darn/repair/internal/agent"
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/lexicon"
 	"github.com/darn-ci/darn/repair/internal/locator"
@@ -86,16 +86,16 @@ func (k *task) complete() error {
 	has := func(test func(step) bool) bool { return slices.ContainsFunc(k.taken, test) }
 	switch {
 	case len(k.taken) == 0:
-		return refusal("no step has been taken for it")
+		return agent.Refusal("no step has been taken for it")
 	case k.part.Checks && !has(func(t step) bool { return t.IsCheck() }):
-		return refusal("nothing has been checked for it")
+		return agent.Refusal("nothing has been checked for it")
 	case !has(func(t step) bool { return t.Kind != locator.Hover && t.Kind != locator.ScrollTo }) &&
 		!lexicon.Revealing.MatchString(k.part.Text):
-		return refusal("its steps only bring something into view")
+		return agent.Refusal("its steps only bring something into view")
 	}
 	for _, v := range k.named {
 		if !has(func(t step) bool { return t.Variable == v.Name || slices.Contains(t.Uses, v.Name) }) {
-			return refusal("no step uses $" + v.Name + " as all of a value, a name or a row's title")
+			return agent.Refusal("no step uses $" + v.Name + " as all of a value, a name or a row's title")
 		}
 	}
 	var said string
@@ -109,12 +109,12 @@ func (k *task) complete() error {
 	for _, text := range k.part.quoted() {
 		if wordsIn(said, text) == "" &&
 			!has(func(t step) bool { return t.Kind != compose.Visible && wordsIn(t.about, text) != "" }) {
-			return refusal(fmt.Sprintf("no step has to do with %q", text))
+			return agent.Refuse("no step has to do with %q", text)
 		}
 	}
 	for _, n := range numbersIn(k.part.bare()) {
 		if !slices.Contains(numbersIn(said), n) && (k.part.Checks || int(n) == k.part.times() && len(k.taken) < int(n)) {
-			return refusal("no step accounts for the number " + figure(n))
+			return agent.Refusal("no step accounts for the number " + figure(n))
 		}
 	}
 	return nil

@@ -7,12 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/darn-ci/darn/repair/internal/llm"
 	"github.com/darn-ci/darn/repair/internal/values"
 )
 
 // Describer words a test, given as its statements.
-type Describer func(ctx context.Context, name string, statements []string) (llm.Description, error)
+type Describer func(ctx context.Context, name string, statements []string) (Description, error)
 
 var (
 	plainTitle = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9 ,'_-]{2,100}$`)
@@ -25,7 +24,7 @@ func (t *Test) needsWords() bool {
 }
 
 // worded returns the change with those parts of a description that fit the test.
-func (t *Test) worded(c Change, d llm.Description, taken map[string]bool) Change {
+func (t *Test) worded(c Change, d Description, taken map[string]bool) Change {
 	name := t.spell(d.Name)
 	if t.nameless() && plainTitle.MatchString(d.Name) && !taken[name] && !snapshots.MatchString(t.body.Text()) {
 		c.Name, taken[name] = name, true
@@ -43,7 +42,7 @@ func (t *Test) worded(c Change, d llm.Description, taken map[string]bool) Change
 		return c
 	}
 	statements, last := t.statements(), 0
-	for i, part := range []llm.Part{d.Given, d.When, d.Then} {
+	for i, part := range []Part{d.Given, d.When, d.Then} {
 		word, at := []string{"Given", "When", "Then"}[i], part.Statement-1
 		text := strings.TrimSpace(part.Text)
 		if first, rest, _ := strings.Cut(text, " "); strings.EqualFold(first, word) {

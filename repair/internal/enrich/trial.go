@@ -8,7 +8,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/darn-ci/darn/repair/internal/llm"
 	"github.com/darn-ci/darn/repair/internal/runner"
 )
 
@@ -216,7 +215,7 @@ func (r *Trial) Word(ctx context.Context, describe Describer) (undescribed int, 
 		for _, s := range now.Tests[i].statements() {
 			statements = append(statements, s.Text())
 		}
-		var d llm.Description
+		var d Description
 		if d, err = describe(ctx, t.Name, statements); err != nil {
 			undescribed++
 		} else if c := t.worded(r.Kept[t], d, taken); c.Name != "" || len(c.Variables)+len(c.Comments) > 0 {

@@ -32,6 +32,9 @@ func Name(e match.Element) string {
 	return e.Label
 }
 
+// LeadsAway is what Forbidden says of a link to another origin, another tab or a download.
+const LeadsAway = "it leads away from the deployment"
+
 // Forbidden returns why darn will not try an element, or "". intent is what the test is heading for.
 func Forbidden(s *page.Screen, i int, intent string) string {
 	if c := s.Control(i); c >= 0 {
@@ -49,12 +52,13 @@ func Forbidden(s *page.Screen, i int, intent string) string {
 	address, err := url.Parse(e.Href)
 	_, downloads := e.Attrs["download"]
 	switch {
+	case e.Href == "" && (s.Nodes[i].Editable || e.Role == "textbox"): // its words are what it holds
 	case Harmful(words+" "+e.Title, intent), err == nil && Harmful(address.Path, intent),
 		strings.Contains(e.Class, "danger") && !Harmful(intent, ""):
 		return "it looks destructive"
 	case err != nil, address.Host != "", address.Scheme != "" && address.Scheme != "javascript",
 		e.Attrs["target"] == "_blank", downloads:
-		return "it leads away from the deployment"
+		return LeadsAway
 	}
 	return ""
 }

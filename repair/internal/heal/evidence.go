@@ -55,8 +55,15 @@ func newControl(b *Break, last observe.Action) int {
 	if last.Screen != nil {
 		brought = explore.Gained(last.Screen, b.Screen)
 	}
-	for _, i := range explore.Gained(b.Old, b.Screen) {
-		if b.Screen.Control(i) == i && !b.Screen.InData(i) && explore.Find(b.Old, b.Screen.Elements[i]) < 0 &&
+	// Where the action used to lead to another page, that page says nothing of what is new on this one.
+	old := b.Old
+	if last.Base != nil && observe.Path(old.URL) != observe.Path(b.Screen.URL) {
+		if before, err := last.Base.Screen(); err == nil && observe.Path(before.URL) == observe.Path(b.Screen.URL) {
+			old = before
+		}
+	}
+	for _, i := range explore.Gained(old, b.Screen) {
+		if b.Screen.Control(i) == i && !b.Screen.InData(i) && explore.Find(old, b.Screen.Elements[i]) < 0 &&
 			(slices.Contains(brought, i) || b.Screen.Nodes[i].Missing) {
 			return i
 		}

@@ -57,6 +57,8 @@ type form struct {
 	links   locator.Chain
 	// wording is set if an expectation's words change, and unshown if the app's diff does not show that.
 	wording, unshown bool
+	// otherMeaning is set if the guard cannot tell that the new words mean the same.
+	otherMeaning bool
 }
 
 func (f form) same(other form) bool { return slices.Equal(f.edits, other.edits) }

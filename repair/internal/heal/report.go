@@ -115,7 +115,7 @@ func (r *Run) withdrawUnproved(test string, report *Report, result runner.Result
 func (r *Run) followUpModel(report *Report, result runner.Result) {
 	f := report.Failure
 	if c := f.conversation; c != nil {
-		report.Ask = r.Model != nil && r.Model.Down() == nil && c.Open()
+		report.Ask = r.ModelPicks && r.Model.Up() && c.Open()
 		f.With(c.said...)
 		if r.Model == nil && f.Next == reason.EditLocator {
 			f.Next = reason.NameAModel
@@ -134,7 +134,7 @@ func (r *Run) followUpModel(report *Report, result runner.Result) {
 		c.Failed(result.Error + "\n" + f.String())
 		c.said = append(c.said, fmt.Sprintf("the model's answer %s was tried: %s", fix.After(), f))
 		// The answer may be at fault, so the failure says nothing about the app.
-		report.Ask, report.Rerun = c.Open() && r.Model.Down() == nil, true
+		report.Ask, report.Rerun = c.Open() && r.Model.Up(), true
 		return
 	}
 }

@@ -8,6 +8,7 @@ package heal
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/darn-ci/darn/repair/internal/appdiff"
@@ -18,21 +19,26 @@ import (
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/patch"
 	"github.com/darn-ci/darn/repair/internal/runner"
+	"github.com/darn-ci/darn/repair/internal/secret"
 )
 
 // Session holds what the runs of one repair share.
 type Session struct {
-	Site     deploy.Deployment
-	Code     patch.Code
-	Diff     *appdiff.Diff // nil if unknown
-	Model    *llm.Client   // nil if there is none
-	Baseline *observe.Baseline
-	Secrets  *observe.Secrets
-	Hint     string
+	Site  deploy.Deployment
+	Code  patch.Code
+	Diff  *appdiff.Diff // nil if unknown
+	Model *llm.Client   // nil if there is none
+	// ModelPicks is set if the model is asked in flight, to pick an element by its number.
+	ModelPicks bool
+	Baseline   *observe.Baseline
+	Secrets    *observe.Secrets
+	Hint       string
 	// Tests holds the suite's by id, Passing those that are known to pass as they are, and Errors each failing one's.
 	Tests   map[string]runner.Test
 	Passing map[string]bool
 	Errors  map[string]string
+	// Followed holds those that darn has followed to their end on the base deployment.
+	Followed map[string]bool
 	// Protected reports whether a file must not be edited.
 	Protected func(file string) bool
 	// Found is told of each new fix.
@@ -90,4 +96,21 @@ func (o observer) Step(ctx context.Context, step *runner.Step, paused runner.Liv
 	if step.Scope != "" {
 		o.setups.set(step.Scope, s.testRun.shared())
 	}
+}
+
+// Untyped returns the texts that some tests are to type, but for those that were typed, in the given run or on the base
+// deployment. Until their fields have been seen, any of them may be a password.
+func (s *Session) Untyped(typed []string, tests ...runner.Test) *secret.Set {
+	texts := new(secret.Set)
+	for _, t := range tests {
+		typed = slices.Concat(typed, s.Baseline.Trace(t.ID).Typed)
+	}
+	for _, t := range tests {
+		for _, text := range observe.Without(s.Code.TypedIn(t.File, t.Line), typed) {
+			if !s.Followed[t.ID] {
+				texts.Add(text)
+			}
+		}
+	}
+	return texts
 }

@@ -12,7 +12,7 @@ import (
 // suggestSimilarLabel tries the one new control whose label has all the old one's words, or only words of it.
 // That may as well be another feature, which is for the proof to tell. It is dropped unless the test passes.
 func suggestSimilarLabel(ctx context.Context, s *pausedStep, f *Failure) bool {
-	if f.lost == nil || len(f.lost.q.was) == 0 || (s.Model != nil && s.Model.Down() == nil) {
+	if f.lost == nil || len(f.lost.q.was) == 0 || s.ModelPicks && s.Model.Up() {
 		return false
 	}
 	if _, tried := s.memory.tried.get(observe.Key(s.Step)); tried {

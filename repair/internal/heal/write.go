@@ -48,13 +48,8 @@ func keepingWords(forms []form) []form {
 
 // admit puts a form before the guard, and notes whether it changes an expectation's words.
 func (s *Session) admit(f form, beside ...patch.Edit) (form, error) {
-	for _, e := range f.edits {
-		if s.Protected(e.Path) {
-			return f, fmt.Errorf("%s is opted out of repairs", e.Path)
-		}
-		if s.Secrets.Added(e.Old, e.New) {
-			return f, errors.New("the edit would write a secret into the tests")
-		}
+	if err := s.mayWrite(f.edits); err != nil {
+		return f, err
 	}
 	edits := slices.Concat(beside, f.edits)
 	err := s.Code.Guard(edits, s.Diff, patch.Allow{})
@@ -64,4 +59,16 @@ func (s *Session) admit(f form, beside ...patch.Edit) (form, error) {
 	f.wording = f.unshown || (s.Diff != nil && errors.Is(s.Code.Guard(edits, nil, patch.Allow{}), patch.ErrWording))
 	f.revised = s.Code.Revise(f.edits)
 	return f, nil
+}
+
+func (s *Session) mayWrite(edits []patch.Edit) error {
+	for _, e := range edits {
+		if s.Protected(e.Path) {
+			return fmt.Errorf("%s is opted out of repairs", e.Path)
+		}
+		if s.Secrets.Added(e.Old, e.New) {
+			return errors.New("the edit would write a secret into the tests")
+		}
+	}
+	return nil
 }

@@ -54,11 +54,11 @@ func (p *Page) Do(ctx context.Context, limit time.Duration, actions ...locator.A
 // Fenced runs try while the page can neither write to a server nor leave its origin, and returns the requests that
 // were stopped. It reports false, and runs nothing, if the page cannot be fenced.
 func (p *Page) Fenced(ctx context.Context, try func()) (stopped []string, ok bool) {
-	if _, err := p.Fence(ctx, true); err != nil {
+	if _, err := p.Fence(ctx, page.ReadOnlyOnOrigin); err != nil {
 		return nil, false
 	}
 	try()
-	stopped, _ = p.Fence(ctx, false) // a page that is gone needs no fence
+	stopped, _ = p.Fence(ctx, "") // a page that is gone needs no fence
 	return stopped, true
 }
 

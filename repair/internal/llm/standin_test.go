@@ -2,6 +2,7 @@ package llm
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"time"
 
 	"github.com/darn-ci/darn/internal/chat"
+	"github.com/darn-ci/darn/repair/internal/repairtest"
 	"github.com/darn-ci/darn/repair/internal/secret"
 )
 
@@ -56,7 +58,8 @@ func serve(t *testing.T, model chat.Model, handle func(http.ResponseWriter, seen
 		handle(w, request)
 	}))
 	t.Cleanup(server.Close)
-	model.URL, model.Name, model.Key = server.URL+model.URL, "m", key
+	model.URL, model.Name, model.Key = server.URL+model.URL, cmp.Or(model.Name, "m"), key
+	model.Context = cmp.Or(model.Context, 100_000)
 	secrets := new(secret.Set)
 	secrets.Add(key)
 	secrets.Add("hunter2")
@@ -78,51 +81,40 @@ func say(w io.Writer, reply string) {
 	_, _ = fmt.Fprintf(w, `{"choices":[{"message":{"content":%s},"finish_reason":"stop"}],"usage":{"prompt_tokens":100,"completion_tokens":10}}`, content)
 }
 
-func reply(kind Kind, element int, name, value string) string {
-	text, _ := json.Marshal(map[string]any{"reason": "it fits", "action": kind, "element": element, "name": name, "value": value})
-	return string(text)
+const yes = `{"answer": "yes"}`
+
+// about returns a question that has every optional part, and differs by its text.
+func about(text string) Request {
+	return Request{
+		Test: "t1", Topic: "the export", Rules: "Be brief.", Schema: json.RawMessage(`{"type":"object"}`),
+		Messages: []Message{{Role: User, Text: text, Image: []byte("\x89PNG\r\n\x1a\n")}},
+	}
 }
 
-var (
-	question = Question{
-		Test: "test('exports', async ({ page }) => {\n  await page.getByText('Export').click();\n});", Step: "getByText('Export').click()",
-		Target: &Item{Role: "button", Name: "Export"}, Old: []Item{{Role: "link", Name: "Archive"}},
-		Screen: []Item{{Role: "button", Name: "Download"}, {Role: "button", Name: "More"}, {Role: "button", Name: "Download all"}, {Role: "button"}, {Role: "textbox", Name: "City"}},
-	}
-	pickFirst = reply(Pick, 1, "Download", "")
-	openMenu  = reply(Click, 2, "More", "")
-)
-
-func (s *standIn) ask(t *testing.T, c *Conversation, q Question) Move {
+func (s *standIn) ask(t *testing.T, r Request) Message {
 	t.Helper()
-	move, err := c.Ask(t.Context(), s.Client, q)
+	reply, _, err := s.Chat(t.Context(), r)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return move
+	return reply
 }
 
-func (s *standIn) refused(t *testing.T, c *Conversation, q Question, why string) {
+func (s *standIn) refused(t *testing.T, r Request, why string) {
 	t.Helper()
-	if move, err := c.Ask(t.Context(), s.Client, q); err == nil || !strings.Contains(err.Error(), why) || c.Open() {
-		t.Errorf("got %+v, %v; want an end with %q", move, err, why)
+	if reply, _, err := s.Chat(t.Context(), r); err == nil || !strings.Contains(err.Error(), why) {
+		t.Errorf("got %+v, %v; want an error with %q", reply, err, why)
 	}
 }
 
-func holds(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is not in:\n%s", part, text)
-		}
+// cap returns the one on the reply, in either field.
+func (s seen) cap() int {
+	var request struct {
+		Old int `json:"max_tokens"`
+		New int `json:"max_completion_tokens"`
 	}
+	_ = json.Unmarshal([]byte(s.body), &request)
+	return request.Old + request.New
 }
 
-func lacks(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			t.Errorf("%q is in:\n%s", part, text)
-		}
-	}
-}
+var holds, lacks = repairtest.Holds, repairtest.Lacks

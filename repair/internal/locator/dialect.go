@@ -76,6 +76,24 @@ func (d Dialect) Link(w Written) Link {
 	return l
 }
 
+// Read returns the link for a locator that comes with no strategy: an XPath, or else what the dialect takes by default.
+func (d Dialect) Read(text string) Link {
+	by := ByCSS
+	switch {
+	case d == Playwright:
+		return Link{Method: "locator", Arg: Text(text)}
+	case d == Robot, d == AppiumLibrary:
+		by = ForElement
+	case strings.HasPrefix(strings.TrimLeft(text, "(."), "/"):
+		by = ByXPath
+	case d == Appium && strings.HasPrefix(text, "new Ui"):
+		by = ByUISelector
+	case d == Appium:
+		by = ByID
+	}
+	return d.Link(Written{by, text})
+}
+
 // Written returns the link as its dialect writes it, in the link's Style where that can say it.
 func (l Link) Written() (Written, bool) {
 	by, prefixes, _ := strings.Cut(l.Style, "\n")

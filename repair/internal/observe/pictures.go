@@ -26,11 +26,15 @@ type Pictures struct {
 	before  map[string][]byte
 }
 
-// Take returns a JPEG of a page's last look, with its filled fields painted over. outlined may be -1.
+// Take returns a Photograph without the job's secrets.
 func (p *Pictures) Take(ctx context.Context, of *live.Page, outlined int) ([]byte, error) {
+	return Photograph(ctx, of, p.secrets.Redact, outlined)
+}
+
+// Photograph returns a JPEG of a page's last look, with its filled fields painted over. outlined may be -1.
+func Photograph(ctx context.Context, of *live.Page, redact func(string) string, outlined int) ([]byte, error) {
 	screen := of.Screen
-	if slices.ContainsFunc(screen.Elements,
-		func(e match.Element) bool { return !e.Hidden && p.secrets.Redact(e.Text) != e.Text }) {
+	if slices.ContainsFunc(screen.Elements, func(e match.Element) bool { return !e.Hidden && redact(e.Text) != e.Text }) {
 		return nil, errors.New("the screen shows a secret, and a picture cannot be redacted")
 	}
 	var masked []int

@@ -34,13 +34,7 @@ type Trials struct {
 }
 
 // Wait has steps wait as long as those of a trace did, on a page that seems to have nothing more to do.
-func (t *Trials) Wait(like Trace) {
-	for _, u := range like.Uses {
-		if u.Seen != nil {
-			t.patience = max(t.patience, u.Seen.Waited*3/2)
-		}
-	}
-}
+func (t *Trials) Wait(like Trace) { t.patience = max(t.patience, like.Patience()) }
 
 // Made reports whether a test's trial was made as it was meant, so that the test's result says something.
 func (t *Trials) Made(test string) bool {

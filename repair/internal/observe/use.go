@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/runner"
@@ -21,6 +22,18 @@ type Use struct {
 	Edited bool
 }
 
+// Shown returns the step's screen and what it hit there. The screen is nil if it is not known.
+func (u Use) Shown() (*page.Screen, []int) {
+	if u.Seen == nil {
+		return nil, nil
+	}
+	screen, err := u.Seen.Screen()
+	if err != nil {
+		return nil, nil
+	}
+	return screen, u.Seen.Hits[u.Chain.String()]
+}
+
 // Use returns a step as it went in a trace, where it was seen so.
 func (t Trace) Use(step *runner.Step, seen *Step) Use {
 	u := Use{Step: step, Seen: seen}
@@ -30,13 +43,26 @@ func (t Trace) Use(step *runner.Step, seen *Step) Use {
 	return u
 }
 
-// Whole returns a test's trace with its Uses, once the run that the Recorder has seen is over.
+// Whole returns a test's trace with its Uses, as far as the Recorder has seen it.
 func (b *Baseline) Whole(test string) Trace {
 	t := b.Trace(test)
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	for _, taken := range b.taken[test] {
 		t.Uses = append(t.Uses, t.Use(taken.step, taken.seen))
 	}
 	return t
+}
+
+// Patience returns how long a step may need on a page that seems to have nothing more to do, by what those of a trace
+// waited.
+func (t Trace) Patience() (longest time.Duration) {
+	for _, u := range t.Uses {
+		if u.Seen != nil {
+			longest = max(longest, u.Seen.Waited*3/2)
+		}
+	}
+	return longest
 }
 
 // InScope reports whether the tests of a file share the setup with a scope.

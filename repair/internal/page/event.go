@@ -52,3 +52,12 @@ const (
 	ReadOnly  Obstacle = "read-only"
 	NoOption  Obstacle = "no option" // a select lacks the one to choose
 )
+
+// Fence says what a page is kept from. The zero Fence lets it do anything.
+type Fence string
+
+// The fences.
+const (
+	OnOrigin         Fence = "origin" // it cannot leave its origin
+	ReadOnlyOnOrigin Fence = "all"    // and it cannot write to a server
+)

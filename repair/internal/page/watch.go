@@ -58,7 +58,8 @@ type Watcher struct {
 	open    map[network.RequestID]openRequest
 	fetched []network.RequestID
 	dialog  bool
-	fence   string // the origin that the page may not leave
+	fence   Fence
+	origin  string // the one that the page may not leave
 	stopped []string
 }
 
@@ -230,19 +231,18 @@ func (w *Watcher) Fetched() (bodies []string) {
 	return bodies
 }
 
-// Fence keeps the page from writing to a server and from leaving its origin, or lets it again.
-// It returns the requests that were stopped since the last call.
-func (w *Watcher) Fence(up bool) ([]string, error) {
+// Fence puts one around the page, in place of any other. It returns the requests that were stopped since the last call.
+func (w *Watcher) Fence(fence Fence) ([]string, error) {
 	if err := w.Blocked(); err != nil {
 		return nil, err
 	}
 	origin, err := chromedp.Run(w.ctx, chromedp.Evaluate[string](`location.origin`))
 	w.mu.Lock()
 	stopped := w.stopped
-	w.fence, w.stopped = origin, nil
+	w.fence, w.origin, w.stopped = fence, origin, nil
 	w.mu.Unlock()
 	switch {
-	case !up:
+	case fence == "":
 		_, err = chromedp.Call(w.ctx, fetch.Disable, cdp.Empty{})
 	case err == nil:
 		_, err = chromedp.Call(w.ctx, fetch.Enable, fetch.EnableParams{})
@@ -262,8 +262,8 @@ func onlyReads(r *network.Request) bool {
 // check lets a request through the fence, or stops it. A listener may send no command, so that is done aside.
 func (w *Watcher) check(e *fetch.EventRequestPaused) {
 	leaves := e.ResourceType == network.ResourceTypeDocument && string(e.FrameID) == w.Target &&
-		!strings.HasPrefix(bare(e.Request.URL)+"/", w.fence+"/")
-	if onlyReads(e.Request) && !leaves {
+		!strings.HasPrefix(bare(e.Request.URL)+"/", w.origin+"/")
+	if (w.fence == OnOrigin || onlyReads(e.Request)) && !leaves {
 		go func() {
 			_, _ = chromedp.Call(w.ctx, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
 		}()

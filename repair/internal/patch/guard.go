@@ -15,7 +15,17 @@ import (
 type Allow struct {
 	// Wording admits changes of expected wording that the app's diff does not show.
 	Wording bool
+	// Meaning admits those of them too that may mean another thing, as long as figures, data and sense stay.
+	Meaning bool
 }
+
+// ErrMeaning is wrapped by an error about wording that Allow.Meaning would waive.
+var ErrMeaning = errors.New("the new words may mean another thing")
+
+// meaningError is an ErrMeaning with a message of its own.
+type meaningError struct{ error }
+
+func (meaningError) Is(target error) bool { return target == ErrMeaning }
 
 // ErrWording is wrapped by Guard's error when the edits would pass with Allow.Wording.
 var ErrWording = errors.New("the app's diff does not show this change of wording, so a person has to accept it")
@@ -46,7 +56,7 @@ var (
 func judgeAll(effects []source.Effect, diff *appdiff.Diff, allow Allow) error {
 	var needsPerson error
 	for _, e := range effects {
-		j := judge{Effect: e, diff: diff}
+		j := judge{Effect: e, diff: diff, allow: allow}
 		err := j.check()
 		if err == nil && onlyDenied(effects, e) && !renamedAlike(effects, e) {
 			err = j.absence()
@@ -75,6 +85,7 @@ func reorders(effects []source.Effect, of source.Effect) bool {
 type judge struct {
 	source.Effect
 	diff     *appdiff.Diff
+	allow    Allow
 	unshown  string // a change of wording that the diff does not show
 	reworded bool   // there is one that it does show
 }
@@ -185,15 +196,21 @@ func (j *judge) isExpected(w word) bool {
 }
 
 func (j *judge) reword(from, to word) error {
-	if err := from.loosenedTo(to); err != nil || from.text == to.text {
-		return err
-	}
-	if err := Rewording(from.text, to.text); err != nil {
-		err = fmt.Errorf("%s may not become %s: %w", show(from.text), show(to.text), err)
-		if losesFigure(from.text, to.text) {
-			return bluntError{err}
+	why := from.loosenedTo(to)
+	switch {
+	case why != nil && from.repunctuated(to):
+		why = meaningError{why}
+	case why != nil || from.text == to.text:
+		return why
+	default:
+		if why = Rewording(from.text, to.text); why != nil {
+			why = fmt.Errorf("%s may not become %s: %w", show(from.text), show(to.text), why)
 		}
-		return err
+	}
+	if why != nil && losesFigure(from.text, to.text) {
+		return bluntError{why}
+	} else if why != nil && (!j.allow.Meaning || !errors.Is(why, ErrMeaning)) {
+		return why
 	}
 	for _, typed := range j.Typed() {
 		if containsWords(from.text, typed) && !containsWords(to.text, typed) {

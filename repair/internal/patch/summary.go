@@ -248,3 +248,13 @@ func containsWords(text, part string) bool {
 	}
 	return false
 }
+
+// optional matches the syntax by which a pattern can do without a part of itself.
+var optional = regexp.MustCompile(`[|?({]|(?:^|[^\\])[\pL\pN]\*`)
+
+// repunctuated reports whether a pattern asks for the words that another did, in their order, and differs only in what
+// lies between them.
+func (w word) repunctuated(to word) bool {
+	return w.pattern != "" && to.pattern != "" && w.flags == to.flags && w.start == to.start && w.end == to.end &&
+		!optional.MatchString(to.pattern) && len(tokens(w.text)) > 0 && slices.Equal(tokens(w.text), tokens(to.text))
+}

@@ -36,19 +36,30 @@ func Rewording(from, to string) error {
 		return errors.New("one of the texts has no words")
 	case !slices.Equal(amounts(from), amounts(to)):
 		return errors.New("a number, an amount or a date differs")
-	case !slices.Equal(data(from), data(to)):
-		return errors.New("a quoted, inserted or symbolic value differs")
+	case !slices.Equal(data(from), data(to)) && !gainsOnlyNames(data(from), data(to)):
+		return errOtherData
 	}
 	if err := sameSense(senseWords(from), senseWords(to)); err != nil {
 		return stateError{fmt.Errorf("the sense turns: %w", err)}
 	}
+	if !slices.Equal(data(from), data(to)) {
+		return meaningError{errOtherData}
+	}
 	if a, b := otherSubject(senseWords(from), senseWords(to)); a != "" {
-		return fmt.Errorf("%q and %q are different things", a, b)
+		return meaningError{fmt.Errorf("%q and %q are different things", a, b)}
 	}
 	if name := cmp.Or(lostName(from, to, true), lostName(to, from, false)); name != "" {
-		return fmt.Errorf("%q may be a proper name", name)
+		return meaningError{fmt.Errorf("%q may be a proper name", name)}
 	}
 	return nil
+}
+
+var errOtherData = errors.New("a quoted, inserted or symbolic value differs")
+
+// gainsOnlyNames reports whether a text keeps all of its data, and gains none but addresses and the names of files.
+func gainsOnlyNames(from, to []string) bool {
+	return !slices.ContainsFunc(from, func(d string) bool { return !slices.Contains(to, d) }) &&
+		!slices.ContainsFunc(to, func(d string) bool { return !slices.Contains(from, d) && !strings.ContainsAny(d, ".@") })
 }
 
 // amounts returns the numbers, currencies, units and dates in a text, in order.

@@ -58,11 +58,8 @@ func stepsOf(t observe.Trace, swap *strings.Replacer) (all []*step) {
 			continue
 		}
 		s := &step{Use: u, locator: generated.ReplaceAllString(swap.Replace(u.Chain.String()), "0")}
-		if u.Seen != nil {
-			if screen, err := u.Seen.Screen(); err == nil {
-				screen.Rewrite(swap.Replace)
-				s.screen, s.hits = screen, u.Seen.Hits[u.Chain.String()]
-			}
+		if s.screen, s.hits = u.Shown(); s.screen != nil {
+			s.screen.Rewrite(swap.Replace)
 		}
 		if len(u.Expected) > 0 {
 			s.Step = new(*u.Step)
@@ -110,6 +107,19 @@ func pairUp(base, patched observe.Trace, diff *appdiff.Diff) *traces {
 		t.pairs = append(t.pairs, p)
 	}
 	return t
+}
+
+// Counterpart returns the step of the base's trace that stands for the one which a patched test has come to. Its Step is
+// nil if there is none.
+func Counterpart(base, patched observe.Trace, next *runner.Step) observe.Use {
+	patched.Uses = append(slices.Clip(patched.Uses), observe.Use{Step: next})
+	was, now := stepsOf(base, strings.NewReplacer()), stepsOf(patched, strings.NewReplacer())
+	for _, p := range align(was, now) {
+		if p.whole() && p.now == now[len(now)-1] {
+			return p.was.Use
+		}
+	}
+	return observe.Use{}
 }
 
 func sameCall(a, b *step) bool {

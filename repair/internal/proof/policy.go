@@ -65,8 +65,7 @@ func Decline(why *reason.Reason) Outcome {
 // Judge returns the outcome for a patched test by the evidence so far. It is final once that has the reruns.
 func Judge(e Evidence, accepted Accept) Outcome {
 	findings := e.Findings()
-	against := slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Reason == nil })
-	slices.SortStableFunc(against, func(a, b Finding) int { return gravity(b) - gravity(a) })
+	against := against(findings)
 	o, needed := Outcome{Verdict: result.Repaired, Proof: result.Strong}, AcceptNothing
 	for _, f := range against {
 		needed = max(needed, policy[f.Reason.Cause].acceptedBy)
@@ -85,6 +84,20 @@ func Judge(e Evidence, accepted Accept) Outcome {
 		o.Step = against[0].Step
 	}
 	return o
+}
+
+func against(findings []Finding) []Finding {
+	findings = slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Reason == nil })
+	slices.SortStableFunc(findings, func(a, b Finding) int { return gravity(b) - gravity(a) })
+	return findings
+}
+
+// Weight says how much counts against a patch. One grave finding outweighs any number of lesser ones.
+func (c Comparison) Weight() (weight int) {
+	for _, f := range c.Against() {
+		weight += 1 << (8 * gravity(f))
+	}
+	return weight
 }
 
 // Fatal reports whether the finding leaves the test red.

@@ -79,17 +79,27 @@ func cannotTell(step *runner.Step, format string, args ...any) Finding {
 	return Finding{Result: result.CannotTell, Evidence: fmt.Sprintf(format, args...), Step: step}
 }
 
-// Comparison is what two traces show of a patch. It holds no screens, so it is small.
+// Comparison is what two traces show of a patch.
 type Comparison struct {
 	findings []Finding
 	actions  []action
+	// Contrasts holds the steps that the patch adds or drops, and those with another name, role or wording.
+	Contrasts []Contrast
+	// Faulty is set if the patched run had an exception or a failed request that the base's had not.
+	Faulty bool
 }
+
+// Against returns the findings that count against the patch, the gravest first.
+func (c Comparison) Against() []Finding { return against(c.findings) }
 
 // Compare holds a test's trace with the patch against its trace as it was. Where there is no baseline, the steps of
 // that have no screens. The diff may be nil.
 func Compare(base, patched observe.Trace, diff *appdiff.Diff) Comparison {
 	t := pairUp(base, patched, diff)
-	return Comparison{findings: findAll(traceChecks, t), actions: changedActions(t)}
+	faults, _ := observe.Trouble(base, patched)
+	return Comparison{
+		findings: findAll(traceChecks, t), actions: changedActions(t), Contrasts: contrasts(t), Faulty: len(faults) > 0,
+	}
 }
 
 // Evidence is what is known of one test and its patch.
@@ -126,7 +136,7 @@ func (e Evidence) Findings() []Finding { return slices.Concat(e.findings, findAl
 // NextTrial returns a run that could still change the verdict. It reports false if there is none.
 func (e Evidence) NextTrial() (observe.Trial, bool) {
 	decided := func(f Finding) bool { return f.Reason != nil && f.Reason.Cause != reason.Wording }
-	if len(e.Objections) > 0 || slices.ContainsFunc(e.findings, decided) {
+	if slices.ContainsFunc(slices.Concat(noObjection(e), e.findings), decided) {
 		return observe.Trial{}, false
 	}
 	// An action whose effects were not seen has nothing else to be proved by.

@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -50,7 +51,8 @@ func (t *traces) judgeAdded(i int) Finding {
 	case last >= 0 && t.cameWithLastStep(i, e) && t.completes(last, i, after):
 		return holds(added.Step, "%s comes with the action before it, and finishes what that used to do", control)
 	case added.Action != "hover" && after != nil && after.screen != nil && t.dismisses(i, at, after):
-		return fails(added.Step, reason.New(reason.Dismisses, control, reason.Clip(putAway(added.screen, after.screen, at))))
+		notice := added.screen.Elements[putAway(added.screen, after.screen, at)]
+		return fails(added.Step, reason.New(reason.Dismisses, control, reason.Clip(cmp.Or(notice.Text, words(notice)))))
 	case next >= 0 && len(t.pairs[next].now.hits) > 0:
 		_, wanted := t.pairs[next].now.target()
 		if !shows(added.screen, wanted) || added.Action == "hover" {
@@ -125,8 +127,8 @@ func (t *traces) dismisses(i, control int, after *step) bool {
 	return !shows(after.screen, e) && !toggles && (layered || !leads && !fromMenu)
 }
 
-// putAway returns the text of the largest part around a control that is gone on a later screen.
-func putAway(before, after *page.Screen, control int) (text string) {
+// putAway returns the largest part around a control that is gone on a later screen.
+func putAway(before, after *page.Screen, control int) (part int) {
 	for at := range before.Lineage(control) {
 		e := before.Elements[at]
 		if at != control && slices.ContainsFunc(after.Elements, func(other match.Element) bool {
@@ -134,12 +136,9 @@ func putAway(before, after *page.Screen, control int) (text string) {
 		}) {
 			break
 		}
-		text = words(e)
-		if at != control {
-			text = e.Text
-		}
+		part = at
 	}
-	return text
+	return part
 }
 
 // chooses reports whether an element stands for the option that the step used to select, by its label or its value.

@@ -37,8 +37,13 @@ var (
 	ModelPicksChecked   = doubt("a model chose an element that the test checks, and no rerun can confirm that")
 	ModelPicksUnrelated = doubt("a model chose an element that shares no word with the locator, " +
 		"and there is no baseline to compare it with")
-	ModelGoesBack    = doubt("a model had the test go back, which may hide that it was sent to the wrong page")
-	ModelPassesCheck = doubt("a model chose steps that make a check pass, and no rerun can confirm that they hide no bug")
-	ModelUsesKnown   = doubt("a model had the test use a control that opens nothing, and that it did not need before")
-	ModelStepsBlind  = doubt("a model chose the steps, and there is no baseline to show that the control has moved")
+)
+
+// What a model that writes its own patch, or gives a second opinion, has against it.
+var (
+	OtherMeaning = doubt("an expectation may now mean another thing: %v")
+	NewWording   = &Kind{cause: Wording, sentence: "%s changes expected words, and no diff of the app shows that change"}
+	SawFault     = doubt("the test passes with the model's patch, but without that darn saw this: %s")
+	ModelDoubts  = doubt("the model's second opinion is against it: %q")
+	ModelRefuses = &Kind{Undecided, "the test would pass with a patch that the model takes to hide a fault", decide}
 )

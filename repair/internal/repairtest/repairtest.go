@@ -143,3 +143,23 @@ func Archive(t *testing.T, path string) map[string]string {
 	}
 	return files
 }
+
+// Holds fails the test unless a text has all the parts.
+func Holds(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is not in:\n%s", part, text)
+		}
+	}
+}
+
+// Lacks fails the test if a text has one of the parts.
+func Lacks(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			t.Errorf("%q is in:\n%s", part, text)
+		}
+	}
+}

@@ -134,9 +134,9 @@ func (l recordingLive) Act(ctx context.Context, action locator.Action, limit tim
 	return effect, err
 }
 
-func (l recordingLive) Fence(ctx context.Context, up bool) ([]string, error) {
-	stopped, err := l.live.Fence(ctx, up)
-	l.keep(call{Question: fmt.Sprint("fence ", up), Changes: true, Texts: stopped}, err)
+func (l recordingLive) Fence(ctx context.Context, fence page.Fence) ([]string, error) {
+	stopped, err := l.live.Fence(ctx, fence)
+	l.keep(call{Question: "fence " + string(fence), Changes: true, Texts: stopped}, err)
 	return stopped, err
 }
 

@@ -151,8 +151,8 @@ func (l *replayedLive) Act(_ context.Context, action locator.Action, _ time.Dura
 	return c.Effect, err
 }
 
-func (l *replayedLive) Fence(_ context.Context, up bool) ([]string, error) {
-	c, err := l.answer(fmt.Sprint("fence ", up))
+func (l *replayedLive) Fence(_ context.Context, fence page.Fence) ([]string, error) {
+	c, err := l.answer("fence " + string(fence))
 	return slices.Clone(c.Texts), err
 }
 

@@ -25,7 +25,7 @@ func (r *Result) Redact(secrets *secret.Set, suite fs.FS) {
 	for i := range r.Tests {
 		t := &r.Tests[i]
 		t.Title = ShownTitle(secrets, suite, t.File, t.Title)
-		if mask(&t.Reason, &t.Next, &t.LookAt); t.Step != nil {
+		if mask(&t.Reason, &t.Next, &t.LookAt, &t.Diagnosis); t.Step != nil {
 			mask(&t.Step.Locator)
 		}
 		for n := range t.Checks {

@@ -86,6 +86,23 @@ func UsageOf(client *llm.Client, name string) ModelUsage {
 	}
 }
 
+// TestUsage counts what was asked of the model about one test. Tests with one cause share one conversation, which
+// counts for the first of them.
+type TestUsage struct {
+	Calls int `json:"calls"`
+	// Tokens are those of the prompts and the replies together.
+	Tokens int `json:"tokens"`
+}
+
+// UsageFor returns what a client has asked about a test, or nil if that is nothing. The client may be nil.
+func UsageFor(client *llm.Client, test string) *TestUsage {
+	if client == nil || client.SpentOn(test).Calls == 0 {
+		return nil
+	}
+	used := client.SpentOn(test)
+	return &TestUsage{Calls: used.Calls, Tokens: used.PromptTokens + used.CompletionTokens}
+}
+
 // Summary gives the tokens and the cost in words. It holds no untrusted text.
 func (u ModelUsage) Summary() string {
 	cost := "with no cost known"
@@ -163,6 +180,10 @@ type Test struct {
 	Checks []Check `json:"checks,omitempty"`
 	// Evidence lists what was seen: console errors, failed requests, values, the runner-up.
 	Evidence []string `json:"evidence,omitempty"`
+	// Diagnosis is the model's sentence on what is wrong, for a test that stays red. Nothing has checked it.
+	Diagnosis string `json:"diagnosis,omitempty"`
+	// Model is left out if the model was not asked about the test.
+	Model *TestUsage `json:"model,omitempty"`
 	// Next is what a person should do, if anything.
 	Next string `json:"next,omitempty"`
 	// Runs counts the times that this test was run.

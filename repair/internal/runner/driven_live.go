@@ -50,7 +50,9 @@ func (l *drivenLive) Sources(ctx context.Context) (page.Sources, error) {
 	return l.session.Sources(ctx)
 }
 
-func (l *drivenLive) Fence(_ context.Context, up bool) ([]string, error) { return l.session.Fence(up) }
+func (l *drivenLive) Fence(_ context.Context, fence page.Fence) ([]string, error) {
+	return l.session.Fence(fence)
+}
 
 func (l *drivenLive) Act(ctx context.Context, action locator.Action, limit time.Duration) (Effect, error) {
 	if err := l.session.Act(ctx, action, limit); err != nil {

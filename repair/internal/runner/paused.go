@@ -90,8 +90,8 @@ func (p *pausedStep) Act(ctx context.Context, action locator.Action, limit time.
 	return effect.classified(), err
 }
 
-func (p *pausedStep) Fence(ctx context.Context, up bool) ([]string, error) {
-	return ask[[]string](ctx, p, "fence", up)
+func (p *pausedStep) Fence(ctx context.Context, fence page.Fence) ([]string, error) {
+	return ask[[]string](ctx, p, "fence", fence)
 }
 
 func (p *pausedStep) Picture(

@@ -105,9 +105,9 @@ type looker interface {
 	Sources(ctx context.Context) (page.Sources, error)
 	// Act carries out a step that is not in the test.
 	Act(ctx context.Context, action locator.Action, limit time.Duration) (Effect, error)
-	// Fence keeps the page from writing to a server and from leaving its origin, or lets it again.
+	// Fence puts one around the page, or takes it away.
 	// It returns the requests that were stopped since the last call.
-	Fence(ctx context.Context, up bool) (stopped []string, err error)
+	Fence(ctx context.Context, fence page.Fence) (stopped []string, err error)
 	// Picture takes a screenshot, and places on it elements of screen, which is the latest snapshot. outlined may be -1.
 	Picture(ctx context.Context, screen *page.Screen, masked []int, outlined int) (page.Picture, error)
 }

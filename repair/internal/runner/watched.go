@@ -23,7 +23,9 @@ func (l watchedLive) Activity(ctx context.Context) (page.Activity, error) {
 
 func (l watchedLive) Fetched(context.Context) ([]string, error) { return l.watcher.Fetched(), nil }
 
-func (l watchedLive) Fence(_ context.Context, up bool) ([]string, error) { return l.watcher.Fence(up) }
+func (l watchedLive) Fence(_ context.Context, fence page.Fence) ([]string, error) {
+	return l.watcher.Fence(fence)
+}
 
 func (c *interceptor) watch(ctx context.Context, tab page.Tab) {
 	w, err := tab.Watch(ctx, c.tell)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/darn-ci/darn/repair/internal/locator"
+	"github.com/darn-ci/darn/repair/internal/source/syntax"
 )
 
 var (
@@ -119,4 +120,20 @@ func (s *stepReader) value(n *node) locator.Value {
 		return locator.Text("")
 	}
 	return join(f, func(hole *Text) locator.Value { return s.value(hole.expr) })
+}
+
+// ReadLocator reads a locator of Playwright's in JavaScript, with or without "page." before it. It runs nothing.
+func ReadLocator(code string) (locator.Chain, error) {
+	code = "page." + strings.TrimPrefix(strings.TrimSpace(code), "page.")
+	f, err := syntax.Parse("locator.js", []byte(code))
+	if err != nil {
+		return nil, err
+	}
+	page, links := peel(f.Root.Item(0).Item(0), looksLikeLink)
+	if f.Root.Broken || len(f.Root.Items()) != 1 || page.Text() != "page" || len(links) == 0 {
+		return nil, errors.New("it is not a locator such as getByRole('button', { name: 'Save' }) or locator('#save')")
+	}
+	reader := stepReader{page: "page"}
+	chain := reader.chain(links)
+	return chain, reader.err
 }

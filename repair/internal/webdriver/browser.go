@@ -52,12 +52,12 @@ func (b *browser) Fetched() []string {
 	return nil
 }
 
-func (b *browser) Fence(up bool) ([]string, error) {
+func (b *browser) Fence(fence page.Fence) ([]string, error) {
 	tab, err := b.session.page()
 	if err != nil {
 		return nil, err
 	}
-	return tab.Fence(up)
+	return tab.Fence(fence)
 }
 
 func (b *browser) Picture(ctx context.Context, screen *page.Screen, masked []int, outlined int) (page.Picture, error) {

@@ -119,7 +119,7 @@ func (d *device) Sources(context.Context) (page.Sources, error) {
 }
 
 // Fence does nothing, for the same reason.
-func (d *device) Fence(bool) ([]string, error) { return nil, nil }
+func (d *device) Fence(page.Fence) ([]string, error) { return nil, nil }
 
 // Obstacle finds none. What a dialog covers is not in the page source.
 func (d *device) Obstacle(context.Context, Element) (Obstacle, error) { return Obstacle{}, nil }

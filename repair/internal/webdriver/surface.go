@@ -18,7 +18,7 @@ type Surface interface {
 	Activity(ctx context.Context) (page.Activity, error)
 	// Fetched and Fence are those of page.Watcher.
 	Fetched() []string
-	Fence(up bool) (stopped []string, err error)
+	Fence(fence page.Fence) (stopped []string, err error)
 	// Obstacle returns why a pointer cannot act on an element. Its Kind is empty if one can.
 	Obstacle(ctx context.Context, e Element) (Obstacle, error)
 	// Try carries out an action once.

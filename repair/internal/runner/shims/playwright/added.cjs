@@ -26,6 +26,7 @@ function onlyReads(request) {
  */
 async function leaves(route, origin) {
   let url = new URL(route.request().url());
+  if (route.request().method() !== 'GET') return url.origin !== origin; // to follow it would be to send it twice
   for (let hop = 0; hop < 5 && url.origin === origin; hop++) {
     const next = (await route.fetch({ url: url.href, maxRedirects: 0, timeout: 10_000 })).headers().location;
     if (!next) return false;
@@ -35,9 +36,9 @@ async function leaves(route, origin) {
 }
 
 /**
- * Keeps a page from writing to a server and from leaving its origin, or lets it again.
+ * Keeps a page from leaving its origin and, with "all", from writing to a server. With "" it lets it again.
  * @param {Page} page
- * @param {boolean} up
+ * @param {'' | 'origin' | 'all'} up
  * @returns {Promise<string[]>} what has been stopped since the last call
  */
 async function fence(page, up) {
@@ -60,7 +61,7 @@ async function fence(page, up) {
     } catch {
       // A popup's first request has no frame yet.
     }
-    if (onlyReads(request) && !(top && await leaves(route, origin).catch(() => true))) return route.fallback().catch(() => {});
+    if ((up === 'origin' || onlyReads(request)) && !(top && await leaves(route, origin).catch(() => true))) return route.fallback().catch(() => {});
     stopped.push(`${request.method()} ${request.url().replace(/\/\/[^/@]*@/, '//').replace(/[?#].*/, '')}`);
     return route.abort('aborted').catch(() => {});
   }
@@ -68,7 +69,7 @@ async function fence(page, up) {
   const close = (popup) => popup.close().catch(() => {});
   // The page's own routes go before the context's, and only the context sees a popup.
   const holders = [page, page.context()];
-  page.on('popup', close);
+  if (up === 'all') page.on('popup', close);
   await Promise.all(holders.map((holder) => holder.route('**/*', check)));
   fences.set(page, {
     stopped,

@@ -14,7 +14,7 @@ const { keepWorker } = require('./worker.cjs');
 const FACTORIES = ['locator', 'frameLocator', 'getByRole', 'getByText', 'getByLabel', 'getByPlaceholder', 'getByAltText', 'getByTitle',
   'getByTestId', 'filter', 'visible', 'nth', 'first', 'last', 'and', 'or', 'within', 'contentFrame', 'owner', 'describe'];
 /** Added to a test's time limit while darn holds it. What darn took of it is kept. */
-const PAUSE_MS = 600_000;
+const PAUSE_MS = 6 * 3_600_000;
 
 /** Set while Playwright or darn is the caller, and not the test. */
 const inner = new AsyncLocalStorage();
