@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/mention"
 	"github.com/darn-ci/darn/repair/internal/observe"
 	"github.com/darn-ci/darn/repair/internal/page"
@@ -36,6 +37,9 @@ func (t *traces) judgeAbsence(i int) Finding {
 	if token, sign := t.deadName(p); token != "" {
 		return blind(p, reason.New(reason.DeadName, at, token, sign))
 	}
+	if opener, found := t.newOpener(i); found && had < 0 {
+		return unproved(check, reason.New(reason.BehindOpener, at, page.Describe(opener)))
+	}
 	switch unknown := t.unknownName(p); {
 	case had >= 0 && followed(p.now) && p.now.Kind == runner.Absence:
 		return fails(check, reason.New(reason.NeverThere, at, page.Describe(old)))
@@ -53,6 +57,30 @@ func (t *traces) judgeAbsence(i int) Finding {
 		return cannotTell(check, "%s finds nothing at any time, as before", called(check))
 	}
 	return holds(check, "the app still has what %s looks for", called(check))
+}
+
+// newOpener returns a menu, tab or section where a check looks, which the base deployment lacks and the test leaves
+// closed.
+func (t *traces) newOpener(check int) (match.Element, bool) {
+	p := t.pairs[check]
+	if p.was.screen == nil || p.now.screen == nil {
+		return match.Element{}, false
+	}
+	screen := p.now.screen
+	scope, _ := p.now.Chain[:max(len(p.now.Chain)-1, 0)].On(screen)
+	for i, e := range screen.Elements {
+		closed := e.Attrs["aria-expanded"] != "true" && e.Attrs["aria-selected"] != "true"
+		if kind := explore.Opens(screen, i); kind == 0 || kind == explore.Navigation || screen.Control(i) != i ||
+			!closed || !explore.Shown(e) || len(scope) > 0 && !screen.Within(i, scope...) || shows(p.was.screen, e) {
+			continue
+		}
+		if !slices.ContainsFunc(t.pairs[:check], func(q pair) bool {
+			return q.now != nil && q.now.acts() && len(q.now.hits) > 0 && q.now.screen.Subject(q.now.hits[0]).XPath == e.XPath
+		}) {
+			return e, true
+		}
+	}
+	return match.Element{}, false
 }
 
 // showsMore reports whether the page at a check may have a text that the base deployment's does not, other than a

@@ -97,6 +97,7 @@ func TestSameThing(t *testing.T) {
 		"button to div":      one(click(role("button", "Go"), `<button>Go</button>`), click(css(".go"), `<div class=go>Go</div>`), reason.LostRole),
 		"by its tag too":     one(click(css("button.a"), `<button class=a>Go</button>`), click(css(".b"), `<div class=b>Go</div>`), reason.LostRole),
 		"link to button":     one(click(role("link", "Go"), `<a href="/x">Go</a>`), click(role("button", "Go"), `<button>Go</button>`), nil),
+		"and in a check":     one(visible(role("link", "Go"), `<a href="/x">Go</a>`), visible(role("button", "Go"), `<button>Go</button>`), reason.LostRole),
 		"a lost name":        one(click(role("button", "Go"), `<button aria-label=Go></button>`), click(css("#go"), `<button id=go></button>`), reason.LostName),
 		"a role not asked":   one(click(role("button", "Go"), `<button>Go</button>`), click(css("#go"), `<button id=go>Go</button>`), reason.AsksLess),
 		"the same row":       one(click(css(".a"), row("a", "z")), click(css(".b"), row("b", "z")), nil),
@@ -152,6 +153,34 @@ func TestADeniedClassThatHasDiedLeavesTheTestRed(t *testing.T) {
 	judgeAll(t, map[string]example{
 		"dead":  {was: test("a", "invalid"), now: test("b", "wrong"), verdict: unrepaired, kind: reason.DeadName},
 		"alive": {was: test("a", "invalid"), now: test("b", "invalid"), verdict: repaired},
+	})
+}
+
+func TestAnAbsenceBesideAClosedMenu(t *testing.T) {
+	test := func(link, inCard, outside string) []use {
+		markup := `<article><a href="/f" id=` + link + `>Download</a>` + inCard + `</article>` + outside
+		return []use{visible(css("#"+link), markup), absent(append(css("article"), css(".delete")...), markup)}
+	}
+	const closed, open = `<button aria-expanded=false>Akcje</button>`, `<button aria-expanded=true>Akcje</button>`
+	judgeAll(t, map[string]example{
+		"a new one":     {was: test("a", "", ""), now: test("b", closed, ""), verdict: suggested, kind: reason.BehindOpener},
+		"an old one":    {was: test("a", closed, ""), now: test("b", closed, ""), verdict: repaired},
+		"one elsewhere": {was: test("a", "", ""), now: test("b", "", closed), verdict: repaired},
+		"an open one":   {was: test("a", "", ""), now: test("b", open, ""), verdict: repaired},
+	})
+}
+
+func TestACheckFindsWhatItFoundEarlierInTheTest(t *testing.T) {
+	search := func(list, checked string) []use {
+		const field = `<input aria-label=Search>`
+		return []use{
+			fill(css("input"), field+`<ul class=`+list+`><li>Figs</li><li>Tea</li></ul>`),
+			reads(css("."+checked+" li"), "Figs", field+`<ul class=`+checked+`><li>Figs</li></ul>`),
+		}
+	}
+	judgeAll(t, map[string]example{
+		"the same list": {was: search("found", "found"), now: search("hits", "hits"), verdict: repaired},
+		"another list":  {was: search("found", "found"), now: search("hits", "offers"), verdict: suggested, kind: reason.OtherHistory},
 	})
 }
 

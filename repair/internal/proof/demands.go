@@ -39,7 +39,8 @@ func lostDemand(p pair) *reason.Reason {
 		return reason.New(reason.PasswordShown, at, page.Describe(e))
 	case kind != "" && typed && e.Type != kind && e.Type+kind != "text":
 		return reason.New(reason.LostType, at, page.Describe(e), kind)
-	case role != "" && e.Role != role && (!control || !wasControl):
+	// An action shows by its effects that another kind of control does the same. A check shows nothing of the sort.
+	case role != "" && e.Role != role && (!control || !wasControl || was.Role != "" && !p.was.acts()):
 		return reason.New(reason.LostRole, at, page.Describe(e), role)
 	case was.Name && e.Label == "":
 		return reason.New(reason.LostName, at, page.Describe(e))

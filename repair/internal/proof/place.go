@@ -192,3 +192,27 @@ func otherContainer(p pair) *reason.Reason {
 	}
 	return nil
 }
+
+// otherHistory returns a reason if the old locator of a check found something earlier in the test, which the page
+// still shows at that point, and the new one finds nothing there. It then leads to another part of the page.
+func (t *traces) otherHistory(check int) *reason.Reason {
+	p := t.pairs[check]
+	if p.was.acts() || !followed(p.was) || !followed(p.now) {
+		return nil
+	}
+	for _, earlier := range t.pairs[:check] {
+		if !earlier.whole() || earlier.was.screen == nil || earlier.now.screen == nil {
+			continue
+		}
+		if has, _ := p.now.Chain.On(earlier.now.screen); len(has) > 0 {
+			continue
+		}
+		had, _ := p.was.Chain.On(earlier.was.screen)
+		for _, at := range had {
+			if old := earlier.was.screen.Elements[at]; !old.Hidden && words(old) != "" && shows(earlier.now.screen, old) {
+				return reason.New(reason.OtherHistory, where(p.now.Step), page.Describe(old), called(earlier.now.Step))
+			}
+		}
+	}
+	return nil
+}

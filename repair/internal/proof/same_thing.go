@@ -22,7 +22,7 @@ func sameThing(t *traces) (all []Finding) {
 		}
 		why := cmp.Or(lostDemand(p), t.lostOuterDemand(i))
 		if why == nil && p.seen() {
-			why = cmp.Or(t.anotherOne(i), otherCaption(p), otherOrder(p), otherContainer(p), newState(p))
+			why = cmp.Or(t.anotherOne(i), otherCaption(p), otherOrder(p), otherContainer(p), newState(p), t.otherHistory(i))
 		}
 		if why != nil {
 			all = append(all, fails(p.now.Step, why))

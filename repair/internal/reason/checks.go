@@ -19,8 +19,9 @@ var (
 	NeverThere     = doubt("%s used to find %s earlier in the test, and now finds nothing at any time")
 	AbsenceChanged = unproved("%s checks for absence, which any wrong locator would pass, " +
 		"and nothing shows that it is right")
-	NameUnknown = unproved("%s checks for absence, and nothing shows that the app still has %q")
-	Reworded    = &Kind{
+	NameUnknown  = unproved("%s checks for absence, and nothing shows that the app still has %q")
+	BehindOpener = unproved("%s checks for absence, and what it looks for may now be behind %s, which is closed")
+	Reworded     = &Kind{
 		cause: Wording, sentence: "%s now expects %q in place of %q, and no diff of the app shows that change",
 	}
 
@@ -46,6 +47,7 @@ var (
 	OtherPosition = doubt("%s finds %s in row %d, and the test used to find it in row %d")
 	NotBeside     = doubt("%s finds %s, which is no longer in one container with %q")
 	LostAddress   = doubt("%s finds %s, which no longer leads to %s")
+	OtherHistory  = doubt("%s no longer finds %s, which the page still shows before %s")
 	OtherRow      = doubt("%s is in the row %q, and used to be in %q")
 	NotToldApart  = doubt("%s has another name, and the test passes with its neighbour %s too")
 
