@@ -205,7 +205,7 @@ def main() -> int:
     )
     if asked := [c["usage"] for c in counted if c["usage"]]:
         calls, tokens = (statistics.median(usage[key] for usage in asked) for key in ("calls", "tokens"))
-        print(f"the model was asked about {len(asked)} of them, with a median of {calls:g} calls and {tokens:.0f} tokens")
+        print(f"the model was asked about {len(asked)} of them, at a median of {calls:g} calls and {tokens:.0f} tokens")
     return 0 if rate >= args.need and not (wrong or masked or loosened) else 1
 
 

@@ -23,7 +23,7 @@ func askOpinions(ctx context.Context, j *job) error {
 		}
 		j.Say("Asking the model's opinion on the repair of %q", c.Title)
 		subject := subjectOf(j, c)
-		for _, f := range c.evidence.Comparison.Against() {
+		for _, f := range c.evidence.Against() {
 			subject.Findings = append(subject.Findings, f.Reason.String())
 		}
 		verdict, why, err := opinion.Review(ctx, j.session.Model, subject)

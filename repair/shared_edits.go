@@ -52,7 +52,7 @@ func turnsGreen(ctx context.Context, j *job, cs cases, fixes []*heal.Fix) (*test
 	}
 	files, err := j.session.Guarded(fixes)
 	if err != nil {
-		return nil, nil, nil //nolint:nilerr // the proof withdraws what the guard refuses
+		return nil, nil, nil // the proof withdraws what the guard refuses
 	}
 	j.Say("Checking that the model's edits for other tests leave %s red", unknown)
 	outcome, err := j.run(ctx, runner.Run{On: j.Head, Tests: unknown.tests(), Patched: files})

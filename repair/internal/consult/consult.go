@@ -113,7 +113,7 @@ func (v *conversation) begin(ctx context.Context) error {
 		tried[cause] = true
 		patch, err := v.repeat(v.mended[cause])
 		if err != nil {
-			return nil //nolint:nilerr // this test is written in another way, so the model is asked
+			return nil // this test is written in another way, so the model is asked
 		}
 		if err := v.attempt(ctx, patch); err != nil {
 			return err
