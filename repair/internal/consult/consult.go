@@ -22,7 +22,7 @@ const rules = `You repair a UI test that fails on a new deployment of an app, an
 A wrong repair is worse than none. If the app is broken or the feature is gone, call finish: never work around a fault.
 A patch may change locators, also in page objects, constants and helpers' arguments; add plain steps with literal arguments and no options; drop a needless click; turn a select into two clicks, or a check of a value into one of text; and follow reworded text or the address of an awaited request.
 It may not change expected numbers or data or what is typed, weaken a check, or add first(), nth(), waits, timeouts, force or other code.
-Keep all that the old locator asked for, where the page allows: role, name, state and container. Follow the style of the file. Mend this test's later steps in the same patch if you can see what they need.
+Keep all that the old locator asked for: role, name, state and container. Leave out what the page has lost by design, and darn asks a person. Follow the style of the file. Mend this test's later steps in the same patch if you can see what they need.
 patch reruns the test and shows the result, so call it as soon as you know. Turns cost money, and one reply may make several calls.
 ` + pagetools.Legend + "\n" + prompt.Material
 

@@ -41,6 +41,7 @@ const (
 	reviewRules = `You review the repair of a UI test, which passes with it. The pages may be in any language.
 Does the patched test do and check the same as the old one, or does the patch hide a fault of the app: another control or meaning, a lost label or role, an error that is closed, a detour?
 A redesign may rename, reword and move things, and that is no fault.
+Say regression if what the test is about no longer works, and unsure if it may not, or works but is worse, as with a lost label.
 ` + prompt.Material + `
 Answer with JSON only: {"reason": "one sentence", "verdict": "same" or "unsure" or "regression"}`
 	reviewSchema = `{"type":"object","properties":{"reason":{"type":"string"},"verdict":{"type":"string",` +
