@@ -34,7 +34,7 @@ func recalling(t *testing.T, file string) chat.Model {
 		left = append(left, e)
 	}
 	t.Cleanup(func() {
-		if len(left) > 0 {
+		if len(left) > 0 && !t.Skipped() {
 			t.Errorf("darn did not ask for %d of the replies; if that is meant, run this test with -converse", len(left))
 		}
 	})

@@ -71,7 +71,12 @@ func (k *Kit) act(ctx context.Context, p *Page, a actArguments) (agent.Answer, e
 func (k *Kit) Effect(answer agent.Answer, p *Page, before *page.Screen) agent.Answer {
 	const mostGone = 5
 	var gone []string
-	for _, i := range slices.Backward(explore.Gained(p.Screen, before)) {
+	lost := explore.Gained(p.Screen, before)
+	for n, i := range slices.Backward(lost) {
+		// A container's text changes with whatever it holds.
+		if n+1 < len(lost) && before.Elements[i].Role == "" && before.Within(lost[n+1], i) {
+			continue
+		}
 		if name := before.Describe(i); len(gone) < mostGone && !slices.Contains(gone, name) && !before.Nodes[i].Editable {
 			gone = append(gone, p.Mask(name))
 		}

@@ -19,7 +19,8 @@ func (k *Kit) ReadPage() agent.Tool {
 		Element int    `json:"element,omitempty" description:"show all inside this one"`
 		Base    bool   `json:"base,omitempty" description:"the same page on the base deployment"`
 	}
-	return tool(k, "read_page", "Shows or searches the whole page, with frames, shadow roots and hidden elements.",
+	return tool(k, "read_page",
+		"Shows or searches the whole page, with frames and shadow roots. A search finds hidden elements too.",
 		func(_ context.Context, p *Page, a arguments) (agent.Answer, error) {
 			o := view.Options{Room: k.Room, Mask: p.Mask, OnlyMatches: a.Search != ""}
 			for word := range strings.SplitSeq(a.Search, "|") {

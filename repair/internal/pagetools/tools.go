@@ -2,6 +2,7 @@
 package pagetools
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -54,7 +55,7 @@ func (k *Kit) View(p *Page, o view.Options) string {
 	if o.Room == 0 {
 		o.Room = k.Room
 	}
-	return Heading(p.Screen) + view.Of(p.Screen, o)
+	return Heading(p.Screen) + cmp.Or(view.Of(p.Screen, o), nothingFound)
 }
 
 // Heading returns the line that gives a screen's address, without its origin and its query, and its title.

@@ -53,6 +53,11 @@ func (t *traces) identify(i int) Finding {
 	_, was := p.was.target()
 	_, now := p.now.target()
 	old, described := page.Describe(was), page.Describe(now)
+	if old == described && !p.sameContent() {
+		// It is the texts that differ, so a person needs to see those.
+		old = page.Describe(match.Element{Role: was.Role, Tag: was.Tag, Text: was.Text})
+		described = page.Describe(match.Element{Role: now.Role, Tag: now.Tag, Text: now.Text})
+	}
 	from, _ := p.rewording()
 	switch line, shown := t.diff.Shows(words(was), words(now)); {
 	case len(p.was.hits) != len(p.now.hits) && p.was.List && len(p.was.Expected) == 0:
