@@ -166,7 +166,11 @@ func (p *performance) Perform(ctx context.Context, plan runner.Plan) (runner.Eff
 
 func (p *performance) failure(step *runner.Step) string {
 	if step.Kind == runner.Act || len(p.Received) == 0 {
-		return strings.TrimSpace("it fails\n" + p.Detail + "\n" + p.Error)
+		how := "it fails"
+		if p.Obstacle != "" {
+			how = "the obstacle: " + string(p.Obstacle)
+		}
+		return strings.TrimSpace(how + "\n" + p.Detail + "\n" + p.Error)
 	}
 	return fmt.Sprintf("it fails\nexpected: %s\nreceived: %s", strings.Join(step.Expected, " | "),
 		strings.Join(p.Received, " | "))

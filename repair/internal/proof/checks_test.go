@@ -130,6 +130,7 @@ func TestTheSamePlace(t *testing.T) {
 	const card, fruit, sorted = `<p>Steuer</p>`, `<ul><li>Figs</li><li>Apples</li></ul>`, `<ul><li>Apples</li><li>Figs</li></ul>`
 	judgeAll(t, map[string]example{
 		"another order":      one(reads(nth(0), "Apples", sorted), reads(nth(1), "Apples", fruit), reason.OtherPosition),
+		"under a new header": one(reads(nth(0), "Apples", sorted), reads(nth(1), "Apples", `<ul><li><b role=columnheader>Name</b></li>`+sorted[4:]), nil),
 		"any order":          one(reads(nth(0), "Apples", sorted), reads(css("text=Apples"), "Apples", sorted), reason.AsksLess),
 		"a renamed column":   one(visible(css("#done p"), board("", card, "done")), visible(css("#over p"), board("", card, "over")), nil),
 		"another column":     one(visible(css("#done p"), board("", card, "done")), visible(css("#open p"), board(card, "", "over")), reason.NotBeside),

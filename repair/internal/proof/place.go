@@ -154,7 +154,8 @@ func rowNumber(s *page.Screen, i int) (n int) {
 	}
 	row := s.Closest(i, isRow)
 	for at := range row + 1 {
-		if isRow(at) && !s.Elements[at].Hidden && shape(s.Elements[at]) == shape(s.Elements[row]) {
+		heads := at < row && s.Elements[at+1].Role == "columnheader"
+		if isRow(at) && !heads && !s.Elements[at].Hidden && shape(s.Elements[at]) == shape(s.Elements[row]) {
 			n++
 		}
 	}

@@ -99,8 +99,8 @@ func telling(name, value string) bool {
 	case "aria-expanded", "aria-selected", "aria-checked", "aria-pressed", "aria-current", "for", "disabled", "readonly",
 		"multiple", "webkitdirectory", "open":
 		return true
-	case "aria-disabled", "aria-invalid", "aria-haspopup", "aria-hidden":
-		return value != "false"
+	case "aria-disabled", "aria-invalid", "aria-haspopup", "aria-hidden", "aria-sort", "aria-busy":
+		return value != "false" && value != "none"
 	}
 	return strings.HasPrefix(name, "data-") && len(value) <= valueLength && !strings.Contains(name, "value")
 }
