@@ -24,6 +24,13 @@ func Harmful(words, intent string) bool {
 	})
 }
 
+// sharesHarm reports whether the words name something destructive that intent names too.
+func sharesHarm(words, intent string) bool {
+	return slices.ContainsFunc(lexicon.Harms, func(harm *regexp.Regexp) bool {
+		return harm.MatchString(spaced(words)) && harm.MatchString(spaced(intent))
+	})
+}
+
 // Name returns what a person would call an element: its label, or a short text.
 func Name(e match.Element) string {
 	if e.Label == "" && len(e.Text) <= 60 {
@@ -53,6 +60,7 @@ func Forbidden(s *page.Screen, i int, intent string) string {
 	_, downloads := e.Attrs["download"]
 	switch {
 	case e.Href == "" && (s.Nodes[i].Editable || e.Role == "textbox"): // its words are what it holds
+	case e.Href == "" && e.Attrs["aria-expanded"] != "" && sharesHarm(words, intent): // it only opens what is asked for
 	case Harmful(words+" "+e.Title, intent), err == nil && Harmful(address.Path, intent),
 		strings.Contains(e.Class, "danger") && !Harmful(intent, ""):
 		return "it looks destructive"
