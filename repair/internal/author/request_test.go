@@ -90,3 +90,14 @@ func TestTitle(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestWordsAreFoundWhole(t *testing.T) {
+	for _, c := range [][3]string{
+		{"Order sent", "SENT", "sent"}, {"Unsent", "sent", ""}, {"host:80/books/3'", "/books/3", "/books/3"},
+		{"/books/31", "/books/3", ""}, {"ご注文を承りました", "注文", "注文"},
+	} {
+		if got := wordsIn(c[0], c[1]); got != c[2] {
+			t.Errorf("%q in %q: got %q, want %q", c[1], c[0], got, c[2])
+		}
+	}
+}

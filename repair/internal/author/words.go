@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/darn-ci/darn/repair/internal/compose"
 	"github.com/darn-ci/darn/repair/internal/lexicon"
@@ -58,11 +59,24 @@ func wordsIn(text, words string) string {
 	if words == "" || !strings.Contains(strings.ToUpper(text), strings.ToUpper(words)) {
 		return ""
 	}
-	m := regexp.MustCompile(`(?i)(?:^|[^\pL\pN])(` + regexp.QuoteMeta(words) + `)(?:$|[^\pL\pN])`).FindStringSubmatch(text)
+	pattern, letters := "("+regexp.QuoteMeta(words)+")", []rune(words)
+	if endsWord(letters[0]) {
+		pattern = `(?:^|[^\pL\pN])` + pattern
+	}
+	if endsWord(letters[len(letters)-1]) {
+		pattern += `(?:$|[^\pL\pN])`
+	}
+	m := regexp.MustCompile("(?i)" + pattern).FindStringSubmatch(text)
 	if m == nil {
 		return ""
 	}
 	return m[1]
+}
+
+// endsWord reports whether a character at the edge of a text needs a space or a sign beside it to end a word.
+func endsWord(r rune) bool {
+	return unicode.In(r, unicode.Letter, unicode.Number) &&
+		!unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 }
 
 // bare is a part without its quotations.

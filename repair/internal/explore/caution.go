@@ -26,8 +26,9 @@ func Harmful(words, intent string) bool {
 
 // sharesHarm reports whether the words name something destructive that intent names too.
 func sharesHarm(words, intent string) bool {
+	words, intent = spaced(lexicon.Articles.ReplaceAllString(words, "")), spaced(intent)
 	return slices.ContainsFunc(lexicon.Harms, func(harm *regexp.Regexp) bool {
-		return harm.MatchString(spaced(words)) && harm.MatchString(spaced(intent))
+		return harm.MatchString(words) && harm.MatchString(intent)
 	})
 }
 
