@@ -131,6 +131,8 @@ func TestTheSamePlace(t *testing.T) {
 	judgeAll(t, map[string]example{
 		"another order":      one(reads(nth(0), "Apples", sorted), reads(nth(1), "Apples", fruit), reason.OtherPosition),
 		"under a new header": one(reads(nth(0), "Apples", sorted), reads(nth(1), "Apples", `<ul><li><b role=columnheader>Name</b></li>`+sorted[4:]), nil),
+		"among cards":        one(reads(nth(0), "Apples", sorted), reads(append(css("h3"), nth(1)[1]), "Apples", `<div><h3>Figs</h3></div><div><h3>Apples</h3></div>`), reason.OtherPosition),
+		"the first card":     one(reads(nth(0), "Apples", sorted), reads(append(css("h3"), nth(0)[1]), "Apples", `<div><h3>Apples</h3></div><div><h3>Figs</h3></div>`), nil),
 		"any order":          one(reads(nth(0), "Apples", sorted), reads(css("text=Apples"), "Apples", sorted), reason.AsksLess),
 		"a renamed column":   one(visible(css("#done p"), board("", card, "done")), visible(css("#over p"), board("", card, "over")), nil),
 		"another column":     one(visible(css("#done p"), board("", card, "done")), visible(css("#open p"), board(card, "", "over")), reason.NotBeside),
@@ -172,16 +174,18 @@ func TestAnAbsenceBesideAClosedMenu(t *testing.T) {
 }
 
 func TestACheckFindsWhatItFoundEarlierInTheTest(t *testing.T) {
-	search := func(list, checked string) []use {
+	search := func(list, last, checked string) []use {
 		const field = `<input aria-label=Search>`
 		return []use{
 			fill(css("input"), field+`<ul class=`+list+`><li>Figs</li><li>Tea</li></ul>`),
-			reads(css("."+checked+" li"), "Figs", field+`<ul class=`+checked+`><li>Figs</li></ul>`),
+			reads(css(checked+" li"), "Figs", field+`<ul class=`+last+`><li>Figs</li></ul>`),
 		}
 	}
+	was := search("found", "found", ".found")
 	judgeAll(t, map[string]example{
-		"the same list": {was: search("found", "found"), now: search("hits", "hits"), verdict: repaired},
-		"another list":  {was: search("found", "found"), now: search("hits", "offers"), verdict: suggested, kind: reason.OtherHistory},
+		"the same list": {was: was, now: search("hits", "hits", ".hits"), verdict: repaired},
+		"another list":  {was: was, now: search("hits", "offers", ".offers"), verdict: suggested, kind: reason.OtherHistory},
+		"either list":   {was: was, now: search("hits", "offers", "ul"), verdict: suggested, kind: reason.OtherHistory},
 	})
 }
 

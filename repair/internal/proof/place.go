@@ -119,8 +119,17 @@ func surroundings(a, b match.Element) float64 {
 func otherOrder(p pair) *reason.Reason {
 	i, _ := p.was.target()
 	j, now := p.now.target()
-	switch was, is := rowNumber(p.was.screen, i), rowNumber(p.now.screen, j); {
-	case !p.was.picksRow() || !p.was.screen.InData(i) || p.was.List:
+	was, is, listed := rowNumber(p.was.screen, i), rowNumber(p.now.screen, j), p.was.screen.InData(i)
+	if !p.was.acts() && p.was.picksRow() && (!listed || is == 0) {
+		// Cards and the like are in an order too, though their markup does not make them rows.
+		place, of := likeNumber(p.was.screen, i)
+		if !listed {
+			was, listed = place, of > 1
+		}
+		is, _ = likeNumber(p.now.screen, j)
+	}
+	switch {
+	case !p.was.picksRow() || !listed || p.was.List:
 	case was != is && is > 0:
 		return reason.New(reason.OtherPosition, where(p.now.Step), page.Describe(now), is, was)
 	case !p.now.picksRow() && !p.was.acts():
@@ -194,26 +203,52 @@ func otherContainer(p pair) *reason.Reason {
 	return nil
 }
 
-// otherHistory returns a reason if the old locator of a check found something earlier in the test, which the page
-// still shows at that point, and the new one finds nothing there. It then leads to another part of the page.
+// otherHistory returns a reason if the old locator of a check found its like earlier in the test, which the page still
+// shows at that point, and the new one does not. Its element is then in another part of the page.
 func (t *traces) otherHistory(check int) *reason.Reason {
 	p := t.pairs[check]
 	if p.was.acts() || !followed(p.was) || !followed(p.now) {
 		return nil
 	}
 	for _, earlier := range t.pairs[:check] {
-		if !earlier.whole() || earlier.was.screen == nil || earlier.now.screen == nil {
+		if !earlier.whole() || earlier.was.screen == nil || earlier.now.screen == nil || len(p.now.alikeAt(earlier.now)) > 0 {
 			continue
 		}
-		if has, _ := p.now.Chain.On(earlier.now.screen); len(has) > 0 {
-			continue
-		}
-		had, _ := p.was.Chain.On(earlier.was.screen)
-		for _, at := range had {
+		for _, at := range p.was.alikeAt(earlier.was) {
 			if old := earlier.was.screen.Elements[at]; !old.Hidden && words(old) != "" && shows(earlier.now.screen, old) {
 				return reason.New(reason.OtherHistory, where(p.now.Step), page.Describe(old), called(earlier.now.Step))
 			}
 		}
 	}
 	return nil
+}
+
+// alikeAt returns what a step's locator finds on the screen of an earlier one, in the same nesting as its own element.
+func (s *step) alikeAt(earlier *step) []int {
+	hits, _ := s.Chain.On(earlier.screen)
+	own := nesting(s.screen, s.hits[0])
+	return slices.DeleteFunc(hits, func(at int) bool { return nesting(earlier.screen, at) != own })
+}
+
+// nesting returns the tag and the first class of an element and of all that are around it.
+func nesting(s *page.Screen, i int) string {
+	var path strings.Builder
+	for at := range s.Lineage(i) {
+		class, _, _ := strings.Cut(s.Elements[at].Class, " ")
+		path.WriteString(s.Elements[at].Tag + "." + class + " ")
+	}
+	return path.String()
+}
+
+// likeNumber returns the place, from 1, of an element among those in the same nesting, and how many those are.
+func likeNumber(s *page.Screen, i int) (n, of int) {
+	own := nesting(s, i)
+	for at, e := range s.Elements {
+		if !e.Hidden && e.Tag == s.Elements[i].Tag && nesting(s, at) == own {
+			if of++; at <= i {
+				n++
+			}
+		}
+	}
+	return n, of
 }

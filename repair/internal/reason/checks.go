@@ -47,7 +47,7 @@ var (
 	OtherPosition = doubt("%s finds %s in row %d, and the test used to find it in row %d")
 	NotBeside     = doubt("%s finds %s, which is no longer in one container with %q")
 	LostAddress   = doubt("%s finds %s, which no longer leads to %s")
-	OtherHistory  = doubt("%s no longer finds %s, which the page still shows before %s")
+	OtherHistory  = doubt("%s no longer looks in the list of %s, which the page still shows before %s")
 	OtherRow      = doubt("%s is in the row %q, and used to be in %q")
 	NotToldApart  = doubt("%s has another name, and the test passes with its neighbour %s too")
 
