@@ -1,6 +1,7 @@
 package locator
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -29,6 +30,9 @@ func (c Chain) OuterDemands() []Demands {
 	return all[:max(len(all)-1, 0)]
 }
 
+// otherPositions matches the ways in which a selector goes by a place, other than by a plain number.
+var otherPositions = regexp.MustCompile(`:(first|last)-(child|of-type)|:nth-|\bnth=|\b(last|position)\(\)`)
+
 func (c Chain) demands() (all []Demands) {
 	for _, l := range c {
 		var words []string
@@ -45,7 +49,8 @@ func (c Chain) demands() (all []Demands) {
 		}
 		// What no part of a selector has claimed comes from an argument or an option.
 		last := &all[len(all)-1]
-		last.Position = last.Position || l.Positional() || l.Counts()
+		last.Position = last.Position || l.Positional() || l.Counts() ||
+			len(compounds) > 0 && otherPositions.MatchString(l.Arg.Plain())
 		for _, word := range words {
 			if !slices.ContainsFunc(all, func(d Demands) bool { return slices.Contains(d.Words, word) }) {
 				last.Words = append(last.Words, word)

@@ -117,3 +117,14 @@ func FuzzSelector(f *testing.F) {
 		l.Element()
 	})
 }
+
+func TestEveryWayToGoByAPlaceIsADemand(t *testing.T) {
+	for selector, want := range map[string]bool{
+		"li:first-child .title": true, "tr:last-of-type": true, "li:nth-last-child(2)": true, "li >> nth=0": true,
+		"//li[last()]": true, "li.first-child": false,
+	} {
+		if got := (Chain{{Method: "locator", Arg: Text(selector)}}).Demands().Position; got != want {
+			t.Errorf("%s: got %v", selector, got)
+		}
+	}
+}
