@@ -194,7 +194,17 @@ func TestNoTwin(t *testing.T) {
 	judgeAll(t, map[string]example{
 		"an echo":      {was: was, now: []use{visible(css("ul >> text=Milk"), `<ul><li>Tea</li><li>Milk</li></ul><p>Milk added</p>`)}, verdict: repaired},
 		"room for one": {was: was, now: []use{visible(css(`.kept:has-text("Milk")`), `<ul><li>Tea</li><li class="row kept">Milk</li></ul>`)}, verdict: suggested, kind: reason.PicksByState},
-		"a copy":       {was: was, now: []use{visible(css(`.new:has-text("Milk")`), `<ul><li>Milk</li><li class=new>Milk</li></ul>`)}, verdict: bug, kind: reason.TwinRow},
+		"a numbered copy": {
+			was:     []use{visible(css("text=Milk"), `<ul><li><i>7</i> <b>Tea</b></li><li><i>8</i> <b>Milk</b></li></ul>`)},
+			now:     []use{visible(css(`li:has-text("8") >> text=Milk`), `<ul><li><i>8</i> <b>Milk</b></li><li><i>9</i> <b>Milk</b></li></ul>`)},
+			verdict: suggested, kind: reason.Twin,
+		},
+		"room for a numbered one": {
+			was:     []use{visible(css("text=Milk"), `<ul><li><i>7</i> <b>Tea</b></li><li><i>8</i> <b>Milk</b></li></ul>`)},
+			now:     []use{visible(css(`li:has-text("8") >> text=Milk`), `<ul><li><i>7</i> <b>Tea</b></li><li><i>8</i> <b>Milk</b></li></ul>`)},
+			verdict: suggested, kind: reason.PicksByState,
+		},
+		"a copy": {was: was, now: []use{visible(css(`.new:has-text("Milk")`), `<ul><li>Milk</li><li class=new>Milk</li></ul>`)}, verdict: bug, kind: reason.TwinRow},
 	})
 }
 

@@ -58,13 +58,20 @@ func lostDemand(p pair) *reason.Reason {
 	return nil
 }
 
-// newState returns a reason if a check tells its row of data from others by a class that it did not ask for before. A
-// second copy without that class would then go unnoticed.
+// newState returns a reason if a check tells its row of data from others by a class or a number that it did not ask for
+// before. A second copy without that would then go unnoticed.
 func newState(p pair) *reason.Reason {
 	was, now := p.was.Chain.AllNames(), p.now.Chain.AllNames()
 	own, _ := p.now.target()
 	if p.was.acts() || len(observe.Without(p.was.Chain.Tokens(), p.now.Chain.Tokens())) > 0 {
 		return nil
+	}
+	for _, word := range observe.Without(p.now.Chain.Tokens(), p.was.Chain.Tokens()) {
+		e := p.now.screen.Elements[own]
+		if p.now.screen.InData(own) && digits.MatchString(word) && strings.Contains(e.Row, word) &&
+			!strings.Contains(e.Text, word) {
+			return reason.New(reason.PicksByState, where(p.now.Step), word)
+		}
 	}
 	for at := range p.now.screen.Lineage(own) {
 		classes := strings.Fields(p.now.screen.Elements[at].Class)

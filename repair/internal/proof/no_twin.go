@@ -21,6 +21,9 @@ func noTwin(t *traces) (all []Finding) {
 		if now <= was {
 			now, was = alike, wasAlike
 		}
+		if n := p.rivals(); now <= was && n > 1 {
+			now, was = n, 1
+		}
 		switch {
 		case now <= was && words(e) != "":
 			all = append(all, holds(p.now.Step, "%s has gained no copy", page.Describe(e)))
@@ -51,4 +54,23 @@ func copies(s *step) (inList, alike int) {
 		}
 	}
 	return inList, alike
+}
+
+// rivals counts what the old locator, which had one match, now finds in the list of the step's element. A copy may well
+// have a number of its own. For an action, rows that differ in more than that are other records.
+func (p pair) rivals() (n int) {
+	if !p.seen() || len(p.was.hits) != 1 || !followed(p.was) {
+		return 0
+	}
+	own := p.now.screen.Elements[p.now.hits[0]]
+	hits, _ := p.was.Chain.On(p.now.screen)
+	for _, at := range hits {
+		e := p.now.screen.Elements[at]
+		sameRow := digits.ReplaceAllString(e.Row, "0") == digits.ReplaceAllString(own.Row, "0")
+		if !e.Hidden && e.Row != "" && words(e) == words(own) && shape(e) == shape(own) && e.Section == own.Section &&
+			nesting(p.now.screen, at) == nesting(p.now.screen, p.now.hits[0]) && (sameRow || !p.was.acts()) {
+			n++
+		}
+	}
+	return n
 }

@@ -40,7 +40,7 @@ var (
 	LostRole      = doubt("%s finds %s, which no longer has the role %s")
 	LostName      = doubt("%s finds %s, which no longer has an accessible name")
 	AsksLess      = doubt("%s no longer asks for %s")
-	PicksByState  = doubt("%s now picks its row by the class %q, so a copy without that would go unnoticed")
+	PicksByState  = doubt("%s now picks its row by %q, so a copy without that would go unnoticed")
 	AnotherOne    = doubt("%s finds %s, which the base deployment has too, as another element than the test used")
 	BetterOne     = doubt("%s finds %s, and the old element seems to be %s")
 	OtherCaption  = doubt("%s finds %s after %q, and the test used to find it after %q")
