@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/darn-ci/darn/repair/match"
 )
@@ -226,7 +227,13 @@ func (g Goal) containers() []Chain {
 		}
 		switch key := g.rowKey(at); {
 		case key != "" && e.Role != "":
-			named = append(named, Chain{byRole(e.Role, Value{}), Link{Method: "filter"}.With("hasText", Text(key))})
+			row := Chain{byRole(e.Role, Value{}), Link{Method: "filter"}.With("hasText", Text(key))}
+			// A serial number says less than the name of the table, and would let a copy of the row go unnoticed.
+			if strings.ContainsFunc(key, unicode.IsLetter) || g.parameter(key) != "" {
+				named = append(named, row)
+			} else {
+				other = append(other, row)
+			}
 		case key != "" && len(stableClasses(e)) > 0:
 			named = append(named, Chain{css("."+stableClasses(e)[0]).With("hasText", Text(key))})
 		case e.Role != "" && fits(e.Label):
