@@ -85,7 +85,7 @@ echo "{\"schema\":1,\"notices\":[$(cat answer), \"$DARN_LLM_KEY\"]}" > $result; 
 	if strings.Contains(install+heal, "hunter2") || strings.Contains(heal, model.URL+"\n") || strings.Contains(install, "DARN_") {
 		t.Errorf("a secret is in:\n%s\n%s", install, heal)
 	}
-	for _, want := range []string{"CHROME_BIN=/opt/chrome", "npm_config_registry=", "DARN_LLM_MODEL=small", "DARN_LLM_IMAGES=on", "DARN_LLM_REPAIR_CALLS=8", "HOME=" + job.Scratch} {
+	for _, want := range []string{"CHROME_BIN=/opt/chrome", "npm_config_registry=", "DARN_LLM_MODEL=small", "DARN_LLM_IMAGES=on", "DARN_LLM_REPAIR_CALLS=20", "HOME=" + job.Scratch} {
 		if !strings.Contains(heal, want) {
 			t.Errorf("%s is not in:\n%s", want, heal)
 		}
