@@ -76,7 +76,7 @@ func worthAsking(c *testCase) bool {
 
 // adopt puts a patch in the place of the one before, for a test that passes with it and the others that it bears on.
 func adopt(j *job, c *testCase, before, after []*heal.Fix) {
-	added := keep(after, func(f *heal.Fix) bool { return !slices.Contains(before, f) })
+	added := observe.Without(after, before)
 	for _, other := range j.cases {
 		reopens := other.declined() && (other == c || other.twinOf(c))
 		fixes := added

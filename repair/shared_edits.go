@@ -6,6 +6,7 @@ import (
 
 	"github.com/darn-ci/darn/repair/internal/consult"
 	"github.com/darn-ci/darn/repair/internal/heal"
+	"github.com/darn-ci/darn/repair/internal/observe"
 	"github.com/darn-ci/darn/repair/internal/proof"
 	"github.com/darn-ci/darn/repair/internal/reason"
 	"github.com/darn-ci/darn/repair/internal/runner"
@@ -18,7 +19,7 @@ func withholdShared(ctx context.Context, j *job, accepted proof.Accept, kind *re
 		written := keep(j.cases.open(), func(c *testCase) bool {
 			return proof.Judge(c.evidence, accepted).Verdict == Repaired
 		})
-		others := keep(j.cases, func(c *testCase) bool { return !slices.Contains(written, c) })
+		others := observe.Without(j.cases, written)
 		green, needs, err := turnsGreen(ctx, j, others, written.fixes())
 		if green == nil {
 			return err

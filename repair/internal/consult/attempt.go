@@ -167,7 +167,7 @@ func (v *conversation) baseTraces() (traces []observe.Trace) {
 
 // judge has the checks look at a run that has passed, and runs the other tests that the patch may have broken.
 func (v *conversation) judge(ctx context.Context, a *attempt, trace *observe.Baseline) error {
-	changed := slices.Concat(without(a.patch, v.Patch), without(v.Patch, a.patch))
+	changed := slices.Concat(observe.Without(a.patch, v.Patch), observe.Without(v.Patch, a.patch))
 	others := slices.DeleteFunc(slices.Clone(v.Passing), func(t runner.Test) bool {
 		return len(Reaching(changed, t, v.Tests)) == 0
 	})
@@ -212,10 +212,6 @@ func (v *conversation) recorded(t observe.Trace, step *runner.Step) string {
 		}
 	}
 	return ""
-}
-
-func without(fixes, others []*heal.Fix) []*heal.Fix {
-	return slices.DeleteFunc(slices.Clone(fixes), func(f *heal.Fix) bool { return slices.Contains(others, f) })
 }
 
 // page returns that of the held test. One that has ended is run again, up to the step that matters most.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/darn-ci/darn/repair/internal/agent"
 	"github.com/darn-ci/darn/repair/internal/heal"
+	"github.com/darn-ci/darn/repair/internal/observe"
 	"github.com/darn-ci/darn/repair/internal/patch"
 	"github.com/darn-ci/darn/repair/internal/secret"
 )
@@ -39,7 +40,7 @@ func (v *conversation) patchTool() agent.Tool {
 				return agent.Answer{}, agent.Refuse("nothing is changed: %v", err)
 			}
 			before := v.now
-			for _, fix := range without(fixes, before.patch) {
+			for _, fix := range observe.Without(fixes, before.patch) {
 				v.Found(fix.Site, fix.Before, fix.After())
 			}
 			if err := v.attempt(ctx, fixes); err != nil {
@@ -89,7 +90,7 @@ func (v *conversation) amend(fixes []*heal.Fix, c change) ([]*heal.Fix, error) {
 	for _, i := range amendment.Replaced {
 		replaced = append(replaced, fixes[i])
 	}
-	kept := without(fixes, replaced)
+	kept := observe.Without(fixes, replaced)
 	added, err := v.Written(amendment.Added, kept, fmt.Sprintf("the model says: %q", v.Model.Sentence(c.Reason)))
 	// What darn has doubted of its own fix is not answered by writing that in another way.
 	for _, old := range slices.DeleteFunc(replaced, func(f *heal.Fix) bool { return f.By == heal.ByModel }) {

@@ -52,9 +52,9 @@ func Leaves(before, events []page.Event) bool {
 	return slices.ContainsFunc(events, func(e page.Event) bool { return e.Kind == page.Navigation && Path(e.URL) != at })
 }
 
-// Without returns the texts that are not among others.
-func Without(all, others []string) []string {
-	return slices.DeleteFunc(slices.Clone(all), func(s string) bool { return slices.Contains(others, s) })
+// Without returns the items that are not among others.
+func Without[E comparable](all, others []E) []E {
+	return slices.DeleteFunc(slices.Clone(all), func(e E) bool { return slices.Contains(others, e) })
 }
 
 // Trouble lists the crashes and failed requests of a run that the base's did not have. It is severe if one of them

@@ -37,8 +37,10 @@ func (t *traces) judgeAbsence(i int) Finding {
 	if token, sign := t.deadName(p); token != "" {
 		return blind(p, reason.New(reason.DeadName, at, token, sign))
 	}
-	if opener, found := t.newOpener(i); found && had < 0 {
-		return unproved(check, reason.New(reason.BehindOpener, at, page.Describe(opener)))
+	if had < 0 {
+		if opener, found := t.newOpener(i); found {
+			return unproved(check, reason.New(reason.BehindOpener, at, page.Describe(opener)))
+		}
 	}
 	switch unknown := t.unknownName(p); {
 	case had >= 0 && followed(p.now) && p.now.Kind == runner.Absence:

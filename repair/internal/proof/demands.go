@@ -62,12 +62,12 @@ func lostDemand(p pair) *reason.Reason {
 // before. A second copy without that would then go unnoticed.
 func newState(p pair) *reason.Reason {
 	was, now := p.was.Chain.AllNames(), p.now.Chain.AllNames()
-	own, _ := p.now.target()
-	if p.was.acts() || len(observe.Without(p.was.Chain.Tokens(), p.now.Chain.Tokens())) > 0 {
+	own, e := p.now.target()
+	dropped, gained := p.traded()
+	if p.was.acts() || len(dropped) > 0 {
 		return nil
 	}
-	for _, word := range observe.Without(p.now.Chain.Tokens(), p.was.Chain.Tokens()) {
-		e := p.now.screen.Elements[own]
+	for _, word := range gained {
 		if p.now.screen.InData(own) && digits.MatchString(word) && strings.Contains(e.Row, word) &&
 			!strings.Contains(e.Text, word) {
 			return reason.New(reason.PicksByState, where(p.now.Step), word)

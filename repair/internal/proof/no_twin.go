@@ -63,12 +63,13 @@ func (p pair) rivals() (n int) {
 		return 0
 	}
 	own := p.now.screen.Elements[p.now.hits[0]]
+	ownRow, ownNesting := digits.ReplaceAllString(own.Row, "0"), nesting(p.now.screen, p.now.hits[0])
 	hits, _ := p.was.Chain.On(p.now.screen)
 	for _, at := range hits {
 		e := p.now.screen.Elements[at]
-		sameRow := digits.ReplaceAllString(e.Row, "0") == digits.ReplaceAllString(own.Row, "0")
+		sameRow := digits.ReplaceAllString(e.Row, "0") == ownRow
 		if !e.Hidden && e.Row != "" && words(e) == words(own) && shape(e) == shape(own) && e.Section == own.Section &&
-			nesting(p.now.screen, at) == nesting(p.now.screen, p.now.hits[0]) && (sameRow || !p.was.acts()) {
+			nesting(p.now.screen, at) == ownNesting && (sameRow || !p.was.acts()) {
 			n++
 		}
 	}
