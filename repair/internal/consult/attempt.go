@@ -147,7 +147,9 @@ func lastPage(t observe.Trace) (path string) {
 func (v *conversation) start(ctx context.Context, at *runner.Step) *observe.Baseline {
 	a, base, trace := v.now, v.Baseline.Whole(v.ID), observe.NewBaseline(v.Secrets.Set)
 	trace.Mentions.Former = map[string][]string{v.ID: base.CheckedNames()}
-	a.run = hold.Start(hold.Options{Trace: trace, Optional: a.code.Optional, Limits: v.limits, Patience: base.Patience(), At: at},
+	a.run = hold.Start(hold.Options{
+		Trace: trace, Optional: a.code.Optional, Limits: v.limits, Patience: base.Patience(), At: at,
+	},
 		func(observer runner.Observer) (*runner.Outcome, error) {
 			return v.Run(ctx, runner.Run{On: v.Site, Tests: []runner.Test{v.Test}, Patched: a.files, Observer: observer})
 		})

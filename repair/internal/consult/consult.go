@@ -84,7 +84,8 @@ func (c *Consultant) Repair(ctx context.Context, about Case) (r Result, err erro
 		c.mended, c.abandoned = map[string][]change{}, map[string]string{}
 	}
 	v := &conversation{Consultant: c, Case: about, shown: map[string]bool{}}
-	v.limits = hold.NewLimits(c.Code.TestSource(about.File, about.Line), slices.Concat(v.baseTraces(), []observe.Trace{about.Earlier})...)
+	v.limits = hold.NewLimits(c.Code.TestSource(about.File, about.Line),
+		slices.Concat(v.baseTraces(), []observe.Trace{about.Earlier})...)
 	v.kit = pagetools.Kit{Open: v.page, Room: pagetools.RoomFor(c.Model.Window(ctx))}
 	defer func() { err = errors.Join(err, v.now.end()) }()
 	if err := v.begin(ctx); err != nil {
@@ -170,13 +171,14 @@ func (v *conversation) opening(ctx context.Context) agent.Answer {
 
 func (v *conversation) finishTool() agent.Tool {
 	type arguments struct {
-		Outcome  string `json:"outcome" enum:"bug,gone,stuck,done" description:"done keeps a patch that passes"`
+		Outcome  string `json:"outcome" enum:"bug,gone,stuck,done" description:"bug: the app misbehaves; gone: the feature was removed; stuck: the app is fine, and no allowed patch passes; done: keep the patch that passes"`
 		Sentence string `json:"sentence" description:"one sentence for a person on what is wrong, from what you saw"`
 	}
-	return agent.NewTool("finish", "Ends your work on the test.", func(_ context.Context, a arguments) (agent.Answer, error) {
-		v.withdrawn, v.sentence = a.Outcome == "bug" || a.Outcome == "gone", v.Model.Sentence(a.Sentence)
-		return agent.Answer{Ends: true}, nil
-	})
+	return agent.NewTool("finish", "Ends your work on the test.",
+		func(_ context.Context, a arguments) (agent.Answer, error) {
+			v.withdrawn, v.sentence = a.Outcome == "bug" || a.Outcome == "gone", v.Model.Sentence(a.Sentence)
+			return agent.Answer{Ends: true}, nil
+		})
 }
 
 // Reaching returns the fixes that may bear on a test, or on one of the suite's that has to pass before it.

@@ -16,9 +16,12 @@ var humps = regexp.MustCompile(`(\p{Ll})(\p{Lu})|[-_/]`)
 // spaced turns identifiers into words.
 func spaced(names ...string) string { return humps.ReplaceAllString(strings.Join(names, " "), "$1 $2") }
 
+// bare returns the words of a text without its articles.
+func bare(text string) string { return lexicon.Articles.ReplaceAllString(spaced(text), "") }
+
 // Harmful reports whether the words name something destructive that intent does not name too.
 func Harmful(words, intent string) bool {
-	words, intent = spaced(words), spaced(intent)
+	words, intent = bare(words), bare(intent)
 	return slices.ContainsFunc(lexicon.Harms, func(harm *regexp.Regexp) bool {
 		return harm.MatchString(words) && !harm.MatchString(intent)
 	})
@@ -26,7 +29,7 @@ func Harmful(words, intent string) bool {
 
 // sharesHarm reports whether the words name something destructive that intent names too.
 func sharesHarm(words, intent string) bool {
-	words, intent = spaced(lexicon.Articles.ReplaceAllString(words, "")), spaced(intent)
+	words, intent = bare(words), bare(intent)
 	return slices.ContainsFunc(lexicon.Harms, func(harm *regexp.Regexp) bool {
 		return harm.MatchString(words) && harm.MatchString(intent)
 	})

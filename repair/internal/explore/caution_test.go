@@ -12,6 +12,8 @@ func TestWhatMayNotBeTried(t *testing.T) {
 		{`<button key=it>Details</button>`, "", ""},
 		{`<button key=it>Delete all</button>`, "", destructive},
 		{`<button key=it>Delete all</button>`, "Remove", ""},
+		{`<button key=it>Place an order</button>`, "", destructive},
+		{`<button key=it>Place an order</button>`, "Place my order", ""},
 		{`<button key=it>Pay now</button>`, "Remove", destructive},
 		{`<button key=it>Refund and delete</button>`, "Refund", destructive},
 		{`<button key=it aria-expanded=false>Refund and delete</button>`, "Refund", ""},

@@ -15,7 +15,7 @@ var (
 		Words(`archiv(e|ing)`),
 		Words(`revok\w*|deactivat\w*|disabl(e|ing)|suspend\w*|ban|block|terminat\w*|unsubscrib\w*|uninstall\w*|` +
 			`unpublish\w*|` +
-			`(cancel\w*|close) (my |your |the |this )?(account|order|plan|subscription|booking)`),
+			`(cancel\w*|close) (your |this )?(account|order|plan|subscription|booking)`),
 	}
 	// Routine holds words that destroy nothing where darn has made up the data, or that only name a page.
 	Routine = regexp.MustCompile(`(?i)\b(submit|send|posts?|check ?out|to payment|payment (method|detail|` +
