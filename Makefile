@@ -5,6 +5,7 @@ RUFF_VERSION := 0.17.8
 MYPY_VERSION := 2.5.0
 HELM_VERSION := 4.2
 ACTIONLINT_VERSION := 1.7.12
+GRADLE_VERSION := 9.3.1
 
 NODE_MODULES := node_modules/.package-lock.json
 GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
@@ -16,6 +17,7 @@ PYTHON_TOOLS := .tools/ruff-$(RUFF_VERSION)-mypy-$(MYPY_VERSION)
 # The frameworks that darn's own tests run: the newest of each for Python, and the oldest Robot Framework that darn supports.
 FRAMEWORKS := .tools/frameworks
 OLD_FRAMEWORKS := .tools/frameworks-oldest
+GRADLE := .tools/gradle
 
 # What `make model` serves; see docs/model.md.
 MODEL := HuggingFaceTB/SmolLM2-1.7B-Instruct
@@ -55,7 +57,7 @@ record: frameworks ## Run the replayed repairs in a browser, and save their runs
 
 # One after the other, since each may need apt-get.
 frameworks: setup
-	@$(MAKE) --no-print-directory -j1 $(FRAMEWORKS)/installed $(OLD_FRAMEWORKS)/installed
+	@$(MAKE) --no-print-directory -j1 $(FRAMEWORKS)/installed $(OLD_FRAMEWORKS)/installed $(GRADLE)/installed
 	@scripts/need.sh chromedriver maven bubblewrap postgres
 
 lint: lint-go lint-js lint-python lint-chart lint-workflows ## Run the linters and the type checkers
@@ -87,7 +89,7 @@ lint-workflows: $(ACTIONLINT)
 test-cluster: $(HELM) $(KUBERNETES)/bin/kube-apiserver ## Install the chart and create a repair's Job on a local Kubernetes API server
 	PATH="$(abspath $(dir $(HELM))):$(abspath $(KUBERNETES))/bin:$$PATH" go test -tags cluster -count=1 -timeout 10m -run OnARealAPIServer ./app/internal/isolate
 
-test-projects: setup need-go ## Repair projects that npm, pnpm and Yarn install, on the oldest and the newest Playwright
+test-projects: frameworks need-go ## Repair projects that npm, pnpm, Yarn and Gradle install, on the oldest and the newest Playwright
 	$(WITH_CHROME) go test -tags installed -count=1 -timeout 60m -v -run InstalledProjects ./repair
 
 dist: need-go $(HELM) ## Write a release to dist/: the binary's archive, the chart and checksums; VERSION=v1.2.3 names it
@@ -127,12 +129,16 @@ $(KUBERNETES)/bin/kube-apiserver:
 
 $(FRAMEWORKS)/installed: Makefile
 	scripts/install-python-tools.sh $(FRAMEWORKS) robotframework==7.5.1 robotframework-seleniumlibrary==6.9.0 selenium==4.51.0 pytest==9.2.0 pyyaml==6.0.3 \
-		pytest-playwright==0.10.0 playwright==1.66.1 robotframework-browser==20.6.0 robotframework-browser-batteries==20.6.0 \
+		pytest-asyncio==1.5.0 pytest-playwright==0.10.0 playwright==1.66.1 robotframework-browser==20.6.0 robotframework-browser-batteries==20.6.0 \
 		Appium-Python-Client==6.0.9 robotframework-appiumlibrary==3.2.1
 	@touch $@
 
 $(OLD_FRAMEWORKS)/installed: Makefile
 	scripts/install-python-tools.sh $(OLD_FRAMEWORKS) robotframework==6.1.1 robotframework-seleniumlibrary==6.1.3 selenium==4.18.1
+	@touch $@
+
+$(GRADLE)/installed:
+	scripts/install-gradle.sh $(GRADLE) $(GRADLE_VERSION)
 	@touch $@
 
 $(PYTHON_TOOLS)/installed:

@@ -27,7 +27,7 @@ func ciCommand() *cobra.Command {
 	var o repair.Options
 	var flags ciFlags
 	cmd := &cobra.Command{
-		Use:   "ci [DIR] --url URL",
+		Use:   "ci [DIR]",
 		Short: "Repair the tests in a step of GitHub Actions, and open the pull request",
 		Long: `Repair the failing UI tests in DIR as darn heal does, and deliver the repair as the
 GitHub App does, with a job summary. It needs a token in DARN_GITHUB_TOKEN.
@@ -39,7 +39,7 @@ With --verify it repairs nothing, and judges the branch's own changes to the tes
 darn verify does. It then exits 1 unless they are proved.
 
 Otherwise it exits 0 whatever the verdicts, and 2 when darn could not do its work.`,
-		Example: `  darn ci e2e --url http://localhost:3000 --report results.json
+		Example: `  darn ci e2e --report results.json
   darn ci e2e --url http://localhost:3000 --save repair.json
   darn ci --deliver repair.json`,
 		Args: cobra.MaximumNArgs(1),
@@ -73,10 +73,6 @@ func ci(cmd *cobra.Command, o repair.Options, flags ciFlags) (string, error) {
 	}
 	if flags.verify && (flags.save != "" || len(flags.deliver) > 0) {
 		return "", errors.New("--verify makes no repair to save or deliver; give it a step of its own")
-	}
-	if len(flags.deliver) == 0 && o.URL == "" {
-		return "",
-			errors.New("--url is missing; name the deployment where the tests fail, as in: darn ci --url http://localhost:3000")
 	}
 	step, err := workflow.Open(cmd.Context(), os.Getenv, slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)))
 	if err != nil {

@@ -141,12 +141,14 @@ func TestTheActionRepairsARenameAndADialogAndLeavesABugRed(t *testing.T) {
 	if err := os.Symlink(testenv.NodeModules(t), filepath.Join(r.dir, "e2e/node_modules")); err != nil {
 		t.Fatal(err)
 	}
-	site := func(page string) string {
-		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, page) }))
-		t.Cleanup(server.Close)
-		return server.URL
+	if out, err := exec.Command("git", "init", r.dir).CombinedOutput(); err != nil {
+		t.Fatal(string(out))
 	}
-	r.expect("read", map[string]string{"folder": "e2e", "url": site(newBasket), "base-url": site(oldBasket), "save": "a repair.json"}, 0, "saved")
+	// There is no deployment, so the app is started from both commits.
+	port := freePort(t)
+	start := fmt.Sprintf(`--start=node -e "http.createServer((_, r) => r.end(fs.readFileSync('../index.html'))).listen(%d, '127.0.0.1')"
+--ready=http://127.0.0.1:%[1]d`, port)
+	r.expect("read", map[string]string{"folder": "e2e", "flags": start, "save": "a repair.json"}, 0, "saved")
 	deliver := map[string]string{"deliver": "* repair.json\n"}
 	r.expect("read", deliver, 2, "contents: write")
 	for range 2 {
@@ -157,7 +159,7 @@ func TestTheActionRepairsARenameAndADialogAndLeavesABugRed(t *testing.T) {
 		t.Fatalf("output %q, pull requests %+v", r.read("output"), pulls)
 	}
 	all := pulls[1].Body + pulls[0].Comments[0].Body
-	for _, want := range []string{`shows "10.00", and the test expects "12.50"`, "index.html:4", "-after.jpg?raw=true", "Step change"} {
+	for _, want := range []string{`shows "10.00", and the test expects "12.50"`, "index.html:4", "-after.jpg?raw=true", "Step change", "the app that darn started from ["} {
 		if !strings.Contains(all, want) || !strings.Contains(r.read("summary.md"), want) || strings.Contains(all, "/darn ") {
 			t.Errorf("%q is missing, or a command is offered:\n%s", want, all)
 		}

@@ -12,7 +12,6 @@ import (
 
 	"github.com/darn-ci/darn/config"
 	"github.com/darn-ci/darn/repair"
-	"github.com/darn-ci/darn/vcs"
 )
 
 // jobFlags holds the flags of heal and write that are not options of the pipeline.
@@ -37,30 +36,32 @@ func (f *jobFlags) begin(cmd *cobra.Command, o *repair.Options) (err error) {
 func healCommand() *cobra.Command {
 	var o repair.Options
 	var flags jobFlags
-	var base string
+	var checkout checkoutFlags
 	cmd := &cobra.Command{
-		Use:   "heal [DIR] --url URL",
-		Short: "Repair the failing tests in DIR against a deployment",
-		Long: `Repair the failing UI tests in DIR (default: this folder) against a deployment,
-prove each repair by rerunning, and print the diff and the reasons. The tests run in a
-temporary copy, and DIR changes only with --write.
+		Use:   "heal [DIR]",
+		Short: "Repair the failing tests in DIR",
+		Long: `Repair the failing UI tests in DIR (default: this folder), prove each repair by rerunning,
+and print the diff and the reasons. darn starts the app as the config's webServer says,
+from the working tree and from the commit before your change, unless --url and --base-url
+name deployments. All runs in temporary copies, and DIR changes only with --write.
 
 Exits 0 when every failure is repaired or flaky, 1 when some are not, and 2 when darn
 could not do its work.`,
-		Example: `  darn heal --url http://localhost:3000
+		Example: `  darn heal --write
+  darn heal e2e --start "npm run dev" --ready http://localhost:3000 --base main
   darn heal e2e --url https://pr-7.example.com --base-url https://main.example.com \
       --base main --report results.json --write
   darn heal --url http://127.0.0.1:4723 --app new.apk --base-app old.apk`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			o.Dir = folderIn(args)
-			return untouched(o.Dir, heal(cmd, o, base, flags))
+			return untouched(o.Dir, heal(cmd, o, checkout, flags))
 		},
 	}
 	f := cmd.Flags()
 	f.SortFlags = false
 	repairFlags(f, &o)
-	f.StringVar(&base, "base", "", "git `REF` that the app's diff is taken against")
+	checkout.add(f, "without --url, HEAD or the merge base with the default branch")
 	f.BoolVar(&flags.write, "write", false, "apply the verified patch to DIR")
 	f.BoolVar(&o.AcceptAll, "accept-all", false, "include every suggestion")
 	f.BoolVar(&o.Screenshots, "screenshots", false, "put pictures of each changed element in the JSON result")
@@ -85,7 +86,10 @@ func repairFlags(f *pflag.FlagSet, o *repair.Options) {
 	f.StringArrayVar(&o.IgnoreTags, "ignore-tag", nil,
 		"leave alone the tests with a `TAG`, besides "+repair.IgnoreTag+" (repeatable)")
 	f.StringArrayVar(&o.IgnoreTests, "ignore-test", nil, "leave alone the tests whose title holds `TEXT` (repeatable)")
-	f.StringArrayVar(&o.OnlyTests, "test", nil, "repair only the tests whose title holds `TEXT` (repeatable)")
+	f.StringArrayVar(&o.OnlyTests, "test", nil,
+		"run and repair only the tests whose title holds `TEXT`, or that are in a file or folder (repeatable)")
+	f.StringArrayVar(&o.Projects, "project", nil,
+		"run and repair only the tests of the Playwright project `NAME` (repeatable)")
 	f.BoolVar(&o.AcceptWording, "accept-wording", false, "include suggested changes of wording")
 }
 
@@ -95,18 +99,13 @@ func suiteFlags(f *pflag.FlagSet, o *repair.Options) {
 	f.StringArrayVar(&o.Origins, "origin", nil,
 		"`URL` that the tests have written in them, to be opened as --url (repeatable)")
 	f.StringVar(&o.Command, "command", "", "shell `COMMAND` that starts the test framework, in place of the usual one")
+	f.StringVar(&o.Config, "config", "", "the framework's config `FILE`, if DIR has several or it has an unusual name")
+	launchFlags(f, &o.Launch)
 }
 
-func heal(cmd *cobra.Command, o repair.Options, base string, flags jobFlags) (err error) {
-	// With reports, only the pipeline knows whether their traces will do in place of a deployment.
-	if o.URL == "" && len(o.Reports) == 0 {
-		return errors.New("--url is missing; name the deployment where the tests fail, as in: " +
-			"darn heal --url http://localhost:3000")
-	}
-	if base != "" {
-		if o.AppDiff, _, err = vcs.Diff(cmd.Context(), o.Dir, base); err != nil {
-			return err
-		}
+func heal(cmd *cobra.Command, o repair.Options, checkout checkoutFlags, flags jobFlags) (err error) {
+	if err := checkout.complete(cmd.Context(), &o); err != nil {
+		return err
 	}
 	if err := flags.begin(cmd, &o); err != nil {
 		return err

@@ -91,8 +91,7 @@ func formatTest(b *strings.Builder, r *repair.Result, t repair.Test) {
 	}
 	fmt.Fprintf(b, "%s %s %s\n", label, oneLine(t.Title), color.New(color.Faint).Sprintf("(%s)", oneLine(where)))
 	// A cause that many tests share is given once, among the notices.
-	if t.Verdict == repair.Environment &&
-		slices.ContainsFunc(r.Notices, func(n string) bool { return strings.Contains(n, t.Reason) }) {
+	if slices.ContainsFunc(r.Notices, func(n string) bool { return strings.Contains(n, "one cause: "+t.Reason+". ") }) {
 		return
 	}
 	detail := func(format string, args ...any) {
@@ -110,13 +109,19 @@ func formatTest(b *strings.Builder, r *repair.Result, t repair.Test) {
 	if t.Step != nil {
 		detail("Step: %s at %s:%d", t.Step.Locator, t.Step.File, t.Step.Line)
 	}
+	show := func(c repair.Change, lead string) {
+		detail("- %sat %s:%d:", lead, c.File, c.Line)
+		for line := range strings.Lines(paintDiff(signed("-", c.Before) + signed("+", c.After))) {
+			fmt.Fprintf(b, "%14s%s", "", line)
+		}
+	}
+	for _, c := range t.Partial {
+		show(c, "it gets this far with an edit that is not proved, ")
+	}
 	for _, i := range t.Changes {
 		c := r.Changes[i]
 		if c.Suggested {
-			detail("- at %s:%d:", c.File, c.Line)
-			for line := range strings.Lines(paintDiff(signed("-", c.Before) + signed("+", c.After))) {
-				fmt.Fprintf(b, "%14s%s", "", line)
-			}
+			show(c, "")
 		}
 		if c.Cause != nil {
 			detail("- caused by %s:%d: %.100s", c.Cause.File, c.Cause.Line, c.Cause.Text)

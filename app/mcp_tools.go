@@ -18,17 +18,17 @@ func commandTools(holder *repair.Holder) []repair.Tool {
 	}
 	type healArguments struct {
 		Dir     string   `json:"dir,omitempty" description:"the suite's folder; by default the current one"`
-		URL     string   `json:"url" description:"the deployment where the tests fail"`
+		URL     string   `json:"url,omitempty" description:"the deployment where the tests fail; without it darn starts the app, and its base"`
 		BaseURL string   `json:"base_url,omitempty" description:"one where they pass, without which little is proved"`
 		Base    string   `json:"base,omitempty" description:"the git ref that the app's diff is taken against"`
 		Reports []string `json:"reports,omitempty" description:"of the failed run; without them the suite is run"`
-		Tests   []string `json:"tests,omitempty" description:"parts of the titles to repair; by default all that fail"`
+		Tests   []string `json:"tests,omitempty" description:"files, or parts of the titles to repair; by default all that fail"`
 		Hint    string   `json:"hint,omitempty"`
 		Write   bool     `json:"write,omitempty" description:"apply the proved patch to the files"`
 	}
 	type verifyArguments struct {
 		Dir     string `json:"dir,omitempty" description:"the suite's folder; by default the current one"`
-		URL     string `json:"url" description:"the deployment that the patch is for"`
+		URL     string `json:"url,omitempty" description:"the deployment that the patch is for; without it darn starts the app, and its base"`
 		BaseURL string `json:"base_url,omitempty" description:"one where the tests pass without it"`
 		Base    string `json:"base,omitempty" description:"the git ref that the app's diff is taken against"`
 		Since   string `json:"since,omitempty" description:"judge the changes to the tests since this git ref"`
@@ -36,7 +36,7 @@ func commandTools(holder *repair.Holder) []repair.Tool {
 	}
 	type holdArguments struct {
 		Dir     string `json:"dir,omitempty" description:"the suite's folder; by default the current one"`
-		URL     string `json:"url" description:"the deployment where the test fails"`
+		URL     string `json:"url,omitempty" description:"the deployment where the test fails; without it darn starts the app, and its base"`
 		BaseURL string `json:"base_url,omitempty" description:"one where it passes"`
 		Test    string `json:"test" description:"a part of its title"`
 	}
@@ -68,13 +68,17 @@ func commandTools(holder *repair.Holder) []repair.Tool {
 		repair.NewTool("hold", "Runs one test as its files now are, holds it at its failing step, and shows that page "+
 			"beside the base's. The page tools then work on it.",
 			func(ctx context.Context, a holdArguments) (repair.Answer, error) {
-				if a.URL == "" || a.Test == "" {
-					return repair.Answer{}, errors.New("give url and test")
+				if a.Test == "" {
+					return repair.Answer{}, errors.New("give test")
 				}
-				return holder.Hold(ctx, repair.Options{
+				o := repair.Options{
 					Dir: cmp.Or(a.Dir, "."), URL: a.URL, BaseURL: a.BaseURL, OnlyTests: []string{a.Test},
 					Browser: os.Getenv("CHROME_BIN"), Env: os.Environ(), Progress: toolCallIn(ctx).progress,
-				})
+				}
+				if err := (checkoutFlags{}).complete(ctx, &o); err != nil {
+					return repair.Answer{}, err
+				}
+				return holder.Hold(ctx, o)
 			}),
 	}
 }

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -12,8 +11,9 @@ import (
 
 func recordCommand() *cobra.Command {
 	var o repair.Options
+	var checkout checkoutFlags
 	cmd := &cobra.Command{
-		Use:   "record [DIR] --url URL",
+		Use:   "record [DIR]",
 		Short: "Record what each locator hits while the tests pass",
 		Long: `Run the tests in DIR (default: this folder) against a deployment where they pass, and
 write what each locator hits to DIR/` + repair.BaselineFile + `. darn heal uses that file when it
@@ -24,23 +24,23 @@ Exits 0 when every test passed, 1 when some did not, and 2 when nothing was reco
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			o.Dir = folderIn(args)
-			return untouched("the baseline", record(cmd, o))
+			return untouched("the baseline", record(cmd, o, checkout))
 		},
 	}
 	f := cmd.Flags()
 	f.SortFlags = false
-	f.StringVar(&o.URL, "url", "", "`URL` of a deployment where the tests pass")
+	f.StringVar(&o.URL, "url", "", "`URL` of a deployment where the tests pass; without it, darn starts the app")
 	f.StringVar(&o.Baseline, "out", "", "write to `FILE`, in place of DIR/"+repair.BaselineFile)
 	f.BoolVar(&o.KeepValues, "values", false,
 		"also keep what the tests typed and their pages fetched, without secrets or personal data")
 	suiteFlags(f, &o)
+	checkout.addSettings(f)
 	return cmd
 }
 
-func record(cmd *cobra.Command, o repair.Options) error {
-	if o.URL == "" {
-		return errors.New("--url is missing; name a deployment where the tests pass, as in: " +
-			"darn record --url http://localhost:3000")
+func record(cmd *cobra.Command, o repair.Options, checkout checkoutFlags) error {
+	if err := checkout.applySettings(&o); err != nil {
+		return err
 	}
 	o.Browser, o.Env, o.Progress = surroundings(cmd)
 	r, err := repair.Record(cmd.Context(), o)

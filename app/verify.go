@@ -19,22 +19,24 @@ import (
 
 type verifyFlags struct {
 	output
-	patch, since, base string
+	checkoutFlags
+	patch, since string
 }
 
 func verifyCommand() *cobra.Command {
 	var o repair.Options
 	var flags verifyFlags
 	cmd := &cobra.Command{
-		Use:   "verify [DIR] --url URL --base-url URL",
+		Use:   "verify [DIR]",
 		Short: "Judge whether someone's patch has made the tests blunter",
 		Long: `Put a patch to the UI tests in DIR (default: this folder) before the guard and the proof
 that darn's own repairs must pass, and name each edit that makes a test blunter. Without
 --patch or --since, the patch is the uncommitted changes in DIR. Nothing there is changed.
+Without --url, darn starts the app as darn heal does.
 
 Exits 0 when the whole patch is proved, 1 when it is not, and 2 when darn could not do
 its work.`,
-		Example: `  darn verify --url http://localhost:3000 --base-url https://main.example.com
+		Example: `  darn verify
   darn verify e2e --patch agent.patch --url http://localhost:3000 --base-url http://localhost:3001
   darn verify e2e --since main --url https://pr-7.example.com --base-url https://main.example.com`,
 		Args: cobra.MaximumNArgs(1),
@@ -50,7 +52,7 @@ its work.`,
 	f.StringVar(&o.URL, "url", "", "`URL` of the deployment that the patch is for, or of an Appium server")
 	f.StringVar(&o.BaseURL, "base-url", "", "`URL` of a deployment where the tests pass without it")
 	f.StringVar(&o.BaseApp, "base-app", "", "`BUILD` of a mobile app where they pass without it")
-	f.StringVar(&flags.base, "base", "", "git `REF` that the app's diff is taken against (default: that of --since)")
+	flags.add(f, "that of --since, or as for darn heal")
 	suiteFlags(f, &o)
 	flags.jsonFlag(f)
 	return cmd
@@ -58,9 +60,6 @@ its work.`,
 
 func verify(cmd *cobra.Command, o repair.Options, flags verifyFlags) error {
 	switch {
-	case o.URL == "":
-		return errors.New("--url is missing; name the deployment that the patch is for, as in: " +
-			"darn verify --url http://localhost:3000")
 	case flags.patch != "" && flags.since != "":
 		return errors.New("--patch and --since each name a patch; leave out one of them")
 	case !isFolder(o.Dir):
@@ -69,14 +68,13 @@ func verify(cmd *cobra.Command, o repair.Options, flags verifyFlags) error {
 	if err := flags.check(); err != nil {
 		return err
 	}
-	files, err := flags.changedFiles(cmd.Context(), cmd.InOrStdin(), o.Dir)
-	if err != nil {
+	flags.base = cmp.Or(flags.base, flags.since)
+	if err := flags.complete(cmd.Context(), &o); err != nil {
 		return err
 	}
-	if base := cmp.Or(flags.base, flags.since); base != "" {
-		if o.AppDiff, _, err = vcs.Diff(cmd.Context(), o.Dir, base); err != nil {
-			return err
-		}
+	files, err := flags.changedFiles(cmd.Context(), cmd.InOrStdin(), o)
+	if err != nil {
+		return err
 	}
 	o.Browser, o.Env, o.Progress = surroundings(cmd)
 	result, err := repair.Verify(cmd.Context(), o, files)
@@ -90,7 +88,10 @@ func verify(cmd *cobra.Command, o repair.Options, flags verifyFlags) error {
 }
 
 // changedFiles returns the patch that the flags name.
-func (f verifyFlags) changedFiles(ctx context.Context, stdin io.Reader, dir string) ([]repair.ChangedFile, error) {
+func (f verifyFlags) changedFiles(
+	ctx context.Context, stdin io.Reader, o repair.Options,
+) ([]repair.ChangedFile, error) {
+	dir := o.Dir
 	if f.patch != "" {
 		files, err := readPatch(f.patch, stdin, dir)
 		if err != nil {
@@ -104,6 +105,9 @@ func (f verifyFlags) changedFiles(ctx context.Context, stdin io.Reader, dir stri
 	files, err := deliver.ChangedFiles(ctx, dir, cmp.Or(f.since, "HEAD"))
 	if err != nil || f.since != "" {
 		return repair.OfTests(os.DirFS(dir), files), err
+	}
+	if o.URL == "" { // the app's own changes are what darn starts
+		files = repair.OfTests(os.DirFS(dir), files)
 	}
 	result, _ := os.Stat(f.json) // one from an earlier run is no part of the patch
 	files = slices.DeleteFunc(files, func(file repair.ChangedFile) bool {

@@ -117,12 +117,11 @@ func TestTheActionVerifiesABranchsChangesToTheTests(t *testing.T) {
 func TestVerifySaysWhatIsWrongWithItsInput(t *testing.T) {
 	dir := suite(t, false, map[string]string{"a.spec.ts": "// something else\n", "stale.patch": sharpPatch, "empty.patch": ""})
 	for args, want := range map[string]string{
-		"":                                       "is not in a git repository with a commit; name a patch with --patch",
-		"--patch x --since main":                 "leave out one of them",
-		"--patch " + dir + "/none.patch":         "no such file",
-		"--patch " + dir + "/empty.patch":        "make it with git diff",
-		"--patch " + dir + "/stale.patch":        "does not apply to a.spec.ts",
-		"--patch " + dir + "/stale.patch --url=": "--url is missing",
+		"":                                "is not in a git repository with a commit; name a patch with --patch",
+		"--patch x --since main":          "leave out one of them",
+		"--patch " + dir + "/none.patch":  "no such file",
+		"--patch " + dir + "/empty.patch": "make it with git diff",
+		"--patch " + dir + "/stale.patch": "does not apply to a.spec.ts",
 	} {
 		_, err := execute(t, append([]string{"verify", dir, "--url", "http://127.0.0.1:1"}, strings.Fields(args)...)...)
 		if !strings.Contains(fmt.Sprint(err), want) {

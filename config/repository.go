@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -110,10 +111,17 @@ func (all Suites) check() (cause, remedy string) {
 // Suite holds the settings for the suite in one folder. As JSON, it is part of a stored outcome.
 type Suite struct {
 	Folder string `yaml:"folder"`
-	// Install and Command are shell commands, run in Folder.
+	// Config is the framework's, relative to Folder.
+	Config string `yaml:"config" json:",omitempty"`
+	// Install, Build, Start and Command are shell commands, run in Folder. Ready answers once Start has the app up.
 	Install string   `yaml:"install" json:",omitempty"`
+	Build   string   `yaml:"build" json:",omitempty"`
+	Start   string   `yaml:"start" json:",omitempty"`
+	Ready   string   `yaml:"ready" json:",omitempty"`
 	Command string   `yaml:"command"`
 	Origins []string `yaml:"origins"`
+	// TestsStartApp is set in place of Start if the suite's own fixtures do that.
+	TestsStartApp bool `yaml:"tests_start_app" json:",omitempty"`
 	// Checks and Artifacts say which are this suite's. With none, that is worked out from the reports.
 	Checks    Names   `yaml:"checks" json:",omitempty"`
 	Artifacts Names   `yaml:"artifacts" json:",omitempty"`
@@ -133,6 +141,14 @@ func (s Suite) check() (cause, remedy string) {
 	case driveLetter.MatchString(s.Folder),
 		slices.Contains(strings.Split(path.Clean(strings.ReplaceAll(s.Folder, `\`, "/")), "/"), ".."):
 		return "has a folder outside the repository", "give its path from the repository's root"
+	case s.Start != "" && s.TestsStartApp:
+		return `has both "start" and "tests_start_app"`, "keep one"
+	case (s.Start == "") != (s.Ready == ""):
+		return `has only one of "start" and "ready"`, "give the command that runs the app, and the address that then answers"
+	case s.Ready != "" && !strings.HasPrefix(s.Ready, "http://") && !strings.HasPrefix(s.Ready, "https://"):
+		return `has a "ready" that is no web address`, "write it like http://localhost:3000"
+	case s.Config != "" && !fs.ValidPath(path.Clean(s.Config)):
+		return "has a config outside its folder", `give a "folder" that holds it`
 	case s.App != App{} && (p.Name != "" || p.URL != ""):
 		return `has both "app" and "preview"`, `keep "app" for an Appium suite, and "preview" for any other`
 	}

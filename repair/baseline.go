@@ -73,13 +73,12 @@ func observeBase(ctx context.Context, j *job) error {
 	case j.BaseDown != nil:
 		j.notice("There is no baseline: %v.", j.BaseDown)
 	}
-	if !j.Base.Exists() {
-		return loadStoredBaseline(ctx, j, open.tests())
-	}
-	j.Say("Recording %s on %s", open, j.Base)
-	outcome, err := j.run(ctx, runner.Run{On: j.Base, Tests: open.tests(), Observer: j.session.Baseline.Recorder()})
+	outcome, err := recordBase(ctx, j, open)
 	if err != nil {
 		return err
+	}
+	if outcome == nil {
+		return loadStoredBaseline(ctx, j, open.tests())
 	}
 	for _, c := range open {
 		if result, ran := outcome.Results[c.ID]; ran && !result.Passed {
@@ -89,6 +88,21 @@ func observeBase(ctx context.Context, j *job) error {
 		}
 	}
 	return nil
+}
+
+// recordBase fills the baseline from a run on the base deployment, or on a commit. The outcome is nil if there is
+// neither.
+func recordBase(ctx context.Context, j *job, cs cases) (*runner.Outcome, error) {
+	switch {
+	case j.Base.Exists():
+		j.Say("Recording %s on %s", cs, j.Base)
+		return j.run(ctx, runner.Run{On: j.Base, Tests: cs.tests(), Observer: j.session.Baseline.Recorder()})
+	// A stored baseline has the data of the deployments, which an app that is started here may lack.
+	case j.BaseURL != "", j.Baseline != "", j.URL != "" && j.stored.exists(), len(j.Bases) == 0 || j.Bases[0].Commit == "",
+		!j.CanStart(ctx):
+		return nil, nil
+	}
+	return recordCommit(ctx, j, cs)
 }
 
 // loadStoredBaseline takes the baseline of some tests from the stored one, if there is any.

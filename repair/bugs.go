@@ -30,7 +30,7 @@ func confirmBugs(ctx context.Context, j *job) error {
 		}
 		return nil
 	}
-	j.Say("Checking that %s fail at their own timeouts too", due)
+	j.Say("Rerunning %s with the suite's own timeouts", due)
 	outcome, err := j.run(ctx, runner.Run{On: j.Head, Tests: due.tests(), Patched: files})
 	if err != nil {
 		return err

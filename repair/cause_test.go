@@ -97,7 +97,7 @@ for (const n of [1, 2]) test('` + name + ` ' + n, async ({ page, request }) => {
 			preview := serve(t, map[string]string{"/": strings.Replace(sendButton, `"go"`, `"go-button"`, 1)})
 			r := healed(t, Options{
 				Dir: suiteOf(t, playwright, files), URL: preview.URL, Reports: junit(t, failed...),
-				AppDiff: "--- a/app.html\n+++ b/app.html\n@@ -1 +1 @@\n-<button id=\"go\">\n+<button id=\"go-button\">\n",
+				Bases: diffOnly("--- a/app.html\n+++ b/app.html\n@@ -1 +1 @@\n-<button id=\"go\">\n+<button id=\"go-button\">\n"),
 			})
 			for _, test := range failed {
 				wantTest(t, r, test.title, "repaired strong", "")

@@ -26,25 +26,31 @@ func collect(ctx context.Context, j *job) (err error) {
 			return err
 		}
 	}
-	if err := j.list(ctx); err != nil {
+	if err := j.list(ctx, j.namedFiles(reported)...); err != nil {
+		return err
+	}
+	wanted, err := j.wanted()
+	if err != nil {
 		return err
 	}
 	if reported != nil {
 		err = collectReported(j, reported)
 	} else {
-		err = collectByRunning(ctx, j)
+		err = collectByRunning(ctx, j, wanted)
 	}
 	if err != nil {
 		return err
 	}
-	if err := keepChosen(j); err != nil {
-		return err
+	if len(wanted) < len(j.tests) {
+		j.cases = keep(j.cases, func(c *testCase) bool {
+			return slices.ContainsFunc(wanted, func(t runner.Test) bool { return t.ID == c.ID })
+		})
 	}
 	// Tests that never started behind a failing one have to run once that is repaired.
 	failing := func(id string) bool {
 		return slices.ContainsFunc(j.cases, func(c *testCase) bool { return c.ID == id && !c.blocked })
 	}
-	for _, t := range j.tests {
+	for _, t := range wanted {
 		if !t.Skipped && !j.session.Passing[t.ID] && !j.failed(t) && slices.ContainsFunc(t.After, failing) {
 			j.cases = append(j.cases, newCase(t, true))
 		}
@@ -53,37 +59,13 @@ func collect(ctx context.Context, j *job) (err error) {
 	return nil
 }
 
-// keepChosen drops the failures that were not asked for, unless one that was has to run after them.
-func keepChosen(j *job) error {
-	if len(j.OnlyTests) == 0 {
-		return nil
-	}
-	chosen := keep(j.tests, func(t runner.Test) bool { return titled(t, j.OnlyTests) })
-	if len(chosen) == 0 {
-		return fmt.Errorf("no test has a title like %q; give a part of the title as the report shows it", j.OnlyTests[0])
-	}
-	j.cases = slices.DeleteFunc(j.cases, func(c *testCase) bool {
-		return !slices.ContainsFunc(chosen, func(t runner.Test) bool {
-			return t.ID == c.ID || slices.Contains(t.After, c.ID)
-		})
-	})
-	return nil
-}
-
-// titled reports whether a test's title, with its groups before it, holds one of the texts.
-func titled(t runner.Test, texts []string) bool {
-	return slices.ContainsFunc(texts, func(text string) bool {
-		return TitleHolds(strings.Join(t.Groups, "")+t.Title, text)
-	})
-}
-
-func collectByRunning(ctx context.Context, j *job) error {
-	j.Say("Running %s against %s", project.Count(len(j.tests), "test"), j.URL)
-	outcome, err := j.run(ctx, runner.Run{On: j.Head, Tests: j.tests})
+func collectByRunning(ctx context.Context, j *job, tests []runner.Test) error {
+	j.Say("Running %s against %s", project.Count(len(tests), "test"), j.Head)
+	outcome, err := j.run(ctx, runner.Run{On: j.Head, Tests: tests})
 	if err != nil {
 		return err
 	}
-	for _, t := range j.tests {
+	for _, t := range tests {
 		switch result, ran := outcome.Results[t.ID]; {
 		case result.Passed:
 			j.session.Passing[t.ID] = true

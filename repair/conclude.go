@@ -12,6 +12,7 @@ import (
 	"github.com/darn-ci/darn/repair/internal/heal"
 	"github.com/darn-ci/darn/repair/internal/observe"
 	"github.com/darn-ci/darn/repair/internal/patch"
+	"github.com/darn-ci/darn/repair/internal/reason"
 	"github.com/darn-ci/darn/repair/internal/result"
 	"github.com/darn-ci/darn/repair/internal/runner"
 )
@@ -28,7 +29,7 @@ func conclude(j *job) (*Result, error) {
 		return nil, fmt.Errorf("the tests changed while darn was at work; run it again: %w", err)
 	}
 	r := &Result{
-		Schema: result.Schema, Patch: diff, Runs: j.runs, Tests: []Test{}, Changes: []Change{},
+		Schema: result.Schema, Patch: diff, Runs: j.runs, Base: j.baseCommit, Tests: []Test{}, Changes: []Change{},
 		Model: result.UsageOf(j.session.Model, j.Model.Name),
 	}
 	for _, fix := range fixes {
@@ -41,7 +42,7 @@ func conclude(j *job) (*Result, error) {
 			j.alsoRan = append(j.alsoRan, c.Test)
 			continue
 		}
-		t := describeTest(c, fixes, j.runsOf[c.ID])
+		t := describeTest(j, c, fixes)
 		t.Model = result.UsageFor(j.session.Model, c.ID)
 		r.Tests = append(r.Tests, t)
 	}
@@ -52,7 +53,7 @@ func conclude(j *job) (*Result, error) {
 		}
 	}
 	noteLeftovers(j, accepted)
-	r.Notices = slices.Concat(sharedCauses(r.Tests), slices.Compact(slices.Sorted(slices.Values(j.notices))))
+	r.Notices = slices.Concat(sharedCauses(j.cases), slices.Compact(slices.Sorted(slices.Values(j.notices))))
 	if model := j.session.Model; model != nil {
 		if err := model.Down(); err != nil {
 			r.Notices = append(r.Notices, sentence(err.Error()))
@@ -121,10 +122,10 @@ func describeFix(files fs.FS, fix *heal.Fix, suggested bool) Change {
 }
 
 // describeTest words an outcome. fixes holds those of the result's changes.
-func describeTest(c *testCase, fixes []*heal.Fix, runs int) Test {
+func describeTest(j *job, c *testCase, fixes []*heal.Fix) Test {
 	o := c.outcome
 	t := Test{
-		Title: c.Title, File: c.File, Line: c.Line, Project: c.Project, Runs: runs,
+		Title: c.Title, File: c.File, Line: c.Line, Project: c.Project, Runs: j.runsOf[c.ID],
 		Verdict: o.Verdict, Proof: o.Proof, Accepted: o.Accepted, Step: describeStep(c.failingStep()), LookAt: o.LookAt,
 		Checks: o.Checks, Evidence: slices.Clone(o.Evidence), Next: string(o.Next),
 	}
@@ -133,18 +134,30 @@ func describeTest(c *testCase, fixes []*heal.Fix, runs int) Test {
 	}
 	var reasons []string
 	for _, fix := range c.Needs {
+		_, reworded := fix.Wording()
 		switch {
+		case j.cases.inherited(c, fix): // the test before it says why
+			if !c.declined() {
+				t.Changes = append(t.Changes, slices.Index(fixes, fix))
+			}
 		case !c.declined() && fix.Step():
 			reasons, t.Changes = append(reasons, "step change: "+fix.Reason), append(t.Changes, slices.Index(fixes, fix))
 		case !c.declined():
 			reasons, t.Changes = append(reasons, fix.Reason), append(t.Changes, slices.Index(fixes, fix))
-		case !slices.Contains(fixes, fix) && fix.By != heal.ByModel && o.Verdict != Environment:
+		case slices.Contains(fixes, fix), fix.By == heal.ByModel, o.Verdict == Environment:
+		case c.Failure != nil && fix.Doubt == nil && !fix.Step() && !reworded:
+			change := describeFix(j.Files, fix, true)
+			change.Screenshots, change.Edits = nil, []Edit{}
+			t.Partial = append(t.Partial, change)
+		default:
 			const format = "on the way, and not in the patch: %s → %s at %s"
 			t.Evidence = append(t.Evidence, fmt.Sprintf(format, fix.Before, fix.After(), fix.Site))
 		}
 	}
 	if t.Reason = strings.Join(slices.Compact(reasons), "; "); o.Reason != nil {
 		t.Reason = o.Reason.String()
+	} else if t.Reason == "" {
+		t.Reason = "it needs the edits of a test that runs before it"
 	}
 	return t
 }
@@ -175,18 +188,19 @@ func describeStep(step *runner.Step) *Step {
 	return &Step{Locator: step.Chain.String(), File: step.Stack[0].File, Line: step.Stack[0].Line}
 }
 
-// sharedCauses says once what stops several tests from outside.
-func sharedCauses(tests []Test) (notices []string) {
+// sharedCauses says once what stops several tests from outside, or before they start.
+func sharedCauses(cs cases) (notices []string) {
 	counts := map[string]int{}
-	for _, t := range tests {
-		if t.Verdict == Environment {
-			counts[t.Reason]++
-		}
+	cs = keep(cs, func(c *testCase) bool {
+		return c.declined() && (c.outcome.Verdict == Environment || c.outcome.Reason.Kind == reason.Blocked)
+	})
+	for _, c := range cs {
+		counts[c.outcome.Reason.String()]++
 	}
-	for _, t := range tests {
-		if n := counts[t.Reason]; n > 1 {
-			notices = append(notices, fmt.Sprintf("%d tests fail for one cause: %s. %s", n, t.Reason, t.Next))
-			delete(counts, t.Reason)
+	for _, c := range cs {
+		if why := c.outcome.Reason.String(); counts[why] > 1 {
+			notices = append(notices, fmt.Sprintf("%d tests fail for one cause: %s. %s", counts[why], why, c.outcome.Next))
+			delete(counts, why)
 		}
 	}
 	return notices

@@ -51,10 +51,11 @@ func caseFor(j *job, c *testCase) (about consult.Case, due bool) {
 	}
 	why := c.outcome.Reason
 	switch {
-	case !observable(c) || c.baseError != "" || c.outcome.Verdict == Flaky:
+	case !observable(c) || c.baseError != "" || c.outcome.Verdict == Flaky || why != nil && why.Kind == reason.OwnFault:
 	case why == nil:
 		o := proof.Judge(c.evidence, proof.AcceptNothing)
-		due = about.Compared && consult.Improvable(c.evidence.Comparison) && (o.Reason != nil || len(c.evidence.Objections) == 0)
+		due = about.Compared && consult.Improvable(c.evidence.Comparison) &&
+			(o.Reason != nil || len(c.evidence.Objections) == 0)
 	case why.Kind == reason.Blocked:
 		due = !slices.ContainsFunc(j.cases, func(other *testCase) bool {
 			return slices.Contains(c.After, other.ID) && other.declined()

@@ -17,7 +17,7 @@ func dependants(j *job, fixes []*heal.Fix) []runner.Test {
 		underRepair[c.ID] = c.outcome.Verdict != Flaky
 	}
 	return keep(j.tests, func(t runner.Test) bool {
-		return !t.Skipped && !underRepair[t.ID] && (t.Line == 0 || reaches(t.File, t.Line))
+		return !t.Skipped && j.inProjects(t) && !underRepair[t.ID] && (t.Line == 0 || reaches(t.File, t.Line))
 	})
 }
 

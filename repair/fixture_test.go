@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/darn-ci/darn/internal/revision"
 	"github.com/darn-ci/darn/internal/testenv"
 	"github.com/darn-ci/darn/repair/internal/patch"
 	"github.com/darn-ci/darn/repair/internal/repairtest"
@@ -90,7 +91,7 @@ func wantTest(t *testing.T, r *Result, title, verdict, says string) {
 
 // live gives options the browser and the frameworks.
 func live(t *testing.T, o Options) Options {
-	o.Browser, o.Env = testenv.Chrome(t), slices.Concat(os.Environ(), []string{testenv.Python(t, "frameworks")}, o.Env)
+	o.Browser, o.Env = testenv.Chrome(t), slices.Concat(os.Environ(), []string{testenv.Tools(t, "frameworks")}, o.Env)
 	return o
 }
 
@@ -107,3 +108,8 @@ func suggestions(t *testing.T, dir string, r *Result) string {
 	must(t, err)
 	return diff
 }
+
+// diffOnly returns a base that tells the app's change, and from which nothing can be started.
+func diffOnly(diff string) []revision.Revision { return []revision.Revision{{Diff: diff}} }
+
+func appDiff(o Options) string { return append(o.Bases, revision.Revision{})[0].Diff }

@@ -3,12 +3,14 @@ package repair
 import (
 	"bufio"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/darn-ci/darn/internal/revision"
 	"github.com/darn-ci/darn/internal/testenv"
 )
 
@@ -38,6 +40,20 @@ func wantAsIn(t *testing.T, files map[string]string, o Options, r *Result) {
 	}
 	if _, err := Recheck(os.DirFS(o.Dir), r, "", false); err != nil {
 		t.Errorf("the guard refuses the finished patch: %v", err)
+	}
+}
+
+func TestPlaywrightInTheShapesOfRealSuites(t *testing.T) {
+	t.Parallel()
+	files := archive(t, "shapes")
+	o := Options{
+		Dir: suiteOf(t, "@playwright/test", files),
+		URL: serve(t, map[string]string{"/": files["new"]}).URL, BaseURL: serve(t, map[string]string{"/": files["old"]}).URL,
+	}
+	r := healed(t, o)
+	wantAsIn(t, files, o, r)
+	if said := dump(r.Notices); !strings.Contains(said, "2 tests fail for one cause") {
+		t.Errorf("the notices: %s", said)
 	}
 }
 
@@ -98,6 +114,51 @@ func TestPlaywrightForPython(t *testing.T) {
 	check(healed(t, o))
 }
 
+func TestASuiteMayStartItsAppItself(t *testing.T) {
+	t.Parallel()
+	page := `<button id="%s" onclick="this.textContent = 'Saved'">Save</button>`
+	o := Options{Launch: Launch{ByTests: true}, Reports: junit(t, reported{"a.spec.ts", "saves", false})}
+	o.Dir = suiteOf(t, "@playwright/test", map[string]string{
+		"playwright.config.ts": "export default {};", "page.html": fmt.Sprintf(page, "store"),
+		"a.spec.ts": `import { test, expect } from '@playwright/test';
+test('saves', async ({ page }) => {
+  const server = require('http').createServer((_, reply) => reply.setHeader('content-type', 'text/html').end(require('fs').readFileSync('page.html')));
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve).unref());
+  await page.goto('http://127.0.0.1:' + server.address().port);
+  await page.locator('#save').click();
+  await expect(page.getByRole('button')).toHaveText('Saved');
+});
+`,
+	})
+	o.Bases = []revision.Revision{{Commit: "1234567", Changed: []string{"page.html"}, Read: func(string) ([]byte, fs.FileMode, error) {
+		return fmt.Appendf(nil, page, "save"), 0o600, nil
+	}}}
+	r := healed(t, o)
+	if wantTest(t, r, "saves", "repaired strong", "as before"); r.Base != "1234567" {
+		t.Errorf("the base is %q", r.Base)
+	}
+}
+
+func TestPlaywrightsAsyncAPIForPython(t *testing.T) {
+	t.Parallel()
+	o, check := frameworkSuite(t, "playwright-async")
+	o.Reports = []string{filepath.Join(o.Dir, "report.xml")}
+	check(healed(t, o))
+}
+
+// Each start of Gradle is slow, so the whole repair is in make test-projects.
+func TestAGradleBuildIsFollowed(t *testing.T) {
+	t.Parallel()
+	o, _ := frameworkSuite(t, "gradle")
+	o.URL, o.BaseURL, o.Env = o.BaseURL, "", []string{testenv.Tools(t, "gradle")}
+	recorded, err := Record(t.Context(), live(t, o))
+	must(t, err)
+	data, err := os.ReadFile(recorded.File)
+	if must(t, err); recorded.Tests != 1 || !strings.Contains(string(data), "data-sku") {
+		t.Errorf("recorded %+v:\n%s", recorded, data)
+	}
+}
+
 func TestRobotFrameworkWithTheBrowserLibrary(t *testing.T) {
 	t.Parallel()
 	o, check := frameworkSuite(t, "browser")
@@ -149,7 +210,7 @@ func TestExamples(t *testing.T) {
 			dir := t.TempDir()
 			must(t, os.CopyFS(dir, os.DirFS("../examples/"+example)))
 			must(t, os.Symlink(testenv.NodeModules(t), filepath.Join(dir, "node_modules")))
-			r := healed(t, Options{Dir: dir, URL: serveShop(t, "v2"), BaseURL: serveShop(t, "v1"), Env: []string{testenv.Python(t, python)}})
+			r := healed(t, Options{Dir: dir, URL: serveShop(t, "v2"), BaseURL: serveShop(t, "v1"), Env: []string{testenv.Tools(t, python)}})
 			if len(r.Tests) != 2 {
 				t.Fatal(dump(r))
 			}

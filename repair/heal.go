@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/darn-ci/darn/internal/chat"
+	"github.com/darn-ci/darn/internal/revision"
 	"github.com/darn-ci/darn/repair/internal/project"
 	"github.com/darn-ci/darn/repair/internal/runner"
 )
@@ -14,11 +15,23 @@ import (
 // IgnoreTag opts a test out of repairs in every project.
 const IgnoreTag = runner.IgnoreTag
 
-// Options say what to heal. Dir is required, and so is URL unless Reports hold traces.
+// Launch holds the user's own commands for an app that darn starts.
+type Launch = project.Launch
+
+// Options say what to heal. Only Dir is required.
 type Options struct {
-	Dir     string
+	Dir string
+	// Config is the framework's, relative to Dir. The default is the one that is there.
+	Config string
+	// URL is the deployment where the tests fail. Without it, the app is started from the working tree.
 	URL     string
 	BaseURL string // a deployment where the tests pass
+	Launch  Launch
+	// Bases are commits where the tests may pass, the likeliest first. The app's diff is taken against one of them, and
+	// without BaseURL the app is started from it.
+	Bases []revision.Revision
+	// Cache, if set, is a folder in which runs on those commits are kept for a while.
+	Cache string
 	// App and BaseApp are the builds of a mobile app where the tests fail and pass. URL is then an Appium server.
 	App, BaseApp string
 	// Baseline is a file from Record, or a folder or zip of passing traces, for when there is no BaseURL. The default is
@@ -26,7 +39,6 @@ type Options struct {
 	Baseline string
 	// KeepValues has Record write the values that the tests typed and fetched, masked.
 	KeepValues bool
-	AppDiff    string   // the app's change, as a unified diff
 	Reports    []string // without any, the suite is run
 	Hint       string
 
@@ -37,10 +49,11 @@ type Options struct {
 	// IgnorePaths are globs, relative to Dir, of files that are neither edited nor repaired.
 	IgnorePaths []string
 	IgnoreTags  []string
-	// IgnoreTests and OnlyTests hold titles, or parts of them, in any letter case. With OnlyTests, other failures are left
-	// out of the result.
+	// IgnoreTests and OnlyTests hold titles, or parts of them, in any letter case. OnlyTests may hold the paths of files
+	// and folders too. With it or Projects, no other test is run to find failures, and theirs are left out of the result.
 	IgnoreTests []string
 	OnlyTests   []string
+	Projects    []string
 
 	// Origins are addresses in the tests that stand for the deployment, like https://staging.example.com.
 	Origins []string
@@ -71,10 +84,10 @@ type stage func(context.Context, *job) error
 
 // stages is a heal from start to end.
 var stages = []stage{
-	openBaseline, collect, observeBase, // observe
+	openBaseline, collect, observeBase, checkOwnFault, // observe
 	propose, retrace, shareFixes, confirmBugs, confirmFlakes, examineFixes, // propose what is cheap
 	consultModel, examineFixes, askOpinions, // have the model do the rest
-	weighFixes, prove, weighBase, explainFailures, // prove
+	weighFixes, prove, weighBase, nameCauses, explainFailures, // prove
 }
 
 // offlineStages is all that is done with no deployment to run on.
@@ -104,6 +117,7 @@ func withProject[T any](ctx context.Context, o Options, do func(*project.Project
 func (o Options) project() project.Options {
 	return project.Options{
 		Dir: o.Dir, URL: o.URL, BaseURL: o.BaseURL, App: o.App, BaseApp: o.BaseApp, Origins: o.Origins, Command: o.Command,
+		Config: o.Config, Launch: o.Launch, Bases: o.Bases,
 		Browser: o.Browser, Env: o.Env, Offline: func() bool { return CanDiagnose(o.Reports) },
 	}
 }

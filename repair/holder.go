@@ -153,7 +153,7 @@ func chosenTest(ctx context.Context, j *job) (runner.Test, error) {
 	if err := j.list(ctx); err != nil {
 		return runner.Test{}, err
 	}
-	tests := keep(j.tests, func(t runner.Test) bool { return t.Browser == "chromium" && titled(t, j.OnlyTests) })
+	tests := keep(j.tests, func(t runner.Test) bool { return t.Browser == "chromium" && j.chosen(t) })
 	if exact := keep(tests, func(t runner.Test) bool { return t.Title == j.OnlyTests[0] }); len(exact) > 0 {
 		tests = exact
 	}

@@ -128,10 +128,8 @@ func judgePatch(
 		c := newCase(t, false)
 		j.cases, c.evidence.Objections = append(j.cases, c), doubts[t.ID]
 	}
-	if j.Base.Exists() {
-		if err := observeBase(ctx, j); err != nil {
-			return nil, err
-		}
+	if err := observeBase(ctx, j); err != nil {
+		return nil, err
 	}
 	for _, c := range j.cases {
 		c.Original, c.uncompared = j.session.Baseline.Whole(c.ID), !c.passedOnBase
@@ -150,7 +148,7 @@ func judgePatch(
 			rerun := rerunOf(j, c.Test, outcome)
 			c.evidence.Reruns = append(c.evidence.Reruns, rerun)
 			o := proof.Judge(c.evidence, proof.AcceptNothing)
-			if o.Reason != nil && o.Verdict != Environment {
+			if o.Reason != nil && o.Verdict != Environment && o.Reason.Kind != reason.Blocked {
 				o.Verdict = Rejected
 			}
 			if outcomes[c.ID] = o; o.Reason != nil {

@@ -103,7 +103,7 @@ func TestModelIsNotAskedAboutFlakesOrTheEnvironment(t *testing.T) {
 	t.Parallel()
 	suite := loadScenarios(t, "baseline", "late-*", "locale", "sign-in-wall")
 	model := scriptModel(t, func(string, string) string { return `{"action": "gone"}` })
-	suite.options.BaseURL, suite.options.AppDiff, suite.options.Model = suite.old.URL, "", model.Model
+	suite.options.BaseURL, suite.options.Bases, suite.options.Model = suite.old.URL, nil, model.Model
 	suite.check(t, replayed(t, "model-not-asked", suite.options))
 	if len(model.Prompts) > 0 {
 		t.Errorf("the model was asked:\n%s", model.Prompts)

@@ -191,3 +191,10 @@ func mustRun(t *testing.T, dir, program string, args ...string) string {
 	}
 	return string(output)
 }
+
+func TestInstalledProjectsWithGradle(t *testing.T) {
+	t.Parallel()
+	o, check := frameworkSuite(t, "gradle")
+	o.Reports, o.Env = []string{filepath.Join(o.Dir, "report.xml")}, []string{testenv.Tools(t, "gradle")}
+	check(healed(t, o))
+}

@@ -100,7 +100,7 @@ Is Not Asked For
 `})
 	r := healed(t, Options{
 		Dir: dir, BaseURL: protectedPreview(t, "rotate", &outside), URL: protectedPreview(t, "rotate-key", &outside), Screenshots: true, OnlyTests: []string{"rotates"},
-		Env: []string{"DARN_PREVIEW_HEADERS=X-Bypass: " + bypassSecret, testenv.Python(t, "frameworks")},
+		Env: []string{"DARN_PREVIEW_HEADERS=X-Bypass: " + bypassSecret, testenv.Tools(t, "frameworks")},
 	})
 	wantTest(t, r, "Rotates", "repaired strong", "")
 	if len(r.Tests) != 1 || len(r.Changes) != 1 {

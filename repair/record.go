@@ -42,7 +42,7 @@ func Record(ctx context.Context, o Options) (*Recorded, error) {
 			return nil, err
 		}
 		tests := keep(j.tests, func(t runner.Test) bool { return !t.Skipped && t.Browser == "chromium" })
-		j.Say("Recording %s on %s", project.Count(len(tests), "test"), j.URL)
+		j.Say("Recording %s on %s", project.Count(len(tests), "test"), j.Head)
 		outcome, err := j.run(ctx, runner.Run{On: j.Head, Tests: tests, Observer: j.session.Baseline.Recorder()})
 		if err != nil {
 			return nil, err

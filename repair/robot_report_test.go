@@ -28,7 +28,7 @@ func TestReadsWhatRobotReports(t *testing.T) {
 		dir := suiteOf(t, "", map[string]string{"cart.robot": reportedSuite})
 		robot := exec.CommandContext(t.Context(), "sh", "-c",
 			"robot -x xunit.xml cart.robot; robot -R output.xml -v AGAIN:1 -o rerun.xml cart.robot; rebot --merge -o merged.xml output.xml rerun.xml; true")
-		robot.Dir, robot.Env = dir, append(os.Environ(), testenv.Python(t, version))
+		robot.Dir, robot.Env = dir, append(os.Environ(), testenv.Tools(t, version))
 		must(t, robot.Run())
 		whole, err := os.ReadFile(filepath.Join(dir, "output.xml"))
 		must(t, err)
@@ -79,7 +79,7 @@ func TestSuiteSetupsAndTeardownsCountAsRobotCountsThem(t *testing.T) {
 		})
 		robot := exec.CommandContext(t.Context(), "sh", "-c",
 			"robot -l NONE -r NONE -x xunit.xml all > console.log; rebot -l NONE -r NONE -o rebot.xml output.xml; true")
-		robot.Dir, robot.Env = dir, append(os.Environ(), testenv.Python(t, version))
+		robot.Dir, robot.Env = dir, append(os.Environ(), testenv.Tools(t, version))
 		must(t, robot.Run())
 		read := func(files ...string) (tests []ReportedTest, statuses string) {
 			for i, file := range files {
@@ -119,7 +119,7 @@ func TestARobotTestIsNotFlakyForANamesakeOrItsSuiteTeardown(t *testing.T) {
 	page := func(id string) string {
 		return serve(t, map[string]string{"/": `<h1>Notes</h1><a href="#" id="` + id + `">Sign out</a>`}).URL
 	}
-	env := []string{testenv.Python(t, "frameworks")}
+	env := []string{testenv.Tools(t, "frameworks")}
 	var got []string
 	for _, test := range healed(t, Options{Dir: dir, URL: page("sign-out"), BaseURL: page("out"), Env: env, AcceptAll: true}).Tests {
 		got = append(got, fmt.Sprintf("%s:%d %s", test.Title, test.Line, test.Verdict))

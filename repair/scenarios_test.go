@@ -82,7 +82,7 @@ func loadScenarios(t *testing.T, folder string, globs ...string) scenarioSuite {
 			}
 		}
 		file := "app/" + s.name + ".html"
-		suite.options.AppDiff += udiff.Unified("a/"+file, "b/"+file, oldPages["/"+s.name], newPages["/"+s.name])
+		suite.options.Bases = diffOnly(appDiff(suite.options) + udiff.Unified("a/"+file, "b/"+file, oldPages["/"+s.name], newPages["/"+s.name]))
 		suite.scenarios = append(suite.scenarios, s)
 	}
 	suite.old, suite.new = serve(t, oldPages), serve(t, newPages)
@@ -131,7 +131,7 @@ func (suite scenarioSuite) check(t *testing.T, r *Result) {
 			}
 		})
 	}
-	if _, err := Recheck(os.DirFS(suite.options.Dir), r, suite.options.AppDiff, false); err != nil {
+	if _, err := Recheck(os.DirFS(suite.options.Dir), r, appDiff(suite.options), false); err != nil {
 		t.Errorf("the guard refuses the finished patch: %v", err)
 	}
 }
@@ -147,7 +147,7 @@ func (suite scenarioSuite) heal(t *testing.T, folder string) *Result {
 const shopPassword = "tiger-lily-88"
 
 func (suite *scenarioSuite) useBase() {
-	suite.options.BaseURL, suite.options.AppDiff = suite.old.URL, ""
+	suite.options.BaseURL, suite.options.Bases = suite.old.URL, nil
 	suite.options.Env = []string{"SHOP_LOGIN=" + shopPassword}
 }
 
@@ -198,7 +198,7 @@ func TestScenariosWithABaseline(t *testing.T) {
 func TestScenariosWithNothingButTheTests(t *testing.T) {
 	t.Parallel()
 	suite := loadScenarios(t, "bare")
-	suite.options.AppDiff = ""
+	suite.options.Bases = nil
 	suite.check(t, suite.heal(t, "bare"))
 }
 

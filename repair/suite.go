@@ -3,8 +3,10 @@ package repair
 import (
 	"cmp"
 	"io/fs"
+	"regexp"
 
 	"github.com/darn-ci/darn/repair/internal/framework"
+	"github.com/darn-ci/darn/repair/internal/project"
 	"github.com/darn-ci/darn/repair/internal/report"
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/internal/script"
@@ -51,3 +53,21 @@ func Installer(folder fs.FS) string {
 	f, _ := framework.Detect(folder, "") // darn heal says what is wrong with the folder
 	return f.Installer()
 }
+
+// HasWebServer reports whether the config of the suite at the top of a folder seems to say how its app starts. config
+// may be empty. It runs nothing.
+func HasWebServer(folder fs.FS, config string) bool {
+	suite, err := project.Read(folder, "")
+	if err != nil || suite.Framework.Runner != framework.PlaywrightRunner {
+		return false
+	}
+	config, _ = suite.Framework.FindConfig(folder, "", config) // then there is none to read
+	text, _ := fs.ReadFile(folder, config)
+	return webServer.Match(text)
+}
+
+// webServer matches its mention outside a comment. A new project's config has one within.
+var webServer = regexp.MustCompile(`(?m)^\s*(?:[^\s/*](?:[^/\n]|/[^/\n]|://)*)?\bwebServer\b`)
+
+// IsPlaywrightConfig reports whether a file is named as teams name one.
+func IsPlaywrightConfig(file string) bool { return framework.IsPlaywrightConfig(file) }

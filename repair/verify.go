@@ -53,6 +53,7 @@ func contents(files []ChangedFile) (before, after map[string][]byte) {
 // for each edit; see Result.PatchProved. An error means that darn could not find out.
 func Verify(ctx context.Context, o Options, files []ChangedFile) (*Result, error) {
 	before, _ := contents(files)
+	o.Cache = "" // its key does not tell of the patch
 	opened := o.project()
 	opened.Before, opened.Offline = before, nil
 	return project.With(ctx, opened, o.log(), func(p *project.Project) (*Result, error) {
@@ -126,9 +127,6 @@ func (v *verification) prove(ctx context.Context) error {
 	}
 	if len(tests) == 0 {
 		return nil
-	}
-	if v.BaseDown != nil {
-		v.notice("There is no baseline: %v.", v.BaseDown)
 	}
 	_, after := contents(v.files)
 	outcomes, err := judgePatch(ctx, v.job, tests, after, doubts)

@@ -14,7 +14,7 @@ import (
 
 // conclude writes up the verdicts on the tests and on the edits.
 func (v *verification) conclude() *Result {
-	r := &Result{Schema: result.Schema, Runs: v.runs, Tests: []Test{}, Changes: []Change{}}
+	r := &Result{Schema: result.Schema, Runs: v.runs, Base: v.baseCommit, Tests: []Test{}, Changes: []Change{}}
 	for _, f := range v.files {
 		// Any other file may hold secrets that darn does not know.
 		if !f.Opaque && v.Code.IsTestCode(f.Path) {
@@ -34,7 +34,7 @@ func (v *verification) conclude() *Result {
 		v.notice("The patch adds %s, which darn does not judge: there is no older one to compare with.",
 			project.Count(added, "test"))
 	}
-	r.Notices = slices.Concat(sharedCauses(r.Tests), slices.Compact(slices.Sorted(slices.Values(v.notices))))
+	r.Notices = slices.Concat(sharedCauses(v.cases), slices.Compact(slices.Sorted(slices.Values(v.notices))))
 	r.Redact(v.Secrets, v.Files)
 	return r
 }

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -19,8 +17,8 @@ type Change struct {
 	Opaque, Created bool
 }
 
-// Changes returns what Diff compares, for the files in dir alone and with paths relative to that. Lock files and
-// changes of line ends are left out.
+// Changes returns what the diff of a Revision compares, for the files in dir alone and with paths relative to that.
+// Lock files and changes of line ends are left out.
 func Changes(ctx context.Context, dir, ref string) (changes []Change, err error) {
 	repo, root, prefix, err := openEnclosing(dir)
 	if err != nil {
@@ -30,10 +28,9 @@ func Changes(ctx context.Context, dir, ref string) (changes []Change, err error)
 	if err != nil {
 		return nil, err
 	}
-	names := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+	for _, name := range differing(before.diffable(), after.diffable()) {
 		inside, ok := strings.CutPrefix(name, prefix+"/")
-		if before[name] == after[name] || !ok && prefix != "" {
+		if !ok && prefix != "" {
 			continue
 		}
 		c := Change{Path: inside, Created: before[name] == plumbing.ZeroHash}

@@ -14,6 +14,8 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/object"
 	"github.com/go-git/go-git/v5/plumbing/transport"
 	githttp "github.com/go-git/go-git/v5/plumbing/transport/http"
+
+	"github.com/darn-ci/darn/internal/revision"
 )
 
 const fetchTimeout = 10 * time.Minute
@@ -45,7 +47,7 @@ func (c *Client) Checkout(ctx context.Context, dir, sha string) (*Checkout, erro
 	return checkout, nil
 }
 
-// Fetch adds a commit, without its history, so that Diff can take it as its ref. It ignores an empty sha.
+// Fetch adds a commit, without its history, so that Revision can take it as its ref. It ignores an empty sha.
 func (c *Checkout) Fetch(ctx context.Context, sha string) error {
 	if sha == "" {
 		return nil
@@ -84,7 +86,7 @@ func (c *Checkout) write(hash plumbing.Hash) error {
 	if err != nil {
 		return err
 	}
-	c.Files = slices.Sorted(maps.Keys(files))
+	c.Files = slices.Sorted(maps.Keys(files.diffable()))
 	worktree, err := c.repo.Worktree()
 	if err != nil {
 		return err
@@ -105,11 +107,10 @@ func (c *Checkout) Edited(path string, content []byte) (File, error) {
 	return File{Path: path, Mode: fmt.Sprintf("%o", uint32(entry.Mode)), Content: content}, nil
 }
 
-// Diff returns the change from another commit, which it fetches, to the files of the checkout. For "" there is none.
-func (c *Checkout) Diff(ctx context.Context, base string) (string, error) {
-	if err := c.Fetch(ctx, base); err != nil || base == "" {
-		return "", err
+// Revision returns another commit, which it fetches, as compared with the files of the checkout. For "" it is zero.
+func (c *Checkout) Revision(ctx context.Context, sha string) (revision.Revision, error) {
+	if err := c.Fetch(ctx, sha); err != nil || sha == "" {
+		return revision.Revision{}, err
 	}
-	diff, _, err := Diff(ctx, c.Dir, base)
-	return diff, err
+	return Revision(ctx, c.Dir, sha)
 }

@@ -26,44 +26,21 @@ const (
 	maxMeanLine = 1000
 )
 
-// Diff returns the change of the repository that holds dir, as a git-style unified diff with paths
-// relative to the repository's root. It runs from the merge base of ref and HEAD (from ref itself when
-// the history at hand shows none) to the working tree, so it includes uncommitted and untracked files.
-//
-// Binary, lock and minified files, files over 1 MiB and changes of encoding or line ends are left out,
-// as are files that would take the diff past 4 MiB. prefix is dir relative to the root, with forward
-// slashes and no trailing one; it is empty for the root itself.
-func Diff(ctx context.Context, dir, ref string) (diff, prefix string, err error) {
-	repo, root, prefix, err := openEnclosing(dir)
-	if err != nil {
-		return "", "", err
-	}
-	base, before, after, err := compared(ctx, repo, root, ref)
-	if err != nil {
-		return "", "", err
-	}
-	diff, err = render(ctx, repo, root, before, after)
-	if errors.Is(err, plumbing.ErrObjectNotFound) {
-		err = fmt.Errorf("%w: in a partial clone, run `git diff %s` once so that git fetches the old files", err, base)
-	}
-	return diff, prefix, err
-}
-
 // compared returns the commit that a diff against ref starts from, its files, and those of the working tree.
 func compared(
 	ctx context.Context, repo *git.Repository, root, ref string,
-) (base plumbing.Hash, before, after blobs, err error) {
-	commit, err := diffBase(ctx, repo, ref)
+) (commit *object.Commit, before, after blobs, err error) {
+	commit, err = diffBase(ctx, repo, ref)
 	if err != nil {
-		return base, nil, nil, err
+		return nil, nil, nil, err
 	}
 	if before, err = committedFiles(commit); err != nil {
-		return base, nil, nil, fmt.Errorf("read the files of %s: %w", ref, err)
+		return nil, nil, nil, fmt.Errorf("read the files of %s: %w", ref, err)
 	}
 	if after, err = workingFiles(ctx, repo, root); err != nil {
-		return base, nil, nil, fmt.Errorf("read the working tree %s: %w", root, err)
+		return nil, nil, nil, fmt.Errorf("read the working tree %s: %w", root, err)
 	}
-	return commit.Hash, before, after, nil
+	return commit, before, after, nil
 }
 
 // diffBase returns the commit that a diff against ref starts from.

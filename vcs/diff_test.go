@@ -54,9 +54,9 @@ func (c clone) commit(files map[string]string) {
 
 func (c clone) diff(ref string) string {
 	c.t.Helper()
-	diff, _, err := vcs.Diff(c.t.Context(), c.dir, ref)
+	r, err := vcs.Revision(c.t.Context(), c.dir, ref)
 	check(c.t, err)
-	return diff
+	return r.Diff
 }
 
 func check(t *testing.T, err error) {
@@ -79,8 +79,9 @@ func TestDiffRunsFromTheMergeBaseToTheWorkingTree(t *testing.T) {
 	c.git("rm", "app/gone.js")
 	c.write(map[string]string{"app/untracked.js": "new", "dist/built.js": "ignored\n", "web/node_modules/a/index.js": "never\n", "web/.venv/a.py": "never\n"})
 
-	diff, prefix, err := vcs.Diff(t.Context(), filepath.Join(c.dir, "web", "e2e"), "main")
+	r, err := vcs.Revision(t.Context(), filepath.Join(c.dir, "web", "e2e"), "main")
 	check(t, err)
+	diff, prefix := r.Diff, r.Folder
 	want := `diff --git a/app/a.html b/app/a.html
 --- a/app/a.html
 +++ b/app/a.html
@@ -199,7 +200,7 @@ func TestDiffInSparseAndPartialClones(t *testing.T) {
 	origin.git("config", "uploadpack.allowFilter", "true")
 	partial := clone{t, t.TempDir()}
 	partial.git("clone", "--filter=blob:none", "file://"+origin.dir, ".")
-	if _, _, err := vcs.Diff(t.Context(), partial.dir, "HEAD~1"); !strings.Contains(fmt.Sprint(err), "run `git diff") {
+	if _, err := vcs.Revision(t.Context(), partial.dir, "HEAD~1"); !strings.Contains(fmt.Sprint(err), "run `git diff") {
 		t.Errorf("in a partial clone: %v", err)
 	}
 	partial.git("diff", "HEAD~1")
@@ -216,7 +217,7 @@ func TestDiffErrorsNameTheRemedy(t *testing.T) {
 		{t.TempDir(), "main", "is not in a git repository: run darn in a clone"},
 		{newClone(t, map[string]string{"a": "a"}).dir, "mian", `"mian" is not in this clone: check its spelling`},
 	} {
-		if _, _, err := vcs.Diff(t.Context(), tc.dir, tc.ref); err == nil || !strings.Contains(err.Error(), tc.want) {
+		if _, err := vcs.Revision(t.Context(), tc.dir, tc.ref); err == nil || !strings.Contains(err.Error(), tc.want) {
 			t.Errorf("got %v, want %q", err, tc.want)
 		}
 	}

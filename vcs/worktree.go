@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -19,8 +20,15 @@ import (
 	"github.com/darn-ci/darn/internal/ignore"
 )
 
-// blobs maps the path of each regular, diffable file to the hash of its content.
+// blobs maps the path of each regular file to the hash of its content.
 type blobs map[string]plumbing.Hash
+
+// diffable returns those that can tell anything about the interface.
+func (b blobs) diffable() blobs {
+	kept := maps.Clone(b)
+	maps.DeleteFunc(kept, func(name string, _ plumbing.Hash) bool { return !diffable(name) })
+	return kept
+}
 
 func committedFiles(commit *object.Commit) (blobs, error) {
 	tree, err := commit.Tree()
@@ -38,7 +46,7 @@ func committedFiles(commit *object.Commit) (blobs, error) {
 		if err != nil {
 			return nil, err
 		}
-		if entry.Mode.IsFile() && entry.Mode != filemode.Symlink && diffable(name) {
+		if entry.Mode.IsFile() && entry.Mode != filemode.Symlink {
 			files[name] = entry.Hash
 		}
 	}
@@ -67,9 +75,6 @@ func workingFiles(ctx context.Context, repo *git.Repository, root string) (blobs
 
 	files := blobs{}
 	for name, entry := range tracked {
-		if !diffable(name) {
-			continue
-		}
 		info, err := os.Lstat(filepath.Join(root, name))
 		switch {
 		case entry.SkipWorktree: // outside a sparse checkout, not deleted
@@ -78,14 +83,23 @@ func workingFiles(ctx context.Context, repo *git.Repository, root string) (blobs
 		case info.Size() == int64(entry.Size) && info.ModTime().Equal(entry.ModifiedAt) && info.ModTime().Before(idx.ModTime):
 			files[name] = entry.Hash
 		default:
-			data, err := readWorking(root, name)
-			if err != nil {
+			if files[name], err = hashOf(filepath.Join(root, name), info.Size()); err != nil {
 				return nil, err
 			}
-			files[name] = plumbing.ComputeHash(plumbing.BlobObject, data)
 		}
 	}
 	return files, nil
+}
+
+func hashOf(name string, size int64) (plumbing.Hash, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return plumbing.ZeroHash, err
+	}
+	defer file.Close()
+	hasher := plumbing.NewHasher(plumbing.BlobObject, size)
+	_, err = io.Copy(hasher, io.LimitReader(file, 64<<20)) // a larger one then counts as changed
+	return hasher.Sum(), err
 }
 
 // leftByInstalls names the files and folders that would crowd the app's own change out of a diff.

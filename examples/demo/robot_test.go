@@ -27,7 +27,7 @@ func TestACommandHasARobotSuiteRepairedFromARecordedBaseline(t *testing.T) {
 		files["acceptance/"+name] = string(data)
 	}
 	recorded := filepath.Join(t.TempDir(), "baseline")
-	check(t, command(ctx, suite, []string{testenv.Python(t, "frameworks")}, s.darn, "record", "--url", serve("v1"), "--out", recorded).Run())
+	check(t, command(ctx, suite, []string{testenv.Tools(t, "frameworks")}, s.darn, "record", "--url", serve("v1"), "--out", recorded).Run())
 	baseline, err := os.ReadFile(recorded)
 	check(t, err)
 	check(t, s.push("main", "Open the shop", "v1"))

@@ -60,9 +60,9 @@ func NodeModules(t testing.TB) string {
 	return dir
 }
 
-// Python returns the PATH variable for one of the virtual environments that `make test` installs:
-// frameworks, or frameworks-oldest.
-func Python(t testing.TB, name string) string {
+// Tools returns the PATH variable for one of the folders that `make test` installs: gradle, or the virtual
+// environments frameworks and frameworks-oldest.
+func Tools(t testing.TB, name string) string {
 	t.Helper()
 	Slow(t)
 	dir := filepath.Join(Root(t), ".tools", name)

@@ -32,7 +32,7 @@ const bypassSecret = "let-me-in-4711"
 func TestValuesOfRealRuns(t *testing.T) {
 	t.Parallel()
 	run := repairtest.RealRun(t)
-	app, traces, env := run.App, run.Traces, append(run.Env, testenv.Python(t, "frameworks"))
+	app, traces, env := run.App, run.Traces, append(run.Env, testenv.Tools(t, "frameworks"))
 	enriched := func(t *testing.T, o EnrichOptions, want string) *Enriched {
 		t.Helper()
 		o.Traces, o.Env = []string{traces}, append(o.Env, env...)

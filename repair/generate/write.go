@@ -68,7 +68,10 @@ func WriteTest(ctx context.Context, o WriteOptions) (*result.Result, error) {
 		return nil, errors.New("darn write needs a model to choose the steps; set DARN_LLM_URL and DARN_LLM_MODEL, " +
 			"and DARN_LLM_KEY if it takes one (see docs/model.md)")
 	}
-	if f, err := framework.Detect(os.DirFS(o.Dir), o.Dir); err == nil && !f.Writable {
+	if f, err := framework.Detect(os.DirFS(o.Dir), o.Dir); err != nil &&
+		len(framework.PlaywrightConfigs(os.DirFS(o.Dir))) > 0 {
+		return nil, err // a new test goes beside its config
+	} else if err == nil && !f.Writable {
 		return nil, fmt.Errorf("%s holds a suite for %s; darn writes tests for Playwright Test, "+
 			"and for Robot Framework with SeleniumLibrary or Browser", o.Dir, f)
 	}

@@ -48,7 +48,7 @@ func writeSuite(t *testing.T, name, playwright string) (WriteOptions, map[string
 			pages[rest] = content
 		}
 	}
-	env := append(os.Environ(), testenv.Python(t, "frameworks"), "SHOP_USER=ada@example.com", "SHOP_PASSWORD="+shopPassword)
+	env := append(os.Environ(), testenv.Tools(t, "frameworks"), "SHOP_USER=ada@example.com", "SHOP_PASSWORD="+shopPassword)
 	return WriteOptions{Options: project.Options{Dir: repairtest.Suite(t, playwright, files), URL: repairtest.Serve(t, pages).URL, Browser: testenv.Chrome(t), Env: env}}, all
 }
 

@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/darn-ci/darn/app/internal/scratch"
+	"github.com/darn-ci/darn/internal/revision"
 	"github.com/darn-ci/darn/vcs"
 )
 
@@ -35,14 +36,16 @@ func (t Target) withFresh(ctx context.Context, use func(fresh) error) error {
 	return use(fresh{checkout, root.FS()})
 }
 
-// AppDiff returns the change from base to the commit. For "" there is none.
-func (t Target) AppDiff(ctx context.Context, base string) (diff string, err error) {
+// WithBase calls use with an earlier commit, as compared with this one. For "" that is zero.
+func (t Target) WithBase(ctx context.Context, base string, use func(revision.Revision) error) error {
 	if base == "" {
-		return "", nil
+		return use(revision.Revision{})
 	}
-	err = t.withFresh(ctx, func(checkout fresh) error {
-		diff, err = checkout.Diff(ctx, base)
-		return err
+	return t.withFresh(ctx, func(checkout fresh) error {
+		r, err := checkout.Revision(ctx, base)
+		if err != nil {
+			return err
+		}
+		return use(r)
 	})
-	return diff, err
 }

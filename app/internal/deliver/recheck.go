@@ -47,11 +47,11 @@ func (t Target) recheckIn(ctx context.Context, checkout fresh, out *Outcome) (e 
 			kept = append(kept, report)
 			continue
 		}
-		appDiff, err := checkout.Diff(ctx, report.Base)
+		base, err := checkout.Revision(ctx, report.Base)
 		if err != nil {
 			return e, err
 		}
-		if err := e.add(checkout, report, appDiff, t.WordingAccepted); err != nil {
+		if err := e.add(checkout, report, base.Diff, t.WordingAccepted); err != nil {
 			problem := message.Refused(err)
 			if len(out.Reports) > 1 {
 				problem.Suite = report.Suite

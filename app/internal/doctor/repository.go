@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/darn-ci/darn/app/internal/deliver"
 	"github.com/darn-ci/darn/app/internal/message"
 	"github.com/darn-ci/darn/config"
 	"github.com/darn-ci/darn/repair"
@@ -31,8 +32,8 @@ type suite struct {
 	repair.FoundSuite
 	settings  config.Suite
 	installer string
-	// recorded is set if it has a recorded baseline among its files.
-	recorded bool
+	// recorded is set if it has a recorded baseline among its files, and starts if darn can start its app.
+	recorded, starts bool
 }
 
 // Clone checks a repository, and this machine for its suites.
@@ -49,7 +50,7 @@ func (d Doctor) Clone(ctx context.Context, c Clone) error {
 	d.needs(ctx, suites)
 	if c.URL != "" {
 		d.site(ctx, "preview", c.URL, c.Headers)
-	} else if slices.ContainsFunc(suites, func(s suite) bool { return !s.Mobile }) {
+	} else if slices.ContainsFunc(suites, func(s suite) bool { return !s.Mobile && !s.starts }) {
 		d.note("preview", "not checked, since a clone does not tell where it is deployed",
 			"Add --url, or run `darn doctor --repo OWNER/NAME` on darn's server.")
 	}
@@ -159,8 +160,12 @@ func (d Doctor) suites(repository fs.FS, settings config.Repository) (suites []s
 		default:
 			top, _ := fs.Sub(repository, f.Folder) // Survey has opened it
 			s := suite{FoundSuite: f, settings: settings.Suite(f.Folder), installer: repair.Installer(top)}
+			s.starts = deliver.CanStart(repository, s.settings)
 			suites = append(suites, s)
 			d.ok("suites", "%s: %s", s.name(), f.Framework)
+			if s.starts {
+				d.ok("app", "darn can start that of %s, so it needs no preview", s.name())
+			}
 		}
 	}
 	if len(suites) == 0 {
@@ -178,7 +183,7 @@ func (s suite) name() string {
 }
 
 func (d Doctor) noBaseline(s suite) {
-	if s.recorded {
+	if s.recorded || s.starts {
 		return
 	}
 	fix := "Keep the previews of green commits up, or run `darn record` (docs/baselines.md)."

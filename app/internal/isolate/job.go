@@ -1,6 +1,7 @@
 package isolate
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -24,8 +25,10 @@ type Job struct {
 	Fork bool
 	// Reports are files and folders. With none, the whole suite is run.
 	Reports []string
-	// URL is the preview or the Appium server. It is empty if there are only traces to go by.
+	// URL is the preview or the Appium server. It is empty if there are only traces to go by, or with StartsApp.
 	URL string
+	// StartsApp is set if the app is to be started from the checkout.
+	StartsApp bool
 	// BaseURL and Base, a commit, may be empty.
 	BaseURL, Base string
 	// App and BaseApp are the files of a mobile app's builds, if any.
@@ -80,6 +83,16 @@ func (j *Job) arguments(withModel bool) []string {
 		return slices.Concat([]string{"write"}, always, args, []string{"--", j.Write})
 	}
 	flag("base-url", j.BaseURL)
+	// The settings are the default branch's, and not those in the checkout.
+	flag("settings", os.DevNull)
+	flag("config", j.Settings.Config)
+	flag("install", j.Settings.Install)
+	flag("build", j.Settings.Build)
+	flag("start", j.Settings.Start)
+	flag("ready", j.Settings.Ready)
+	if j.Settings.TestsStartApp {
+		args = append(args, "--tests-start-app")
+	}
 	if j.Verify {
 		flag("since", j.Base)
 		return slices.Concat([]string{"verify", j.Suite}, always, args)

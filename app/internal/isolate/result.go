@@ -5,12 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"slices"
-	"syscall"
 
+	"github.com/darn-ci/darn/internal/bounded"
 	"github.com/darn-ci/darn/repair"
 )
 
@@ -21,7 +18,7 @@ const (
 )
 
 func readResult(name string, hidden []string) (*repair.Result, error) {
-	data, err := readRegular(name, maxResult)
+	data, err := bounded.ReadRegular(name, maxResult)
 	if err != nil {
 		return nil, err
 	}
@@ -50,20 +47,4 @@ func parseResult(data []byte, hidden []string) (*repair.Result, error) {
 
 func unreadable(err error, hidden []string) *Failure {
 	return &Failure{Stage: Heal, Command: "darn heal", Cause: "left no readable result", Log: hide(hidden, err.Error())}
-}
-
-// readRegular reads a file that repository code may have made. It refuses links, pipes and large files.
-func readRegular(name string, limit int64) ([]byte, error) {
-	refusal := fmt.Errorf("%s is not a regular file of at most %d MiB", filepath.Base(name), limit>>20)
-	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NOFOLLOW|syscall.O_NONBLOCK, 0)
-	if errors.Is(err, syscall.ELOOP) {
-		return nil, refusal
-	} else if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() || info.Size() > limit {
-		return nil, refusal
-	}
-	return io.ReadAll(io.LimitReader(file, limit))
 }

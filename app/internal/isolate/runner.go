@@ -5,12 +5,14 @@ package isolate
 import (
 	"context"
 	"fmt"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/darn-ci/darn/app/internal/netguard"
 	"github.com/darn-ci/darn/config"
+	"github.com/darn-ci/darn/internal/bounded"
 	"github.com/darn-ci/darn/repair"
 )
 
@@ -104,7 +106,7 @@ func (r Runner) run(ctx context.Context, job Job, launch launcher, more []string
 	}
 	err = heal.run(ctx, launch)
 	if job.Transcript != nil {
-		data, _ := readRegular(filepath.Join(job.Scratch, transcriptFile), maxResult) // there is none without a model
+		data, _ := bounded.ReadRegular(filepath.Join(job.Scratch, transcriptFile), maxResult) // there is none without a model
 		*job.Transcript = strings.ToValidUTF8(hide(hidden, string(data)), "")
 	}
 	if err != nil {
@@ -120,7 +122,7 @@ func (r Runner) run(ctx context.Context, job Job, launch launcher, more []string
 // Check reports a tool that every job needs and this machine lacks.
 func Check() error {
 	for _, tool := range []string{"node", "npm"} {
-		if !onPath(tool) {
+		if _, err := exec.LookPath(tool); err != nil {
 			return fmt.Errorf("%s is not on PATH: install Node.js 20 or later, which jobs need to run tests", tool)
 		}
 	}

@@ -155,29 +155,3 @@ func TestNoProcessOutlivesAJob(t *testing.T) {
 		})
 	}
 }
-
-func TestInstallFollowsTheLockFile(t *testing.T) {
-	const asks = `{"devDependencies":{"@playwright/test":"1"}}`
-	for name, tc := range map[string]struct {
-		files   map[string]string
-		dir, by string
-	}{
-		"own lock":         {map[string]string{"package.json": "{}", "yarn.lock": "", "web/e2e/package.json": asks, "web/e2e/package-lock.json": ""}, "web/e2e", "npm ci"},
-		"no own package":   {map[string]string{"web/package.json": asks, "web/yarn.lock": ""}, "web", "yarn install --frozen-lockfile"},
-		"only a type":      {map[string]string{"package.json": asks, "package-lock.json": "", "web/e2e/package.json": `{"type":"module"}`}, ".", "npm ci"},
-		"pnpm workspace":   {map[string]string{"package.json": "{}", "pnpm-lock.yaml": "", "pnpm-workspace.yaml": "", "web/e2e/package.json": asks}, ".", "pnpm install --frozen-lockfile"},
-		"Yarn workspace":   {map[string]string{"package.json": `{"workspaces":[]}`, "yarn.lock": "", ".yarnrc.yml": "", "web/package.json": asks}, ".", "yarn install --immutable"},
-		"Yarn 4, no rc":    {map[string]string{"package.json": asks, "yarn.lock": "# generated\r\n\r\n__metadata:\r\n"}, ".", "yarn install --immutable"},
-		"not in workspace": {map[string]string{"package.json": "{}", "package-lock.json": "", "web/e2e/package.json": asks}, "web/e2e", "npm install"},
-	} {
-		root := writeFiles(t, tc.files)
-		got, err := installCommand(root, filepath.Join(root, "web", "e2e"))
-		if err != nil || got.dir != filepath.Join(root, tc.dir) || !strings.HasPrefix(strings.TrimPrefix(strings.Join(got.argv, " "), "corepack "), tc.by) {
-			t.Errorf("%s: got %v, %v", name, got, err)
-		}
-	}
-	outer := writeFiles(t, map[string]string{"package.json": "{}", "repo/a": ""})
-	if got, err := installCommand(filepath.Join(outer, "repo"), filepath.Join(outer, "repo")); err == nil {
-		t.Errorf("a package outside the repository is installed: %v", got)
-	}
-}

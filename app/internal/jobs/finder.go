@@ -10,14 +10,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/config"
 	"github.com/darn-ci/darn/repair"
 )
 
 var (
-	configName = regexp.MustCompile(`^playwright\.config\.[cm]?[jt]s$`)
 	// manifestName matches the files that stand at the top of a suite for any framework but Playwright Test.
 	manifestName = regexp.MustCompile(
-		`^(wdio\.conf\.[cm]?[jt]s|package\.json|pom\.xml|requirements.*\.txt|pyproject\.toml|pytest\.ini)$`)
+		`^(wdio\.conf\.[cm]?[jt]s|package\.json|pom\.xml|build\.gradle(\.kts)?|requirements.*\.txt|pyproject\.toml|` +
+			`pytest\.ini)$`)
 )
 
 // maxFolders is how many folders are read in search of such a suite.
@@ -34,7 +35,7 @@ type finder struct {
 	driven  map[string]func(repair.ReportedTest) bool
 }
 
-func newFinder(repository fs.FS, files []string) finder {
+func newFinder(repository fs.FS, files []string, settings config.Repository) finder {
 	f := finder{
 		repository: repository, files: files, byName: map[string][]string{},
 		driven: map[string]func(repair.ReportedTest) bool{},
@@ -43,12 +44,19 @@ func newFinder(repository fs.FS, files []string) finder {
 	for _, file := range files {
 		name := path.Base(file)
 		f.byName[name] = append(f.byName[name], file)
-		if configName.MatchString(name) {
+		if repair.IsPlaywrightConfig(name) {
 			f.configs = append(f.configs, path.Dir(file))
 		} else if manifestName.MatchString(name) && len(manifests) < maxFolders {
 			manifests[path.Dir(file)] = true
 		}
 	}
+	// A config that the settings name belongs to the suite in their folder, wherever in that it lies.
+	for _, s := range settings.Suites {
+		if own := path.Dir(path.Join(s.Dir(), s.Config)); s.Config != "" {
+			f.configs = append(slices.DeleteFunc(f.configs, func(dir string) bool { return dir == own }), s.Dir())
+		}
+	}
+	f.configs = slices.Compact(slices.Sorted(slices.Values(f.configs)))
 	for dir := range manifests {
 		if folder, err := fs.Sub(repository, dir); err == nil {
 			if holds := repair.Driven(folder); holds != nil {

@@ -93,7 +93,7 @@ func (h healer) run(
 	if job.Reports, err = s.gather(checkout.Dir + "r"); err != nil {
 		return report, err
 	}
-	if s.site.problem != nil && !repair.CanDiagnose(job.Reports) {
+	if s.site.problem != nil && !s.starts() && !repair.CanDiagnose(job.Reports) {
 		return report, s.site.problem
 	}
 	if err := h.provideSites(ctx, s, checkout, &job, &report); err != nil {
@@ -128,6 +128,10 @@ func (h healer) provideSites(
 ) (err error) {
 	var past history
 	switch {
+	case s.starts():
+		// An old preview has other data than an app that is started here, so the base is started too.
+		past, err = h.previews.ancestry.findGreen(ctx, s, func(string) (bool, error) { return true, nil })
+		job.StartsApp = true
 	case !s.Mobile:
 		past, err = h.previews.findBaseline(ctx, s)
 		job.URL, job.BaseURL = report.Preview.URL, past.baseline.URL
@@ -159,7 +163,7 @@ func (h healer) provideSites(
 // vet drops from a result what cannot have been proved, adds the service's own notices, and refuses a suggestion that
 // was not accepted.
 func (h healer) vet(ctx context.Context, s *suite, job isolate.Job, result *repair.Result) error {
-	if job.URL == "" {
+	if job.URL == "" && (!job.StartsApp || result.Runs == 0) {
 		result.Changes, result.Patch = nil, ""
 		result.Tests = slices.DeleteFunc(result.Tests, func(test repair.Test) bool { return test.Verdict == repair.Repaired })
 	}

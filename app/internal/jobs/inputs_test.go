@@ -283,8 +283,8 @@ func TestTestsAreSharedOutAmongSuites(t *testing.T) {
 	} {
 		repository[name] = &fstest.MapFile{}
 	}
-	playwright := newFinder(repository, slices.Sorted(maps.Keys(repository)))
-	others := newFinder(os.DirFS("../../../examples"), []string{"robot/requirements.txt", "selenium-python/requirements.txt", "selenium-java/pom.xml"})
+	playwright := newFinder(repository, slices.Sorted(maps.Keys(repository)), config.Repository{})
+	others := newFinder(os.DirFS("../../../examples"), []string{"robot/requirements.txt", "selenium-python/requirements.txt", "selenium-java/pom.xml"}, config.Repository{})
 	for _, tc := range []struct {
 		finder             finder
 		files, title, want string

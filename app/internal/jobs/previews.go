@@ -87,9 +87,29 @@ func (f previewFinder) findSite(ctx context.Context, s *suite, ended time.Time) 
 	if len(refused) > 0 && !pending {
 		found.problem = message.OnlyProduction(refused[0])
 	}
+	if soon && s.CanStart && !building && wanted.Name == "" {
+		if soon, err = f.hadPreviews(ctx, wanted); err != nil {
+			return found, err
+		}
+	}
 	// Production gets a commit after any preview has.
 	found.awaited = (building && inTime) || (soon && !slices.ContainsFunc(refused, surelyProduction))
 	return found, nil
+}
+
+// hadPreviews reports whether one of the commit's nearest ancestors has a preview, so that it may yet get its own.
+func (f previewFinder) hadPreviews(ctx context.Context, wanted config.Preview) (bool, error) {
+	const nearest = 3
+	asked := 0
+	for sha, err := range f.ancestry.all(ctx) {
+		if asked++; err != nil || asked > nearest {
+			return false, err
+		}
+		if all, err := f.previewsOf(ctx, sha, wanted); err != nil || len(all) > 0 {
+			return true, err
+		}
+	}
+	return false, nil
 }
 
 func surelyProduction(p vcs.Preview) bool { return p.Production && p.Doubt == "" }

@@ -250,3 +250,23 @@ func TestSecretsReachTheTestsAndTheirSitesAlone(t *testing.T) {
 		t.Errorf("a secret got out:\n%s", said)
 	}
 }
+
+func TestWithNoPreviewTheAppIsStartedAndOneIsStillPreferred(t *testing.T) {
+	w := newFixture(t)
+	w.configure("suites: [{folder: web, start: npm start, ready: 'http://localhost:3000', build: make}]")
+	result := resultOf(repair.Edit{Path: "tests/cart.spec.ts", Offset: strings.Index(spec, "'add'"), Old: "'add'", New: "'buy'"})
+	result.Runs, result.Base = 5, w.green
+	w.healResult(result)
+	w.redRun(onFeature).EndJob("test", "failure")
+	pull, _ := w.expect(delivered)
+	w.contains(w.calls()[0], "--url= ", "--start=npm start --ready=http://localhost:3000", "--build=make", "--base="+w.green)
+	w.contains(pull.Body, "the app that darn started from this commit")
+	if strings.Contains(w.calls()[0], "--base-url") {
+		t.Error("a preview is the base of an app that is started")
+	}
+
+	w.push()
+	w.fail("feature")
+	w.settle()
+	w.contains(w.calls()[1], "--url=http://127.0.0.1:")
+}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-ci/darn/app/internal/deliver"
 	"github.com/darn-ci/darn/config"
 	"github.com/darn-ci/darn/repair"
 )
@@ -16,6 +17,8 @@ import (
 type suite struct {
 	Folder string `json:"folder"`
 	Mobile bool   `json:"mobile,omitempty"`
+	// CanStart is set if it needs no preview.
+	CanStart bool `json:"can_start,omitempty"`
 	// AllFolders holds the folders of the repository's suites, whose previews are not this one's.
 	AllFolders []string `json:"rivals,omitempty"`
 	// Done is set once its tests have run, so that a job which is interrupted does not run them again.
@@ -29,6 +32,9 @@ type suite struct {
 	only []string
 	site site
 }
+
+// starts reports whether the suite runs on an app that darn starts, for want of a preview.
+func (s *suite) starts() bool { return s.CanStart && s.site.problem != nil }
 
 // place shares the failed tests of each part out among the suites, unless that has been done.
 func (f *failure) place(finder finder, settings config.Repository) {
@@ -47,6 +53,7 @@ func suitesOf(finder finder, settings config.Repository, failures []*failure) []
 		if s == nil {
 			s = &suite{
 				Folder: folder, Mobile: finder.isMobile(folder), AllFolders: finder.folders(), settings: settings.Suite(folder),
+				CanStart: deliver.CanStart(finder.repository, settings.Suite(folder)),
 			}
 			found[folder] = s
 		}

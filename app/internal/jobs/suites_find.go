@@ -30,7 +30,7 @@ func (c collector) findSuites(ctx context.Context, sha string, failures []*failu
 		return nil, nil, err
 	}
 	defer root.Close()
-	finder := newFinder(root.FS(), checkout.Files)
+	finder := newFinder(root.FS(), checkout.Files, settings)
 	for _, f := range failures {
 		f.place(finder, settings)
 		if f.inSuite() || f.logsRead {

@@ -121,7 +121,10 @@ func (t *task) changedSuites(ctx context.Context, dir, base string) (suites []*s
 			return nil, err
 		}
 		if len(changed) > 0 {
-			suites = append(suites, &suite{Folder: f.Folder, Mobile: f.Mobile, AllFolders: folders})
+			suites = append(suites, &suite{
+				Folder: f.Folder, Mobile: f.Mobile, AllFolders: folders,
+				CanStart: deliver.CanStart(root.FS(), t.target.Settings.Suite(f.Folder)),
+			})
 		}
 	}
 	return suites, nil
@@ -132,7 +135,7 @@ func (t *task) verifyOne(ctx context.Context, s *suite, suites int, dir, base st
 	switch {
 	case s.Mobile:
 		return r, message.NoVerifyOfApps()
-	case s.site.problem != nil:
+	case s.site.problem != nil && !s.starts():
 		return r, s.site.problem
 	}
 	previews, err := t.previews()
@@ -140,8 +143,10 @@ func (t *task) verifyOne(ctx context.Context, s *suite, suites int, dir, base st
 		return r, err
 	}
 	r = message.Report{Subject: t.target.Subject, Suite: s.Folder, Preview: s.site.preview, Base: base}
-	if r.Baseline, err = previews.oldPreview(ctx, s, base); err != nil {
-		return r, err
+	if !s.starts() {
+		if r.Baseline, err = previews.oldPreview(ctx, s, base); err != nil {
+			return r, err
+		}
 	}
 	checkout, err := t.github.Checkout(ctx, dir, t.SHA)
 	if err != nil {
@@ -149,7 +154,7 @@ func (t *task) verifyOne(ctx context.Context, s *suite, suites int, dir, base st
 	}
 	job := isolate.Job{
 		Checkout: dir, Suite: filepath.Join(dir, s.Folder), Scratch: dir + "j", Repo: t.Repo.ID, Verify: true,
-		URL: r.Preview.URL, BaseURL: r.Baseline.URL, Base: base,
+		URL: r.Preview.URL, BaseURL: r.Baseline.URL, Base: base, StartsApp: s.starts(),
 		Secrets: previews.sites.secrets, Settings: s.settings, Budget: t.target.Settings.Budget, Suites: suites,
 	}
 	if err := errors.Join(
@@ -161,10 +166,11 @@ func (t *task) verifyOne(ctx context.Context, s *suite, suites int, dir, base st
 	if r.Result, err = t.sandbox.run(ctx, job); err != nil {
 		return r, err
 	}
-	if version := s.settings.Preview.Version; s.site.earlier == "" && !previews.sites.shows(ctx, job.URL, version, t.SHA) {
+	if version := s.settings.Preview.Version; s.site.earlier == "" && !s.starts() &&
+		!previews.sites.shows(ctx, job.URL, version, t.SHA) {
 		return r, message.OtherCommit(string(version))
 	}
-	if job.BaseURL == "" {
+	if job.BaseURL == "" && r.Result.Base == "" {
 		s.site.notices = append(s.site.notices, fmt.Sprintf(
 			"The merge base %.7s has no live preview, so darn could not see what the tests did before.", base))
 	}

@@ -3,6 +3,7 @@ package message
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -31,9 +32,11 @@ func (r Report) details(limit int) string {
 	return paragraphs(bullets(facts...), r.testTable(limit))
 }
 
+var commitHash = regexp.MustCompile(`^[0-9a-f]{40,64}$`)
+
 // sites says where a suite's tests ran, and where their old elements were looked up.
 func (r Report) sites() string {
-	ran := "The tests ran on the app that the suite starts."
+	ran := "The tests ran on the app that darn started from this commit."
 	switch {
 	case r.Preview.URL != "":
 		ran = "The tests ran on " + link("the preview", r.Preview.URL) + "."
@@ -52,6 +55,9 @@ func (r Report) sites() string {
 	case r.Baseline.URL != "":
 		return fmt.Sprintf("%s The old elements come from %s.", ran,
 			link("a deployment where the tests pass", r.Baseline.URL))
+	case commitHash.MatchString(r.Result.Base):
+		return fmt.Sprintf("%s The old elements come from the app that darn started from %s, where the tests passed.", ran,
+			r.commit(r.Result.Base))
 	case r.BaseBuild != "":
 		return fmt.Sprintf("%s The old elements come from the build %s, where the tests passed.", ran, code(r.BaseBuild))
 	case r.Recorded != "":
@@ -108,6 +114,7 @@ func commands(suites []Report, flags string, limit int) string {
 			option("origin", origin)
 		}
 		option("command", r.Settings.Command)
+		option("config", r.Settings.Config)
 		option("base", r.Base[:min(12, len(r.Base))])
 		return printable(line, 2000)
 	}))

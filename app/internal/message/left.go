@@ -68,6 +68,11 @@ func (r Report) cause(c cause, limit int) string {
 	})
 	details := slices.Concat([]string{lookAt(c.tests, limit), text(t.Reason), diagnosis(t), r.step(t)}, unheld(t, limit),
 		firstOf(evidence, min(limit, 4), "and %d more findings", text))
+	details = append(details, firstOf(t.Partial, min(limit, 4), "and %d more such edits", func(c repair.Change) string {
+		return "**It gets this far with an edit that is not proved,** at " +
+			r.place(path.Join(r.Suite, c.File), c.Line) + ": " +
+			code(strings.TrimSpace(c.Before)) + " to " + code(strings.TrimSpace(c.After))
+	})...)
 	if others := c.tests[1:]; len(others) > 0 {
 		details = append(details, "**The same in "+Count(len(others), "more test")+":** "+r.titles(others, limit))
 	}

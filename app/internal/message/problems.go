@@ -87,8 +87,9 @@ func NoPreview(pending bool) *Problem {
 	}
 	return &Problem{
 		Cause: "This commit has no live preview to run the tests on.",
-		Remedy: "Deploy it, and report that as a GitHub deployment whose `success` status has an `environment_url`, " +
-			"or set the suite's `preview` in `.github/darn.yml`" + thenRetry,
+		Remedy: "For a repair, tell darn how the app starts, with `webServer` in the Playwright config or with `start` and " +
+			"`ready` in `.github/darn.yml`. Or deploy it, and report that as a GitHub deployment whose `success` status has " +
+			"an `environment_url`, or set the suite's `preview` in that file" + thenRetry,
 	}
 }
 

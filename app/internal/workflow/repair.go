@@ -13,10 +13,13 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/darn-ci/darn/app/internal/deliver"
+	"github.com/darn-ci/darn/internal/revision"
 	"github.com/darn-ci/darn/repair"
 	"github.com/darn-ci/darn/vcs"
 )
@@ -59,10 +62,6 @@ func (s *Step) Heal(ctx context.Context, o repair.Options) (Repair, error) {
 		return r, fmt.Errorf("%.7s is checked out, and this run is for %.7s; give actions/checkout that commit as its ref",
 			head, r.SHA)
 	}
-	// The workflow's own checkout is shallow, and may hold build output.
-	if o.AppDiff, err = s.target.AppDiff(ctx, s.base); err != nil {
-		return r, err
-	}
 	settings := s.target.Settings
 	suite := settings.Suite(r.Suite)
 	var notices []string
@@ -72,6 +71,7 @@ func (s *Step) Heal(ctx context.Context, o repair.Options) (Repair, error) {
 		}
 		r.BaseSite = public(o.BaseURL)
 	}
+	deliver.Launch(&o, suite)
 	o.Command = cmp.Or(o.Command, suite.Command)
 	o.Origins = slices.Concat(o.Origins, suite.Origins)
 	o.IgnoreTags = slices.Concat(o.IgnoreTags, suite.Ignore.Tags)
@@ -83,15 +83,32 @@ func (s *Step) Heal(ctx context.Context, o repair.Options) (Repair, error) {
 	o.Model = settings.Budget.Limit(o.Model, 1)
 	o.Env = s.testEnv(o.Env)
 
-	limited, cancel := context.WithTimeout(ctx, settings.Budget.HealTime())
-	defer cancel()
-	if r.Result, err = repair.Heal(limited, o); errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+	r.Result, err = s.withBase(ctx, o, r.Suite, repair.Heal)
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 		err = fmt.Errorf("the repair was stopped after %.0f minutes; repair fewer tests at once with --test",
 			settings.Budget.HealTime().Minutes())
 	} else if err == nil {
 		r.Result.Notices = append(notices, r.Result.Notices...)
 	}
 	return r, err
+}
+
+// withBase does the work on the suite in a folder, against the base commit and within the settings' time.
+func (s *Step) withBase(
+	ctx context.Context, o repair.Options, folder string,
+	work func(context.Context, repair.Options) (*repair.Result, error),
+) (result *repair.Result, err error) {
+	// The workflow's own checkout is shallow, and may hold build output.
+	err = s.target.WithBase(ctx, s.base, func(base revision.Revision) error {
+		if base.Folder = strings.TrimPrefix(path.Clean("/"+folder), "/"); base.Commit != "" {
+			o.Bases = []revision.Revision{base}
+		}
+		limited, cancel := context.WithTimeout(ctx, s.target.Settings.Budget.HealTime())
+		defer cancel()
+		result, err = work(limited, o)
+		return err
+	})
+	return result, err
 }
 
 // folder returns a folder's path in the repository that holds it.

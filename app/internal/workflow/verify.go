@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/darn-ci/darn/app/internal/deliver"
 	"github.com/darn-ci/darn/app/internal/message"
 	"github.com/darn-ci/darn/repair"
 )
@@ -29,9 +30,6 @@ func (s *Step) Verify(ctx context.Context, o repair.Options) (*repair.Result, er
 	if len(files) == 0 {
 		return nil, Skipped("the branch changes no test in this suite")
 	}
-	if o.AppDiff, err = s.target.AppDiff(ctx, s.base); err != nil {
-		return nil, err
-	}
 	suite := s.target.Settings.Suite(folder)
 	var notices []string
 	if !repair.IsMobile(os.DirFS(o.Dir)) {
@@ -44,12 +42,13 @@ func (s *Step) Verify(ctx context.Context, o repair.Options) (*repair.Result, er
 		return nil, err
 	}
 	o.Command, o.Origins = cmp.Or(o.Command, suite.Command), slices.Concat(o.Origins, suite.Origins)
+	deliver.Launch(&o, suite)
 	o.Env = s.testEnv(o.Env)
 
 	allowed := s.target.Settings.Budget.HealTime()
-	limited, cancel := context.WithTimeout(ctx, allowed)
-	defer cancel()
-	result, err := repair.Verify(limited, o, files)
+	result, err := s.withBase(ctx, o, folder, func(ctx context.Context, o repair.Options) (*repair.Result, error) {
+		return repair.Verify(ctx, o, files)
+	})
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 		return nil, fmt.Errorf("darn was stopped after %.0f minutes; raise the budget in its settings", allowed.Minutes())
 	} else if err != nil {

@@ -85,7 +85,7 @@ func TestEveryStepRunsInTheRealFrameworks(t *testing.T) {
 				t.Errorf("a variable's value should be written once, and only if it is used:\n%s", text)
 			}
 			must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
-			setup := runner.Setup{Dir: dir, Scratch: t.TempDir(), URL: server.URL, Browser: testenv.Chrome(t), Env: append(os.Environ(), "PIN=739104", testenv.Python(t, "frameworks"))}
+			setup := runner.Setup{Dir: dir, Scratch: t.TempDir(), URL: server.URL, Browser: testenv.Chrome(t), Env: append(os.Environ(), "PIN=739104", testenv.Tools(t, "frameworks"))}
 			if !f.Scripted {
 				must(t, os.Symlink(testenv.NodeModules(t), filepath.Join(dir, "node_modules")))
 			} else {

@@ -1,7 +1,9 @@
-// Package deploy says where tests run: on a site, or on a build of a mobile app through an Appium server.
+// Package deploy says where tests run: on a site, on an app that darn starts, or on a build of a mobile app through an
+// Appium server.
 package deploy
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -23,6 +25,10 @@ type Deployment struct {
 	URL string `json:"url"`
 	// App is the build for that server to install, or empty for the one that the tests name.
 	App string `json:"app,omitempty"`
+	// Source is set if darn starts the app, and says from what. There is no URL before that.
+	Source string `json:"source,omitempty"`
+	// AnyPort is set if the tests start the app themselves, wherever on this machine they like.
+	AnyPort bool `json:"anyPort,omitempty"`
 }
 
 // Head returns the deployment where the tests fail, or where new ones are to be written.
@@ -32,14 +38,14 @@ func Head(address string) Deployment { return Deployment{Flag: "--url", URL: add
 func Base(address string) Deployment { return Deployment{Flag: "--base-url", URL: address} }
 
 // Exists reports whether there is a deployment.
-func (d Deployment) Exists() bool { return d.URL != "" }
+func (d Deployment) Exists() bool { return d.URL != "" || d.Source != "" }
 
 // String names the deployment for a person.
 func (d Deployment) String() string {
 	if d.App != "" {
 		return filepath.Base(strings.Split(d.App, "?")[0])
 	}
-	return d.URL
+	return cmp.Or(d.Source, d.URL)
 }
 
 // Check returns an error unless the address has the form of one.
@@ -56,6 +62,17 @@ func (d Deployment) Address() *url.URL {
 		return u
 	}
 	return new(url.URL)
+}
+
+// Serves reports whether a page at an address is on the deployment's host.
+func (d Deployment) Serves(address string) bool {
+	at := Head(address).Address()
+	return Host(address) == Host(d.URL) || d.AnyPort && isLoopback(at.Hostname())
+}
+
+// Host returns that of an address as a browser has it, with a port unless that is the usual one.
+func Host(address string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(Head(address).Address().Host), ":443"), ":80")
 }
 
 // Reach checks that something answers at the address. What it answers is for the tests to find out.

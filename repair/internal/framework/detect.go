@@ -49,13 +49,6 @@ func Detect(fsys fs.FS, name string) (Framework, error) {
 	return known[i], nil
 }
 
-// IsConfig reports whether a file is named as some framework's config is.
-func IsConfig(file string) bool {
-	return slices.ContainsFunc(known, func(f Framework) bool {
-		return f.Config != "" && strings.HasPrefix(path.Base(file), f.Config+".")
-	})
-}
-
 // folder is what a framework is detected in.
 type folder struct {
 	fsys  fs.FS

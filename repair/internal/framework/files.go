@@ -34,16 +34,6 @@ func Files(fsys fs.FS) ([]string, error) {
 	return files, err
 }
 
-// Config returns the project's file at its top that has a name like wdio.conf.ts, or "".
-func Config(fsys fs.FS, stem string) string {
-	for _, ext := range []string{".ts", ".js", ".mts", ".mjs", ".cts", ".cjs"} {
-		if _, err := fs.Stat(fsys, stem+ext); err == nil {
-			return stem + ext
-		}
-	}
-	return ""
-}
-
 // ExplainEncoding returns an error of a framework that could not load the tests. If that names a file which is
 // saved as UTF-16, it says so first, since the frameworks do not.
 func ExplainEncoding(fsys fs.FS, err error) error {

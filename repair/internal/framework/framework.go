@@ -50,7 +50,7 @@ const (
 	WDIO
 	Pytest
 	RobotRunner
-	Maven
+	JavaBuild // Maven or Gradle
 )
 
 // Driver is the server that stands between the tests and the browser or the phone.

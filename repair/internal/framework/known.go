@@ -9,12 +9,7 @@ import (
 // known is in the order of detection: a framework comes before those whose signs its suites also have.
 var known = []Framework{
 	Playwright, WebdriverIO, RobotBrowser, RobotAppium, Robot, AppiumJava, SeleniumJava,
-	{Name: "Gradle", unsupported: true, found: both(javaWebDriver, holds("build.gradle", "build.gradle.kts"))},
 	SeleniumJS,
-	{
-		Name: "the async API of Playwright for Python", unsupported: true,
-		found: mentions(`(?m)^\s*async def test\w*\(.*\bpage\b`, ".py"),
-	},
 	AppiumPython, SeleniumPython, PlaywrightPython,
 	unsupportedPackage("Cypress"), unsupportedPackage("TestCafe"), unsupportedPackage("Nightwatch"),
 	unsupportedPackage("Puppeteer"), unsupportedPackage("CodeceptJS"), unsupportedPackage("Protractor"),
@@ -30,7 +25,7 @@ var (
 	PlaywrightPython = Framework{
 		Name: "Playwright for Python", Language: Python, Runner: Pytest, Scripted: true,
 		Shim: "darn_playwright", Modules: "pytest, playwright", Packages: "pytest-playwright",
-		found: mentions(`(?m)^\s*(from|import) playwright\b|^def test\w*\(page\b`, ".py"),
+		found: mentions(`(?m)^\s*(from|import) playwright\b|^(async )?def test\w*\(page\b`, ".py"),
 	}
 	WebdriverIO = Framework{
 		Name: "WebdriverIO", Language: JavaScript, Dialect: locator.WebdriverIO, Runner: WDIO, Driver: ChromeDriver,
@@ -48,9 +43,9 @@ var (
 		found: mentions(`(?m)^\s*(from|import) selenium\b`, ".py"),
 	}
 	SeleniumJava = Framework{
-		Name: "Selenium for Java", Language: Java, Dialect: locator.Selenium, Runner: Maven,
+		Name: "Selenium for Java", Language: Java, Dialect: locator.Selenium, Runner: JavaBuild,
 		Driver: ChromeDriver, Scripted: true, Titles: MethodTitles,
-		found: both(holds("pom.xml"), javaWebDriver),
+		found: both(javaBuild, javaWebDriver),
 	}
 	AppiumPython = Framework{
 		Name: "Appium for Python", Language: Python, Dialect: locator.Appium, Runner: Pytest,
@@ -59,9 +54,9 @@ var (
 		found: mentions(`(?m)^\s*(from|import) appium\b`, ".py"),
 	}
 	AppiumJava = Framework{
-		Name: "Appium for Java", Language: Java, Dialect: locator.Appium, Runner: Maven,
+		Name: "Appium for Java", Language: Java, Dialect: locator.Appium, Runner: JavaBuild,
 		Driver: AppiumServer, Scripted: true, Titles: MethodTitles,
-		found: both(holds("pom.xml"), mentions(`io\.appium\.java_client`, ".java")),
+		found: both(javaBuild, mentions(`io\.appium\.java_client`, ".java")),
 	}
 	Robot = Framework{
 		Name: "Robot Framework", Language: RobotLanguage, Dialect: locator.Robot, Runner: RobotRunner,
@@ -86,7 +81,10 @@ var (
 	}
 )
 
-var javaWebDriver = mentions(`org\.openqa\.selenium|io\.appium`, ".java")
+var (
+	javaBuild     = holds("pom.xml", "build.gradle", "build.gradle.kts")
+	javaWebDriver = mentions(`org\.openqa\.selenium|io\.appium`, ".java")
+)
 
 func robotLibrary(name string) func(folder) bool {
 	return mentions(`(?im)^\|?\s*library[\s|]+`+name+`\b`, ".robot", ".resource")

@@ -40,7 +40,12 @@ func decline(ctx context.Context, s *pausedStep, q linkQuery, r match.Ranking) *
 			return found
 		}
 	}
-	f := whyMissing(ctx, s, q, r, severe, deleted != "").with(evidence...)
+	f := whyMissing(ctx, s, q, r, severe, deleted != "")
+	unsure := f.Kind == reason.Unconfirmed || f.Kind == reason.TwoFit || f.Kind == reason.Ambiguous
+	if unsure && len(r.Candidates) > 0 && worthAdvising(s.Break, q, r.Candidates[0]) {
+		f.With(handWritten(ctx, s, q, r.Candidates[0])...)
+	}
+	f.With(whereWritten(q.link())...).With(evidence...)
 	if f.Kind == reason.Deleted {
 		f.With(deleted)
 	}
@@ -162,6 +167,12 @@ func unwritable(b *Break, q linkQuery, pick match.Candidate, err error) *Failure
 	}
 	if errors.Is(err, patch.ErrState) {
 		return fail(reason.OtherState, b.where(), now)
+	}
+	switch l := q.link(); {
+	case packageOf(l) != "":
+		return fail(reason.InPackage, b.describeOld(q), now, packageOf(l)).with(whereWritten(l)...)
+	case l.Outside.File != "":
+		return fail(reason.OutsideSuite, b.describeOld(q), now, l.Outside)
 	}
 	return fail(reason.Unwritable, b.describeOld(q), now, err)
 }

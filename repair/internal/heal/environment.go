@@ -3,7 +3,6 @@ package heal
 import (
 	"fmt"
 	"net/http"
-	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -16,13 +15,6 @@ import (
 	"github.com/darn-ci/darn/repair/match"
 )
 
-func hostOf(address string) string {
-	if u, err := url.Parse(address); err == nil {
-		return strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(u.Host), ":443"), ":80")
-	}
-	return ""
-}
-
 // checkEnvironment returns a failure if the deployment, and not the app's interface, stops a test that has come so far.
 func checkEnvironment(b *Break, now observe.Trace) *Failure {
 	if f := notServed(b.Site, b.Base, now); f != nil || b.Screen == nil {
@@ -30,7 +22,7 @@ func checkEnvironment(b *Break, now observe.Trace) *Failure {
 	}
 	if behindSignIn(b, now) {
 		return fail(reason.SignInWall).with(fmt.Sprintf("the browser is at %s%s, titled %q",
-			hostOf(b.Screen.URL), observe.Path(b.Screen.URL), reason.Clip(b.Screen.Title)))
+			deploy.Host(b.Screen.URL), observe.Path(b.Screen.URL), reason.Clip(b.Screen.Title)))
 	}
 	if b.Old == nil {
 		return nil
@@ -47,17 +39,17 @@ func checkEnvironment(b *Break, now observe.Trace) *Failure {
 // notServed returns a failure if the test never got the app's page from the deployment.
 func notServed(site deploy.Deployment, base, now observe.Trace) *Failure {
 	var last page.Event
-	var hosts []string
+	var opened []string
 	for _, e := range now.Events {
 		if e.Kind == page.Loaded {
 			last = e
 		}
-		if host := hostOf(e.URL); e.Kind == page.Navigation && host != "" {
-			hosts = append(hosts, host)
+		if e.Kind == page.Navigation && deploy.Host(e.URL) != "" {
+			opened = append(opened, e.URL)
 		}
 	}
-	if len(hosts) > 0 && !slices.Contains(hosts, hostOf(site.URL)) {
-		return fail(reason.OtherHost, hosts[0])
+	if len(opened) > 0 && !slices.ContainsFunc(opened, site.Serves) {
+		return fail(reason.OtherHost, deploy.Host(opened[0]))
 	}
 	expected := slices.ContainsFunc(base.Events, func(e page.Event) bool { return e.Status == last.Status })
 	if expected || slices.Contains(now.Lately(), last) && len(now.Actions) > 0 {
@@ -85,16 +77,19 @@ func behindSignIn(b *Break, now observe.Trace) bool {
 		return false
 	}
 	var asked string
-	i := slices.IndexFunc(now.Events, func(e page.Event) bool { return e.Kind == page.Navigation && hostOf(e.URL) != "" })
+	i := slices.IndexFunc(now.Events, func(e page.Event) bool {
+		return e.Kind == page.Navigation && deploy.Host(e.URL) != ""
+	})
 	if i >= 0 {
 		asked = now.Events[i].URL
 	}
-	elsewhere := b.Screen.Platform() == "" && hostOf(b.Screen.URL) != hostOf(b.Site.URL)
+	elsewhere := b.Screen.Platform() == "" && !b.Site.Serves(b.Screen.URL)
 	sent := elsewhere || observe.Path(asked) != observe.Path(b.Screen.URL)
 	wall := asksToSignIn(b.Screen) || (sent && lexicon.SignInPath.MatchString(observe.Path(b.Screen.URL)))
 	if b.Old != nil {
 		left := elsewhere && slices.ContainsFunc(b.Base.Events, func(e page.Event) bool {
-			return e.Kind == page.Navigation && observe.Path(e.URL) == observe.Path(asked) && hostOf(e.URL) == hostOf(b.Old.URL)
+			return e.Kind == page.Navigation && observe.Path(e.URL) == observe.Path(asked) &&
+				deploy.Host(e.URL) == deploy.Host(b.Old.URL)
 		})
 		return left || (wall && !asksToSignIn(b.Old) &&
 			(sent && observe.Path(b.Old.URL) != observe.Path(b.Screen.URL) || asksToSignIn(b.Screen)))

@@ -9,6 +9,7 @@ import (
 	"github.com/darn-ci/darn/repair/internal/explore"
 	"github.com/darn-ci/darn/repair/internal/live"
 	"github.com/darn-ci/darn/repair/internal/observe"
+	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/reason"
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/match"
@@ -31,6 +32,8 @@ func weighEvidence(ctx context.Context, s *pausedStep, f *Failure) {
 	switch fresh := newControl(s.Break, last); {
 	case mayBeApps && acted && len(faults) > 0:
 		f.As(reason.AsBug).With(fmt.Sprintf("the %s ended in a fault that the base deployment does not have", last.What))
+	case f.Kind == reason.NotFound && leftItsContainer(s.Break, f.lost):
+		f.With("the page has as many of it as before, but none is where the test looks")
 	case f.Kind == reason.NotFound && f.searched && !gainsControl(s.Break):
 		f.Reason = reason.New(reason.Vanished, f.Particulars[0], f.Particulars[1]).With(f.Evidence...)
 	case f.Kind == reason.WrongValue && f.Cause == reason.Broken && fresh >= 0 && !s.Screen.Nodes[fresh].Missing &&
@@ -39,6 +42,9 @@ func weighEvidence(ctx context.Context, s *pausedStep, f *Failure) {
 	case fresh >= 0 && (f.Cause == reason.Broken || mayBeApps):
 		f.As(reason.AsOpen).With(s.Screen.Describe(fresh) + " is new, so the test may need another step")
 	case !mayBeApps || f.Cause == reason.Broken:
+	case acted && missedControl(last) != "":
+		f.With(missedControl(last))
+		f.Next = reason.ClickTheControl
 	case acted && !s.disturbed && didNothing(ctx, s, now):
 		f.As(reason.AsBug).With(fmt.Sprintf("the %s did nothing", last.What))
 	case f.Kind == reason.WrongValue || f.Kind == reason.WrongCount:
@@ -46,6 +52,37 @@ func weighEvidence(ctx context.Context, s *pausedStep, f *Failure) {
 			f.As(reason.AsBug).With(evidence)
 		}
 	}
+}
+
+// missedControl says that a click on a box used to land on a control in its middle, and now lands beside that. If it
+// does not, it returns "".
+func missedControl(a observe.Action) string {
+	if a.Step.Action != "click" || a.Screen == nil || a.Base == nil {
+		return ""
+	}
+	old, hits := observe.Use{Step: a.Step, Seen: a.Base}.Shown()
+	if len(hits) != 1 || old.Control(hits[0]) >= 0 {
+		return ""
+	}
+	if was := controlInTheMiddle(old, old.Elements[hits[0]]); was >= 0 && controlInTheMiddle(a.Screen, a.Element) < 0 &&
+		slices.ContainsFunc(a.Screen.Elements, func(e match.Element) bool {
+			return !e.Hidden && e.Tag == old.Elements[was].Tag && strings.HasPrefix(e.XPath, a.Element.XPath+"/")
+		}) {
+		return fmt.Sprintf("the %s used to land on %s, and now lands beside it", a.What, old.Describe(was))
+	}
+	return ""
+}
+
+// controlInTheMiddle returns a control or a label that lies in a box and under its centre, or -1.
+func controlInTheMiddle(screen *page.Screen, box match.Element) int {
+	x, y := box.X+box.Width/2, box.Y+box.Height/2
+	for i, e := range screen.Elements {
+		if (screen.Control(i) == i || e.Tag == "label") && strings.HasPrefix(e.XPath, box.XPath+"/") &&
+			e.X <= x && x < e.X+e.Width && e.Y <= y && y < e.Y+e.Height {
+			return i
+		}
+	}
+	return -1
 }
 
 // newControl returns a control that the base deployment lacks, and that has come with the last action or asks to be
@@ -69,6 +106,23 @@ func newControl(b *Break, last observe.Action) int {
 		}
 	}
 	return -1
+}
+
+// leftItsContainer reports whether a named element that a link misses within its scope is on the page all the same.
+func leftItsContainer(b *Break, m *missing) bool {
+	if m == nil || m.q.at == 0 || len(m.q.was) == 0 {
+		return false
+	}
+	old := b.Old.Elements[m.q.was[0]]
+	count := func(screen *page.Screen) (n int) {
+		for _, e := range screen.Elements {
+			if !e.Hidden && e.Role == old.Role && e.Tag == old.Tag && wordsOf(e) == wordsOf(old) {
+				n++
+			}
+		}
+		return n
+	}
+	return wordsOf(old) != "" && count(b.Screen) >= max(count(b.Old), 1)
 }
 
 // gainsControl reports whether the screen has anything to act on that the base deployment's does not.

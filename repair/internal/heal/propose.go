@@ -33,7 +33,11 @@ func propose(
 	}
 	definition, err := s.Code.Define(l)
 	if err != nil {
-		return nil, unwritable(s.Break, q, pick, err)
+		f := unwritable(s.Break, q, pick, err)
+		if f.Kind != reason.WrongValue {
+			f.With(handWritten(ctx, s, q, pick)...)
+		}
+		return nil, f
 	}
 	goal := goalFor(s.Break, q, pick)
 	goal.Params = definition.Params
@@ -46,12 +50,16 @@ func propose(
 	}
 	rounds[0] = append(given, rounds[0]...)
 	err = errNoLocator
+	var found locator.Chain
 	for _, round := range rounds {
 		right, resolveErr := checkOnPage(ctx, s, q, round, equivalentNodes(s.Break, q, pick))
 		if resolveErr != nil {
 			return nil, fail(reason.Unreadable, resolveErr)
 		}
-		forms, writeErr := s.write(l, narrowEnough(s.Break, q, pick.Index, right))
+		if right = narrowEnough(s.Break, q, pick.Index, right); found == nil && len(right) > 0 {
+			found = right[0]
+		}
+		forms, writeErr := s.write(l, right)
 		if len(forms) > 0 && forms[0].wording {
 			if failure := notWording(ctx, s, pick.Index, q.chain[q.at : q.at+1].Words()[0].Plain(),
 				forms[0].links.Words()); failure != nil {
@@ -69,7 +77,11 @@ func propose(
 			err = writeErr
 		}
 	}
-	return nil, unwritable(s.Break, q, pick, err)
+	f := unwritable(s.Break, q, pick, err)
+	if f.Kind == reason.Unwritable && found != nil {
+		f.With(unproved(s.Break, q, pick, found))
+	}
+	return nil, f
 }
 
 // goalFor says what the link itself should hit. That is a container if the pick is further down the chain.

@@ -74,6 +74,10 @@ func (r *Run) conclude(test runner.Test, outcome *runner.Outcome) Report {
 	}
 	if f := report.Failure; f != nil && f.Cause != reason.Environment {
 		trouble, _ := observe.Trouble(base, now)
+		// What a page logs does not explain a locator whose element darn has found.
+		if f.Next == reason.EditLocator || f.Kind == reason.InPackage || f.Kind == reason.OutsideSuite {
+			trouble = nil
+		}
 		f.With(t.notes...).With(trouble...)
 	}
 	return report

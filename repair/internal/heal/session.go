@@ -20,6 +20,7 @@ import (
 	"github.com/darn-ci/darn/repair/internal/patch"
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/internal/secret"
+	"github.com/darn-ci/darn/repair/internal/source"
 )
 
 // Session holds what the runs of one repair share.
@@ -87,7 +88,7 @@ func (o observer) Step(ctx context.Context, step *runner.Step, paused runner.Liv
 	s := o.pause(step, paused)
 	o.Secrets.NoteField(step, nil, nil)
 	playSteps(ctx, s, before)
-	if s.wait = live.NewWait(s.page, step); o.mode.Heal[step.Test] {
+	if s.wait = live.NewWait(s.page, step); o.mode.Heal[step.Test] && o.awaited(step) {
 		healStep(ctx, s)
 	} else {
 		replayStep(ctx, s)
@@ -113,4 +114,10 @@ func (s *Session) Untyped(typed []string, tests ...runner.Test) *secret.Set {
 		}
 	}
 	return texts
+}
+
+// awaited reports whether the test waits for a step. If it does not, it would run ahead while darn looks at the page.
+func (s *Session) awaited(step *runner.Step) bool {
+	return step.Kind == runner.Act || len(step.Stack) == 0 || !slices.ContainsFunc(s.Code.Unawaited(step.Stack[0].File),
+		func(l source.Lines) bool { return l.Hold(step.Stack[0]) })
 }

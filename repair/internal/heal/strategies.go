@@ -15,6 +15,7 @@ var (
 		byContent,
 		byDiff,
 		byUnchanged,
+		byContainer,
 	}
 	stepStrategies = []stepStrategy{
 		ifStepsMayChange(goBack),

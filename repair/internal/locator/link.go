@@ -22,6 +22,8 @@ type Link struct {
 	Style   string  `json:"style,omitempty"`
 	// Stack holds the call and then its callers, within the project. New links have none.
 	Stack []Site `json:"stack,omitempty"`
+	// Outside is the call, if that is in an installed package or outside the project.
+	Outside Site `json:"outside,omitzero"`
 }
 
 // Site is the position of a method's name in a call.

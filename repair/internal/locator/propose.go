@@ -231,6 +231,11 @@ func indexesIn(compounds []compound) (indexes []mention) {
 
 func fits(words string) bool { return words != "" && len(words) <= maxWords }
 
+var (
+	anyNumber = regexp.MustCompile(`(\\d|\[0-9\])([+*]|\{[\d,]+\})?`)
+	digits    = regexp.MustCompile(`\d+`)
+)
+
 // like returns the words as the same kind of value as old.
 func like(old Value, words string) Value {
 	if old.Kind != Regexp {
@@ -240,6 +245,13 @@ func like(old Value, words string) Value {
 		words = strings.ToLower(words)
 	}
 	pattern := strings.ReplaceAll(regexp.QuoteMeta(words), "/", `\/`)
+	// A number that the old pattern left open may differ from run to run.
+	if open := anyNumber.FindAllString(old.Text, -1); len(open) == len(digits.FindAllString(pattern, -1)) {
+		pattern = digits.ReplaceAllStringFunc(pattern, func(string) (token string) {
+			token, open = open[0], open[1:]
+			return token
+		})
+	}
 	if strings.HasPrefix(old.Text, "^") {
 		pattern = "^" + pattern
 	}

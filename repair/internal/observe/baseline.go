@@ -32,6 +32,7 @@ type Step struct {
 	Mentions map[string][]mention.Mention
 
 	test   string
+	packed page.Packed // only from a live page
 	screen func() (*page.Screen, error)
 	swap   *strings.Replacer // turns that run's unique data into this run's; nil if there is none
 }
@@ -39,7 +40,9 @@ type Step struct {
 // NewStep returns one whose chain hits some elements of a screen.
 func NewStep(chain locator.Chain, screen *page.Screen, hits []int) (*Step, error) {
 	packed, err := screen.Pack()
-	return &Step{Locator: chain.String(), Hits: map[string][]int{chain.String(): hits}, screen: packed.Unpack}, err
+	return &Step{
+		Locator: chain.String(), Hits: map[string][]int{chain.String(): hits}, packed: packed, screen: packed.Unpack,
+	}, err
 }
 
 // Screen returns the step's: from before an action, or from when an assertion held.
@@ -189,9 +192,14 @@ func (b *Baseline) add(step *runner.Step, seen *Step) {
 	if step.Typed != "" && typed > 0 {
 		typed-- // its screen is from before that
 	}
+	b.keep(taken{step, seen, typed})
+}
+
+func (b *Baseline) keep(t taken) {
+	step, seen := t.step, t.seen
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.taken[step.Test] = append(b.taken[step.Test], taken{step, seen, typed})
+	b.taken[step.Test] = append(b.taken[step.Test], t)
 	if b.latest[step.Test] = b.latest[step.Test].followedBy(seen); seen == nil {
 		return
 	}

@@ -64,7 +64,8 @@ func Trouble(base, now Trace) (evidence []string, severe bool) {
 	lately := NewFaults(base, now, now.Lately())
 	for _, e := range now.Events {
 		text := DescribeFault(e)
-		if !isNew(base, e) {
+		// Many apps log errors all the time, so only those since the last action may tell something.
+		if !isNew(base, e) || e.Kind == page.Console && !slices.Contains(now.Lately(), e) {
 			continue
 		}
 		grave := len(now.Actions) > 0 || e.Status == 0 || e.Status >= 500

@@ -58,7 +58,7 @@ func (v *Values) note(ctx context.Context, step *runner.Step, p *live.Page, seen
 			v.byTest[step.Test] = values.New(v.secrets)
 		}
 		for _, x := range []*values.Index{v.all, v.byTest[step.Test]} {
-			if step.Typed != "" && step.Action != "press" && seen != nil && len(seen.Hits[seen.Locator]) == 1 {
+			if fillsOneField(step, seen) {
 				x.Add(values.FieldOf(p.Screen.Elements[seen.Hits[seen.Locator][0]]), cmp.Or(effect.Typed, step.Typed))
 			}
 			for _, body := range fetched {
@@ -66,6 +66,10 @@ func (v *Values) note(ctx context.Context, step *runner.Step, p *live.Page, seen
 			}
 		}
 	})
+}
+
+func fillsOneField(step *runner.Step, seen *Step) bool {
+	return step.Typed != "" && step.Action != "press" && seen != nil && len(seen.Hits[seen.Locator]) == 1
 }
 
 // of returns a test's values, without those that any test has shown to be private.

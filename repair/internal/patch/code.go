@@ -16,6 +16,8 @@ type Code interface {
 	Define(link locator.Link) (source.Definition, error)
 	// Optional reports whether the step at a stack may fail without failing the test.
 	Optional(stack []locator.Site) bool
+	// Unawaited returns the assertions in a file that need an await, and have none.
+	Unawaited(file string) []source.Lines
 	// TestSource returns the source of the test that starts on a line, or "".
 	TestSource(file string, line int) string
 	// TypedIn returns the texts that the test which starts on a line types, as far as the source shows them.

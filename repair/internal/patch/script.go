@@ -92,6 +92,8 @@ func (c scriptCode) Define(link locator.Link) (source.Definition, error) {
 	return d, nil
 }
 
+func (scriptCode) Unawaited(string) []source.Lines { return nil }
+
 func (c scriptCode) Optional(stack []locator.Site) bool {
 	trace, err := c.project.Trace()
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/darn-ci/darn/repair/internal/secret"
 )
@@ -25,6 +26,15 @@ func NewLog(env []string, modelKey string, progress func(line string)) Log {
 func (l Log) Say(format string, args ...any) {
 	if l.progress != nil {
 		l.progress(l.Secrets.Redact(fmt.Sprintf(format, args...)))
+	}
+}
+
+// SayError tells an error after some words, and then the log that it may hold.
+func (l Log) SayError(lead string, err error) {
+	lines := strings.Split(l.Secrets.Redact(err.Error()), "\n")
+	l.Say("%s %s", lead, lines[0])
+	for _, line := range lines[1:] {
+		l.Say("  %s", line)
 	}
 }
 

@@ -8,9 +8,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 
 	"github.com/darn-ci/darn/internal/chromium"
+	"github.com/darn-ci/darn/internal/revision"
 	"github.com/darn-ci/darn/repair/internal/deploy"
 	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/patch"
@@ -26,6 +26,9 @@ type Options struct {
 	App, BaseApp string
 	Origins      []string
 	Command      string
+	Config       string
+	Launch       Launch
+	Bases        []revision.Revision
 	Browser      string
 	Env          []string
 	// Before, if set, opens the suite as it was before some files changed: see Earlier.
@@ -46,6 +49,13 @@ type Project struct {
 	Traces runner.Replayer
 	// Copy is where the tests run.
 	Copy *Copy
+
+	options Options
+	// setup is that of any copy, before it is made.
+	setup      runner.Setup
+	head, base *version
+	// serving is the version whose app is running, or nil.
+	serving *version
 }
 
 // Source is a suite's code, in the user's own files, which are only read.
@@ -60,7 +70,10 @@ type Source struct {
 // Read returns the source of the suite at the top of a folder, which messages call name. It runs nothing.
 func Read(files fs.FS, name string) (s Source, err error) {
 	s.Files = files
-	if s.Framework, err = framework.Detect(files, name); err != nil {
+	if s.Framework, err = framework.Detect(files, name); errors.Is(err, framework.ErrNone) &&
+		len(framework.PlaywrightConfigs(files)) > 0 {
+		s.Framework = framework.Playwright
+	} else if err != nil {
 		return s, err
 	}
 	if s.Framework.Scripted {
@@ -72,10 +85,18 @@ func Read(files fs.FS, name string) (s Source, err error) {
 	return s, nil
 }
 
+// ConfigFile returns the framework's, relative to the suite's folder, or "".
+func (p *Project) ConfigFile() string { return p.setup.Config }
+
 // With opens a project, has something done with it, and clears it away. Its error holds no secret.
 func With[T any](ctx context.Context, o Options, log Log, do func(*Project) (*T, error)) (_ *T, err error) {
-	p := &Project{Log: log}
-	defer func() { err = log.Failure(ctx, errors.Join(err, p.Copy.Close())) }()
+	p := &Project{Log: log, options: o}
+	defer func() {
+		p.stop(ctx)
+		p.close(p.head)
+		p.close(p.base)
+		err = log.Failure(ctx, err)
+	}()
 	if err := p.open(ctx, o); err != nil {
 		return nil, err
 	}
@@ -87,7 +108,8 @@ func (p *Project) open(ctx context.Context, o Options) (err error) {
 	if info, err := os.Stat(o.Dir); err != nil || !info.IsDir() {
 		return fmt.Errorf("%s is not a folder; name the one that holds the suite", o.Dir)
 	}
-	setup := runner.Setup{Name: o.Dir, Command: o.Command}
+	setup := &p.setup
+	setup.Name, setup.Command = o.Dir, o.Command
 	if setup.Origins, err = deploy.Origins(o.Origins); err != nil {
 		return err
 	}
@@ -97,48 +119,55 @@ func (p *Project) open(ctx context.Context, o Options) (err error) {
 			return err
 		}
 	}
-	if err := cmp.Or(p.reachHead(ctx, o), undetected); err != nil {
+	if undetected == nil {
+		setup.Config, undetected = p.Framework.FindConfig(p.Files, o.Dir, o.Config)
+	}
+	if o.URL == "" && undetected != nil {
+		return undetected
+	}
+	if err := cmp.Or(o.Launch.check(), p.reachHead(ctx, o), undetected); err != nil {
 		return err
 	}
 	if err := p.findBase(ctx, o); err != nil {
 		return err
 	}
-	setup.URL = p.Head.URL
-	patchScript := func(map[string][]byte) {}
-	if p.scripts != nil {
-		setup.Script, patchScript = p.scripts.Patchable()
-	}
 	sites := []deploy.Deployment{p.Head, p.Base}
 	if p.Framework.Mobile() {
 		sites = nil
 	}
-	if p.Copy, err = p.NewCopy(ctx, o.Env, &setup, slices.DeleteFunc(sites, none)...); err != nil {
+	p.head, p.Suite = &version{Deployment: p.Head}, suite{p}
+	if err := p.openCopy(ctx, p.head, nil, sites...); err != nil {
 		return err
 	}
-	if _, err := p.Copy.Set(o.Before); err != nil {
-		return fmt.Errorf("undo the patch in the copy of the tests: %w", err)
+	p.Copy = p.head.copy
+	p.Traces, _ = p.head.suite.(runner.Replayer)
+	if started(p.Head) {
+		p.HeadDown = p.startHead(ctx)
 	}
-	suite, err := runner.Open(ctx, p.Framework, setup)
-	p.Suite = patchedSuite{suite, p.Copy, patchScript}
-	p.Traces, _ = suite.(runner.Replayer)
-	return err
+	return p.needHead(o)
 }
 
-func none(d deploy.Deployment) bool { return !d.Exists() }
-
-// nowhere stands in for the deployment, for a config that will not load without one.
-const nowhere = "http://preview.invalid"
-
 func (p *Project) reachHead(ctx context.Context, o Options) error {
-	if p.Head = deploy.Head(o.URL); !p.Head.Exists() {
-		p.Head.URL, p.HeadDown = nowhere, errors.New("there is no deployment to test; name one with --url")
-	} else if err := p.Head.Check(); err != nil {
-		return err
-	} else if p.Framework.Mobile() {
+	switch p.Head = deploy.Head(o.URL); {
+	case o.URL == "" && p.Framework.Mobile():
+		return errors.New("--url is missing; for a mobile suite it names the Appium server, like http://127.0.0.1:4723")
+	case o.URL == "" && o.Launch.Start == "" && !o.Launch.ByTests &&
+		(p.Framework.Runner != framework.PlaywrightRunner || p.setup.Config == ""):
+		p.HeadDown = ErrNoApp
+	case o.URL == "":
+		p.Head.Source = "the working tree"
+	case p.Head.Check() != nil:
+		return p.Head.Check()
+	case p.Framework.Mobile():
 		p.HeadDown = p.Head.ReachAppium(ctx)
-	} else {
+	default:
 		p.HeadDown = p.Head.Reach(ctx)
 	}
+	return p.needHead(o)
+}
+
+// needHead returns why the deployment is down, unless it is up or the command can do without it.
+func (p *Project) needHead(o Options) error {
 	if p.HeadDown != nil && (o.Offline == nil || p.Framework.Mobile() || !o.Offline()) {
 		return p.HeadDown
 	}
@@ -169,25 +198,4 @@ func (p *Project) findBase(ctx context.Context, o Options) (err error) {
 		p.Base = deploy.Deployment{}
 	}
 	return nil
-}
-
-// patchedSuite gives the copy the files of each run, for as long as that takes.
-type patchedSuite struct {
-	runner.Suite
-	copy *Copy
-	// patchScript does the same for the source by which the adapter reads the run.
-	patchScript func(map[string][]byte)
-}
-
-func (s patchedSuite) Run(ctx context.Context, run runner.Run) (*runner.Outcome, error) {
-	if run.Patched == nil {
-		return s.Suite.Run(ctx, run)
-	}
-	if err := s.copy.Overlay(run.Patched); err != nil {
-		return nil, fmt.Errorf("patch the copy of the tests: %w", err)
-	}
-	s.patchScript(run.Patched)
-	defer s.patchScript(nil)
-	outcome, err := s.Suite.Run(ctx, run)
-	return outcome, errors.Join(err, s.copy.Overlay(nil))
 }

@@ -6,10 +6,12 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+
+	"github.com/darn-ci/darn/repair/internal/framework"
 )
 
 func TestOnlyAnOfflineCommandDoesWithoutADeployment(t *testing.T) {
-	var p Project
+	p := Project{Source: Source{Framework: framework.Robot}}
 	if err := p.reachHead(t.Context(), Options{}); err == nil || !strings.Contains(err.Error(), "--url") {
 		t.Errorf("got %v", err)
 	}

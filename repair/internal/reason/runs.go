@@ -52,9 +52,14 @@ var (
 
 // Why a test has no result, or is not worked on.
 var (
-	SetupFails = &Kind{Environment, "the run failed outside the tests: %s", "Fix the suite's setup, and run again."}
-	Blocked    = &Kind{Environment, "it did not run, because %q failed before it", "Get that test to pass, and run again."}
-	Skipped    = &Kind{Undecided, "it did not run: it was skipped or not selected",
+	SetupFails = &Kind{
+		Environment, "the run failed outside the tests: %s", "Fix the suite's setup, and run again.",
+	}
+	Blocked = &Kind{
+		Undecided, "it did not run, because %q failed before it", "Get that test to pass, and run again.",
+	}
+	AsBlockedFromOutside = &Kind{cause: Environment, next: Blocked.next}
+	Skipped              = &Kind{Undecided, "it did not run: it was skipped or not selected",
 		"Check the suite for test.skip and test.only, and run again."}
 	NotInSuite = &Kind{
 		Undecided, "the suite has no such test", "Check that the report is from this suite and this commit.",
@@ -74,6 +79,10 @@ var (
 		"The app has become slower, or the test reads the page too early. Check the app first."}
 	FailsOnBase = &Kind{Undecided, "it fails on the base deployment too: %s",
 		"Get the test to pass on the base deployment first; this change did not break it."}
+	NoAwait = &Kind{Undecided, "the expect at %s:%d has no await, so the test goes on, or ends, before that check is made",
+		"Add the await, and run again."}
+	OwnFault = &Kind{Undecided, "it passes on %s, but not while darn follows it there, which is a fault of darn's: %s",
+		"Repair it by hand, and please report this to darn's maintainers."}
 	Hasty = &Kind{Undecided, "it passes with darn's edits only at its own timeouts; before that, %s",
 		"The app has become slower. Check that, and run again."}
 	NotVerified  = &Kind{Undecided, "its repair is not verified: %s", ""}

@@ -6,6 +6,8 @@ const (
 	// EditLocator is for a locator that darn cannot mend, and NameAModel for one that a model might.
 	EditLocator Advice = "Update the locator by hand."
 	NameAModel  Advice = "Update the locator by hand, or name a model in DARN_LLM_MODEL to decide."
+	// ClickTheControl is for a click on a box whose middle is no longer its control.
+	ClickTheControl Advice = "Have the test click that control itself, and not the box around it."
 
 	editSteps   Advice = "The steps may have changed; update the test by hand."
 	chooseOther Advice = "If that is intended, have the test choose another. Otherwise restore it."
@@ -50,7 +52,11 @@ var (
 
 // Why a counterpart will not do.
 var (
-	Unwritable     = &Kind{Undecided, "%s is now %s, but darn cannot make the edit: %v", EditLocator}
+	Unwritable = &Kind{Undecided, "%s is now %s, but darn cannot make the edit: %v", EditLocator}
+	InPackage  = &Kind{Undecided, "%s is now %s, but its locator is written in the package %s, which darn does not edit",
+		"Upgrade that package to a release that fits this version of the app, or mend it there."}
+	OutsideSuite = &Kind{Undecided, "%s is now %s, but its locator is written outside the suite's folder, in %s",
+		"Run darn in a folder that holds both, and name the suite's config with --config."}
 	OtherState     = &Kind{Undecided, "%s: %s is there, but not in the state that the test looks for", decide}
 	OtherContainer = &Kind{Broken, "%s: %s is not in %s, but in another one like it", fixTheApp}
 	OtherAttribute = &Kind{Undecided, "%s: %s has %s, and the test looks for %s", decide}

@@ -31,8 +31,8 @@ func (r *recorder) with(do func()) {
 	do()
 }
 
-func (r *recorder) List(ctx context.Context) (_ []runner.Test, err error) {
-	r.to.Tests, err = r.suite.List(ctx)
+func (r *recorder) List(ctx context.Context, files ...string) (_ []runner.Test, err error) {
+	r.to.Tests, err = r.suite.List(ctx, files...)
 	return r.to.Tests, err
 }
 

@@ -22,7 +22,7 @@ type player struct {
 	played int
 }
 
-func (p *player) List(context.Context) ([]runner.Test, error) { return p.Tests, nil }
+func (p *player) List(context.Context, ...string) ([]runner.Test, error) { return p.Tests, nil }
 
 func (p *player) Run(ctx context.Context, asked runner.Run) (*runner.Outcome, error) {
 	if p.played++; p.played > len(p.Runs) {

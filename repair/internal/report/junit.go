@@ -143,7 +143,7 @@ func (p *junitParser) testCase(e xml.StartElement, scope junitScope) error {
 	})
 	switch {
 	case failed:
-		res.Status = Failed
+		res.Status, res.Method = Failed, methodIn(res.messages[0], attr(e, "classname"), res.Title)
 		// WebdriverIO puts the stack there.
 		if len(res.messages) == 1 && strings.Contains(stderr, res.messages[0]) {
 			res.messages[0] = plain(stderr)
@@ -166,6 +166,19 @@ func (p *junitParser) testCase(e xml.StartElement, scope junitScope) error {
 	p.hosts = append(p.hosts, scope.host)
 	return err
 }
+
+// methodIn returns the outermost method of a class in a Java stack trace, for a test that Gradle has reported under its
+// display name. For any other it returns "".
+func methodIn(trace, class, title string) (method string) {
+	for _, frame := range javaFrame.FindAllStringSubmatch(trace, -1) {
+		if frame[1] == class && strings.Contains(MethodName(title), " ") {
+			method = frame[2]
+		}
+	}
+	return method
+}
+
+var javaFrame = regexp.MustCompile(`(?m)^\s*at (?:\w+//)?([\w.$]+)\.(\w+)\(`)
 
 // identify names the test of a testcase element.
 func identify(e xml.StartElement, scope junitScope) result {

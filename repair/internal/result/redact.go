@@ -22,6 +22,14 @@ func (r *Result) Redact(secrets *secret.Set, suite fs.FS) {
 			mask(&texts[i])
 		}
 	}
+	maskChanges := func(changes []Change) {
+		for i := range changes {
+			c := &changes[i]
+			if mask(&c.Before, &c.After, &c.Reason, &c.RunnerUp); c.Cause != nil {
+				mask(&c.Cause.Text)
+			}
+		}
+	}
 	for i := range r.Tests {
 		t := &r.Tests[i]
 		t.Title = ShownTitle(secrets, suite, t.File, t.Title)
@@ -32,13 +40,9 @@ func (r *Result) Redact(secrets *secret.Set, suite fs.FS) {
 			mask(&t.Checks[n].Evidence)
 		}
 		maskAll(t.Evidence)
+		maskChanges(t.Partial)
 	}
-	for i := range r.Changes {
-		c := &r.Changes[i]
-		if mask(&c.Before, &c.After, &c.Reason, &c.RunnerUp); c.Cause != nil {
-			mask(&c.Cause.Text)
-		}
-	}
+	maskChanges(r.Changes)
 	maskAll(r.Notices)
 	maskAll(r.Findings)
 }

@@ -19,6 +19,8 @@ type Result struct {
 	// Runs counts the times that the test framework was started to run tests.
 	Runs  int        `json:"runs"`
 	Model ModelUsage `json:"model"`
+	// Base is the commit on whose app the tests were seen to pass, if darn has started that itself.
+	Base string `json:"base,omitempty"`
 	// Tests holds the tests that failed, and any that a repair showed to be passing over a bug.
 	Tests []Test `json:"tests"`
 	// Changes holds one entry for each cause: those in Patch, and those that are only suggested.
@@ -190,6 +192,9 @@ type Test struct {
 	Runs int `json:"runs"`
 	// Changes holds indexes into Result.Changes.
 	Changes []int `json:"changes,omitempty"`
+	// Partial holds, for a test that stays red, the edits of locators that got it as far as its failure. They are not
+	// proved, and no flag writes them.
+	Partial []Change `json:"partial,omitempty"`
 }
 
 // Change is the repair of one cause.

@@ -19,6 +19,7 @@ import (
 	"github.com/darn-ci/darn/repair/internal/deploy"
 	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/page"
+	"github.com/darn-ci/darn/repair/internal/process"
 	"github.com/darn-ci/darn/repair/internal/webdriver"
 )
 
@@ -54,8 +55,8 @@ func newDriven(ctx context.Context, f framework.Framework, setup Setup) (_ Suite
 	switch f.Runner {
 	case framework.Pytest, framework.RobotRunner:
 		d.client, err = newPython(ctx, setup, f)
-	case framework.Maven:
-		d.client, err = newMaven(ctx, setup, f.Mobile())
+	case framework.JavaBuild:
+		d.client, err = newJava(ctx, setup, f.Mobile())
 	case framework.Mocha, framework.WDIO:
 		d.client, err = newNode(setup, f)
 	default:
@@ -67,7 +68,7 @@ func newDriven(ctx context.Context, f framework.Framework, setup Setup) (_ Suite
 	if f.Driver != framework.ChromeDriver {
 		return d, nil
 	}
-	if d.driver, err = webdriver.FindDriver(lookup(setup.Env, "CHROMEDRIVER_BIN"), setup.Browser); err != nil {
+	if d.driver, err = webdriver.FindDriver(process.Getenv(setup.Env, "CHROMEDRIVER_BIN"), setup.Browser); err != nil {
 		return nil, err
 	}
 	return d, errors.Join(os.Mkdir(d.shim("bin"), 0o700),
@@ -89,7 +90,7 @@ type drivenRun struct {
 	opened []string
 }
 
-func (d *driven) List(ctx context.Context) (tests []Test, err error) {
+func (d *driven) List(ctx context.Context, _ ...string) (tests []Test, err error) {
 	log, err := d.start(ctx, Run{On: deploy.Head(d.URL)}, func(r *drivenRun) (err error) {
 		tests, err = d.client.list(ctx, r)
 		return err
@@ -125,7 +126,7 @@ func (d *driven) Run(ctx context.Context, run Run) (*Outcome, error) {
 func (d *driven) start(ctx context.Context, run Run, work func(*drivenRun) error) (*runLog, error) {
 	r := &drivenRun{driven: d, Run: run, log: &runLog{results: map[string]Result{}, finished: run.Finished, tidy: d.tidy}}
 	r.interceptor = newInterceptor(r)
-	env := append(slices.Clone(d.Env), "TMPDIR="+d.Scratch)
+	env := append(slices.Concat(d.Env, run.Env), "TMPDIR="+d.Scratch)
 	settings := map[string]any{
 		"url": run.On.URL, "root": d.Dir, "observe": run.Observer != nil, "selection": d.shim("selection.json"),
 		"browser": d.launcher(), "origins": d.Origins, "library": d.framework.Shim,
@@ -155,13 +156,13 @@ func (d *driven) start(ctx context.Context, run Run, work func(*drivenRun) error
 	}
 	settings["bridge"] = bridge.address()
 	harness, _ := json.Marshal(settings) // it has only plain values
-	r.env = append(env, "DARN_HARNESS="+string(harness), "BASE_URL="+run.On.URL, "DARN_DRIVER="+d.driver,
+	r.env = append(append(env, run.address("BASE_URL")...), "DARN_HARNESS="+string(harness), "DARN_DRIVER="+d.driver,
 		"DARN_PORTS="+d.shim("ports"),
-		"PATH="+d.shim("bin")+string(filepath.ListSeparator)+lookup(env, "PATH"), "SE_CHROMEDRIVER="+
+		"PATH="+d.shim("bin")+string(filepath.ListSeparator)+process.Getenv(env, "PATH"), "SE_CHROMEDRIVER="+
 			d.shim("bin/chromedriver"),
 		"SE_OFFLINE=true", "SE_AVOID_STATS=true", "NO_COLOR=1")
 	for _, name := range []string{"NO_PROXY", "no_proxy"} {
-		r.env = append(r.env, name+"="+strings.TrimPrefix(lookup(env, name)+",localhost,127.0.0.1", ","))
+		r.env = append(r.env, name+"="+strings.TrimPrefix(process.Getenv(env, name)+",localhost,127.0.0.1", ","))
 	}
 	return r.log, work(r)
 }
@@ -235,12 +236,11 @@ func (r *drivenRun) add(e logEntry) {
 		r.open(address)
 	}
 	r.interceptor.finish()
-	deployment, _ := url.Parse(r.On.URL) // it has been checked
 	r.mu.Lock()
 	if e.Begin != "" {
 		r.test, r.scope = e.Begin, e.Scope
 	}
-	if e.Result != nil && len(r.opened) > 0 && !slices.Contains(r.opened, deployment.Scheme+"://"+deployment.Host) {
+	if e.Result != nil && len(r.opened) > 0 && !slices.ContainsFunc(r.opened, r.On.Serves) {
 		e.Result = &Result{Error: "the test opens " + r.opened[0], Failure: Elsewhere, Details: r.opened[:1]}
 	}
 	r.mu.Unlock()

@@ -16,6 +16,7 @@ import (
 
 	"github.com/darn-ci/darn/repair/internal/deploy"
 	"github.com/darn-ci/darn/repair/internal/framework"
+	"github.com/darn-ci/darn/repair/internal/process"
 	"github.com/darn-ci/darn/repair/internal/report"
 )
 
@@ -84,7 +85,7 @@ func (r *FileRunner) useMaven() error {
 		[]string{filepath.Join(target, "test-classes")}
 	r.command = []string{mavenProgram(r.setup.Dir), "--batch-mode", "--quiet", "test", "-Dtest=" +
 		strings.TrimSuffix(path.Base(r.file), ".java"), "-Dsurefire.rerunFailingTestsCount=0"}
-	r.setup.Env = append(r.setup.Env, "MAVEN_OPTS=-XX:TieredStopAtLevel=1 "+lookup(r.setup.Env, "MAVEN_OPTS"))
+	r.setup.Env = append(r.setup.Env, "MAVEN_OPTS=-XX:TieredStopAtLevel=1 "+process.Getenv(r.setup.Env, "MAVEN_OPTS"))
 	// The copy's classes would look newer than their source.
 	return os.RemoveAll(target)
 }
@@ -93,7 +94,8 @@ func (r *FileRunner) usePython(ctx context.Context) {
 	python := interpreterIn(r.setup.Dir)
 	// An editable install would lead back to the user's folder.
 	r.setup.Env = append(r.setup.Env,
-		"PYTHONPATH="+strings.TrimSuffix(filepath.Join(r.setup.Dir, "src")+":"+lookup(r.setup.Env, "PYTHONPATH"), ":"))
+		"PYTHONPATH="+strings.TrimSuffix(filepath.Join(r.setup.Dir, "src")+":"+process.Getenv(r.setup.Env, "PYTHONPATH"),
+			":"))
 	r.Name, r.command = "pytest", []string{
 		python, "-m", "pytest", "-q", "-p", "no:cacheprovider", "--maxfail=0", "--junitxml=" + r.report, "./" + r.file,
 	}

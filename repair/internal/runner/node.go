@@ -37,10 +37,10 @@ func newNode(setup Setup, f framework.Framework) (client, error) {
 	if !webdriverIO {
 		return n, nil
 	}
-	own := framework.Config(os.DirFS(setup.Dir), f.Config)
-	n.config = filepath.Join(setup.Dir, "darn-harness.conf.mjs")
+	folder, own := filepath.Split(setup.Config)
+	n.config = filepath.Join(setup.Dir, folder, "darn-harness.conf.mjs")
 	if strings.HasSuffix(own, "ts") {
-		n.config = filepath.Join(setup.Dir, "darn-harness.conf.mts")
+		n.config = filepath.Join(setup.Dir, folder, "darn-harness.conf.mts")
 	}
 	text := fmt.Sprintf("import * as base from './%s';\nimport shim from %q;\n"+
 		"export const config = shim.configure(base);\n", own, setup.shim("webdriverio.cjs"))

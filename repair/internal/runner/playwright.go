@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/darn-ci/darn/repair/internal/deploy"
+	"github.com/darn-ci/darn/repair/internal/process"
 )
 
 // oldestPlaywright is the minor version from which the shims are tested.
@@ -27,10 +28,10 @@ type playwright struct {
 	shims   string
 }
 
-func newPlaywright(ctx context.Context, setup Setup, config string) (*playwright, error) {
-	setup.Env = withPlugAndPlay(setup.Dir, setup.Env)
+func newPlaywright(ctx context.Context, setup Setup) (*playwright, error) {
+	setup.Env = withPlugAndPlay(setup.WorkDir(), setup.Env)
 	p := &playwright{Setup: setup, shims: setup.shim("playwright")}
-	found, err := execute(ctx, p.Dir, p.Env, "node", filepath.Join(p.shims, "locate.cjs"))
+	found, err := execute(ctx, p.WorkDir(), p.Env, "node", filepath.Join(p.shims, "locate.cjs"))
 	if errors.Is(err, exec.ErrNotFound) {
 		return nil, errors.New("node is not on PATH; install Node.js, which Playwright needs")
 	} else if err != nil {
@@ -47,27 +48,52 @@ func newPlaywright(ctx context.Context, setup Setup, config string) (*playwright
 		return nil, fmt.Errorf("the suite has Playwright %s, and darn needs 1.%d or later; upgrade @playwright/test",
 			p.install.Version, oldestPlaywright)
 	}
-	return p, p.writeConfig(config)
+	return p, p.writeConfig()
 }
 
 // writeConfig puts the wrapper beside the user's config, since paths in it resolve from there.
-func (p *playwright) writeConfig(config string) error {
+func (p *playwright) writeConfig() error {
+	folder, config := filepath.Split(p.Config)
 	const override = "globalThis[Symbol.for('darn.config')]"
 	ext, text := ".cjs", "module.exports = "+override+"({});\n"
 	switch {
 	case config == "":
 	case strings.HasSuffix(config, ".cjs"):
-		text = fmt.Sprintf("module.exports = %s(require('./%s'));\n", override, config)
+		text = fmt.Sprintf("module.exports = %s(require(%q));\n", override, "./"+config)
 	default:
 		ext, text = filepath.Ext(config),
-			fmt.Sprintf("import base from './%s';\nexport default %s(base);\n", config, override)
+			fmt.Sprintf("import base from %q;\nexport default %s(base);\n", "./"+config, override)
 	}
-	p.config = filepath.Join(p.Dir, "darn-harness.config"+ext)
+	p.config = filepath.Join(p.Dir, folder, "darn-harness.config"+ext)
 	return os.WriteFile(p.config, []byte(text), 0o600)
 }
 
-func (p *playwright) List(ctx context.Context) ([]Test, error) {
-	log, err := p.start(ctx, Run{On: deploy.Head(p.URL)}, "--list")
+func (p *playwright) App(ctx context.Context) (deploy.App, error) {
+	log, err := p.start(ctx, Run{}, "--list")
+	if err != nil {
+		return deploy.App{}, err
+	}
+	if len(log.errors) > 0 {
+		return deploy.App{}, fmt.Errorf("the config in %s does not load; fix this first, or install what is missing:\n%s",
+			p.Name, withoutStack(log.errors[0]))
+	}
+	return log.app, nil
+}
+
+// fileFilters returns the arguments with which Playwright loads only some files, given the ends of their paths.
+func fileFilters(files []string) (filters []string) {
+	const most = 200 // a command line has its limit
+	for _, file := range files {
+		filters = append(filters, regexp.QuoteMeta(strings.TrimLeft(file, "./"))+"$")
+	}
+	if filters = slices.Compact(slices.Sorted(slices.Values(filters))); len(filters) > most {
+		return nil
+	}
+	return filters
+}
+
+func (p *playwright) List(ctx context.Context, files ...string) ([]Test, error) {
+	log, err := p.start(ctx, Run{On: deploy.Head(p.URL)}, append([]string{"--list"}, fileFilters(files)...)...)
 	if err != nil {
 		return nil, err
 	}
@@ -83,8 +109,9 @@ func (p *playwright) List(ctx context.Context) ([]Test, error) {
 
 func (p *playwright) Run(ctx context.Context, run Run) (*Outcome, error) {
 	// Only --last-failed selects single tests, generated ones too, on every version.
-	var ids, projects []string
+	var ids, projects, files []string
 	for _, t := range run.Tests {
+		files = append(files, t.File)
 		ids, projects = append(append(ids, t.After...), t.ID), append(projects, "--project="+t.Project)
 	}
 	// A setup project runs by itself only if those that depend on it are left out.
@@ -100,7 +127,8 @@ func (p *playwright) Run(ctx context.Context, run Run) (*Outcome, error) {
 	); err != nil {
 		return nil, err
 	}
-	log, err := p.start(ctx, run, append(projects, "--last-failed", "--retries=0", "--output="+output)...)
+	log, err := p.start(ctx, run,
+		slices.Concat(projects, []string{"--last-failed", "--retries=0", "--output=" + output}, fileFilters(files))...)
 	if err != nil {
 		return nil, err
 	}
@@ -148,15 +176,18 @@ func (p *playwright) start(ctx context.Context, run Run, args ...string) (*runLo
 		"url": run.On.URL, "browser": p.launcher(), "headers": p.Headers, "root": p.Dir, "test": p.install.Test,
 		"core":   p.install.Core,
 		"bridge": bridge.address(), "observe": run.Observer != nil, "origins": p.Origins, "excusable": p.excusableFile(),
+		"config": p.config, "describe": !run.On.Exists(), "asConfigured": run.AsConfigured,
 	})
 	if err != nil {
 		bridge.close()
 		return nil, err
 	}
-	env := slices.DeleteFunc(slices.Clone(p.Env), divertsPlaywright)
-	env = append(env, "DARN_HARNESS="+string(settings), "BASE_URL="+run.On.URL, "PLAYWRIGHT_TEST_BASE_URL="+run.On.URL,
-		"TMPDIR="+p.Scratch, "FORCE_COLOR=0", "PLAYWRIGHT_NO_COPY_PROMPT=1",
-		fmt.Sprintf("NODE_OPTIONS=%s --require %q", lookup(env, "NODE_OPTIONS"), filepath.Join(p.shims, "harness.cjs")))
+	env := slices.DeleteFunc(slices.Concat(p.Env, run.Env), divertsPlaywright)
+	env = append(env, run.address("BASE_URL", "PLAYWRIGHT_TEST_BASE_URL")...)
+	env = append(env, "DARN_HARNESS="+string(settings), "TMPDIR="+p.Scratch, "FORCE_COLOR=0",
+		"PLAYWRIGHT_NO_COPY_PROMPT=1",
+		fmt.Sprintf("NODE_OPTIONS=%s --require %q", process.Getenv(env, "NODE_OPTIONS"),
+			filepath.Join(p.shims, "harness.cjs")))
 	args = append([]string{"--config=" + p.config, "--reporter=" + filepath.Join(p.shims, "reporter.cjs")}, args...)
 	output, err := p.launch(ctx, env, []string{"node", p.install.CLI, "test"}, args...)
 	bridge.close()
@@ -178,15 +209,7 @@ func withoutStack(message string) string { return stackFrames.ReplaceAllString(m
 func divertsPlaywright(variable string) bool {
 	name, _, _ := strings.Cut(variable, "=")
 	return slices.Contains([]string{
-		"PWDEBUG", "PW_TEST_REPORTER", "PW_TEST_CONNECT_WS_ENDPOINT", "PLAYWRIGHT_LAST_RUN_OUTPUT_FILE",
+		"BASE_URL", "PLAYWRIGHT_TEST_BASE_URL", "PWDEBUG", "PW_TEST_REPORTER", "PW_TEST_CONNECT_WS_ENDPOINT",
+		"PLAYWRIGHT_LAST_RUN_OUTPUT_FILE",
 	}, name)
-}
-
-func lookup(env []string, name string) (value string) {
-	for _, variable := range env {
-		if v, ok := strings.CutPrefix(variable, name+"="); ok {
-			value = v
-		}
-	}
-	return value
 }

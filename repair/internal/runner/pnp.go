@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+
+	"github.com/darn-ci/darn/repair/internal/process"
 )
 
 // yarnsOptions matches what `yarn run` adds to NODE_OPTIONS, which names the original project and not its copy.
@@ -25,6 +27,6 @@ func withPlugAndPlay(dir string, env []string) []string {
 	if loader := filepath.Join(dir, ".pnp.loader.mjs"); exists(loader) {
 		options += " --experimental-loader " + (&url.URL{Scheme: "file", Path: loader}).String()
 	}
-	own := yarnsOptions.ReplaceAllString(lookup(env, "NODE_OPTIONS"), "")
+	own := yarnsOptions.ReplaceAllString(process.Getenv(env, "NODE_OPTIONS"), "")
 	return append(slices.Clip(env), "NODE_OPTIONS="+options+" "+own)
 }

@@ -7,9 +7,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/darn-ci/darn/repair/internal/framework"
+	"github.com/darn-ci/darn/repair/internal/process"
 )
 
 // python runs Robot Framework, or pytest, which also runs unittest's tests. The shims come in through the
@@ -62,14 +64,15 @@ func (p python) list(ctx context.Context, r *drivenRun) ([]Test, error) {
 
 func (p python) run(ctx context.Context, r *drivenRun) error {
 	join := func(separator, name string, more ...string) string {
-		return name + "=" + strings.Trim(strings.Join(append(more, lookup(r.env, name)), separator), separator)
+		return name + "=" + strings.Trim(strings.Join(append(more, process.Getenv(r.env, name)), separator), separator)
 	}
 	// A cached module would hide an edit that is made within the same second.
 	env := []string{
 		"PYTHONDONTWRITEBYTECODE=1", join(string(filepath.ListSeparator), "PYTHONPATH", r.shim("python"), r.Dir),
 	}
 	if !p.robot {
-		return r.launch(ctx, append(env, join(",", "PYTEST_PLUGINS", "darn_pytest"), "PYTEST_BASE_URL="+r.On.URL), p.usual)
+		return r.launch(ctx,
+			slices.Concat(env, r.address("PYTEST_BASE_URL"), []string{join(",", "PYTEST_PLUGINS", "darn_pytest")}), p.usual)
 	}
 	// The Browser library writes there, and Robot makes the folder only for output of its own.
 	output := filepath.Join(r.Scratch, "output")
@@ -79,6 +82,9 @@ func (p python) run(ctx context.Context, r *drivenRun) error {
 	quote := func(s string) string { return "'" + strings.ReplaceAll(s, "'", `'"'"'`) + "'" }
 	options := "--prerunmodifier darn_robot.Selection --listener darn_robot.Listener --runemptysuite --output NONE " +
 		"--log NONE --report NONE --console quiet" +
-		" --outputdir " + quote(output) + " --variable " + quote("BASE_URL:"+r.On.URL)
+		" --outputdir " + quote(output)
+	if !r.On.AnyPort {
+		options += " --variable " + quote("BASE_URL:"+r.On.URL)
+	}
 	return r.launch(ctx, append(env, join(" ", "ROBOT_OPTIONS", options)), p.usual)
 }

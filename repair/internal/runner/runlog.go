@@ -1,6 +1,10 @@
 package runner
 
-import "sync"
+import (
+	"sync"
+
+	"github.com/darn-ci/darn/repair/internal/deploy"
+)
 
 // logEntry is what a framework's reporter sends over the bridge. One kind of field is set.
 type logEntry struct {
@@ -11,6 +15,8 @@ type logEntry struct {
 	// Opened is an address that a test asks for, where no proxy sees that.
 	Opened string `json:"opened"`
 	End    bool   `json:"end"`
+	// App is how the suite's config starts it.
+	App *deploy.App `json:"app"`
 	// Password is what a page has told of a password field.
 	Password string `json:"password"`
 	// Begin names the test that runs from now on, and Scope the tests that share what runs; see Step.Scope.
@@ -28,6 +34,7 @@ type runLog struct {
 	results map[string]Result
 	errors  []string
 	ended   bool
+	app     deploy.App
 }
 
 func (l *runLog) add(e logEntry) {
@@ -35,6 +42,9 @@ func (l *runLog) add(e logEntry) {
 	defer l.mu.Unlock()
 	l.tests = append(l.tests, e.Tests...)
 	l.ended = l.ended || e.End
+	if e.App != nil {
+		l.app = *e.App
+	}
 	if e.Error != "" {
 		l.errors = append(l.errors, l.tidy(e.Error))
 	}

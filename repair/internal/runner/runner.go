@@ -20,16 +20,23 @@ import (
 
 // Suite is the adapter for one test framework.
 type Suite interface {
-	// List returns the suite's tests without running any.
-	List(ctx context.Context) ([]Test, error)
+	// List returns the suite's tests without running any. Given some files, it may leave out the others.
+	List(ctx context.Context, files ...string) ([]Test, error)
 	// Run runs tests once, with no retries. An error means that the framework could not be run.
 	Run(ctx context.Context, run Run) (*Outcome, error)
+}
+
+// Starter is a Suite whose config may say how to start the app.
+type Starter interface {
+	// App returns what the config says when no deployment is named to it. It may have no servers.
+	App(ctx context.Context) (deploy.App, error)
 }
 
 // Setup says where a suite is and what it runs with.
 type Setup struct {
 	Dir     string // the project, which the adapter may write to
 	Name    string // what to call Dir in messages
+	Config  string // the framework's, relative to Dir, if it has one
 	Prefix  string // what a path in the copy of the project has before that of its original
 	Scratch string // a folder for the adapter's own files
 	URL     string // for a config that will not load without one
@@ -56,11 +63,25 @@ type Run struct {
 	// Patched holds the files that have other content in this run. It is for whoever owns the copy, and an adapter ignores
 	// it.
 	Patched map[string][]byte
+	// Env holds further variables for the tests.
+	Env []string
+	// AsConfigured leaves the tests the addresses that their config has, since the app is started by that config too.
+	AsConfigured bool
 	// Observer, if set, is given every use of a locator. Without it nothing stands between the tests
 	// and the browser.
 	Observer Observer
 	// Finished, if set, is called after each test.
 	Finished func(id string, result Result)
+}
+
+// address returns variables with some names that hold the deployment's address, if that is darn's to tell.
+func (r Run) address(names ...string) (env []string) {
+	for _, name := range names {
+		if r.On.URL != "" && !r.On.AnyPort {
+			env = append(env, name+"="+r.On.URL)
+		}
+	}
+	return env
 }
 
 // Test is one test in one browser project.
@@ -112,9 +133,20 @@ func Open(ctx context.Context, f framework.Framework, setup Setup) (Suite, error
 		}
 	}
 	if f.Runner == framework.PlaywrightRunner {
-		return newPlaywright(ctx, setup, framework.Config(os.DirFS(setup.Dir), f.Config))
+		return newPlaywright(ctx, setup)
 	}
 	return newDriven(ctx, f, setup)
+}
+
+// WorkDir returns the folder in which the framework is started: that of the package which holds the config, or else
+// Dir.
+func (s Setup) WorkDir() string {
+	for dir := filepath.Dir(s.Config); dir != "." && s.Command == ""; dir = filepath.Dir(dir) {
+		if exists(filepath.Join(s.Dir, dir, "package.json")) {
+			return filepath.Join(s.Dir, dir)
+		}
+	}
+	return s.Dir
 }
 
 func (s Setup) launcher() string { return cmp.Or(s.Launcher, s.Browser) }
@@ -126,7 +158,7 @@ func (s Setup) launch(ctx context.Context, env, usual []string, args ...string) 
 	if s.Command != "" {
 		usual = []string{"sh", "-c", s.Command + ` "$@"`, "sh"}
 	}
-	return execute(ctx, s.Dir, env, usual[0], slices.Concat(usual[1:], args)...)
+	return execute(ctx, s.WorkDir(), env, usual[0], slices.Concat(usual[1:], args)...)
 }
 
 // password takes what a page has told of a password field.

@@ -13,12 +13,15 @@ import (
 
 var (
 	// links maps the calls that make a link to their names in JavaScript, which darn knows them by.
-	links = camelCased("locator frame_locator filter nth get_by_role get_by_text get_by_label get_by_placeholder get_by_alt_text get_by_title get_by_test_id")
+	links = camelCased("locator frame_locator filter nth get_by_role get_by_text get_by_label get_by_placeholder " +
+		"get_by_alt_text get_by_title get_by_test_id")
 	// properties are the links that are written without a call.
 	properties = camelCased("first last content_frame owner")
 	typing     = camelCased("fill type press_sequentially select_option press")
-	pointing   = camelCased("click dblclick tap hover check uncheck set_checked clear select_text drag_to focus blur scroll_into_view_if_needed set_input_files dispatch_event")
-	asking     = camelCased("text_content inner_text inner_html input_value get_attribute is_checked is_disabled is_editable is_enabled is_visible is_hidden wait_for_selector")
+	pointing   = camelCased("click dblclick tap hover check uncheck set_checked clear select_text drag_to focus blur " +
+		"scroll_into_view_if_needed set_input_files dispatch_event")
+	asking = camelCased("text_content inner_text inner_html input_value get_attribute is_checked is_disabled " +
+		"is_editable is_enabled is_visible is_hidden wait_for_selector")
 
 	pageName = regexp.MustCompile(`(?i)(page|frame|popup|tab)\w*(\(\))?$`)
 )
@@ -55,18 +58,22 @@ func (m *machine) playwright(receiver value, n *node, args arguments) (value, bo
 	switch {
 	case name == "compile" && owner == "re" && len(args.given) > 0:
 		flags := ""
-		if slices.ContainsFunc(texts(args.get(1, "flags"))[0], func(p Piece) bool { return strings.Contains(p.Unknown, "re.I") }) {
+		if slices.ContainsFunc(texts(args.get(1, "flags"))[0],
+			func(p Piece) bool { return strings.Contains(p.Unknown, "re.I") }) {
 			flags = "i"
 		}
 		return m.each(args.given[0], func(v value) value { return pattern{texts(v)[0], flags} }), true
 	case n.kids[0].op != opMember:
-	case links[name] != "" && (isLocator || owner != "" && name != "filter"), isLocator && (name == "and_" || name == "or_"):
+	case links[name] != "" && (isLocator || owner != "" && name != "filter"),
+		isLocator && (name == "and_" || name == "or_"):
 		return m.link(e.find, Call{Method: camel(name), Span: fromName(n.kids[0], n)}, n.kids[1:], args), true
 	case isLocator:
 		return m.locatorMethod(e, name, args), true
-	case pageName.MatchString(string(owner)) && typing[name]+pointing[name]+asking[name] != "" && len(args.given) > 0:
+	case owner != "" && (pageName.MatchString(string(owner)) || pageName.MatchString(n.kids[0].kids[0].Code())) &&
+		typing[name]+pointing[name]+asking[name] != "" && len(args.given) > 0:
 		// page.click(selector)
-		found := m.link(nil, Call{Method: "locator", Via: camel(name), Span: n.kids[1].Span}, n.kids[1:2], arguments{given: args.given[:1]})
+		found := m.link(nil, Call{Method: "locator", Via: camel(name), Span: n.kids[1].Span}, n.kids[1:2],
+			arguments{given: args.given[:1]})
 		args.given = args.given[1:]
 		return m.each(found, func(v value) value { return m.locatorMethod(v.(element), name, args) }), true
 	}
@@ -167,7 +174,10 @@ func (m *machine) locatorMethod(e element, name string, args arguments) value {
 func matcher(e expectation, name string) (expectation, string) {
 	name, negated := strings.CutPrefix(name, "not")
 	e.negated = e.negated != negated != (name == "tobehidden")
-	if same := map[string]string{"tobevisible": "tobedisplayed", "tobehidden": "tobedisplayed", "tobeattached": "toexist", "tohavecount": "hassize"}[name]; same != "" {
+	same := map[string]string{
+		"tobevisible": "tobedisplayed", "tobehidden": "tobedisplayed", "tobeattached": "toexist", "tohavecount": "hassize",
+	}[name]
+	if same != "" {
 		name = same
 	}
 	return e, name

@@ -14,11 +14,13 @@ import (
 
 var (
 	robotSteps = map[locator.Method]string{
-		locator.Click: "Click Element", locator.DoubleClick: "Double Click Element", locator.Hover: "Mouse Over", locator.Check: "Select Checkbox",
+		locator.Click: "Click Element", locator.DoubleClick: "Double Click Element", locator.Hover: "Mouse Over",
+		locator.Check:  "Select Checkbox",
 		locator.Reveal: "Scroll Element Into View", locator.Fill: "Input Text", locator.Select: "Select From List By Label",
 	}
 	browserSteps = map[locator.Method]string{
-		locator.Click: "Click", locator.Hover: "Hover", locator.Check: "Check Checkbox", locator.Reveal: "Scroll To Element", locator.Fill: "Fill Text",
+		locator.Click: "Click", locator.Hover: "Hover", locator.Check: "Check Checkbox", locator.Reveal: "Scroll To Element",
+		locator.Fill: "Fill Text",
 	}
 	webdriverIOSteps = map[locator.Method]string{
 		locator.Click: "click", locator.DoubleClick: "doubleClick", locator.Hover: "moveTo", locator.Check: "click",
@@ -27,11 +29,13 @@ var (
 	seleniumSteps = map[locator.Method]string{locator.Click: "click", locator.Check: "click", locator.Fill: "sendKeys"}
 
 	stepNames = map[locator.Dialect]map[locator.Method]string{
-		locator.Robot: robotSteps, locator.Browser: browserSteps, locator.WebdriverIO: webdriverIOSteps, locator.Selenium: seleniumSteps,
+		locator.Robot: robotSteps, locator.Browser: browserSteps, locator.WebdriverIO: webdriverIOSteps,
+		locator.Selenium: seleniumSteps,
 	}
 
 	driverName = regexp.MustCompile(`\b((?:self|this)\.)?_?(?:driver|browser|webDriver|selenium)\b`)
-	importsBy  = regexp.MustCompile(`(?m)^.*(import|require).*\bBy\b|\bBy\b.*(require|from)\b|^\x{FEFF}?import org\.openqa\.selenium\.\*`)
+	importsBy  = regexp.MustCompile(
+		`(?m)^.*(import|require).*\bBy\b|\bBy\b.*(require|from)\b|^\x{FEFF}?import org\.openqa\.selenium\.\*`)
 )
 
 // write returns the line of code for a step, without its indentation.
@@ -124,7 +128,8 @@ func (s Statement) playwrightStep(a locator.Action) (string, error) {
 	}
 	f, method := s.statement.File, snake(string(a.Method))
 	page := pageInSight.FindStringSubmatch(s.function.Code())
-	if field := pageInSight.FindStringSubmatch(regexp.MustCompile(`self\._?page\b`).FindString(f.Source)); page == nil && strings.Contains(s.function.Code(), "(self") {
+	field := pageInSight.FindStringSubmatch(regexp.MustCompile(`self\._?page\b`).FindString(f.Source))
+	if page == nil && strings.Contains(s.function.Code(), "(self") {
 		page = field
 	}
 	chain, ok := f.Python(a.Chain, func(int, locator.Option) string { return "" })
@@ -133,10 +138,15 @@ func (s Statement) playwrightStep(a locator.Action) (string, error) {
 		return "", s.cannotWrite(a)
 	case page == nil:
 		return "", fmt.Errorf("no page is in sight at %s", s.Site())
-	case typing[method] != "":
-		return fmt.Sprintf("%s.%s.%s(%s)", page[1], chain, method, f.quote(a.Value)), nil
 	}
-	return fmt.Sprintf("%s.%s.%s()", page[1], chain, method), nil
+	step := fmt.Sprintf("%s.%s.%s()", page[1], chain, method)
+	if typing[method] != "" {
+		step = fmt.Sprintf("%s.%s.%s(%s)", page[1], chain, method, f.quote(a.Value))
+	}
+	if strings.HasPrefix(s.function.Code(), "async") {
+		return "await " + step, nil
+	}
+	return step, nil
 }
 
 func (s Statement) awaited(code string) (string, error) {
@@ -156,7 +166,8 @@ func (s Statement) driver() (string, error) {
 	}
 	for _, m := range driverName.FindAllStringSubmatch(s.statement.File.Source, -1) {
 		line := s.statement.File.Source[s.statement.File.lineStart(strings.Index(s.statement.File.Source, m[0])):]
-		if m[1] != "" || s.framework.Language != framework.Python && m[0] != "selenium" && !strings.HasPrefix(line, "import") {
+		if m[1] != "" || s.framework.Language != framework.Python &&
+			m[0] != "selenium" && !strings.HasPrefix(line, "import") {
 			return m[0], nil
 		}
 	}

@@ -34,12 +34,14 @@ var (
 
 // AddDotenv notes the values in those of some files that are dotenv files, by their name or else by their content.
 // env is what their references may stand for. A value that is part of a text in shown is no secret.
-func (s *Set) AddDotenv(paths, env, shown []string) {
+// It returns the texts of those files.
+func (s *Set) AddDotenv(paths, env, shown []string) (texts []string) {
 	for _, path := range paths {
 		text, isDotenv := readDotenv(path)
 		if !isDotenv {
 			continue
 		}
+		texts = append(texts, text)
 		known := map[string]string{}
 		for _, variable := range env {
 			name, value, _ := strings.Cut(variable, "=")
@@ -49,7 +51,7 @@ func (s *Set) AddDotenv(paths, env, shown []string) {
 			name, all := m[1], readings(m[2], m[3], known)
 			known[name] = all[0]
 			for _, value := range all {
-				public := publicName.MatchString(name) || setting.MatchString(value) ||
+				public := publicName.MatchString(name) || setting.MatchString(value) || localOrigin.MatchString(value) ||
 					slices.ContainsFunc(shown, func(text string) bool { return strings.Contains(text+"/", value) })
 				if !public || Sensitive(name) && !slices.Contains([]string{"true", "false"}, value) {
 					s.Add(value)
@@ -61,7 +63,10 @@ func (s *Set) AddDotenv(paths, env, shown []string) {
 			}
 		}
 	}
+	return texts
 }
+
+var localOrigin = regexp.MustCompile(`^https?://(localhost|127\.0\.0\.1)(:\d+)?/?$`)
 
 func readDotenv(path string) (text string, isDotenv bool) {
 	name := filepath.Base(path)

@@ -91,6 +91,16 @@ func (s *Set) AddPassword(earlier, text string) {
 	}
 }
 
+// All returns the secrets.
+func (s *Set) All() (texts []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, v := range s.values {
+		texts = append(texts, v.text)
+	}
+	return texts
+}
+
 func (s *Set) index(text string) int {
 	return slices.IndexFunc(s.values, func(v *value) bool { return v.text == text })
 }

@@ -27,6 +27,7 @@ type Project struct {
 	layout    func() *layout
 	graph     func() *graph
 	revisions memo[string, *Revision]
+	unawaited memo[string, []Lines] // by file
 	typed     memo[*node, []string] // by test
 }
 

@@ -118,12 +118,13 @@ func (u *uses) reach(path string) bool {
 }
 
 // namedFiles returns the small files that are in the suite's folder or directly in a parent, or whose name or folder
-// the suite names. Installed packages have none.
+// the suite names, and an app's dotenv files. Installed packages have none.
 func (p *plan) namedFiles() []string {
 	var all []string
 	for _, path := range slices.Concat(slices.Collect(maps.Keys(p.files)), slices.Collect(maps.Keys(p.links))) {
 		dir := filepath.Dir(path)
 		named := within(path, p.suite) || within(p.suite, dir) || p.names[filepath.Base(path)] || p.names[filepath.Base(dir)]
+		named = named || p.forApp && within(path, p.repository) && strings.Contains(filepath.Base(path)+".", ".env.")
 		if !named || strings.Contains(path, "/"+modulesFolder+"/") || strings.Contains(path, "/site-packages/") {
 			continue
 		}

@@ -53,7 +53,8 @@ func (p *plan) wanted(path string) bool {
 	if slices.Contains(buildCaches, filepath.Base(path)) || filepath.Base(filepath.Dir(path)) == ".yarn" {
 		return false
 	}
-	return p.names[filepath.Base(path)] || within(path, p.suite) || p.packages.own(path)
+	return p.names[filepath.Base(path)] || within(path, p.suite) || p.packages.own(path) ||
+		p.forApp && within(path, p.repository)
 }
 
 // decide adds an optional entry or leaves it out. Of a folder that is left out the copy has what git tracks there, and

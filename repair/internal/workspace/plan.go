@@ -19,6 +19,7 @@ type plan struct {
 	// repository is the nearest of the suite's folder and its parents that git keeps, or else the suite's folder.
 	// top is the highest that a test could depend on.
 	repository, top string
+	forApp          bool
 	tracked         func() []string // the repository's files, sorted
 
 	folders map[string]bool // true once its content is listed
@@ -46,18 +47,19 @@ type file struct {
 	relocated string
 }
 
-func newPlan(ctx context.Context, suite string, env []string, command string) (*plan, error) {
+func newPlan(ctx context.Context, suite string, needs Needs) (*plan, error) {
 	p := &plan{
 		folders: map[string]bool{suite: false}, files: map[string]file{}, links: map[string]string{},
 		verbatim: map[string]string{}, written: map[string][]byte{}, leftOut: map[string]bool{}, packages: newPackages(),
-		cancelled: ctx.Err,
+		cancelled: ctx.Err, forApp: needs.App,
 	}
 	if _, err := os.ReadDir(suite); err != nil {
 		return nil, err
 	}
 	p.repository, p.top = surroundings(suite)
 	p.tracked = sync.OnceValue(func() []string { return trackedIn(p.repository) })
-	if p.uses = usesOf(ctx, suite, append(p.pathsIn(env), command)); p.forNode {
+	p.uses = usesOf(ctx, suite, append(p.pathsIn(needs.Env), needs.Command))
+	if p.forNode = p.forNode || p.forApp; p.forNode {
 		// The manifests further up are for the tools of a whole monorepo, which a suite that keeps to itself does not use.
 		for _, dir := range lineage(suite) {
 			if p.useProject(dir); exists(dir, manifestFile) && !p.leaves || dir == p.top {
@@ -128,7 +130,7 @@ func (p *plan) addFolder(dir string, rules *ignore.Rules) {
 		return
 	}
 	named := p.names[filepath.Base(dir)] && !within(p.suite, dir)
-	if p.forNode && holds(manifestFile) && (within(dir, p.suite) || named) {
+	if p.forNode && holds(manifestFile) && (within(dir, p.suite) || named || p.forApp && within(dir, p.repository)) {
 		p.useProject(dir)
 	}
 	if rules != nil && within(dir, p.repository) {

@@ -12,13 +12,16 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/process"
 )
 
 // Workspace is the copy. Close removes it.
 type Workspace struct {
-	// Dir is the copy of the suite's folder.
-	Dir string
+	// Dir is the copy of the suite's folder, and Repository that of the one which git keeps, or else Dir.
+	Dir, Repository string
 	// Prefix is what the copy of any file has before the path of its original.
 	Prefix string
 	// Scratch is an empty folder outside the copy.
@@ -31,24 +34,35 @@ type Workspace struct {
 	TooLarge []string
 
 	root      string
+	release   func()
 	originals map[string][]byte
 }
 
-// Copy makes a workspace for the suite in dir, whose tests will be given env. command is the user's own for
-// starting them, if any.
-func Copy(ctx context.Context, dir string, env []string, command string) (_ *Workspace, err error) {
+// Needs says what will run in a copy.
+type Needs struct {
+	// Env is that of the tests, and Command the user's own for starting them, if any.
+	Env     []string
+	Command string
+	// App is set if the app will run there too, which may use any package and folder of the repository.
+	App bool
+}
+
+// Copy makes a workspace for the suite in dir.
+func Copy(ctx context.Context, dir string, needs Needs) (_ *Workspace, err error) {
 	if dir, err = RealPath(dir); err != nil {
 		return nil, err
 	}
-	p, err := newPlan(ctx, dir, env, command)
+	p, err := newPlan(ctx, dir, needs)
 	if err != nil {
 		return nil, fmt.Errorf("copy %s to a temporary folder: %w", dir, err)
 	}
-	root, err := os.MkdirTemp("", "darn")
+	temp, _ := filepath.Abs(os.TempDir()) // then the usual one is tried
+	root, err := os.MkdirTemp(temp, "darn")
 	if err != nil {
 		return nil, fmt.Errorf("make a temporary folder (check TMPDIR): %w", err)
 	}
 	w := &Workspace{root: root, Named: p.namedFiles(), TooLarge: p.tooLarge}
+	w.release = process.AfterCrash(`sleep 4; rm -rf -- "$1"`, root) // by then nothing runs there
 	defer func() {
 		if err != nil {
 			err = errors.Join(fmt.Errorf("copy %s to a temporary folder (check TMPDIR): %w", dir, err), w.Close())
@@ -58,11 +72,11 @@ func Copy(ctx context.Context, dir string, env []string, command string) (_ *Wor
 		return nil, err
 	}
 	w.Prefix, w.Scratch = filepath.Join(root, "p"), filepath.Join(root, "t")
-	w.Dir = filepath.Join(w.Prefix, dir)
+	w.Dir, w.Repository = filepath.Join(w.Prefix, dir), filepath.Join(w.Prefix, p.repository)
 	if err := errors.Join(os.Mkdir(w.Scratch, 0o700), p.write(ctx, w.Prefix)); err != nil {
 		return nil, err
 	}
-	w.Env = p.environment(env, w.Prefix)
+	w.Env = p.environment(needs.Env, w.Prefix)
 	return w, nil
 }
 
@@ -101,7 +115,27 @@ func (w *Workspace) Set(files map[string][]byte) (originals map[string][]byte, e
 }
 
 // Close removes the workspace.
-func (w *Workspace) Close() error { return os.RemoveAll(w.root) }
+func (w *Workspace) Close() error {
+	defer w.release()
+	if os.RemoveAll(w.root) == nil {
+		return nil
+	}
+	// Some tools leave folders that cannot be written to, as Go does in its cache of modules.
+	_ = filepath.WalkDir(w.root, func(path string, d fs.DirEntry, err error) error {
+		if err == nil && d.IsDir() {
+			_ = os.Chmod(path, 0o700) // RemoveAll says what is left
+		}
+		return nil
+	})
+	return os.RemoveAll(w.root)
+}
+
+// Relocate returns a command or a value with its paths into the user's repository leading into the copy.
+func (w *Workspace) Relocate(text string) string {
+	original := regexp.MustCompile(`(^|[\s"'=:(])(` + regexp.QuoteMeta(strings.TrimPrefix(w.Repository, w.Prefix)) +
+		`)($|[/\s"':;&)])`)
+	return original.ReplaceAllString(text, "${1}"+strings.ReplaceAll(w.Prefix, "$", "$$")+"${2}${3}")
+}
 
 // RealPath returns a path as an absolute one with no links in it.
 func RealPath(path string) (string, error) {

@@ -47,7 +47,7 @@ func crowd(files map[string]string, folder string) {
 
 func copyOf(t *testing.T, dir string, env ...string) *Workspace {
 	t.Helper()
-	w, err := Copy(t.Context(), dir, append(env, "PATH="+os.Getenv("PATH")), "")
+	w, err := Copy(t.Context(), dir, Needs{Env: append(env, "PATH="+os.Getenv("PATH"))})
 	must(t, err)
 	t.Cleanup(func() { must(t, w.Close()) })
 	return w
@@ -248,7 +248,7 @@ func TestAVirtualEnvironmentWorksOnTheCopy(t *testing.T) {
 		printf '#!%s\nimport shop, sys\nprint(shop.__file__, sys.prefix)\n' "$PWD/.venv/bin/python" >.venv/bin/where
 		chmod +x .venv/bin/where`)
 	before := testenv.Contents(t, root)
-	w, err := Copy(t.Context(), root+"/e2e", []string{"PATH=" + root + "/.venv/bin:" + os.Getenv("PATH")}, "")
+	w, err := Copy(t.Context(), root+"/e2e", Needs{Env: []string{"PATH=" + root + "/.venv/bin:" + os.Getenv("PATH")}})
 	must(t, err)
 	defer w.Close()
 	if got, want := shell(t, w.Dir, w.Env, "where"), w.Prefix+root+"/src/shop.py "+w.Prefix+root+"/.venv"; got != want {
@@ -262,7 +262,7 @@ func TestAnEnvironmentOutsideTheRepositoryImportsFromTheCopy(t *testing.T) {
 	for _, venv := range []string{root + "/venv", root + "/shop/e2e/.venv"} {
 		shell(t, root, nil, "python3 -m venv --without-pip "+venv+`
 			printf '%s\n' "$PWD/shop/src" "$PWD/shop-lib" >"$(echo `+venv+`/lib/*/site-packages)/shop.pth"`)
-		w, err := Copy(t.Context(), root+"/shop/e2e", []string{"VIRTUAL_ENV=" + venv, "PATH=" + venv + "/bin:" + os.Getenv("PATH")}, "")
+		w, err := Copy(t.Context(), root+"/shop/e2e", Needs{Env: []string{"VIRTUAL_ENV=" + venv, "PATH=" + venv + "/bin:" + os.Getenv("PATH")}})
 		must(t, err)
 		got := shell(t, w.Dir, w.Env, `python -B -c 'import shop, lib; print(shop.__file__, lib.__file__)'`)
 		if want := w.Prefix + root + "/shop/src/shop.py " + root + "/shop-lib/lib.py"; got != want {
@@ -287,7 +287,7 @@ func TestWhatTheSuiteReachesOutsideItsFolderHasItsNeedsCopiedToo(t *testing.T) {
 	}
 	root := tree(t, files)
 	shell(t, root+"/shop", nil, "git init -q && git add -f lib/deep/7")
-	w, err := Copy(t.Context(), root+"/shop/e2e", nil, "../tools/deep/1 test")
+	w, err := Copy(t.Context(), root+"/shop/e2e", Needs{Command: "../tools/deep/1 test"})
 	must(t, err)
 	defer w.Close()
 	for name, want := range map[string]bool{
@@ -312,7 +312,7 @@ func TestARepositoryPastTheLimitIsRefusedBeforeAnythingIsCopied(t *testing.T) {
 	root, temporary := tree(t, map[string]string{"a.js": "", "film.mp4": ""}), t.TempDir()
 	must(t, os.Truncate(root+"/film.mp4", limit.bytes+1))
 	t.Setenv("TMPDIR", temporary)
-	if _, err := Copy(t.Context(), root, nil, ""); err == nil || !strings.Contains(err.Error(), "have git ignore") {
+	if _, err := Copy(t.Context(), root, Needs{}); err == nil || !strings.Contains(err.Error(), "have git ignore") {
 		t.Errorf("got %v", err)
 	}
 	if left, _ := os.ReadDir(temporary); len(left) > 0 {
@@ -337,7 +337,7 @@ func BenchmarkCopy(b *testing.B) {
 	root := tree(b, files)
 	b.Run("workspace", func(b *testing.B) {
 		for b.Loop() {
-			w, err := Copy(b.Context(), root+"/e2e", nil, "")
+			w, err := Copy(b.Context(), root+"/e2e", Needs{})
 			must(b, err)
 			must(b, w.Close())
 		}
@@ -347,4 +347,12 @@ func BenchmarkCopy(b *testing.B) {
 			must(b, errors.Join(os.CopyFS(to, os.DirFS(root)), os.RemoveAll(to)))
 		}
 	})
+}
+
+func TestAPathIntoTheRepositoryIsRelocated(t *testing.T) {
+	w := &Workspace{Prefix: "/tmp/p", Repository: "/tmp/p/home/me/app"}
+	got := w.Relocate("cd /home/me/app && DB=/home/me/app/db run /home/me/apple /tmp/p/home/me/app")
+	if want := "cd /tmp/p/home/me/app && DB=/tmp/p/home/me/app/db run /home/me/apple /tmp/p/home/me/app"; got != want {
+		t.Errorf("got %s", got)
+	}
 }

@@ -6,18 +6,22 @@ import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.util.Properties;
 import java.util.StringJoiner;
-import java.util.logging.Handler;
 import java.util.logging.Level;
+import java.util.logging.LogManager;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 
 /** Has Selenium start darn's proxy as its driver, and tells darn where each find comes from. */
-public final class DarnAgent extends Handler {
+public final class DarnAgent extends Logger {
   private static final String DRIVER = "webdriver.chrome.driver";
   private static final String PROXY = System.getenv("DARN_PROXY");
 
   // Selenium logs each command on the thread that sends it. A logger that nothing holds is forgotten.
   private static Logger commands;
+
+  private DarnAgent() {
+    super("org.openqa.selenium.remote.RemoteWebDriver", null);
+  }
 
   /** Runs before the tests. */
   public static void premain(String options) {
@@ -38,15 +42,19 @@ public final class DarnAgent extends Handler {
     pinned.putAll(System.getProperties());
     System.setProperties(pinned);
     if (PROXY != null) {
-      commands = Logger.getLogger("org.openqa.selenium.remote.RemoteWebDriver");
-      commands.setLevel(Level.ALL);
-      commands.setUseParentHandlers(false);
-      commands.addHandler(new DarnAgent());
+      commands = new DarnAgent();
+      LogManager.getLogManager().addLogger(commands);
     }
   }
 
+  // A level or a handler would be lost when the logging is reset, as Gradle does it.
   @Override
-  public void publish(LogRecord record) {
+  public boolean isLoggable(Level level) {
+    return true;
+  }
+
+  @Override
+  public void log(LogRecord record) {
     String message = String.valueOf(record.getMessage());
     Object[] parameters = record.getParameters();
     String command = parameters != null && parameters.length > 0 ? "Executing: " + parameters[0] : message;
@@ -73,10 +81,4 @@ public final class DarnAgent extends Handler {
       Runtime.getRuntime().halt(1);
     }
   }
-
-  @Override
-  public void flush() {}
-
-  @Override
-  public void close() {}
 }

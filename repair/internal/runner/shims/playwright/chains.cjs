@@ -1,11 +1,11 @@
 // Remembers the calls that built each locator, and builds locators from such calls.
 const { types } = require('node:util');
-const { callers } = require('../callers.cjs');
+const { callers, origin: calledFrom } = require('../callers.cjs');
 const hits = require('../hits.cjs');
 
 /** @typedef {import('../callers.cjs').Site} Site */
 /** @typedef {{kind: string, text?: string, flags?: string, chain?: Link[]}} Value */
-/** @typedef {{method: string, via?: string, arg?: Value, options?: {name: string, value: Value}[], stack?: Site[]}} Link */
+/** @typedef {{method: string, via?: string, arg?: Value, options?: {name: string, value: Value}[], stack?: Site[], outside?: Site}} Link */
 
 /** @type {WeakMap<object, {root: any, chain: Link[]}>} */
 const origins = new WeakMap();
@@ -33,7 +33,7 @@ function link(method, args) {
   const [arg, options] = method === 'filter' ? [undefined, args[0]] : args;
   try {
     return {
-      method, arg: arg === undefined ? undefined : encode(arg), stack: callers(),
+      method, arg: arg === undefined ? undefined : encode(arg), ...calledFrom(),
       options: Object.entries(options ?? {}).filter(([, v]) => v !== undefined).map(([name, v]) => ({ name, value: encode(v) })),
     };
   } catch {

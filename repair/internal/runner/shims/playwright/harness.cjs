@@ -4,12 +4,15 @@ const fs = require('node:fs');
 const Module = require('node:module');
 const path = require('node:path');
 const vm = require('node:vm');
-const { settings } = require('../bridge.cjs');
+const { settings, ask } = require('../bridge.cjs');
+const { describeApp } = require('./app.cjs');
 const { freePort } = require('./devtools.cjs');
 const { tellPasswords } = require('./passwords.cjs');
 
-/** @param {object} [use] */
-const aim = (use) => ({ ...use, baseURL: settings.url, connectOptions: undefined, trace: 'off', video: 'off', screenshot: 'off' });
+/** @param {{baseURL?: string}} [use] */
+const aim = (use) => ({
+  ...use, baseURL: (settings.asConfigured && use?.baseURL) || settings.url, connectOptions: undefined, trace: 'off', video: 'off', screenshot: 'off',
+});
 
 /**
  * Called by the wrapper config with the user's own.
@@ -17,6 +20,10 @@ const aim = (use) => ({ ...use, baseURL: settings.url, connectOptions: undefined
  */
 async function configure(loaded) {
   const base = await (loaded?.default ?? loaded);
+  if (settings.describe) {
+    await ask({ log: { app: describeApp(base), end: true } });
+    process.exit(0);
+  }
   return {
     ...base, use: aim(base.use), webServer: undefined, shard: null, maxFailures: 0, globalTimeout: 0, repeatEach: 1,
     updateSnapshots: 'none', captureGitInfo: { commit: false, diff: false },

@@ -1,5 +1,6 @@
 // Pauses each use of a locator and lets darn direct it. All decisions are darn's.
 const { AsyncLocalStorage } = require('node:async_hooks');
+const { setTimeout: sleep } = require('node:timers/promises');
 const { watch, activity, fetched } = require('./activity.cjs');
 const { fence, act } = require('./added.cjs');
 const { settings, converse } = require('../bridge.cjs');
@@ -22,6 +23,8 @@ const inner = new AsyncLocalStorage();
 const ports = new WeakMap();
 /** @type {WeakMap<object, Promise<object>>} */
 const tabs = new WeakMap();
+/** @type {Set<Promise<unknown>>} the uses that have not ended, of which a test may have left some without an await */
+const pending = new Set();
 let wrapped = false;
 
 /** @returns {import('@playwright/test').TestInfo | undefined} */
@@ -32,6 +35,13 @@ function currentTest() {
     return undefined; // global setup
   }
 }
+
+/**
+ * Returns the page or frame itself, which a fixture may have wrapped in a Proxy or extended.
+ * @param {any} self
+ * @param {any} prototype
+ */
+const unwrapped = (self, prototype) => (prototype.mainFrame ? self.mainFrame().page() : self);
 
 /**
  * @param {string} method
@@ -68,7 +78,7 @@ function effectOf(method, result, args) {
  * @param {import('./chains.cjs').Site[]} stack
  */
 async function pause({ root, chain }, method, args, run, stack) {
-  const page = root.page?.() ?? root;
+  const page = root.mainFrame ? root : root.page();
   const test = currentTest();
   if (!test || !ports.has(page.context())) return run(undefined, args);
   if (!tabs.has(page)) tabs.set(page, inner.run(true, findTab, page, ports.get(page.context())));
@@ -118,7 +128,7 @@ function wrap(prototype, name, replacement) {
   const method = prototype[name];
   if (typeof method !== 'function') return;
   /** @type {(self: any, args: any[]) => any} */
-  const original = (self, args) => inner.run(true, () => self[name](...args));
+  const original = (self, args) => inner.run(true, () => prototype[name].apply(self, args));
   prototype[name] = {
     /** @param {any[]} args */
     [name](...args) {
@@ -135,13 +145,26 @@ function wrapFactories(prototype, isRoot) {
   for (const method of FACTORIES) {
     wrap(prototype, method, (self, args, original) => {
       const made = original(self, args);
-      const from = isRoot ? { root: self, chain: [] } : origins.get(self);
+      const from = isRoot ? { root: unwrapped(self, prototype), chain: [] } : origins.get(self);
       const call = from && link(method, args);
       if (call) origins.set(made, { root: from.root, chain: method === 'describe' ? from.chain : [...from.chain, call] });
       return made;
     });
   }
 }
+
+/**
+ * @template T
+ * @param {Promise<T>} use
+ * @returns {Promise<T>} a promise that fails unhandled if nobody awaits it, as the use would
+ */
+function tracked(use) {
+  pending.add(use);
+  return use.finally(() => pending.delete(use));
+}
+
+/** Gives the pending uses the time that darn has cost them, so that they end within their own test. */
+const settled = () => Promise.race([Promise.allSettled(pending), sleep(2000, undefined, { ref: false })]);
 
 /** @param {any} prototype that of locators */
 function wrapUses(prototype) {
@@ -153,7 +176,7 @@ function wrapUses(prototype) {
       /** @type {(chain: Link[] | undefined, own: any) => any} */
       const built = (chain, own) => (chain ? inner.run(true, build, origin.root, chain) : own);
       /** @param {any[]} given */
-      const use = (given) => pause(origin, method, given, (chain, a) => original(built(chain, self), a), stack);
+      const use = (given) => tracked(pause(origin, method, given, (chain, a) => original(built(chain, self), a), stack));
 
       const drop = method === 'dragTo' && origins.get(args[0]);
       if (drop) return pause(drop, method, args, (chain, a) => use([built(chain, a[0]), a[1]]), stack);
@@ -174,7 +197,7 @@ function wrapSelectorUses(prototype) {
     wrap(prototype, method, (self, [selector, ...args], original) => {
       const call = typeof selector === 'string' && link('locator', [selector]);
       if (!call) return original(self, [selector, ...args]);
-      return pause({ root: self, chain: [{ ...call, via: method }] }, method, args,
+      return pause({ root: unwrapped(self, prototype), chain: [{ ...call, via: method }] }, method, args,
         (chain, a) => original(self, [chain?.[0].arg?.text ?? selector, ...a]), call.stack ?? []);
     });
   }
@@ -205,6 +228,12 @@ async function observe(launched, port) {
     return launched;
   }
   ports.set(launched, port);
+  const close = launched.close;
+  launched.close = async (/** @type {unknown[]} */ ...args) => {
+    if (pending.size) await settled();
+    await close.apply(launched, args);
+    if (pending.size) await settled();
+  };
   launched.pages().forEach(wrapClasses);
   launched.on('page', wrapClasses);
   launched.on('close', () => launched.browser()?.contexts().length === 0 && keepWorker(currentTest()));

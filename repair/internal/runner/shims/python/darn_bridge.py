@@ -1,11 +1,11 @@
 """The run's settings, and the connection to darn: lines of JSON over loopback."""
 
-import functools
 import inspect
 import itertools
 import json
 import os
 import socket
+import threading
 from collections.abc import Callable
 from typing import Any, TextIO
 
@@ -18,9 +18,10 @@ with open(settings["selection"], encoding="utf-8") as _file:
     #: The ids of the tests to run, or None if they are only to be listed.
     selection: "list[str] | None" = json.load(_file)
 
+_own = threading.local()
 
-@functools.cache
-def _connection() -> "tuple[socket.socket, TextIO]":
+
+def _connect() -> "tuple[socket.socket, TextIO]":
     port, token = settings["bridge"].split(":")
     connection = socket.create_connection(("127.0.0.1", int(port)))
     connection.settimeout(None)
@@ -31,7 +32,9 @@ def _connection() -> "tuple[socket.socket, TextIO]":
 
 def converse(message: Json, **answers: "Callable[[Any], object]") -> None:
     """Sends a message, and answers darn's requests about it until darn says to resume."""
-    connection, lines = _connection()
+    if not hasattr(_own, "connection"):
+        _own.connection = _connect()
+    connection, lines = _own.connection
     number = next(_ids)
     connection.sendall(json.dumps({"id": number, **message}).encode() + b"\n")
     for line in lines:

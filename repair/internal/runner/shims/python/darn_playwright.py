@@ -1,17 +1,23 @@
-"""For Playwright's sync API: sets the browser and the address, and lets darn direct each use of a locator."""
+"""For Playwright's two APIs: sets the browser and the address, and lets darn direct each use of a locator."""
 
 import contextlib
 import functools
+import inspect
 import json
 import re
+import threading
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import darn_async
 import darn_chromium
 import darn_playwright_uses as uses
-from darn_bridge import Attempts, Json, callers, converse, settings
-from playwright import sync_api as api
+from darn_async import finish, stack
+from darn_bridge import Attempts, Json, converse, settings
+from playwright import async_api, sync_api
 
+APIS: "tuple[Any, ...]" = (sync_api, async_api)
+ROOTS = (sync_api.Page, sync_api.Frame, async_api.Page, async_api.Frame)
 LINKS = ["locator", "frame_locator", "filter", "nth", "and_", "or_"]
 LINKS += ["get_by_" + what for what in ("role", "text", "label", "placeholder", "alt_text", "title", "test_id")]
 PROPERTIES = ["first", "last", "content_frame", "owner"]
@@ -27,7 +33,7 @@ class Origin(NamedTuple):
 
 
 def origin_of(made: object) -> "Origin | None":
-    return Origin(made, []) if isinstance(made, (api.Page, api.Frame)) else getattr(made, "darn_origin", None)
+    return Origin(made, []) if isinstance(made, ROOTS) else getattr(made, "darn_origin", None)
 
 
 def encode(value: object) -> Json:
@@ -49,7 +55,7 @@ def link(method: str, args: "tuple[Any, ...]", kwargs: Json) -> Json:
         "method": uses.camel(method),
         "arg": encode(args[0]) if args else {},
         "options": options,
-        "stack": callers(),
+        "stack": stack(),
     }
 
 
@@ -85,9 +91,9 @@ def pause(origin: Origin, step: Json, run: "Callable[[Json], Any]") -> Any:
     attempts = Attempts(run)
 
     def hits(chain: "list[Json]") -> Any:
-        with contextlib.suppress(api.Error):  # no such frame, a navigation, or a selector that does not parse
+        with contextlib.suppress(sync_api.Error):  # no such frame, a navigation, or a selector that does not parse
             built = build(root, chain)
-            return getattr(built, "owner", built).evaluate_all(darn_chromium.HITS)
+            return finish(getattr(built, "owner", built).evaluate_all(darn_chromium.HITS))
         return []
 
     def act(given: Json) -> Any:
@@ -95,23 +101,24 @@ def pause(origin: Origin, step: Json, run: "Callable[[Json], Any]") -> Any:
         values = [action.get("value", "")] if action["method"] in ("fill", "selectOption", "press") else []
         if not action.get("chain"):
             raise ValueError(f"darn cannot write the step {action['method']} in Python")
-        return getattr(build(root, action["chain"]), uses.snake(action["method"]))(*values, timeout=given["limit"])
+        method = getattr(build(root, action["chain"]), uses.snake(action["method"]))
+        return finish(method(*values, timeout=given["limit"]))
 
     tab = tab_of(page)
     if tab:
         converse(
-            {"step": {**step, "chain": origin.chain, "stack": callers()}, "tab": tab},
+            {"step": {**step, "chain": origin.chain, "stack": stack()}, "tab": tab},
             perform=lambda plan: uses.with_received(attempts.perform(plan)),
             resolve=lambda chains: [hits(chain) for chain in chains],
             act=Attempts(act).perform,
             # Playwright calls the suite's routes and listeners only while it is waiting.
-            attend=lambda _: page.wait_for_timeout(1),
+            attend=lambda _: finish(page.wait_for_timeout(1)),
         )
     return attempts.outcome()
 
 
-#: Whether Playwright or darn is the caller, and not the test.
-inner = False
+#: Its field "inner" is set while Playwright or darn is the caller, and not the test.
+thread = threading.local()
 
 
 def wrap(owner: Any, name: str, replacement: "Callable[..., Any]") -> None:
@@ -122,15 +129,20 @@ def wrap(owner: Any, name: str, replacement: "Callable[..., Any]") -> None:
         return
 
     @functools.wraps(original)
+    def finished(*args: Any, **kwargs: Any) -> Any:
+        return finish(original(*args, **kwargs))
+
+    @functools.wraps(original)
     def wrapped(self: Any, *args: Any, **kwargs: Any) -> Any:
-        global inner
-        if inner:
+        if getattr(thread, "inner", False) or darn_async.current.get():
             return original(self, *args, **kwargs)
-        inner = True
+        if inspect.iscoroutinefunction(original):
+            return darn_async.in_thread(lambda: replacement(finished, self, args, kwargs))
+        thread.inner = True
         try:
             return replacement(original, self, args, kwargs)
         finally:
-            inner = False
+            thread.inner = False
 
     setattr(owner, name, property(wrapped) if isinstance(member, property) else wrapped)
 
@@ -185,7 +197,7 @@ def using_selector(original: Any, self: Any, args: "tuple[Any, ...]", kwargs: Js
 
 def expecting(original: Any, self: Any, args: "tuple[Any, ...]", kwargs: Json) -> Any:
     made = original(self, *args, **kwargs)
-    if args and isinstance(args[0], api.Locator):
+    if args and isinstance(args[0], (sync_api.Locator, async_api.Locator)):
         made.darn_origin = origin_of(args[0])
     return made
 
@@ -194,6 +206,7 @@ def matching(original: Any, self: Any, args: "tuple[Any, ...]", kwargs: Json) ->
     origin = origin_of(self)
     if not origin:
         return original(self, *args, **kwargs)
+    api = APIS[isinstance(self, async_api.LocatorAssertions)]
 
     def run(plan: Json) -> Any:
         target = api.expect(build(origin.root, plan["chain"])) if plan.get("chain") else self
@@ -228,6 +241,11 @@ def naming(original: Any, self: Any, args: "tuple[Any, ...]", kwargs: Json) -> A
 
 
 def install() -> None:
+    for api in APIS:
+        install_in(api)
+
+
+def install_in(api: Any) -> None:
     wrap(api.BrowserType, "launch", launching)
     wrap(api.BrowserType, "launch_persistent_context", launching)
     wrap(api.Page, "goto", going)
