@@ -153,6 +153,16 @@ func TestHealStartsBothVersionsOfTheAppByItself(t *testing.T) {
 	}
 }
 
+func TestALocatorInAPackageBesideTheSuiteIsRepaired(t *testing.T) {
+	m := newMonorepo(t)
+	cmd, _ := m.darn("heal", "--test", "notes.spec.ts", "--write", "--json", "-")
+	cmd.Dir = filepath.Join(m.dir, "packages/e2e")
+	m.expect(cmd, exitOK, `"root": "../.."`, "--- a/packages/pages/index.ts")
+	if changed := m.git("status", "--short"); changed != " M packages/pages/index.ts\n" {
+		t.Errorf("changed %q", changed)
+	}
+}
+
 func TestTheBaseGetsItsOwnDependenciesAndMayFailToStart(t *testing.T) {
 	m := newMonorepo(t)
 	m.commit(map[string]string{"requirements.txt": "old\n"})

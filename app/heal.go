@@ -12,12 +12,14 @@ import (
 
 	"github.com/darn-ci/darn/config"
 	"github.com/darn-ci/darn/repair"
+	"github.com/darn-ci/darn/vcs"
 )
 
 // jobFlags holds the flags of heal and write that are not options of the pipeline.
 type jobFlags struct {
 	output
 	transcript transcript
+	inside     bool
 }
 
 // begin checks the flags, and completes the options from them and the environment. The caller closes the transcript.
@@ -43,7 +45,7 @@ func healCommand() *cobra.Command {
 		Long: `Repair the failing UI tests in DIR (default: this folder), prove each repair by rerunning,
 and print the diff and the reasons. darn starts the app as the config's webServer says,
 from the working tree and from the commit before your change, unless --url and --base-url
-name deployments. All runs in temporary copies, and DIR changes only with --write.
+name deployments. All runs in temporary copies, and your files change only with --write.
 
 Exits 0 when every failure is repaired or flaky, 1 when some are not, and 2 when darn
 could not do its work.`,
@@ -62,7 +64,8 @@ could not do its work.`,
 	f.SortFlags = false
 	repairFlags(f, &o)
 	checkout.add(f, "without --url, HEAD or the merge base with the default branch")
-	f.BoolVar(&flags.write, "write", false, "apply the verified patch to DIR")
+	f.BoolVar(&flags.write, "write", false, "apply the verified patch")
+	f.BoolVar(&flags.inside, "inside", false, "edit no test code outside DIR")
 	f.BoolVar(&o.AcceptAll, "accept-all", false, "include every suggestion")
 	f.BoolVar(&o.Screenshots, "screenshots", false, "put pictures of each changed element in the JSON result")
 	flags.jsonFlag(f)
@@ -106,6 +109,9 @@ func suiteFlags(f *pflag.FlagSet, o *repair.Options) {
 func heal(cmd *cobra.Command, o repair.Options, checkout checkoutFlags, flags jobFlags) (err error) {
 	if err := checkout.complete(cmd.Context(), &o); err != nil {
 		return err
+	}
+	if !flags.inside {
+		o.Folder = vcs.Folder(o.Dir)
 	}
 	if err := flags.begin(cmd, &o); err != nil {
 		return err

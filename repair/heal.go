@@ -4,6 +4,7 @@ package repair
 
 import (
 	"context"
+	"errors"
 	"io"
 
 	"github.com/darn-ci/darn/internal/chat"
@@ -21,6 +22,9 @@ type Launch = project.Launch
 // Options say what to heal. Only Dir is required.
 type Options struct {
 	Dir string
+	// Folder, if set, is the path of Dir in its repository, and lets Heal edit test code anywhere in that: see
+	// Result.Root.
+	Folder string
 	// Config is the framework's, relative to Dir. The default is the one that is there.
 	Config string
 	// URL is the deployment where the tests fail. Without it, the app is started from the working tree.
@@ -76,7 +80,18 @@ type Model = chat.Model
 // Heal works on a copy of o.Dir, and changes nothing there; see Result.Write. A failure that cannot be
 // repaired is a verdict in the result. An error means that darn could not find out.
 func Heal(ctx context.Context, o Options) (*Result, error) {
-	return withProject(ctx, o, func(p *project.Project) (*Result, error) { return healProject(ctx, p, o) })
+	var outside outsideError
+	r, err := withProject(ctx, o, func(p *project.Project) (*Result, error) {
+		r, err := healProject(ctx, p, o)
+		if errors.As(err, &outside) {
+			return nil, nil
+		}
+		return r, err
+	})
+	if err == nil && r == nil {
+		return healFromRoot(ctx, o, outside.config)
+	}
+	return r, err
 }
 
 // A stage settles the cases that it can, and leaves the others open for those after it.
@@ -85,7 +100,7 @@ type stage func(context.Context, *job) error
 // stages is a heal from start to end.
 var stages = []stage{
 	openBaseline, collect, observeBase, checkOwnFault, // observe
-	propose, retrace, shareFixes, confirmBugs, confirmFlakes, examineFixes, // propose what is cheap
+	propose, reachOutside, retrace, shareFixes, confirmBugs, confirmFlakes, examineFixes, // propose what is cheap
 	consultModel, examineFixes, askOpinions, // have the model do the rest
 	weighFixes, prove, weighBase, nameCauses, explainFailures, // prove
 }

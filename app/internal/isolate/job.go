@@ -97,6 +97,7 @@ func (j *Job) arguments(withModel bool) []string {
 		flag("since", j.Base)
 		return slices.Concat([]string{"verify", j.Suite}, always, args)
 	}
+	args = append(args, "--inside") // only the settings let a job edit more
 	flag("base", j.Base)
 	flag("app", j.App)
 	flag("base-app", j.BaseApp)

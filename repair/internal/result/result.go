@@ -16,6 +16,8 @@ type Result struct {
 	Schema int `json:"schema"`
 	// Patch is a unified diff of the changes that are proved and accepted, relative to the project.
 	Patch string `json:"patch"`
+	// Root is set if that, and every other path here, starts at the repository's root. It leads there from the project.
+	Root string `json:"root,omitempty"`
 	// Runs counts the times that the test framework was started to run tests.
 	Runs  int        `json:"runs"`
 	Model ModelUsage `json:"model"`

@@ -23,7 +23,7 @@ func (r *Result) Edits() (edits []patch.Edit) {
 
 // Write applies the patch to the project in dir: all of it, or on an error none.
 func (r *Result) Write(dir string) error {
-	root, err := os.OpenRoot(dir)
+	root, err := os.OpenRoot(dir + "/" + r.Root) // not cleaned, since dir may be a link
 	if err != nil {
 		return err
 	}
