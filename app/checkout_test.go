@@ -53,7 +53,7 @@ require('http').createServer((_, reply) => reply.end(String(++visits))).listen(p
 		"packages/e2e/package.json":   `{"devDependencies": {"@playwright/test": "*", "@notes/pages": "*"}}`,
 		"packages/e2e/playwright.e2e.config.ts": fmt.Sprintf(`process.env.API_PORT = '%d';
 export default {
-  use: { baseURL: 'http://127.0.0.1:%d', actionTimeout: 3000 },
+  use: { baseURL: 'http://127.0.0.1:%d', actionTimeout: 6000 },
   webServer: [
     { command: 'node ../web/api.js', port: %[1]d },
     { command: 'node serve.js', cwd: '../web', env: { PORT: '%[2]d' }, url: 'http://127.0.0.1:%[2]d', reuseExistingServer: true },

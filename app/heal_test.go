@@ -240,7 +240,7 @@ func TestBadInputGetsOneMessageWithTheRemedy(t *testing.T) {
 		args []string
 		want string
 	}{
-		"no URL or trace": {[]string{good, "--report", filepath.Join(reports, "other.xml")}, "name one with --url"},
+		"no URL or trace": {[]string{good, "--report", filepath.Join(reports, "other.xml")}, "where it runs with --url"},
 		"not a URL":       {[]string{good, "--url", "localhost:3000"}, "write it like https://"},
 		"unreachable":     {[]string{good, "--url", strings.Replace(closed.URL, "//", "//me:hunter22@", 1)}, "start the app"},
 		"no folder":       {[]string{filepath.Join(good, "nope"), "--url", url}, "is not a folder"},

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -50,6 +51,11 @@ func TestPlaywrightInTheShapesOfRealSuites(t *testing.T) {
 		Dir: suiteOf(t, "@playwright/test", files),
 		URL: serve(t, map[string]string{"/": files["new"]}).URL, BaseURL: serve(t, map[string]string{"/": files["old"]}).URL,
 	}
+	failed := []reported{{"gone.setup.ts", "prepares", false}}
+	for _, title := range regexp.MustCompile(`(?m)^test\('(.*)',`).FindAllStringSubmatch(files["plain.spec.ts"], -1) {
+		failed = append(failed, reported{"plain.spec.ts", title[1], false})
+	}
+	o.Reports = junit(t, failed...)
 	r := healed(t, o)
 	wantAsIn(t, files, o, r)
 	if said := dump(r.Notices); !strings.Contains(said, "2 tests fail for one cause") {

@@ -36,7 +36,7 @@ type Starter interface {
 type Setup struct {
 	Dir     string // the project, which the adapter may write to
 	Name    string // what to call Dir in messages
-	Config  string // the framework's, relative to Dir, if it has one
+	Config  string // the framework's, relative to Dir; the default is the one with the usual name
 	Prefix  string // what a path in the copy of the project has before that of its original
 	Scratch string // a folder for the adapter's own files
 	URL     string // for a config that will not load without one
@@ -131,6 +131,9 @@ func Open(ctx context.Context, f framework.Framework, setup Setup) (Suite, error
 		if err := os.WriteFile(setup.shim(name), []byte(script), 0o600); err != nil {
 			return nil, err
 		}
+	}
+	if setup.Config == "" && f.Config != "" {
+		setup.Config = framework.Config(os.DirFS(setup.Dir), f.Config)
 	}
 	if f.Runner == framework.PlaywrightRunner {
 		return newPlaywright(ctx, setup)
