@@ -63,6 +63,24 @@ func TestPlaywrightInTheShapesOfRealSuites(t *testing.T) {
 	}
 }
 
+// It has a suite of its own, since a check that fails after its test has ended may stop the next test in that worker.
+func TestAMissingAwaitIsNamed(t *testing.T) {
+	t.Parallel()
+	site := serve(t, map[string]string{"/": "<h1>Pantry</h1>"}).URL
+	o := Options{URL: site, Reports: junit(t, reported{"a.spec.ts", "does not await", false})}
+	o.Dir = suiteOf(t, "@playwright/test", map[string]string{
+		"playwright.config.ts": "export default { expect: { timeout: 500 } };",
+		"a.spec.ts": `import { test, expect } from '@playwright/test';
+test('does not await', async ({ page }) => {
+  await page.goto('/');
+  expect(page.locator('.late')).toBeVisible();
+  await page.waitForTimeout(30_000);
+});
+`,
+	})
+	wantTest(t, healed(t, o), "does not await", "unrepaired", "a.spec.ts:4 has no await")
+}
+
 func TestSeleniumForJava(t *testing.T) {
 	t.Parallel()
 	o, check := frameworkSuite(t, "java")
