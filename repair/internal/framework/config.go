@@ -53,8 +53,8 @@ func PlaywrightConfigs(fsys fs.FS) []string {
 func (f Framework) FindConfig(fsys fs.FS, name, chosen string) (string, error) {
 	switch _, missing := fs.Stat(fsys, chosen); {
 	case chosen != "" && f.Config == "":
-		return "", fmt.Errorf("--config is for Playwright Test and WebdriverIO, and %s holds a suite for %s; use --command",
-			name, f)
+		return "", fmt.Errorf("--config is for Playwright Test, Cypress and WebdriverIO, and %s holds a suite for %s; "+
+			"use --command", name, f)
 	case chosen != "" && missing != nil:
 		return "", fmt.Errorf("%s has no file %s; give --config as a path in that folder", name, chosen)
 	case chosen != "" || f.Config == "":

@@ -40,8 +40,8 @@ func Detect(fsys fs.FS, name string) (Framework, error) {
 	}
 	switch {
 	case i < 0:
-		return Framework{}, fmt.Errorf("%w in %s; name the folder of a Playwright, Robot Framework, Selenium, "+
-			"WebdriverIO or Appium suite", ErrNone, name)
+		return Framework{}, fmt.Errorf("%w in %s; name the folder of a Playwright, Cypress, Robot Framework, "+
+			"Selenium, WebdriverIO or Appium suite", ErrNone, name)
 	case known[i].unsupported:
 		return Framework{}, fmt.Errorf("%s holds a suite for %s, which darn does not support; "+
 			"docs/frameworks.md lists what it does", name, known[i])

@@ -46,6 +46,7 @@ type Runner int
 // The runners.
 const (
 	PlaywrightRunner Runner = iota
+	CypressRunner
 	Mocha
 	WDIO
 	Pytest

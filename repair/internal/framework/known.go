@@ -8,10 +8,10 @@ import (
 
 // known is in the order of detection: a framework comes before those whose signs its suites also have.
 var known = []Framework{
-	Playwright, WebdriverIO, RobotBrowser, RobotAppium, Robot, AppiumJava, SeleniumJava,
+	Playwright, Cypress, WebdriverIO, RobotBrowser, RobotAppium, Robot, AppiumJava, SeleniumJava,
 	SeleniumJS,
 	AppiumPython, SeleniumPython, PlaywrightPython,
-	unsupportedPackage("Cypress"), unsupportedPackage("TestCafe"), unsupportedPackage("Nightwatch"),
+	unsupportedPackage("TestCafe"), unsupportedPackage("Nightwatch"),
 	unsupportedPackage("Puppeteer"), unsupportedPackage("CodeceptJS"), unsupportedPackage("Protractor"),
 }
 
@@ -21,6 +21,10 @@ var (
 		Name: "Playwright Test", Language: JavaScript, Runner: PlaywrightRunner, Config: "playwright.config",
 		ExactReports: true, Writable: true,
 		found: needs("@playwright/test"), likely: mentions(`@playwright/test`, ".ts", ".js", ".mjs", ".cjs"),
+	}
+	Cypress = Framework{
+		Name: "Cypress", Language: JavaScript, Dialect: locator.Cypress, Runner: CypressRunner, Config: "cypress.config",
+		Scripted: true,
 	}
 	PlaywrightPython = Framework{
 		Name: "Playwright for Python", Language: Python, Runner: Pytest, Scripted: true,

@@ -95,7 +95,7 @@ func (b *Break) newQuery(c locator.Chain, i int, own bool, scope []runner.Hit) l
 	q := linkQuery{chain: c, at: i, through: i, was: b.was(c[:i+1]), scope: live.Indexes(scope)}
 	last := i == len(c)-1
 	switch {
-	case last && own && !b.Step.List:
+	case last && own && !b.Step.List && (!b.Step.Together || len(q.was) <= 1):
 		q.was, q.visible = q.was[:min(len(q.was), 1)], b.Step.Visible
 	case last, len(q.was) > 1:
 		q.list = true

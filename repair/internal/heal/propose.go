@@ -87,8 +87,7 @@ func propose(
 // goalFor says what the link itself should hit. That is a container if the pick is further down the chain.
 func goalFor(b *Break, q linkQuery, pick match.Candidate) locator.Goal {
 	l := q.link()
-	g := locator.Goal{Screen: b.Screen, Elements: equivalentNodes(b, q, pick), Scope: q.scope, List: q.list ||
-		l.Option("hasText").Kind != "" || l.Option("has").Kind != ""}
+	g := locator.Goal{Screen: b.Screen, Elements: equivalentNodes(b, q, pick), Scope: q.scope, List: q.list || l.Filtered()}
 	g.Rivals = slices.DeleteFunc(slices.Clone(q.rivals), func(i int) bool { return slices.Contains(g.Elements, i) })
 	if l.Positional() || !q.container() {
 		return g

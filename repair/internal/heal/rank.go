@@ -24,7 +24,8 @@ func rank(b *Break, q linkQuery) match.Ranking {
 		case shown && b.Screen.Elements[i].Hidden, (q.link().Method == "frameLocator") && !b.Screen.IsFrame(i):
 			return false
 		}
-		return q.at == 0 || b.Screen.Closest(i, inScope) >= 0 && (q.link().Selects() || !scope[i])
+		return q.at == 0 || q.link().Traverses() ||
+			b.Screen.Closest(i, inScope) >= 0 && (q.link().Selects() || !scope[i])
 	}}
 	if len(q.was) == 0 {
 		return infer(b, q, options)

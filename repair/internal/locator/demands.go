@@ -31,7 +31,7 @@ func (c Chain) OuterDemands() []Demands {
 }
 
 // otherPositions matches the ways in which a selector goes by a place, other than by a plain number.
-var otherPositions = regexp.MustCompile(`:(first|last)-(child|of-type)|:nth-|\bnth=|\b(last|position)\(\)`)
+var otherPositions = regexp.MustCompile(`:(first|last|eq|lt|gt|even|odd)\b|:nth-|\bnth=|\b(last|position)\(\)`)
 
 func (c Chain) demands() (all []Demands) {
 	for _, l := range c {

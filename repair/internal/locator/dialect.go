@@ -22,10 +22,15 @@ const (
 	WebdriverIO Dialect = "webdriverio"
 	// Browser is that of Robot Framework's Browser library, which takes one of Playwright's selectors.
 	Browser Dialect = "browser"
+	// Cypress has chains as Playwright does, and selectors as jQuery does.
+	Cypress Dialect = "cypress"
 	// Appium is that of its clients for Python and Java, and AppiumLibrary that of its library for Robot Framework.
 	Appium        Dialect = "appium"
 	AppiumLibrary Dialect = "appiumlibrary"
 )
+
+// Chained reports whether a locator is a chain of calls, and not one text.
+func (d Dialect) Chained() bool { return d == Playwright || d == Cypress }
 
 // Selenium's strategies, by their names in the protocol's first version.
 const (
@@ -82,6 +87,8 @@ func (d Dialect) Read(text string) Link {
 	switch {
 	case d == Playwright:
 		return Link{Method: "locator", Arg: Text(text)}
+	case d == Cypress:
+		return Link{Method: "locator", Arg: Text(text), Dialect: d, Style: "get"}
 	case d == Robot, d == AppiumLibrary:
 		by = ForElement
 	case strings.HasPrefix(strings.TrimLeft(text, "(."), "/"):
@@ -123,6 +130,8 @@ func (l Link) inDialect() (string, bool) {
 	switch {
 	case l.Dialect.Native():
 		return l.nativeString()
+	case l.Dialect == Cypress:
+		return l.CypressCall(func(slot Option) string { return slot.Value.String() }), true
 	case l.Dialect == Selenium:
 		return fmt.Sprintf("(%s: %s)", strings.TrimSuffix(strings.TrimSuffix(w.By, " selector"), " name"), w.Value), ok
 	case l.Dialect == WebdriverIO:

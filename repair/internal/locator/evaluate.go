@@ -13,7 +13,7 @@ import (
 var (
 	anyQuotedText = regexp.MustCompile(anyQuoted)
 	// readPseudo matches the pseudo-classes that On follows, and unread whatever else it does not.
-	readPseudo = regexp.MustCompile(`:(visible|checked|has-text|text-is|text)\b|contains\([^,]*,|starts-with\([^,]*,|~=`)
+	readPseudo = regexp.MustCompile(`:(visible|checked|has-text|text-is|text|contains)\b|contains\([^,]*,|starts-with\([^,]*,|~=`)
 	unread     = regexp.MustCompile(`[,+~|:]|\.\.|\[\d|\sor\s|not\(|last\(|position\(|nth=`)
 )
 
@@ -31,6 +31,8 @@ func (c Chain) within(s *page.Screen, scope []int) (hits []int, ok bool) {
 		switch {
 		case l.Positional():
 			hits = l.pick(hits)
+		case l.Traverses(), l.Dialect == Cypress && l.Selects():
+			return nil, false
 		case l.Method == "filter", l.Method == "contentFrame":
 		default:
 			if hits, ok = l.find(s, hits); !ok {
@@ -88,7 +90,7 @@ func (l Link) find(s *page.Screen, scope []int) (hits []int, ok bool) {
 	case l.Method == "getByRole":
 		return inside(s, scope, func(e match.Element) bool { return e.Role == l.Arg.Text && !e.Hidden }), true
 	case subject != "":
-		says, ok := l.Arg.matcher(l.Option("exact").Text == "true" || l.Method == "getByTestId")
+		says, ok := l.Arg.matcher(l.Exact() || l.Method == "getByTestId")
 		if !ok {
 			return nil, false
 		}
@@ -125,7 +127,7 @@ func (l Link) find(s *page.Screen, scope []int) (hits []int, ok bool) {
 
 // narrow keeps the hits that meet an option of the link.
 func (l Link) narrow(s *page.Screen, hits []int, o Option) (_ []int, ok bool) {
-	says, ok := o.Value.matcher(o.Name == "name" && l.Option("exact").Text == "true")
+	says, ok := o.Value.matcher(o.Name == "name" && l.Exact())
 	var meets func(i int, e match.Element) bool
 	switch o.Name {
 	case "exact":

@@ -1,4 +1,4 @@
-// Package locator reads and writes locators: Playwright's, and those of the WebDriver frameworks.
+// Package locator reads and writes locators: Playwright's, Cypress's, and those of the WebDriver frameworks.
 package locator
 
 import (
@@ -17,7 +17,8 @@ type Link struct {
 	Via     string   `json:"via,omitempty"`
 	Arg     Value    `json:"arg,omitzero"`
 	Options []Option `json:"options,omitempty"`
-	// Dialect is set for a WebDriver framework, and Style then says how the test writes the link: its strategy or prefix.
+	// Dialect is set for any framework but Playwright, and Style then says how the test writes the link: its strategy,
+	// prefix or query.
 	Dialect Dialect `json:"dialect,omitempty"`
 	Style   string  `json:"style,omitempty"`
 	// Stack holds the call and then its callers, within the project. New links have none.

@@ -58,7 +58,7 @@ func (g Goal) mend(selector string, i int) (good, rest []string) {
 
 // Mended returns a selector's link with its broken conditions changed to fit an element, and nothing else.
 func Mended(l Link, screen *page.Screen, element int) (chains []Chain) {
-	if l.Method != "locator" || l.Dialect != "" {
+	if l.Method != "locator" || !l.Dialect.Chained() {
 		return nil
 	}
 	good, _ := Goal{Screen: screen, Elements: []int{element}}.mend(l.Arg.Text, element)

@@ -39,6 +39,9 @@ func Propose(old Link, g Goal) (rounds [][]Chain) {
 	if old.Dialect.Native() {
 		return g.proposeNative(old)
 	}
+	if old.Dialect == Cypress {
+		return g.proposeCypress(old)
+	}
 	if old.Dialect != "" {
 		return g.proposeInDialect(old)
 	}
@@ -121,7 +124,7 @@ func (l Link) Positional() bool {
 
 // Selects reports whether the link picks among what the chain hits so far, as opposed to looking inside it.
 func (l Link) Selects() bool {
-	return l.Positional() || slices.Contains([]string{"filter", "and", "visible"}, l.Method)
+	return l.Positional() || slices.Contains([]string{"filter", "not", "and", "visible"}, cmp.Or(l.Command(), l.Method))
 }
 
 func (g Goal) reindexed(old Link) []Chain {
@@ -132,7 +135,11 @@ func (g Goal) reindexed(old Link) []Chain {
 	if old.Method == "last" || strings.HasPrefix(old.Arg.Text, "-") {
 		at -= len(g.Scope)
 	}
-	return []Chain{{{Method: "nth", Arg: Number(at)}}}
+	nth := Link{Method: "nth", Arg: Number(at)}
+	if old.Dialect == Cypress {
+		nth.Dialect, nth.Style = Cypress, ".eq"
+	}
+	return []Chain{{nth}}
 }
 
 // inFormOf fits a chain to the place of the old link, where the source may take only a selector.

@@ -128,14 +128,15 @@ func valued(selector string, s span) mention {
 
 const (
 	ident     = `(?:[\w-]|[^\x00-\x7f]|\\.)+`
+	bareText  = `[^\s"'()](?:[^()]*[^\s()])?` // as jQuery's :contains may have it
 	anyQuoted = `"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`
 )
 
 var cssToken = regexp.MustCompile(`(\s*[>+~,]\s*|\s+)` + // 1: combinator
 	`|#(` + ident + `)|\.(` + ident + `)` + // 2: id, 3: class
 	`|\[\s*([\w:-]+)\s*(?:([~|^$*]?=)\s*(` + anyQuoted + `|[^\s\]]+)\s*[is]?\s*)?\]` + // 4 to 6: attribute
-	`|:(has-text|text|text-is)\(\s*(` + anyQuoted + `)\s*\)` + // 7, 8: text
-	`|:nth-(?:child|of-type)\((\d+)\)` + // 9: index
+	`|:(has-text|text|text-is|contains)\(\s*(` + anyQuoted + `|` + bareText + `)\s*\)` + // 7, 8: text
+	`|:(?:nth-child|nth-of-type|eq)\((\d+)\)` + // 9: index
 	`|::?[\w-]+(?:\((?:` + anyQuoted + `|[^()]|\([^()]*\))*\))?` +
 	`|([a-zA-Z][\w-]*)`) // 10: tag
 

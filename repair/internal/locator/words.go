@@ -10,13 +10,14 @@ const quoted = `"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'`
 // wordsInSelector finds text that a person reads: in text pseudo-classes, in attributes that hold
 // wording, in role selectors and in XPath comparisons. Exactly one group of a match holds it.
 var wordsInSelector = regexp.MustCompile(
-	`(?::(?:has-text|text|text-is|text-matches)\(\s*` +
+	`(?::(?:has-text|text|text-is|text-matches|contains)\(\s*` +
 		`|\[\s*(?:aria-label|title|alt|placeholder|value)\s*[*^$~|]?=\s*` +
 		`|role=[\w-]+(?:\[[^\]]*\])*?\[name\s*=\s*` +
 		`|(?:text\(\)|normalize-space\(\.?\)|string\(\.?\)|[\[( ]\.|@(?:aria-label|title|alt|placeholder|` +
 		`value))\)?\s*[=,]\s*` +
 		`)(?:` + quoted + `)` +
 		`|\[\s*(?:aria-label|title|alt|placeholder|value)\s*[*^$~|]?=\s*([^\]\s"']+)` +
+		`|:contains\(\s*(` + bareText + `)` +
 		`|(?:^|>>)\s*(?:text\s*=\s*)?(?:` + quoted + `)\s*(?:$|>>)` +
 		`|(?:^|>>)\s*text\s*=\s*((?:[^>]|>[^>])*[^>\s])`)
 
@@ -26,7 +27,7 @@ func (c Chain) Words() []Value {
 	var words []Value
 	for _, l := range c {
 		switch l.Method {
-		case "getByText", "getByLabel", "getByPlaceholder", "getByAltText", "getByTitle":
+		case "getByText", "getByLabel", "getByPlaceholder", "getByAltText", "getByTitle", "getByDisplayValue":
 			words = append(words, l.Arg)
 		case "locator": // nobody reads a frame's title
 			outline, native := l.Outline()

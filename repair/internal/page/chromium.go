@@ -4,6 +4,7 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -32,6 +33,8 @@ type Tab struct {
 	Port   int    `json:"port"` // of the DevTools protocol, on loopback
 	Target string `json:"target"`
 	TestID string `json:"testId"` // the attribute that the suite reads test ids from
+	// Frame, if set, is the selector of the iframe that holds the page, within a page of the framework's own.
+	Frame string `json:"frame"`
 }
 
 // Snapshot reads the tab without disturbing the test. With sealed set it also reads closed shadow
@@ -41,18 +44,18 @@ func (t Tab) Snapshot(ctx context.Context, sealed bool) (*Screen, error) {
 	defer cancel()
 	ctx, detach := t.attach(ctx)
 	defer detach()
-	return read(ctx, t.TestID, sealed)
+	return t.read(ctx, sealed)
 }
 
 // read takes a snapshot of the tab that ctx is attached to.
-func read(ctx context.Context, testID string, sealed bool) (*Screen, error) {
-	r := reader{screen: new(Screen), testID: testID}
-	document, err := chromedp.Run(ctx, chromedp.Evaluate[*runtime.RemoteObject]("document"))
+func (t Tab) read(ctx context.Context, sealed bool) (*Screen, error) {
+	r := reader{screen: new(Screen), testID: t.TestID}
+	document, err := t.document(ctx)
 	if err == nil {
-		err = r.read(ctx, document.ObjectID, -1, 0)
+		err = r.read(ctx, document, -1, 0)
 	}
 	if err == nil && sealed {
-		err = r.readSealed(ctx, document.ObjectID)
+		err = r.readSealed(ctx, document)
 	}
 	if err != nil && strings.Contains(err.Error(), "too many elements") {
 		return nil, fmt.Errorf("the page has more than %d elements, the most that darn reads", maxElements)
@@ -134,14 +137,22 @@ func frameDocument(ctx context.Context, root runtime.RemoteObjectID, n int) (run
 	if err != nil {
 		return "", err
 	}
-	described, err := chromedp.Call(ctx, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: frame.ObjectID})
+	described, err := describeFrame(ctx, frame.ObjectID)
 	if err != nil {
 		return "", err
 	}
-	if described.Node.ContentDocument == nil {
-		return "", fmt.Errorf("frame %d has no document", n)
+	return resolve(ctx, described.ContentDocument)
+}
+
+func describeFrame(ctx context.Context, frame runtime.RemoteObjectID) (*cdp.Node, error) {
+	described, err := chromedp.Call(ctx, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: frame})
+	if err != nil {
+		return nil, err
 	}
-	return resolve(ctx, described.Node.ContentDocument)
+	if described.Node.ContentDocument == nil {
+		return nil, errors.New("the frame has no document")
+	}
+	return described.Node, nil
 }
 
 func resolve(ctx context.Context, n *cdp.Node) (runtime.RemoteObjectID, error) {

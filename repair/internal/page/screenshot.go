@@ -18,7 +18,7 @@ func (t Tab) Picture(ctx context.Context, screen *Screen, masked []int, outlined
 	ctx, detach := t.attach(ctx)
 	defer detach()
 	type viewport struct{ X, Y, Width, Height float64 }
-	const measure = `({ x: scrollX, y: scrollY, width: innerWidth, height: innerHeight })`
+	measure := `((w) => ({ x: w.scrollX, y: w.scrollY, width: w.innerWidth, height: w.innerHeight }))(` + t.window() + `)`
 	view, err := chromedp.Run(ctx, chromedp.Evaluate[viewport](measure))
 	if err != nil {
 		return Picture{}, err
@@ -36,7 +36,7 @@ func (t Tab) Picture(ctx context.Context, screen *Screen, masked []int, outlined
 		return box(i).Sub(image.Pt(int(view.X), int(view.Y)))
 	}
 	if outlined >= 0 && (place(outlined).Min.Y > int(view.Height) || place(outlined).Max.Y < 0) {
-		const scroll = `scrollTo({ top: %v, behavior: 'instant' }), ` + measure
+		scroll := t.window() + `.scrollTo({ top: %v, behavior: 'instant' }), ` + measure
 		defer func() { _, _ = chromedp.Run(ctx, chromedp.Evaluate[viewport](fmt.Sprintf(scroll, first.Y))) }()
 		view, err = chromedp.Run(ctx,
 			chromedp.Evaluate[viewport](fmt.Sprintf(scroll, box(outlined).Min.Y-int(view.Height)/2)))
@@ -44,8 +44,15 @@ func (t Tab) Picture(ctx context.Context, screen *Screen, masked []int, outlined
 			return Picture{}, err
 		}
 	}
-	shot, err := chromedp.Call(ctx, cdppage.CaptureScreenshot,
-		cdppage.CaptureScreenshotParams{OptimizeForSpeed: new(true)})
+	params := cdppage.CaptureScreenshotParams{OptimizeForSpeed: new(true)}
+	if t.Frame != "" {
+		frame, err := chromedp.Run(ctx, chromedp.Evaluate[viewport](t.frameElement()+`.getBoundingClientRect().toJSON()`))
+		if err != nil {
+			return Picture{}, err
+		}
+		params.Clip = &cdppage.Viewport{X: frame.X, Y: frame.Y, Width: frame.Width, Height: frame.Height, Scale: 1}
+	}
+	shot, err := chromedp.Call(ctx, cdppage.CaptureScreenshot, params)
 	if err != nil {
 		return Picture{}, err
 	}

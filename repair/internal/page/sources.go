@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -33,8 +34,16 @@ func (t Tab) Sources(ctx context.Context) (Sources, error) {
 	if err != nil {
 		return Sources{}, fmt.Errorf("list the page's sources: %w", err)
 	}
+	frames := []*cdppage.FrameResourceTree{tree.FrameTree}
+	if t.Frame != "" {
+		page, err := t.frameID(ctx)
+		if err != nil {
+			return Sources{}, fmt.Errorf("list the page's sources: %w", err)
+		}
+		frames = slices.DeleteFunc(tree.FrameTree.ChildFrames, func(f *cdppage.FrameResourceTree) bool { return f.Frame.ID != page })
+	}
 	var code, styles strings.Builder
-	for frames := []*cdppage.FrameResourceTree{tree.FrameTree}; len(frames) > 0; frames = frames[1:] {
+	for ; len(frames) > 0; frames = frames[1:] {
 		frame := frames[0]
 		frames = append(frames, frame.ChildFrames...)
 		content := func(url string) string {

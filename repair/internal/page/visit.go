@@ -146,7 +146,7 @@ func inPage[T any](v *Visit, operation string, element int, value any) (T, error
 func (v *Visit) Look() (*Look, error) {
 	ctx, cancel := context.WithTimeout(v.ctx, actionLimit)
 	defer cancel()
-	screen, err := read(ctx, "data-testid", false)
+	screen, err := Tab{TestID: "data-testid"}.read(ctx, false)
 	if err != nil {
 		return nil, err
 	}

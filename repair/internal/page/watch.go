@@ -55,6 +55,7 @@ type Watcher struct {
 	tell func(Event)
 
 	mu      sync.Mutex
+	frames  frameSet
 	open    map[network.RequestID]openRequest
 	fetched []network.RequestID
 	dialog  bool
@@ -70,9 +71,15 @@ type openRequest struct {
 
 // Watch tells of what the tab does until ctx ends. tell must not block.
 func (t Tab) Watch(ctx context.Context, tell func(Event)) (*Watcher, error) {
-	w := &Watcher{Tab: t, tell: tell, open: map[network.RequestID]openRequest{}}
+	w := &Watcher{Tab: t, tell: tell, open: map[network.RequestID]openRequest{}, frames: newFrameSet(t)}
 	w.ctx, w.Close = t.attach(ctx, chromedp.WithListener(w.listen))
-	_, err := chromedp.Call(w.ctx, network.Enable, network.EnableParams{})
+	page, err := t.frameID(w.ctx)
+	w.mu.Lock()
+	w.frames.page = page
+	w.mu.Unlock()
+	if err == nil {
+		_, err = chromedp.Call(w.ctx, network.Enable, network.EnableParams{})
+	}
 	if err == nil {
 		_, err = chromedp.Call(w.ctx, runtime.AddBinding, runtime.AddBindingParams{Name: "__darnPassword"})
 	}
@@ -121,7 +128,10 @@ func (w *Watcher) listen(event any) {
 		return t == network.ResourceTypeXHR || t == network.ResourceTypeFetch
 	}
 	isPage := func(t network.ResourceType, frame cdp.FrameID) bool {
-		return t == network.ResourceTypeDocument && string(frame) == w.Target
+		return t == network.ResourceTypeDocument && frame == w.frames.page
+	}
+	if w.frames.ignores(event) {
+		return
 	}
 	switch e := event.(type) {
 	case *network.EventRequestWillBeSent:
@@ -157,12 +167,12 @@ func (w *Watcher) listen(event any) {
 		}
 		delete(w.open, e.RequestID)
 	case *cdppage.EventFrameNavigated:
-		if e.Frame.ParentID == "" {
+		if e.Frame.ParentID == "" || e.Frame.ID == w.frames.page {
 			// The old document's requests end without a word.
 			clear(w.open)
 		}
 	case *cdppage.EventNavigatedWithinDocument:
-		if string(e.FrameID) == w.Target {
+		if e.FrameID == w.frames.page {
 			w.tell(Event{Kind: Navigation, Method: http.MethodGet, URL: bare(e.URL)})
 		}
 	case *cdppage.EventJavascriptDialogOpening:
@@ -205,7 +215,7 @@ func (w *Watcher) Activity() (Activity, error) {
 	}
 	ctx, cancel := context.WithTimeout(w.ctx, 2*time.Second)
 	defer cancel()
-	a, err := chromedp.Run(ctx, chromedp.Evaluate[Activity](`window[Symbol.for('darn.activity')]?.() ?? { quiet: 60000 }`))
+	a, err := chromedp.Run(ctx, chromedp.Evaluate[Activity](w.window()+`[Symbol.for('darn.activity')]?.() ?? { quiet: 60000 }`))
 	a.Busy = a.Busy || err != nil // it is between two documents
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -236,7 +246,7 @@ func (w *Watcher) Fence(fence Fence) ([]string, error) {
 	if err := w.Blocked(); err != nil {
 		return nil, err
 	}
-	origin, err := chromedp.Run(w.ctx, chromedp.Evaluate[string](`location.origin`))
+	origin, err := chromedp.Run(w.ctx, chromedp.Evaluate[string](w.window()+`.location.origin`))
 	w.mu.Lock()
 	stopped := w.stopped
 	w.fence, w.origin, w.stopped = fence, origin, nil
@@ -261,9 +271,9 @@ func onlyReads(r *network.Request) bool {
 
 // check lets a request through the fence, or stops it. A listener may send no command, so that is done aside.
 func (w *Watcher) check(e *fetch.EventRequestPaused) {
-	leaves := e.ResourceType == network.ResourceTypeDocument && string(e.FrameID) == w.Target &&
+	leaves := e.ResourceType == network.ResourceTypeDocument && e.FrameID == w.frames.page &&
 		!strings.HasPrefix(bare(e.Request.URL)+"/", w.origin+"/")
-	if (w.fence == OnOrigin || onlyReads(e.Request)) && !leaves {
+	if (w.fence == OnOrigin || onlyReads(e.Request)) && !leaves || !w.frames.holds(e.FrameID) {
 		go func() {
 			_, _ = chromedp.Call(w.ctx, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
 		}()

@@ -229,14 +229,7 @@ func (j *judge) reword(from, to word) error {
 }
 
 // show quotes text for a message.
-func show(text string) string {
-	return fmt.Sprintf("%q", strings.Map(func(r rune) rune {
-		if source.IsUnknown(r) {
-			return '…'
-		}
-		return r
-	}, text))
-}
+func show(text string) string { return fmt.Sprintf("%q", source.Shown(text)) }
 
 func notTestCode(file string) error {
 	return fmt.Errorf("%s is not test code, and darn edits nothing else", file)

@@ -28,7 +28,7 @@ func (c scriptCode) FS() fs.FS { return c.project.FS }
 type bound struct {
 	event    *script.Event
 	by, text script.Text
-	// link and slots are set if the find is a call of Playwright's.
+	// link and slots are set if the find is a link of a chain.
 	link  locator.Link
 	slots []script.Slot
 }
@@ -39,7 +39,7 @@ func (c scriptCode) bind(link locator.Link) (bound, error) {
 	switch {
 	case err != nil:
 		return bound{}, err
-	case len(link.Stack) > 0 && c.dialect == "":
+	case len(link.Stack) > 0 && c.dialect.Chained():
 		return c.bindCall(trace, link)
 	case len(link.Stack) == 0 || !written:
 		return bound{}, errors.New("the locator is built outside the project")

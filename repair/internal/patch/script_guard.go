@@ -144,6 +144,9 @@ func (r *scriptRevision) effect(e *script.Event, site locator.Site) source.Effec
 			effect.Use.Kind = source.Excludes
 		}
 		effect.Old, effect.New = locator.Text(e.Text.Static()), locator.Text(after.Text.Static())
+	case script.Awaits:
+		effect.Use.Kind = source.Awaits
+		effect.Old, effect.New = locator.Text(e.Text.Static()), locator.Text(after.Text.Static())
 	case script.Types:
 		effect.Use.Kind = source.Types
 	}

@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,7 +12,7 @@ import (
 	"github.com/darn-ci/darn/repair/internal/source"
 )
 
-// In Playwright for Python a link is a call. Its texts change where they are defined, and the call itself may be
+// In Playwright for Python and in Cypress a link is a call. Its texts change where they are defined, and the call itself may be
 // written anew, with literals and with the expressions that it already had.
 
 func (c scriptCode) bindCall(trace *script.Trace, link locator.Link) (bound, error) {
@@ -46,7 +47,8 @@ func (b bound) retext(to locator.Option, atCaller bool) ([]Edit, bool) {
 
 // retexts returns the edits that make a link by changing only the call's texts.
 func (b bound) retexts(to locator.Chain, atCaller bool) (edits []Edit, ok bool) {
-	if len(to) != 1 || to[0].Method != b.link.Method || len(to[0].Slots()) != len(b.link.Slots()) {
+	if len(to) != 1 || to[0].Method != b.link.Method || to[0].Command() != b.link.Command() ||
+		len(to[0].Slots()) != len(b.link.Slots()) {
 		return nil, false
 	}
 	for _, slot := range to[0].Slots() {
@@ -62,11 +64,11 @@ func (b bound) retexts(to locator.Chain, atCaller bool) (edits []Edit, ok bool) 
 // recall returns the edits that write other calls in place of the bound one.
 func (b bound) recall(to locator.Chain) (edits []Edit, err error) {
 	call := b.event.Call
-	if call.Via != "" {
-		return nil, fmt.Errorf("%s() takes a selector string, so only a selector can replace it", call.Via)
+	if call.Fixed {
+		return nil, fmt.Errorf("%s() takes a selector string, so only a selector can replace it", cmp.Or(call.Via, call.Style))
 	}
 	left := slices.DeleteFunc(slices.Clone(b.slots), func(s script.Slot) bool { return s.Inline })
-	code, ok := call.File.Python(to, func(link int, slot locator.Option) string {
+	code, ok := call.Write(to, func(link int, slot locator.Option) string {
 		at := slices.IndexFunc(left, func(s script.Slot) bool { return source.SameValue(b.link.Slot(s.Name), slot.Value) })
 		named := slices.IndexFunc(left, func(s script.Slot) bool { return s.Name == slot.Name })
 		if at < 0 && named >= 0 && link == len(to)-1 && to[link].Method == call.Method {
@@ -87,7 +89,7 @@ func (b bound) recall(to locator.Chain) (edits []Edit, err error) {
 	})
 	switch {
 	case !ok:
-		return nil, errors.New("darn cannot write it in Python")
+		return nil, errors.New("darn cannot write it as a call")
 	case len(left) > 0:
 		return nil, fmt.Errorf("%w: %s", errLostParameter, left[0].Code)
 	}
@@ -159,6 +161,11 @@ func (r *scriptRevision) called(b bound) (chain locator.Chain, changed bool) {
 			return s.Value(s.Text.Like(b.text).String())
 		}))
 	}
+	for i := range chain {
+		if chain[i].Dialect == locator.Cypress && chain[i].Style != "get" && (i > 0 || b.link.Style != b.link.Command()) {
+			chain[i].Style = "." + chain[i].Style
+		}
+	}
 	chain[counterpart(b.link, chain)].Stack = b.link.Stack
 	return chain, true
 }
@@ -177,7 +184,7 @@ func readCall(old *script.Call, span script.Span, after *script.Trace) bool {
 	at := slices.IndexFunc(after.Events, func(e *script.Event) bool {
 		return e.Call != nil && span.Contains(e.Call.Span) && e.Call.End == span.End
 	})
-	if at < 0 || old.Via != "" {
+	if at < 0 || old.Fixed {
 		return false
 	}
 	calls := callsIn(span, after.Events[at])
@@ -187,7 +194,7 @@ func readCall(old *script.Call, span script.Span, after *script.Trace) bool {
 		chain = append(chain, call.Static())
 	}
 	foreign := false
-	code, ok := old.File.Python(chain, func(link int, slot locator.Option) string {
+	code, ok := old.Write(chain, func(link int, slot locator.Option) string {
 		s := calls[link].Slots[slices.IndexFunc(calls[link].Slots, func(s script.Slot) bool { return s.Name == slot.Name })]
 		if s.Inline {
 			return ""

@@ -28,7 +28,7 @@ var (
 	stepPattern     = regexp.MustCompile(`(?s)(?:"(?:[^"\\]|\\.)*"|.)+?(?:>>|$)`)
 	textPattern     = regexp.MustCompile(`(?s)^text\s*=.*`)
 	namePattern     = regexp.MustCompile(`[\pL_][\pL\pN_-]*`)
-	positionPattern = regexp.MustCompile(`nth\s*=|:nth-|:(?:first|last)\b|\[\s*(?:\d+\s*\]|last\(\)|position\(\))`)
+	positionPattern = regexp.MustCompile(`nth\s*=|:nth-|:(?:first|last|eq|lt|gt|even|odd)\b|\[\s*(?:\d+\s*\]|last\(\)|position\(\))`)
 	functionPattern = regexp.MustCompile(
 		`(?:contains|starts-with|concat|translate|substring[a-z-]*|:nth-match|:text-matches|:near)\((?:[^()]|\([^()]*\))*\)`)
 	choicePattern   = regexp.MustCompile(`,|\|[^=]|\sor\s`)
@@ -41,7 +41,7 @@ var (
 		`\[\s*@?(?:aria-)?(checked|disabled|expanded|pressed|selected|invalid|current|busy|open|data-state|` +
 		`data-status)\s*(?:=\s*["']?([\w-]+)["']?\s*)?\])`)
 	// looseStart matches the end of what precedes a word that may be only a part of the element's text.
-	looseStart = regexp.MustCompile(`(?:(?::has-text\(|:text\(|:text-matches\(|[*^$~|]=|,)\s*["']?|^text\s*=\s*)$`)
+	looseStart = regexp.MustCompile(`(?:(?::has-text\(|:contains\(|:text\(|:text-matches\(|[*^$~|]=|,)\s*["']?|^text\s*=\s*)$`)
 )
 
 func summarize(chain locator.Chain) summary {
@@ -70,6 +70,8 @@ func (s *summary) add(chain locator.Chain, negated bool) {
 			s.positions++
 		case "or":
 			s.alternatives++
+		case "not":
+			s.addSelector(":not("+link.Arg.Text+")", negated)
 		case "locator", "frameLocator":
 			if outline, native := link.Outline(); native {
 				s.addOutline(outline)
@@ -116,7 +118,7 @@ func (s *summary) addSlot(link locator.Link, slot locator.Option, negated bool) 
 	switch slot.Name {
 	case "checked", "disabled", "expanded", "pressed", "selected":
 		s.states = append(s.states, slot.Name+"="+slot.Value.Text)
-	case "includeHidden":
+	case "includeHidden", "hidden":
 		s.hidden = s.hidden || slot.Value.Text != "false"
 	}
 	if slot.Value.Kind == locator.Nested ||
@@ -128,7 +130,7 @@ func (s *summary) addSlot(link locator.Link, slot locator.Option, negated bool) 
 		alone = locator.Link{Options: []locator.Option{slot}}
 	}
 	for _, v := range (locator.Chain{alone}).Words() {
-		w := newWord(v, link.Option("exact").Text == "true")
+		w := newWord(v, link.Exact())
 		w.negated = negated != (slot.Name == "hasNotText")
 		s.words = append(s.words, w)
 	}

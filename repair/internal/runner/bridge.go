@@ -23,6 +23,7 @@ type bridge struct {
 	observer Observer
 	log      func(logEntry)
 	call     func(context.Context, *call, *pausedStep)
+	open     context.Context // until it is closed
 	stop     context.CancelFunc
 	running  sync.WaitGroup
 }
@@ -47,7 +48,8 @@ func openBridge(
 		return nil, fmt.Errorf("listen on loopback: %w", err)
 	}
 	ctx, stop := context.WithCancel(ctx)
-	b := &bridge{listener: listener, token: rand.Text(), observer: observer, log: log, call: call, stop: stop}
+	b := &bridge{listener: listener, token: rand.Text(), observer: observer, log: log, call: call}
+	b.open, b.stop = ctx, stop
 	b.running.Go(func() {
 		for {
 			conn, err := listener.Accept()

@@ -20,6 +20,7 @@ import (
 	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/process"
+	"github.com/darn-ci/darn/repair/internal/source"
 	"github.com/darn-ci/darn/repair/internal/webdriver"
 )
 
@@ -57,6 +58,8 @@ func newDriven(ctx context.Context, f framework.Framework, setup Setup) (_ Suite
 		d.client, err = newPython(ctx, setup, f)
 	case framework.JavaBuild:
 		d.client, err = newJava(ctx, setup, f.Mobile())
+	case framework.CypressRunner:
+		d.client, err = newCypress(ctx, setup)
 	case framework.Mocha, framework.WDIO:
 		d.client, err = newNode(setup, f)
 	default:
@@ -129,7 +132,7 @@ func (d *driven) start(ctx context.Context, run Run, work func(*drivenRun) error
 	env := append(slices.Concat(d.Env, run.Env), "TMPDIR="+d.Scratch)
 	settings := map[string]any{
 		"url": run.On.URL, "root": d.Dir, "observe": run.Observer != nil, "selection": d.shim("selection.json"),
-		"browser": d.launcher(), "origins": d.Origins, "library": d.framework.Shim,
+		"browser": d.launcher(), "origins": d.Origins, "library": d.framework.Shim, "asConfigured": run.AsConfigured,
 	}
 	if d.framework.Driver != framework.NoDriver {
 		stop, err := r.startProxy(ctx, env)
@@ -144,11 +147,16 @@ func (d *driven) start(ctx context.Context, run Run, work func(*drivenRun) error
 		return nil, err
 	}
 	defer bridge.close()
+	if d.framework.Runner == framework.CypressRunner {
+		if settings["socket"], err = bridge.openToBrowsers(ctx); err != nil {
+			return nil, err
+		}
+	}
 
 	// The list of tests may be too long for a variable.
 	var ids []string
 	for _, t := range run.Tests {
-		ids = append(ids, t.ID)
+		ids = append(append(ids, t.After...), t.ID)
 	}
 	selection, _ := json.Marshal(ids) // strings always encode
 	if err := os.WriteFile(d.shim("selection.json"), selection, 0o600); err != nil {
@@ -269,7 +277,7 @@ func (r *drivenRun) written() (tests []Test, err error) {
 		line, _ := t.Lines()
 		id := strings.Join(slices.Concat([]string{t.File.Path}, t.Groups, []string{t.Title}), "::")
 		tests = append(tests, Test{
-			ID: id, Title: t.Title, Groups: t.Groups, File: t.File.Path, Line: line, Tags: slices.Clone(t.Tags),
+			ID: id, Title: source.Shown(t.Title), Groups: t.Groups, File: t.File.Path, Line: line, Tags: slices.Clone(t.Tags),
 			Skipped: t.Skipped,
 		})
 	}

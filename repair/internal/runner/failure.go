@@ -29,6 +29,7 @@ var (
 	noSession   = regexp.MustCompile(`(?i)(session not created|Unable to obtain driver|Could not start a new session).*`)
 	failedCheck = regexp.MustCompile(`expect\(|Assertion(Failed)?Error|ComparisonFailure|^assert |^Error: Expect |` +
 		`[sS]hould (have|be|not)\b| != |does not contain`)
+	notFound   = regexp.MustCompile(`Expected to find (element|content)|Unable to find an? `)
 	comparison = regexp.MustCompile(`(?m)^\s*(Expected|Received)[\w ]*:.*$`)
 )
 
@@ -46,7 +47,7 @@ func (r Result) classified() Result {
 		r.Failure, r.Details = NoDevice, []string{strings.TrimPrefix(refusal, ": ")}
 	case noSession.MatchString(r.Error):
 		r.Failure, r.Details = NoSession, []string{noSession.FindString(r.Error)}
-	case failedCheck.MatchString(r.Error):
+	case failedCheck.MatchString(r.Error) && !notFound.MatchString(r.Error):
 		r.Failure = CheckFailed
 		for _, line := range comparison.FindAllString(r.Error, 4) {
 			r.Details = append(r.Details, strings.Join(strings.Fields(line), " "))
@@ -55,28 +56,24 @@ func (r Result) classified() Result {
 	return r
 }
 
-// obstacles holds what Playwright's call log says of each, the most telling first.
+// obstacles holds what Playwright's call log and Cypress's errors say of each, the most telling first.
 var obstacles = []struct {
 	kind  page.Obstacle
-	words string
+	words *regexp.Regexp
 }{
-	{page.Disabled, "element is not enabled"},
-	{page.ReadOnly, "element is not editable"},
-	{page.Covered, "intercepts pointer events"},
-	{page.OutOfView, "outside of the viewport"},
-	{page.NoOption, "did not find"},
+	{page.Disabled, regexp.MustCompile(".*(element is not enabled|is `disabled`|a disabled element).*")},
+	{page.ReadOnly, regexp.MustCompile(`.*(element is not editable|element is readonly).*`)},
+	{page.Covered, regexp.MustCompile(`.*intercepts pointer events.*|is being covered by another element:\s*.*`)},
+	{page.OutOfView, regexp.MustCompile(`.*(outside of the viewport|is hidden from view).*`)},
+	{page.NoOption, regexp.MustCompile(`.*(did not find|could not find a single).*`)},
 }
 
 // classified returns what a shim has told of a step with its error as plain text, and with its obstacle.
 func (e Effect) classified() Effect {
 	e.Error = plain(e.Error)
 	for _, o := range obstacles {
-		for line := range strings.Lines(e.Error) {
-			if strings.Contains(line, o.words) {
-				e.Obstacle, e.Detail = o.kind, strings.Trim(line, "- \n")
-			}
-		}
-		if e.Obstacle != "" {
+		if said := o.words.FindAllString(e.Error, -1); said != nil {
+			e.Obstacle, e.Detail = o.kind, strings.Join(strings.Fields(strings.Trim(said[len(said)-1], "- ")), " ")
 			break
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/darn-ci/darn/repair/internal/locator"
@@ -33,6 +34,9 @@ type call struct {
 
 	// Watch is set to tell of a tab that Playwright has opened.
 	Watch bool `json:"watch"`
+	// Bundle is the address of a script that tests run in, and SourceMap its map.
+	Bundle    string          `json:"bundle"`
+	SourceMap json.RawMessage `json:"sourceMap"`
 
 	Strict    bool   `json:"strict"`
 	Keyword   string `json:"keyword"`
@@ -52,6 +56,8 @@ type call struct {
 type interceptor struct {
 	*drivenRun
 	steps sync.WaitGroup
+	// bundles is set before the start of a framework whose shim runs in the browser.
+	bundles atomic.Pointer[bundles]
 
 	lock sync.Mutex
 	// acting is the step whose element the test has been given, and not yet acted on.
@@ -107,6 +113,10 @@ func (c *interceptor) newStep(chain locator.Chain, use script.Use, list, waits b
 
 // call takes a shim's call.
 func (c *interceptor) call(ctx context.Context, given *call, shim *pausedStep) {
+	if b := c.bundles.Load(); b != nil {
+		b.add(given.Bundle, given.SourceMap)
+		shim.tab = b.tab(shim.tab)
+	}
 	if given.Watch {
 		c.watch(ctx, shim.tab)
 		return

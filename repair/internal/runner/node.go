@@ -30,9 +30,7 @@ func newNode(setup Setup, f framework.Framework) (client, error) {
 	case !webdriverIO && !strings.Contains(string(manifest), `"mocha"`):
 		return nil, fmt.Errorf("darn runs Selenium's JavaScript tests only with Mocha, and %s does not use it", setup.Name)
 	default:
-		return nil,
-			fmt.Errorf("the suite's dependencies are not installed; run npm install (or your package manager's install) in %s",
-				setup.Name)
+		return nil, notInstalled(setup)
 	}
 	if !webdriverIO {
 		return n, nil
@@ -45,6 +43,11 @@ func newNode(setup Setup, f framework.Framework) (client, error) {
 	text := fmt.Sprintf("import * as base from './%s';\nimport shim from %q;\n"+
 		"export const config = shim.configure(base);\n", own, setup.shim("webdriverio.cjs"))
 	return n, os.WriteFile(n.config, []byte(text), 0o600)
+}
+
+func notInstalled(setup Setup) error {
+	return fmt.Errorf("the suite's dependencies are not installed; run npm install (or your package manager's install) "+
+		"in %s", setup.Name)
 }
 
 // nodeProgram returns the path of a package's program that is installed in dir or above it, or "".

@@ -38,9 +38,7 @@ func newPlaywright(ctx context.Context, setup Setup) (*playwright, error) {
 		return nil, err
 	}
 	if json.Unmarshal([]byte(found[strings.LastIndex(found, "\n")+1:]), &p.install) != nil {
-		return nil,
-			fmt.Errorf("the suite's dependencies are not installed; run npm install (or your package manager's install) in %s",
-				p.Name)
+		return nil, notInstalled(setup)
 	}
 	var major, minor int
 	if _, err := fmt.Sscanf(p.install.Version, "%d.%d", &major, &minor); err == nil && major == 1 &&

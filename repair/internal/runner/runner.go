@@ -44,7 +44,9 @@ type Setup struct {
 	// Launcher, if set, starts Browser so that it sends Headers to the deployments.
 	Launcher string
 	Headers  http.Header
-	Env      []string
+	// Proxy holds variables that do the same for a framework that sends the browser's requests itself.
+	Proxy []string
+	Env   []string
 	// Command, if set, is a shell command that starts the framework in place of the usual one.
 	Command string
 	// Origins are addresses in the tests that stand for the deployment, like https://staging.example.com.
@@ -119,7 +121,7 @@ type Outcome struct {
 	Errors []string
 }
 
-//go:embed shims/*.cjs shims/playwright/*.cjs shims/python/*.py shims/java
+//go:embed shims/*.cjs shims/playwright/*.cjs shims/cypress shims/python/*.py shims/java
 var shims embed.FS
 
 // Open returns the adapter for the suite in setup.Dir.

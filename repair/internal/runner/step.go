@@ -42,6 +42,8 @@ type Step struct {
 	List    bool `json:"list"`    // it takes all matches
 	Visible bool `json:"visible"` // a hidden element will not do
 	Negated bool `json:"negated"`
+	// Together is set if it takes whatever number of matches as one, and any of them may be the visible one.
+	Together bool `json:"together,omitempty"`
 
 	Expected []string `json:"expected"` // for a person to read
 	// Wording is the expected value, if that is one plain text that the element should show.
@@ -81,7 +83,8 @@ func (s *Step) Denied() (all []string) {
 
 // Usable reports whether the step can go ahead with these hits.
 func (s *Step) Usable(hits []Hit) bool {
-	return len(hits) > 0 && (!s.Strict || len(hits) == 1) && (!s.Visible || hits[0].Visible)
+	shown := slices.IndexFunc(hits, func(h Hit) bool { return h.Visible })
+	return len(hits) > 0 && (!s.Strict || len(hits) == 1) && (!s.Visible || shown == 0 || shown > 0 && s.Together)
 }
 
 // Live is the page of a test that is paused at a step.

@@ -9,7 +9,7 @@ import (
 // maxWatched is how many tabs are watched at once. The oldest has long been closed.
 const maxWatched = 20
 
-// watchedLive is the Live of a shim that has Playwright to resolve and to act, while darn watches the tab itself.
+// watchedLive is the Live of a shim that has its framework to resolve and to act, while darn watches the tab itself.
 type watchedLive struct {
 	*pausedStep
 	watcher *page.Watcher
@@ -53,7 +53,14 @@ func (c *interceptor) watched(shim *pausedStep) (live watchedLive, ok bool) {
 
 // Step takes one that a shim has described in full.
 func (c *interceptor) Step(ctx context.Context, step *Step, shim Live) {
-	if live, ok := c.watched(shim.(*pausedStep)); ok && len(step.Stack) > 0 {
+	paused := shim.(*pausedStep)
+	watched, ok := c.watched(paused)
+	live := Live(watched)
+	if b := c.bundles.Load(); b != nil {
+		b.read(step)
+		paused.tab, live = b.tab(paused.tab), framedLive{watched}
+	}
+	if ok && len(step.Stack) > 0 {
 		step.Test, step.Scope = c.current()
 		c.Observer.Step(ctx, step, live)
 	}

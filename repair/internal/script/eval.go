@@ -23,6 +23,8 @@ func (m *machine) compute(n *node, s *scope) value {
 	switch n.op {
 	case opLiteral:
 		return Text{{Value: n.literal.Value, Literal: n.literal}}
+	case opPattern:
+		return pattern{Text{{Value: n.literal.Value, Literal: n.literal}}, n.name}
 	case opConstant:
 		return constant(n.name)
 	case opJoin:

@@ -20,6 +20,15 @@ func lowerJavaScript(l *lowering, n *syntax.Node) *node {
 				return l.file.quoted(start, end, quote, backslashed(false), map[byte][]string{'`': {"${", `\${`}}[quote]...)
 			})
 		}
+	case "regex":
+		if body := n.Get("pattern"); body != nil {
+			lowered := l.make(opPattern, n, n.Get("flags").Text())
+			lowered.literal = l.file.decoded(body.Start, body.End, verbatim)
+			lowered.literal.encode = func(before, part, after string) (string, bool) {
+				return part, wholePattern.MatchString(before + part + after)
+			}
+			return lowered
+		}
 	case "member_expression":
 		if n.Text() == "module.exports" {
 			return l.make(opName, n, "default")
@@ -104,18 +113,27 @@ func scriptImport(l *lowering, n *syntax.Node) *node {
 var (
 	declaresTests = regexp.MustCompile(`(?m)^\x{FEFF}?\s*(it|test|specify)(\.\w+)?\(`)
 	structural    = regexp.MustCompile(`^(x?)(describe|context|suite|it|test|specify|before|after|beforeEach|afterEach|beforeAll|afterAll)(?:\.(only|skip))?$`)
+	wholePattern  = regexp.MustCompile(`^(\\.|\[(\\.|[^\]\\\n])*\]|[^/\\\[\n])+$`) // it may stand between slashes
 	tagInTitle    = regexp.MustCompile(`@\S+`)
 )
 
 func (m *machine) javascriptTests() {
+	var specs []string
 	for _, name := range m.project.names() {
 		if languageOf(name) != javascript {
 			continue
 		}
-		// For a test that cannot be read, loading it notes why.
-		if text, err := syntax.Read(m.project.FS, name); declaresTests.Match(text) || err != nil && testFolder.MatchString(name) {
+		switch text, err := syntax.Read(m.project.FS, name); {
+		case err != nil && testFolder.MatchString(name):
+			m.module(name) // which notes why it cannot be read
+		case declaresTests.Match(text) && (m.cypress == nil || isCypressSpec(name, text)):
+			specs = append(specs, name)
+		case m.cypress != nil && !declaresTests.Match(text) && cypressSupport.Match(text) && usesCypress.Match(text):
 			m.module(name)
 		}
+	}
+	for _, name := range specs {
+		m.module(name)
 	}
 }
 
@@ -146,12 +164,16 @@ func (m *machine) structure(n *node, s *scope) (value, bool) {
 	case slices.Contains([]string{"it", "test", "specify"}, word[2]):
 		t := &Test{Title: title.Static(), Groups: m.groups, Skipped: skipped, Span: n.Span}
 		t.Tags = tagInTitle.FindAllString(strings.Join(m.groups, " ")+" "+t.Title, -1)
+		t.Shares = m.shares
 		m.runTest(t, func() { m.invoke(body, nil) })
 	case strings.HasPrefix(word[2], "before"), strings.HasPrefix(word[2], "after"):
 		m.invoke(body, nil)
 	case !skipped:
 		m.within(func() {
 			m.groups = append(slices.Clip(m.groups), title.Static())
+			if options, ok := args.get(1).(*object); ok && options.fields.values["testIsolation"] != nil {
+				m.shares = options.fields.values["testIsolation"] == constant("false")
+			}
 			m.invoke(body, nil)
 		})
 	}

@@ -71,6 +71,11 @@ func (m *machine) library(receiver value, n *node, args arguments) value {
 			return unknown(n.Code())
 		}
 	}
+	if m.cypress != nil {
+		if v, ok := m.cypress.call(receiver, n, args); ok {
+			return v
+		}
+	}
 	if m.project.Framework.Dialect == locator.Playwright {
 		if v, ok := m.playwright(receiver, n, args); ok {
 			return v

@@ -8,11 +8,16 @@ import (
 	"github.com/darn-ci/darn/repair/internal/locator"
 )
 
-// Call makes one link of a Playwright locator. Its span starts at the method's name.
+// Call makes one link of a chain. Its span starts at the method's name.
 type Call struct {
-	// Method and Via are those of locator.Link.
-	Method, Via string
-	Slots       []Slot
+	// Method, Via, Dialect and Style are those of locator.Link.
+	Method, Via, Style string
+	Dialect            locator.Dialect
+	Slots              []Slot
+	// Kept holds the code of the options that do not bear on what is found, such as a timeout.
+	Kept []string
+	// Fixed is set if only its texts can change, and not the call itself.
+	Fixed bool
 	Span
 }
 
@@ -44,7 +49,7 @@ func (s Slot) Value(text string) locator.Value {
 
 // Link returns the link that the call makes, given the value of each slot.
 func (c *Call) Link(value func(Slot) locator.Value) locator.Link {
-	l := locator.Link{Method: c.Method, Via: c.Via}
+	l := locator.Link{Method: c.Method, Via: c.Via, Dialect: c.Dialect, Style: c.Style}
 	for _, s := range c.Slots {
 		if s.Name == "" {
 			l.Arg = value(s)
@@ -81,7 +86,7 @@ func (c *Call) Bind(l locator.Link) ([]Slot, bool) {
 			return nil, false
 		}
 	}
-	return slots, c.Method == l.Method && c.Via == l.Via && given == len(l.Slots())
+	return slots, c.Method == l.Method && c.Via == l.Via && c.Style == l.Command() && given == len(l.Slots())
 }
 
 // FindLink returns the find whose call has made a link, or nil.
@@ -117,9 +122,16 @@ var capital = regexp.MustCompile(`[A-Z]`)
 
 func snake(name string) string { return strings.ToLower(capital.ReplaceAllString(name, "_$0")) }
 
-// Python returns a chain as a file would write it. kept returns the code that is to stand for a value, or "".
-// It reports false for a value that has no plain literal.
-func (f *File) Python(chain locator.Chain, kept func(link int, slot locator.Option) string) (string, bool) {
+// Write returns a chain as it would stand in place of the call. kept returns the code that is to stand for a value,
+// or "". It reports false for a value that has no plain literal.
+func (c *Call) Write(chain locator.Chain, kept func(link int, slot locator.Option) string) (string, bool) {
+	if c.Dialect == locator.Cypress {
+		return c.cypressCalls(chain, kept)
+	}
+	return c.File.pythonCalls(chain, kept)
+}
+
+func (f *File) pythonCalls(chain locator.Chain, kept func(link int, slot locator.Option) string) (string, bool) {
 	calls := make([]string, len(chain))
 	for i, l := range chain {
 		var args []string
@@ -149,3 +161,60 @@ func (f *File) Python(chain locator.Chain, kept func(link int, slot locator.Opti
 }
 
 var plainValue = regexp.MustCompile(`^(true|false|-?\d+)$`)
+
+// argument is what a call is given for a slot. written is nil if its code is not known.
+type argument struct {
+	name    string
+	written *node
+	value   value
+}
+
+// calls notes a call that makes a link, once for each of the values that its arguments may have.
+func (m *machine) calls(parent *Event, call Call, given []argument) value {
+	calls := []Call{call}
+	for _, a := range given {
+		var longer []Call
+		for _, v := range alternatives(a.value) {
+			for _, c := range calls {
+				c.Slots = append(slices.Clip(c.Slots), slotFor(a.name, a.written, v))
+				longer = append(longer, c)
+			}
+		}
+		if calls = longer; len(calls) > maxAlternatives {
+			for _, a := range given {
+				m.escape(a.value)
+			}
+			return m.calls(parent, call, nil)
+		}
+	}
+	var found []value
+	for _, c := range calls {
+		e := m.emit(&Event{Kind: Finds, Call: &c, Parent: parent})
+		for _, s := range append([]Slot{{inner: parent}}, c.Slots...) {
+			e.Text = append(e.Text, s.Text...)
+			if s.inner != nil {
+				s.inner.children = append(s.inner.children, e)
+			}
+		}
+		found = append(found, element{e})
+	}
+	return m.union(found...)
+}
+
+func slotFor(name string, n *node, v value) Slot {
+	s := Slot{Name: name, Text: texts(v)[0]}
+	if n != nil {
+		s.Code, s.Inline = n.Code(), n.op == opLiteral || n.op == opConstant || n.op == opPattern
+	}
+	switch v := v.(type) {
+	case Text:
+		s.Kind = locator.String
+	case constant:
+		s.Kind = locator.Literal
+	case pattern:
+		s.Kind, s.Text, s.flags = locator.Regexp, v.text, v.flags
+	case element:
+		s.Kind, s.inner = locator.Nested, v.find
+	}
+	return s
+}

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/darn-ci/darn/repair/internal/framework"
+	"github.com/darn-ci/darn/repair/internal/locator"
 )
 
 // Limits on following a suite.
@@ -33,6 +34,7 @@ type machine struct {
 	steps   int
 	work    int
 	acts    int
+	cypress *cypress // nil for any other framework
 	state
 }
 
@@ -40,6 +42,7 @@ type machine struct {
 type state struct {
 	test     *Test
 	groups   []string
+	shares   bool // see Test.Shares
 	stack    []Frame
 	at       Frame // the statement that runs
 	active   []*node
@@ -52,10 +55,14 @@ type state struct {
 }
 
 func newMachine(p *Project) *machine {
-	return &machine{
+	m := &machine{
 		project: p, trace: &Trace{files: map[string]*File{}},
 		modules: map[string]*object{}, owners: map[string][]*class{}, called: map[*node]bool{},
 	}
+	if p.Framework.Dialect == locator.Cypress {
+		m.cypress = &cypress{machine: m, commands: map[string]customCommand{}, aliases: map[string]value{}}
+	}
+	return m
 }
 
 func (m *machine) run() (*Trace, error) {
@@ -172,6 +179,8 @@ func (m *machine) escape(v value) {
 		v.keys = keys
 	case element, lazyElement:
 		m.use(v, Use{Purpose: Assert, Action: "evaluate"})
+	case yielded:
+		m.escape(v.subject)
 	case pattern:
 		m.escape(v.text)
 	case condition:

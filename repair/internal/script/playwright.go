@@ -4,8 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/darn-ci/darn/repair/internal/locator"
 )
 
 // What Playwright's calls do in Python. A locator there is a chain of calls, so each call is a find of its own, inside
@@ -44,12 +42,6 @@ func camelCased(names string) map[string]string {
 	return all
 }
 
-// pattern is what re.compile returns.
-type pattern struct {
-	text  Text
-	flags string
-}
-
 // playwright evaluates a call, if it is one of Playwright's.
 func (m *machine) playwright(receiver value, n *node, args arguments) (value, bool) {
 	name := n.kids[0].name
@@ -72,7 +64,7 @@ func (m *machine) playwright(receiver value, n *node, args arguments) (value, bo
 	case owner != "" && (pageName.MatchString(string(owner)) || pageName.MatchString(n.kids[0].kids[0].Code())) &&
 		typing[name]+pointing[name]+asking[name] != "" && len(args.given) > 0:
 		// page.click(selector)
-		found := m.link(nil, Call{Method: "locator", Via: camel(name), Span: n.kids[1].Span}, n.kids[1:2],
+		found := m.link(nil, Call{Method: "locator", Via: camel(name), Fixed: true, Span: n.kids[1].Span}, n.kids[1:2],
 			arguments{given: args.given[:1]})
 		args.given = args.given[1:]
 		return m.each(found, func(v value) value { return m.locatorMethod(v.(element), name, args) }), true
@@ -85,62 +77,22 @@ func fromName(member, whole *node) Span {
 	return Span{member.File, member.End - len(member.name), whole.End}
 }
 
-// link notes a call that makes a link, once for each of the values that its arguments may have.
+// link notes a call that makes a link.
 func (m *machine) link(parent *Event, call Call, written []*node, args arguments) value {
-	calls := []Call{call}
 	if len(written) != len(args.all()) || len(args.given) > 1 {
 		// Its arguments are spread, so darn cannot tell which is which.
 		m.escape(args.all())
 		written = nil
 	}
+	var given []argument
 	for _, n := range written {
-		name, v := "", args.get(0)
 		if n.op == opNamed {
-			name, v, n = camel(n.name), args.named[n.name], n.kid(0)
-		}
-		var longer []Call
-		for _, v := range alternatives(v) {
-			for _, c := range calls {
-				c.Slots = append(slices.Clip(c.Slots), slotFor(name, n, v))
-				longer = append(longer, c)
-			}
-		}
-		calls = longer
-		if len(calls) > maxAlternatives {
-			m.escape(args.all())
-			return m.link(parent, call, nil, arguments{})
+			given = append(given, argument{camel(n.name), n.kid(0), args.named[n.name]})
+		} else {
+			given = append(given, argument{"", n, args.get(0)})
 		}
 	}
-	var found []value
-	for _, c := range calls {
-		e := m.emit(&Event{Kind: Finds, Call: &c, Parent: parent})
-		for _, s := range append([]Slot{{inner: parent}}, c.Slots...) {
-			e.Text = append(e.Text, s.Text...)
-			if s.inner != nil {
-				s.inner.children = append(s.inner.children, e)
-			}
-		}
-		found = append(found, element{e})
-	}
-	return m.union(found...)
-}
-
-func slotFor(name string, n *node, v value) Slot {
-	s := Slot{Name: name, Text: texts(v)[0]}
-	if n != nil {
-		s.Code, s.Inline = n.Code(), n.op == opLiteral || n.op == opConstant
-	}
-	switch v := v.(type) {
-	case Text:
-		s.Kind = locator.String
-	case constant:
-		s.Kind = locator.Literal
-	case pattern:
-		s.Kind, s.Text, s.flags = locator.Regexp, v.text, v.flags
-	case element:
-		s.Kind, s.inner = locator.Nested, v.find
-	}
-	return s
+	return m.calls(parent, call, given)
 }
 
 func (m *machine) locatorMethod(e element, name string, args arguments) value {

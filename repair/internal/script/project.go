@@ -146,9 +146,9 @@ func (p *Project) Resolve(ending, near string) string {
 }
 
 var (
-	testFolder = regexp.MustCompile(`(?i)(^|/)(tests?|e2e|specs?|acceptance|atest|qa)/|(^|/)(conftest\.py|test_\w+\.py|\w+_test\.py)$|\.(robot|resource)$`)
-	automation = regexp.MustCompile(`(?i)selenium|webdriver|playwright|\.get_by_\w+\(|\bpage\.locator\(|@wdio/|\bawait \$\$?\(|\breturn \$\$?\(`)
-	configFile = regexp.MustCompile(`(^|/)(wdio[\w.-]*\.conf\.\w+|package(-lock)?\.json|setup\.py)$`)
+	testFolder = regexp.MustCompile(`(?i)(^|/)(tests?|e2e|specs?|acceptance|atest|qa|cypress)/|\.cy\.\w+$|(^|/)(conftest\.py|test_\w+\.py|\w+_test\.py)$|\.(robot|resource)$`)
+	automation = regexp.MustCompile(`(?i)selenium|webdriver|playwright|\.get_by_\w+\(|\bpage\.locator\(|@wdio/|\bcy\.\w+\(|\bawait \$\$?\(|\breturn \$\$?\(`)
+	configFile = regexp.MustCompile(`(^|/)((wdio|cypress)[\w.-]*\.conf(ig)?\.\w+|cypress\.env\.json|package(-lock)?\.json|setup\.py)$`)
 )
 
 // IsTestCode reports whether a file belongs to the tests alone. One that the app imports does not.

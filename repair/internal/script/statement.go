@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -127,7 +128,7 @@ func (e *Event) Action(dialect locator.Dialect) (locator.Action, bool) {
 		a.Chain = locator.Chain{dialect.Link(Written(e.By.String(), e.Text.String()))}
 	}
 	if typed := e.Uses[0].Text; typed != nil {
-		a.Value = typed.Text.String()
+		a.Value = cmp.Or(e.Uses[0].Key, typed.Text.String())
 	}
 	return a, true
 }

@@ -33,6 +33,8 @@ type Test struct {
 	Groups  []string
 	Tags    []string
 	Skipped bool
+	// Shares is set if the test goes on with the page that the one before it has left.
+	Shares bool
 	Span
 }
 
@@ -51,7 +53,8 @@ const (
 	Finds               // an element is looked for
 	Types               // a text is typed or selected
 	Expects             // a text is what an element, or the page, should show
-	Handles             // a Playwright locator is used
+	Handles             // a chain is used
+	Awaits              // a text is the address of a request that is watched
 )
 
 // Event is one thing that a test does.
@@ -63,7 +66,7 @@ type Event struct {
 	Stack []Frame
 	// Text is the locator's value, or what is typed or expected. By is the locator's strategy.
 	Text, By Text
-	// Call is set for a link of a Playwright locator, and Text then holds the texts of all its slots.
+	// Call is set for a link of a chain, and Text then holds the texts of all its slots.
 	Call *Call
 	// Handled holds the events in which such a locator is used.
 	Handled []*Event
@@ -74,7 +77,7 @@ type Event struct {
 	List, Waits bool
 	// Index is set if a find of Appium's takes all matches, and the test then one of them; see Picks.
 	Index *Index
-	// Gesture is set for a step on a phone that needs no element.
+	// Gesture is set for a step that needs no element.
 	Gesture *locator.Action
 	// Uses says what becomes of what is found.
 	Uses []Use
@@ -124,6 +127,8 @@ type Use struct {
 	Visible bool
 	// Text is the Types or Expects event that goes with it, if any.
 	Text *Event
+	// Key is the one that is pressed, if that is all that Text types.
+	Key string
 	// Compared holds the values that what is read is compared with.
 	Compared []string
 }

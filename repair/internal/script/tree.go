@@ -12,6 +12,7 @@ type op int
 const (
 	opOther    op = iota // anything else; the kids are evaluated
 	opLiteral            // literal
+	opPattern            // literal, with the flags in name
 	opConstant           // name: a number, a truth value or null
 	opJoin               // the kids' texts in a row
 	opName               // name

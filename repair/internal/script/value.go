@@ -36,6 +36,12 @@ type (
 		owner   *class
 	}
 
+	// pattern is a regular expression.
+	pattern struct {
+		text  Text
+		flags string
+	}
+
 	// element is what a find returned.
 	element struct{ find *Event }
 	// lazyElement is found anew at each use, as a field with @FindBy is.

@@ -43,6 +43,9 @@ func (s Statement) write(a locator.Action) (string, error) {
 	if s.framework.Dialect == locator.Playwright {
 		return s.playwrightStep(a)
 	}
+	if s.framework.Dialect == locator.Cypress {
+		return s.cypressStep(a)
+	}
 	if s.framework.Mobile() {
 		return s.appiumStep(a)
 	}
@@ -132,7 +135,7 @@ func (s Statement) playwrightStep(a locator.Action) (string, error) {
 	if page == nil && strings.Contains(s.function.Code(), "(self") {
 		page = field
 	}
-	chain, ok := f.Python(a.Chain, func(int, locator.Option) string { return "" })
+	chain, ok := f.pythonCalls(a.Chain, func(int, locator.Option) string { return "" })
 	switch {
 	case !ok || typing[method]+pointing[method] == "":
 		return "", s.cannotWrite(a)

@@ -153,6 +153,16 @@ const firstUnknown, lastUnknown = 0xF0000, 0xFFFFD
 // at run time. Within an Effect, the same character means the same expression.
 func IsUnknown(r rune) bool { return r >= firstUnknown && r <= lastUnknown }
 
+// Shown returns a text for a person, with an ellipsis for each unknown value.
+func Shown(text string) string {
+	return strings.Map(func(r rune) rune {
+		if IsUnknown(r) {
+			return '…'
+		}
+		return r
+	}, text)
+}
+
 // Unknown returns the character for a value that has a number.
 func Unknown(n uint32) rune { return firstUnknown + rune(n%(lastUnknown-firstUnknown)) }
 

@@ -18,15 +18,18 @@ func (p *plan) ownPath(part string) (string, bool) {
 // pathsIn returns the paths that an environment has into the project, from its top.
 func (p *plan) pathsIn(env []string) (paths []string) {
 	for _, variable := range env {
-		_, value, _ := strings.Cut(variable, "=")
+		name, value, _ := strings.Cut(variable, "=")
 		for _, part := range filepath.SplitList(value) {
-			if path, own := p.ownPath(part); own {
+			if path, own := p.ownPath(part); own && name != cypressCache {
 				paths = append(paths, strings.TrimPrefix(path, p.top))
 			}
 		}
 	}
 	return paths
 }
+
+// cypressCache names the folder of Cypress's app, which CI often has in the project. It is large, and only read.
+const cypressCache = "CYPRESS_CACHE_FOLDER"
 
 // gitVariables are set for a hook, and would have git work on the original.
 var gitVariables = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"}
@@ -54,7 +57,9 @@ func (p *plan) environment(env []string, prefix string) (changed []string) {
 		switch {
 		case name == "PWD":
 			changed = append(changed, "PWD="+prefix+p.suite)
-		case name == "HOME", name == "TMPDIR":
+		case name == cypressCache && value != "" && !filepath.IsAbs(value) && value[0] != '~':
+			changed = append(changed, name+"="+filepath.Join(p.suite, value))
+		case name == "HOME", name == "TMPDIR", name == cypressCache:
 			changed = append(changed, variable)
 		case !slices.Contains(gitVariables, name):
 			changed = append(changed, name+"="+strings.Join(parts, string(filepath.ListSeparator)))
