@@ -26,6 +26,25 @@ var styleElement = regexp.MustCompile(`(?is)<style\b.*?</style>`)
 
 // Sources reads what the browser holds of the tab's documents, scripts and styles. It sends no request.
 func (t Tab) Sources(ctx context.Context) (Sources, error) {
+	return t.sources(ctx, func(string) string { return "" })
+}
+
+// Sources is that of the tab. It also has what the browser has not cached, as when a proxy forbids that.
+func (w *Watcher) Sources(ctx context.Context) (Sources, error) {
+	return w.sources(ctx, func(url string) string {
+		w.mu.Lock()
+		request := w.served[url]
+		w.mu.Unlock()
+		got, err := chromedp.Call(w.ctx, network.GetResponseBody, network.GetResponseBodyParams{RequestID: request})
+		if err != nil {
+			return "" // it is still loading, or has failed to
+		}
+		return string(got.Body) + "\n"
+	})
+}
+
+// sources gets from uncached what the browser has no copy of.
+func (t Tab) sources(ctx context.Context, uncached func(url string) string) (Sources, error) {
 	ctx, cancel := context.WithTimeout(ctx, snapshotTimeout)
 	defer cancel()
 	ctx, detach := t.attach(ctx)
@@ -50,7 +69,7 @@ func (t Tab) Sources(ctx context.Context) (Sources, error) {
 			got, err := chromedp.Call(ctx, cdppage.GetResourceContent,
 				cdppage.GetResourceContentParams{FrameID: frame.Frame.ID, URL: url})
 			if err != nil {
-				return "" // it is still loading, or has failed to
+				return uncached(url)
 			}
 			return string(got.Content) + "\n"
 		}

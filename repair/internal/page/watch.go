@@ -58,6 +58,7 @@ type Watcher struct {
 	frames  frameSet
 	open    map[network.RequestID]openRequest
 	fetched []network.RequestID
+	served  map[string]network.RequestID // the latest request for each document, script and style sheet
 	dialog  bool
 	fence   Fence
 	origin  string // the one that the page may not leave
@@ -72,6 +73,7 @@ type openRequest struct {
 // Watch tells of what the tab does until ctx ends. tell must not block.
 func (t Tab) Watch(ctx context.Context, tell func(Event)) (*Watcher, error) {
 	w := &Watcher{Tab: t, tell: tell, open: map[network.RequestID]openRequest{}, frames: newFrameSet(t)}
+	w.served = map[string]network.RequestID{}
 	w.ctx, w.Close = t.attach(ctx, chromedp.WithListener(w.listen))
 	page, err := t.frameID(w.ctx)
 	w.mu.Lock()
@@ -152,6 +154,8 @@ func (w *Watcher) listen(event any) {
 			delete(w.open, e.RequestID)
 		} else if isData(e.Type) {
 			w.fetched = append(w.fetched[max(len(w.fetched)+1-maxBodies, 0):], e.RequestID)
+		} else if matters || e.Type == network.ResourceTypeStylesheet {
+			w.served[strings.SplitN(e.Response.URL, "#", 2)[0]] = e.RequestID
 		}
 		if isPage(e.Type, e.FrameID) {
 			answer.Kind = Loaded

@@ -51,10 +51,12 @@ func (s *step) target() (at int, e match.Element) {
 	return at, s.screen.Elements[at]
 }
 
-// stepsOf returns those of a trace, with one for a locator that is polled. swap turns its data into the other run's.
+// stepsOf returns those of a trace, with one for a locator that is polled, and none for one that only leads to
+// another. swap turns its data into the other run's.
 func stepsOf(t observe.Trace, swap *strings.Replacer) (all []*step) {
 	for i, u := range t.Uses {
-		if i+1 < len(t.Uses) && u.Kind != runner.Act && observe.Key(u.Step) == observe.Key(t.Uses[i+1].Step) {
+		if i+1 < len(t.Uses) && u.Kind != runner.Act && observe.Key(u.Step) == observe.Key(t.Uses[i+1].Step) ||
+			u.Leads && slices.ContainsFunc(t.Uses[i+1:], func(later observe.Use) bool { return goesThrough(later, u) }) {
 			continue
 		}
 		s := &step{Use: u, locator: generated.ReplaceAllString(swap.Replace(u.Chain.String()), "0")}
@@ -68,6 +70,11 @@ func stepsOf(t observe.Trace, swap *strings.Replacer) (all []*step) {
 		all = append(all, s)
 	}
 	return all
+}
+
+// goesThrough reports whether a step's locator starts with another's, so that what holds of it holds of that too.
+func goesThrough(later, earlier observe.Use) bool {
+	return len(later.Chain) >= len(earlier.Chain) && later.Chain[:len(earlier.Chain)].String() == earlier.Chain.String()
 }
 
 // generated matches a time or a UUID, which differs from one run to the next.

@@ -44,6 +44,8 @@ type Step struct {
 	Negated bool `json:"negated"`
 	// Together is set if it takes whatever number of matches as one, and any of them may be the visible one.
 	Together bool `json:"together,omitempty"`
+	// Leads is set if it only waits for an element to hand on, as to a block of steps that look inside it.
+	Leads bool `json:"leads,omitempty"`
 
 	Expected []string `json:"expected"` // for a person to read
 	// Wording is the expected value, if that is one plain text that the element should show.

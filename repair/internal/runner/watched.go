@@ -23,6 +23,10 @@ func (l watchedLive) Activity(ctx context.Context) (page.Activity, error) {
 
 func (l watchedLive) Fetched(context.Context) ([]string, error) { return l.watcher.Fetched(), nil }
 
+func (l watchedLive) Sources(ctx context.Context) (page.Sources, error) {
+	return l.watcher.Sources(ctx)
+}
+
 func (l watchedLive) Fence(_ context.Context, fence page.Fence) ([]string, error) {
 	return l.watcher.Fence(fence)
 }

@@ -54,15 +54,19 @@ export function defer(command) {
   return query;
 }
 
-/** The assertions that follow the current command. */
-export const upcoming = () => Cypress._.takeWhile(cy.queue.slice(cy.queue.index + 1), (/** @type {any} */ command) => command.is('assertion'));
+/**
+ * The assertions that follow the current command, or one after it.
+ * @returns {any[]}
+ */
+export const upcoming = (later = 0) => Cypress._.takeWhile(cy.queue.slice(cy.queue.index + 1 + later), (/** @type {any} */ command) => command.is('assertion'));
 
 /**
  * Returns the command that takes the current one's subject, if one does. A custom command hands on that of its last.
  * @param {any} command
+ * @param {number} [later] how many commands to pass over
  */
-export function follower(command) {
-  const next = cy.queue.at(cy.queue.index + 1);
+export function follower(command, later = 0) {
+  const next = cy.queue.at(cy.queue.index + 1 + later);
   for (let id = command.get('chainerId'); id && next; id = cy.state('subjectLinks')?.[id]) {
     if (next.get('chainerId') === id) return next;
   }

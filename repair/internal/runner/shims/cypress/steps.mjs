@@ -5,7 +5,7 @@ import { converse } from './connection.mjs';
 import { Cypress, cy } from './globals.mjs';
 import { alone, defer, follower, runCommand, stable, standIn, untimed, upcoming, waiting } from './queue.mjs';
 import { followCallers, framesOf, stackOf } from './stacks.mjs';
-import { action, check, isAction, isReading, optionsOf } from './uses.mjs';
+import { action, check, isAction, isReading, optionsOf, readies } from './uses.mjs';
 
 /** @typedef {import('./chains.mjs').Link} Link */
 /** @typedef {import('./chains.mjs').Origin} Origin */
@@ -16,6 +16,9 @@ import { action, check, isAction, isReading, optionsOf } from './uses.mjs';
 let scripts;
 /** @type {object} */
 let tab;
+
+/** @type {WeakSet<object>} the assertions that are a part of the action after them */
+const waived = new WeakSet();
 
 /** @param {any} error */
 const failure = (error) => ({ ok: false, error: String(error.message).slice(0, 4000) });
@@ -155,6 +158,24 @@ async function extendByCustom(command) {
   return extended;
 }
 
+/**
+ * Whether the step of a query is left to a later command in its chain.
+ * @param {any} command
+ */
+function waitsLater(command) {
+  const assertions = upcoming();
+  const next = follower(command, assertions.length);
+  if (assertions.length) {
+    if (!next || !isAction(next) || optionsOf(next).force || !assertions.every(readies)) return false;
+    assertions.forEach((assertion) => waived.add(assertion));
+    return true;
+  }
+  if (command.get('name') === 'as' || (next && (isAction(next) || isReading(next)))) return true;
+  // Only the last query may find nothing.
+  return next?.get('query') && next.get('name') !== 'get' && link(next.get('name'), next.get('args'))
+    && check(upcoming(1)).step.kind !== 'absence';
+}
+
 /** @param {any} command */
 async function direct(command) {
   await stable();
@@ -167,12 +188,9 @@ async function direct(command) {
   const isFirst = !cy.subjectChain(command.get('chainerId'));
   const origin = await extend(command) ?? (isFirst && !link(command.get('name'), command.get('args')) ? await extendByCustom(command) : undefined);
   if (!origin) return runCommand(command);
-  const next = follower(command);
-  const name = next?.get('name');
-  const goesOn = next && (isAction(next) || isReading(next) || (name !== 'get' && next.get('query') && link(name, next.get('args'))));
-  if (goesOn || (command.get('name') === 'as' && !upcoming().length)) return null;
+  if (waitsLater(command)) return null;
   const subjects = subjectsNow();
-  await pause(command, origin, subjects, check(upcoming(), next));
+  await pause(command, origin, subjects, check(upcoming(), follower(command)));
   // Whatever follows goes on with this chain, and with the elements that darn has had it find.
   const last = subjectsNow().at(-1);
   return typeof last === 'function' && origins.set(last, { ...origin, timeout: 0 });
@@ -190,6 +208,8 @@ export function observe(given) {
     tab = { target: targetInfo.targetId, frame: 'iframe.aut-iframe' };
     await converse({ call: { watch: true }, tab });
   });
-  cy.queue.runCommand = (/** @type {any} */ command) => (
-    tab && !cy.queue.stopped && (command.get('query') || isAction(command)) ? Cypress.Promise.resolve(direct(command)) : runCommand(command));
+  cy.queue.runCommand = (/** @type {any} */ command) => {
+    if (waived.has(command)) return Cypress.Promise.resolve(command.pass());
+    return tab && !cy.queue.stopped && (command.get('query') || isAction(command)) ? Cypress.Promise.resolve(direct(command)) : runCommand(command);
+  };
 }

@@ -24,6 +24,12 @@ export const isReading = (command) => /^(its|invoke)$/.test(command.get('name'))
 export const optionsOf = (command) => command.get('args').findLast(Cypress._.isPlainObject) ?? {};
 
 /**
+ * Whether an assertion asks only what an action waits for anyway.
+ * @param {any} assertion
+ */
+export const readies = (assertion) => /^(exist|be\.(visible|enabled)|(not\.be|be\.not)\.disabled)$/.test(assertion.get('args')[0]);
+
+/**
  * @param {any} command
  * @returns {Use}
  */
@@ -85,9 +91,11 @@ function expectation(assertion, reading) {
 export function check(assertions, follower) {
   const reading = follower && isReading(follower) ? String(follower.get('args').find((/** @type {unknown} */ arg) => !Cypress._.isPlainObject(arg))) : '';
   const uses = assertions.map((assertion) => expectation(assertion, reading));
-  const plain = { kind: 'assert', action: reading === 'text' ? 'innerText' : reading ? 'evaluate' : 'waitFor' };
+  const name = follower?.get('name');
+  const inspects = reading || /^(then|each|spread)$/.test(name);
+  const plain = { kind: 'assert', action: reading === 'text' ? 'innerText' : inspects ? 'evaluate' : 'waitFor', leads: Boolean(follower) };
   const best = Cypress._.maxBy(uses, 'rank') ?? { step: plain };
-  const list = uses.some(({ step }) => step.list) || reading === 'length' || (!uses.length && follower?.get('name') === 'each');
-  const strict = !uses.length && follower?.get('name') === 'within';
+  const list = uses.some(({ step }) => step.list) || reading === 'length' || (!uses.length && name === 'each');
+  const strict = !uses.length && name === 'within';
   return { ...best, step: { ...best.step, list, strict, together: !list && !strict, visible: !list && uses.some(({ step }) => step.visible) } };
 }
