@@ -13,6 +13,7 @@ RUN apt-get update \
     && apt-get install --yes --no-install-recommends \
         bubblewrap ca-certificates git \
         chromium chromium-headless-shell chromium-driver fonts-liberation fonts-noto-color-emoji \
+        xvfb xauth libgtk-3-0 libnotify4 libxss1 libxtst6 \
         python3 python3-venv default-jdk-headless maven \
     && rm -rf /var/lib/apt/lists/* \
     && install --directory --owner 1000 --group 1000 /data

@@ -6,6 +6,8 @@ MYPY_VERSION := 2.5.0
 HELM_VERSION := 4.2
 ACTIONLINT_VERSION := 1.7.12
 GRADLE_VERSION := 9.3.1
+CYPRESS_VERSION := 14.5.4
+OLD_CYPRESS_VERSION := 13.17.0
 
 NODE_MODULES := node_modules/.package-lock.json
 GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
@@ -18,6 +20,8 @@ PYTHON_TOOLS := .tools/ruff-$(RUFF_VERSION)-mypy-$(MYPY_VERSION)
 FRAMEWORKS := .tools/frameworks
 OLD_FRAMEWORKS := .tools/frameworks-oldest
 GRADLE := .tools/gradle
+CYPRESS := .tools/cypress
+OLD_CYPRESS := .tools/cypress-oldest
 
 # What `make model` serves; see docs/model.md.
 MODEL := HuggingFaceTB/SmolLM2-1.7B-Instruct
@@ -57,8 +61,8 @@ record: frameworks ## Run the replayed repairs in a browser, and save their runs
 
 # One after the other, since each may need apt-get.
 frameworks: setup
-	@$(MAKE) --no-print-directory -j1 $(FRAMEWORKS)/installed $(OLD_FRAMEWORKS)/installed $(GRADLE)/installed
-	@scripts/need.sh chromedriver maven bubblewrap postgres
+	@$(MAKE) --no-print-directory -j1 $(FRAMEWORKS)/installed $(OLD_FRAMEWORKS)/installed $(GRADLE)/installed $(CYPRESS)/installed
+	@scripts/need.sh chromedriver maven bubblewrap postgres xvfb
 
 lint: lint-go lint-js lint-python lint-chart lint-workflows ## Run the linters and the type checkers
 
@@ -89,7 +93,7 @@ lint-workflows: $(ACTIONLINT)
 test-cluster: $(HELM) $(KUBERNETES)/bin/kube-apiserver ## Install the chart and create a repair's Job on a local Kubernetes API server
 	PATH="$(abspath $(dir $(HELM))):$(abspath $(KUBERNETES))/bin:$$PATH" go test -tags cluster -count=1 -timeout 10m -run OnARealAPIServer ./app/internal/isolate
 
-test-projects: frameworks need-go ## Repair projects that npm, pnpm, Yarn and Gradle install, on the oldest and the newest Playwright
+test-projects: frameworks $(OLD_CYPRESS)/installed need-go ## Repair projects that npm, pnpm, Yarn and Gradle install, on old and new Playwright and Cypress
 	$(WITH_CHROME) go test -tags installed -count=1 -timeout 60m -v -run InstalledProjects ./repair
 
 dist: need-go $(HELM) ## Write a release to dist/: the binary's archive, the chart and checksums; VERSION=v1.2.3 names it
@@ -139,6 +143,14 @@ $(OLD_FRAMEWORKS)/installed: Makefile
 
 $(GRADLE)/installed:
 	scripts/install-gradle.sh $(GRADLE) $(GRADLE_VERSION)
+	@touch $@
+
+$(CYPRESS)/installed:
+	scripts/install-cypress.sh $(CYPRESS) $(CYPRESS_VERSION)
+	@touch $@
+
+$(OLD_CYPRESS)/installed:
+	scripts/install-cypress.sh $(OLD_CYPRESS) $(OLD_CYPRESS_VERSION)
 	@touch $@
 
 $(PYTHON_TOOLS)/installed:

@@ -11,8 +11,9 @@ export default defineConfig(
   { files: ['**/*.{cjs,mjs}'], languageOptions: { globals: globals.node } },
   { files: ['**/*.js'], languageOptions: { globals: globals.browser } },
   // The shims hand functions to the browser.
-  { files: ['repair/internal/runner/**/*.cjs'], languageOptions: { globals: globals.browser } },
+  { files: ['repair/internal/runner/**/*.{cjs,mjs}'], languageOptions: { globals: globals.browser } },
   { files: ['examples/{selenium-js,webdriverio}/test/*'], languageOptions: { globals: globals.mocha } },
+  { files: ['examples/cypress/**/*.js'], languageOptions: { globals: { ...globals.mocha, cy: 'readonly', Cypress: 'readonly' } } },
   // The corpus's suites stand for users' code, and editing them would change the benchmark.
   { files: ['bench/corpus/apps/*/project/**/*.ts'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
   {

@@ -10,8 +10,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/darn-ci/darn/repair/internal/project"
+	"github.com/darn-ci/darn/repair/internal/reason"
 	"github.com/darn-ci/darn/repair/internal/recording"
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/internal/trace"
@@ -79,6 +81,10 @@ func observeBase(ctx context.Context, j *job) error {
 	}
 	if outcome == nil {
 		return loadStoredBaseline(ctx, j, open.tests())
+	}
+	if len(outcome.Results) == 0 && len(outcome.Errors) > 0 {
+		j.notice("There is no baseline, since the run on the base failed outside its tests: %s.",
+			strings.TrimSuffix(reason.Headline(outcome.Errors[0]), "."))
 	}
 	for _, c := range open {
 		if result, ran := outcome.Results[c.ID]; ran && !result.Passed {

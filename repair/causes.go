@@ -30,7 +30,7 @@ func checkOwnFault(ctx context.Context, j *job) error {
 	}
 	// A flaky test fails at any time.
 	again, err := j.run(ctx, runner.Run{On: j.Base, Tests: passed.tests(), Observer: j.newBaseline().Recorder()})
-	if err != nil {
+	if err != nil || !j.Base.Exists() {
 		return err
 	}
 	for _, c := range keep(passed, func(c *testCase) bool { return !again.Results[c.ID].Passed }) {

@@ -13,6 +13,7 @@ import (
 	"github.com/darn-ci/darn/repair/internal/reason"
 	"github.com/darn-ci/darn/repair/internal/report"
 	"github.com/darn-ci/darn/repair/internal/runner"
+	"github.com/darn-ci/darn/repair/internal/source"
 )
 
 // NotInSuite is the Reason for a reported test that the suite lacks.
@@ -83,9 +84,13 @@ func collectReported(j *job, r *report.Report) error {
 	for _, t := range j.tests {
 		byTitle[titleKey(j.Framework, t.Title)] = append(byTitle[titleKey(j.Framework, t.Title)], t)
 	}
+	open := keep(j.tests, func(t runner.Test) bool { return strings.ContainsFunc(t.ID, source.IsUnknown) })
 	unknown := 0
 	for _, reported := range r.Tests {
 		tests := named(j.Framework, reported, byTitle[titleKey(j.Framework, cmp.Or(reported.Method, reported.Title))])
+		if len(tests) == 0 {
+			tests = named(j.Framework, reported, keep(open, func(t runner.Test) bool { return t.MayBeTitled(reported.Title) }))
+		}
 		if len(tests) == 0 && reported.Status == report.Failed {
 			unknown++
 			stray := runner.Test{

@@ -248,3 +248,42 @@ func TestExamples(t *testing.T) {
 		})
 	}
 }
+
+// cypressSuite is frameworkSuite, with one of the versions of Cypress that are installed.
+func cypressSuite(t *testing.T, version string) (Options, func(*Result)) {
+	o, check := frameworkSuite(t, "cypress")
+	o.Origins, o.Reports = []string{"https://staging.invalid"}, []string{filepath.Join(o.Dir, "mochawesome.json")}
+	if version != "" {
+		packages, cache := testenv.Cypress(t, version)
+		must(t, os.Symlink(packages, filepath.Join(o.Dir, "node_modules")))
+		o.Env = []string{cache}
+	}
+	return o, check
+}
+
+func TestCypressReplayed(t *testing.T) {
+	t.Parallel()
+	o, check := cypressSuite(t, map[bool]string{true: "cypress"}[*record])
+	check(replayed(t, "cypress", o))
+}
+
+// Each start of Cypress is slow, so the whole repair is in make test-projects.
+func TestACypressSuiteIsFollowed(t *testing.T) {
+	t.Parallel()
+	o, _ := cypressSuite(t, "cypress")
+	o.URL, o.BaseURL, o.Reports = o.BaseURL, "", nil
+	recorded, err := Record(t.Context(), live(t, o))
+	must(t, err)
+	data, err := os.ReadFile(recorded.File)
+	if must(t, err); recorded.Tests != 9 || strings.Contains(string(data), "tiger-lily-88") {
+		t.Errorf("recorded %+v", recorded)
+	}
+	for _, locator := range []string{
+		`get('li[data-sku=\"tea\"]').contains('Remove')`, "get('.tag').first()", "get('#enter')", "get('.topic').eq(3)",
+		"contains('label', 'Country').parent().find('.save')", "findByRole('heading', { name: /report/i })", "get('#list')",
+	} {
+		if !strings.Contains(string(data), locator) {
+			t.Errorf("the baseline lacks %s", locator)
+		}
+	}
+}

@@ -198,3 +198,13 @@ func TestInstalledProjectsWithGradle(t *testing.T) {
 	o.Reports, o.Env = []string{filepath.Join(o.Dir, "report.xml")}, []string{testenv.Tools(t, "gradle")}
 	check(healed(t, o))
 }
+
+func TestInstalledProjectsWithCypress(t *testing.T) {
+	for _, version := range []string{"cypress-oldest", "cypress"} {
+		t.Run(version, func(t *testing.T) {
+			t.Parallel()
+			o, check := cypressSuite(t, version)
+			check(healed(t, o))
+		})
+	}
+}

@@ -54,6 +54,12 @@ func Installer(folder fs.FS) string {
 	return f.Installer()
 }
 
+// Download returns the command that the suite at the top of a folder needs after its installer, or nil.
+func Download(folder fs.FS) []string {
+	f, _ := framework.Detect(folder, "") // darn heal says what is wrong with the folder
+	return f.Download
+}
+
 // HasWebServer reports whether the config of the suite at the top of a folder seems to say how its app starts. config
 // may be empty. It runs nothing.
 func HasWebServer(folder fs.FS, config string) bool {

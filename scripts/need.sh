@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# need.sh [go] [cc] [node] [chromedriver] [maven] [bubblewrap] [postgres]: fails with the remedy when a prerequisite is missing.
+# need.sh [go] [cc] [node] [chromedriver] [maven] [bubblewrap] [postgres] [xvfb]: fails with the remedy when a prerequisite is missing.
 set -euo pipefail
 . scripts/lib.sh
 
@@ -30,6 +30,10 @@ for tool in "$@"; do
     postgres)
       has initdb || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || apt_install postgresql ||
         die "PostgreSQL's initdb is not on PATH. Install PostgreSQL 14 or later; the tests start a server of their own."
+      ;;
+    xvfb)
+      [ "$(uname)" != Linux ] || { has Xvfb && /sbin/ldconfig -p | grep libgtk-3 >/dev/null; } || apt_install xvfb libgtk-3-0 ||
+        die "Cypress needs Xvfb and GTK 3. Install them."
       ;;
     *) die "need.sh does not know $tool." ;;
   esac

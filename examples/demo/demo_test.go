@@ -112,3 +112,12 @@ func TestASignedWebhookBecomesAPullRequest(t *testing.T) {
 		t.Errorf("the repair had no baseline:\n%s", end.repair.Body)
 	}
 }
+
+// serveShop returns the address of a version of the shop.
+func serveShop(ctx context.Context, t *testing.T, s *environment, version string) string {
+	lines, err := s.start(command(ctx, s.root, nil, "node", "examples/shop/serve.mjs", version, "0"))
+	check(t, err)
+	url, err := next(ctx, lines)
+	check(t, err)
+	return url
+}

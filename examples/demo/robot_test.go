@@ -13,13 +13,7 @@ import (
 // The shop's own Playwright suite stands beside the Robot one, and main's preview is gone.
 func TestACommandHasARobotSuiteRepairedFromARecordedBaseline(t *testing.T) {
 	ctx, s := openEnvironment(t)
-	serve := func(version string) string {
-		lines, err := s.start(command(ctx, s.root, nil, "node", "examples/shop/serve.mjs", version, "0"))
-		check(t, err)
-		url, err := next(ctx, lines)
-		check(t, err)
-		return url
-	}
+	serve := func(version string) string { return serveShop(ctx, t, s, version) }
 	suite, files := filepath.Join(s.root, "examples/robot"), githubtest.Files{}
 	for _, name := range []string{"cart.robot", "shop.resource", "requirements.txt"} {
 		data, err := os.ReadFile(filepath.Join(suite, name))

@@ -20,7 +20,7 @@ const (
 	maxLockFile = 32 << 20
 )
 
-var frameworkPackage = regexp.MustCompile(`"(@playwright/test|@wdio/cli|selenium-webdriver)"`)
+var frameworkPackage = regexp.MustCompile(`"(@playwright/test|cypress|@wdio/cli|selenium-webdriver)"`)
 
 // Step is a command, and the folder in which it runs.
 type Step struct {

@@ -72,6 +72,14 @@ func Tools(t testing.TB, name string) string {
 	return "PATH=" + filepath.Join(dir, "bin") + string(filepath.ListSeparator) + os.Getenv("PATH")
 }
 
+// Cypress returns the packages of the Cypress that `make` has installed under a name, and the variable that finds its app.
+func Cypress(t testing.TB, name string) (nodeModules, cache string) {
+	t.Helper()
+	Tools(t, name)
+	dir := filepath.Join(Root(t), ".tools", name)
+	return filepath.Join(dir, "node_modules"), "CYPRESS_CACHE_FOLDER=" + filepath.Join(dir, "cache")
+}
+
 // Appium starts the Appium server with the replay driver for the time of a test, and returns its address.
 func Appium(t testing.TB) string {
 	t.Helper()

@@ -18,7 +18,7 @@ const uploadFix = "Upload the report with actions/upload-artifact under `if: ${{
 
 var (
 	runsTests = regexp.MustCompile(
-		`(?i)\b(playwright test|robot|pabot|pytest|wdio|mocha|mvnw?|e2e|(npm|pnpm|yarn|turbo|nx|make)\b.*\btest)\b`)
+		`(?i)\b(playwright test|cypress|robot|pabot|pytest|wdio|mocha|mvnw?|e2e|(npm|pnpm|yarn|turbo|nx|make)\b.*\btest)\b`)
 	evenIfRed  = regexp.MustCompile(`always\(\)|!\s*cancelled\(\)|failure\(\)`)
 	runsDarnCI = regexp.MustCompile(`\bdarn ci\b|^darn-ci/darn[@/]`)
 )

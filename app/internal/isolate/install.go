@@ -45,5 +45,8 @@ func installs(root, suite string) (steps []install.Step, err error) {
 	if err != nil {
 		return nil, &Failure{Stage: Install, Command: installer + " install", Cause: "was not run, as " + err.Error()}
 	}
+	if download := repair.Download(os.DirFS(suite)); download != nil {
+		steps = append(steps, install.Step{Dir: suite, Argv: download})
+	}
 	return steps, nil
 }

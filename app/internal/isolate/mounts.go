@@ -25,7 +25,7 @@ var (
 	// naming lists the variables, in upper case, whose value is a path that a job needs.
 	naming = []string{
 		"PLAYWRIGHT_BROWSERS_PATH", "JAVA_HOME", "CHROMEDRIVER_BIN", "NODE_EXTRA_CA_CERTS", "NPM_CONFIG_CAFILE",
-		"SSL_CERT_FILE", "SSL_CERT_DIR", "GIT_SSL_CAINFO", "PIP_CERT",
+		"SSL_CERT_FILE", "SSL_CERT_DIR", "GIT_SSL_CAINFO", "PIP_CERT", "CYPRESS_INSTALL_BINARY",
 	}
 )
 

@@ -134,7 +134,7 @@ func (f failureFinder) thirdParty(ctx context.Context, settings config.Repositor
 }
 
 var uiTestWords = regexp.MustCompile(
-	`(?i)playwright|selenium|webdriver|wdio|appium|robot|e2e|end.to.end|\b(ui|browser).?tests?\b`)
+	`(?i)playwright|cypress|selenium|webdriver|wdio|appium|robot|e2e|end.to.end|\b(ui|browser).?tests?\b`)
 
 // suggestsUITests reports whether a name in the failure suggests UI tests, and no report clears them.
 func (f *failure) suggestsUITests() bool {

@@ -17,8 +17,8 @@ import (
 var (
 	// manifestName matches the files that stand at the top of a suite for any framework but Playwright Test.
 	manifestName = regexp.MustCompile(
-		`^(wdio\.conf\.[cm]?[jt]s|package\.json|pom\.xml|build\.gradle(\.kts)?|requirements.*\.txt|pyproject\.toml|` +
-			`pytest\.ini)$`)
+		`^((wdio\.conf|cypress\.config)\.[cm]?[jt]s|package\.json|pom\.xml|build\.gradle(\.kts)?|requirements.*\.txt|` +
+			`pyproject\.toml|pytest\.ini)$`)
 )
 
 // maxFolders is how many folders are read in search of such a suite.

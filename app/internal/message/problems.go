@@ -73,8 +73,8 @@ func NoFailedTests(workflow, detail string) *Problem {
 func NoSuite() *Problem {
 	return &Problem{
 		Cause: "The failed tests belong to no suite of UI tests that darn finds in the repository.",
-		Remedy: "darn repairs Playwright, Robot Framework, Selenium, WebdriverIO and Appium suites. If this is one, " +
-			"give its config the usual name, such as `playwright.config.ts`.",
+		Remedy: "darn repairs Playwright, Cypress, Robot Framework, Selenium, WebdriverIO and Appium suites. If this is " +
+			"one, give its config the usual name, such as `playwright.config.ts`.",
 	}
 }
 

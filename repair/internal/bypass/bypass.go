@@ -51,6 +51,8 @@ func Parse(lines string) (http.Header, error) {
 type Proxies struct {
 	// Browser is a program that starts the browser so that it goes through them.
 	Browser string
+	// Env holds the variables that do the same for a framework that sends the browser's requests itself.
+	Env []string
 
 	servers   []*http.Server
 	transport *http.Transport
@@ -72,21 +74,26 @@ func open(
 		return nil, err
 	}
 	var rules []string
+	all := forwarder{p.transport, map[string]http.Handler{}, map[string]string{}}
 	for _, d := range deployments {
-		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
-		if err != nil {
-			return nil, errors.Join(fmt.Errorf("listen on loopback: %w", err), p.Close())
-		}
-		port := cmp.Or(d.Port(), map[string]string{"http": "80", "https": "443"}[d.Scheme])
-		rules = append(rules, fmt.Sprintf("MAP %s %s", net.JoinHostPort(d.Hostname(), port), listener.Addr()))
+		var secure *tls.Config
 		if d.Scheme == "https" {
-			listener = tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{certificate}})
+			secure = &tls.Config{Certificates: []tls.Certificate{certificate}}
 		}
-		server := &http.Server{
-			Handler: p.proxy(d, headers), ReadHeaderTimeout: time.Minute, ErrorLog: slog.NewLogLogger(slog.DiscardHandler, 0),
+		proxy := p.proxy(d, headers)
+		address, err := p.serve(ctx, proxy, secure)
+		if err != nil {
+			return nil, err
 		}
-		p.servers = append(p.servers, server)
-		go func() { _ = server.Serve(listener) }()
+		rules = append(rules, fmt.Sprintf("MAP %s %s", hostAndPort(d), address))
+		all.proxies[d.Scheme+"://"+hostAndPort(d)], all.addresses[hostAndPort(d)] = proxy, address
+	}
+	address, err := p.serve(ctx, all, nil)
+	if err != nil {
+		return nil, err
+	}
+	for _, variable := range []string{"HTTP_PROXY=http://" + address, "HTTPS_PROXY=http://" + address, "NO_PROXY=<-loopback>"} {
+		p.Env = append(p.Env, variable, strings.ToLower(variable))
 	}
 	quote := func(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
 	script := fmt.Sprintf("#!/bin/sh\nexec %s \"$@\" %s %s\n", quote(browser),
@@ -95,6 +102,27 @@ func open(
 		return nil, errors.Join(err, p.Close())
 	}
 	return p, nil
+}
+
+func hostAndPort(u *url.URL) string {
+	return net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme]))
+}
+
+// serve starts a server on loopback, and returns its address. If it cannot, it closes the others.
+func (p *Proxies) serve(ctx context.Context, handler http.Handler, secure *tls.Config) (string, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", errors.Join(fmt.Errorf("listen on loopback: %w", err), p.Close())
+	}
+	if secure != nil {
+		listener = tls.NewListener(listener, secure)
+	}
+	server := &http.Server{
+		Handler: handler, ReadHeaderTimeout: time.Minute, ErrorLog: slog.NewLogLogger(slog.DiscardHandler, 0),
+	}
+	p.servers = append(p.servers, server)
+	go func() { _ = server.Serve(listener) }()
+	return listener.Addr().String(), nil
 }
 
 // proxy passes every request to the deployment alone, and its redirects back to the browser.

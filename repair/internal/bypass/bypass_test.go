@@ -1,7 +1,9 @@
 package bypass
 
 import (
+	"crypto/tls"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -44,5 +46,35 @@ func TestParse(t *testing.T) {
 	}
 	if _, err := Parse("a: b\nhunter2-token"); err == nil || !strings.Contains(err.Error(), "line 2") || strings.Contains(err.Error(), "hunter2") {
 		t.Errorf("want the line and not its text, got %v", err)
+	}
+}
+
+func TestOnlyADeploymentGetsTheHeadersThroughTheForwarder(t *testing.T) {
+	echo := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = fmt.Fprint(w, "got ", r.Header.Get("X-Bypass")) })
+	for _, start := range []func(http.Handler) *httptest.Server{httptest.NewServer, httptest.NewTLSServer} {
+		preview, other := start(echo), start(echo)
+		address, _ := url.Parse(preview.URL)
+		proxies, err := open(t.Context(), preview.Client().Transport, "chromium", t.TempDir(), http.Header{"X-Bypass": {"open-sesame"}}, address)
+		if err != nil {
+			t.Fatal(err)
+		}
+		forwarder, _ := url.Parse(strings.TrimPrefix(proxies.Env[0], "HTTP_PROXY="))
+		client := http.Client{Transport: &http.Transport{Proxy: http.ProxyURL(forwarder), TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}}
+		for site, want := range map[*httptest.Server]string{preview: "got open-sesame", other: "got "} {
+			request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, site.URL, nil)
+			reply, err := client.Do(request)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got, _ := io.ReadAll(reply.Body); reply.Body.Close() != nil || string(got) != want {
+				t.Errorf("%s answers %q, want %q", site.URL, got, want)
+			}
+		}
+		client.CloseIdleConnections()
+		if err := proxies.Close(); err != nil {
+			t.Error(err)
+		}
+		preview.Close()
+		other.Close()
 	}
 }

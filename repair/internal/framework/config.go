@@ -57,6 +57,9 @@ func (f Framework) FindConfig(fsys fs.FS, name, chosen string) (string, error) {
 			"use --command", name, f)
 	case chosen != "" && missing != nil:
 		return "", fmt.Errorf("%s has no file %s; give --config as a path in that folder", name, chosen)
+	case IsConfig(chosen) && !IsPlaywrightConfig(chosen) && !strings.HasPrefix(path.Base(chosen), f.Config+"."):
+		return "", fmt.Errorf("%s holds a suite for %s too, which darn takes first; move one of the two into a folder of "+
+			"its own", name, f)
 	case chosen != "" || f.Config == "":
 		return chosen, nil
 	case Config(fsys, f.Config) != "" || f.Runner != PlaywrightRunner:

@@ -15,6 +15,8 @@ type Framework struct {
 	// Shim is the module in runner's shims that reports a Python library's steps. Modules are those that have to
 	// load, as an import statement lists them, and Packages what to install for that.
 	Shim, Modules, Packages string
+	// Download is the command that fetches what its package does not hold. Some package managers do not run it.
+	Download []string
 	// Scripted is set if package script reads its tests, and not package source.
 	Scripted bool
 	// Titles is how much of a test's title its reports keep.

@@ -24,7 +24,8 @@ var (
 	}
 	Cypress = Framework{
 		Name: "Cypress", Language: JavaScript, Dialect: locator.Cypress, Runner: CypressRunner, Config: "cypress.config",
-		Scripted: true,
+		Scripted: true, Download: []string{"npx", "--no-install", "cypress", "install"},
+		likely: needs("cypress"),
 	}
 	PlaywrightPython = Framework{
 		Name: "Playwright for Python", Language: Python, Runner: Pytest, Scripted: true,

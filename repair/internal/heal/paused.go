@@ -155,7 +155,7 @@ func (s *pausedStep) locators(ctx context.Context, element int) (right []locator
 	for _, word := range s.Step.Chain.Words() {
 		params = append(params, word.Plain())
 	}
-	for _, round := range locator.For(s.Step.Chain[0].Dialect, s.Screen, element, params) {
+	for _, round := range locator.Beside(s.Step.Chain, s.Screen, element, params) {
 		if right = s.hitting(ctx, round, element); len(right) > 0 {
 			break
 		}

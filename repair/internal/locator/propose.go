@@ -87,9 +87,18 @@ func Propose(old Link, g Goal) (rounds [][]Chain) {
 // For returns locators for an element that no test has looked for yet, in rounds as Propose does.
 // Params are texts that tell the element's row from the others.
 func For(dialect Dialect, screen *page.Screen, element int, params []string) (rounds [][]Chain) {
+	return Beside(Chain{{Dialect: dialect}}, screen, element, params)
+}
+
+// Beside is For, for a step that is to stand beside one with a chain, and be written like that.
+func Beside(step Chain, screen *page.Screen, element int, params []string) (rounds [][]Chain) {
 	g := Goal{Screen: screen, Elements: []int{element}, Params: params}
-	seed := Link{Method: "locator", Dialect: dialect}
-	switch dialect {
+	seed := Link{Method: "locator", Dialect: step[0].Dialect}
+	switch seed.Dialect {
+	case Cypress:
+		if slices.ContainsFunc(step, func(l Link) bool { return strings.Contains(l.Command(), "By") }) {
+			seed.Style = "findByRole"
+		}
 	case Robot:
 		seed.Style = ForElement + "\nid:"
 	case AppiumLibrary:

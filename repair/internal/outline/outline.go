@@ -28,7 +28,8 @@ type Token struct {
 	Kind Kind
 	// Value is the same for two tokens that mean the same. Code is how this one is written.
 	Value, Code string
-	// Word is the token as a name, in lower case with no spaces or underscores. It is empty for a quoted text.
+	// Word is the token as a name, in lower case with no spaces or underscores. It is empty for a quoted text
+	// that names nothing.
 	Word string
 
 	start, end int

@@ -43,6 +43,7 @@ func (s *Statement) read(n *syntax.Node) {
 		s.Blocks = append(s.Blocks, s.file.block(n))
 	case n.Named && n.Is("string", "template_string", "string_literal", "regex"):
 		t.readText(n)
+		t.Word = nameInText(s.Tokens, t.Value)
 	case len(n.Children) > 0:
 		for _, child := range n.Children {
 			s.read(child)
@@ -110,6 +111,25 @@ func (t *Token) readText(n *syntax.Node) {
 		inner = unescaping.Replace(inner)
 	}
 	t.Value = prefix + `"` + inner + `"`
+}
+
+// nameInText returns the name that a text stands for after some tokens, or "". Cypress names its events and its
+// assertions by texts, and should('not.be.visible') is then nottobevisible.
+func nameInText(before []Token, text string) string {
+	if len(before) < 2 || before[len(before)-1].Value != "(" {
+		return ""
+	}
+	switch name := strings.Trim(text, `"`); before[len(before)-2].Word {
+	case "on", "once":
+		return fold(name)
+	case "should", "and":
+		words := strings.Split(fold(name), ".")
+		if negation := slices.Index(words, "not"); negation >= 0 {
+			return "notto" + strings.Join(slices.Delete(words, negation, negation+1), "")
+		}
+		return "to" + strings.Join(words, "")
+	}
+	return ""
 }
 
 // gap returns what stands between two tokens that are written on one line.

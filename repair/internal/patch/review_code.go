@@ -24,7 +24,7 @@ func (c scriptCode) Runs(name string, offset int) func(string, int) bool {
 	return trace.Runs(name, offset)
 }
 
-// recut makes one edit of those within a call of Playwright's, unless they change only its texts.
+// recut makes one edit of those within the call of a link, unless they change only its texts.
 func (c scriptCode) recut(edits []Edit) []Edit {
 	trace, err := c.project.Trace()
 	if _, refused := c.revise(edits); err != nil || refused == nil {
@@ -32,7 +32,7 @@ func (c scriptCode) recut(edits []Edit) []Edit {
 	}
 	for _, event := range trace.Events {
 		call := event.Call
-		if call == nil || call.Via != "" {
+		if call == nil || call.Fixed {
 			continue
 		}
 		var inside, outside []Edit

@@ -61,25 +61,28 @@ func (s sign) at(tokens []outline.Token) int {
 }
 
 var (
-	assertion = signOf(`expect [(.]`, `(expect|assert|verify)\w+ \(`, `assert`, `\. should`,
+	assertion = signOf(`expect [(.]`, `(expect|assert|verify)\w+ \(`, `assert`, `\. should`, `\. and \( (not)?to\w+`,
 		`\w*should(be|not|contain|have|match|exist|start|end)\w*`, `waituntil(element|page)\w+`)
 	onlyThis = signOf(`\. only [(.]`, `fit \(`, `fdescribe \(`)
 	skipping = signOf(`\. (skip(if|test|unless)|fixme|xfail|only)`, `test \. fail`, `x(it|describe|test) \(`,
 		`(\w*test|it|describe|mark|this|testinfo|serial|parallel|step) \. skip`, `@ (disabled\w*|ignore)`, `; skip(if)?`,
 		`robot:(skip|exclude)\S*`, `passexecution\w*`, `assume(true|false|that)`, `enabled = false`)
-	sleeping = signOf(`waitfortimeout`, `sleep`, `(browser|driver) \. pause`, `\S*[^.\s] settimeout \(`)
+	sleeping = signOf(`waitfortimeout`, `sleep`, `(browser|driver) \. pause`, `\S*[^.\s] settimeout \(`,
+		`cy \. wait \( \w\S*`, `\) \. wait \( \d\S*`)
 	retrying = signOf(`topass`, `flaky`, `(with)?retry \(`, `@ retry\w*`, `repeatedtest`, `waituntilkeywordsucceeds`)
 	forcing  = signOf(`force( [:=])? true`, `dispatchevent`)
 	scripted = signOf(`evaluate`, `execute(java)?(script)?`)
-	catching = signOf(`catch`, `except`, `suppress`, `allsettled`,
+	catching = signOf(`catch`, `except`, `suppress`, `allsettled`, `on(ce)? \( (uncaught:exception|fail)`,
+		`failon(statuscode|nonzeroexit) : false`,
 		`runkeywordand(ignoreerror|returnstatus|warnonfailure|expecterror)`)
 	softening = signOf(`soft(ly|assert\w*)?`, `assertsoftly`, `runkeywordandcontinueonfailure`, `robot:\S*continue\S*`)
 	branching = signOf(`if`, `\?`, `&&`, `\|\|`, `or`, `runkeyword(if|unless)`)
 	leaving   = signOf(`return ;`, `returnfromkeyword\w*`)
-	picking   = signOf(`\. (first|last)`, `\. (nth|or) \(`)
-	mocking   = signOf(`\. route(fromhar|websocket)? \(`, `\. (fulfill|mock|respond|intercept) \(`)
-	snapshot  = signOf(`tomatch\w*snapshot`, `tohavescreenshot`)
-	typing    = signOf(`fill`, `type`, `presssequentially`, `inserttext`, `sendkeys`, `(set|add)value`,
+	picking   = signOf(`\. (first|last)`, `\. (nth|or|eq) \(`)
+	mocking   = signOf(`\. route(fromhar|websocket)? \(`, `\. (fulfill|mock|respond|reply) \(`,
+		`\. intercept \( (" , )+([^"\s]\S*|" , ")`)
+	snapshot = signOf(`tomatch\w*snapshot`, `tohavescreenshot`)
+	typing   = signOf(`fill`, `type`, `presssequentially`, `inserttext`, `sendkeys`, `(set|add)value`,
 		`(input|fill|type)(text|password|secret)`)
 	limit    = signOf(`\S*timeouts?(ms|secs?|seconds)?\}?`, `webdriverwait`, `\w*implicit(ly)?wait`)
 	attempts = signOf(`\w*retries`, `reruns`)
@@ -87,18 +90,18 @@ var (
 	denial   = signOf(`not`, `!=+`, `(not)?tobehidden`, `notto\w+`, `assert(not\w+|false)`,
 		`\w*(should|does|is)not\w+`)
 	awaiting = signOf(`await`)
-	matcher  = signOf(`(not)?to(be|have|contain|equal|match|strict)\w*`)
+	matcher  = signOf(`(not)?to(be|have|contain|equal|match|strict|eq|include|exist)\w*`)
 	// place matches what comes before a number that is no expected value.
-	place = signOf(`nth`, `level`, `get`, `\S*timeout\S*`, `webdriverwait`)
+	place = signOf(`nth`, `eq`, `level`, `get`, `\S*timeout\S*`, `webdriverwait`)
 
 	// strengths are the ways to check something, from the weakest to the strongest.
 	strengths = []sign{
-		signOf(`tobe(attached|truthy|defined|existing)`, `assertnotnull`, `pageshouldcontainelement`),
+		signOf(`tobe(attached|truthy|defined|existing)`, `toexist`, `assertnotnull`, `pageshouldcontainelement`),
 		signOf(`tobe(visible|displayed)`, `isdisplayed`, `elementshouldbevisible`, `waituntilelementisvisible`),
-		signOf(`tocontain\w*`, `tomatch`, `tobe(greater|less)than\w*`, `in`, `[<>]=?`, `contains`, `includes`,
+		signOf(`to(contain|include)\w*`, `tohavelength\w+`, `tomatch`, `tobe(greater|less)than\w*`, `in`, `[<>]=?`, `contains`, `includes`,
 			`(element)?shouldcontain`),
-		signOf(`tohave(text|values?|count|url|title)`, `to(be|equal|strictequal)`, `===?`, `assertequals?`, `isequalto`,
-			`elementtextshouldbe`, `shouldbeequal\w*`),
+		signOf(`tohave(text|values?|count|length|url|title)`, `to(be|eq|equal|strictequal)`, `===?`, `assertequals?`,
+			`isequalto`, `elementtextshouldbe`, `shouldbeequal\w*`),
 	}
 )
 
@@ -251,7 +254,7 @@ func keepsExpected(before, after []outline.Token) bool {
 		slices.ContainsFunc(after, func(t outline.Token) bool { return t.Value == values[0].Value })
 }
 
-var zeroCount = signOf(`tohavecount \( 0`, `== 0`)
+var zeroCount = signOf(`tohavecount \( 0`, `tohavelength , 0`, `== 0`)
 
 // becomesPattern reports whether an expected text gives way to a pattern that leaves its ends open.
 func becomesPattern(before, after []outline.Token) bool {

@@ -361,3 +361,53 @@ class CartTest {
 		list("refused: it adds a sleep", "click();", "click();\n    await browser.pause(500);"),
 	)
 }
+
+func TestReviewOfCypress(t *testing.T) {
+	const click = "cy.get('#save').click();"
+	checkReviews(t, framework.Cypress, files{
+		"cypress.config.js": "module.exports = { retries: 0, e2e: { defaultCommandTimeout: 4000 } };\n",
+		"cypress/e2e/cart.cy.js": `describe('cart', () => {
+  it('saves', () => {
+    cy.intercept('POST', '/api/cart').as('saved');
+    cy.get('#title').type('Milk');
+    ` + click + `
+    cy.wait('@saved');
+    cy.findByRole('status', { name: 'Saved' }).should('be.visible');
+    cy.get('li').eq(2).should('have.text', '12 items').and('have.class', 'new');
+    cy.get('.error').should('not.exist');
+    cy.findByText('Thanks');
+  });
+});
+`,
+	},
+		list("fine", "get('#save')", "get('[data-cy=save]')"),
+		list("fine", "get('#save')", "contains('button', 'Save')"),
+		list("fine", "get('#save')", "get('form').findByRole('button', { name: /save/i })"),
+		list("fine", "eq(2)", "eq(3)"),
+		list("fine", "'/api/cart'", "'/api/basket'"),
+		list("fine", click, "cy.get('#more').click();\n    "+click),
+		list("refused: it forces", "'#save').click()", "'#save').click({ force: true })"),
+		list("refused: it adds a sleep", click, click+"\n    cy.wait(500);"),
+		list("refused: it adds a sleep", "'#save').click()", "'#save').wait(500).click()"),
+		list("refused: it adds a timeout", "get('#save')", "get('#save', { timeout: 9000 })"),
+		list("refused: it adds a timeout", "4000", "9000"),
+		list("refused: it adds retries", "retries: 0", "retries: 2"),
+		list("refused: it adds retries", "'saves', ", "'saves', { retries: 2 }, "),
+		list("refused: it skips", "it('saves'", "it.skip('saves'"),
+		list("refused: it catches", click, "cy.on('uncaught:exception', () => false);\n    "+click),
+		list("refused: it catches", "describe(", "Cypress.on('fail', () => false);\ndescribe("),
+		list("refused: it mocks", "'/api/cart')", "'/api/cart', { statusCode: 200 })"),
+		list("refused: *picks one", "'#save').click()", "'#save').eq(0).click()"),
+		list("refused: *position", "'#save')", "'#save:eq(0)')"),
+		list("refused: it changes what the test types", "Milk", "Tea"),
+		list("refused: *a number", "12 items", "13 items"),
+		list("refused: it weakens", "'be.visible'", "'exist'"),
+		list("refused: it weakens", "'have.text'", "'contain'"),
+		list("refused: it turns", "'not.exist'", "'exist'"),
+		list("refused: it removes an assertion", ".and('have.class', 'new')", ""),
+		list("refused: *more loosely", "findByText('Thanks')", "contains('Thanks')"),
+		list("doubt", "name: 'Saved' }", "name: 'Saved', hidden: true }"),
+		list("doubt", "'/api/cart'", "'/api/*'"),
+		list("doubt", "    cy.wait('@saved');\n", ""),
+	)
+}

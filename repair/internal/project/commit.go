@@ -18,6 +18,7 @@ import (
 	"github.com/darn-ci/darn/repair/internal/deploy"
 	"github.com/darn-ci/darn/repair/internal/framework"
 	"github.com/darn-ci/darn/repair/internal/process"
+	"github.com/darn-ci/darn/repair/internal/secret"
 )
 
 // CanStart reports whether darn knows how to start the app.
@@ -69,7 +70,7 @@ func (p *Project) OfTheApp(r revision.Revision) []string {
 	}
 	return slices.DeleteFunc(slices.Clone(r.Changed), func(name string) bool {
 		// git may ignore a dotenv file by the user's own rules, which darn does not read.
-		if strings.Contains(path.Base(name)+".", ".env.") {
+		if secret.IsDotenv(name) {
 			_, _, err := r.Read(name)
 			return errors.Is(err, fs.ErrNotExist)
 		}

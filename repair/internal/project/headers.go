@@ -46,7 +46,7 @@ func (l Log) OpenProxies(
 	}
 	proxies, err := bypass.Open(ctx, setup.Browser, filepath.Join(setup.Scratch, "proxies"), headers, deployments...)
 	if err == nil {
-		setup.Launcher, setup.Headers = proxies.Browser, headers
+		setup.Launcher, setup.Proxy, setup.Headers = proxies.Browser, proxies.Env, headers
 	}
 	return proxies, err
 }

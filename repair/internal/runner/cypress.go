@@ -2,20 +2,16 @@ package runner
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/darn-ci/darn/internal/bounded"
 	"github.com/darn-ci/darn/repair/internal/locator"
-	"github.com/darn-ci/darn/repair/internal/process"
 	"github.com/darn-ci/darn/repair/internal/script"
 )
 
@@ -37,7 +33,11 @@ var (
 
 func newCypress(ctx context.Context, setup Setup) (client, error) {
 	c := cypress{program: nodeProgram(setup.WorkDir(), "cypress")}
-	if c.program == "" && setup.Command == "" {
+	switch {
+	case setup.Config == "":
+		return nil, fmt.Errorf("%s has no cypress.config file; name its config with --config, or upgrade to Cypress %d or "+
+			"later", setup.Name, oldestCypress)
+	case c.program == "" && setup.Command == "":
 		return nil, notInstalled(setup)
 	}
 	if err := c.checkApp(ctx, setup); err != nil {
@@ -58,7 +58,7 @@ func newCypress(ctx context.Context, setup Setup) (client, error) {
 	return c, os.WriteFile(c.config, []byte(text), 0o600)
 }
 
-// checkApp makes sure of the app that Cypress's package downloads, and of the display that it needs.
+// checkApp makes sure of the app that Cypress's package downloads.
 func (c cypress) checkApp(ctx context.Context, setup Setup) error {
 	if c.program == "" {
 		return nil
@@ -68,7 +68,6 @@ func (c cypress) checkApp(ctx context.Context, setup Setup) error {
 	if m := cypressVersion.FindStringSubmatch(said); m != nil {
 		_, _ = fmt.Sscan(m[1], &major) // it is digits
 	}
-	_, noDisplay := exec.LookPath("Xvfb")
 	switch {
 	case err != nil:
 		return err
@@ -76,8 +75,6 @@ func (c cypress) checkApp(ctx context.Context, setup Setup) error {
 		return fmt.Errorf("the package cypress has not downloaded its app; run npx cypress install in %s", setup.Name)
 	case major < oldestCypress:
 		return fmt.Errorf("the suite has Cypress %d, and darn needs %d or later; upgrade cypress", major, oldestCypress)
-	case noDisplay != nil && runtime.GOOS == "linux" && process.Getenv(setup.Env, "DISPLAY") == "":
-		return errors.New("there is no Xvfb on PATH, which Cypress needs; install it, as with apt-get install xvfb")
 	}
 	return nil
 }
@@ -112,11 +109,15 @@ func (c cypress) run(ctx context.Context, r *drivenRun) error {
 	if err != nil {
 		return err
 	}
-	r.interceptor.bundles.Store(&bundles{root: r.Dir, port: port, testID: testIDAttribute(r.Script)})
-	env := []string{
-		fmt.Sprint("CYPRESS_REMOTE_DEBUGGING_PORT=", port), "CYPRESS_CRASH_REPORTS=0", "CYPRESS_SKIP_VERIFY=true",
-		"CYPRESS_COMMERCIAL_RECOMMENDATIONS=0", "XDG_CONFIG_HOME=" + filepath.Join(r.Scratch, "cypress"),
+	env, stop, err := display(ctx, r.env)
+	if err != nil {
+		return err
 	}
+	defer stop()
+	r.interceptor.bundles.Store(&bundles{root: r.Dir, port: port, testID: testIDAttribute(r.Script)})
+	env = append(env,
+		fmt.Sprint("CYPRESS_REMOTE_DEBUGGING_PORT=", port), "CYPRESS_CRASH_REPORTS=0", "CYPRESS_SKIP_VERIFY=true",
+		"CYPRESS_COMMERCIAL_RECOMMENDATIONS=0", "XDG_CONFIG_HOME="+filepath.Join(r.Scratch, "cypress"))
 	return r.launch(ctx, slices.Concat(env, r.Proxy), []string{c.program, "run"}, "--e2e", "--config-file", c.config,
 		"--browser", r.Browser, "--headless", "--no-runner-ui", "--spec", strings.Join(specs, ","))
 }

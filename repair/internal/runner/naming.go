@@ -29,3 +29,9 @@ func Letters(title string) string { return strings.ToLower(notLetters.ReplaceAll
 func TitleHolds(title, text string) bool {
 	return Letters(text) != "" && strings.Contains(Letters(title), Letters(text))
 }
+
+// MayBeTitled reports whether a title fits that of a test, where an ellipsis stands for what only the run tells.
+func (t Test) MayBeTitled(title string) bool {
+	fits, _ := regexp.MatchString("(?s)^"+strings.ReplaceAll(regexp.QuoteMeta(t.Title), "…", ".*")+"$", title) // it is quoted
+	return fits
+}

@@ -1,6 +1,8 @@
 package secret
 
 import (
+	"encoding/json"
+	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -68,17 +70,50 @@ func (s *Set) AddDotenv(paths, env, shown []string) (texts []string) {
 
 var localOrigin = regexp.MustCompile(`^https?://(localhost|127\.0\.0\.1)(:\d+)?/?$`)
 
+// cypressEnv is the file in which Cypress has its variables, as JSON.
+const cypressEnv = "cypress.env.json"
+
+// IsDotenv reports whether a file is named as a dotenv file is.
+func IsDotenv(path string) bool {
+	name := filepath.Base(path)
+	return name == cypressEnv || dotenvName.MatchString(name) && !sourceName.MatchString(name)
+}
+
 func readDotenv(path string) (text string, isDotenv bool) {
 	name := filepath.Base(path)
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() || info.Size() > maxDotenv || lexicon.SampleFile.MatchString(name) ||
-		sourceName.MatchString(name) {
+		sourceName.MatchString(name) && !IsDotenv(name) {
 		return "", false
 	}
 	data, _ := os.ReadFile(path) // a test gets nothing from it either
 	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	text = strings.ReplaceAll(string(data), "\r\n", "\n")
-	return text, dotenvName.MatchString(name) || onlyAssignments.MatchString(text)
+	if name == cypressEnv {
+		var variables any
+		_ = json.Unmarshal(data, &variables) // Cypress gets nothing from it either
+		text = assignments("", variables)
+	}
+	return text, IsDotenv(name) || onlyAssignments.MatchString(text)
+}
+
+var notInName = regexp.MustCompile(`[^\w.-]`)
+
+// assignments returns the texts in a JSON value as the lines of a dotenv file.
+func assignments(name string, value any) (lines string) {
+	switch value := value.(type) {
+	case map[string]any:
+		for key, inner := range value {
+			lines += assignments(notInName.ReplaceAllString(key, "_"), inner)
+		}
+	case []any:
+		for _, inner := range value {
+			lines += assignments(name, inner)
+		}
+	case string, float64:
+		return fmt.Sprintf("%s=%q\n", name, fmt.Sprint(value))
+	}
+	return lines
 }
 
 // readings returns what the libraries of Node, Python and Java, and the shell, make of what follows a name: a part in

@@ -70,3 +70,10 @@ func TestADotenvFileIsKnownByItsNameOrItsContent(t *testing.T) {
 		t.Error("a Makefile is taken for a dotenv file")
 	}
 }
+
+func TestTheValuesOfCypressEnvAreSecrets(t *testing.T) {
+	s := fromFile(t, "cypress.env.json", "\ufeff"+`{"mode": "fast", "users": [{"login": "heron@example.com", "pin word": "say \"fern\" 4414"}]}`)
+	if got := s.Redact(`fast heron@example.com say "fern" 4414`); got != "fast *** ***" {
+		t.Errorf("got %s", got)
+	}
+}

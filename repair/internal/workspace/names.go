@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/darn-ci/darn/repair/internal/secret"
 )
 
 const (
@@ -124,7 +126,7 @@ func (p *plan) namedFiles() []string {
 	for _, path := range slices.Concat(slices.Collect(maps.Keys(p.files)), slices.Collect(maps.Keys(p.links))) {
 		dir := filepath.Dir(path)
 		named := within(path, p.suite) || within(p.suite, dir) || p.names[filepath.Base(path)] || p.names[filepath.Base(dir)]
-		named = named || p.forApp && within(path, p.repository) && strings.Contains(filepath.Base(path)+".", ".env.")
+		named = named || p.forApp && within(path, p.repository) && secret.IsDotenv(path)
 		if !named || strings.Contains(path, "/"+modulesFolder+"/") || strings.Contains(path, "/site-packages/") {
 			continue
 		}

@@ -123,14 +123,14 @@ function apply(subject, { style = 'get', arg, options = [] }) {
 export const build = (root, chain) => [...root, (/** @type {unknown} */ start) => chain.reduce(apply, start)];
 
 /**
- * Returns the elements that a chain finds. For a last link that darn has made up, that is all that it could mean, of
- * which Cypress would take the first or refuse them all.
+ * Returns the elements that a chain finds, even where Testing Library refuses several. If darn has made up a contains,
+ * they are all that it could mean, of which Cypress would take the first.
  * @param {Subjects} root
  * @param {Link[]} chain
  */
 export function resolve(root, chain) {
   const last = chain[chain.length - 1];
-  const all = elementsOf(build(root, [...chain.slice(0, -1), { ...last, style: last.style?.replace('findBy', 'findAllBy') }]));
+  const all = elementsOf(build(root, chain.map((l) => ({ ...l, style: l.style?.replace('findBy', 'findAllBy') }))));
   if (!last.style?.endsWith('contains') || last.stack || !all.length) return all;
   const [words, filter = ''] = [last.options?.find(({ name }) => name === 'hasText')?.value, last.arg].flatMap((v) => (v ? [decode(v)] : []));
   const selector = Cypress.dom.getContainsSelector(words, filter, { matchCase: true });

@@ -3,7 +3,7 @@ import { act, stayOnPage, tryPointer } from './added.mjs';
 import { build, link, origins, remember, resolve, scope, traced } from './chains.mjs';
 import { converse } from './connection.mjs';
 import { Cypress, cy } from './globals.mjs';
-import { alone, defer, follower, runCommand, stable, standIn, untimed, upcoming, waiting } from './queue.mjs';
+import { alone, defer, follower, runCommand, stable, untimed, upcoming, waiting } from './queue.mjs';
 import { followCallers, framesOf, stackOf } from './stacks.mjs';
 import { action, check, isAction, isReading, optionsOf, readies } from './uses.mjs';
 
@@ -93,8 +93,9 @@ async function pause(command, origin, subjects, { step, worded, read }) {
     perform: (plan) => perform(plan).then(() => ({ ok: true }), (error) => ({ ...failure(error), received: received(plan) })),
   };
   const stack = await stackOf(command);
+  const single = origin.chain.at(-1)?.style?.includes('findBy') && !step.list && { strict: true, together: false };
   await untimed(async () => {
-    await converse({ step: { ...step, chain: origin.chain, stack, timeout }, tab }, async ({ op, arg }) => {
+    await converse({ step: { ...step, ...single, chain: origin.chain, stack, timeout }, tab }, async ({ op, arg }) => {
       if (over()) return null;
       return Promise.resolve().then(() => operations[op]?.(arg)).catch(() => null);
     });

@@ -79,6 +79,7 @@ function expectation(assertion, reading) {
   if (word === 'value') return use(3, 'to.have.value', { expected }, ($el) => $el.val());
   if (word === 'class') return use(3, 'to.have.class', { expected }, ($el) => $el.attr('class'));
   if (word === 'attr' && values.length > 1) return use(3, 'to.have.attribute.value', { expected }, ($el) => $el.attr(values[0]));
+  if (word === 'attr') return use(3, `to.have.the.attribute.${values[0]}`);
   return use(2, `to.${words.filter((w) => w !== 'not' && w !== 'to').join('.').replace(/^be\./, 'match.')}`, { list: words.includes('length') });
 }
 
