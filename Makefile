@@ -94,7 +94,7 @@ test-cluster: $(HELM) $(KUBERNETES)/bin/kube-apiserver ## Install the chart and 
 	PATH="$(abspath $(dir $(HELM))):$(abspath $(KUBERNETES))/bin:$$PATH" go test -tags cluster -count=1 -timeout 10m -run OnARealAPIServer ./app/internal/isolate
 
 test-projects: frameworks $(OLD_CYPRESS)/installed need-go ## Repair projects that npm, pnpm, Yarn and Gradle install, on old and new Playwright and Cypress
-	$(WITH_CHROME) go test -tags installed -count=1 -timeout 60m -v -run InstalledProjects ./repair
+	$(WITH_CHROME) go test -tags installed -count=1 -timeout 60m -v -run InstalledProjects ./repair ./app
 
 dist: need-go $(HELM) ## Write a release to dist/: the binary's archive, the chart and checksums; VERSION=v1.2.3 names it
 	scripts/dist.sh $(HELM) $(VERSION)

@@ -34,7 +34,7 @@ func TestACypressReportBecomesAPullRequest(t *testing.T) {
 		return err
 	}))
 	check(t, s.push("main", "Open the shop", "v1"))
-	s.repo.Deploy(s.repo.Push("main", "Add tests", files), "Staging", false).SetStatus("success", serveShop(ctx, t, s, "v1"))
+	s.repo.Push("main", "Add tests", files)
 	check(t, s.push("restyle", "Restyle the shop", "v2"))
 	s.repo.OpenPull(githubtest.Pull{Title: "Restyle the shop", Head: "restyle", Base: "main"})
 	s.repo.Deploy(s.repo.Head("restyle"), "Preview", false).SetStatus("success", serveShop(ctx, t, s, "v2"))

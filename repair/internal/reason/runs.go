@@ -86,7 +86,7 @@ var (
 	Hasty = &Kind{Undecided, "it passes with darn's edits only at its own timeouts; before that, %s",
 		"The app has become slower. Check that, and run again."}
 	NotVerified  = &Kind{Undecided, "its repair is not verified: %s", ""}
-	FailsPatched = &Kind{Undecided, "it passed while darn healed it, but fails with the patch alone",
+	FailsPatched = &Kind{Undecided, "it fails when it runs with the patch alone",
 		"The test may depend on timing or on data left by an earlier run; repair it by hand."}
 	Unstable = &Kind{Undecided, "the reruns did not settle on a patch that holds",
 		"The suite may be unstable on this deployment; run again."}

@@ -118,8 +118,19 @@ func (c cypress) run(ctx context.Context, r *drivenRun) error {
 	env = append(env,
 		fmt.Sprint("CYPRESS_REMOTE_DEBUGGING_PORT=", port), "CYPRESS_CRASH_REPORTS=0", "CYPRESS_SKIP_VERIFY=true",
 		"CYPRESS_COMMERCIAL_RECOMMENDATIONS=0", "XDG_CONFIG_HOME="+filepath.Join(r.Scratch, "cypress"))
-	return r.launch(ctx, slices.Concat(env, r.Proxy), []string{c.program, "run"}, "--e2e", "--config-file", c.config,
+	// Cypress 13 waits ten seconds for a headless shell to close. The user's own command may have more to do.
+	running, end := context.WithCancel(ctx)
+	defer end()
+	if r.mu.Lock(); r.Command == "" {
+		r.atEnd = end
+	}
+	r.mu.Unlock()
+	err = r.launch(running, slices.Concat(env, r.Proxy), []string{c.program, "run"}, "--e2e", "--config-file", c.config,
 		"--browser", r.Browser, "--headless", "--no-runner-ui", "--spec", strings.Join(specs, ","))
+	if running.Err() != nil {
+		return ctx.Err()
+	}
+	return err
 }
 
 func freePort(ctx context.Context) (int, error) {

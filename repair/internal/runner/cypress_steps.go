@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"encoding/json"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -21,13 +20,16 @@ type bundles struct {
 	root   string
 	port   int // of the DevTools protocol
 	testID string
-	maps   sync.Map // of *sourcemap.Consumer, by the bundle's address
+	maps   sync.Map // of *sourcemap.Consumer, by what is mapped
 }
 
-// add takes a bundle's source map. Without one, its locators have no place in the source.
-func (b *bundles) add(bundle string, sourceMap json.RawMessage) {
-	if consumer, err := sourcemap.Parse("", sourceMap); err == nil {
-		b.maps.Store(bundle, consumer)
+// mapped names a bundle, or a file in one.
+type mapped struct{ bundle, file string }
+
+// add takes a source map. Without one, a bundle's locators have no place in the source.
+func (b *bundles) add(given *call) {
+	if consumer, err := sourcemap.Parse("", given.SourceMap); err == nil && (given.Source == "" || b.file(given.Source) != "") {
+		b.maps.Store(mapped{given.Bundle, b.file(given.Source)}, consumer)
 	}
 }
 
@@ -48,13 +50,17 @@ func (b *bundles) read(step *Step) {
 // sites returns the frames of a stack that are in the project's own source.
 func (b *bundles) sites(frames []locator.Site) (sites []locator.Site) {
 	for _, frame := range frames {
-		consumer, ok := b.maps.Load(frame.File)
+		consumer, ok := b.maps.Load(mapped{bundle: frame.File})
 		if !ok {
 			continue
 		}
 		name, _, line, column, ok := consumer.(*sourcemap.Consumer).Source(frame.Line, frame.Column-1)
-		site := locator.Site{File: b.file(name), Line: line, Column: column + 1}
-		if ok && site.File != "" && !slices.Contains(sites, site) {
+		file := b.file(name)
+		// A bundler maps such a file line by line, and hardly moves its columns.
+		if inner, has := b.maps.Load(mapped{frame.File, file}); has && file != "" {
+			_, _, line, column, ok = inner.(*sourcemap.Consumer).Source(line, frame.Column-1)
+		}
+		if site := (locator.Site{File: file, Line: line, Column: column + 1}); ok && file != "" && !slices.Contains(sites, site) {
 			sites = append(sites, site)
 		}
 	}

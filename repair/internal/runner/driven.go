@@ -89,6 +89,8 @@ type drivenRun struct {
 
 	mu          sync.Mutex
 	test, scope string
+	// atEnd, if set, is called once the framework has said that the run is over.
+	atEnd func()
 	// opened holds the hosts that the tests have asked for so far.
 	opened []string
 }
@@ -250,6 +252,9 @@ func (r *drivenRun) add(e logEntry) {
 	}
 	if e.Result != nil && len(r.opened) > 0 && !slices.ContainsFunc(r.opened, r.On.Serves) {
 		e.Result = &Result{Error: "the test opens " + r.opened[0], Failure: Elsewhere, Details: r.opened[:1]}
+	}
+	if e.End && r.atEnd != nil {
+		defer r.atEnd()
 	}
 	r.mu.Unlock()
 	r.log.add(e)

@@ -34,8 +34,9 @@ type call struct {
 
 	// Watch is set to tell of a tab that Playwright has opened.
 	Watch bool `json:"watch"`
-	// Bundle is the address of a script that tests run in, and SourceMap its map.
+	// Bundle is the address of a script that tests run in, and SourceMap its map, or that of one Source in it.
 	Bundle    string          `json:"bundle"`
+	Source    string          `json:"source"`
 	SourceMap json.RawMessage `json:"sourceMap"`
 
 	Strict    bool   `json:"strict"`
@@ -114,7 +115,7 @@ func (c *interceptor) newStep(chain locator.Chain, use script.Use, list, waits b
 // call takes a shim's call.
 func (c *interceptor) call(ctx context.Context, given *call, shim *pausedStep) {
 	if b := c.bundles.Load(); b != nil {
-		b.add(given.Bundle, given.SourceMap)
+		b.add(given)
 		shim.tab = b.tab(shim.tab)
 	}
 	if given.Watch {

@@ -40,9 +40,9 @@ exports.configure = (loaded) => {
     const changed = { ...config, ...await base.e2e?.setupNodeEvents?.(shared, config) };
     /** @type {(event: string, logOf: (...args: any[]) => object) => void} */
     const follow = (event, logOf) => on(event, async (/** @type {unknown[]} */ ...args) => {
-      await ask({ log: logOf(...args) });
       // One that collects videos or reports finds none.
       await Promise.resolve().then(() => handlers[event]?.(...args)).catch(() => {});
+      await ask({ log: logOf(...args) });
     });
     follow('after:spec', (_, results) => ({ error: results.error ?? '' }));
     follow('after:run', () => ({ end: true }));

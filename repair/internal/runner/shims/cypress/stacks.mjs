@@ -5,7 +5,6 @@ import { Cypress, cy } from './globals.mjs';
 /** @typedef {{file: string, line: number, column: number}} Site */
 
 const FRAME = /(https?:\/\/[^/]+\/[^/]+\/tests\?p=.*):(\d+):(\d+)\)?$/gm;
-const SOURCE_MAP = 'sourceMappingURL=data:';
 
 /** @type {WeakMap<object, any>} the command that was running when each one was enqueued, by its attributes */
 const callers = new WeakMap();
@@ -17,14 +16,19 @@ export function followCallers() {
   Cypress.on('command:enqueued', (/** @type {object} */ attributes) => callers.set(attributes, cy.state('current')));
 }
 
-/** @param {string} bundle */
-async function tellSourceMap(bundle) {
-  told.add(bundle);
-  const code = await (await fetch(bundle)).text();
-  const at = code.lastIndexOf(SOURCE_MAP);
-  if (at < 0) return;
-  const { version, sources, sourceRoot, mappings } = await (await fetch(/data:\S+/.exec(code.slice(at))?.[0] ?? '')).json();
-  await converse({ call: { bundle, sourceMap: { version, sources, sourceRoot, mappings } } });
+/**
+ * Tells of a script's source map, and of those that its sources still have: Cypress 13 leaves TypeScript's there.
+ * @param {string} code
+ * @param {{bundle: string, source?: string}} of
+ */
+async function tellSourceMap(code, of) {
+  const inline = /^sourceMappingURL=(data:\S+)\s*$/.exec(code.slice(code.lastIndexOf('sourceMappingURL=')));
+  if (!inline) return;
+  const { version, sources, sourceRoot, mappings, sourcesContent = [] } = await (await fetch(inline[1])).json();
+  await converse({ call: { ...of, sourceMap: { version, sources, sourceRoot, mappings } } });
+  for (const [i, source] of sources.entries()) {
+    if (!of.source && !source.includes('node_modules')) await tellSourceMap(sourcesContent[i] ?? '', { ...of, source });
+  }
 }
 
 /**
@@ -41,6 +45,10 @@ export async function stackOf(command) {
   /** @type {Site[]} */
   const stack = [];
   for (let at = command; at; at = callers.get(at.attributes)) stack.push(...framesOf(at.get('userInvocationStack') ?? ''));
-  for (const { file } of stack) if (!told.has(file)) await tellSourceMap(file);
+  for (const { file: bundle } of stack) {
+    if (told.has(bundle)) continue;
+    told.add(bundle);
+    await tellSourceMap(await (await fetch(bundle)).text(), { bundle });
+  }
   return stack;
 }

@@ -148,6 +148,7 @@ async function extendByCustom(command) {
     return now.call(cy, name, ...args);
   };
   try {
+    cy.state({ current: command, chainerId: command.get('chainerId') });
     command.get('fn')(command.get('chainerId'), ...command.get('args'));
   } finally {
     cy.now = now;
