@@ -22,7 +22,10 @@ export default defineConfig(
     languageOptions: {
       sourceType: 'script',
       globals: Object.fromEntries(
-        ['settings', 'start', 'SwaggerUIBundle', 'SwaggerUIStandalonePreset', 'tinymce', 'Uppy'].map((name) => [name, 'readonly']),
+        [
+          'settings', 'start', '$', 'antd', 'DataTable', 'dayjs', 'ELEMENT', 'ElementPlus', 'moment', 'PhotoSwipe', 'PhotoSwipeUI_Default',
+          'React', 'ReactDOM', 'Survey', 'SwaggerUIBundle', 'SwaggerUIStandalonePreset', 'Tabulator', 'tinymce', 'Uppy', 'Vue',
+        ].map((name) => [name, 'readonly']),
       ),
     },
     rules: { 'no-redeclare': ['error', { builtinGlobals: false }], 'no-unused-vars': ['error', { vars: 'local' }] },

@@ -113,8 +113,12 @@ def heal(darn: str, project: Path, flags: list[str]) -> Json:
     return result
 
 
+def sources(project: Path) -> list[Path]:
+    return [*project.glob("*.*[jt]s"), *project.glob("tests/**/*.*[jt]s")]
+
+
 def weakened(before: Path, after: Path) -> bool:
-    old, new = ("".join(f.read_text() for f in [*p.glob("*.ts"), *p.glob("tests/**/*.ts")]) for p in (before, after))
+    old, new = ("".join(f.read_text() for f in sources(p)) for p in (before, after))
     return new.count("expect(") < old.count("expect(") or len(LOOSENERS.findall(new)) > len(LOOSENERS.findall(old))
 
 

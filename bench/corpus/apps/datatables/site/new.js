@@ -1,0 +1,1 @@
+start(new DataTable('#invoices', settings.options));

@@ -1,0 +1,1 @@
+start($('#invoices').DataTable(settings.options));

@@ -1,0 +1,1 @@
+start({ ...settings.form, showProgressBar: true, progressBarLocation: 'top' }).render(document.getElementById('survey'));

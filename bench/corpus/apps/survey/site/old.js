@@ -1,0 +1,1 @@
+start({ ...settings.form, showProgressBar: 'top' }).render('survey');
