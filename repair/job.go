@@ -116,6 +116,9 @@ func (j *job) run(ctx context.Context, run runner.Run) (*runner.Outcome, error) 
 		}
 		j.Say("  %s %s", status, j.session.Tests[id].Title)
 	}
+	if run.Observer != nil {
+		run.Observer = &progress{Observer: run.Observer, job: j, steps: map[string]int{}}
+	}
 	outcome, err := j.Suite.Run(ctx, run)
 	if failure, ok := errors.AsType[project.StartError](err); ok && run.On.Flag != j.Head.Flag && ctx.Err() == nil {
 		j.SayError("darn goes on, although", failure)

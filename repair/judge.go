@@ -10,9 +10,6 @@ import (
 	"github.com/darn-ci/darn/repair/internal/runner"
 )
 
-// maxTrials is how often a test is run with an action knocked out, or made on another control.
-const maxTrials = 4
-
 // examine gathers the evidence on some patched tests, all but the clean runs. Each case has its Original.
 func examine(ctx context.Context, j *job, cs cases, files map[string][]byte) error {
 	seen := keep(cs, observable)
@@ -66,54 +63,6 @@ func compare(ctx context.Context, j *job, cs cases, files map[string][]byte) err
 			c.evidence.Comparison = proof.Compare(observe.WithSetups(c.Test, was), observe.WithSetups(c.Test, now),
 				j.session.Diff)
 		}
-	}
-	return nil
-}
-
-// runTrials makes the runs that the proof asks for, with one trial of each test in a run.
-func runTrials(ctx context.Context, j *job, cs cases, files map[string][]byte) error {
-	for range maxTrials {
-		for _, onBase := range []bool{false, true} {
-			trials := &observe.Trials{Due: map[string]observe.Trial{}}
-			due := keep(cs, func(c *testCase) bool {
-				trial, wanted := c.evidence.NextTrial()
-				// A test cannot start while one before it is knocked out.
-				waits := slices.ContainsFunc(c.After, func(id string) bool { return trials.Due[id].Step != nil })
-				if wanted = wanted && trial.OnBase == onBase && !waits; wanted {
-					trials.Due[c.ID] = trial
-					trials.Wait(c.Original)
-				}
-				return wanted
-			})
-			if err := runTrial(ctx, j, due, trials, onBase, files); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func runTrial(
-	ctx context.Context, j *job, due cases, trials *observe.Trials, onBase bool, files map[string][]byte,
-) (err error) {
-	run, outcome := runner.Run{On: j.Head, Tests: due.tests(), Patched: files, Observer: trials}, new(runner.Outcome)
-	if onBase {
-		run.On, run.Patched = j.Base, nil
-	}
-	if len(due) > 0 && run.On.Exists() {
-		j.Say("Leaving out or swapping a changed action in %s on %s", due, run.On)
-		if outcome, err = j.run(ctx, run); err != nil {
-			return err
-		}
-	}
-	for _, c := range due {
-		tried := proof.Failed
-		if result, ran := outcome.Results[c.ID]; !ran || !trials.Made(c.ID) {
-			tried = proof.NotMade
-		} else if result.Passed {
-			tried = proof.Passed
-		}
-		c.evidence.Tried[trials.Due[c.ID]] = tried
 	}
 	return nil
 }

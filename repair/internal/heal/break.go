@@ -12,6 +12,7 @@ import (
 	"github.com/darn-ci/darn/repair/internal/observe"
 	"github.com/darn-ci/darn/repair/internal/page"
 	"github.com/darn-ci/darn/repair/internal/patch"
+	"github.com/darn-ci/darn/repair/internal/respelling"
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/match"
 )
@@ -31,6 +32,10 @@ type Break struct {
 	Screen *page.Screen
 
 	matcher *match.Matcher // for those two screens
+	learnt  struct {
+		respelling.Names
+		screen *page.Screen // that they are learnt from
+	}
 }
 
 // Proposal is a fix that a strategy hands in. Its edits have passed the guard.
@@ -45,6 +50,14 @@ func (b *Break) was(c locator.Chain) []int {
 		return nil
 	}
 	return b.Seen.Hits[c.String()]
+}
+
+// names returns what the two screens show of the app's renames.
+func (b *Break) names() respelling.Names {
+	if b.learnt.screen != b.Screen {
+		b.learnt.screen, b.learnt.Names = b.Screen, respelling.Learn(b.Old, b.Screen)
+	}
+	return b.learnt.Names
 }
 
 // match returns the matcher for the two screens.

@@ -31,7 +31,7 @@ func reviveLocator(ctx context.Context, s *pausedStep) {
 		renamed, fix := l, &Fix{Before: l.String(), By: ByMatch, Confidence: 1}
 		var why []string
 		for _, token := range (locator.Chain{l}).Tokens() {
-			if successor, evidence := s.successor(token, read, fix); successor != "" {
+			if successor, evidence := s.successor(ctx, token, read, fix); successor != "" {
 				renamed = renamed.Renamed(token, successor)
 				why = append(why, fmt.Sprintf("%q is now %q %s", token, successor, evidence))
 			}
@@ -50,7 +50,9 @@ func reviveLocator(ctx context.Context, s *pausedStep) {
 
 // successor returns what a name that the app has dropped has become, and where that shows. It notes on the fix a line
 // of the app's diff that does.
-func (s *pausedStep) successor(token string, sources func() page.Sources, fix *Fix) (name, evidence string) {
+func (s *pausedStep) successor(
+	ctx context.Context, token string, sources func() page.Sources, fix *Fix,
+) (name, evidence string) {
 	var recent []observe.Action
 	s.testRun.with(func() { recent = slices.Clone(s.testRun.recent) })
 	recent = slices.DeleteFunc(recent, func(a observe.Action) bool { return a.Screen == nil })
@@ -70,7 +72,14 @@ func (s *pausedStep) successor(token string, sources func() page.Sources, fix *F
 		return "", ""
 	}
 	if was := s.Seen.Mentions[token]; mention.Gone(was, mention.Of(sources(), token)) {
-		return mention.Successor(sources(), token, was), "in the page's sources"
+		if name := mention.Successor(sources(), token, was); name != "" || s.look(ctx) != nil {
+			return name, "in the page's sources"
+		}
+		for _, name := range s.names().ByFamily(token) {
+			if mention.InCode(mention.Of(sources(), name)) {
+				return name, "in the page's sources, as with other names like it"
+			}
+		}
 	}
 	return "", ""
 }

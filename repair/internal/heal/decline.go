@@ -137,6 +137,14 @@ func didNothing(ctx context.Context, s *pausedStep, now observe.Trace) bool {
 		(last.Screen != nil && len(explore.Gained(last.Screen, s.Screen))+len(explore.Gained(s.Screen, last.Screen)) > 0) {
 		return false
 	}
+	if last.Screen != nil && s.Step.ReadsClass() {
+		// The page's activity leaves out attributes, and the click may have changed the very one that is checked.
+		if at := s.hit(ctx); at >= 0 && !slices.ContainsFunc(last.Screen.Elements, func(e match.Element) bool {
+			return e.XPath == s.Screen.Elements[at].XPath && e.Class == s.Screen.Elements[at].Class
+		}) {
+			return false
+		}
+	}
 	activity, err := s.page.Activity(ctx)
 	return err == nil && last.Step.Action == "click" && len(now.Lately()) == 0 &&
 		int64(activity.QuietMS) > time.Since(last.Began).Milliseconds()

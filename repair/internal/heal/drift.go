@@ -39,7 +39,9 @@ func followDrift(ctx context.Context, s *pausedStep, c locator.Chain, hit int) *
 	}
 	// Which control it is does not depend on the expected value, unless that is its label.
 	ranking := s.match().Find(old,
-		match.Options{Blind: s.Step.Wording != "", Allowed: func(i int) bool { return !s.Screen.Elements[i].Hidden }})
+		match.Options{Blind: s.Step.Wording != "" && !s.Step.ReadsClass(), Allowed: func(i int) bool {
+			return !s.Screen.Elements[i].Hidden
+		}})
 	if len(ranking.Candidates) > 0 {
 		top := ranking.Candidates[0].Index
 		if s.Screen.Within(hit, nodes(ranking.Candidates[0])...) || s.Screen.Within(top, hit) {

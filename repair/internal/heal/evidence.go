@@ -147,6 +147,7 @@ func wrongData(ctx context.Context, s *pausedStep, now observe.Trace) string {
 		shown = s.Screen.Elements[hits[0]].Text
 	}
 	last, _ := now.Last()
+	readsText := strings.Contains(strings.ToLower(s.Step.Action), "text") || len(s.Step.Expected) == 0
 	switch {
 	case slices.ContainsFunc(now.Typed, func(typed string) bool {
 		return len(typed) > 1 && strings.Contains(expected, typed) && !strings.Contains(shown, typed)
@@ -154,13 +155,13 @@ func wrongData(ctx context.Context, s *pausedStep, now observe.Trace) string {
 		return "what the test typed is not there"
 	case s.Step.Action == "to.have.count" && len(hits) > 0 && s.Old.Control(was[0]) < 0:
 		return "the page has another number of them"
-	case shown != "" && s.listed(shown, old):
+	case shown != "" && readsText && s.listed(shown, old):
 		return "that text is another item's, and no new wording"
 	case s.Old.InData(was[0]) && s.Old.Control(was[0]) < 0 && old.Role != "columnheader" &&
 		!s.Step.Chain.Demands().Position &&
 		(s.Step.List || strings.Contains(strings.ToLower(s.Step.Action), "text")):
 		return "that is data in a list, and not the app's own wording"
-	case len(hits) > 0 && last.Screen != nil && last.Base != nil && s.turned(old, last.Base) &&
+	case readsText && len(hits) > 0 && last.Screen != nil && last.Base != nil && s.turned(old, last.Base) &&
 		!slices.ContainsFunc(explore.Gained(last.Screen, s.Screen), func(i int) bool { return s.Screen.Control(i) == i }) &&
 		slices.ContainsFunc(last.Screen.Elements, func(e match.Element) bool {
 			return e.XPath == s.Screen.Elements[hits[0]].XPath && e.Text == shown

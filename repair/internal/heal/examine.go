@@ -52,8 +52,15 @@ func examine(ctx context.Context, s *pausedStep, c locator.Chain, own bool) (*Pr
 		}
 		for _, operand := range c.Operands(i) {
 			if _, fixes := s.patched(operand); len(fixes) > 0 || (len(hits) == 0 && (s.Seen == nil || len(s.was(operand)) > 0)) {
-				if p, failure := examine(ctx, s, operand, false); p != nil || (failure != nil && len(hits) == 0) {
-					return p, failure
+				p, failure := examine(ctx, s, operand, false)
+				if failure != nil && len(hits) == 0 {
+					if p := otherHolder(ctx, s, q); p != nil {
+						return p, nil
+					}
+					return nil, failure
+				}
+				if p != nil {
+					return p, nil
 				}
 			}
 		}

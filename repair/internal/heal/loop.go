@@ -84,6 +84,9 @@ func reconsider(ctx context.Context, s *pausedStep, effect runner.Effect) bool {
 		s.enter(p)
 		return true
 	}
+	if s.Step.ReadsClass() {
+		return reclass(ctx, s)
+	}
 	return reword(ctx, s, effect)
 }
 

@@ -48,7 +48,7 @@ func propose(
 	} else {
 		rounds = append(rounds, renamed)
 	}
-	rounds[0] = append(given, rounds[0]...)
+	rounds[0] = slices.Concat(given, s.respelled(l), rounds[0])
 	err = errNoLocator
 	var found locator.Chain
 	for _, round := range rounds {
@@ -87,7 +87,9 @@ func propose(
 // goalFor says what the link itself should hit. That is a container if the pick is further down the chain.
 func goalFor(b *Break, q linkQuery, pick match.Candidate) locator.Goal {
 	l := q.link()
-	g := locator.Goal{Screen: b.Screen, Elements: equivalentNodes(b, q, pick), Scope: q.scope, List: q.list || l.Filtered()}
+	g := locator.Goal{
+		Screen: b.Screen, Elements: equivalentNodes(b, q, pick), Scope: q.scope, List: q.list || l.Filtered(),
+	}
 	g.Rivals = slices.DeleteFunc(slices.Clone(q.rivals), func(i int) bool { return slices.Contains(g.Elements, i) })
 	if l.Positional() || !q.container() {
 		return g

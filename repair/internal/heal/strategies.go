@@ -12,6 +12,7 @@ import (
 var (
 	locatorStrategies = []locatorStrategy{
 		byMatching,
+		byFamily,
 		byContent,
 		byDiff,
 		byUnchanged,
@@ -25,6 +26,7 @@ var (
 		ifStepsMayChange(dropNeedless),
 		ifStepsMayChange(searchPage),
 		ifStepsMayChange(suggestSimilarLabel),
+		ifStepsMayChange(tryLeader),
 		ifStepsMayChange(dropUnknown),
 		askModel,
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/darn-ci/darn/repair/internal/live"
+	"github.com/darn-ci/darn/repair/internal/locator"
 	"github.com/darn-ci/darn/repair/internal/runner"
 	"github.com/darn-ci/darn/repair/match"
 )
@@ -37,4 +38,26 @@ func byContainer(ctx context.Context, s *pausedStep, q linkQuery, _ match.Rankin
 		}
 	}
 	return nil, nil
+}
+
+// otherHolder heals a link that picks its element by what that has inside, where the content is as it was and the
+// element around it is of another kind. The content stays in the locator, so it cannot make up for content that is
+// gone.
+func otherHolder(ctx context.Context, s *pausedStep, q linkQuery) *Proposal {
+	content := q.link().Option("has")
+	if len(q.was) != 1 || q.list || content.Kind != locator.Nested || q.link().Selects() {
+		return nil
+	}
+	hits := live.Known(live.Indexes(s.hits(ctx, slices.Concat(q.chain[:q.at], content.Chain))))
+	if len(hits) != 1 {
+		return nil
+	}
+	r := s.match().Find(s.Old.Elements[q.was[0]], match.Options{Allowed: func(i int) bool {
+		return i != hits[0] && s.Screen.Within(hits[0], i)
+	}})
+	if len(r.Candidates) == 0 {
+		return nil
+	}
+	p, _ := propose(ctx, s, q, r, 0, ByMatch)
+	return p
 }

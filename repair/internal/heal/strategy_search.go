@@ -143,6 +143,9 @@ func searchLead(ctx context.Context, s *pausedStep, f *Failure) (lead explore.Le
 			confined && m.Element.XPath != lead.Row &&
 				!slices.ContainsFunc(gained, func(i int) bool { return root.Elements[i].XPath == m.Element.XPath }):
 			return false
+		case s.Step.Kind != runner.Act && len(was) > 0 && (s.Old.Control(was[0]) >= 0 || s.Old.Nodes[was[0]].Pointer) &&
+			wordsOf(m.Element) == wordsOf(lead.Target):
+			return false // a click on the control that is checked would make its state, and not find it
 		}
 		// What a test checks should be in sight, unless the design has given it a new place.
 		return s.Step.Kind == runner.Act || (m.Reused && m.Kind != explore.Section && !revealed) ||

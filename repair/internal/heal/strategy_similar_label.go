@@ -15,9 +15,6 @@ func suggestSimilarLabel(ctx context.Context, s *pausedStep, f *Failure) bool {
 	if f.lost == nil || len(f.lost.q.was) == 0 || s.ModelPicks && s.Model.Up() {
 		return false
 	}
-	if _, tried := s.memory.tried.get(observe.Key(s.Step)); tried {
-		return false
-	}
 	q, r, screen := f.lost.q, f.lost.ranking, f.lost.screen
 	s.show(screen)
 	choices := make([]int, 0, 1)
@@ -28,7 +25,12 @@ func suggestSimilarLabel(ctx context.Context, s *pausedStep, f *Failure) bool {
 			choices = append(choices, i)
 		}
 	}
-	if len(choices) != 1 {
+	return len(choices) == 1 && tryCandidate(ctx, s, f, choices[0], func(*Fix) {})
+}
+
+// tryCandidate enters a fix on trial for one of a lost element's candidates, once for each step.
+func tryCandidate(ctx context.Context, s *pausedStep, f *Failure, choice int, amend func(*Fix)) bool {
+	if _, tried := s.memory.tried.get(observe.Key(s.Step)); tried {
 		return false
 	}
 	if s.disturbed {
@@ -36,11 +38,12 @@ func suggestSimilarLabel(ctx context.Context, s *pausedStep, f *Failure) bool {
 		return false
 	}
 	s.memory.tried.set(observe.Key(s.Step), true)
-	p, _ := propose(ctx, s, q, r, choices[0], ByMatch)
+	p, _ := propose(ctx, s, f.lost.q, f.lost.ranking, choice, ByMatch)
 	if p == nil {
 		return false
 	}
 	p.fix.onTrial = true
+	amend(p.fix)
 	s.enter(p)
 	return true
 }

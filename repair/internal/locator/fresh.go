@@ -19,65 +19,6 @@ func byRole(role string, name Value) Link {
 	return Link{Method: "getByRole", Arg: Text(role)}.With("name", name)
 }
 
-// fresh returns links of any strategy for element i, in the order of preference: test id, role and
-// name, label, id, text, other attributes, class. The selector forms of the same follow, for a
-// definition that is a string.
-func (g Goal) fresh(old Link, i int) []Link {
-	if old.Selects() {
-		return nil
-	}
-	e := g.Screen.Elements[i]
-	var calls, selectors []Link
-	both := func(call Link, selector string) {
-		calls = append(calls, call, call.exact())
-		selectors = append(selectors, css(selector))
-	}
-	if e.TestID != "" {
-		both(Link{Method: "getByTestId", Arg: Text(e.TestID)}, has("data-testid", e.TestID))
-	}
-	if !g.List {
-		// The old words go first: where they still do, an asserted locator has to keep them.
-		for _, words := range (Chain{old}).Words() {
-			if old.Method != "locator" || len(old.Options) == 0 {
-				named, selected := g.worded(e, words, old.Option("exact"))
-				calls = append(calls, named...)
-				selectors = append(selectors, selected...)
-			}
-		}
-		if e.Role != "" && fits(e.Label) {
-			both(byRole(e.Role, Text(e.Label)), "role="+e.Role+has("name", e.Label))
-		}
-		if fits(e.Label) && e.Label != e.Text && e.Label != e.Placeholder {
-			both(Link{Method: "getByLabel", Arg: Text(e.Label)}, has("aria-label", e.Label))
-		}
-		if fits(e.Placeholder) {
-			both(Link{Method: "getByPlaceholder", Arg: Text(e.Placeholder)}, has("placeholder", e.Placeholder))
-		}
-		if stable(e.ID) || (plainIdent.MatchString(e.ID) && g.parameter(e.ID) != "") {
-			calls = append(calls, css("#"+e.ID))
-		}
-		if fits(e.Text) && !g.Screen.IsFrame(i) {
-			both(Link{Method: "getByText", Arg: Text(e.Text)}, "text="+cssString(e.Text))
-		}
-		if fits(e.Title) {
-			both(Link{Method: "getByTitle", Arg: Text(e.Title)}, e.Tag+has("title", e.Title))
-		}
-	}
-	for _, selector := range g.marks(e) {
-		calls = append(calls, css(selector))
-	}
-	if e.Role != "" {
-		both(byRole(e.Role, Value{}), "role="+e.Role)
-	}
-	if e.Tag != "div" && e.Tag != "span" {
-		selectors = append(selectors, css(e.Tag))
-	}
-	if old.Method == "locator" && old.Via != "" {
-		return append(selectors, calls...)
-	}
-	return append(calls, selectors...)
-}
-
 // worded returns the ways to look for given words in e.
 func (g Goal) worded(e match.Element, words, exact Value) (calls, selectors []Link) {
 	if e.Role != "" {
@@ -111,6 +52,7 @@ func (g Goal) marks(e match.Element) (selectors []string) {
 		value := e.Attrs[name]
 		switch {
 		case !strings.HasPrefix(name, "data-") || !plainIdent.MatchString(name) || volatile.MatchString(name):
+		case value == "true" || value == "false": // it is a setting or a state, and no name
 		case value == "" || (g.List && g.commonPrefix(name) != value):
 			selectors = append(selectors, "["+name+"]")
 		case stable(value) || g.parameter(value) != "":

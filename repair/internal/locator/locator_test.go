@@ -128,3 +128,14 @@ func TestEveryWayToGoByAPlaceIsADemand(t *testing.T) {
 		}
 	}
 }
+
+func TestASelectorStaysCSS(t *testing.T) {
+	g := nested(match.Element{Tag: "button", Role: "button", Label: "Pay", Text: "Pay", ID: "checkout"})
+	for old, want := range map[string]string{".submit": "#checkout", `role=link[name="Pay"]`: `role=button[name="Pay"]`} {
+		l := css(old)
+		l.Via = "click"
+		if got := g.fresh(l, 0)[0].Arg.Text; got != want {
+			t.Errorf("%s: got %s first, want %s", old, got, want)
+		}
+	}
+}

@@ -46,6 +46,14 @@ func (g Goal) mend(selector string, i int) (good, rest []string) {
 	for _, c := range compounds[:len(compounds)-1] {
 		all = combine(all, g.mendOuter(c, i))
 	}
+	// Where a wrapper and what it held have become one, the conditions on the wrapper are enough.
+	for _, c := range compounds[:len(compounds)-1] {
+		if c.whole.to > c.whole.from && len(c.mentions) > 0 &&
+			!slices.ContainsFunc(c.mentions, func(m mention) bool { return !m.holds(e) }) &&
+			slices.ContainsFunc(c.mentions, func(m mention) bool { return m.about != aboutTag }) {
+			good = append(good, strings.TrimRight(selector[:c.whole.to], " >"))
+		}
+	}
 	for _, m := range all {
 		if text := applySplices(selector, m.splices); m.cost < poor {
 			good = append(good, text)
@@ -111,9 +119,19 @@ func (g Goal) mendCompound(c compound, e match.Element, picky bool) []mending {
 			}
 			options = append(options, mending{[]splice{{m.whole, ""}}, cost})
 		}
-		all = combine(all, options)
+		all = slices.DeleteFunc(combine(all, options), repeatsAName)
 	}
 	return all
+}
+
+// repeatsAName reports whether a mending gives two conditions one value, as in .a.a.
+func repeatsAName(m mending) bool {
+	for i, s := range m.splices {
+		if s.text != "" && slices.ContainsFunc(m.splices[:i], func(other splice) bool { return other.text == s.text }) {
+			return true
+		}
+	}
+	return false
 }
 
 // substitutes returns what e has in place of the thing that m mentions.
@@ -145,6 +163,8 @@ func (g Goal) substitutes(m mention, e match.Element, kept []string, picky bool)
 		for _, class := range classes {
 			if likeness(m.value, class) >= alike || (!picky && len(classes) == 1) {
 				offer(class, 0)
+			} else if sharesWord(m.value, class) {
+				offer(class, 1)
 			} else {
 				offer(class, poor)
 			}

@@ -62,6 +62,13 @@ func Parts(name string) []string {
 	return words
 }
 
+// sharesWord reports whether two names have a word in common that is more than a prefix.
+func sharesWord(a, b string) bool {
+	return slices.ContainsFunc(Parts(a), func(word string) bool {
+		return len(word) > 3 && slices.Contains(Parts(b), word)
+	})
+}
+
 // alike is the likeness from which one name is taken for a new spelling of another.
 const alike = 0.6
 

@@ -136,6 +136,31 @@ func (l Link) Renamed(old, to string) Link {
 	return l
 }
 
+var nameInSelector = regexp.MustCompile(`[\pL_][\pL\pN_-]*`)
+
+// Respelled returns the link with each class, id and attribute replaced by its successor, if that is not "". Unlike
+// Renamed it reaches into all of a selector, :has() and lists of classes too. Words and tags stay.
+func (l Link) Respelled(successor func(name string) string) (_ Link, changed bool) {
+	text := l.Arg.Text
+	if l.Arg.Kind != String || l.Dialect.Native() || l.compounds() == nil && l.Method != "getByTestId" {
+		return l, false
+	}
+	var splices []splice
+	for _, at := range nameInSelector.FindAllStringIndex(text, -1) {
+		name, before := text[at[0]:at[1]], text[:at[0]]
+		worded := slices.ContainsFunc(Chain{l}.Words(), func(w Value) bool { return strings.Contains(w.Text, name) })
+		if to := successor(name); to != "" && !worded && (l.Method == "getByTestId" || startsName.MatchString(before)) {
+			splices = append(splices, splice{span{at[0], at[1]}, to})
+		}
+	}
+	l.Arg, l.Stack = Text(applySplices(text, splices)), nil
+	return l, len(splices) > 0
+}
+
+// startsName matches what comes before a name, and not before a tag: a sign, or the start of a value that is still
+// open.
+var startsName = regexp.MustCompile(`[.#\[@=]$|[=,]\s*["'][^"']*$`)
+
 // Unprefixed returns the link without a library's prefix in its names.
 func (l Link) Unprefixed(prefix string) Link {
 	for _, token := range (Chain{l}).Tokens() {

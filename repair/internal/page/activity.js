@@ -4,7 +4,25 @@
   /** @type {Map<unknown, number>} */
   const timers = new Map();
   let changed = now();
-  new MutationObserver(() => { changed = now(); }).observe(document, { subtree: true, childList: true, characterData: true });
+  /** @type {WeakMap<Node, {shape: string, ticks: number}>} */
+  const counters = new WeakMap();
+  /**
+   * Whether a change is the next tick of a clock or a counter, which brings nothing to wait for.
+   * @param {MutationRecord} change
+   */
+  function ticks({ type, target, addedNodes, removedNodes }) {
+    const holder = type === 'characterData' ? target.parentNode : target;
+    if (!holder || [...addedNodes, ...removedNodes].some((node) => node.nodeType !== Node.TEXT_NODE)) return false;
+    const text = holder.textContent ?? '';
+    const shape = text.length > 100 ? '' : text.replace(/\p{N}+/gu, '0');
+    const before = counters.get(holder);
+    const count = shape.includes('0') && before?.shape === shape ? before.ticks + 1 : 0;
+    counters.set(holder, { shape, ticks: count });
+    return count >= 3;
+  }
+  new MutationObserver((changes) => {
+    if (changes.filter((change) => !ticks(change)).length) changed = now();
+  }).observe(document, { subtree: true, childList: true, characterData: true });
   window.setTimeout = new Proxy(setTimeout, {
     apply(set, self, args) {
       const id = Reflect.apply(set, self, args);

@@ -104,6 +104,8 @@ func (j *judge) check() error {
 		return fmt.Errorf("this value may not change: it is %s", j.Use.Describe())
 	case j.Old.Kind != j.New.Kind || j.Old.Flags != j.New.Flags || j.Old.Kind == locator.Literal:
 		return errors.New("an expectation may change its wording, but not how it compares")
+	case j.Class:
+		return j.class()
 	}
 	return j.reword(newWord(j.Old, false), newWord(j.New, false))
 }

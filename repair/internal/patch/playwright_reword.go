@@ -16,18 +16,17 @@ func (c playwright) Reword(stack []locator.Site, from, to string) ([]Edit, error
 	if from == to {
 		return nil, errors.New("the new wording is the same as the old")
 	}
-	if err := Rewording(from, to); err != nil {
-		return nil, err
-	}
 	t, err := c.Expected(stack, from)
-	if err != nil {
+	if refusal := Rewording(from, to); refusal != nil && (err != nil || !t.Class) {
+		return nil, refusal
+	} else if err != nil {
 		return nil, err
 	}
 	if err := editable(c.Project, stack[0]); err != nil {
 		return nil, err
 	}
 	r := rewriter{project: c.Project, allowed: []source.UseKind{source.Expects, source.Excludes, source.Locates}}
-	if err := r.change(t, locator.Text(to), false); err != nil {
+	if err := r.change(t, locator.Value{Kind: t.Kind, Text: to}, false); err != nil {
 		return nil, err
 	}
 	if got, _ := c.Revise(r.edits).Expected(stack, from); got != to {

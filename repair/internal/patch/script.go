@@ -218,13 +218,14 @@ func (r *scriptRevision) checkData(b bound) error {
 
 func (c scriptCode) Reword(stack []locator.Site, from, to string) ([]Edit, error) {
 	trace, err := c.project.Trace()
-	if err == nil {
-		err = Rewording(from, to)
-	}
 	if err != nil {
 		return nil, err
 	}
-	if at := trace.Expectation(stack, from); at >= 0 {
+	at := trace.Expectation(stack, from)
+	if err := Rewording(from, to); err != nil && (at < 0 || !trace.Events[at].Class) {
+		return nil, err
+	}
+	if at >= 0 {
 		text, _ := trace.Events[at].Text.Bind(from)
 		if edits, ok := text.Rewrite(to, false); ok {
 			if got, _ := c.Revise(edits).Expected(stack, from); got == to {

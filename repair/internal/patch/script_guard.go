@@ -139,7 +139,7 @@ func (r *scriptRevision) effect(e *script.Event, site locator.Site) source.Effec
 			}
 		}
 	case script.Expects:
-		effect.Use.Kind = source.Expects
+		effect.Use.Kind, effect.Class = source.Expects, e.Class
 		if e.Negated {
 			effect.Use.Kind = source.Excludes
 		}

@@ -176,13 +176,24 @@ func (t *traces) shared(c change) string {
 	brought := observe.Without(c.was.appeared, t.missing(c))
 	switch removed := observe.Without(c.was.vanished, observe.Without(c.was.vanished, c.now.vanished)); {
 	case len(brought) > 0:
-		all = append(all, "brings up "+quoted(brought))
+		all = append(all, "brings up "+quoted(brought)+c.otherFigures(brought))
 	case len(removed) > 0:
 		all = append(all, "takes away "+quoted(removed))
 	case c.was.restyled && c.now.restyled:
 		all = append(all, "changes the state of the page")
 	}
 	return strings.Join(all, " and ")
+}
+
+// otherFigures returns a remark if one of some texts has come back only with other figures in it, as an id or a time
+// does.
+func (c change) otherFigures(texts []string) string {
+	if later := plain(strings.Join(c.later, "")); slices.ContainsFunc(texts, func(text string) bool {
+		return digits.MatchString(text) && !strings.Contains(later, plain(text))
+	}) {
+		return " (but for the figures)"
+	}
+	return ""
 }
 
 // sameRequest returns a request that both actions send with the same data, or the page that both lead to, or "".

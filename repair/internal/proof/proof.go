@@ -122,6 +122,7 @@ const (
 	NotMade        // the test ran, and the trial could not be made
 	Failed
 	Passed
+	FailedElsewhere // it was not made in this test, since other tests fail without the very same action
 )
 
 // Rerun is a run of the test with no healing. NotRun says why it has no Result, if it has none.
@@ -150,6 +151,17 @@ func (e Evidence) NextTrial() (observe.Trial, bool) {
 		}
 	}
 	return observe.Trial{}, false
+}
+
+// SharedAs returns what a trial has in common with those that other tests may make in its place, or "" if only this
+// test can. That is so of a knock-out whose action has lost none of its effects here.
+func (e Evidence) SharedAs(trial observe.Trial) string {
+	for _, a := range e.actions {
+		if trial == a.knockOut() && a.keepsEffects && !a.renamed && len(a.now.Stack) > 0 {
+			return fmt.Sprint(a.now.Stack[0], a.now.Action, a.now.Chain)
+		}
+	}
+	return ""
 }
 
 // where names a step for a person.

@@ -74,6 +74,13 @@ func (t *traces) identify(i int) Finding {
 		if request := t.changeAt(i).sameRequest(); request != "" && sameFigures(words(was), words(now)) {
 			return holds(step, "%s has another name than %s, and %s", described, old, request)
 		}
+		if c := t.changeAt(i); sameButAside(words(was), words(now)) && c.was.changesText() && t.shared(c) != "" &&
+			len(observe.Without(c.was.appeared, c.later)) == 0 &&
+			!slices.ContainsFunc(others(p.was.screen, p.was.hits[0], now.Tag), func(e match.Element) bool {
+				return sameButAside(words(e), words(now))
+			}) {
+			return holds(step, "%s has the name of %s but for a remark in brackets, and %s", described, old, t.shared(c))
+		}
 		return unproved(step, reason.New(reason.OtherName, at, described, old))
 	case words(was) != "" && !p.was.screen.Nodes[p.was.hits[0]].Editable || words(now) != "" && !p.was.acts():
 		return unproved(step, reason.New(reason.OtherName, at, described, old))

@@ -15,7 +15,9 @@ func sameWords(t *traces) (all []Finding) {
 		if from == "" {
 			continue
 		}
-		if line, shown := t.diff.Shows(from, to); shown {
+		if p.now.ReadsClass() && !slices.Equal(p.was.Expected, p.now.Expected) {
+			all = append(all, t.sameClass(p, strings.Trim(from, "/"), strings.Trim(to, "/")))
+		} else if line, shown := t.diff.Shows(from, to); shown {
 			all = append(all, holds(p.now.Step, "%s:%d of the app changes %q to %q", line.File, line.Line,
 				reason.Clip(from), reason.Clip(to)))
 		} else {
@@ -24,6 +26,15 @@ func sameWords(t *traces) (all []Finding) {
 		}
 	}
 	return all
+}
+
+// sameClass asks for evidence that the class which a check now expects is the old one under a new name. That it comes
+// at the same step is none: so does the class of the opposite state.
+func (t *traces) sameClass(p pair, from, to string) Finding {
+	if evidence := t.renames(p, from, to); evidence != "" {
+		return holds(p.now.Step, "%s", evidence)
+	}
+	return unproved(p.now.Step, reason.New(reason.MayBeOtherState, where(p.now.Step), to, from))
 }
 
 // rewording returns the words that a check expected and no longer does, and those in their place. Words in its locator

@@ -11,6 +11,8 @@ func stillSensitive(e Evidence) (all []Finding) {
 			all = append(all, holds(a.now, "%s does not go through before %s", called(a.neededBy), a))
 		case now == Failed:
 			all = append(all, holds(a.now, "the test fails when %s is skipped", a))
+		case now == FailedElsewhere:
+			all = append(all, holds(a.now, "other tests fail when %s is skipped, and it has lost no effect here", a))
 		case now == Passed && was == Failed:
 			all = append(all, fails(a.now, reason.New(reason.NoLongerNeeded, a)))
 		case now == Passed && was == Passed && (a.sameEffects || !a.renamed):

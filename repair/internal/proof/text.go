@@ -33,6 +33,13 @@ func sameText(a, b string) bool {
 	return a != "" && (a == b || plain(a) != "" && plain(a) == plain(b) && sameFigures(a, b))
 }
 
+var aside = regexp.MustCompile(`\s*[(（][^()（）]*[)）]\s*$`)
+
+// sameButAside reports whether one of two names is the other with a remark in brackets at its end, such as a key.
+func sameButAside(a, b string) bool {
+	return sameFigures(a, b) && (sameText(aside.ReplaceAllString(a, ""), b) || sameText(a, aside.ReplaceAllString(b, "")))
+}
+
 func sameFigures(a, b string) bool {
 	return strings.Join(figure.FindAllString(a, -1), " ") == strings.Join(figure.FindAllString(b, -1), " ")
 }

@@ -11,6 +11,7 @@ var (
 	NamesOfData    = doubt("%q and %q may be names from the app's data")
 	OtherRecord    = doubt("#%s may be another record than #%s")
 	RenameDisputed = doubt("the app's diff renames it, but %s")
+	OnlyLikely     = doubt("it is the likeliest element, but %s")
 	OtherHit       = doubt("in %q it hits another element than before")
 )
 

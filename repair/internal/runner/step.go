@@ -48,7 +48,8 @@ type Step struct {
 	Leads bool `json:"leads,omitempty"`
 
 	Expected []string `json:"expected"` // for a person to read
-	// Wording is the expected value, if that is one plain text that the element should show.
+	// Wording is the expected value, if that is one plain text that the element should show, or the text or pattern
+	// of a class that it should have.
 	Wording string `json:"wording"`
 	Typed   string `json:"typed"`
 	// Chosen is the value or the label of the one option that the step selects.
@@ -69,6 +70,9 @@ func (s *Step) OnlyPresence() bool {
 		"count", "isVisible",
 	}, s.Action)
 }
+
+// ReadsClass reports whether the step checks the classes of its element.
+func (s *Step) ReadsClass() bool { return strings.HasSuffix(s.Action, ".class") }
 
 // Denied returns the texts or the classes that the step expects its element not to have.
 func (s *Step) Denied() (all []string) {

@@ -105,6 +105,16 @@ func (c *cypress) should(chain value, args arguments) value {
 		c.use(subject, Use{Purpose: Assert, Action: "waitFor", Visible: word == "visible" && !negated})
 	case len(args.given) == 2 && (word == "text" || comparisons[word] == "has"):
 		c.assertText(subject, expected, partial, negated)
+	case len(args.given) == 2 && word == "class":
+		for _, class := range texts(expected) {
+			c.each(subject, func(e value) value {
+				if e, ok := e.(element); ok {
+					expects := c.emit(&Event{Kind: Expects, Text: class, Of: e.find, Negated: negated, Class: true})
+					c.use(e, Use{Purpose: Assert, Action: "to.have.class", Text: expects})
+				}
+				return nil
+			})
+		}
 	default:
 		read := c.read(subject, "state")
 		for _, arg := range args.given[min(len(args.given), 1):] {

@@ -86,6 +86,8 @@ type Event struct {
 
 	// Negated and Partial are set for a text that should not be there, and one that may be a part of what is.
 	Negated, Partial bool
+	// Class is set if what is expected is a class, and no text.
+	Class bool
 
 	children []*Event // the links that are built on this one
 	late     bool     // other actions come between the find and its first use
@@ -143,10 +145,12 @@ func (e *Event) Use() Use {
 		return Use{Purpose: Assert, Action: "waitFor"}
 	}
 	use := uses[0]
-	if typing := slices.IndexFunc(uses, func(u Use) bool { return u.Action == "fill" }); use.Action == "clear" && typing >= 0 {
+	typing := slices.IndexFunc(uses, func(u Use) bool { return u.Action == "fill" })
+	if use.Action == "clear" && typing >= 0 {
 		use = uses[typing]
 	}
-	if checked := slices.IndexFunc(uses, func(u Use) bool { return u.Text != nil }); use.Action == "waitFor" && checked >= 0 {
+	checked := slices.IndexFunc(uses, func(u Use) bool { return u.Text != nil })
+	if use.Action == "waitFor" && checked >= 0 {
 		use = uses[checked]
 	}
 	if e.List && !e.Picks() && use.Purpose != Absence && use.Action != "to.have.count" && use.Action != "waitFor" {
@@ -225,7 +229,8 @@ func (t *Trace) FindAt(stack []locator.Site) *Event {
 
 // Expectation returns the index of the event that expects a text of what is found at a stack, or -1.
 func (t *Trace) Expectation(stack []locator.Site, value string) int {
-	if at := t.best(stack, func(e *Event) bool { return e.Of != nil && e.Of.Call != nil && expects(Use{Text: e}, value) }); at >= 0 {
+	if at := t.best(stack,
+		func(e *Event) bool { return e.Of != nil && e.Of.Call != nil && expects(Use{Text: e}, value) }); at >= 0 {
 		return at
 	}
 	at := t.best(stack, func(e *Event) bool {

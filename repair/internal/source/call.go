@@ -54,7 +54,9 @@ func (p *Project) Call(link locator.Link) (*Call, error) {
 	}
 	// A stack has no frames outside the suite, so it then starts at the caller.
 	if !slices.ContainsFunc(candidates, func(n *node) bool { return covers(n, site.Line) }) {
-		return nil, fmt.Errorf("no call of %s is written at %s, so the locator comes from another package or from outside the suite's folder", name, site)
+		return nil,
+			fmt.Errorf("no call of %s is written at %s, "+
+				"so the locator comes from another package or from outside the suite's folder", name, site)
 	}
 	return nil, fmt.Errorf("the call of %s at %s does not have the arguments that it ran with", name, site)
 }
@@ -101,7 +103,11 @@ func (p *Project) Expected(stack []locator.Site, value string) (*Text, error) {
 	var found []*Text
 	for _, expr := range tr.elements(wordingOf(matchers[0])) {
 		t := tr.text(expr)
-		t.bind(locator.Text(value))
+		if t.Class = classMatchers[method(matchers[0])]; t.Class {
+			t.bind(locator.Value{Text: value}) // it may be a pattern
+		} else {
+			t.bind(locator.Text(value))
+		}
 		if t.Form != nil {
 			found = append(found, t)
 		}
@@ -115,7 +121,8 @@ func (p *Project) Expected(stack []locator.Site, value string) (*Text, error) {
 func (p *Project) tracer(stack []locator.Site) *tracer {
 	tr := &tracer{graph: p.graph(), calls: map[*node]bool{}}
 	for _, site := range stack[1:] {
-		if calls, _ := p.callsNear(site, func(n *node) bool { return tr.resolved[n] }); len(calls) > 0 && covers(calls[0], site.Line) {
+		if calls, _ := p.callsNear(site, func(n *node) bool { return tr.resolved[n] }); len(calls) > 0 &&
+			covers(calls[0], site.Line) {
 			tr.calls[calls[0]] = true
 		}
 	}

@@ -25,6 +25,7 @@ var (
 	awaiters      = set(`waitForRequest waitForResponse`)
 	textMatchers  = set(
 		`toHaveText toContainText toHaveTitle toHaveAccessibleName toHaveAccessibleDescription toHaveAccessibleErrorMessage`)
+	classMatchers = set(`toHaveClass toContainClass`)
 	// wordAttributes hold wording, so toHaveAttribute with one of them is a text matcher.
 	wordAttributes = set(`placeholder title alt aria-label`)
 	hooks          = set(`beforeEach beforeAll afterEach afterAll`)
@@ -183,10 +184,10 @@ func expectOf(matcher *node) *node {
 	return n
 }
 
-// wordingOf returns the argument in which a matcher call takes wording, or nil.
+// wordingOf returns the argument in which a matcher call takes wording or a class, or nil.
 func wordingOf(matcher *node) *node {
 	switch name := method(matcher); {
-	case textMatchers[name]:
+	case textMatchers[name], classMatchers[name]:
 		return argument(matcher, 0)
 	case name == "toHaveAttribute" && wordAttributes[stringValue(argument(matcher, 0))]:
 		return argument(matcher, 1)

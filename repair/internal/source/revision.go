@@ -155,6 +155,8 @@ func (r *Revision) shift(file string, offset int) int {
 
 // Effect is one consequence of a revision, known without running anything. See IsUnknown.
 type Effect struct {
+	// Class is set if Old and New are what an assertion expects of the classes of an element.
+	Class bool
 	// Site is where the source changes.
 	Site locator.Site
 	// Use is where the change takes effect.
@@ -219,6 +221,7 @@ func (r *Revision) effect(c change, use Use) (Effect, bool) {
 			}
 		}
 	case Expects, Excludes:
+		e.Class = classMatchers[method(use.node)]
 		for _, element := range r.graph.elements(wordingOf(use.node)) {
 			if t := static.text(element); !w.shown[c.before] {
 				e.Old, e.New = t.value(), w.value(t)

@@ -9,6 +9,8 @@ import (
 
 // Text is an expression that yields an argument or a piece of one, with the value that it had.
 type Text struct {
+	// Class is set if it is what an assertion expects of the classes of an element.
+	Class bool
 	Value string // as Plain returns it
 	Kind  locator.Kind
 	Flags string

@@ -77,7 +77,7 @@ function expectation(assertion, reading) {
   }
   if (/^(checked|disabled|enabled|focused|selected|empty)$/.test(word)) return use(3, `to.be.${word}`);
   if (word === 'value') return use(3, 'to.have.value', { expected }, ($el) => $el.val());
-  if (word === 'class') return use(3, 'to.have.class', { expected }, ($el) => $el.attr('class'));
+  if (word === 'class') return { ...use(3, 'to.have.class', { expected, wording: negated ? undefined : expected[0] }, ($el) => $el.attr('class')), worded: assertion };
   if (word === 'attr' && values.length > 1) return use(3, 'to.have.attribute.value', { expected }, ($el) => $el.attr(values[0]));
   if (word === 'attr') return use(3, `to.have.the.attribute.${values[0]}`);
   return use(2, `to.${words.filter((w) => w !== 'not' && w !== 'to').join('.').replace(/^be\./, 'match.')}`, { list: words.includes('length') });

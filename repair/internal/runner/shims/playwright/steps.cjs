@@ -53,7 +53,7 @@ function planned(method, args, { timeout, wording, trial, asText }) {
   if (at === undefined || !(timeout || wording)) return args;
   const changed = [...args];
   changed[at] = { ...args[at], ...(timeout && { timeout }), ...(trial && { trial }) };
-  if (wording) changed[at].expectedText = [{ ...args[at].expectedText[0], string: wording }];
+  if (wording) changed[at].expectedText = [{ ...args[at].expectedText[0], [args[at].expectedText[0].regexSource ? 'regexSource' : 'string']: wording }];
   if (asText) [changed[0], changed[at].expectedText] = ['to.have.text', [{ ...args[at].expectedText[0], normalizeWhiteSpace: true }]];
   return changed;
 }

@@ -30,6 +30,15 @@ const WITHOUT_SELECTOR = new Set(['evaluate', 'evaluateHandle', 'screenshot', 'a
 
 /**
  * @param {string} expression
+ * @param {{string?: string, regexSource?: string, regexFlags?: string}} expected
+ */
+function wordingOf(expression, { string, regexSource, regexFlags }) {
+  if (expression.endsWith('.class')) return string ?? (regexFlags ? undefined : regexSource);
+  return expression === 'to.have.text' ? string : undefined;
+}
+
+/**
+ * @param {string} expression
  * @param {any} options
  */
 function expectation(expression, { isNot, expectedNumber, expectedText = [], expectedValue }) {
@@ -45,7 +54,7 @@ function expectation(expression, { isNot, expectedNumber, expectedText = [], exp
     kind: passesOnNothing ? 'absence' : 'assert', action: expression, list, strict: !list, negated: Boolean(isNot),
     visible: expression === (isNot ? 'to.be.hidden' : 'to.be.visible'),
     expected: other === undefined ? texts : [JSON.stringify(other)],
-    wording: expression === 'to.have.text' && !isNot ? expectedText[0]?.string : undefined,
+    wording: isNot ? undefined : wordingOf(expression, expectedText[0] ?? {}),
   };
 }
 

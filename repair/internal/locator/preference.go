@@ -1,0 +1,117 @@
+package locator
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/darn-ci/darn/repair/match"
+)
+
+// A wanted is an element that a link should find, in place of an old one.
+type wanted struct {
+	Goal
+	match.Element
+	old   Link
+	frame bool
+}
+
+// forms holds the ways of one strategy: as calls, and as selectors for a definition that takes only a string.
+type forms struct{ calls, selectors []Link }
+
+// preference lists the strategies, best first. What says an element's purpose goes before how it looks. Only those
+// that are marked serve for a list, since the others tell of one member.
+var preference = []struct {
+	forLists bool
+	find     func(wanted) forms
+}{
+	{true, func(w wanted) forms {
+		return either(w.TestID != "", by("getByTestId", w.TestID), has("data-testid", w.TestID))
+	}},
+	{false, wanted.oldWords},
+	{false, func(w wanted) forms {
+		return either(w.Role != "" && fits(w.Label), byRole(w.Role, Text(w.Label)), "role="+w.Role+has("name", w.Label))
+	}},
+	{false, func(w wanted) forms {
+		own := fits(w.Label) && w.Label != w.Text && w.Label != w.Placeholder
+		return either(own, by("getByLabel", w.Label), has("aria-label", w.Label))
+	}},
+	{false, func(w wanted) forms {
+		return either(fits(w.Placeholder), by("getByPlaceholder", w.Placeholder), has("placeholder", w.Placeholder))
+	}},
+	{false, func(w wanted) forms {
+		return either(stable(w.ID) || plainIdent.MatchString(w.ID) && w.parameter(w.ID) != "", css("#"+w.ID), "#"+w.ID)
+	}},
+	{false, func(w wanted) forms {
+		return either(fits(w.Text) && !w.frame, by("getByText", w.Text), "text="+cssString(w.Text))
+	}},
+	{false, func(w wanted) forms {
+		return either(fits(w.Title), by("getByTitle", w.Title), w.Tag+has("title", w.Title))
+	}},
+	{true, func(w wanted) forms {
+		marks := selecting(w.marks(w.Element))
+		return forms{marks, marks}
+	}},
+	{true, func(w wanted) forms { return either(w.Role != "", byRole(w.Role, Value{}), "role="+w.Role) }},
+}
+
+// fresh returns links of any strategy for element i, in the order of preference.
+func (g Goal) fresh(old Link, i int) []Link {
+	if old.Selects() {
+		return nil
+	}
+	w := wanted{g, g.Screen.Elements[i], old, g.Screen.IsFrame(i)}
+	var calls, selectors, last []Link
+	for _, strategy := range preference {
+		if strategy.forLists || !g.List {
+			found := strategy.find(w)
+			calls = append(calls, found.calls...)
+			for _, l := range found.selectors {
+				// People write a role as a call. In a selector it comes last, unless the test has it there.
+				if selectsRole(l) && !selectsRole(old) {
+					last = append(last, l)
+				} else {
+					selectors = append(selectors, l)
+				}
+			}
+		}
+	}
+	if w.Tag != "div" && w.Tag != "span" {
+		last = append(last, css(w.Tag))
+	}
+	if old.Method == "locator" && old.Via != "" {
+		return slices.Concat(selectors, last, calls)
+	}
+	return slices.Concat(calls, slices.DeleteFunc(selectors, func(l Link) bool {
+		return slices.ContainsFunc(calls, func(call Link) bool {
+			return call.Method == l.Method && call.Arg.Text == l.Arg.Text
+		})
+	}), last)
+}
+
+func selectsRole(l Link) bool { return l.Method == "locator" && strings.HasPrefix(l.Arg.Text, "role=") }
+
+func by(method, words string) Link { return Link{Method: method, Arg: Text(words)} }
+
+// either returns a call, with its exact form if it has one, and its selector, provided that the strategy applies.
+func either(applies bool, call Link, selector string) forms {
+	if !applies {
+		return forms{}
+	}
+	found := forms{[]Link{call}, []Link{css(selector)}}
+	if call.Method != "locator" {
+		found.calls = append(found.calls, call.exact())
+	}
+	return found
+}
+
+// oldWords looks for the words of the old link. Where they still do, an asserted locator has to keep them.
+func (w wanted) oldWords() (found forms) {
+	if w.old.Method == "locator" && len(w.old.Options) > 0 {
+		return found
+	}
+	for _, words := range (Chain{w.old}).Words() {
+		calls, selectors := w.worded(w.Element, words, w.old.Option("exact"))
+		found.calls, found.selectors = append(found.calls, calls...), append(found.selectors, selectors...)
+	}
+	return found
+}
