@@ -8,31 +8,21 @@ import (
 	"github.com/darn-ci/darn/repair"
 )
 
-const saving = `test('saves %d', async ({ page }) => {
-  await page.goto('/#profile');
+const saving = `  await page.goto('/#profile');
   await desk(page).save.click();
   await expect(desk(page).status).toContainText('Hello');
-});
 `
 
 // forty times the diagnosis of one test and of 40, which all miss one button. Since it is gone, darn waits and searches
 // for it.
 func forty(darn string) error {
-	spec := "import { test, expect } from '@playwright/test';\nimport { desk } from './desk';\n"
-	var failures []string
-	for i := range 40 {
-		spec += fmt.Sprintf(saving, i)
-		failures = append(failures,
-			fmt.Sprintf(`<testcase name="saves %d" classname="desk.spec.ts"><failure message="Timeout exceeded."/></testcase>`,
-				i))
-	}
+	spec, report := many(40, saving)
 	s, err := newSuite(darn, spec,
 		strings.Replace(app, `<button type="button" name="save">Save profile</button>`, `<meta name="save">`, 1))
 	if err != nil {
 		return err
 	}
 	defer s.close()
-	report := func(n int) string { return "<testsuite>" + strings.Join(failures[:n], "") + "</testsuite>" }
 	w := stopwatch{errors.Join(s.write("one.xml", report(1)), s.write("forty.xml", report(40)))}
 	one := w.time("darn heal, 1 test whose button is gone", func() error {
 		return s.heal("one.xml", repair.Removed, 1, 0)

@@ -1,6 +1,6 @@
 // Command speed times proved repairs beside runs of the same tests. Playwright has its default timeouts and workers.
 //
-//	go run ./bench/speed DARN [twelve|forty]
+//	go run ./bench/speed DARN [twelve|forty|shared|clock]
 package main
 
 import (
@@ -10,11 +10,13 @@ import (
 )
 
 func main() {
-	parts := map[string][]func(darn string) error{"twelve": {twelve}, "forty": {forty}, "": {forty, twelve}}
+	parts := map[string][]func(darn string) error{
+		"twelve": {twelve}, "forty": {forty}, "shared": {shared}, "clock": {clock}, "": {forty, shared, clock, twelve},
+	}
 	args := append(os.Args[1:], "", "")
 	darn, chosen := args[0], parts[args[1]]
 	if darn == "" || chosen == nil {
-		fmt.Fprintln(os.Stderr, "usage, in the repository's root: go run ./bench/speed DARN [twelve|forty]")
+		fmt.Fprintln(os.Stderr, "usage, in the repository's root: go run ./bench/speed DARN [twelve|forty|shared|clock]")
 		os.Exit(2)
 	}
 	for _, part := range chosen {

@@ -14,6 +14,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
+	"syscall"
 
 	"github.com/darn-ci/darn/repair"
 )
@@ -95,6 +97,12 @@ func (s *suite) heal(report string, verdict repair.Verdict, tests, edits int) er
 		"--report", filepath.Join(s.dir, report), "--json", "-")
 	cmd.Env, cmd.Stderr = append(os.Environ(), "DARN_LLM_MODEL="), &progress
 	out, err := cmd.Output()
+	if cmd.ProcessState == nil {
+		return err
+	}
+	if usage, ok := cmd.ProcessState.SysUsage().(*syscall.Rusage); ok {
+		fmt.Printf("%7d MiB at the peak, in the largest of darn's processes\n", usage.Maxrss>>10)
+	}
 	var result repair.Result
 	if json.Unmarshal(out, &result) != nil {
 		return fmt.Errorf("darn gave no result: %w\n%s%s", err, &progress, out)
@@ -107,4 +115,17 @@ func (s *suite) heal(report string, verdict repair.Verdict, tests, edits int) er
 			len(result.Changes), out)
 	}
 	return nil
+}
+
+// many returns a spec of n tests that are written alike, and a function that gives the report in which the first few
+// of them fail.
+func many(n int, body string) (spec string, report func(failing int) string) {
+	spec = "import { test, expect } from '@playwright/test';\nimport { desk } from './desk';\n"
+	var failures []string
+	for i := range n {
+		spec += fmt.Sprintf("test('saves %d', async ({ page }) => {\n%s});\n", i, body)
+		failures = append(failures, fmt.Sprintf(
+			`<testcase name="saves %d" classname="desk.spec.ts"><failure message="Timeout exceeded."/></testcase>`, i))
+	}
+	return spec, func(failing int) string { return "<testsuite>" + strings.Join(failures[:failing], "") + "</testsuite>" }
 }
