@@ -104,7 +104,7 @@ type Terms struct {
 // The tab is blank until Go is called.
 func (b *Browser) Visit(terms Terms) (*Visit, error) {
 	v := &Visit{terms: terms}
-	v.watcher = &Watcher{open: map[network.RequestID]openRequest{}, tell: v.note}
+	v.watcher = newWatcher(Tab{}, v.note)
 	v.ctx, v.Close = chromedp.NewContext(b.ctx, chromedp.WithNewBrowserContext(), chromedp.WithListener(v.listen))
 	v.watcher.ctx = v.ctx
 	if err := chromedp.Do(v.ctx); err != nil {
@@ -113,7 +113,7 @@ func (b *Browser) Visit(terms Terms) (*Visit, error) {
 	}
 	tab := chromedp.FromContext(v.ctx)
 	v.watcher.mu.Lock()
-	v.watcher.Target = string(tab.Target.TargetID)
+	v.watcher.Target, v.watcher.frames.page = string(tab.Target.TargetID), cdp.FrameID(tab.Target.TargetID)
 	v.watcher.mu.Unlock()
 
 	ctx, cancel := context.WithTimeout(v.ctx, 30*time.Second)

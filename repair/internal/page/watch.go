@@ -70,10 +70,16 @@ type openRequest struct {
 	since time.Time
 }
 
+func newWatcher(t Tab, tell func(Event)) *Watcher {
+	return &Watcher{
+		Tab: t, tell: tell, frames: newFrameSet(t),
+		open: map[network.RequestID]openRequest{}, served: map[string]network.RequestID{},
+	}
+}
+
 // Watch tells of what the tab does until ctx ends. tell must not block.
 func (t Tab) Watch(ctx context.Context, tell func(Event)) (*Watcher, error) {
-	w := &Watcher{Tab: t, tell: tell, open: map[network.RequestID]openRequest{}, frames: newFrameSet(t)}
-	w.served = map[string]network.RequestID{}
+	w := newWatcher(t, tell)
 	w.ctx, w.Close = t.attach(ctx, chromedp.WithListener(w.listen))
 	page, err := t.frameID(w.ctx)
 	w.mu.Lock()
