@@ -14,10 +14,7 @@ var TestIDAttributes = []string{"data-cy", "data-test", "data-testid", "data-tes
 // proposeCypress is Propose for a query of Cypress.
 func (g Goal) proposeCypress(old Link) [][]Chain {
 	old.Style = cmp.Or(old.Style, "get")
-	nodes := g.Elements[:min(len(g.Elements), 3)]
-	if g.List {
-		nodes = nodes[:1]
-	}
+	nodes := g.nodes()
 	library, _ := libraryQuery(old.Command())
 	worded := len(Chain{old}.Words()) > 0
 	// Any other query would look in another direction.
@@ -37,9 +34,7 @@ func (g Goal) proposeCypress(old Link) [][]Chain {
 		marked = selecting(testIDs(g.Screen.Elements[nodes[0]]))
 	}
 	plain := slices.Concat(g.narrowed(old), marked, same, fresh, poorer)
-	if len(g.Params) > 0 {
-		slices.SortStableFunc(plain, func(a, b Link) int { return cmp.Compare(alters(old, a), alters(old, b)) })
-	}
+	g.parametersFirst(old, plain)
 	seen := map[string]bool{old.String(): true}
 	round := func(containers []Chain, links []Link) (chains []Chain) {
 		for _, l := range links {
@@ -63,10 +58,7 @@ func (g Goal) proposeCypress(old Link) [][]Chain {
 // inPlaceOf joins a container's selector to the one that follows it, and names the queries as the old link's place in
 // its chain requires.
 func inPlaceOf(old Link, c Chain) Chain {
-	if n := len(c); n > 1 && isCSS(c[n-2]) && len(c[n-2].Options) == 0 && isCSS(c[n-1]) {
-		c[n-1].Arg.Text = c[n-2].Arg.Text + " " + c[n-1].Arg.Text
-		c = slices.Delete(c, n-2, n-1)
-	}
+	c = joinSelectors(c)
 	for i := range c {
 		l := &c[i]
 		l.Dialect = Cypress
@@ -156,7 +148,7 @@ func (g Goal) cypressQueries(old Link, i int) []Link {
 				links = append(links, containing(selector, words))
 			}
 		}
-		if stable(e.ID) || (plainIdent.MatchString(e.ID) && g.parameter(e.ID) != "") {
+		if g.usableID(e.ID) {
 			links = append(links, css("#"+e.ID))
 		}
 		for _, a := range [][2]string{{"name", e.Name}, {"aria-label", e.AriaLabel}, {"placeholder", e.Placeholder}} {

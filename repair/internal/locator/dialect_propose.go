@@ -12,10 +12,7 @@ import (
 
 // proposeInDialect is Propose for a link in a dialect.
 func (g Goal) proposeInDialect(old Link) [][]Chain {
-	nodes := g.Elements[:min(len(g.Elements), 3)]
-	if g.List {
-		nodes = nodes[:1]
-	}
+	nodes := g.nodes()
 	var same, fresh, paths, poorer []string
 	var links []Link
 	for n, i := range nodes {
@@ -94,7 +91,7 @@ func (g Goal) plainSelectors(old Link, i int) (selectors []string) {
 		selectors = append(selectors, where("data-testid", e.TestID))
 	}
 	if !g.List {
-		if stable(e.ID) || (plainIdent.MatchString(e.ID) && g.parameter(e.ID) != "") {
+		if g.usableID(e.ID) {
 			selectors = append(selectors, "#"+e.ID)
 		}
 		if e.Name != "" {

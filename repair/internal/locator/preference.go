@@ -39,7 +39,7 @@ var preference = []struct {
 		return either(fits(w.Placeholder), by("getByPlaceholder", w.Placeholder), has("placeholder", w.Placeholder))
 	}},
 	{false, func(w wanted) forms {
-		return either(stable(w.ID) || plainIdent.MatchString(w.ID) && w.parameter(w.ID) != "", css("#"+w.ID), "#"+w.ID)
+		return either(w.usableID(w.ID), css("#"+w.ID), "#"+w.ID)
 	}},
 	{false, func(w wanted) forms {
 		return either(fits(w.Text) && !w.frame, by("getByText", w.Text), "text="+cssString(w.Text))
@@ -86,6 +86,11 @@ func (g Goal) fresh(old Link, i int) []Link {
 			return call.Method == l.Method && call.Arg.Text == l.Arg.Text
 		})
 	}), last)
+}
+
+// usableID reports whether an id is no generated one, or else holds one of the link's parameters.
+func (g Goal) usableID(id string) bool {
+	return stable(id) || plainIdent.MatchString(id) && g.parameter(id) != ""
 }
 
 func selectsRole(l Link) bool { return l.Method == "locator" && strings.HasPrefix(l.Arg.Text, "role=") }

@@ -45,10 +45,7 @@ func Propose(old Link, g Goal) (rounds [][]Chain) {
 	if old.Dialect != "" {
 		return g.proposeInDialect(old)
 	}
-	nodes := g.Elements[:min(len(g.Elements), 3)]
-	if g.List {
-		nodes = nodes[:1]
-	}
+	nodes := g.nodes()
 	var same, fresh, poorer []Link
 	for n, i := range nodes {
 		good, rest := g.sameStrategy(old, i)
@@ -60,10 +57,7 @@ func Propose(old Link, g Goal) (rounds [][]Chain) {
 		fresh = append(fresh, g.fresh(old, i)...)
 	}
 	plain := slices.Concat(g.narrowed(old), same, fresh, poorer)
-	if len(g.Params) > 0 {
-		// A form that takes the parameter as it is will also serve the template's other callers.
-		slices.SortStableFunc(plain, func(a, b Link) int { return cmp.Compare(alters(old, a), alters(old, b)) })
-	}
+	g.parametersFirst(old, plain)
 
 	frames, seen := g.frames(), map[string]bool{Chain{old}.String(): true}
 	round := func(containers []Chain, links []Link) (chains []Chain) {
@@ -115,6 +109,21 @@ func Beside(step Chain, screen *page.Screen, element int, params []string) (roun
 	return rounds
 }
 
+// nodes returns the elements for which links are proposed: the best few of a control, or one member of a list.
+func (g Goal) nodes() []int {
+	if g.List {
+		return g.Elements[:1]
+	}
+	return g.Elements[:min(len(g.Elements), 3)]
+}
+
+// parametersFirst puts the links first that take a parameter as it is. They will also serve the template's other callers.
+func (g Goal) parametersFirst(old Link, links []Link) {
+	if len(g.Params) > 0 {
+		slices.SortStableFunc(links, func(a, b Link) int { return cmp.Compare(alters(old, a), alters(old, b)) })
+	}
+}
+
 // alters is 1 if the link looks for other words than the old one.
 func alters(old, l Link) int {
 	was := Chain{old}.Words()
@@ -159,10 +168,7 @@ func inFormOf(old Link, c Chain) (Chain, bool) {
 	} else if old.Method == "locator" && len(old.Options) > 0 && last.Method != "locator" {
 		c = append(c, Link{Method: "filter", Options: old.Options})
 	}
-	if n := len(c); n > 1 && isCSS(c[n-2]) && len(c[n-2].Options) == 0 && isCSS(c[n-1]) {
-		c[n-1].Arg.Text = c[n-2].Arg.Text + " " + c[n-1].Arg.Text
-		c = slices.Delete(c, n-2, n-1)
-	}
+	c = joinSelectors(c)
 	last = &c[len(c)-1]
 	switch {
 	case old.Via != "":
@@ -172,6 +178,15 @@ func inFormOf(old Link, c Chain) (Chain, bool) {
 		last.Method = "frameLocator"
 	}
 	return c, (old.Method == "frameLocator") == (last.Method == "frameLocator")
+}
+
+// joinSelectors makes one link of a chain's last two, if both are plain CSS.
+func joinSelectors(c Chain) Chain {
+	if n := len(c); n > 1 && isCSS(c[n-2]) && len(c[n-2].Options) == 0 && isCSS(c[n-1]) {
+		c[n-1].Arg.Text = c[n-2].Arg.Text + " " + c[n-1].Arg.Text
+		c = slices.Delete(c, n-2, n-1)
+	}
+	return c
 }
 
 var notCSS = regexp.MustCompile(`^\s*([\w:-]+\s*=|[(/"']|\.\.)|,|>>`)
